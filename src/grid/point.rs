@@ -1,0 +1,78 @@
+//! Fixed-point positions, which are as precise at the far side of a map as at its origin.
+
+use glam::{DVec2, IVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, limits};
+
+/// One tile, in the units of a [`Point`].
+pub const TILE: i32 = 1 << 16;
+
+/// A tile's column and row.
+pub type Tile = IVec2;
+
+/// A position in 16.16 fixed point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Point {
+    /// Units right of the map's left edge.
+    pub x: i32,
+    /// Units below the map's top edge.
+    pub y: i32,
+}
+
+impl Point {
+    /// A point from raw units.
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The point nearest to a place given in tiles. Within the limits, no difference of two
+    /// points overflows.
+    pub fn from_tiles([x, y]: [f64; 2]) -> Result<Self> {
+        let low = -f64::from(limits::OFF_MAP);
+        let high = f64::from(limits::MAP_SIDE + limits::OFF_MAP);
+        if !(low..=high).contains(&x) || !(low..=high).contains(&y) {
+            return Err(Error::invalid(format!(
+                "[{x}, {y}] is not a place: each coordinate must be a number from {low} to {high}"
+            )));
+        }
+        let units = |tiles: f64| (tiles * f64::from(TILE)).round() as i32;
+        Ok(Self::new(units(x), units(y)))
+    }
+
+    /// The centre of a tile.
+    pub const fn centre(tile: Tile) -> Self {
+        Self::new(tile.x * TILE + TILE / 2, tile.y * TILE + TILE / 2)
+    }
+
+    /// The tile that holds this point.
+    pub const fn tile(self) -> Tile {
+        Tile::new(self.x >> 16, self.y >> 16)
+    }
+
+    /// The nearest point of the 1/256-tile lattice on which rays are exact, in lattice steps.
+    pub const fn lattice(self) -> IVec2 {
+        IVec2::new((self.x + 128) >> 8, (self.y + 128) >> 8)
+    }
+
+    /// This point in tiles, exactly.
+    pub fn to_dvec2(self) -> DVec2 {
+        DVec2::new(self.x.into(), self.y.into()) / f64::from(TILE)
+    }
+
+    /// This point in tiles, as near as an `f32` gets.
+    pub fn to_vec2(self) -> Vec2 {
+        Vec2::new(self.x as f32, self.y as f32) / TILE as f32
+    }
+
+    /// The way from here to `other`, in units.
+    pub fn offset_to(self, other: Self) -> Vec2 {
+        Vec2::new((other.x - self.x) as f32, (other.y - self.y) as f32)
+    }
+
+    /// The square of the distance to `other`, in units, rounded as the kernels round it.
+    pub fn distance_squared(self, other: Self) -> f32 {
+        let offset = self.offset_to(other);
+        offset.x * offset.x + offset.y * offset.y
+    }
+}

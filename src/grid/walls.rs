@@ -1,0 +1,171 @@
+//! The packed bitset of walls.
+
+use fixedbitset::FixedBitSet;
+
+use super::Tile;
+use crate::{Error, Result, limits};
+
+#[cfg(target_endian = "big")]
+compile_error!("the kernels read the wall bitset as little-endian bytes");
+
+/// One bit a tile, row by row, inside a border of wall that spares the kernels a bounds test.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Walls {
+    bits: FixedBitSet,
+    width: i32,
+    height: i32,
+    row_bytes: i32,
+    floor_tiles: usize,
+}
+
+impl Walls {
+    /// Rows of wall above and below the map.
+    pub const BORDER_ROWS: i32 = 4;
+    /// Columns of wall left of the map. There are at least as many to its right.
+    pub const BORDER_COLUMNS: i32 = 64;
+
+    /// A map of solid rock.
+    pub fn solid(width: usize, height: usize) -> Result<Self> {
+        let side = 1..=limits::MAP_SIDE as usize;
+        if !side.contains(&width) || !side.contains(&height) {
+            return Err(Error::invalid(format!(
+                "a map of {width} x {height} tiles: each side must be from 1 to {}",
+                limits::MAP_SIDE
+            )));
+        }
+        let row_bits = width.next_multiple_of(64) + 2 * Self::BORDER_COLUMNS as usize;
+        let rows = height + 2 * Self::BORDER_ROWS as usize;
+        let mut bits = FixedBitSet::with_capacity(row_bits * rows);
+        bits.insert_range(..);
+        Ok(Self {
+            bits,
+            width: width as i32,
+            height: height as i32,
+            row_bytes: (row_bits / 8) as i32,
+            floor_tiles: 0,
+        })
+    }
+
+    /// A map whose walls are where `is_wall` says.
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        mut is_wall: impl FnMut(Tile) -> bool,
+    ) -> Result<Self> {
+        let mut walls = Self::solid(width, height)?;
+        for y in 0..walls.height {
+            for x in 0..walls.width {
+                let tile = Tile::new(x, y);
+                walls.set(tile, is_wall(tile));
+            }
+        }
+        Ok(walls)
+    }
+
+    /// Tiles in a row.
+    pub fn width(&self) -> i32 {
+        self.width
+    }
+
+    /// Tiles in a column.
+    pub fn height(&self) -> i32 {
+        self.height
+    }
+
+    /// How many tiles are floor.
+    pub fn floor_tiles(&self) -> usize {
+        self.floor_tiles
+    }
+
+    /// Whether the tile is on the map.
+    #[inline]
+    pub fn contains(&self, tile: Tile) -> bool {
+        (0..self.width).contains(&tile.x) && (0..self.height).contains(&tile.y)
+    }
+
+    /// Whether the tile is wall, as everything off the map is.
+    #[inline]
+    pub fn is_wall(&self, tile: Tile) -> bool {
+        !self.contains(tile) || self.bits.contains(self.bit(tile))
+    }
+
+    /// Makes a tile of the map wall or floor.
+    pub fn set(&mut self, tile: Tile, wall: bool) {
+        assert!(self.contains(tile), "{tile} is off the map");
+        let bit = self.bit(tile);
+        self.floor_tiles += usize::from(self.bits.contains(bit));
+        self.floor_tiles -= usize::from(wall);
+        self.bits.set(bit, wall);
+    }
+
+    /// Makes floor of the box from `min` to `max` inclusive, which must be on the map.
+    pub fn carve(&mut self, min: Tile, max: Tile) {
+        assert!(self.contains(min) && self.contains(max), "off the map");
+        for y in min.y..=max.y {
+            let run = self.bit(min.with_y(y))..self.bit(max.with_y(y)) + 1;
+            self.floor_tiles += self.bits.count_ones(run.clone());
+            self.bits.remove_range(run);
+        }
+    }
+
+    /// The 57 or more tiles from `start` rightwards, lowest bit first. `start` may lie in the
+    /// border. Bits past the 57th are either right or zero.
+    #[inline]
+    pub fn run_from(&self, start: Tile) -> u64 {
+        let bit = self.bit(start);
+        let word = self.bytes()[bit / 8..].first_chunk::<8>();
+        word.map_or(u64::MAX, |word| u64::from_le_bytes(*word) >> (bit % 8))
+    }
+
+    /// Whether every tile is floor in the box that has these two tiles at opposite corners.
+    pub fn box_is_floor(&self, a: Tile, b: Tile) -> bool {
+        let (min, max) = (a.min(b), a.max(b));
+        self.contains(min)
+            && self.contains(max)
+            && (min.y..=max.y).all(|y| self.run_is_floor(y, min.x, max.x))
+    }
+
+    /// Whether tiles `first..=last` of row `y`, all on the map or its border, are floor.
+    #[inline]
+    pub fn run_is_floor(&self, y: i32, mut first: i32, last: i32) -> bool {
+        const STRIDE: i32 = 56;
+        loop {
+            let length = last - first + 1;
+            let mask = (1 << length.min(STRIDE)) - 1;
+            let clear = self.run_from(Tile::new(first, y)) & mask == 0;
+            if !clear || length <= STRIDE {
+                return clear;
+            }
+            first += STRIDE;
+        }
+    }
+
+    /// The floor tiles, row by row.
+    pub fn floor(&self) -> impl Iterator<Item = Tile> + '_ {
+        let row_bits = self.row_bytes as usize * 8;
+        self.bits.zeroes().map(move |bit| {
+            Tile::new(
+                (bit % row_bits) as i32 - Self::BORDER_COLUMNS,
+                (bit / row_bits) as i32 - Self::BORDER_ROWS,
+            )
+        })
+    }
+
+    /// The whole bitset, border included.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(self.bits.as_slice())
+    }
+
+    /// Bytes from one row of [`Self::bytes`] to the next.
+    #[inline]
+    pub fn row_bytes(&self) -> i32 {
+        self.row_bytes
+    }
+
+    #[inline]
+    fn bit(&self, tile: Tile) -> usize {
+        let row = (tile.y + Self::BORDER_ROWS) as usize;
+        row * self.row_bytes as usize * 8 + (tile.x + Self::BORDER_COLUMNS) as usize
+    }
+}

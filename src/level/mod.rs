@@ -1,0 +1,1 @@
+//! Where walls come from: the dungeon generator and the map readers.

@@ -1,0 +1,12 @@
+//! TinyKeep's monster AI as a data-oriented engine.
+
+mod error;
+mod grid;
+mod level;
+pub mod limits;
+mod mind;
+mod nav;
+mod random;
+
+pub use error::{Error, ErrorKind, Result};
+pub use mind::kind::{Guess, Kind, Personality, Pursuit};

@@ -1,0 +1,28 @@
+//! The largest values that the engine accepts. Past one, a call returns an error.
+//!
+//! A later release may raise a limit, and will never lower one.
+
+/// Tiles along either side of a map.
+pub const MAP_SIDE: u32 = 16_384;
+/// How far outside the largest map a player may be put, in tiles.
+pub const OFF_MAP: u32 = 8_000;
+/// Monsters alive at once.
+pub const MONSTERS: usize = 8_000_000;
+/// Players alive at once.
+pub const PLAYERS: usize = 1_000_000;
+/// Kinds in one world.
+pub const KINDS: usize = 64;
+/// Factions in one world, the players' included.
+pub const FACTIONS: usize = 32;
+/// Any sense, reach or loudness, in tiles.
+pub const RANGE: f32 = 64.0;
+/// A monster's speed, in tiles a second.
+pub const SPEED: f32 = 20.0;
+/// A feeler's length, in tiles.
+pub const FEELER: f32 = 2.0;
+/// A cooldown, a look around, a distress time or a stun, in seconds.
+pub const DURATION: f32 = 3_600.0;
+/// The life of a breadcrumb, in seconds.
+pub const TRAIL_LIFE: f32 = 60.0;
+/// Ticks in the life of a world: over a year of play.
+pub const TICKS: u32 = 2_000_000_000;

@@ -1,0 +1,3 @@
+//! What monsters are, and the rules that they follow.
+
+pub mod kind;

@@ -1,0 +1,1 @@
+//! The waypoint graph, route searches and the queue of requests for them.
