@@ -7,6 +7,8 @@ pub mod limits;
 mod mind;
 mod nav;
 mod random;
+mod text;
 
 pub use error::{Error, ErrorKind, Result};
+pub use level::{Level, LoadOptions};
 pub use mind::kind::{Guess, Kind, Personality, Pursuit};

@@ -26,3 +26,7 @@ pub const DURATION: f32 = 3_600.0;
 pub const TRAIL_LIFE: f32 = 60.0;
 /// Ticks in the life of a world: over a year of play.
 pub const TICKS: u32 = 2_000_000_000;
+/// Floor tiles in a generated dungeon.
+pub const DUNGEON_FLOOR: usize = 100_000_000;
+/// Bytes in a level file or a `.scen` file: the largest map fits, as text.
+pub const LEVEL_FILE_BYTES: u64 = 300 << 20;

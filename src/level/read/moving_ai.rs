@@ -1,0 +1,80 @@
+//! The `.map` files of the Moving AI pathfinding benchmarks.
+
+use super::plain::Legend;
+use super::{Reading, numbered, quote};
+use crate::grid::Walls;
+use crate::{Error, Result, limits};
+
+const LEGEND: Legend = Legend {
+    wall: &['@', 'O', 'T', 'W', '#'],
+    floor: &['.', 'G', 'S'],
+    meaning: "in a Moving AI map '.', 'G' and 'S' are floor, and '@', 'O', 'T' and 'W' are wall",
+};
+
+pub fn has_header(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    let keys = ["type", "height", "width"];
+    keys.iter().any(|key| first.eq_ignore_ascii_case(key))
+}
+
+pub fn read(text: &str) -> Result<Reading> {
+    let mut lines = numbered(text);
+    let (width, height) = header(&mut lines)?;
+    let mut walls = Walls::solid(width, height)?;
+    let mut rows = lines.filter(|(_, row)| !row.trim().is_empty() || row.chars().count() == width);
+    for y in 0..walls.height() {
+        let (line, row) = rows.next().ok_or_else(|| {
+            Error::invalid(format!(
+                "the header says height {height}, and the file ends after {y} rows"
+            ))
+        })?;
+        let length = row.chars().count();
+        if length < width || row.trim_end().chars().count() > width {
+            return Err(Error::invalid(format!(
+                "line {line}: the header says width {width}, and this row has {length} tiles"
+            )));
+        }
+        LEGEND.carve_row(&mut walls, y, (line, row))?;
+    }
+    match rows.find(|(_, row)| !row.trim().is_empty()) {
+        Some((line, _)) => Err(Error::invalid(format!(
+            "line {line}: the header says height {height}, and there are more rows"
+        ))),
+        None => Ok(walls.into()),
+    }
+}
+
+/// Reads up to the line `map`, and gives the width and the height.
+fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, usize)> {
+    let (mut width, mut height) = (None, None);
+    for (line, text) in lines {
+        let text = text.trim();
+        let (key, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let refuse = |why: &str| Error::invalid(format!("line {line}: {} {why}", quote(text)));
+        let side = match key.to_ascii_lowercase().as_str() {
+            "" | "type" => continue,
+            "map" => break,
+            "width" => &mut width,
+            "height" => &mut height,
+            _ => {
+                return Err(refuse(
+                    "is not a header: expected type, height, width or map",
+                ));
+            }
+        };
+        let tiles = value.trim().parse::<usize>().map_err(|_| {
+            refuse(&format!(
+                "needs a whole number from 1 to {}",
+                limits::MAP_SIDE
+            ))
+        })?;
+        if side.replace(tiles).is_some_and(|earlier| earlier != tiles) {
+            return Err(refuse("contradicts an earlier line"));
+        }
+    }
+    width.zip(height).ok_or_else(|| {
+        Error::invalid(
+            "a Moving AI map needs the lines \"height N\" and \"width N\" before \"map\"",
+        )
+    })
+}

@@ -1,0 +1,94 @@
+//! Reads files within a size limit, and text however an editor saved it.
+
+use std::fs::{self, File, FileType};
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::{Error, ErrorKind, Result};
+
+/// The text of a file or pipe of at most `limit` bytes. An error names the path.
+pub(crate) fn read_text(path: impl AsRef<Path>, limit: u64) -> Result<String> {
+    let path = path.as_ref();
+    decode_text(&read_bytes(path, limit)?).map_err(|error| error.at(path.display()))
+}
+
+/// The bytes of a file or pipe, if there are at most `limit`. An error names the path.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_within(path, limit).map_err(|error| error.at(path.display()))
+}
+
+fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let unreadable = |cause: io::Error| Error::new(ErrorKind::Io, format!("cannot read: {cause}"));
+    let too_large = || Error::invalid(format!("the file is larger than the limit, {limit} bytes"));
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() && !is_pipe(metadata.file_type()) {
+        let what = if metadata.is_dir() {
+            "folder"
+        } else {
+            "device"
+        };
+        let message = format!("this is a {what}; name a file");
+        return Err(Error::new(ErrorKind::Io, message));
+    }
+    if metadata.len() > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path)
+        .and_then(|file| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+#[cfg(unix)]
+fn is_pipe(kind: FileType) -> bool {
+    std::os::unix::fs::FileTypeExt::is_fifo(&kind)
+}
+
+#[cfg(not(unix))]
+fn is_pipe(_: FileType) -> bool {
+    false
+}
+
+/// Text from UTF-8, UTF-16 or Latin-1, with no byte-order mark and `\n` for every line ending.
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<String> {
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => decode_utf16(bytes, u16::from_be_bytes)?,
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            Err(_) => bytes.iter().copied().map(char::from).collect(),
+        },
+    };
+    if text.contains('\0') {
+        return Err(not_text());
+    }
+    Ok(tidy_text(text))
+}
+
+/// Drops a byte-order mark and a DOS end-of-file mark, and ends every line with `\n`.
+pub(crate) fn tidy_text(mut text: String) -> String {
+    text.truncate(text.trim_end_matches('\x1a').len());
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    for ending in ["\r\r\n", "\r\n", "\r"] {
+        if text.contains(ending) {
+            text = text.replace(ending, "\n");
+        }
+    }
+    text
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
+    let (pairs, []) = bytes.as_chunks() else {
+        return Err(not_text());
+    };
+    let characters = char::decode_utf16(pairs.iter().copied().map(unit));
+    characters.map(|c| c.map_err(|_| not_text())).collect()
+}
+
+fn not_text() -> Error {
+    Error::invalid("this is not text: save it as UTF-8 or UTF-16")
+}
