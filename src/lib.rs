@@ -12,3 +12,9 @@ mod text;
 pub use error::{Error, ErrorKind, Result};
 pub use level::{Level, LoadOptions};
 pub use mind::kind::{Guess, Kind, Personality, Pursuit};
+
+/// What the tests, the benchmarks and the tool reach past the public API. It may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
+}

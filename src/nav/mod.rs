@@ -1,1 +1,54 @@
-//! The waypoint graph, route searches and the queue of requests for them.
+//! The waypoint graph and the searches on it.
+//!
+//! The graph is a pure function of the walls and the goals: after any doors have opened and shut,
+//! every answer equals that of a graph built afresh. So nothing that shows in a result may depend
+//! on a node's slot, on an area's label or on the landmarks. Ties go by [`key`].
+
+mod areas;
+mod doors;
+mod goals;
+mod graph;
+mod landmarks;
+mod nearest;
+mod nodes;
+mod placement;
+mod queue;
+mod route;
+mod scan;
+mod search;
+mod straighten;
+#[cfg(test)]
+mod tests;
+
+pub use graph::Graph;
+pub use search::Search;
+pub use straighten::straighten;
+
+use crate::grid::Tile;
+
+/// The spacing of the lattice lines that bound an edge's length. A row of a cell, with one tile
+/// either side of it, fits one read of the wall bitset.
+const CELL: i32 = 48;
+
+/// The cost of walking one tile. A diagonal step is then very nearly whole, at 16.97.
+pub const TILE_COST: u32 = 12;
+
+/// The cost of a straight walk, rounded up so that no detour is cheaper than the straight line.
+#[inline]
+pub fn cost(a: Tile, b: Tile) -> u32 {
+    let squared = (a - b).as_i64vec2().length_squared() * i64::from(TILE_COST * TILE_COST);
+    let root = (squared as f64).sqrt() as i64;
+    root as u32 + u32::from(root * root < squared)
+}
+
+/// The canonical order of the map's tiles: by row, then by column.
+#[inline]
+pub fn key(tile: Tile) -> u32 {
+    (tile.y as u32) << 16 | tile.x as u32
+}
+
+/// The tile that has this [`key`].
+#[inline]
+fn tile_of(key: u32) -> Tile {
+    Tile::new((key & 0xffff) as i32, (key >> 16) as i32)
+}

@@ -1,0 +1,158 @@
+//! The graph: how it is built, and what can be read from it with no search.
+
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+
+use super::areas::Areas;
+use super::doors::Repair;
+use super::goals::Goals;
+use super::landmarks::Landmarks;
+use super::nodes::{Edge, Nodes, Slot};
+use super::placement::{CellTiles, cell_counts};
+use super::scan::{scan, scan_all};
+use super::{cost, key};
+use crate::grid::{Point, Tile, Walls};
+
+/// Waypoints on tile centres, joined wherever the box between two is all floor and holds no other.
+///
+/// Every method that takes walls must get those that the graph was built from, changed only through
+/// [`Self::set_tile`].
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub(super) nodes: Nodes,
+    pub(super) goals: Goals,
+    pub(super) areas: Areas,
+    pub(super) landmarks: Landmarks,
+    pub(super) repair: Repair,
+}
+
+impl Graph {
+    /// Builds the graph, on the current rayon pool. A goal is ignored while its tile is wall.
+    pub fn new(walls: &Walls, goals: Vec<Point>) -> Self {
+        let mut graph = Self::without_landmarks(walls, goals);
+        graph.landmarks = Landmarks::new(&graph.nodes, graph.areas.label_count());
+        graph
+    }
+
+    /// A graph with the same answers, quicker to build and slower to search.
+    pub fn without_landmarks(walls: &Walls, goals: Vec<Point>) -> Self {
+        let mut goals = Goals::new(walls, goals);
+        let mut nodes = Nodes::new(walls, &node_tiles(walls, &goals));
+        for slot in 0..nodes.slot_count() as Slot {
+            nodes[slot].has_goal = goals.attach(nodes[slot].tile(), slot);
+        }
+        Self {
+            areas: Areas::new(&mut nodes),
+            nodes,
+            goals,
+            landmarks: Landmarks::default(),
+            repair: Repair::default(),
+        }
+    }
+
+    /// The goals, as they were given.
+    pub fn goals(&self) -> &[Point] {
+        self.goals.given()
+    }
+
+    /// How many nodes there are.
+    pub fn node_count(&self) -> usize {
+        self.nodes.count()
+    }
+
+    /// The nodes' tiles, in [`key`] order.
+    pub fn nodes(&self) -> Vec<Tile> {
+        let mut tiles: Vec<_> = self.nodes.iter().map(|(_, node)| node.tile()).collect();
+        tiles.sort_unstable_by_key(|&tile| key(tile));
+        tiles
+    }
+
+    /// Each edge once, as a lower and a higher index into [`Self::nodes`], in order.
+    pub fn edges(&self) -> Vec<(u32, u32)> {
+        let mut slots: Vec<_> = self.nodes.iter().map(|(slot, _)| slot).collect();
+        slots.sort_unstable_by_key(|&slot| self.nodes[slot].key);
+        let mut ranks = vec![0; self.nodes.slot_count()];
+        for (rank, &slot) in (0..).zip(&slots) {
+            ranks[slot as usize] = rank;
+        }
+        let mut pairs = Vec::new();
+        for (rank, &slot) in (0..).zip(&slots) {
+            let ends = self
+                .nodes
+                .edges(slot)
+                .iter()
+                .map(|edge| ranks[edge.to as usize]);
+            pairs.extend(ends.filter(|&end| end > rank).map(|end| (rank, end)));
+        }
+        pairs.sort_unstable();
+        pairs
+    }
+
+    /// Visits the nodes joined to a tile, each with the [`cost`] of the edge. A wall has none.
+    pub fn neighbours(&self, walls: &Walls, tile: Tile, mut visit: impl FnMut(Tile, u32)) {
+        if walls.is_wall(tile) {
+            return;
+        }
+        if let Some(slot) = self.nodes.at(tile) {
+            for edge in self.nodes.edges(slot) {
+                visit(edge.end(tile), edge.cost());
+            }
+        } else {
+            scan_all(walls, &self.nodes.stops, tile, |to| {
+                visit(to, cost(tile, to))
+            });
+        }
+    }
+
+    /// Whether both tiles are floor and a body can walk between them. It takes no search.
+    pub fn connected(&self, walls: &Walls, a: Tile, b: Tile) -> bool {
+        let area = |tile| {
+            self.node_near(walls, tile)
+                .map(|slot| self.nodes[slot].area)
+        };
+        match (area(a), area(b)) {
+            // An area with no node has no corner, so it is one rectangle.
+            (None, None) => walls.box_is_floor(a, b),
+            (a, b) => a == b,
+        }
+    }
+
+    /// Some node of the tile's area, if it is floor and the area has one.
+    pub(super) fn node_near(&self, walls: &Walls, tile: Tile) -> Option<Slot> {
+        if walls.is_wall(tile) {
+            return None;
+        }
+        self.nodes.at(tile).or_else(|| {
+            let neighbour = scan(walls, &self.nodes.stops, tile, ControlFlow::Break);
+            self.nodes.at(neighbour.break_value()?)
+        })
+    }
+
+    /// Sets `out` to the edges that join a floor tile to the graph: for a node, a free one to itself.
+    pub(super) fn join(&self, walls: &Walls, tile: Tile, out: &mut Vec<Edge>) {
+        out.clear();
+        match self.nodes.at(tile) {
+            Some(slot) => out.push(Edge::new(tile, tile, slot)),
+            None => self.nodes.find_edges(walls, tile, out),
+        }
+    }
+}
+
+/// The tiles that are nodes, in an order that keeps neighbours near each other in memory.
+fn node_tiles(walls: &Walls, goals: &Goals) -> Vec<Tile> {
+    let cells = cell_counts(walls);
+    let row_of_cells = |y: i32| {
+        let mut tiles = Vec::new();
+        for cell in (0..cells.x).map(|x| Tile::new(x, y)) {
+            let first = tiles.len();
+            tiles.extend(CellTiles::wanted(walls, cell, goals.tiles_in(cell)).tiles());
+            tiles[first..].sort_by_key(|&tile| Nodes::block_order(tile));
+        }
+        tiles
+    };
+    (0..cells.y)
+        .into_par_iter()
+        .flat_map_iter(row_of_cells)
+        .collect()
+}

@@ -1,0 +1,210 @@
+//! Lower bounds on the cost of a route, from each node's distance to a few landmarks (ALT).
+//!
+//! Two nodes are at least as far apart as their distances to a landmark differ. Distances are kept
+//! modulo 2^16: a difference taken the short way round the circle is still a lower bound, and a
+//! node's distances then fill one cache line.
+//!
+//! Doors leave the distances as they are. An edge that is cheaper than the difference across it is
+//! a short cut that the landmark does not know, and the sum of such savings comes off its bounds.
+
+use std::array::from_fn;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::nodes::{Edge, NONE, Nodes, Slot, with_room_for_doors};
+use super::queue::Queue;
+use crate::grid::Tile;
+
+const COUNT: usize = 32;
+
+/// A node's distance to each landmark of its area.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+struct Distances([i16; COUNT]);
+
+#[derive(Clone, Debug, Default)]
+pub struct Landmarks {
+    /// By slot. Empty if the graph has no landmarks.
+    distances: Vec<Distances>,
+    /// For each landmark, twice the savings of all short cuts: both directions count.
+    savings: [i64; COUNT],
+}
+
+/// Bounds the cost from any node to the end of one route.
+pub struct Bound<'a> {
+    distances: &'a [Distances],
+    centre: [i16; COUNT],
+    extra: [i16; COUNT],
+}
+
+impl Landmarks {
+    /// Measures from landmarks spread round the rim of each area.
+    pub fn new(nodes: &Nodes, labels: usize) -> Self {
+        let mut boxes = vec![(Tile::MAX, Tile::MIN); labels];
+        for (_, node) in nodes.iter() {
+            let (min, max) = &mut boxes[node.area as usize];
+            (*min, *max) = (min.min(node.tile()), max.max(node.tile()));
+        }
+        let mut distances = Vec::with_capacity(with_room_for_doors(nodes.slot_count()));
+        distances.resize(nodes.slot_count(), Distances::default());
+        let table = Mutex::new(&mut distances);
+        (0..COUNT).into_par_iter().for_each(|landmark| {
+            let costs = costs_from(nodes, sites(nodes, &boxes, landmark));
+            let mut table = table.lock().expect("no other task panicked");
+            for (distances, cost) in table.iter_mut().zip(costs) {
+                distances.0[landmark] = cost as i16;
+            }
+        });
+        Self {
+            distances,
+            savings: [0; COUNT],
+        }
+    }
+
+    /// The bound for a route that ends by one of `exits`, if there are landmarks.
+    pub fn bound(&self, exits: &[Edge]) -> Option<Bound<'_>> {
+        let centre = self.centre(exits)?;
+        let mut extra = [i16::MAX; COUNT];
+        for exit in exits {
+            let distances = &self.distances[exit.to as usize].0;
+            let spare = |i| exit.cost() as i16 - apart(distances[i], centre[i]);
+            extra = from_fn(|i| extra[i].min(spare(i)));
+        }
+        let less_savings = |i: usize| i64::from(extra[i]) - self.savings[i] / 2;
+        Some(Bound {
+            distances: &self.distances,
+            centre,
+            extra: from_fn(|i| less_savings(i).max(i16::MIN.into()) as i16),
+        })
+    }
+
+    /// The middle of the distances that a tile with these edges could have without being a short
+    /// cut. Any value would be safe; this one gives the tightest bounds.
+    fn centre(&self, edges: &[Edge]) -> Option<[i16; COUNT]> {
+        let (low, high) = self.span(edges.iter().copied())?;
+        Some(from_fn(|i| {
+            low[i].wrapping_add(high[i].wrapping_sub(low[i]) / 2)
+        }))
+    }
+
+    /// The least and the greatest of those distances.
+    fn span(&self, mut edges: impl Iterator<Item = Edge>) -> Option<([i16; COUNT], [i16; COUNT])> {
+        let first = edges.next()?;
+        let base = &self.distances.get(first.to as usize)?.0;
+        let (mut low, mut high) = (
+            [-(first.cost() as i16); COUNT],
+            [first.cost() as i16; COUNT],
+        );
+        for edge in edges {
+            let (distances, cost) = (&self.distances[edge.to as usize].0, edge.cost() as i16);
+            let offset = |i: usize| distances[i].wrapping_sub(base[i]);
+            low = from_fn(|i| low[i].max(offset(i).saturating_sub(cost)));
+            high = from_fn(|i| high[i].min(offset(i).saturating_add(cost)));
+        }
+        let absolute = |offsets: [i16; COUNT]| from_fn(|i| base[i].wrapping_add(offsets[i]));
+        Some((absolute(low), absolute(high)))
+    }
+
+    /// Gives new nodes their distances by way of their neighbours, and empties the list.
+    pub fn adopt(&mut self, nodes: &Nodes, new: &mut Vec<Slot>) {
+        if self.distances.is_empty() {
+            return new.clear();
+        }
+        self.distances
+            .resize(nodes.slot_count(), Distances::default());
+        // Each round carries the distances at least one node further into the new ones.
+        let mut measured = 0;
+        for _ in 0..new.len() {
+            for index in 0..new.len() {
+                let edges = nodes.edges(new[index]).iter().copied();
+                let known = edges.filter(|edge| !new[measured..].contains(&edge.to));
+                if let Some((_, high)) = self.span(known) {
+                    self.distances[new[index] as usize] = Distances(high);
+                    if index >= measured {
+                        new.swap(index, measured);
+                        measured += 1;
+                    }
+                }
+            }
+        }
+        new.clear();
+    }
+
+    /// Adds the savings of a node's edges to the account, or with a `sign` of -1 takes them off.
+    pub fn count_savings(&mut self, nodes: &Nodes, slot: Slot, sign: i64) {
+        let Some(Distances(here)) = self.distances.get(slot as usize) else {
+            return;
+        };
+        for edge in nodes.edges(slot) {
+            let there = &self.distances[edge.to as usize].0;
+            for (i, savings) in self.savings.iter_mut().enumerate() {
+                *savings +=
+                    sign * i64::from((apart(here[i], there[i]) - edge.cost() as i16).max(0));
+            }
+        }
+    }
+}
+
+impl Bound<'_> {
+    /// No route from the node costs less than this.
+    #[inline]
+    pub fn at(&self, slot: Slot) -> u32 {
+        let distances = &self.distances[slot as usize].0;
+        let bound = |i: usize| apart(distances[i], self.centre[i]).saturating_add(self.extra[i]);
+        (0..COUNT).map(bound).fold(0, i16::max) as u32
+    }
+}
+
+/// The difference of two distances, the short way round the circle.
+#[inline]
+fn apart(a: i16, b: i16) -> i16 {
+    let difference = a.wrapping_sub(b);
+    difference.max(0i16.saturating_sub(difference))
+}
+
+/// In each area, the node nearest to the landmark's place on the rim of the area's box.
+fn sites(nodes: &Nodes, boxes: &[(Tile, Tile)], landmark: usize) -> impl Iterator<Item = Slot> {
+    const STEPS: i32 = COUNT as i32 / 4;
+    let step = landmark as i32 % STEPS;
+    let rim = [
+        [step, 0],
+        [STEPS, step],
+        [STEPS - step, STEPS],
+        [0, STEPS - step],
+    ];
+    let share = Tile::from(rim[landmark / STEPS as usize]);
+    let mut nearest = vec![(i32::MAX, NONE); boxes.len()];
+    for (slot, node) in nodes.iter() {
+        let (min, max) = boxes[node.area as usize];
+        let distance = node
+            .tile()
+            .distance_squared(min + (max - min) * share / STEPS);
+        let best = &mut nearest[node.area as usize];
+        *best = (distance, slot).min(*best);
+    }
+    nearest.into_iter().map(|(_, slot)| slot)
+}
+
+/// Dijkstra's algorithm: by slot, the cost from the nearest source.
+fn costs_from(nodes: &Nodes, sources: impl Iterator<Item = Slot>) -> Vec<u32> {
+    let mut costs = vec![u32::MAX; nodes.slot_count()];
+    let mut queue = Queue::default();
+    for source in sources {
+        costs[source as usize] = 0;
+        queue.push(0, source, 0);
+    }
+    while let Some((slot, walked)) = queue.pop(u32::MAX) {
+        if walked > costs[slot as usize] {
+            continue;
+        }
+        for edge in nodes.edges(slot) {
+            let cost = walked + edge.cost();
+            if cost < costs[edge.to as usize] {
+                costs[edge.to as usize] = cost;
+                queue.push(cost, edge.to, cost);
+            }
+        }
+    }
+    costs
+}

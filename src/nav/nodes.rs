@@ -1,0 +1,242 @@
+//! Storage for nodes and their edges, in which a door changes a few and moves none of the rest.
+
+use std::ops::{Index, IndexMut};
+
+use rayon::prelude::*;
+
+use super::{cost, key, scan::scan_all, tile_of};
+use crate::grid::{Tile, Walls};
+
+/// Where a node is stored. Slots depend on the history of the doors, so no result may.
+pub type Slot = u32;
+/// No slot, or no area.
+pub const NONE: u32 = u32::MAX;
+
+/// The side of the blocks of tiles whose nodes are chained together for look-up.
+const BLOCK: i32 = 8;
+/// Nodes whose edges one task finds.
+const BATCH: usize = 4096;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub key: u32,
+    /// [`NONE`] for a vacant slot, and for a new node until a door's repair labels it.
+    pub area: u32,
+    next_in_block: Slot,
+    first_edge: u32,
+    degree: u8,
+    edge_room: u8,
+    pub has_goal: bool,
+}
+
+impl Node {
+    #[inline]
+    pub fn tile(&self) -> Tile {
+        tile_of(self.key)
+    }
+}
+
+/// One direction of an edge. It carries the offset, so that a search need not load the far node.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Edge {
+    pub to: Slot,
+    cost: u16,
+    offset: [i8; 2],
+}
+
+impl Edge {
+    pub fn new(from: Tile, to: Tile, slot: Slot) -> Self {
+        Self {
+            to: slot,
+            cost: cost(from, to) as u16,
+            offset: (to - from).to_array().map(|part| part as i8),
+        }
+    }
+
+    #[inline]
+    pub fn cost(self) -> u32 {
+        self.cost.into()
+    }
+
+    /// The far end, given the near one.
+    #[inline]
+    pub fn end(self, from: Tile) -> Tile {
+        from + Tile::from_array(self.offset.map(i32::from))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Nodes {
+    /// The walls, with each node marked as one too.
+    pub stops: Walls,
+    slots: Vec<Node>,
+    vacant: Vec<Slot>,
+    edges: Vec<Edge>,
+    block_heads: Vec<Slot>,
+    blocks_across: usize,
+}
+
+impl Nodes {
+    /// Nodes on `tiles`, stored in that order, and all their edges.
+    pub fn new(walls: &Walls, tiles: &[Tile]) -> Self {
+        let blocks = |tiles: i32| (tiles as usize).div_ceil(BLOCK as usize);
+        let mut nodes = Self {
+            stops: walls.clone(),
+            slots: Vec::with_capacity(with_room_for_doors(tiles.len())),
+            vacant: Vec::new(),
+            edges: Vec::new(),
+            block_heads: vec![NONE; blocks(walls.width()) * blocks(walls.height())],
+            blocks_across: blocks(walls.width()),
+        };
+        for &tile in tiles {
+            nodes.add(tile);
+        }
+        nodes.link_all(walls);
+        nodes
+    }
+
+    fn link_all(&mut self, walls: &Walls) {
+        let link_batch = |batch: &[Node]| {
+            let mut edges = Vec::new();
+            let mut link = |node: &Node| {
+                let first = edges.len();
+                self.find_edges(walls, node.tile(), &mut edges);
+                (edges.len() - first) as u8
+            };
+            (batch.iter().map(&mut link).collect::<Vec<_>>(), edges)
+        };
+        let batches: Vec<_> = self.slots.par_chunks(BATCH).map(link_batch).collect();
+        let total = batches.iter().map(|(_, edges)| edges.len()).sum();
+        self.edges.reserve_exact(with_room_for_doors(total));
+        for (batch, (degrees, edges)) in self.slots.chunks_mut(BATCH).zip(batches) {
+            let mut first = self.edges.len() as u32;
+            for (node, degree) in batch.iter_mut().zip(degrees) {
+                (node.first_edge, node.degree, node.edge_room) = (first, degree, degree);
+                first += u32::from(degree);
+            }
+            self.edges.extend(edges);
+        }
+    }
+
+    /// Appends the edges that the walls and nodes give a tile: at most one for each side of each
+    /// row in reach, which a `u8` counts.
+    pub fn find_edges(&self, walls: &Walls, from: Tile, out: &mut Vec<Edge>) {
+        scan_all(walls, &self.stops, from, |to| {
+            out.extend(self.at(to).map(|slot| Edge::new(from, to, slot)));
+        });
+    }
+
+    /// One more than the highest slot.
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn count(&self) -> usize {
+        self.slots.len() - self.vacant.len()
+    }
+
+    /// Every node that has an area, as all do outside a repair.
+    pub fn iter(&self) -> impl Iterator<Item = (Slot, &Node)> {
+        (0..).zip(&self.slots).filter(|(_, node)| node.area != NONE)
+    }
+
+    /// The node on a tile of the map.
+    #[inline]
+    pub fn at(&self, tile: Tile) -> Option<Slot> {
+        let mut slot = self.block_heads[self.block(tile)];
+        while self.slots.get(slot as usize)?.key != key(tile) {
+            slot = self[slot].next_in_block;
+        }
+        Some(slot)
+    }
+
+    #[inline]
+    pub fn edges(&self, slot: Slot) -> &[Edge] {
+        let node = &self[slot];
+        &self.edges[node.first_edge as usize..][..node.degree.into()]
+    }
+
+    /// Puts a node with no edges and no area on a tile.
+    pub fn add(&mut self, tile: Tile) -> Slot {
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.slots.push(Node {
+                key: 0,
+                area: NONE,
+                next_in_block: NONE,
+                first_edge: 0,
+                degree: 0,
+                edge_room: 0,
+                has_goal: false,
+            });
+            self.slots.len() as Slot - 1
+        });
+        let block = self.block(tile);
+        self[slot].next_in_block = std::mem::replace(&mut self.block_heads[block], slot);
+        self[slot].key = key(tile);
+        self.stops.set(tile, true);
+        slot
+    }
+
+    /// Vacates the slot of a node that has left its area. The caller mends the stops and its
+    /// neighbours' edges.
+    pub fn remove(&mut self, slot: Slot) {
+        let (tile, next) = (self[slot].tile(), self[slot].next_in_block);
+        let block = self.block(tile);
+        let mut before = self.block_heads[block];
+        if before == slot {
+            self.block_heads[block] = next;
+        } else {
+            while self[before].next_in_block != slot {
+                before = self[before].next_in_block;
+            }
+            self[before].next_in_block = next;
+        }
+        (self[slot].degree, self[slot].has_goal) = (0, false);
+        self.vacant.push(slot);
+    }
+
+    /// Replaces a node's edges. A slot's room only doubles, which bounds the space abandoned.
+    pub fn set_edges(&mut self, slot: Slot, edges: &[Edge]) {
+        let node = &mut self.slots[slot as usize];
+        node.degree = edges.len() as u8;
+        if node.degree > node.edge_room {
+            node.edge_room = node.degree.checked_next_power_of_two().unwrap_or(u8::MAX);
+            node.first_edge = self.edges.len() as u32;
+            let length = self.edges.len() + usize::from(node.edge_room);
+            self.edges.resize(length, Edge::default());
+        }
+        self.edges[node.first_edge as usize..][..edges.len()].copy_from_slice(edges);
+    }
+
+    /// A sort key that puts the nodes of each block together.
+    pub fn block_order(tile: Tile) -> u32 {
+        key(tile / BLOCK)
+    }
+
+    #[inline]
+    fn block(&self, tile: Tile) -> usize {
+        let block = tile.as_uvec2() / BLOCK as u32;
+        block.y as usize * self.blocks_across + block.x as usize
+    }
+}
+
+/// A capacity that spares the first doors a copy of the whole array.
+pub fn with_room_for_doors(length: usize) -> usize {
+    length + length / 8 + 256
+}
+
+impl Index<Slot> for Nodes {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Node {
+        &self.slots[slot as usize]
+    }
+}
+
+impl IndexMut<Slot> for Nodes {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut Node {
+        &mut self.slots[slot as usize]
+    }
+}

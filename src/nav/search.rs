@@ -1,0 +1,62 @@
+//! Scratch memory for searches.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::nearest::Lead;
+use super::nodes::{Edge, Slot, with_room_for_doors};
+use super::queue::Queue;
+
+/// One worker's scratch memory, for any graph. It grows as needed, and carries nothing from one
+/// search to the next that shows in a result.
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    pub(super) marks: Marks,
+    pub(super) queue: Queue,
+    /// The edges that join a route's start to the graph.
+    pub(super) entries: Vec<Edge>,
+    /// The edges that join its end.
+    pub(super) exits: Vec<Edge>,
+    pub(super) leads: BinaryHeap<Reverse<Lead>>,
+    pub(super) stack: Vec<Slot>,
+    pub(super) choices: Vec<u32>,
+}
+
+/// A number for some of the nodes, which can all be forgotten at no cost.
+///
+/// A mark is the round in its high half and the inverted number in its low half, so one
+/// comparison tells whether a number is either the first of this round or a lower one.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    marks: Vec<u64>,
+    round: u64,
+}
+
+impl Marks {
+    /// Forgets all numbers, and makes room for `slots` of them.
+    pub fn clear(&mut self, slots: usize) {
+        self.round = self.round.wrapping_add(1 << 32);
+        if self.marks.len() < slots || self.round == 0 {
+            self.marks = vec![0; with_room_for_doors(slots)];
+            self.round = 1 << 32;
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Option<u32> {
+        let mark = self.marks[slot as usize];
+        (mark >= self.round).then_some(!(mark as u32))
+    }
+
+    /// Stores the number unless the node has one as low, and says whether it did.
+    #[inline]
+    pub fn lower(&mut self, slot: Slot, number: u32) -> bool {
+        let (mark, new) = (
+            &mut self.marks[slot as usize],
+            self.round | u64::from(!number),
+        );
+        let is_lower = new > *mark;
+        *mark = new.max(*mark);
+        is_lower
+    }
+}

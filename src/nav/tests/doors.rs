@@ -1,0 +1,77 @@
+//! A repaired graph against one built afresh.
+
+use super::*;
+
+fn assert_same_answers(repaired: &Scene, random: &mut Random, search: &mut Search) {
+    let fresh = Scene::new(repaired.walls.clone(), repaired.graph.goals().to_vec());
+    assert_eq!(repaired.graph.node_count(), fresh.graph.node_count());
+    assert_eq!(repaired.graph.nodes(), fresh.graph.nodes());
+    assert_eq!(repaired.graph.edges(), fresh.graph.edges());
+    for _ in 0..30 {
+        let [from, to] = [(); 2].map(|()| likely_floor(&fresh.walls, random));
+        let range = [0.0, 10.0][random.below(2) as usize];
+        let mut answers = |scene: &Scene| {
+            let (Scene { walls, graph }, mut random) = (scene, random.clone());
+            let goal = graph.random_goal(walls, Point::centre(from), range, &mut random, search);
+            let nearest = graph.nearest_goal(walls, from, search);
+            let connected = graph.connected(walls, from, to);
+            (
+                goal,
+                random.bits(),
+                nearest,
+                connected,
+                scene.route(from, to, search),
+            )
+        };
+        assert_eq!(answers(repaired), answers(&fresh), "{from} to {to}");
+    }
+}
+
+#[test]
+fn a_repaired_graph_answers_as_a_fresh_one() {
+    let mut search = Search::default();
+    for seed in 0..120 {
+        let (mut scene, mut random) = Scene::random(seed);
+        let mut door = Tile::ZERO;
+        for change in 1..=120 {
+            // Mostly next to the last, so that walls and passages grow.
+            door = match random.below(8) {
+                0 => likely_floor(&scene.walls, &mut random),
+                1 => scene.graph.goals().first().map_or(door, |goal| goal.tile()),
+                _ => door + Tile::new(random.between(-1, 1), random.between(-1, 1)),
+            };
+            scene.set_tile(door, !scene.walls.is_wall(door));
+            if [1, 2, 5, 30, 120].contains(&change) {
+                assert_same_answers(&scene, &mut random, &mut search);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_route_goes_round_a_shut_door_and_through_an_open_one() {
+    in_every_pose("M..D..G/.#####./...E...", |mut scene, at| {
+        let mut search = Search::default();
+        let mut route = |scene: &Scene| scene.route(at('M'), at('G'), &mut search);
+        scene.set_tile(at('D'), true);
+        assert!(route(&scene).unwrap().len() >= 3);
+        scene.set_tile(at('E'), true);
+        assert_eq!(route(&scene), None);
+        scene.set_tile(at('D'), false);
+        assert_eq!(route(&scene), Some(vec![at('G')]));
+    });
+}
+
+#[test]
+fn a_door_that_swings_for_ever_takes_no_more_room() {
+    in_every_pose("...#.../M..D..G/...#...", |mut scene, at| {
+        let mut swing = |times: u32| {
+            (0..2 * times).for_each(|turn| scene.set_tile(at('D'), turn % 2 == 0));
+            (
+                scene.graph.nodes.slot_count(),
+                scene.graph.areas.label_count(),
+            )
+        };
+        assert_eq!(swing(2), swing(20));
+    });
+}
