@@ -1,5 +1,7 @@
 //! A priority queue with a bucket for each cost, on a ring.
 
+use std::hint::select_unpredictable;
+
 use super::nodes::Slot;
 
 /// More than the estimate of a route grows along the longest edge.
@@ -47,10 +49,11 @@ impl Queue {
     /// next, or sooner than it should, and neither changes what a search that revisits nodes finds.
     #[inline]
     pub fn push(&mut self, priority: u32, slot: Slot, walked: u32) {
-        let ahead = priority.saturating_sub(self.now).min(BUCKETS - 1);
+        let ahead = select_unpredictable(priority > self.now, priority.wrapping_sub(self.now), 0);
+        let ahead = ahead.min(BUCKETS - 1);
         let bucket = ((self.now + ahead) % BUCKETS) as usize;
         let word = &mut self.full_buckets[bucket / 64];
-        let below = self.tops[bucket] * (*word >> (bucket % 64) & 1) as u32;
+        let below = select_unpredictable(*word >> (bucket % 64) & 1 != 0, self.tops[bucket], 0);
         *word |= 1 << (bucket % 64);
         self.full_words |= 1 << (bucket / 64);
         self.entries.push(Entry {

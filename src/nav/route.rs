@@ -1,5 +1,7 @@
 //! A* between any two tiles.
 
+use std::hint::select_unpredictable;
+
 use super::nodes::{Edge, Slot};
 use super::search::{Marks, Search};
 use super::{Graph, TILE_COST, key};
@@ -39,7 +41,8 @@ impl Graph {
         }
         let total = match self.landmarks.bound(&search.exits) {
             Some(bound) => self.explore(from, to, search, |slot, tile| {
-                bound.at(slot).max(straight_bound(tile, to))
+                let (far, straight) = (bound.at(slot), straight_bound(tile, to));
+                select_unpredictable(far > straight, far, straight)
             }),
             None => self.explore(from, to, search, |_, tile| straight_bound(tile, to)),
         };
@@ -75,7 +78,7 @@ impl Graph {
         let exit_reach = (last_leg / TILE_COST).pow(2) as i32 + 2 * last_leg as i32;
         let mut total = u32::MAX;
         while let Some((slot, walked)) = queue.pop(total) {
-            if marks.get(slot) != Some(walked) {
+            if !marks.is(slot, walked) {
                 continue;
             }
             let tile = self.nodes[slot].tile();
@@ -118,16 +121,17 @@ impl Graph {
 /// The edge to the node of lowest key from which `tile` is reached at the cost `walked`.
 #[inline]
 fn best_predecessor(marks: &Marks, tile: Tile, walked: u32, edges: &[Edge]) -> Option<Edge> {
-    let is_tight = |edge: &Edge| marks.get(edge.to) == Some(walked.wrapping_sub(edge.cost()));
-    edges
-        .iter()
-        .copied()
-        .filter(is_tight)
-        .min_by_key(|edge| key(edge.end(tile)))
+    let is_tight = |edge: &Edge| marks.is(edge.to, walked.wrapping_sub(edge.cost()));
+    let rank = |(index, edge): (u64, &Edge)| {
+        let ranked = u64::from(key(edge.end(tile))) << 32 | index;
+        select_unpredictable(is_tight(edge), ranked, u64::MAX)
+    };
+    let best = (0..).zip(edges).map(rank).fold(u64::MAX, u64::min);
+    edges.get(best as u32 as usize).copied()
 }
 
 /// The straight-line cost, rounded down. The error of an `f32` is far below one unit.
 #[inline]
 fn straight_bound(a: Tile, b: Tile) -> u32 {
-    ((a.distance_squared(b) as f32).sqrt() * TILE_COST as f32) as u32
+    ((a.distance_squared(b) as f32).sqrt() * TILE_COST as f32) as i32 as u32
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use super::nearest::Lead;
 use super::nodes::{Edge, Slot, with_room_for_doors};
@@ -48,6 +49,11 @@ impl Marks {
         (mark >= self.round).then_some(!(mark as u32))
     }
 
+    #[inline]
+    pub fn is(&self, slot: Slot, number: u32) -> bool {
+        self.marks[slot as usize] == self.round | u64::from(!number)
+    }
+
     /// Stores the number unless the node has one as low, and says whether it did.
     #[inline]
     pub fn lower(&mut self, slot: Slot, number: u32) -> bool {
@@ -56,7 +62,7 @@ impl Marks {
             self.round | u64::from(!number),
         );
         let is_lower = new > *mark;
-        *mark = new.max(*mark);
+        *mark = select_unpredictable(is_lower, new, *mark);
         is_lower
     }
 }
