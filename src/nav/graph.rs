@@ -14,6 +14,9 @@ use super::scan::{scan, scan_all};
 use super::{cost, key};
 use crate::grid::{Point, Tile, Walls};
 
+/// Keeps the landmarks within 256 MB. The largest dungeon has fewer nodes; a map of noise may not.
+const MOST_NODES_WITH_LANDMARKS: usize = 4_000_000;
+
 /// Waypoints on tile centres, joined wherever the box between two is all floor and holds no other.
 ///
 /// Every method that takes walls must get those that the graph was built from, changed only through
@@ -31,7 +34,9 @@ impl Graph {
     /// Builds the graph, on the current rayon pool. A goal is ignored while its tile is wall.
     pub fn new(walls: &Walls, goals: Vec<Point>) -> Self {
         let mut graph = Self::without_landmarks(walls, goals);
-        graph.landmarks = Landmarks::new(&graph.nodes, graph.areas.label_count());
+        if graph.node_count() <= MOST_NODES_WITH_LANDMARKS {
+            graph.landmarks = Landmarks::new(&graph.nodes, graph.areas.label_count());
+        }
         graph
     }
 

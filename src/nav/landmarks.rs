@@ -2,7 +2,8 @@
 //!
 //! Two nodes are at least as far apart as their distances to a landmark differ. Distances are kept
 //! modulo 2^16: a difference taken the short way round the circle is still a lower bound, and a
-//! node's distances then fill one cache line.
+//! node's distances then fill one cache line. Past half the circle that bound is weak, so a large
+//! map is measured in a coarser unit, with each edge rounded down.
 //!
 //! Doors leave the distances as they are. An edge that is cheaper than the difference across it is
 //! a short cut that the landmark does not know, and the sum of such savings comes off its bounds.
@@ -14,9 +15,14 @@ use rayon::prelude::*;
 
 use super::nodes::{Edge, NONE, Nodes, Slot, with_room_for_doors};
 use super::queue::Queue;
+use super::{WARM_SLOTS, warm};
 use crate::grid::Tile;
 
 const COUNT: usize = 32;
+/// The longest walk that the unit should suit. Few routes are near it, so it may pass half a circle.
+const LONGEST_WALK: u32 = 40_000;
+/// With a unit any coarser, short edges would count for nothing.
+const MAX_SHIFT: u32 = 3;
 
 /// A node's distance to each landmark of its area.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,7 +34,9 @@ pub struct Landmarks {
     /// By slot. Empty if the graph has no landmarks.
     distances: Vec<Distances>,
     /// For each landmark, twice the savings of all short cuts: both directions count.
-    savings: [i64; COUNT],
+    pub(super) savings: [i64; COUNT],
+    /// A unit of distance is a cost of two to this power.
+    shift: u32,
 }
 
 /// Bounds the cost from any node to the end of one route.
@@ -36,6 +44,7 @@ pub struct Bound<'a> {
     distances: &'a [Distances],
     centre: [i16; COUNT],
     extra: [i16; COUNT],
+    shift: u32,
 }
 
 impl Landmarks {
@@ -46,11 +55,16 @@ impl Landmarks {
             let (min, max) = &mut boxes[node.area as usize];
             (*min, *max) = (min.min(node.tile()), max.max(node.tile()));
         }
+        let measure = |landmark, shift| costs_from(nodes, sites(nodes, &boxes, landmark), shift);
+        let longest = measure(0, 0).into_iter().max().unwrap_or(0);
+        let shift = (0..MAX_SHIFT)
+            .take_while(|shift| longest >> shift > LONGEST_WALK)
+            .count() as u32;
         let mut distances = Vec::with_capacity(with_room_for_doors(nodes.slot_count()));
         distances.resize(nodes.slot_count(), Distances::default());
         let table = Mutex::new(&mut distances);
         (0..COUNT).into_par_iter().for_each(|landmark| {
-            let costs = costs_from(nodes, sites(nodes, &boxes, landmark));
+            let costs = measure(landmark, shift);
             let mut table = table.lock().expect("no other task panicked");
             for (distances, cost) in table.iter_mut().zip(costs) {
                 distances.0[landmark] = cost as i16;
@@ -59,6 +73,7 @@ impl Landmarks {
         Self {
             distances,
             savings: [0; COUNT],
+            shift,
         }
     }
 
@@ -68,13 +83,14 @@ impl Landmarks {
         let mut extra = [i16::MAX; COUNT];
         for exit in exits {
             let distances = &self.distances[exit.to as usize].0;
-            let spare = |i| exit.cost() as i16 - apart(distances[i], centre[i]);
+            let spare = |i| self.length(exit) - apart(distances[i], centre[i]);
             extra = from_fn(|i| extra[i].min(spare(i)));
         }
         let less_savings = |i: usize| i64::from(extra[i]) - self.savings[i] / 2;
         Some(Bound {
             distances: &self.distances,
             centre,
+            shift: self.shift,
             extra: from_fn(|i| less_savings(i).max(i16::MIN.into()) as i16),
         })
     }
@@ -92,12 +108,9 @@ impl Landmarks {
     fn span(&self, mut edges: impl Iterator<Item = Edge>) -> Option<([i16; COUNT], [i16; COUNT])> {
         let first = edges.next()?;
         let base = &self.distances.get(first.to as usize)?.0;
-        let (mut low, mut high) = (
-            [-(first.cost() as i16); COUNT],
-            [first.cost() as i16; COUNT],
-        );
+        let (mut low, mut high) = ([-self.length(&first); COUNT], [self.length(&first); COUNT]);
         for edge in edges {
-            let (distances, cost) = (&self.distances[edge.to as usize].0, edge.cost() as i16);
+            let (distances, cost) = (&self.distances[edge.to as usize].0, self.length(&edge));
             let offset = |i: usize| distances[i].wrapping_sub(base[i]);
             low = from_fn(|i| low[i].max(offset(i).saturating_sub(cost)));
             high = from_fn(|i| high[i].min(offset(i).saturating_add(cost)));
@@ -137,12 +150,21 @@ impl Landmarks {
             return;
         };
         for edge in nodes.edges(slot) {
-            let there = &self.distances[edge.to as usize].0;
+            let (there, length) = (&self.distances[edge.to as usize].0, self.length(edge));
             for (i, savings) in self.savings.iter_mut().enumerate() {
-                *savings +=
-                    sign * i64::from((apart(here[i], there[i]) - edge.cost() as i16).max(0));
+                *savings += sign * i64::from((apart(here[i], there[i]) - length).max(0));
             }
         }
+    }
+
+    pub fn warm(&self, slot: Slot) {
+        warm(&self.distances, slot as usize, WARM_SLOTS, |distances| {
+            distances.0[0] as u32
+        });
+    }
+
+    fn length(&self, edge: &Edge) -> i16 {
+        (edge.cost() >> self.shift) as i16
     }
 }
 
@@ -152,7 +174,7 @@ impl Bound<'_> {
     pub fn at(&self, slot: Slot) -> u32 {
         let distances = &self.distances[slot as usize].0;
         let bound = |i: usize| apart(distances[i], self.centre[i]).saturating_add(self.extra[i]);
-        (0..COUNT).map(bound).fold(0, i16::max) as u32
+        ((0..COUNT).map(bound).fold(0, i16::max) as u32) << self.shift
     }
 }
 
@@ -186,8 +208,8 @@ fn sites(nodes: &Nodes, boxes: &[(Tile, Tile)], landmark: usize) -> impl Iterato
     nearest.into_iter().map(|(_, slot)| slot)
 }
 
-/// Dijkstra's algorithm: by slot, the cost from the nearest source.
-fn costs_from(nodes: &Nodes, sources: impl Iterator<Item = Slot>) -> Vec<u32> {
+/// Dijkstra's algorithm: by slot, the cost from the nearest source, in a coarser unit.
+fn costs_from(nodes: &Nodes, sources: impl Iterator<Item = Slot>, shift: u32) -> Vec<u32> {
     let mut costs = vec![u32::MAX; nodes.slot_count()];
     let mut queue = Queue::default();
     for source in sources {
@@ -199,7 +221,7 @@ fn costs_from(nodes: &Nodes, sources: impl Iterator<Item = Slot>) -> Vec<u32> {
             continue;
         }
         for edge in nodes.edges(slot) {
-            let cost = walked + edge.cost();
+            let cost = walked + (edge.cost() >> shift);
             if cost < costs[edge.to as usize] {
                 costs[edge.to as usize] = cost;
                 queue.push(cost, edge.to, cost);

@@ -30,6 +30,9 @@ use crate::grid::Tile;
 /// either side of it, fits one read of the wall bitset.
 const CELL: i32 = 48;
 
+/// How many slots either side of a route's ends [`warm`] loads: about one cell of a dungeon.
+const WARM_SLOTS: usize = 32;
+
 /// The cost of walking one tile. A diagonal step is then very nearly whole, at 16.97.
 pub const TILE_COST: u32 = 12;
 
@@ -45,6 +48,18 @@ pub fn cost(a: Tile, b: Tile) -> u32 {
 #[inline]
 pub fn key(tile: Tile) -> u32 {
     (tile.y as u32) << 16 | tile.x as u32
+}
+
+/// Pulls the items stored around an index into the cache. A search would wait for those cache lines
+/// one after another; asked for together, they arrive together.
+#[inline]
+fn warm<T>(items: &[T], index: usize, reach: usize, word: impl Fn(&T) -> u32) {
+    let around = items
+        .iter()
+        .take(index + reach)
+        .skip(index.saturating_sub(reach));
+    let lines = around.step_by(64 / size_of::<T>());
+    std::hint::black_box(lines.fold(0, |sum, item| sum ^ word(item)));
 }
 
 /// The tile that has this [`key`].

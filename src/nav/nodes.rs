@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rayon::prelude::*;
 
-use super::{cost, key, scan::scan_all, tile_of};
+use super::{WARM_SLOTS, cost, key, scan::scan_all, tile_of, warm};
 use crate::grid::{Tile, Walls};
 
 /// Where a node is stored. Slots depend on the history of the doors, so no result may.
@@ -154,6 +154,16 @@ impl Nodes {
     pub fn edges(&self, slot: Slot) -> &[Edge] {
         let node = &self[slot];
         &self.edges[node.first_edge as usize..][..node.degree.into()]
+    }
+
+    pub fn warm(&self, slot: Slot) {
+        warm(&self.slots, slot as usize, WARM_SLOTS, |node| node.key);
+        warm(
+            &self.edges,
+            self[slot].first_edge as usize,
+            4 * WARM_SLOTS,
+            |edge| edge.to,
+        );
     }
 
     /// Puts a node with no edges and no area on a tile.

@@ -7,6 +7,9 @@ use super::search::{Marks, Search};
 use super::{Graph, TILE_COST, key};
 use crate::grid::{Tile, Walls};
 
+/// A graph of up to this many nodes is likely to be in the cache already.
+const CACHED_NODES: usize = 10_000;
+
 impl Graph {
     /// Appends the tiles to walk through after `from`, the last being `to`. The box between each
     /// and the next is all floor. Returns false, with no search, if the two are not connected.
@@ -38,6 +41,13 @@ impl Graph {
         let area = |edges: &[Edge]| edges.first().map(|edge| self.nodes[edge.to].area);
         if area(&search.entries).is_none() || area(&search.entries) != area(&search.exits) {
             return false;
+        }
+        if self.nodes.slot_count() > CACHED_NODES {
+            for slot in [search.entries[0].to, search.exits[0].to] {
+                self.nodes.warm(slot);
+                self.landmarks.warm(slot);
+                search.marks.warm(slot);
+            }
         }
         let total = match self.landmarks.bound(&search.exits) {
             Some(bound) => self.explore(from, to, search, |slot, tile| {
@@ -75,7 +85,7 @@ impl Graph {
             queue.push(estimate(edge), edge.to, edge.cost());
         }
         let last_leg = exits.iter().map(|exit| exit.cost()).max().unwrap_or(0);
-        let exit_reach = (last_leg / TILE_COST).pow(2) as i32 + 2 * last_leg as i32;
+        let exit_reach = last_leg.div_ceil(TILE_COST).pow(2) as i32;
         let mut total = u32::MAX;
         while let Some((slot, walked)) = queue.pop(total) {
             if !marks.is(slot, walked) {

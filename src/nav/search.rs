@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 use super::nearest::Lead;
 use super::nodes::{Edge, Slot, with_room_for_doors};
 use super::queue::Queue;
+use super::{WARM_SLOTS, warm};
 
 /// One worker's scratch memory, for any graph. It grows as needed, and carries nothing from one
 /// search to the next that shows in a result.
@@ -52,6 +53,10 @@ impl Marks {
     #[inline]
     pub fn is(&self, slot: Slot, number: u32) -> bool {
         self.marks[slot as usize] == self.round | u64::from(!number)
+    }
+
+    pub fn warm(&self, slot: Slot) {
+        warm(&self.marks, slot as usize, WARM_SLOTS, |&mark| mark as u32);
     }
 
     /// Stores the number unless the node has one as low, and says whether it did.

@@ -7,15 +7,32 @@ use crate::grid::{Point, Tile, Walls};
 ///
 /// The ray along each leg is clear, unless `from` or `to` itself touches a wall.
 pub fn straighten(walls: &Walls, from: Point, to: Point, tiles: &[Tile], out: &mut Vec<Point>) {
-    let centres = tiles.iter().map(|&tile| Point::centre(tile));
-    let (mut anchor, mut last) = (from, Point::centre(from.tile()));
+    // Every point of the route sees the next, since a floor box holds them both.
+    let last = tiles.len() + 2;
+    let point = |index: usize| match index {
+        0 => from,
+        1 => Point::centre(from.tile()),
+        _ => tiles.get(index - 2).map_or(to, |&tile| Point::centre(tile)),
+    };
     out.push(from);
-    for next in centres.chain([to]) {
-        if last != anchor && last != next && !walls.ray_is_clear(anchor, next) {
-            out.push(last);
-            anchor = last;
+    let mut index = 0;
+    while index < last {
+        let turn = point(index);
+        index = far_seen(index + 1, last, |ahead| {
+            walls.ray_is_clear(turn, point(ahead))
+        });
+        if point(index) != turn && point(index) != to {
+            out.push(point(index));
         }
-        last = next;
     }
     out.push(to);
+}
+
+/// An index from `seen` to `last` that is seen while the next is not. Most turns can be skipped,
+/// so it tries two at a time.
+fn far_seen(mut seen: usize, last: usize, is_seen: impl Fn(usize) -> bool) -> usize {
+    while seen + 2 <= last && is_seen(seen + 2) {
+        seen += 2;
+    }
+    seen + usize::from(seen < last && is_seen(seen + 1))
 }

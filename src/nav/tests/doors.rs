@@ -63,6 +63,29 @@ fn a_route_goes_round_a_shut_door_and_through_an_open_one() {
 }
 
 #[test]
+fn the_landmarks_account_for_exactly_the_short_cuts_that_exist() {
+    for seed in 0..60 {
+        let (mut scene, mut random) = Scene::random(seed);
+        for _ in 0..50 {
+            let door = any_tile(&scene.walls, &mut random);
+            scene.set_tile(door, !scene.walls.is_wall(door));
+        }
+        let Graph {
+            nodes,
+            mut landmarks,
+            ..
+        } = scene.graph;
+        for (slot, _) in nodes.iter() {
+            landmarks.count_savings(&nodes, slot, -1);
+        }
+        assert!(
+            landmarks.savings.iter().all(|&saving| saving == 0),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
 fn a_door_that_swings_for_ever_takes_no_more_room() {
     in_every_pose("...#.../M..D..G/...#...", |mut scene, at| {
         let mut swing = |times: u32| {

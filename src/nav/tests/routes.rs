@@ -98,16 +98,32 @@ fn routes_are_dijkstras_with_and_without_landmarks() {
 
 #[test]
 fn routes_are_dijkstras_where_distances_wrap_round_sixteen_bits() {
-    // A winding corridor over 15,000 tiles long, with pillars to choose a side of.
+    // A winding corridor over 60,000 tiles long, with pillars to choose a side of.
     let mut random = Random::keyed([1]);
-    let walls = Walls::from_fn(500, 127, |Tile { x, y }| match y % 4 {
+    let walls = Walls::from_fn(500, 499, |Tile { x, y }| match y % 4 {
         3 => x != if y % 8 == 3 { 499 } else { 0 },
         row => row == 1 && random.below(16) == 0,
     });
     let (scene, mut search) = (Scene::new(walls.unwrap(), Vec::new()), Search::default());
-    for _ in 0..100 {
+    for _ in 0..40 {
         let [from, to] = [(); 2].map(|()| likely_floor(&scene.walls, &mut random));
         assert!(check_route(&scene, from, to, &mut search).is_some());
+    }
+}
+
+#[test]
+fn routes_across_a_dungeon_are_dijkstras_as_short_cuts_are_dug() {
+    let level = Level::dungeon(1, 250_000).unwrap();
+    let (mut scene, mut search) = (Scene::new(level.walls, level.goals), Search::default());
+    let mut random = Random::keyed([2]);
+    for _ in 0..8 {
+        let [from, to] = [(); 2].map(|()| likely_floor(&scene.walls, &mut random));
+        for x in 0..60 {
+            if x % 15 == 0 {
+                assert!(check_route(&scene, from, to, &mut search).is_some());
+            }
+            scene.set_tile(from + Tile::X * x * (to.x - from.x).signum(), false);
+        }
     }
 }
 
