@@ -154,7 +154,8 @@ impl Graph {
         Some(self.goals.sorted[index].point)
     }
 
-    /// Adds the goals of a node's area that suit to the search's choices, in canonical order.
+    /// Adds the goals of a node's area that suit to the search's choices. Edges are in the order
+    /// of a scan, so the order of the choices does not depend on slots.
     fn list_area_goals(&self, seed: Slot, search: &mut Search, suits: impl Fn(&usize) -> bool) {
         let Search {
             marks,
@@ -173,7 +174,6 @@ impl Graph {
             let ends = self.nodes.edges(slot).iter().map(|edge| edge.to);
             stack.extend(ends.filter(|&to| marks.lower(to, 0)));
         }
-        choices.sort_unstable();
     }
 }
 
