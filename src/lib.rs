@@ -16,5 +16,6 @@ pub use mind::kind::{Guess, Kind, Personality, Pursuit};
 /// What the tests, the benchmarks and the tool reach past the public API. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::level::{ScenQuery, level_from_bytes, read_scen, scen_from_bytes};
     pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
 }

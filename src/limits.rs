@@ -30,3 +30,15 @@ pub const TICKS: u32 = 2_000_000_000;
 pub const DUNGEON_FLOOR: usize = 100_000_000;
 /// Bytes in a level file or a `.scen` file: the largest map fits, as text.
 pub const LEVEL_FILE_BYTES: u64 = 300 << 20;
+/// Files that one level links to. Together they may hold [`LEVEL_FILE_BYTES`].
+pub const LINKED_FILES: usize = 4_096;
+/// Bytes that a level unpacks to: 4 a cell of each Tiled layer, or 1 a channel of each pixel.
+pub const UNPACKED_BYTES: u64 = 256 << 20;
+/// Levels of nesting in an XML or JSON level file.
+pub const NESTING: usize = 127;
+/// Tags in an XML level file.
+pub const XML_TAGS: usize = 8_000_000;
+/// Attributes of one XML tag.
+pub const XML_ATTRIBUTES: usize = 64;
+/// Tiles that a Tiled map's wall shapes cover, plus each shape's vertices for each of its rows.
+pub const SHAPE_STEPS: u64 = 100_000_000;

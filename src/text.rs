@@ -7,6 +7,7 @@ use std::path::Path;
 use crate::{Error, ErrorKind, Result};
 
 /// The text of a file or pipe of at most `limit` bytes. An error names the path.
+#[cfg(any(feature = "level-formats", feature = "scenario"))]
 pub(crate) fn read_text(path: impl AsRef<Path>, limit: u64) -> Result<String> {
     let path = path.as_ref();
     decode_text(&read_bytes(path, limit)?).map_err(|error| error.at(path.display()))

@@ -8,6 +8,7 @@ mod tests;
 
 use std::path::Path;
 
+pub use self::read::scen::{ScenQuery, read_scen, scen_from_bytes};
 use crate::grid::{Point, Walls};
 use crate::text::{read_bytes, tidy_text};
 use crate::{Error, Result, limits};

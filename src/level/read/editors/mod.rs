@@ -1,0 +1,56 @@
+//! The formats that level editors and paint programs save.
+
+mod image;
+mod ldtk;
+mod links;
+mod markup;
+mod names;
+mod tiled;
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+pub use self::image::read_png;
+use self::links::Links;
+use super::{FORMATS, LoadOptions, Reading};
+use crate::{Error, Result, limits};
+
+/// The keys that tell one JSON format from another.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Signature {
+    layers: Option<IgnoredAny>,
+    defs: Option<IgnoredAny>,
+    layer_instances: Option<IgnoredAny>,
+}
+
+/// Reads a level in XML or JSON.
+pub fn read_markup(text: &str, folder: Option<&Path>, options: &LoadOptions) -> Result<Reading> {
+    let links = &mut Links::new(folder);
+    if !markup::is_xml(text) {
+        let signature: Signature = markup::json(text)?;
+        if signature.defs.is_some() {
+            return ldtk::read_project(text, links, options);
+        } else if signature.layer_instances.is_some() {
+            return Ok(ldtk::read_level(text, links, options)?.ignoring("levels", &options.level));
+        } else if signature.layers.is_none() {
+            return Err(Error::invalid(format!(
+                "this JSON has neither Tiled's \"layers\" nor LDtk's \"defs\": {FORMATS}"
+            )));
+        }
+    }
+    Ok(tiled::read(text, links, options.walls.as_deref())?.ignoring("levels", &options.level))
+}
+
+/// Refuses data that would unpack to more than the limit, before it is unpacked.
+fn check_unpacked(bytes: u64) -> Result<()> {
+    if bytes > limits::UNPACKED_BYTES {
+        return Err(Error::invalid(format!(
+            "the map unpacks to {bytes} bytes, and the limit is {}",
+            limits::UNPACKED_BYTES
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! Flattens a map's groups into a list of layers with their tiles decoded and in place.
+
+use glam::{DVec2, I64Vec2};
+
+use super::super::check_unpacked;
+use super::model::{Chunk, Layer, LayerKind, Map, Object};
+use super::{names, quote};
+use crate::{Error, Result};
+
+/// A layer of tiles or objects, or a group of such layers.
+pub struct Sheet {
+    pub name: String,
+    pub kind: LayerKind,
+    /// The index of the group that holds it, which comes earlier in the list.
+    pub group: Option<usize>,
+    /// In pixels, its groups' offsets included.
+    pub offset: DVec2,
+    /// Its name or one of its properties says that it is for collisions.
+    pub collides: bool,
+    pub objects: Vec<Object>,
+    patches: Vec<Patch>,
+}
+
+struct Patch {
+    origin: I64Vec2,
+    width: usize,
+    cells: Vec<u32>,
+}
+
+impl Sheet {
+    /// The cells that have a tile, and that tile's number.
+    pub fn tiles(&self) -> impl Iterator<Item = (I64Vec2, u32)> {
+        self.patches.iter().flat_map(|patch| {
+            let cells = patch
+                .cells
+                .iter()
+                .enumerate()
+                .filter(|(_, tile)| **tile != 0);
+            cells.map(|(index, &tile)| {
+                let [x, y] = [index % patch.width, index / patch.width].map(|at| at as i64);
+                (patch.origin + I64Vec2::new(x, y), tile)
+            })
+        })
+    }
+}
+
+/// Takes the layers out of `map`.
+pub fn flatten(map: &mut Map) -> Result<Vec<Sheet>> {
+    let mut layers = std::mem::take(&mut map.layers);
+    check_unpacked(gather_chunks(&mut layers, map).saturating_mul(4))?;
+    let mut sheets = Vec::new();
+    add_sheets(layers, None, map, &mut sheets)?;
+    Ok(sheets)
+}
+
+/// Makes one chunk of each finite layer's data, and counts the cells of all chunks.
+fn gather_chunks(layers: &mut [Layer], map: &Map) -> u64 {
+    let cells_of = |layer: &mut Layer| {
+        // An empty layer of an infinite map has a size, and no data for it.
+        if let Some(data) = layer
+            .data
+            .take()
+            .filter(|data| !(map.infinite && data.is_blank()))
+        {
+            let (width, height) = (layer.width, layer.height);
+            layer.chunks.push(Chunk {
+                x: 0,
+                y: 0,
+                width,
+                height,
+                data,
+            });
+        }
+        let own = layer
+            .chunks
+            .iter()
+            .map(|it| u64::from(it.width) * u64::from(it.height));
+        own.fold(gather_chunks(&mut layer.layers, map), u64::saturating_add)
+    };
+    layers.iter_mut().map(cells_of).fold(0, u64::saturating_add)
+}
+
+fn add_sheets(
+    layers: Vec<Layer>,
+    group: Option<usize>,
+    map: &Map,
+    sheets: &mut Vec<Sheet>,
+) -> Result<()> {
+    for layer in layers
+        .into_iter()
+        .filter(|layer| layer.kind != LayerKind::Other)
+    {
+        let place = |error: Error| error.at(format!("layer {}", quote(&layer.name)));
+        if layer.kind == LayerKind::TileLayer && layer.chunks.is_empty() && !map.infinite {
+            return Err(place(Error::invalid("it has no data")));
+        }
+        let inherited = group.map_or(DVec2::ZERO, |group| sheets[group].offset);
+        let offset = inherited + DVec2::new(layer.offsetx, layer.offsety);
+        let shift = (offset / DVec2::new(map.tilewidth, map.tileheight)).round();
+        let patch = |chunk: Chunk| {
+            let (width, height) = (chunk.width as usize, chunk.height as usize);
+            let cells = chunk
+                .data
+                .decode(&layer.encoding, &layer.compression, width * height);
+            Ok(Patch {
+                origin: shift.as_ivec2().as_i64vec2()
+                    + I64Vec2::new(chunk.x.into(), chunk.y.into()),
+                width,
+                cells: cells.map_err(place)?,
+            })
+        };
+        let patches = layer.chunks.into_iter().map(patch).collect::<Result<_>>()?;
+        let flags = layer.properties.flags();
+        let flag = flags.iter().find(|flag| names::means_collision(flag.0));
+        sheets.push(Sheet {
+            collides: flag.map_or_else(|| names::means_collision(&layer.name), |flag| flag.1),
+            name: layer.name,
+            kind: layer.kind,
+            group,
+            offset,
+            objects: layer.objects,
+            patches,
+        });
+        add_sheets(layer.layers, Some(sheets.len() - 1), map, sheets)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,187 @@
+//! Tiled's XML: `.tmx` maps, `.tsx` tilesets and `.tx` templates.
+
+use std::str::FromStr;
+
+use roxmltree::Node;
+
+use super::cells::Data;
+use super::model::{
+    Chunk, Layer, LayerKind, Listed, Map, Object, Properties, Property, Template, TileType,
+    Tileset, Vertex,
+};
+use super::quote;
+use crate::{Error, Result};
+
+pub fn map(node: Node) -> Result<Map> {
+    Ok(Map {
+        orientation: text(node, "orientation"),
+        infinite: matches!(node.attribute("infinite"), Some("1" | "true")),
+        width: number(node, "width")?,
+        height: number(node, "height")?,
+        tilewidth: number(node, "tilewidth")?,
+        tileheight: number(node, "tileheight")?,
+        tilesets: all(node, "tileset", tileset)?,
+        layers: layers(node)?,
+    })
+}
+
+pub fn tileset(node: Node) -> Result<Tileset> {
+    let tile = |node: Node| {
+        Ok(TileType {
+            id: number(node, "id")?,
+            properties: properties(node),
+            objectgroup: child(node, "objectgroup").map(layer).transpose()?,
+        })
+    };
+    Ok(Tileset {
+        firstgid: number(node, "firstgid")?,
+        source: node.attribute("source").map(String::from),
+        tiles: Listed::List(all(node, "tile", tile)?),
+        ..Tileset::default()
+    })
+}
+
+pub fn template(node: Node) -> Result<Template> {
+    let found = child(node, "object").ok_or_else(|| refuse(node, "has no <object>"))?;
+    let object = object(found)?;
+    Ok(Template { object })
+}
+
+fn layer_kind(node: Node) -> LayerKind {
+    match node.tag_name().name() {
+        "layer" => LayerKind::TileLayer,
+        "objectgroup" => LayerKind::ObjectGroup,
+        "group" => LayerKind::Group,
+        _ => LayerKind::Other,
+    }
+}
+
+fn layers(parent: Node) -> Result<Vec<Layer>> {
+    let is_layer = |node: &Node| layer_kind(*node) != LayerKind::Other;
+    parent.children().filter(is_layer).map(layer).collect()
+}
+
+fn layer(node: Node) -> Result<Layer> {
+    let mut layer = Layer {
+        kind: layer_kind(node),
+        name: text(node, "name"),
+        offsetx: number(node, "offsetx")?,
+        offsety: number(node, "offsety")?,
+        properties: properties(node),
+        width: number(node, "width")?,
+        height: number(node, "height")?,
+        objects: all(node, "object", object)?,
+        layers: layers(node)?,
+        ..Layer::default()
+    };
+    if let Some(node) = child(node, "data") {
+        layer.encoding = text(node, "encoding");
+        layer.compression = text(node, "compression");
+        layer.chunks = all(node, "chunk", chunk)?;
+        layer.data = layer.chunks.is_empty().then(|| data(node)).transpose()?;
+    }
+    Ok(layer)
+}
+
+fn chunk(node: Node) -> Result<Chunk> {
+    Ok(Chunk {
+        x: number(node, "x")?,
+        y: number(node, "y")?,
+        width: number(node, "width")?,
+        height: number(node, "height")?,
+        data: data(node)?,
+    })
+}
+
+fn data(node: Node) -> Result<Data> {
+    if child(node, "tile").is_some() {
+        return all(node, "tile", |tile| number(tile, "gid")).map(Data::Numbers);
+    }
+    let texts = node.children().filter(Node::is_text);
+    Ok(Data::Text(texts.filter_map(|node| node.text()).collect()))
+}
+
+fn object(node: Node) -> Result<Object> {
+    Ok(Object {
+        template: node.attribute("template").map(String::from),
+        x: number(node, "x")?,
+        y: number(node, "y")?,
+        width: optional(node, "width")?,
+        height: optional(node, "height")?,
+        rotation: optional(node, "rotation")?,
+        gid: optional(node, "gid")?,
+        ellipse: child(node, "ellipse").is_some(),
+        text: child(node, "text").map(|_| serde::de::IgnoredAny),
+        polygon: child(node, "polygon").map(points).transpose()?,
+        polyline: child(node, "polyline").map(points).transpose()?,
+    })
+}
+
+fn points(node: Node) -> Result<Vec<Vertex>> {
+    let vertex = |pair: &str| {
+        let (x, y) = pair.split_once(',')?;
+        let (x, y) = (x.parse().ok()?, y.parse().ok()?);
+        Some(Vertex { x, y })
+    };
+    let pairs = node
+        .attribute("points")
+        .unwrap_or_default()
+        .split_whitespace();
+    let bad = |pair| {
+        refuse(
+            node,
+            &format!("has the point {}: expected x,y", quote(pair)),
+        )
+    };
+    pairs
+        .map(|pair| vertex(pair).ok_or_else(|| bad(pair)))
+        .collect()
+}
+
+fn properties(node: Node) -> Properties {
+    let property = |node: Node| Property {
+        name: text(node, "name"),
+        value: node.attribute("value").or(node.text()).into(),
+    };
+    let listed = children(node, "properties").flat_map(|list| children(list, "property"));
+    Listed::List(listed.map(property).collect())
+}
+
+fn children<'a, 'i>(node: Node<'a, 'i>, tag: &str) -> impl Iterator<Item = Node<'a, 'i>> {
+    node.children().filter(move |child| child.has_tag_name(tag))
+}
+
+fn child<'a, 'i>(node: Node<'a, 'i>, tag: &str) -> Option<Node<'a, 'i>> {
+    children(node, tag).next()
+}
+
+fn all<T>(node: Node, tag: &str, read: impl Fn(Node) -> Result<T>) -> Result<Vec<T>> {
+    children(node, tag).map(read).collect()
+}
+
+fn text(node: Node, attribute: &str) -> String {
+    node.attribute(attribute).unwrap_or_default().to_owned()
+}
+
+/// Tiled leaves out an attribute that is 0.
+fn number<T: FromStr + Default>(node: Node, attribute: &str) -> Result<T> {
+    Ok(optional(node, attribute)?.unwrap_or_default())
+}
+
+fn optional<T: FromStr>(node: Node, attribute: &str) -> Result<Option<T>> {
+    let parse = |value: &str| {
+        value.trim().parse().map_err(|_| {
+            let value = quote(value);
+            refuse(
+                node,
+                &format!("has {attribute}={value}, which is not a number that fits there"),
+            )
+        })
+    };
+    node.attribute(attribute).map(parse).transpose()
+}
+
+fn refuse(node: Node, why: &str) -> Error {
+    let line = node.document().text_pos_at(node.range().start).row;
+    Error::invalid(format!("line {line}: <{}> {why}", node.tag_name().name()))
+}

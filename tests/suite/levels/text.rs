@@ -1,0 +1,141 @@
+//! Plain text, Moving AI maps and `.scen` files, and what holds for any file.
+
+use hordekeep::internals::scen_from_bytes;
+use hordekeep::{ErrorKind, Level, limits};
+
+use super::{as_saved, assert_reads, assert_refused, load};
+
+const ROOM: &str = "####/#..#/#.##";
+
+#[test]
+fn a_map_reads_the_same_however_it_is_saved() {
+    let moving_ai = "type octile\nheight 3\nwidth 4\nmap\n@OTW\n@.G@\n@S@@\n";
+    let reordered = "Width  4 \n\nHEIGHT\t3\nmap\n@@@@ \n@  @\n@.@@\n";
+    let spaces = "####\n# \u{a0}#\n# ##\n";
+    for text in ["####\n#..#  \n#.##\n", spaces, moving_ai, reordered] {
+        for bytes in as_saved(text) {
+            assert!(assert_reads(bytes, "", ROOM).warnings().is_empty());
+        }
+    }
+    assert_reads(b"####\n#\xa0\xa0#\n#.##", "", ROOM);
+    assert_eq!(
+        Level::from_text("\u{feff}#.\r\n.#\r\n")
+            .unwrap()
+            .floor_tiles(),
+        2
+    );
+}
+
+#[test]
+fn spaces_at_the_edge_are_floor_where_they_make_a_rectangle() {
+    assert!(
+        assert_reads("   \n # \n   \n", "", ".../.#./...")
+            .warnings()
+            .is_empty()
+    );
+    let level = assert_reads("#.# \n#.# \n", "", "#.#./#.#.");
+    assert!(level.warnings()[0].contains("all spaces"));
+}
+
+#[test]
+fn short_rows_end_in_wall_with_a_warning() {
+    let level = assert_reads("\n....\n..\n\n...\n", "", "..../..##/####/...#");
+    assert!(level.warnings()[0].starts_with("line 3 has 2 tiles"));
+}
+
+#[test]
+fn a_choice_that_the_format_lacks_gets_a_warning() {
+    assert!(assert_reads("#.", "Rock", "#.").warnings()[0].contains("\"Rock\" is ignored"));
+}
+
+#[test]
+fn a_bad_map_is_refused_with_the_place_and_the_cause() {
+    let too_wide = ".".repeat(limits::MAP_SIDE as usize + 1);
+    for (text, cause) in [
+        (" \n\n", "the map is empty"),
+        ("##\n##", "no floor"),
+        ("\n###\n#M#", "line 3, column 2: 'M' is not a tile"),
+        ("#\t#", "column 2: '\\t'"),
+        ("GIF89a\0\0\0", "unknown format"),
+        (&too_wide, "16385 x 1"),
+        ("height 2\nwidth 2\nmap\n..\n", "ends after 1 rows"),
+        (
+            "height 1\nwidth 2\nmap\n..\n..",
+            "line 5: the header says height 1",
+        ),
+        (
+            "height 1\nwidth 2\nmap\n...",
+            "line 4: the header says width 2",
+        ),
+        ("height 1\nwidth 2\nmap\n.", "this row has 1 tiles"),
+        ("height 1\nmap\n.", "\"width N\""),
+        (
+            "height -1\nwidth 2\nmap\n",
+            "line 1: \"height -1\" needs a whole number",
+        ),
+        ("height 1\nheight 2\n", "contradicts"),
+        (
+            "height 4000000000\nwidth 4000000000\nmap\n",
+            "from 1 to 16384",
+        ),
+    ] {
+        assert_refused(load(text, ""), cause);
+    }
+    assert_refused(Level::from_fn(0, 5, |_, _| false), "0 x 5");
+}
+
+#[test]
+fn only_a_file_within_the_limit_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("KEEP.MAP");
+    assert_eq!(Level::load(&path).unwrap_err().kind(), ErrorKind::Io);
+    assert_refused(Level::load(&path), "KEEP.MAP: cannot read");
+    assert_refused(Level::load(folder.path()), "is a folder");
+
+    std::fs::write(&path, "#?").unwrap();
+    assert_refused(Level::load(&path), "KEEP.MAP: line 1, column 2");
+    let sparse = std::fs::File::create(&path).unwrap();
+    sparse.set_len(limits::LEVEL_FILE_BYTES + 1).unwrap();
+    assert_refused(Level::load(&path), "larger than the limit");
+    #[cfg(unix)]
+    assert_refused(Level::load("/dev/zero"), "is a device");
+}
+
+#[test]
+fn queries_read_the_same_however_they_are_saved() {
+    let tabs = "version 1\n0\tmaps/my keep.map\t9\t7\t1\t2\t8\t6\t8.65685\n";
+    let spaces = "0 keep.map  9 7 1 2 8 6 8.65685 \n";
+    for bytes in as_saved(tabs).into_iter().chain(as_saved(spaces)) {
+        let [query] = scen_from_bytes(&bytes).unwrap()[..] else {
+            panic!("expected one query");
+        };
+        assert_eq!((query.start, query.goal), ([1, 2], [8, 6]));
+        assert_eq!((query.map_width, query.map_height), (9, 7));
+        assert_eq!(query.optimal_length, 8.65685);
+    }
+    assert_eq!(scen_from_bytes(tabs.as_bytes()).unwrap()[0].line, 2);
+}
+
+#[test]
+fn a_bad_query_is_refused_with_its_line() {
+    for (line, cause) in [
+        ("", "no queries"),
+        (
+            "0 m 9 7 1 2 8 6",
+            "line 2: \"0 m 9 7 1 2 8 6\" is not a query",
+        ),
+        ("0 m 9 7 1 2 3 4 5 6", "too many numbers"),
+        (
+            "0 m 9 7 9 2 8 6 1",
+            "start x \"9\" must be a whole number from 0 to 8",
+        ),
+        ("0 m 9 7 1 2 8 -1 1", "goal y \"-1\""),
+        ("0 m 9 7 1 2 8 6 NaN", "length \"NaN\""),
+        ("0 m 9 7 1 2 8 6 8,6", "length \"8,6\""),
+    ] {
+        assert_refused(
+            scen_from_bytes(format!("version 1\n{line}").as_bytes()),
+            cause,
+        );
+    }
+}
