@@ -2,7 +2,7 @@
 
 use super::{Reading, numbered};
 use crate::grid::{Tile, Walls};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// The characters that are floor and that an editor does not show.
 pub const SPACES: [char; 2] = [' ', '\u{a0}'];
@@ -39,6 +39,12 @@ impl Legend {
 }
 
 pub fn read(text: &str) -> Result<Reading> {
+    let most = limits::MAP_SIDE as usize;
+    if text.trim().lines().nth(most).is_some() {
+        return Err(Error::invalid(format!(
+            "the map has more rows than the limit, {most}"
+        )));
+    }
     let (lines, width) = extent(text).ok_or_else(|| {
         Error::invalid(format!(
             "the map is empty: draw rows where {}",
@@ -58,7 +64,8 @@ pub fn read(text: &str) -> Result<Reading> {
 }
 
 /// Which lines are rows, and how wide the map is. Spaces at the ends of rows, and rows of nothing
-/// but spaces around the map, are floor only where they make it a rectangle.
+/// but spaces around the map, are floor only where they make it a rectangle, and never in a map
+/// whose floor is otherwise all dots.
 fn extent(text: &str) -> Option<(std::ops::Range<usize>, usize)> {
     let length = |row: &str| row.chars().count();
     let (mut drawn, mut widest, mut shortest) = (None, 0, usize::MAX);
@@ -69,7 +76,11 @@ fn extent(text: &str) -> Option<(std::ops::Range<usize>, usize)> {
             shortest = shortest.min(length(row.trim_end_matches('\t')));
         }
     }
-    let (drawn, width) = (drawn?, widest.max(shortest));
+    let drawn = drawn?;
+    if text.contains('.') && !text.lines().any(|row| row.trim_end().contains(SPACES)) {
+        return Some((drawn, widest));
+    }
+    let width = widest.max(shortest);
     let is_row = |row: &&str| length(row) == width && row.trim_matches(SPACES).is_empty();
     let before = text.lines().take(drawn.start);
     let above = before.fold(0, |run, row| if is_row(&row) { run + 1 } else { 0 });
@@ -88,7 +99,7 @@ fn short_rows<'a>(rows: impl Iterator<Item = (usize, &'a str)>, width: usize) ->
     ))
 }
 
-/// In a map whose floor is dots, a whole edge of spaces was probably not meant as floor.
+/// A whole edge of spaces may be an indent or an editor's padding.
 fn margin<'a>(rows: impl Iterator<Item = &'a str> + Clone, width: usize) -> Option<String> {
     let blank_column = |x| {
         rows.clone()
@@ -97,7 +108,7 @@ fn margin<'a>(rows: impl Iterator<Item = &'a str> + Clone, width: usize) -> Opti
     let mut ends = [rows.clone().next()?, rows.clone().last()?].into_iter();
     let blank_edge =
         blank_column(0) || blank_column(width - 1) || ends.any(|row| row.trim().is_empty());
-    (blank_edge && rows.clone().any(|row| row.contains('.'))).then(|| {
+    blank_edge.then(|| {
         "an edge of the map is all spaces, which are read as floor: \
          remove them if they are only a margin"
             .to_owned()

@@ -28,13 +28,15 @@ fn a_map_reads_the_same_however_it_is_saved() {
 
 #[test]
 fn spaces_at_the_edge_are_floor_where_they_make_a_rectangle() {
+    for (text, expected) in [("   \n # \n   \n", ".../.#./..."), (" #.\n #.", ".#./.#.")] {
+        assert!(assert_reads(text, "", expected).warnings()[0].contains("all spaces"));
+    }
     assert!(
-        assert_reads("   \n # \n   \n", "", ".../.#./...")
+        assert_reads("# #\n#  \n", "", "#.#/#..")
             .warnings()
             .is_empty()
     );
-    let level = assert_reads("#.# \n#.# \n", "", "#.#./#.#.");
-    assert!(level.warnings()[0].contains("all spaces"));
+    assert_reads("    \n#.# \n#.# \n", "", "#.#/#.#");
 }
 
 #[test]
@@ -58,6 +60,7 @@ fn a_bad_map_is_refused_with_the_place_and_the_cause() {
         ("#\t#", "column 2: '\\t'"),
         ("GIF89a\0\0\0", "unknown format"),
         (&too_wide, "16385 x 1"),
+        (&too_wide.replace('.', ".\n"), "more rows than the limit"),
         ("height 2\nwidth 2\nmap\n..\n", "ends after 1 rows"),
         (
             "height 1\nwidth 2\nmap\n..\n..",

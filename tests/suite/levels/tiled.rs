@@ -313,6 +313,7 @@ fn what_is_unsupported_or_past_a_limit_is_refused_by_name() {
         (format!("<map{attributes}/>"), "64 attributes"),
         ("<!DOCTYPE map [<!ENTITY a 'b'>]><map/>".into(), "entities"),
         ("<tileset/>".into(), "found <tileset>"),
+        (r#"{"layers": [{"type": "tiles"}]}"#.into(), "`tilelayer`"),
         ("{\"name\": 1}".into(), "neither Tiled's"),
     ] {
         assert_refused(load(text, ""), cause);

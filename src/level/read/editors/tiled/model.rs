@@ -45,7 +45,7 @@ pub enum LayerKind {
     ObjectGroup,
     Group,
     #[default]
-    #[serde(other)]
+    #[serde(rename = "imagelayer")]
     Other,
 }
 
