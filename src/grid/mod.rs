@@ -1,8 +1,12 @@
-//! Places, walls and exact rays.
+//! Places, angles, walls and exact rays.
 
+pub mod angle;
+mod body;
 mod point;
 mod ray;
+mod ray_lanes;
 mod walls;
 
 pub use point::{Point, TILE, Tile};
+pub use ray_lanes::{Points, RayBatch, cast_rays};
 pub use walls::Walls;

@@ -51,7 +51,7 @@ pub enum Guess {
 /// hound.smell = 12.0;
 /// assert!(hound.validate().is_ok());
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Kind {
     /// What traces and pictures call it. No two kinds of a world share a name.

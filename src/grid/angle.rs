@@ -1,0 +1,79 @@
+//! Angles as sixteen bits of a turn, with trigonometry that is the same on every platform.
+
+use glam::Vec2;
+
+use crate::simd::{Ints, Scalar, Simd, Vectors};
+
+/// A full turn. 0 is +x, and a quarter turn is +y.
+pub const TURN: i32 = 1 << 16;
+/// Radians in one step of an angle.
+pub const RADIANS_PER_STEP: f32 = std::f32::consts::TAU / TURN as f32;
+
+/// The angle nearest to a finite number of degrees.
+pub fn from_degrees(degrees: f64) -> u16 {
+    (degrees.rem_euclid(360.0) / 360.0 * f64::from(TURN)).round() as u32 as u16
+}
+
+/// An angle in degrees, in `0.0..360.0`.
+pub fn to_degrees(angle: u16) -> f32 {
+    f32::from(angle) * (360.0 / TURN as f32)
+}
+
+/// The unit vector of each angle: Taylor series about the nearest axis, so the axes are exact.
+#[inline(always)]
+pub fn directions<S: Simd>(angle: Ints<S>) -> Vectors<S> {
+    let axis = (angle + TURN / 8) >> 14;
+    let x = (angle - (axis << 14)).to_floats() * RADIANS_PER_STEP;
+    let xx = x * x;
+    let sin = (((xx * (-1.0 / 5040.0) + 1.0 / 120.0) * xx - 1.0 / 6.0) * xx + 1.0) * x;
+    let cos = (((xx * (1.0 / 40320.0) - 1.0 / 720.0) * xx + 1.0 / 24.0) * xx - 0.5) * xx + 1.0;
+    let (vertical, backward) = (axis.has_bit(0), axis.has_bit(1));
+    Vectors::new(
+        vertical.floats(sin, cos).negate_if(vertical ^ backward),
+        vertical.floats(cos, sin).negate_if(backward),
+    )
+}
+
+/// The angle of each vector, to within a step or two, from -half a turn to half a turn.
+#[inline(always)]
+pub fn angles<S: Simd>(way: Vectors<S>) -> Ints<S> {
+    let (x, y) = (way.x.abs(), way.y.abs());
+    let slope = x.min(y) / x.max(y).max(1.0);
+    // The arctangent's minimax polynomial on 0..1, scaled from radians to steps.
+    let ss = slope * slope;
+    let steps = ((((ss * 217.32 - 887.97) * ss + 1878.94) * ss - 3445.15) * ss + 10428.98) * slope;
+    let octant = (steps + 0.5).truncate();
+    let quadrant = y.gt(x).ints(-octant + TURN / 4, octant);
+    let half = way.x.lt(0.0).ints(-quadrant + TURN / 2, quadrant);
+    way.y.lt(0.0).ints(-half, half)
+}
+
+/// [`directions`] for one angle.
+#[inline]
+pub fn direction(angle: u16) -> Vec2 {
+    let way = directions(Scalar.ints(angle.into()));
+    let float = |lanes: Ints<Scalar>| f32::from_bits(lanes.sum() as u32);
+    Vec2::new(float(way.x.as_bits()), float(way.y.as_bits()))
+}
+
+/// [`angles`] for one vector.
+#[inline]
+pub fn angle(way: Vec2) -> u16 {
+    angles(Vectors::new(Scalar.floats(way.x), Scalar.floats(way.y))).sum() as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_angle_matches_true_trigonometry_both_ways() {
+        for steps in 0..=u16::MAX {
+            let (sin, cos) = (f64::from(steps) / f64::from(TURN) * std::f64::consts::TAU).sin_cos();
+            let exact = Vec2::new(cos as f32, sin as f32);
+            assert!(direction(steps).abs_diff_eq(exact, 5e-7), "{steps}");
+            let error = angle(exact * 65_536.0).wrapping_sub(steps) as i16;
+            assert!(error.abs() <= 1, "{steps} is off by {error}");
+        }
+    }
+}

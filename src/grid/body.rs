@@ -1,0 +1,70 @@
+//! Where a round body fits among the walls.
+
+use super::{Point, TILE, Tile, Walls};
+
+impl Walls {
+    /// Whether a body of this radius, which is under half a tile, is out of every wall.
+    pub fn fits(&self, at: Point, radius: i32) -> bool {
+        self.overlapped(at, radius).next().is_none()
+    }
+
+    /// The nearest place to `at` where the body fits. The map must have some floor.
+    pub fn settle(&self, at: Point, radius: i32) -> Point {
+        let mut at = self.nearest_floor(at);
+        let home = at.tile();
+        let middle = clamp_into(at, home, radius);
+        // Faces come before corners: stepping clear of a face may clear its corners too.
+        while let Some(wall) = self
+            .overlapped(at, radius)
+            .min_by_key(|wall| wall.manhattan_distance(home))
+        {
+            at.x = if wall.x == home.x { at.x } else { middle.x };
+            at.y = if wall.y == home.y { at.y } else { middle.y };
+        }
+        at
+    }
+
+    fn overlapped(&self, at: Point, radius: i32) -> impl Iterator<Item = Tile> {
+        let first = Point::new(at.x - radius, at.y - radius).tile();
+        let last = Point::new(at.x + radius, at.y + radius).tile();
+        let tiles =
+            (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Tile::new(x, y)));
+        tiles.filter(move |&tile| {
+            self.is_wall(tile) && gap_squared(at, tile) < i64::from(radius).pow(2)
+        })
+    }
+
+    /// Searches rings of tiles outward, until no further ring could hold a nearer one.
+    fn nearest_floor(&self, at: Point) -> Point {
+        let home = at.tile();
+        if !self.is_wall(home) {
+            return at;
+        }
+        let mut best = (i64::MAX, home.to_array());
+        for ring in 1..=self.width().max(self.height()) {
+            if best.0 < (i64::from(ring - 1) * i64::from(TILE)).pow(2) {
+                break;
+            }
+            for along in -ring..=ring {
+                let sides = [(along, -ring), (along, ring), (-ring, along), (ring, along)];
+                let tiles = sides.into_iter().map(|side| home + Tile::from(side));
+                for tile in tiles.filter(|&tile| !self.is_wall(tile)) {
+                    best = best.min((gap_squared(at, tile), tile.to_array()));
+                }
+            }
+        }
+        clamp_into(at, best.1.into(), 1)
+    }
+}
+
+/// The nearest point to `at` that lies `margin` inside the tile.
+fn clamp_into(at: Point, tile: Tile, margin: i32) -> Point {
+    let clamp =
+        |value: i32, tile: i32| value.clamp(tile * TILE + margin, (tile + 1) * TILE - margin);
+    Point::new(clamp(at.x, tile.x), clamp(at.y, tile.y))
+}
+
+fn gap_squared(at: Point, tile: Tile) -> i64 {
+    let nearest = clamp_into(at, tile, 0);
+    i64::from(at.x - nearest.x).pow(2) + i64::from(at.y - nearest.y).pow(2)
+}

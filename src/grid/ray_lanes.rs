@@ -1,0 +1,192 @@
+//! Exact rays, one a lane.
+
+use super::{Point, Walls};
+use crate::simd::{Floats, Ints, Mask, Simd, dispatch, set_lanes};
+
+/// The longest span, in lattice steps, whose crossings an `f32` computes exactly. Within it every
+/// numerator is a whole number below 2^24, and a quotient that is not whole lies further from a
+/// whole number than rounding can move it. Longer rays take the 64-bit path.
+const LONGEST_SPAN: i32 = 14 << 8;
+
+/// A point a lane.
+#[derive(Clone, Copy)]
+pub struct Points<S: Simd> {
+    pub x: Ints<S>,
+    pub y: Ints<S>,
+}
+
+impl<S: Simd> Points<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, point: Point) -> Self {
+        let (x, y) = (simd.ints(point.x), simd.ints(point.y));
+        Self { x, y }
+    }
+
+    /// The way from here to `other`, in units.
+    #[inline(always)]
+    pub fn offset_to(self, other: Self) -> crate::simd::Vectors<S> {
+        crate::simd::Vectors::from_ints(other.x - self.x, other.y - self.y)
+    }
+
+    /// The lane twin of [`Point::lattice`].
+    #[inline(always)]
+    fn lattice(self) -> Self {
+        let (x, y) = ((self.x + 128) >> 8, (self.y + 128) >> 8);
+        Self { x, y }
+    }
+
+    #[inline(always)]
+    fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
+        let (x, y) = (mask.ints(yes.x, no.x), mask.ints(yes.y, no.y));
+        Self { x, y }
+    }
+}
+
+impl Walls {
+    /// [`Self::ray_is_clear`] for each `active` lane. The others give `false`.
+    #[inline(always)]
+    pub fn rays_are_clear<S: Simd>(
+        &self,
+        from: Points<S>,
+        to: Points<S>,
+        active: Mask<S>,
+    ) -> Mask<S> {
+        let (a, b) = (from.lattice(), to.lattice());
+        let upward = b.y.lt(a.y);
+        let (top, bottom) = (Points::select(upward, b, a), Points::select(upward, a, b));
+        let (left, right) = (a.x.min(b.x), a.x.max(b.x));
+        let on_map = active
+            & left.min(top.y).gt(0)
+            & right.lt(self.width() << 8)
+            & bottom.y.lt(self.height() << 8);
+        let long = on_map & (right - left).max(bottom.y - top.y).gt(LONGEST_SPAN);
+        let clear = self.sweep_rows(top, bottom, on_map & !long);
+        if !long.any() {
+            return clear;
+        }
+        let ends = [
+            from.x.to_array(),
+            from.y.to_array(),
+            to.x.to_array(),
+            to.y.to_array(),
+        ];
+        let simd = left.1;
+        clear
+            | simd
+                .ints(self.long_rays(&ends, long.bits()))
+                .has_bit(simd.count_from(0))
+    }
+
+    /// Walks down the rows that the rays meet, all lanes in step. In each row a ray covers one run
+    /// of tiles, from where it enters to where it leaves: one gather and one mask test it.
+    #[inline(always)]
+    fn sweep_rows<S: Simd>(&self, top: Points<S>, bottom: Points<S>, active: Mask<S>) -> Mask<S> {
+        // Columns are counted from the first that the ray touches, so all are positive.
+        let first_column = (top.x.min(bottom.x) - 1) >> 8;
+        let start = (top.x - (first_column << 8)).to_floats();
+        let end = (bottom.x - (first_column << 8)).to_floats() * (1.0 / 256.0);
+        let (dx, dy) = (
+            (bottom.x - top.x).to_floats(),
+            (bottom.y - top.y).to_floats(),
+        );
+        let first_row = (top.y - 1) >> 8;
+        let mut rows_left = (bottom.y >> 8) - first_row;
+        let mut offset = self.byte_offsets(first_column, first_row);
+        let shift = first_column & 7;
+
+        let level = dy.le(0.0);
+        let (numerator_step, denominator) = (dx * 256.0, dy * 256.0);
+        let mut numerator = start * dy + dx * (((first_row + 1) << 8) - top.y).to_floats();
+        let origin = Run::at(start * (1.0 / 256.0));
+        let (mut entry, mut clear, mut walking) = (origin, active, active);
+        while walking.any() {
+            let last = level | rows_left.eq(0);
+            let exit = Run::at(last.floats(end, numerator / denominator));
+            let tiles = offset.gather_bytes(self.bytes()) >> shift;
+            let hit = !(tiles & entry.through(exit)).eq(0);
+            clear = clear & !(hit & walking);
+            // Not ending early on a hit keeps the gathers off the loop's critical path.
+            walking = walking & rows_left.gt(0);
+            // A level ray on a grid line covers the same run in both rows.
+            entry = Run::select(level, origin, exit);
+            numerator = numerator + numerator_step;
+            offset = offset + self.row_bytes();
+            rows_left = rows_left - 1;
+        }
+        clear
+    }
+
+    /// Where in [`Self::bytes`] each tile's bit is; its place in that byte is `column & 7`.
+    #[inline(always)]
+    pub fn byte_offsets<S: Simd>(&self, column: Ints<S>, row: Ints<S>) -> Ints<S> {
+        (row + Self::BORDER_ROWS) * self.row_bytes() + ((column + Self::BORDER_COLUMNS) >> 3)
+    }
+
+    #[inline(never)]
+    fn long_rays<const N: usize>(&self, [x0, y0, x1, y1]: &[[i32; N]; 4], lanes: u32) -> i32 {
+        let is_clear = |&lane: &usize| {
+            self.ray_is_clear(
+                Point::new(x0[lane], y0[lane]),
+                Point::new(x1[lane], y1[lane]),
+            )
+        };
+        set_lanes(lanes)
+            .filter(is_clear)
+            .fold(0, |bits, lane| bits | 1 << lane)
+    }
+}
+
+/// The columns that a point touches: one, or two if it lies on a grid line.
+#[derive(Clone, Copy)]
+struct Run<S: Simd> {
+    first: Ints<S>,
+    last: Ints<S>,
+}
+
+impl<S: Simd> Run<S> {
+    #[inline(always)]
+    fn at(x: Floats<S>) -> Self {
+        // The float just below a whole number lies in the column to its left.
+        let first = (x.as_bits() - 1).as_floats().truncate();
+        Self {
+            first,
+            last: x.truncate(),
+        }
+    }
+
+    #[inline(always)]
+    fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
+        let (first, last) = (mask.ints(yes.first, no.first), mask.ints(yes.last, no.last));
+        Self { first, last }
+    }
+
+    /// A bit for each column from these to `other`.
+    #[inline(always)]
+    fn through(self, other: Self) -> Ints<S> {
+        let simd = self.first.1;
+        (simd.ints(2) << self.last.max(other.last)) - (simd.ints(1) << self.first.min(other.first))
+    }
+}
+
+/// Rays as four columns: from x, from y, to x, to y.
+pub type RayBatch = crate::simd::List<4>;
+
+dispatch! {
+    /// Answers every ray of the batch, in `clear`.
+    pub fn cast_rays(walls: &Walls, rays: &RayBatch, clear: &mut [bool]) = cast_lanes
+}
+
+#[inline(always)]
+fn cast_lanes<S: Simd>(simd: S, walls: &Walls, rays: &RayBatch, clear: &mut [bool]) {
+    for (group, answers) in clear.chunks_mut(S::LANES).enumerate() {
+        let start = group * S::LANES;
+        let [x0, y0, x1, y1] = rays.lanes(simd, start);
+        let (from, to) = (Points { x: x0, y: y0 }, Points { x: x1, y: y1 });
+        let bits = walls
+            .rays_are_clear(from, to, simd.before(start, rays.len()))
+            .bits();
+        for (lane, answer) in answers.iter_mut().enumerate() {
+            *answer = bits >> lane & 1 == 1;
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! How the steering forces are weighed. Both engines read these, each in its own arithmetic.
+//!
+//! Lengths are in units, and speeds in units a tick.
+
+use glam::Vec2;
+
+use crate::grid::TILE;
+use crate::random::Random;
+
+const TILES: f32 = TILE as f32;
+
+/// Velocity changes by at most this share of `run_speed` in a tick.
+pub const ACCELERATION: f32 = 0.25;
+/// Near its mark a monster covers this share of the rest each tick, so that it never overshoots.
+pub const APPROACH: f32 = 0.2;
+/// How far past a boundary it aims, so that it does cross it.
+pub const OVERSTEP: f32 = 0.1 * TILES;
+/// A monster that walks or runs to a point stops this far from it.
+pub const STOP_SHORT: f32 = 0.15 * TILES;
+/// It does not turn toward an aim nearer than this.
+pub const TOO_NEAR_TO_FACE: f32 = TILES / 32.0;
+/// A surrounding monster circles to its place once it is this far outside its reach.
+pub const CIRCLING_BAND: f32 = 2.0 * TILES;
+
+/// The share of an overlap by which each body moves in a tick.
+pub const PUSH: f32 = 0.1;
+/// The overlap from ahead at which a monster has given way entirely.
+pub const FULL_PRESS: f32 = 0.15 * TILES;
+/// The share of its pace that a walker keeps, however hard it is pressed. Walkers squeeze past
+/// each other, where chasers queue.
+pub const WALKER_PERSISTENCE: f32 = 0.75;
+/// The most that pushes hold a walker back, as a share of its pace.
+pub const WALKER_SETBACK: f32 = 0.25;
+/// How sharply a pressed walker veers to its right.
+pub const KEEP_RIGHT: f32 = 0.6;
+
+/// How much of the wanted velocity is mixed into the heading that the feelers follow. It holds
+/// them steady while the body stands against a wall.
+pub const HEADING_BIAS: f32 = 0.25;
+/// The sine of the 60 degrees between two feelers.
+pub const SIN_60: f32 = 0.866_025_4;
+/// A feeler along an axis is given this slope, so that nothing is divided by zero.
+pub const LEAST_SLOPE: f32 = 1e-6;
+/// How sharply the feelers bend a course toward something.
+pub const SWERVE: f32 = 0.8;
+/// How sharply they bend a flight, which has no goal to miss.
+pub const FLEE_SWERVE: f32 = 3.0;
+
+/// The gap that a body keeps from a wall's corner, which absorbs rounding.
+pub const SKIN: f32 = 8.0;
+
+/// The push on a body that lies exactly on another, where no direction is "apart".
+pub fn unstacking_push(mut random: Random) -> [i32; 2] {
+    let way: Vec2 = crate::grid::angle::direction(random.bits() as u16);
+    (way * (0.5 * TILES)).as_ivec2().to_array()
+}

@@ -1,0 +1,225 @@
+//! One monster's turn to think.
+
+use glam::IVec2;
+
+use super::kind::Guess;
+use super::{
+    Body, EventKind, Gait, Intent, Memory, Monster, Notice, Sense, Sighting, State, Traits,
+};
+use crate::grid::Point;
+use crate::nav::Search;
+use crate::plan::Errand;
+use crate::random::Random;
+use crate::stage::Stage;
+use crate::store::{Key, MonsterId};
+
+/// The one thing that a monster senses in a tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Percept {
+    pub sense: Sense,
+    pub target: Key,
+    /// Where it sees the target, smells its crumb, or is told that it is.
+    pub at: Point,
+}
+
+/// Whether a monster smells for its target, given whom it has seen or been told of.
+#[inline]
+pub fn sniffs(state: State, target: Key, noticed: Option<Key>) -> bool {
+    state.is_alert() && noticed.is_none_or(|other| state.is_wary() && other != target)
+}
+
+/// Whether the crumb that it then smells counts for more: only a nearer threat displaces it.
+#[inline]
+pub fn prefers_scent(at: Point, crumb: Point, noticed: Option<Point>) -> bool {
+    noticed.is_none_or(|other| at.distance_squared(crumb) <= at.distance_squared(other))
+}
+
+/// Gives the body of the monster in a slot, as it stood when this tick began.
+pub type Whereabouts<'a> = &'a (dyn Fn(usize) -> Body + Sync);
+
+/// What the rules leave for the rest of the tick, and their scratch memory.
+#[derive(Default)]
+pub struct Outbox {
+    pub notices: Vec<Notice>,
+    pub errands: Vec<Errand>,
+    pub search: Search,
+}
+
+/// An outbox is empty between uses, so a clone starts afresh.
+impl Clone for Outbox {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+/// A monster, and all that its rules may read and write.
+pub struct Mind<'a> {
+    pub(super) stage: &'a Stage,
+    pub(super) traits: &'a Traits,
+    pub(super) now: u32,
+    pub(super) at: Point,
+    pub(super) intent: &'a mut Intent,
+    pub(super) memory: &'a mut Memory,
+    pub(super) outbox: &'a mut Outbox,
+}
+
+impl<'a> Mind<'a> {
+    #[inline]
+    pub fn new(stage: &'a Stage, monster: &'a mut Monster, outbox: &'a mut Outbox) -> Self {
+        Self {
+            stage,
+            traits: &stage.bestiary[monster.kind],
+            now: stage.tick,
+            at: monster.body.at,
+            intent: &mut monster.intent,
+            memory: &mut monster.memory,
+            outbox,
+        }
+    }
+
+    /// Applies the rules for one tick.
+    pub fn think(&mut self, percept: Option<Percept>, whereabouts: Whereabouts) {
+        let target_is_gone = self
+            .intent
+            .target
+            .is_some_and(|key| !self.stage.is_alive(key));
+        let stunned = self.intent.state == State::Stunned;
+        if target_is_gone && (stunned || percept.is_none()) {
+            self.drop_alert();
+        }
+        match percept {
+            _ if stunned => self.recover(),
+            Some(percept) => self.notice(percept, whereabouts),
+            None if self.intent.state.is_alert() => self.miss(whereabouts),
+            None => self.go_about(),
+        }
+        self.set_alarm();
+    }
+
+    fn notice(&mut self, percept: Percept, whereabouts: Whereabouts) {
+        self.take_target(percept.target, percept.at);
+        self.intent.sense = percept.sense;
+        if self.fears(percept.target) {
+            return self.beware();
+        }
+        if percept.sense == Sense::Sight && self.traits.guess == Guess::Extrapolate {
+            let velocity = self.locate(percept.target, whereabouts).1;
+            let velocity =
+                velocity.clamp(IVec2::splat(i16::MIN.into()), IVec2::splat(i16::MAX.into()));
+            let velocity = velocity.as_i16vec2().to_array();
+            self.memory.sighting = Sighting {
+                at: percept.at,
+                velocity,
+                tick: self.now,
+            };
+        }
+        self.pursue();
+    }
+
+    /// It is alert, and senses nothing.
+    fn miss(&mut self, whereabouts: Whereabouts) {
+        let just_lost = self.intent.sense != Sense::Nothing;
+        self.intent.sense = Sense::Nothing;
+        if self.intent.state.is_wary() {
+            self.keep_watch(just_lost);
+        } else {
+            self.look_for_target(just_lost, whereabouts);
+        }
+    }
+
+    pub(super) fn take_target(&mut self, target: Key, at: Point) {
+        if self.intent.target.is_none() {
+            self.abandon_journey();
+            self.raise(EventKind::Spotted, Some(target), at);
+        }
+        if self.intent.target != Some(target) && self.traits.guess == Guess::Extrapolate {
+            self.memory.sighting = Sighting {
+                at,
+                ..Sighting::default()
+            };
+        }
+        self.intent.target = Some(target);
+        self.intent.aim = at;
+    }
+
+    pub(super) fn drop_alert(&mut self) {
+        if let Some(target) = self.intent.target.take() {
+            self.raise(EventKind::Lost, Some(target), self.intent.aim);
+            self.intent.sense = Sense::Nothing;
+            if self.intent.state != State::Stunned {
+                self.rest();
+            }
+        }
+    }
+
+    /// Every change of state goes through here, which keeps distress up to date.
+    pub(super) fn enter(&mut self, state: State, gait: Gait) {
+        if (self.intent.state == State::Flee) != (state == State::Flee) {
+            (self.memory.distress, self.memory.distress_since) = (self.distress(), self.now);
+        }
+        (self.intent.state, self.intent.gait, self.intent.spin) = (state, gait, 0);
+    }
+
+    /// Attacks or breathes fire, if the target is in sight and reach and the cooldown is over.
+    pub(super) fn strike(&mut self, kind: EventKind) {
+        let in_reach = self.aim_is_within(self.traits.reach);
+        if self.intent.sense == Sense::Sight && in_reach && self.now >= self.memory.ready {
+            self.memory.ready = self.now + self.traits.cooldown;
+            self.raise(kind, self.intent.target, self.intent.aim);
+        }
+    }
+
+    pub(super) fn raise(&mut self, kind: EventKind, target: Option<Key>, at: Point) {
+        let (monster, target) = (
+            MonsterId(self.memory.id),
+            target.map(|key| self.stage.target(key)),
+        );
+        self.outbox.notices.push(Notice {
+            monster,
+            kind,
+            target,
+            at,
+        });
+    }
+
+    /// Someone that it neither hunts nor fears, and was alerted to, is met as its personality says.
+    pub(super) fn fears(&self, target: Key) -> bool {
+        let kind = self.stage.kind_of(target);
+        self.traits.fears.contains(kind) || self.traits.shy && !self.traits.notices.contains(kind)
+    }
+
+    /// The target's true place and velocity.
+    pub(super) fn locate(&self, target: Key, whereabouts: Whereabouts) -> (Point, IVec2) {
+        if target.is_player() {
+            let players = &self.stage.players;
+            return (players.at(target.slot()), players.velocity(target.slot()));
+        }
+        let body = whereabouts(target.slot());
+        (body.at, body.step())
+    }
+
+    pub(super) fn aim_is_within(&self, distance: f32) -> bool {
+        self.at.distance_squared(self.intent.aim) <= distance * distance
+    }
+
+    pub(super) fn timer_is_up(&self) -> bool {
+        self.now >= self.memory.timer
+    }
+
+    /// Notes the distance to the aim, to be compared `period` ticks from now.
+    pub(super) fn mark_progress(&mut self, period: u32) {
+        self.memory.mark = self.at.distance_squared(self.intent.aim).sqrt();
+        self.memory.timer = self.now + period;
+    }
+
+    /// Whether it has gained a fifth of what `speed` should have. Starts the next period.
+    pub(super) fn made_progress(&mut self, period: u32, speed: f32) -> bool {
+        let before = self.memory.mark;
+        self.mark_progress(period);
+        before - self.memory.mark > 0.2 * speed * period as f32
+    }
+
+    pub(super) fn random(&self) -> Random {
+        self.stage.random_for(self.memory.id)
+    }
+}

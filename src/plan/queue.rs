@@ -1,0 +1,189 @@
+//! Who is served when. The longest waiter goes first, under a budget for each tick.
+//!
+//! The budget is never time, nor nodes expanded: a request's price depends on the request alone,
+//! and is charged before equal ones are merged. So no heuristic or thread count shows in a result.
+
+use std::collections::VecDeque;
+
+use fixedbitset::FixedBitSet;
+use serde::{Deserialize, Serialize};
+
+use super::routes::{Route, Routes};
+use crate::grid::{Point, Tile};
+use crate::simd::{Ints, Mask, Simd};
+use crate::store::Handle;
+
+/// Each tick brings one unit of budget for this many monsters.
+const MONSTERS_PER_UNIT: usize = 50;
+/// The budget of the smallest world.
+const LEAST_BUDGET: usize = 128;
+/// The price of any request. Each `TILES_PER_UNIT` of distance adds one, up to `HIGHEST_PRICE`.
+const BASE_PRICE: u32 = 4;
+const TILES_PER_UNIT: u32 = 32;
+const HIGHEST_PRICE: u32 = 11;
+/// Waits of this many ticks or more are counted together.
+const LONGEST_COUNTED_WAIT: usize = 4_095;
+
+/// A monster's request for a route.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub monster: Handle,
+    pub from: Point,
+    /// `None` asks for a random waypoint, which is chosen when the request is served.
+    pub goal: Option<Point>,
+    pub asked: u32,
+}
+
+/// What the rules want of the planner.
+#[derive(Clone, Copy, Debug)]
+pub enum Errand {
+    Ask(Request),
+    Withdraw(Handle),
+}
+
+impl Errand {
+    /// The order in which errands of one tick are taken, whichever worker raised them.
+    pub fn rank(&self) -> (Handle, bool) {
+        match self {
+            Self::Withdraw(monster) => (*monster, false),
+            Self::Ask(request) => (request.monster, true),
+        }
+    }
+}
+
+/// A request that has been paid for, and is to be solved in this tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Job {
+    pub slot: u32,
+    pub from: Tile,
+    pub goal: Point,
+}
+
+/// The queue of requests, and the routes that answer them.
+#[derive(Clone, Debug, Default)]
+pub struct Planner {
+    /// Requests in order, each with a ticket. One whose slot holds another ticket is void.
+    queue: VecDeque<(u32, Request)>,
+    /// Each slot's open ticket, or 0.
+    tickets: Vec<u32>,
+    last_ticket: u32,
+    /// The slots with an open ticket, compact enough to poll on every tick.
+    open: FixedBitSet,
+    waiting: usize,
+    routes: Routes,
+    waits: Vec<u64>,
+}
+
+impl Planner {
+    pub fn run(&mut self, errand: Errand) {
+        let slot = errand.rank().0.slot();
+        self.close(slot);
+        if let Errand::Ask(request) = errand {
+            self.last_ticket = self.last_ticket.checked_add(1).unwrap_or(1);
+            self.tickets.resize(self.tickets.len().max(slot + 1), 0);
+            self.tickets[slot] = self.last_ticket;
+            self.open.insert(slot);
+            self.waiting += 1;
+            self.queue.push_back((self.last_ticket, request));
+        }
+    }
+
+    /// Spends one tick's budget on the longest waiters. `choose` gives each a goal that it can
+    /// reach; one that has none is answered at once, with an empty route.
+    pub fn admit(
+        &mut self,
+        now: u32,
+        monsters: usize,
+        mut choose: impl FnMut(&Request) -> Option<Point>,
+        jobs: &mut Vec<Job>,
+    ) {
+        jobs.clear();
+        let mut budget = (monsters / MONSTERS_PER_UNIT).max(LEAST_BUDGET);
+        while budget > 0
+            && let Some(request) = self.longest_waiter()
+        {
+            let (slot, from) = (request.monster.slot(), request.from.tile());
+            self.count_wait(now - request.asked);
+            let goal = choose(&request);
+            let distance = goal.map_or(0, |goal| from.distance_squared(goal.tile()).isqrt() as u32);
+            let price = (BASE_PRICE + distance / TILES_PER_UNIT).min(HIGHEST_PRICE);
+            budget = budget.saturating_sub(price as usize);
+            match goal {
+                Some(goal) => jobs.push(Job {
+                    slot: slot as u32,
+                    from,
+                    goal,
+                }),
+                None => self.store(slot, request.from, &[]),
+            }
+        }
+    }
+
+    /// Answers a job with the end of each leg.
+    pub fn deliver(&mut self, job: &Job, legs: &[Tile]) {
+        let tiles = std::iter::once(job.from).chain(legs.iter().copied());
+        self.routes.set(job.slot as usize, job.goal, tiles);
+    }
+
+    /// Sets a slot's whole route, its start included.
+    pub fn store(&mut self, slot: usize, goal: Point, tiles: &[Tile]) {
+        self.routes.set(slot, goal, tiles.iter().copied());
+    }
+
+    /// For each slot that has ever asked, whether its last request has been served.
+    #[inline(always)]
+    pub fn has_answered<S: Simd>(&self, slots: Ints<S>) -> Mask<S> {
+        !slots.are_in(&self.open)
+    }
+
+    /// The slot's route, unless it is still waiting for one.
+    pub fn answer(&self, slot: usize) -> Option<Route<'_>> {
+        (!self.open.contains(slot)).then(|| self.route(slot))
+    }
+
+    pub fn route(&self, slot: usize) -> Route<'_> {
+        self.routes.get(slot)
+    }
+
+    /// How many requests are unserved.
+    pub fn waiting(&self) -> usize {
+        self.waiting
+    }
+
+    /// The unserved requests, longest waiter first.
+    pub fn requests(&self) -> impl Iterator<Item = Request> + '_ {
+        let open =
+            |(ticket, request): &&(u32, Request)| self.tickets[request.monster.slot()] == *ticket;
+        self.queue.iter().filter(open).map(|(_, request)| *request)
+    }
+
+    /// How many requests have been served after each number of ticks.
+    pub fn waits(&self) -> &[u64] {
+        &self.waits
+    }
+
+    fn longest_waiter(&mut self) -> Option<Request> {
+        loop {
+            let (ticket, request) = self.queue.pop_front()?;
+            if self.tickets[request.monster.slot()] == ticket {
+                self.close(request.monster.slot());
+                return Some(request);
+            }
+        }
+    }
+
+    fn close(&mut self, slot: usize) {
+        self.open.grow(slot + 1);
+        if self.open.contains(slot) {
+            self.open.remove(slot);
+            self.tickets[slot] = 0;
+            self.waiting -= 1;
+        }
+    }
+
+    fn count_wait(&mut self, ticks: u32) {
+        let ticks = (ticks as usize).min(LONGEST_COUNTED_WAIT);
+        self.waits.resize(self.waits.len().max(ticks + 1), 0);
+        self.waits[ticks] += 1;
+    }
+}

@@ -1,0 +1,102 @@
+//! Storage for each monster's route: one slab, recycled by size class.
+
+use glam::U16Vec2;
+
+use crate::grid::{Point, Tile};
+
+/// The most tiles kept of one route. A monster that reaches the end of them asks for the rest,
+/// so a horde that crosses a huge map takes at most a kilobyte a monster.
+const LONGEST: usize = 256;
+const SMALLEST_CLASS: usize = 4;
+const CLASSES: usize = LONGEST.ilog2() as usize + 1;
+
+/// A stored route: the tile that it starts from, and then the end of each leg. Empty if there is
+/// no way to go.
+#[derive(Clone, Copy, Debug)]
+pub struct Route<'a> {
+    pub goal: Point,
+    tiles: &'a [U16Vec2],
+}
+
+impl Route<'_> {
+    pub fn len(self) -> usize {
+        self.tiles.len()
+    }
+
+    pub fn tile(self, index: usize) -> Tile {
+        self.tiles[index].as_ivec2()
+    }
+
+    /// Where to aim for the end of a leg. A goal need not be at its tile's centre.
+    pub fn point(self, index: usize) -> Point {
+        let tile = self.tile(index);
+        if tile == self.goal.tile() {
+            self.goal
+        } else {
+            Point::centre(tile)
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    goal: Point,
+    start: u32,
+    len: u32,
+}
+
+/// The routes, by slot.
+#[derive(Clone, Debug, Default)]
+pub struct Routes {
+    entries: Vec<Entry>,
+    slab: Vec<U16Vec2>,
+    /// The starts of the free blocks of each power of two.
+    free: [Vec<u32>; CLASSES],
+}
+
+impl Routes {
+    pub fn get(&self, slot: usize) -> Route<'_> {
+        let Entry { goal, start, len } = self.entries.get(slot).copied().unwrap_or_default();
+        Route {
+            goal,
+            tiles: &self.slab[start as usize..][..len as usize],
+        }
+    }
+
+    /// Replaces a slot's route with these tiles.
+    pub fn set(&mut self, slot: usize, goal: Point, tiles: impl Iterator<Item = Tile> + Clone) {
+        if slot >= self.entries.len() {
+            self.entries.resize(slot + 1, Entry::default());
+        }
+        let old = self.entries[slot];
+        if old.len > 0 {
+            self.free[class(old.len as usize)].push(old.start);
+        }
+        let len = tiles.size_hint().0.min(LONGEST);
+        let start = if len > 0 {
+            self.allocate(class(len))
+        } else {
+            0
+        };
+        for (stored, tile) in self.slab[start as usize..][..len].iter_mut().zip(tiles) {
+            *stored = tile.as_u16vec2();
+        }
+        self.entries[slot] = Entry {
+            goal,
+            start,
+            len: len as u32,
+        };
+    }
+
+    fn allocate(&mut self, class: usize) -> u32 {
+        self.free[class].pop().unwrap_or_else(|| {
+            let start = self.slab.len();
+            self.slab.resize(start + (1 << class), U16Vec2::ZERO);
+            start as u32
+        })
+    }
+}
+
+fn class(len: usize) -> usize {
+    len.max(SMALLEST_CLASS).next_power_of_two().ilog2() as usize
+}

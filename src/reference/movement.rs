@@ -1,0 +1,180 @@
+//! Separation, steering and collision, one monster at a time.
+//!
+//! Floats round, so each formula keeps the order of operations that the kernels use.
+
+use glam::{IVec2, Vec2};
+
+use super::{PlainHorde, Tiles};
+use crate::grid::{Point, TILE, angle};
+use crate::mind::motion::*;
+use crate::mind::{Gait, Monster, Traits};
+use crate::stage::Stage;
+use crate::store::Players;
+
+/// What the bodies that overlap a monster do to it.
+#[derive(Clone, Default)]
+pub struct Crowding {
+    push: IVec2,
+    /// How much of the pushing comes from ahead.
+    press: i32,
+}
+
+impl PlainHorde {
+    pub(super) fn crowding(&self, monster: &Monster, stage: &Stage) -> Crowding {
+        let (at, radius) = (monster.body.at, stage.bestiary[monster.kind].radius);
+        let (toward, _) = split(at.offset_to(monster.intent.aim));
+        let back = if monster.intent.gait == Gait::Flee {
+            toward
+        } else {
+            -toward
+        };
+        let mut crowding = Crowding::default();
+        let mut add = |other: Point, other_radius: f32| {
+            let away = other.offset_to(at);
+            let span = radius + other_radius;
+            if away.length_squared() < span * span {
+                let push = away * ((span - away.length()).max(0.0) / away.length().max(1.0));
+                crowding.push = crowding.push.wrapping_add(push.as_ivec2());
+                crowding.press = crowding.press.wrapping_add(push.dot(back).max(0.0) as i32);
+            }
+            other == at
+        };
+        let (mut stacked, mut on_players) = (false, 0);
+        self.monster_buckets
+            .near(at, radius + 0.5 * TILE as f32, |slot, other| {
+                stacked |= slot != monster.memory.id.slot()
+                    && add(other, stage.bestiary[stage.kinds[slot]].radius);
+            });
+        self.player_buckets
+            .near(at, radius + Players::RADIUS, |_, other| {
+                on_players += i32::from(add(other, Players::RADIUS));
+            });
+        for _ in 0..on_players + i32::from(stacked) {
+            crowding.push = crowding
+                .push
+                .wrapping_add(unstacking_push(stage.random_for(monster.memory.id)).into());
+        }
+        crowding
+    }
+}
+
+/// Moves and turns a monster by one tick.
+pub fn advance(monster: &mut Monster, traits: &Traits, crowding: &Crowding, tiles: &Tiles) {
+    let (at, gait) = (monster.body.at, monster.intent.gait);
+    let offset = at.offset_to(monster.intent.aim);
+    let velocity = monster.body.step().as_vec2();
+    let wish = wish(monster, traits, offset);
+    let feeler = if gait == Gait::Flee {
+        traits.flee_feeler
+    } else {
+        traits.feeler
+    };
+    let walls_felt = feel(tiles, at, split(velocity + wish * HEADING_BIAS).0, feeler);
+    let wanted = at_most(blend(gait, wish, walls_felt, crowding), traits.run);
+    let step = slide(
+        tiles,
+        at,
+        velocity + at_most(wanted - velocity, traits.run * ACCELERATION),
+        traits.radius,
+    );
+
+    let body = &mut monster.body;
+    body.at = Point::new(at.x + step.x, at.y + step.y);
+    body.velocity = step.as_i16vec2().to_array();
+    let turn = match gait {
+        Gait::Stand | Gait::Wait => monster.intent.spin.into(),
+        _ if offset.length() <= TOO_NEAR_TO_FACE => monster.intent.spin.into(),
+        _ => i32::from(angle::angle(offset).wrapping_sub(body.facing) as i16)
+            .clamp(-traits.turn, traits.turn),
+    };
+    body.facing = body.facing.wrapping_add(turn as u16);
+}
+
+fn wish(monster: &Monster, traits: &Traits, offset: Vec2) -> Vec2 {
+    let (toward, distance) = split(offset);
+    let seek = |top: f32, near: f32, far: f32| match distance {
+        _ if distance > far => ((distance - far + OVERSTEP) * APPROACH).min(top),
+        _ if distance < near => -((near - distance + OVERSTEP) * APPROACH).min(top),
+        _ => 0.0,
+    };
+    let pace = match monster.intent.gait {
+        Gait::Stand | Gait::Wait | Gait::Face => 0.0,
+        Gait::Walk => seek(traits.walk, 0.0, STOP_SHORT),
+        Gait::Run => seek(traits.run, 0.0, STOP_SHORT),
+        Gait::Engage | Gait::Surround => seek(traits.run, traits.keep_distance, traits.reach),
+        Gait::Flee => -traits.run,
+    };
+    if monster.intent.gait != Gait::Surround || distance >= traits.reach + CIRCLING_BAND {
+        return toward * pace;
+    }
+    let round = (u16::from(monster.quirk()) << 8).wrapping_sub(angle::angle(offset)) as i16;
+    let circling = f32::from(round) * (-angle::RADIANS_PER_STEP * APPROACH) * distance;
+    toward * pace + toward.perp() * circling.clamp(-traits.run, traits.run)
+}
+
+fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {
+    let (ahead, aside) = (heading * 0.5, heading.perp() * SIN_60);
+    let mut away = Vec2::ZERO;
+    for line in [heading, ahead + aside, ahead - aside] {
+        away += line * (tiles.feel(at, line, length) - tiles.feel(at, -line, length));
+    }
+    away * (1.0 / length.max(1.0))
+}
+
+fn blend(gait: Gait, wish: Vec2, walls_felt: Vec2, crowding: &Crowding) -> Vec2 {
+    let (course, speed) = split(wish);
+    let pressure = (crowding.press as f32 * (1.0 / FULL_PRESS)).min(1.0);
+    let push = crowding.push.as_vec2() * PUSH;
+    let mut bend = walls_felt.dot(course.perp())
+        * if gait == Gait::Flee {
+            FLEE_SWERVE
+        } else {
+            SWERVE
+        };
+    let (mut pace, mut excess) = (1.0 - pressure, 0.0);
+    if gait == Gait::Walk {
+        bend += pressure * KEEP_RIGHT;
+        pace = pace.max(WALKER_PERSISTENCE);
+        excess = (-push.dot(course) - speed * WALKER_SETBACK).max(0.0);
+    }
+    (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt()) + push + course * excess
+}
+
+/// Works in a mirror image in which the nearest corner of the monster's tile is the origin.
+fn slide(tiles: &Tiles, at: Point, step: Vec2, radius: f32) -> IVec2 {
+    let within = IVec2::new(at.x % TILE, at.y % TILE);
+    let mirrored = within.cmpgt(IVec2::splat(TILE / 2));
+    let sign = IVec2::select(mirrored, IVec2::NEG_ONE, IVec2::ONE);
+    let place = IVec2::select(mirrored, TILE - within, within).as_vec2();
+    let is_wall = |way: IVec2| tiles.is_wall(at.tile() + way * sign);
+    let corner = is_wall(IVec2::NEG_ONE) && !is_wall(IVec2::NEG_X) && !is_wall(IVec2::NEG_Y);
+
+    let mut step = step * sign.as_vec2();
+    if corner {
+        let (normal, distance) = split(place);
+        step += normal * (-step.dot(normal) - (distance - radius - SKIN).max(0.0)).max(0.0);
+    }
+    for (axis, way) in IVec2::AXES.into_iter().enumerate() {
+        if is_wall(-way) {
+            step[axis] = step[axis].max(radius - place[axis]);
+        }
+        let room = TILE as f32 - radius - place[axis];
+        if step[axis] > room && (-1..=1).any(|aside| is_wall(way + way.perp() * aside)) {
+            step[axis] = room;
+        }
+    }
+    let step = step.as_ivec2();
+    let grazes = corner
+        && (place + step.as_vec2()).max(Vec2::ZERO).length_squared()
+            < (radius + 1.0) * (radius + 1.0);
+    sign * if grazes { step.max(IVec2::ZERO) } else { step }
+}
+
+/// The direction and the length.
+fn split(vector: Vec2) -> (Vec2, f32) {
+    (vector * (1.0 / vector.length().max(1.0)), vector.length())
+}
+
+fn at_most(vector: Vec2, limit: f32) -> Vec2 {
+    vector * (limit / vector.length().max(1.0)).min(1.0)
+}

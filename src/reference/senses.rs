@@ -1,0 +1,183 @@
+//! Sight, hearsay and smell, one monster at a time.
+
+use super::{Actor, PlainHorde};
+use crate::grid::{Point, angle};
+use crate::mind::{Crumb, Monster, Percept, Sense, prefers_scent, sniffs};
+use crate::stage::Stage;
+use crate::store::Key;
+
+/// The nearest so far of those to whom a ray is clear.
+struct Nearest<'a> {
+    horde: &'a PlainHorde,
+    stage: &'a Stage,
+    from: Point,
+    rays: &'a mut u64,
+    best: Option<(f32, Key, Point)>,
+}
+
+impl Nearest<'_> {
+    fn offer(&mut self, key: Key, at: Point) {
+        let distance = self.from.distance_squared(at);
+        let wins = self.best.is_none_or(|(best, holder, _)| {
+            distance < best
+                || distance == best && self.stage.target(key) < self.stage.target(holder)
+        });
+        if wins {
+            *self.rays += 1;
+            if self.horde.tiles.ray_is_clear(self.from, at) {
+                self.best = Some((distance, key, at));
+            }
+        }
+    }
+}
+
+impl PlainHorde {
+    pub(super) fn look(&self, monster: &Monster, stage: &Stage, rays: &mut u64) -> Option<Percept> {
+        let (traits, from) = (&stage.bestiary[monster.kind], monster.body.at);
+        let mut gaze = None;
+        let mut may_see = |at: Point| {
+            from.distance_squared(at) <= traits.sight_squared
+                && traits.in_view(
+                    *gaze.get_or_insert_with(|| angle::direction(monster.body.facing)),
+                    from.offset_to(at),
+                )
+        };
+        let mut nearest = Nearest {
+            horde: self,
+            stage,
+            from,
+            rays,
+            best: None,
+        };
+        if traits.notices.players {
+            self.player_buckets.near(from, traits.sight, |slot, at| {
+                if may_see(at) {
+                    nearest.offer(Key::player(slot), at);
+                }
+            });
+        }
+        if traits.notices.kinds != 0 {
+            self.monster_buckets.near(from, traits.sight, |slot, at| {
+                if may_see(at)
+                    && slot != monster.memory.id.slot()
+                    && traits.notices.contains(Some(stage.kinds[slot]))
+                {
+                    nearest.offer(Key::monster(slot), at);
+                }
+            });
+        }
+        nearest.best.map(|(_, target, at)| Percept {
+            sense: Sense::Sight,
+            target,
+            at,
+        })
+    }
+
+    pub(super) fn listen(
+        &self,
+        monster: &Monster,
+        stage: &Stage,
+        rays: &mut u64,
+    ) -> Option<Percept> {
+        let (allies, from, listener) = (
+            stage.bestiary[monster.kind].allies,
+            monster.body.at,
+            monster.memory.id.slot(),
+        );
+        let voices = stage
+            .bestiary
+            .iter()
+            .zip(0..)
+            .filter(|&(_, kind)| allies.contains(Some(kind)));
+        let loudest = voices
+            .map(|(traits, _)| traits.voice_squared)
+            .fold(0.0, f32::max);
+        if loudest == 0.0 {
+            return None;
+        }
+        let mut nearest = Nearest {
+            horde: self,
+            stage,
+            from,
+            rays,
+            best: None,
+        };
+        self.monster_buckets.near(from, loudest.sqrt(), |slot, at| {
+            let kind = stage.kinds[slot];
+            if slot != listener
+                && allies.contains(Some(kind))
+                && from.distance_squared(at) <= stage.bestiary[kind].voice_squared
+            {
+                let news = self.monster(slot).intent;
+                if news.sense == Sense::Sight
+                    && news
+                        .target
+                        .is_some_and(|target| stage.heeds(listener, target))
+                {
+                    nearest.offer(Key::monster(slot), at);
+                }
+            }
+        });
+        let news = self.monster(nearest.best?.1.slot()).intent;
+        Some(Percept {
+            sense: Sense::Hearsay,
+            target: news.target?,
+            at: news.aim,
+        })
+    }
+
+    pub(super) fn sniff(&self, actor: &Actor, stage: &Stage, rays: &mut u64) -> Option<Percept> {
+        let (
+            Monster {
+                kind, body, intent, ..
+            },
+            noticed,
+        ) = (&actor.monster, actor.percept);
+        let target = intent
+            .target
+            .filter(|&target| sniffs(intent.state, target, noticed.map(|other| other.target)))?;
+        let range = stage.bestiary[*kind].smell_squared;
+        let mut in_range = self
+            .crumbs(target)
+            .filter(|crumb| body.at.distance_squared(crumb.at) <= range);
+        let crumb = in_range.find(|crumb| {
+            *rays += 1;
+            self.tiles.ray_is_clear(body.at, crumb.at)
+        })?;
+        let percept = Percept {
+            sense: Sense::Smell,
+            target,
+            at: crumb.at,
+        };
+        prefers_scent(body.at, crumb.at, noticed.map(|other| other.at)).then_some(percept)
+    }
+
+    /// Drops new crumbs and removes the decayed. Gives the number left.
+    pub(super) fn age_trails(&mut self, stage: &Stage) -> u64 {
+        let (now, mut live) = (stage.tick, 0);
+        for (trails, of_players) in self.trails.iter_mut().zip([false, true]) {
+            for (slot, trail) in trails.iter_mut().enumerate() {
+                let Some(trail) = trail else { continue };
+                if trail.dropper.newest_age(now) == 0 {
+                    let body = || {
+                        self.actors[slot]
+                            .as_ref()
+                            .map(|actor| actor.monster.body.at)
+                    };
+                    let at = if of_players {
+                        Some(stage.players.at(slot))
+                    } else {
+                        body()
+                    };
+                    at.into_iter()
+                        .for_each(|at| trail.crumbs.push_front(Crumb { at, tick: now }));
+                }
+                trail
+                    .crumbs
+                    .pop_back_if(|oldest| now - oldest.tick >= stage.trail.life);
+                live += trail.crumbs.len() as u64;
+            }
+        }
+        live
+    }
+}

@@ -1,0 +1,280 @@
+//! Lanes of integers, floats and truth values, with the operators of plain numbers.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+use fixedbitset::FixedBitSet;
+
+use super::{MAX_LANES, Simd};
+
+/// An `i32` a lane. Arithmetic wraps.
+#[derive(Clone, Copy)]
+pub struct Ints<S: Simd>(pub(super) S::Int, pub S);
+
+/// An `f32` a lane.
+#[derive(Clone, Copy)]
+pub struct Floats<S: Simd>(S::Float, pub S);
+
+/// A `bool` a lane.
+#[derive(Clone, Copy)]
+pub struct Mask<S: Simd>(S::Int, S);
+
+/// What may stand where lanes of type `L` are wanted: the lanes, or one number for all of them.
+pub trait Operand<S, L> {
+    fn lanes(self, simd: S) -> L;
+}
+
+macro_rules! operands {
+    ($($from:ty => $lanes:ident, |$value:ident, $simd:pat_param| $body:expr;)*) => {$(
+        impl<S: Simd> Operand<S, $lanes<S>> for $from {
+            #[inline(always)]
+            fn lanes(self, $simd: S) -> $lanes<S> {
+                let $value = self;
+                $body
+            }
+        }
+    )*};
+}
+
+operands! {
+    i32 => Ints, |value, simd| simd.ints(value);
+    f32 => Floats, |value, simd| simd.floats(value);
+    Ints<S> => Ints, |lanes, _| lanes;
+    Floats<S> => Floats, |lanes, _| lanes;
+    Mask<S> => Mask, |lanes, _| lanes;
+}
+
+macro_rules! operators {
+    ($lanes:ident: $($operator:ident $method:ident = $operation:ident),*) => {$(
+        impl<S: Simd, R: Operand<S, Self>> $operator<R> for $lanes<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: R) -> Self {
+                Self(self.1.$operation(self.0, other.lanes(self.1).0), self.1)
+            }
+        }
+    )*};
+}
+
+operators!(Ints: Add add = add, Sub sub = sub, Mul mul = mul);
+operators!(Ints: BitAnd bitand = and, BitOr bitor = or, BitXor bitxor = xor);
+operators!(Ints: Shl shl = shift_left, Shr shr = shift_right);
+operators!(Floats: Add add = float_add, Sub sub = float_sub);
+operators!(Floats: Mul mul = float_mul, Div div = float_div);
+operators!(Mask: BitAnd bitand = and, BitOr bitor = or, BitXor bitxor = xor);
+
+/// The methods that integers and floats have in common.
+macro_rules! ordered {
+    ($lanes:ident: $less:ident, $min:ident, $max:ident) => {
+        impl<S: Simd> $lanes<S> {
+            #[inline(always)]
+            pub fn lt(self, other: impl Operand<S, Self>) -> Mask<S> {
+                Mask(self.1.$less(self.0, other.lanes(self.1).0), self.1)
+            }
+
+            #[inline(always)]
+            pub fn gt(self, other: impl Operand<S, Self>) -> Mask<S> {
+                other.lanes(self.1).lt(self)
+            }
+
+            #[inline(always)]
+            pub fn min(self, other: impl Operand<S, Self>) -> Self {
+                Self(self.1.$min(self.0, other.lanes(self.1).0), self.1)
+            }
+
+            #[inline(always)]
+            pub fn max(self, other: impl Operand<S, Self>) -> Self {
+                Self(self.1.$max(self.0, other.lanes(self.1).0), self.1)
+            }
+        }
+    };
+}
+
+ordered!(Ints: less, min, max);
+ordered!(Floats: float_less, float_min, float_max);
+
+impl<S: Simd> Ints<S> {
+    #[inline(always)]
+    pub fn eq(self, other: impl Operand<S, Self>) -> Mask<S> {
+        Mask(self.1.equal(self.0, other.lanes(self.1).0), self.1)
+    }
+
+    /// Whether bit number `index` is set.
+    #[inline(always)]
+    pub fn has_bit(self, index: impl Operand<S, Self>) -> Mask<S> {
+        ((self >> index) & 1).eq(1)
+    }
+
+    /// The low 16 bits, as a signed number.
+    #[inline(always)]
+    pub fn low_half(self) -> Self {
+        (self << 16) >> 16
+    }
+
+    /// These lanes where `mask` holds, and zero elsewhere.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<S>) -> Self {
+        self & Self(mask.0, self.1)
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> i32 {
+        self.1.sum(self.0)
+    }
+
+    #[inline(always)]
+    pub fn to_floats(self) -> Floats<S> {
+        Floats(self.1.to_float(self.0), self.1)
+    }
+
+    /// The same bits, read as floats.
+    #[inline(always)]
+    pub fn as_floats(self) -> Floats<S> {
+        Floats(self.1.bits_as_float(self.0), self.1)
+    }
+
+    /// `column[lane]` for each lane. An index out of range gives some value of the column.
+    #[inline(always)]
+    pub fn gather(self, column: &[i32]) -> Self {
+        (self << 2).gather_bytes(bytemuck::cast_slice(column))
+    }
+
+    /// Whether the set holds each lane. One past its length gives any answer.
+    #[inline(always)]
+    pub fn are_in(self, set: &FixedBitSet) -> Mask<S> {
+        if set.is_empty() {
+            return self.lt(i32::MIN);
+        }
+        (self >> 5)
+            .gather(bytemuck::cast_slice(set.as_slice()))
+            .has_bit(self & 31)
+    }
+
+    /// The four bytes at each lane's offset, which need not be aligned.
+    #[inline(always)]
+    pub fn gather_bytes(self, bytes: &[u8]) -> Self {
+        Self(self.1.read_at(bytes, self.0), self.1)
+    }
+
+    /// `values[lane % 8]` for each lane: a gather that needs no memory.
+    #[inline(always)]
+    pub fn pick(self, values: &[i32; 8]) -> Self {
+        Self(self.1.pick(values, self.0), self.1)
+    }
+
+    #[inline(always)]
+    pub fn store(self, column: &mut [i32], start: usize) {
+        self.1.write(self.0, &mut column[start..start + S::LANES]);
+    }
+
+    /// The lanes, followed by zeros.
+    #[inline(always)]
+    pub fn to_array(self) -> [i32; MAX_LANES] {
+        let mut values = [0; MAX_LANES];
+        self.store(&mut values, 0);
+        values
+    }
+}
+
+impl<S: Simd> Floats<S> {
+    #[inline(always)]
+    pub fn le(self, other: impl Operand<S, Self>) -> Mask<S> {
+        let other = other.lanes(self.1);
+        Mask(self.1.float_at_most(self.0, other.0), self.1)
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        (self.as_bits() & i32::MAX).as_floats()
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self(self.1.sqrt(self.0), self.1)
+    }
+
+    /// These lanes where `mask` holds, and zero elsewhere.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<S>) -> Self {
+        self.as_bits().only(mask).as_floats()
+    }
+
+    /// These lanes, negated where `mask` holds.
+    #[inline(always)]
+    pub fn negate_if(self, mask: Mask<S>) -> Self {
+        (self.as_bits() ^ self.1.ints(i32::MIN).only(mask)).as_floats()
+    }
+
+    /// Rounds toward zero.
+    #[inline(always)]
+    pub fn truncate(self) -> Ints<S> {
+        Ints(self.1.truncate(self.0), self.1)
+    }
+
+    #[inline(always)]
+    pub fn as_bits(self) -> Ints<S> {
+        Ints(self.1.float_as_bits(self.0), self.1)
+    }
+}
+
+impl<S: Simd> Mask<S> {
+    /// One bit a lane.
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        self.1.bits(self.0)
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.bits() != 0
+    }
+
+    #[inline(always)]
+    pub fn all(self) -> bool {
+        self.bits() == (1 << S::LANES) - 1
+    }
+
+    /// `yes` where this holds, and `no` elsewhere.
+    #[inline(always)]
+    pub fn ints(self, yes: impl Operand<S, Ints<S>>, no: impl Operand<S, Ints<S>>) -> Ints<S> {
+        let simd = self.1;
+        Ints(
+            simd.select(self.0, yes.lanes(simd).0, no.lanes(simd).0),
+            simd,
+        )
+    }
+
+    /// `yes` where this holds, and `no` elsewhere.
+    #[inline(always)]
+    pub fn floats(
+        self,
+        yes: impl Operand<S, Floats<S>>,
+        no: impl Operand<S, Floats<S>>,
+    ) -> Floats<S> {
+        let (yes, no) = (yes.lanes(self.1), no.lanes(self.1));
+        self.ints(yes.as_bits(), no.as_bits()).as_floats()
+    }
+}
+
+impl<S: Simd> Not for Mask<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(self.1.xor(self.0, self.1.splat(-1)), self.1)
+    }
+}
+
+impl<S: Simd> Neg for Ints<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.1.ints(0) - self
+    }
+}
+
+impl<S: Simd> Neg for Floats<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        (self.as_bits() ^ i32::MIN).as_floats()
+    }
+}

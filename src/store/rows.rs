@@ -1,0 +1,272 @@
+//! The monsters' hot columns: all that a tick reads of a monster that has nothing to decide.
+
+use crate::grid::Point;
+use crate::mind::{Body, Gait, Intent, Monster, Sense, State};
+use crate::simd::{Ints, MAX_LANES, Mask, Simd};
+use crate::store::Key;
+
+/// Rows of padding before the first monster and after the last, so that kernels can load whole
+/// vectors, at any shift, with no tail loop. The first monster is in row `PAD`.
+pub const PAD: usize = 2 * MAX_LANES;
+
+/// The `y` of a padding row, which lies in no strip.
+const NOWHERE: i32 = -(1 << 29);
+
+macro_rules! columns {
+    ($($(#[$doc:meta])* $name:ident),*) => {
+        /// One `T` for each hot column: a vector, a slice, or one row's value.
+        #[derive(Clone, Debug, Default)]
+        pub struct Columns<T> {
+            $($(#[$doc])* pub $name: T,)*
+        }
+
+        impl<T> Columns<T> {
+            const COUNT: usize = [$(stringify!($name)),*].len();
+
+            #[inline(always)]
+            pub fn each(&self) -> [&T; Columns::<()>::COUNT] {
+                [$(&self.$name),*]
+            }
+
+            #[inline(always)]
+            pub fn each_mut(&mut self) -> [&mut T; Columns::<()>::COUNT] {
+                [$(&mut self.$name),*]
+            }
+
+            #[inline(always)]
+            pub fn map<'a, U>(&'a mut self, mut f: impl FnMut(&'a mut T) -> U) -> Columns<U> {
+                Columns { $($name: f(&mut self.$name),)* }
+            }
+        }
+    };
+}
+
+columns! {
+    x,
+    y,
+    /// The last tick's step: x in the low half, y in the high.
+    velocity,
+    /// The facing in the low half, and the spin in the high.
+    pose,
+    slot,
+    /// A [`Tag`].
+    tag,
+    aim_x,
+    aim_y,
+    /// A [`Key`], or -1.
+    target,
+    wake,
+    /// The bits of an `f32`.
+    trip
+}
+
+/// The hot columns, kept sorted by place. Each is `PAD` rows, the monsters, and more padding.
+#[derive(Clone, Debug, Default)]
+pub struct Rows {
+    pub columns: Columns<Vec<i32>>,
+    len: usize,
+}
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The rows that hold monsters.
+    pub fn range(&self) -> std::ops::Range<usize> {
+        PAD..PAD + self.len
+    }
+
+    /// The rows that a sweep visits: the monsters, rounded up to whole vectors.
+    pub fn padded_range(&self) -> std::ops::Range<usize> {
+        PAD..PAD + self.len.next_multiple_of(MAX_LANES)
+    }
+
+    /// Makes room for `len` monsters, and marks the rest as padding.
+    pub fn resize(&mut self, len: usize) {
+        self.len = len;
+        let rows = self.padded_range().end + PAD;
+        for column in self.columns.each_mut() {
+            column.resize(rows, 0);
+        }
+        self.columns.y[..PAD].fill(NOWHERE);
+        self.columns.y[PAD + len..].fill(NOWHERE);
+    }
+
+    /// Appends a monster, out of order until the next sort, and gives its row.
+    pub fn push(&mut self, monster: &Monster) -> usize {
+        let row = self.range().end;
+        self.resize(self.len + 1);
+        self.write(row, monster);
+        row
+    }
+
+    pub fn write(&mut self, row: usize, monster: &Monster) {
+        let Monster {
+            body,
+            kind,
+            memory,
+            intent,
+        } = monster;
+        let columns = &mut self.columns;
+        (columns.x[row], columns.y[row]) = (body.at.x, body.at.y);
+        columns.velocity[row] = pack(body.velocity);
+        columns.pose[row] = body.facing.into();
+        columns.slot[row] = memory.id.slot() as i32;
+        columns.tag[row] = Tag::born(*kind, monster.quirk()).0;
+        columns.map(Vec::as_mut_slice).set_intent(row, intent);
+    }
+}
+
+impl<T: AsRef<[i32]>> Columns<T> {
+    #[inline(always)]
+    pub fn at(&self, row: usize) -> Point {
+        Point::new(self.x.as_ref()[row], self.y.as_ref()[row])
+    }
+
+    #[inline(always)]
+    pub fn aim(&self, row: usize) -> Point {
+        Point::new(self.aim_x.as_ref()[row], self.aim_y.as_ref()[row])
+    }
+
+    #[inline(always)]
+    pub fn tag(&self, row: usize) -> Tag<i32> {
+        Tag(self.tag.as_ref()[row])
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, row: usize) -> usize {
+        self.slot.as_ref()[row] as usize
+    }
+
+    #[inline(always)]
+    pub fn body(&self, row: usize) -> Body {
+        Body {
+            at: self.at(row),
+            velocity: unpack(self.velocity.as_ref()[row]),
+            facing: self.pose.as_ref()[row] as u16,
+        }
+    }
+
+    #[inline(always)]
+    pub fn intent(&self, row: usize) -> Intent {
+        let (tag, target) = (self.tag(row), self.target.as_ref()[row]);
+        Intent {
+            state: tag.state(),
+            sense: tag.sense(),
+            gait: tag.gait(),
+            target: (target >= 0).then_some(Key(target)),
+            aim: self.aim(row),
+            spin: unpack(self.pose.as_ref()[row])[1],
+            wake: self.wake.as_ref()[row] as u32,
+            trip: f32::from_bits(self.trip.as_ref()[row] as u32),
+        }
+    }
+}
+
+impl Columns<&mut [i32]> {
+    #[inline(always)]
+    pub fn set_intent(&mut self, row: usize, intent: &Intent) {
+        self.tag[row] = self.tag(row).with(intent).0;
+        self.pose[row] = pack([self.pose[row] as i16, intent.spin]);
+        (self.aim_x[row], self.aim_y[row]) = (intent.aim.x, intent.aim.y);
+        self.target[row] = intent.target.map_or(-1, |key| key.0);
+        self.wake[row] = intent.wake as i32;
+        self.trip[row] = intent.trip.to_bits() as i32;
+    }
+
+    /// Cuts off the first `rows` rows, or all that are left.
+    pub fn split_off(&mut self, rows: usize) -> Self {
+        self.map(|column| {
+            let whole = std::mem::take(column);
+            let front;
+            (front, *column) = whole.split_at_mut(rows.min(whole.len()));
+            front
+        })
+    }
+}
+
+/// Two halves in one lane.
+#[inline(always)]
+fn pack([low, high]: [i16; 2]) -> i32 {
+    i32::from(low as u16) | i32::from(high) << 16
+}
+
+#[inline(always)]
+pub fn unpack(halves: i32) -> [i16; 2] {
+    [halves as i16, (halves >> 16) as i16]
+}
+
+/// A monster's small fields in one lane. From the low bits up: kind (8), quirk (8), state (4),
+/// sense (4) and gait (4).
+#[derive(Clone, Copy)]
+pub struct Tag<T>(pub T);
+
+const QUIRK: i32 = 8;
+const STATE: i32 = 16;
+const SENSE: i32 = 20;
+const GAIT: i32 = 24;
+
+impl Tag<i32> {
+    fn born(kind: u8, quirk: u8) -> Self {
+        Self(i32::from(kind) | i32::from(quirk) << QUIRK)
+    }
+
+    #[inline(always)]
+    fn with(self, intent: &Intent) -> Self {
+        let (state, sense, gait) = (intent.state as i32, intent.sense as i32, intent.gait as i32);
+        Self(self.0 & ((1 << STATE) - 1) | state << STATE | sense << SENSE | gait << GAIT)
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline(always)]
+    pub fn quirk(self) -> u8 {
+        (self.0 >> QUIRK) as u8
+    }
+
+    #[inline(always)]
+    pub fn state(self) -> State {
+        State::ALL[(self.0 >> STATE) as usize & 15]
+    }
+
+    #[inline(always)]
+    pub fn sense(self) -> Sense {
+        Sense::ALL[(self.0 >> SENSE) as usize & 3]
+    }
+
+    #[inline(always)]
+    pub fn gait(self) -> Gait {
+        Gait::ALL[(self.0 >> GAIT) as usize & 7]
+    }
+}
+
+impl<S: Simd> Tag<Ints<S>> {
+    #[inline(always)]
+    pub fn kinds(self) -> Ints<S> {
+        self.0 & 0xff
+    }
+
+    #[inline(always)]
+    pub fn quirks(self) -> Ints<S> {
+        (self.0 >> QUIRK) & 0xff
+    }
+
+    #[inline(always)]
+    pub fn senses(self) -> Ints<S> {
+        (self.0 >> SENSE) & 15
+    }
+
+    #[inline(always)]
+    pub fn gaits(self) -> Ints<S> {
+        self.0 >> GAIT
+    }
+
+    #[inline(always)]
+    pub fn has_gait(self, gait: Gait) -> Mask<S> {
+        self.gaits().eq(gait as i32)
+    }
+}

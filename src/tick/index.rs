@@ -1,0 +1,360 @@
+//! Sorts the rows by strip and by x, and rebuilds the spatial index.
+//!
+//! A tick moves a monster very little, so the last order is nearly right. The few that have changed
+//! strip are sorted apart and merged in; the rest need only an insertion sort.
+
+use std::ops::Range;
+
+use super::{CHUNK, FastHorde, chunks};
+use crate::simd::{Ints, Isa, Simd, dispatch, set_lanes};
+use crate::stage::Stage;
+use crate::store::{Columns, PAD, Roster, Rows, STRIP_SHIFT, Strips};
+
+/// Rows are sorted by `x >> GRAIN_SHIFT`. A coarser grain means fewer swaps in a jostling crowd.
+pub const GRAIN_SHIFT: i32 = 12;
+/// A row that must move further back than this is no jostler, and its strip gets a full sort.
+const LONGEST_INSERTION: usize = 256;
+
+/// A row's place in the order, above its present number: strip, grain of x, row.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place(u64);
+
+impl Place {
+    #[inline(always)]
+    fn new(strip: usize, x: i32, row: usize) -> Self {
+        Self((strip as u64) << 52 | ((x >> GRAIN_SHIFT) as u64) << 32 | row as u64)
+    }
+
+    #[inline(always)]
+    fn strip(self) -> usize {
+        (self.0 >> 52) as usize
+    }
+
+    #[inline(always)]
+    fn cell(self, cell_shift: i32) -> usize {
+        ((self.0 >> 32 & 0xf_ffff) >> (cell_shift - GRAIN_SHIFT)) as usize
+    }
+
+    #[inline(always)]
+    fn row(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
+/// What the sort keeps between ticks, so that it allocates nothing.
+#[derive(Clone, Default)]
+pub struct Sorter {
+    /// The rows are copied into these, and the two sets swapped.
+    spare: Rows,
+    /// The rows that leave their strip or the world, in order.
+    departures: Vec<usize>,
+    /// The rows that enter a strip, in their new order.
+    arrivals: Vec<Place>,
+    old_starts: Vec<usize>,
+    /// Scratch for searches by place between ticks.
+    pub found: Vec<usize>,
+}
+
+impl Sorter {
+    /// Gives back the room that sorting a whole new crowd took.
+    pub fn shrink(&mut self) {
+        self.arrivals = Vec::new();
+    }
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    departures: Vec<usize>,
+    places: Vec<Place>,
+    sources: Vec<i32>,
+}
+
+#[inline(never)]
+pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
+    let FastHorde {
+        rows,
+        strips,
+        sorter,
+        crew,
+        ..
+    } = horde;
+    let sorted = PAD..strips.starts[strips.count()];
+    crew.share(chunks(sorted), |worker, chunk| {
+        find_departures(
+            isa,
+            &rows.columns,
+            strips,
+            &stage.monsters,
+            chunk,
+            &mut worker.index.departures,
+        );
+    });
+    sorter.departures.clear();
+    for worker in crew.workers() {
+        sorter.departures.append(&mut worker.index.departures);
+    }
+    sorter.plan_moves(rows, strips, &stage.monsters);
+
+    let Sorter {
+        spare,
+        departures,
+        arrivals,
+        old_starts,
+        ..
+    } = sorter;
+    spare.resize(stage.monsters.len());
+    strips.size_cells(spare.len());
+    let moves = Moves {
+        from: &rows.columns,
+        departures,
+        arrivals,
+        old_starts,
+        cell_shift: strips.cell_shift,
+    };
+    crew.share(bands(spare, strips), |worker, band| {
+        moves.sort_band(band, isa, &mut worker.index);
+    });
+    std::mem::swap(rows, spare);
+
+    horde.players.rebuild(&stage.players, strips.count());
+    horde.row_of.invalidate();
+    horde.displaced.clear();
+}
+
+dispatch! {
+    fn find_departures(
+        columns: &Columns<Vec<i32>>,
+        strips: &Strips,
+        roster: &Roster,
+        rows: Range<usize>,
+        departures: &mut Vec<usize>,
+    ) = find_departures_in_lanes
+}
+
+#[inline(always)]
+fn find_departures_in_lanes<S: Simd>(
+    simd: S,
+    columns: &Columns<Vec<i32>>,
+    strips: &Strips,
+    roster: &Roster,
+    rows: Range<usize>,
+    departures: &mut Vec<usize>,
+) {
+    for (strip, part) in strips.parts(rows) {
+        for row in part.clone().step_by(S::LANES) {
+            let mut stays = (simd.load(&columns.y, row) >> STRIP_SHIFT).eq(strip as i32);
+            if roster.has_losses() {
+                stays = stays & roster.are_alive(simd.load(&columns.slot, row));
+            }
+            if !stays.all() {
+                let leavers = (!stays & simd.before(row, part.end)).bits();
+                departures.extend(set_lanes(leavers).map(|lane| row + lane));
+            }
+        }
+    }
+}
+
+impl Sorter {
+    /// Lists the arrivals, newly spawned rows among them, and works out where each strip will start.
+    fn plan_moves(&mut self, rows: &Rows, strips: &mut Strips, roster: &Roster) {
+        let columns = &rows.columns;
+        self.old_starts.clone_from(&strips.starts);
+        self.departures.sort_unstable();
+        let appended = strips.starts[strips.count()]..rows.range().end;
+        let movers = self.departures.iter().copied().chain(appended);
+        let place = |row: usize| {
+            Place::new(
+                (columns.y[row] >> STRIP_SHIFT) as usize,
+                columns.x[row],
+                row,
+            )
+        };
+        self.arrivals.clear();
+        self.arrivals.extend(
+            movers
+                .filter(|&row| roster.is_alive(columns.slot(row)))
+                .map(place),
+        );
+        self.arrivals.sort_unstable();
+
+        let (mut left, mut came) = (0, 0);
+        for (strip, start) in strips.starts.iter_mut().enumerate() {
+            left += self.departures[left..]
+                .iter()
+                .take_while(|&&row| row < *start)
+                .count();
+            came += self.arrivals[came..]
+                .iter()
+                .take_while(|place| place.strip() < strip)
+                .count();
+            *start = *start + came - left;
+        }
+    }
+}
+
+/// A task: whole strips, with their part of the new columns and of the cell table.
+struct Band<'a> {
+    strips: Range<usize>,
+    first_row: usize,
+    columns: Columns<&'a mut [i32]>,
+    cells: std::slice::ChunksMut<'a, i32>,
+}
+
+fn bands<'a>(rows: &'a mut Rows, strips: &'a mut Strips) -> impl Iterator<Item = Band<'a>> {
+    let (count, stride, starts) = (strips.count(), strips.stride, &strips.starts);
+    let (mut columns, mut cells) = (super::writable(rows), strips.cells.as_mut_slice());
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let first = next;
+        next = (first + 1..=count)
+            .find(|&end| end == count || starts[end] - starts[first] >= CHUNK)?;
+        Some(Band {
+            strips: first..next,
+            first_row: starts[first],
+            columns: columns.split_off(starts[next] - starts[first]),
+            cells: cells
+                .split_off_mut(..(next - first) * stride)?
+                .chunks_mut(stride),
+        })
+    })
+}
+
+/// Who goes where in this tick's sort.
+struct Moves<'a> {
+    from: &'a Columns<Vec<i32>>,
+    departures: &'a [usize],
+    arrivals: &'a [Place],
+    old_starts: &'a [usize],
+    cell_shift: i32,
+}
+
+impl Moves<'_> {
+    #[inline(never)]
+    fn sort_band(&self, mut band: Band, isa: Isa, scratch: &mut Scratch) {
+        let Scratch {
+            places, sources, ..
+        } = scratch;
+        sources.clear();
+        for (strip, cells) in band.strips.zip(band.cells) {
+            self.list_stayers(strip, places);
+            sort_nearly_sorted(places);
+            merge(
+                places,
+                within(self.arrivals, strip..strip + 1, |place| place.strip()),
+            );
+            fill_cells(
+                cells,
+                places,
+                band.first_row + sources.len(),
+                self.cell_shift,
+            );
+            sources.extend(places.iter().map(|place| place.row() as i32));
+        }
+        copy_rows(isa, self.from, sources, &mut band.columns);
+    }
+
+    fn list_stayers(&self, strip: usize, places: &mut Vec<Place>) {
+        let rows = self.old_starts[strip]..self.old_starts[strip + 1];
+        let mut start = rows.start;
+        places.clear();
+        for &end in within(self.departures, rows.clone(), |&row| row)
+            .iter()
+            .chain([&rows.end])
+        {
+            let run = self.from.x[start..end].iter().zip(start..end);
+            places.extend(run.map(|(&x, row)| Place::new(strip, x, row)));
+            start = end + 1;
+        }
+    }
+}
+
+/// The items of a sorted list whose key is in the range.
+fn within<T>(sorted: &[T], range: Range<usize>, key: impl Fn(&T) -> usize) -> &[T] {
+    let rest = &sorted[sorted.partition_point(|item| key(item) < range.start)..];
+    &rest[..rest.partition_point(|item| key(item) < range.end)]
+}
+
+fn sort_nearly_sorted(places: &mut [Place]) {
+    for next in 1..places.len() {
+        let place = places[next];
+        if place < places[next - 1] {
+            let mut hole = next;
+            while hole > 0 && place < places[hole - 1] {
+                places[hole] = places[hole - 1];
+                hole -= 1;
+            }
+            places[hole] = place;
+            if next - hole > LONGEST_INSERTION {
+                return places.sort_unstable();
+            }
+        }
+    }
+}
+
+/// Merges from the back, moving the run between two arrivals as a block.
+fn merge(places: &mut Vec<Place>, arrivals: &[Place]) {
+    let mut unmoved = places.len();
+    places.extend_from_slice(arrivals);
+    for (earlier, &arrival) in arrivals.iter().enumerate().rev() {
+        let before = places[..unmoved].partition_point(|&place| place < arrival);
+        places.copy_within(before..unmoved, before + earlier + 1);
+        places[before + earlier] = arrival;
+        unmoved = before;
+    }
+}
+
+/// Each row notes where its cell ends; an empty cell then ends where the last one did.
+fn fill_cells(cells: &mut [i32], places: &[Place], first_row: usize, cell_shift: i32) {
+    cells.fill(first_row as i32);
+    for (place, end) in places.iter().zip(first_row as i32 + 1..) {
+        cells[place.cell(cell_shift) + 1] = end;
+    }
+    let mut end = 0;
+    for cell in cells {
+        end = end.max(*cell);
+        *cell = end;
+    }
+}
+
+dispatch! {
+    fn copy_rows(from: &Columns<Vec<i32>>, sources: &[i32], to: &mut Columns<&mut [i32]>) = copy_rows_in_lanes
+}
+
+/// The sources of one vector nearly always lie within sixteen rows, where two shuffles fetch them
+/// far quicker than a gather.
+#[inline(always)]
+fn copy_rows_in_lanes<S: Simd>(
+    simd: S,
+    from: &Columns<Vec<i32>>,
+    sources: &[i32],
+    to: &mut Columns<&mut [i32]>,
+) {
+    let whole = sources.len() - sources.len() % S::LANES;
+    for start in (0..whole).step_by(S::LANES) {
+        let rows = simd.load(sources, start);
+        let window = sources[start + S::LANES / 2] as usize - 8;
+        let within = rows - window as i32;
+        if S::LANES > 1 && (within >> 4).eq(0).all() {
+            for (from, to) in from.each().into_iter().zip(to.each_mut()) {
+                pick_of_sixteen(within, &from[window..window + 16]).store(to, start);
+            }
+        } else {
+            for (from, to) in from.each().into_iter().zip(to.each_mut()) {
+                rows.gather(from).store(to, start);
+            }
+        }
+    }
+    for (from, to) in from.each().into_iter().zip(to.each_mut()) {
+        for (to, &row) in to[whole..].iter_mut().zip(&sources[whole..]) {
+            *to = from[row as usize];
+        }
+    }
+}
+
+#[inline(always)]
+fn pick_of_sixteen<S: Simd>(index: Ints<S>, values: &[i32]) -> Ints<S> {
+    let (halves, _) = values.as_chunks::<8>();
+    index
+        .lt(8)
+        .ints(index.pick(&halves[0]), index.pick(&halves[1]))
+}

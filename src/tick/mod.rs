@@ -1,0 +1,168 @@
+//! The fast engine's tick: a short list of phases, each a sweep over columns.
+//!
+//! A phase writes only its own rows' entries, and reads of other rows only what it does not write.
+//! So chunks of rows can go to any thread in any order.
+
+mod decide;
+mod horde;
+mod index;
+mod plan;
+mod separate;
+mod sight;
+mod smell;
+mod steer;
+mod tables;
+
+use std::ops::Range;
+
+pub use horde::FastHorde;
+
+use crate::engine::Means;
+use crate::grid::{Point, Points};
+use crate::mind::{Outbox, Percept, Sense};
+use crate::plan::Solutions;
+use crate::profile::{Phase, Stopwatch};
+use crate::simd::{Ints, Isa, Simd};
+use crate::stage::Stage;
+use crate::store::{Columns, Key, PAD, PlayerStrips, Rows, Strips};
+use tables::Tables;
+
+/// Rows in one task. What a phase touches of them fits the second-level cache many times over.
+const CHUNK: usize = 1024;
+
+impl FastHorde {
+    fn tick(&mut self, stage: &mut Stage, means: Means, watch: &mut Stopwatch) {
+        self.crew.muster(means.threads, watch.spans.is_some());
+        for &phase in Phase::ALL {
+            let counters = watch.counters();
+            match phase {
+                Phase::Index => index::run(self, stage, means.isa),
+                Phase::Sight => sight::run(self, stage, means.isa, counters),
+                Phase::Smell => smell::run(self, stage, means.isa, counters),
+                Phase::Decide => decide::run(self, stage, means.isa, counters),
+                Phase::Plan => plan::run(self, stage, counters),
+                Phase::Separate => separate::run(self, stage, means.isa),
+                Phase::Steer => steer::run(self, stage, means.isa, counters),
+            }
+            self.crew.lap(watch, phase);
+        }
+    }
+}
+
+/// One thread's scratch memory.
+#[derive(Default)]
+struct Worker {
+    index: index::Scratch,
+    sight: sight::Scratch,
+    smell: smell::Scratch,
+    decide: decide::Scratch,
+    separate: separate::Scratch,
+    outbox: Outbox,
+    solutions: Solutions,
+}
+
+impl AsMut<Solutions> for Worker {
+    fn as_mut(&mut self) -> &mut Solutions {
+        &mut self.solutions
+    }
+}
+
+/// The sorted monsters and players, for a phase that looks at neighbours and moves nobody.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    isa: Isa,
+    stage: &'a Stage,
+    tables: &'a Tables,
+    columns: &'a Columns<Vec<i32>>,
+    strips: &'a Strips,
+    players: &'a PlayerStrips,
+}
+
+impl Scene<'_> {
+    /// Where the monsters are from `row` on.
+    #[inline(always)]
+    fn places<S: Simd>(&self, simd: S, row: usize) -> Points<S> {
+        Points {
+            x: simd.load(&self.columns.x, row),
+            y: simd.load(&self.columns.y, row),
+        }
+    }
+
+    /// Where the monsters of these rows are.
+    #[inline(always)]
+    fn places_of<S: Simd>(&self, rows: Ints<S>) -> Points<S> {
+        Points {
+            x: rows.gather(&self.columns.x),
+            y: rows.gather(&self.columns.y),
+        }
+    }
+
+    #[inline(always)]
+    fn aims<S: Simd>(&self, simd: S, row: usize) -> Points<S> {
+        Points {
+            x: simd.load(&self.columns.aim_x, row),
+            y: simd.load(&self.columns.aim_y, row),
+        }
+    }
+}
+
+/// Three columns that carry one phase's findings to the next: first the percepts, later the pushes.
+/// They have no padding in front.
+#[derive(Clone, Default)]
+struct Findings([Vec<i32>; 3]);
+
+impl Findings {
+    /// Each chunk of rows that hold monsters, with its part of the columns in whole vectors.
+    fn chunks(
+        &mut self,
+        rows: &Rows,
+    ) -> impl Iterator<Item = (Range<usize>, [&mut [i32]; 3])> + use<'_> {
+        let [a, b, c] = self.0.each_mut().map(|column| {
+            column.resize(rows.padded_range().len(), 0);
+            column.chunks_mut(CHUNK)
+        });
+        chunks(rows.range()).zip(a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]))
+    }
+}
+
+fn chunks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    rows.clone()
+        .step_by(CHUNK)
+        .map(move |start| start..rows.end.min(start + CHUNK))
+}
+
+/// The hot columns of the monsters, for a phase that cuts them into chunks to write to.
+fn writable(rows: &mut Rows) -> Columns<&mut [i32]> {
+    let end = rows.padded_range().end;
+    rows.columns.map(|column| &mut column[PAD..end])
+}
+
+/// One chunk's percepts.
+struct Percepts<'a> {
+    /// The sense above the target's key, or 0 for nothing. Only then are `x` and `y` stale.
+    what: &'a mut [i32],
+    x: &'a mut [i32],
+    y: &'a mut [i32],
+}
+
+impl<'a> Percepts<'a> {
+    fn new([what, x, y]: [&'a mut [i32]; 3]) -> Self {
+        Self { what, x, y }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, percept: Percept) {
+        self.what[index] = (percept.sense as i32) << Key::BITS | percept.target.0;
+        (self.x[index], self.y[index]) = (percept.at.x, percept.at.y);
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> Option<Percept> {
+        let what = self.what[index];
+        (what != 0).then(|| Percept {
+            sense: Sense::ALL[(what >> Key::BITS) as usize & 3],
+            target: Key(what & ((1 << Key::BITS) - 1)),
+            at: Point::new(self.x[index], self.y[index]),
+        })
+    }
+}

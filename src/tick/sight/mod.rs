@@ -1,0 +1,163 @@
+//! Finds the nearest player or monster that each monster sees or, failing that, is told of.
+//!
+//! Range and field of view are cheap, and are tested a vector of neighbours at a time. The pairs
+//! that pass are packed into a batch, so that every lane of the ray kernel has a ray to cast.
+
+mod monsters;
+mod nearest;
+mod players;
+
+use std::ops::Range;
+
+use super::{CHUNK, FastHorde, Percepts, Scene};
+use crate::grid::angle;
+use crate::mind::{Percept, Sense};
+use crate::profile::Counters;
+use crate::simd::{Floats, Isa, List, Mask, Simd, Vectors, dispatch};
+use crate::stage::Stage;
+use crate::store::Key;
+use nearest::{Nearest, Subject};
+
+#[derive(Default)]
+pub struct Scratch {
+    gazes: Gazes,
+    nearest: Nearest,
+    near_players: List<3>,
+    scan: monsters::Scan,
+    noticing: List<1>,
+}
+
+#[inline(never)]
+pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counters) {
+    let FastHorde {
+        rows,
+        strips,
+        players,
+        tables,
+        findings,
+        crew,
+        ..
+    } = horde;
+    let scene = Scene {
+        isa,
+        stage,
+        tables,
+        columns: &rows.columns,
+        strips,
+        players,
+    };
+    crew.share(findings.chunks(rows), |worker, (rows, found)| {
+        look(&scene, rows, &mut Percepts::new(found), &mut worker.sight);
+    });
+    counters.sight_rays = crew
+        .workers()
+        .map(|worker| std::mem::take(&mut worker.sight.nearest.rays))
+        .sum();
+}
+
+fn look(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &mut Scratch) {
+    let Scratch {
+        gazes,
+        nearest,
+        near_players,
+        scan,
+        noticing,
+    } = scratch;
+    percepts.what.fill(0);
+    nearest.reset(rows.clone());
+    fill_gazes(scene.isa, scene, rows.clone(), gazes);
+    players::look_for(scene, gazes, near_players, nearest);
+    if scene.tables.monster_sight.any {
+        monsters::look_for(scene.isa, scene, gazes, scan, nearest);
+    }
+    nearest.list_winners(scene.isa, noticing);
+    for &index in noticing.column(0) {
+        let (target, at) = match nearest.winner(index as usize) {
+            Subject::Player(player) => (scene.players.keys[player], scene.players.at(player)),
+            Subject::Monster(row) => (Key::monster(scene.columns.slot(row)), scene.columns.at(row)),
+        };
+        percepts.set(
+            index as usize,
+            Percept {
+                sense: Sense::Sight,
+                target,
+                at,
+            },
+        );
+    }
+    if scene.tables.hearsay.any {
+        listen(scene, rows, percepts, scratch);
+    }
+}
+
+/// Those that see nothing take the word of the nearest ally that saw something on the last tick.
+fn listen(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &mut Scratch) {
+    let Scratch {
+        nearest,
+        scan,
+        noticing,
+        ..
+    } = scratch;
+    nearest.reset(rows);
+    monsters::listen_to(scene.isa, scene, percepts.what, scan, nearest);
+    nearest.list_winners(scene.isa, noticing);
+    for &index in noticing.column(0) {
+        if let Subject::Monster(teller) = nearest.winner(index as usize) {
+            let (target, at) = (Key(scene.columns.target[teller]), scene.columns.aim(teller));
+            percepts.set(
+                index as usize,
+                Percept {
+                    sense: Sense::Hearsay,
+                    target,
+                    at,
+                },
+            );
+        }
+    }
+}
+
+/// The unit vector that each row of a chunk faces along, as the bits of floats.
+struct Gazes {
+    x: Vec<i32>,
+    y: Vec<i32>,
+}
+
+impl Default for Gazes {
+    fn default() -> Self {
+        let column = vec![0; CHUNK + crate::simd::MAX_LANES];
+        Self {
+            x: column.clone(),
+            y: column,
+        }
+    }
+}
+
+impl Gazes {
+    #[inline(always)]
+    fn lanes<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
+        Vectors::new(
+            simd.load(&self.x, index).as_floats(),
+            simd.load(&self.y, index).as_floats(),
+        )
+    }
+}
+
+dispatch! {
+    fn fill_gazes(scene: &Scene, rows: Range<usize>, gazes: &mut Gazes) = fill_gazes_in_lanes
+}
+
+#[inline(always)]
+fn fill_gazes_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, gazes: &mut Gazes) {
+    for index in (0..rows.len()).step_by(S::LANES) {
+        let gaze = angle::directions(simd.load(&scene.columns.pose, rows.start + index) & 0xffff);
+        gaze.x.as_bits().store(&mut gazes.x, index);
+        gaze.y.as_bits().store(&mut gazes.y, index);
+    }
+}
+
+/// The lane twin of [`Traits::in_view`](crate::mind::Traits::in_view).
+#[inline(always)]
+fn in_view<S: Simd>(gaze: Vectors<S>, cone: Floats<S>, offset: Vectors<S>) -> Mask<S> {
+    let along = offset.dot(gaze);
+    (cone * offset.length_squared()).le(along * along.abs())
+}

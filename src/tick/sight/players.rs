@@ -1,0 +1,48 @@
+//! Monsters look for players. There are few of those, so each is shown to the rows around it.
+
+use super::nearest::{Nearest, Purpose};
+use super::{Gazes, in_view};
+use crate::grid::Points;
+use crate::simd::{List, Simd, dispatch};
+use crate::store::Tag;
+use crate::tick::Scene;
+
+pub fn look_for(scene: &Scene, gazes: &Gazes, near: &mut List<3>, nearest: &mut Nearest) {
+    let reach = scene.tables.longest_player_sight;
+    scene
+        .players
+        .list_near(scene.strips, nearest.rows.clone(), reach, near);
+    pair_up(scene.isa, scene, gazes, near, nearest);
+    nearest.cast(scene, Purpose::SeePlayers);
+}
+
+dispatch! {
+    fn pair_up(scene: &Scene, gazes: &Gazes, near: &List<3>, nearest: &mut Nearest) = pair_up_in_lanes
+}
+
+#[inline(always)]
+fn pair_up_in_lanes<S: Simd>(
+    simd: S,
+    scene: &Scene,
+    gazes: &Gazes,
+    near: &List<3>,
+    nearest: &mut Nearest,
+) {
+    let tables = scene.tables;
+    for item in 0..near.len() {
+        let [player, start, end] = near.get(item);
+        let place = Points::splat(simd, scene.players.at(player as usize));
+        for row in (start as usize..end as usize).step_by(S::LANES) {
+            let kind = Tag(simd.load(&scene.columns.tag, row)).kinds();
+            let offset = scene.places(simd, row).offset_to(place);
+            let gaze = gazes.lanes(simd, row - nearest.rows.start);
+            let may_see = simd.before(row, end as usize)
+                & offset.length_squared().le(tables.player_sight.floats(kind))
+                & in_view(gaze, tables.cone.floats(kind), offset);
+            nearest
+                .pairs
+                .push_lanes(may_see, [simd.count_from(row), simd.ints(player)]);
+        }
+        nearest.cast_if_full(scene, Purpose::SeePlayers);
+    }
+}

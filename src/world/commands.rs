@@ -1,0 +1,163 @@
+//! What a game does to its monsters and its walls between ticks.
+
+use super::World;
+use super::population::point;
+use crate::grid::{Point, TILE, Tile};
+use crate::mind::{Mind, Monster, Outbox, ticks};
+use crate::stage::Stage;
+use crate::store::{MonsterId, Target};
+use crate::{Error, Result, limits};
+
+/// Walkers this near to a closing door look at their routes at once; the rest as they go.
+const DOOR_EARSHOT: i32 = 4 * TILE;
+
+impl World {
+    /// Sends a monster walking to a place, in [`Patrol`](crate::State::Patrol), and drops its alert.
+    /// It still notices targets on the way. On arrival it raises `Arrived`, and goes back to what
+    /// its kind does; so it does, with no event, if it finds no way there.
+    ///
+    /// # Errors
+    /// If the handle is stale, or the place is not floor.
+    pub fn order(&mut self, monster: MonsterId, to: impl Into<[f32; 2]>) -> Result<()> {
+        let goal = point(to)?;
+        self.require_floor(goal)?;
+        self.edit(monster, |stage, monster, outbox| {
+            Mind::new(stage, monster, outbox).order(goal)
+        })
+    }
+
+    /// Makes a monster alert to whoever hit it, whose present place becomes its last detected
+    /// point. A hunter runs there; the shy turn to watch. Its own senses take over from then on.
+    ///
+    /// # Errors
+    /// If either handle is stale, or they are the same.
+    pub fn alert(&mut self, monster: MonsterId, to: impl Into<Target>) -> Result<()> {
+        let target = to.into();
+        if target == monster.into() {
+            return Err(Error::invalid("a monster cannot be alerted to itself"));
+        }
+        let key = self.key(target)?;
+        let at = match target {
+            Target::Player(_) => self.stage.players.at(key.slot()),
+            Target::Monster(_) => self.horde.get(key.slot()).body.at,
+        };
+        self.edit(monster, |stage, monster, outbox| {
+            Mind::new(stage, monster, outbox).alert(key, at)
+        })
+    }
+
+    /// Stops a monster from sensing and acting for a time, or for what is left of a longer stun.
+    /// It can still be pushed. Afterwards it takes up its target or its journey again.
+    ///
+    /// # Errors
+    /// If the handle is stale, or the time is not from 0 to [`limits::DURATION`].
+    pub fn stun(&mut self, monster: MonsterId, seconds: f32) -> Result<()> {
+        if !(0.0..=limits::DURATION).contains(&seconds) {
+            let limit = limits::DURATION;
+            return Err(Error::invalid(format!(
+                "a stun of {seconds}: must be from 0 to {limit} seconds"
+            )));
+        }
+        self.edit(monster, |stage, monster, outbox| {
+            Mind::new(stage, monster, outbox).stun(ticks(seconds))
+        })
+    }
+
+    /// Puts a monster somewhere else, at rest. It keeps its target, or finds a new way to its goal.
+    ///
+    /// # Errors
+    /// If the handle is stale, or the place is not floor.
+    pub fn teleport(&mut self, monster: MonsterId, to: impl Into<[f32; 2]>) -> Result<()> {
+        let kind = self.stage.kinds[self.key(monster.into())?.slot()];
+        let to = self.place_body(point(to)?, kind)?;
+        self.edit(monster, |stage, monster, outbox| {
+            put(stage, monster, outbox, to)
+        })
+    }
+
+    /// Closes a tile or opens it. Sight, collision and routes follow at once, and a monster in the
+    /// way is placed on the nearest floor. The cost does not grow with the map, unless this parts or
+    /// joins two areas: then it grows with the smaller.
+    ///
+    /// # Errors
+    /// If the tile is off the map, or is the last of its floor.
+    pub fn set_wall(&mut self, x: i32, y: i32, closed: bool) -> Result<()> {
+        let (
+            tile,
+            Stage {
+                walls,
+                graph,
+                has_doors,
+                ..
+            },
+        ) = (Tile::new(x, y), &mut self.stage);
+        if !walls.contains(tile) {
+            let (width, height) = (walls.width(), walls.height());
+            return Err(Error::invalid(format!(
+                "the tile {tile} is off the map of {width} x {height} tiles"
+            )));
+        }
+        if walls.is_wall(tile) == closed {
+            return Ok(());
+        }
+        if closed && walls.floor_tiles() == 1 {
+            return Err(Error::invalid(format!(
+                "the tile {tile} is the last of the floor, and cannot close"
+            )));
+        }
+        *has_doors = true;
+        graph.set_tile(walls, tile, closed);
+        self.horde.set_wall(tile, closed);
+        if closed {
+            self.edit_around(Point::centre(tile), DOOR_EARSHOT, clear_doorway);
+        }
+        Ok(())
+    }
+
+    fn edit(
+        &mut self,
+        monster: MonsterId,
+        edit: impl FnOnce(&Stage, &mut Monster, &mut Outbox),
+    ) -> Result<()> {
+        let mut monster = self.horde.get(self.key(monster.into())?.slot());
+        edit(&self.stage, &mut monster, &mut self.outbox);
+        self.horde.put(&monster);
+        self.finish_edits();
+        Ok(())
+    }
+
+    /// Edits each monster in the square that reaches `reach` from `centre`.
+    pub(super) fn edit_around(
+        &mut self,
+        centre: Point,
+        reach: i32,
+        edit: impl Fn(&Stage, &mut Monster, &mut Outbox),
+    ) {
+        let corners =
+            [-reach, reach].map(|offset| Point::new(centre.x + offset, centre.y + offset));
+        self.horde
+            .edit_within(corners, &self.stage, &mut |monster| {
+                edit(&self.stage, monster, &mut self.outbox)
+            });
+        self.finish_edits();
+    }
+
+    fn finish_edits(&mut self) {
+        self.stage.collect([&mut self.outbox].into_iter());
+        self.view.invalidate();
+    }
+}
+
+fn clear_doorway(stage: &Stage, monster: &mut Monster, outbox: &mut Outbox) {
+    let (at, radius) = (monster.body.at, stage.bestiary[monster.kind].radius as i32);
+    if stage.walls.fits(at, radius) {
+        Mind::new(stage, monster, outbox).mind_the_door();
+    } else {
+        put(stage, monster, outbox, stage.walls.settle(at, radius));
+    }
+}
+
+fn put(stage: &Stage, monster: &mut Monster, outbox: &mut Outbox, to: Point) {
+    (monster.body.at, monster.body.velocity) = (to, [0; 2]);
+    Mind::new(stage, monster, outbox).displace();
+}

@@ -1,0 +1,126 @@
+//! What is simulated, and apart from that, how it is executed.
+
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+
+use crate::Kind;
+use crate::engine::Means;
+use crate::simd::Isa;
+
+/// What is simulated, besides the level.
+///
+/// ```
+/// let mut config = hordekeep::Config::default();
+/// config.seed = 7;
+/// config.kinds.push(hordekeep::Kind::skeleton().named("hound"));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Config {
+    /// Decides every random choice. The default is 1.
+    pub seed: u64,
+    /// Seconds that a breadcrumb lives. The default is 2; about 8 suits `alert-level` pursuit.
+    pub trail_life: f32,
+    /// The kinds that can be spawned. The default is the skeleton, the imp and the archer.
+    pub kinds: Vec<Kind>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            trail_life: 2.0,
+            kinds: vec![Kind::skeleton(), Kind::imp(), Kind::archer()],
+        }
+    }
+}
+
+/// How a world is executed. Nothing here ever changes a result.
+///
+/// ```
+/// let mut execution = hordekeep::Execution::default();
+/// execution.threads = hordekeep::Threads::One;
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Execution {
+    /// Where the work runs.
+    pub threads: Threads,
+    /// Whether the kernels use the CPU's vector instructions, if it has them. On by default.
+    pub simd: bool,
+    /// Which implementation runs the tick.
+    pub engine: Engine,
+}
+
+impl Default for Execution {
+    fn default() -> Self {
+        Self {
+            threads: Threads::default(),
+            simd: true,
+            engine: Engine::default(),
+        }
+    }
+}
+
+/// Where a world's work runs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Threads {
+    /// On the rayon pool of the caller, which is the global one unless it is inside another.
+    #[default]
+    Global,
+    /// On the calling thread alone.
+    One,
+    /// On a pool of the game's own.
+    Pool(Arc<ThreadPool>),
+}
+
+/// An implementation of the tick. Both give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Struct-of-arrays, SIMD and parallel.
+    #[default]
+    Fast,
+    /// Plain scalar code on one thread: the oracle for tests, and the baseline for benchmarks.
+    Reference,
+}
+
+impl Execution {
+    /// The instructions that the kernels will use: `"avx2"`, `"neon"` or `"off"`.
+    pub fn simd_name(&self) -> &'static str {
+        Isa::choose(self.simd && self.engine == Engine::Fast).name()
+    }
+
+    /// Runs `work` on this execution's threads or, if it is not `large`, on the calling one.
+    pub(crate) fn run<R: Send>(&self, large: bool, work: impl FnOnce(Means) -> R + Send) -> R {
+        let isa = Isa::choose(self.simd);
+        let threads = match &self.threads {
+            _ if !large || self.engine == Engine::Reference => 1,
+            Threads::One => 1,
+            Threads::Global => rayon::current_num_threads(),
+            Threads::Pool(pool) => pool.current_num_threads(),
+        };
+        let work = move || work(Means { isa, threads });
+        // Entering the pool once keeps its threads awake from one phase to the next.
+        match &self.threads {
+            _ if threads == 1 => work(),
+            Threads::Pool(pool) => pool.install(work),
+            _ => rayon::scope(|_| work()),
+        }
+    }
+
+    /// Runs set-up that uses rayon's iterators, so that they stay on this execution's threads.
+    pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        match &self.threads {
+            Threads::Global => work(),
+            Threads::Pool(pool) => pool.install(work),
+            // Where no thread can be started, rayon's global pool is the calling thread.
+            Threads::One => match rayon::ThreadPoolBuilder::new().num_threads(1).build() {
+                Ok(pool) => pool.install(work),
+                Err(_) => work(),
+            },
+        }
+    }
+}

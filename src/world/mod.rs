@@ -1,0 +1,198 @@
+//! The library's face: build a world, fill it, step it, and read it.
+
+mod check;
+mod clock;
+mod commands;
+mod config;
+mod hash;
+mod noise;
+mod population;
+mod queries;
+mod read;
+mod snapshot;
+
+pub use clock::Advance;
+pub use config::{Config, Engine, Execution, Threads};
+pub use hash::first_difference;
+pub use read::{KindId, MonsterInfo, Monsters};
+
+use crate::engine::Horde;
+use crate::grid::Walls;
+use crate::mind::{Bestiary, Event, Outbox, TrailRule, ticks};
+use crate::nav::Graph;
+use crate::profile::{Phase, Stopwatch, TickProfile};
+use crate::reference::PlainHorde;
+use crate::stage::Stage;
+use crate::store::Cached;
+use crate::tick::FastHorde;
+use crate::{Error, Level, Result, limits};
+
+/// With fewer monsters than this, waking a second thread costs more than it saves.
+const FEWEST_FOR_THREADS: usize = 4_096;
+
+/// A level, its monsters and its players.
+///
+/// One tile is one unit, x runs right and y runs down, and a tick is 1/60 s. The same calls in the
+/// same order give the same results on any machine, whatever the [`Execution`].
+#[derive(Clone)]
+pub struct World {
+    pub(crate) stage: Stage,
+    horde: Box<dyn Horde>,
+    config: Config,
+    execution: Execution,
+    /// The game's own number for each monster, by slot.
+    user_data: Vec<u64>,
+    events: Vec<Event>,
+    pub(crate) watch: Stopwatch,
+    /// Frame time not yet simulated, in ticks.
+    owed: f64,
+    view: Cached<Monsters>,
+    outbox: Outbox,
+    earshot: noise::Earshot,
+}
+
+impl World {
+    /// An empty world that uses SIMD and rayon's global pool.
+    ///
+    /// # Errors
+    /// If a kind or the trail's life is past its limits, or a kind names an unknown faction.
+    pub fn new(level: Level, config: Config) -> Result<Self> {
+        Self::with_execution(level, config, Execution::default())
+    }
+
+    /// [`World::new`], with a choice of threads, instructions and engine.
+    ///
+    /// # Errors
+    /// As for `new`.
+    pub fn with_execution(level: Level, config: Config, execution: Execution) -> Result<Self> {
+        let (bestiary, life) = (Bestiary::new(&config.kinds)?, config.trail_life);
+        if !(0.0..=limits::TRAIL_LIFE).contains(&life) {
+            return Err(Error::invalid(format!(
+                "a trail life of {life}: must be from 0 to {} seconds",
+                limits::TRAIL_LIFE
+            )));
+        }
+        let Level { walls, goals, .. } = level;
+        let graph = execution.install(|| Graph::new(&walls, goals));
+        let stage = Stage::new(
+            config.seed,
+            walls,
+            graph,
+            bestiary,
+            TrailRule { life: ticks(life) },
+        );
+        Ok(Self {
+            horde: new_horde(execution.engine, &stage),
+            stage,
+            config,
+            execution,
+            user_data: Vec::new(),
+            events: Vec::new(),
+            watch: Stopwatch::default(),
+            owed: 0.0,
+            view: Cached::default(),
+            outbox: Outbox::default(),
+            earshot: noise::Earshot::default(),
+        })
+    }
+
+    /// Runs one tick: every monster senses, decides and moves.
+    ///
+    /// A world that has reached [`limits::TICKS`] stands still.
+    pub fn step(&mut self) {
+        self.events.clear();
+        self.run_tick();
+    }
+
+    fn run_tick(&mut self) {
+        if self.stage.tick >= limits::TICKS {
+            return;
+        }
+        let Self {
+            stage,
+            horde,
+            watch,
+            ..
+        } = self;
+        watch.start();
+        stage.tick += 1;
+        let large = stage.monsters.len() >= FEWEST_FOR_THREADS;
+        self.execution
+            .run(large, |means| horde.step(stage, means, watch));
+        stage.players.end_tick();
+        stage.monsters.end_tick();
+        self.events.extend(stage.notices.drain(..).map(Event::from));
+        self.view.invalidate();
+        watch.lap(Phase::Steer);
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u32 {
+        self.stage.tick
+    }
+
+    /// What happened in the last [`step`](Self::step) or [`advance`](Self::advance). In each tick,
+    /// the events that the game's own calls caused come first, and then the rest by monster.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// What the last tick cost.
+    pub fn profile(&self) -> &TickProfile {
+        &self.watch.profile
+    }
+
+    /// What this world simulates.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// How this world is executed.
+    pub fn execution(&self) -> &Execution {
+        &self.execution
+    }
+
+    /// Changes the threads, the instructions or the engine, and nothing of the results.
+    pub fn set_execution(&mut self, execution: Execution) {
+        let changes_engine = execution.engine != self.execution.engine;
+        self.execution = execution;
+        if changes_engine {
+            self.rehouse();
+        }
+    }
+
+    /// Sorts the monsters spawned so far, which the next tick would otherwise have to do. It
+    /// changes no result; call it after loading a level to keep that cost out of the first frame.
+    pub fn prepare(&mut self) {
+        let (stage, horde) = (&self.stage, &mut self.horde);
+        let large = stage.monsters.len() >= FEWEST_FOR_THREADS;
+        self.execution
+            .run(large, |means| horde.prepare(stage, means));
+        self.view.invalidate();
+    }
+
+    pub(crate) fn walls(&self) -> &Walls {
+        &self.stage.walls
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.stage.graph
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("tick", &self.tick())
+            .field("monsters", &self.monster_count())
+            .field("players", &self.player_count())
+            .finish_non_exhaustive()
+    }
+}
+
+fn new_horde(engine: Engine, stage: &Stage) -> Box<dyn Horde> {
+    match engine {
+        Engine::Fast => Box::new(FastHorde::new(stage)),
+        Engine::Reference => Box::new(PlainHorde::new(stage)),
+    }
+}

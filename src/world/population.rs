@@ -1,0 +1,202 @@
+//! Monsters and players come and go.
+
+use super::{KindId, World, new_horde};
+use crate::grid::{Point, angle};
+use crate::mind::{Crumb, Dropper, Monster};
+use crate::plan::Errand;
+use crate::store::{Key, MonsterId, PlayerId, Target};
+use crate::{Error, ErrorKind, Result, limits};
+
+impl World {
+    /// Adds a monster that faces `facing` degrees: 0 is +x, and 90 is +y. If its body would overlap
+    /// a wall, it is moved just clear.
+    ///
+    /// # Errors
+    /// If its centre is in a wall, a number is not finite, or the world is full.
+    pub fn spawn(
+        &mut self,
+        kind: KindId,
+        at: impl Into<[f32; 2]>,
+        facing: f32,
+    ) -> Result<MonsterId> {
+        self.spawn_at(kind, point(at)?, facing.into())
+    }
+
+    pub(crate) fn spawn_at(&mut self, kind: KindId, at: Point, facing: f64) -> Result<MonsterId> {
+        if usize::from(kind.0) >= self.config.kinds.len() {
+            return Err(Error::invalid("that kind belongs to another world"));
+        }
+        if !facing.is_finite() {
+            return Err(Error::invalid(format!(
+                "a facing of {facing}: must be a number of degrees"
+            )));
+        }
+        let at = self.place_body(at, kind.0)?;
+        let id = self.stage.monsters.admit(limits::MONSTERS, "monsters")?;
+        let roams = self.stage.bestiary[kind.0].roams;
+        self.house(
+            &Monster::new(id, kind.0, roams, at, angle::from_degrees(facing)),
+            &[],
+        );
+        self.user_data.resize(self.stage.monsters.slots(), 0);
+        self.user_data[id.slot()] = 0;
+        Ok(MonsterId(id))
+    }
+
+    /// Removes a monster. Those that hunted or feared it give up on the next tick.
+    ///
+    /// # Errors
+    /// If the handle is stale.
+    pub fn despawn(&mut self, monster: MonsterId) -> Result<()> {
+        let slot = self.key(monster.into())?.slot();
+        if self.stage.bestiary[self.stage.kinds[slot]].leaves_trail {
+            self.horde.close_trail(Key::monster(slot), self.stage.tick);
+        }
+        self.stage.planner.run(Errand::Withdraw(monster.0));
+        self.stage.monsters.dismiss(monster.0);
+        self.horde.remove(slot);
+        self.view.invalidate();
+        Ok(())
+    }
+
+    /// Keeps a number of the game's own with a monster: an entity, say. It starts as 0, and the
+    /// simulation never reads it.
+    ///
+    /// # Errors
+    /// If the handle is stale.
+    pub fn set_user_data(&mut self, monster: MonsterId, data: u64) -> Result<()> {
+        let slot = self.key(monster.into())?.slot();
+        self.user_data[slot] = data;
+        self.view.invalidate();
+        Ok(())
+    }
+
+    /// Adds a player. Players may be anywhere, even in a wall, and are never pushed.
+    ///
+    /// # Errors
+    /// If the place is not finite or is far off the map, or the world is full.
+    pub fn add_player(&mut self, at: impl Into<[f32; 2]>) -> Result<PlayerId> {
+        self.add_player_at(point(at)?)
+    }
+
+    pub(crate) fn add_player_at(&mut self, at: Point) -> Result<PlayerId> {
+        let id = self
+            .stage
+            .players
+            .roster
+            .admit(limits::PLAYERS, "players")?;
+        self.stage.players.place(id.slot(), at, at);
+        self.horde
+            .open_trail(Key::player(id.slot()), Dropper::PLAYER, &[]);
+        Ok(PlayerId(id))
+    }
+
+    /// Puts a player somewhere, however far away.
+    ///
+    /// # Errors
+    /// If the handle is stale, or the place is not finite or is far off the map.
+    pub fn move_player(&mut self, player: PlayerId, to: impl Into<[f32; 2]>) -> Result<()> {
+        self.move_player_to(player, point(to)?)
+    }
+
+    pub(crate) fn move_player_to(&mut self, player: PlayerId, to: Point) -> Result<()> {
+        let slot = self.key(player.into())?.slot();
+        self.stage.players.move_to(slot, to);
+        Ok(())
+    }
+
+    /// Removes a player and the trail. Those that hunted or feared it give up on the next tick.
+    ///
+    /// # Errors
+    /// If the handle is stale.
+    pub fn remove_player(&mut self, player: PlayerId) -> Result<()> {
+        let key = self.key(player.into())?;
+        self.horde.close_trail(key, self.stage.tick);
+        self.stage.players.roster.dismiss(player.0);
+        Ok(())
+    }
+
+    /// The key of someone who is alive.
+    pub(super) fn key(&self, who: Target) -> Result<Key> {
+        let (roster, handle, key, noun) = match who {
+            Target::Player(PlayerId(id)) => (
+                &self.stage.players.roster,
+                id,
+                Key::player(id.slot()),
+                "player",
+            ),
+            Target::Monster(MonsterId(id)) => {
+                (&self.stage.monsters, id, Key::monster(id.slot()), "monster")
+            }
+        };
+        match roster.contains(handle) {
+            true => Ok(key),
+            false => Err(Error::new(
+                ErrorKind::Stale,
+                format!("{noun} {} is gone", handle.number()),
+            )),
+        }
+    }
+
+    /// Where a body of this kind goes when it is asked to stand at `at`.
+    pub(super) fn place_body(&self, at: Point, kind: u8) -> Result<Point> {
+        self.require_floor(at)?;
+        Ok(self
+            .walls()
+            .settle(at, self.stage.bestiary[kind].radius as i32))
+    }
+
+    pub(super) fn require_floor(&self, at: Point) -> Result<()> {
+        let walls = self.walls();
+        let fault = match (walls.contains(at.tile()), walls.is_wall(at.tile())) {
+            (_, false) => return Ok(()),
+            (true, _) => "in a wall".to_owned(),
+            (false, _) => format!(
+                "off the map of {} x {} tiles",
+                walls.width(),
+                walls.height()
+            ),
+        };
+        Err(Error::invalid(format!(
+            "{} is {fault}: choose a floor tile",
+            at.to_vec2()
+        )))
+    }
+
+    /// Gives the engine a monster whose handle is alive.
+    pub(super) fn house(&mut self, monster: &Monster, crumbs: &[Crumb]) {
+        let slot = monster.memory.id.slot();
+        self.stage.kinds.resize(self.stage.monsters.slots(), 0);
+        self.stage.kinds[slot] = monster.kind;
+        self.horde.insert(monster);
+        if self.stage.bestiary[monster.kind].leaves_trail {
+            self.horde.open_trail(
+                Key::monster(slot),
+                Dropper::monster(monster.quirk()),
+                crumbs,
+            );
+        }
+        self.view.invalidate();
+    }
+
+    /// Moves everyone into a new engine of the execution's choice.
+    pub(super) fn rehouse(&mut self) {
+        let old = std::mem::replace(
+            &mut self.horde,
+            new_horde(self.execution.engine, &self.stage),
+        );
+        let now = self.stage.tick;
+        let trail = |owner| old.trail(owner, now);
+        for id in self.stage.monsters.in_spawn_order() {
+            self.house(&old.get(id.slot()), &trail(Key::monster(id.slot())));
+        }
+        for owner in self.stage.players.roster.live_slots().map(Key::player) {
+            self.horde.open_trail(owner, Dropper::PLAYER, &trail(owner));
+        }
+        self.prepare();
+    }
+}
+
+pub(super) fn point(at: impl Into<[f32; 2]>) -> Result<Point> {
+    Point::from_tiles(at.into().map(f64::from))
+}

@@ -1,0 +1,90 @@
+//! A game's own batches of rays and routes, through the kernels that the monsters use.
+
+use glam::Vec2;
+
+use super::World;
+use super::population::point;
+use crate::Result;
+use crate::crew::Crew;
+use crate::grid::{Point, RayBatch, cast_rays};
+use crate::nav::straighten;
+use crate::plan::{Batch, Solutions};
+
+/// Rays in one task.
+const RAYS_PER_TASK: usize = 2_048;
+/// Fewer routes than this are quicker on one thread.
+const FEWEST_ROUTES_FOR_THREADS: usize = 32;
+
+impl World {
+    /// For each pair of points, whether the segment between them touches no wall. The answer is
+    /// exact once the points are rounded to 1/256 of a tile; faces and corners count as wall.
+    ///
+    /// # Errors
+    /// If a point is not finite, or is far off the map.
+    pub fn rays_are_clear<P: Into<[f32; 2]>>(
+        &self,
+        rays: impl IntoIterator<Item = (P, P)>,
+    ) -> Result<Vec<bool>> {
+        Ok(self.cast(&ends(rays)?))
+    }
+
+    /// For each pair of points, a short route from the first to the second, both included, or
+    /// `None` if there is no way. The ray along each leg is clear. It takes none of the monsters'
+    /// budget.
+    ///
+    /// # Errors
+    /// If a point is not finite, or is far off the map.
+    pub fn routes<P: Into<[f32; 2]>>(
+        &self,
+        queries: impl IntoIterator<Item = (P, P)>,
+    ) -> Result<Vec<Option<Vec<Vec2>>>> {
+        let in_tiles = |route: Vec<Point>| route.into_iter().map(Point::to_vec2).collect();
+        Ok(self
+            .solve(&ends(queries)?)
+            .into_iter()
+            .map(|route| route.map(in_tiles))
+            .collect())
+    }
+
+    pub(crate) fn cast(&self, rays: &[(Point, Point)]) -> Vec<bool> {
+        let mut clear = vec![false; rays.len()];
+        let (tasks, walls) = (
+            rays.chunks(RAYS_PER_TASK)
+                .zip(clear.chunks_mut(RAYS_PER_TASK)),
+            self.walls(),
+        );
+        self.execution.run(rays.len() > 4 * RAYS_PER_TASK, |means| {
+            let mut crew = Crew::<RayBatch>::default();
+            crew.muster(means.threads, false);
+            crew.share(tasks, |batch, (rays, clear)| {
+                batch.clear();
+                rays.iter()
+                    .for_each(|(from, to)| batch.push_if(true, [from.x, from.y, to.x, to.y]));
+                cast_rays(means.isa, walls, batch, clear);
+            });
+        });
+        clear
+    }
+
+    pub(crate) fn solve(&self, queries: &[(Point, Point)]) -> Vec<Option<Vec<Point>>> {
+        let (mut routes, terrain) = (vec![None; queries.len()], (self.walls(), self.graph()));
+        self.execution
+            .run(queries.len() >= FEWEST_ROUTES_FOR_THREADS, |means| {
+                let mut crew = Crew::<Solutions>::default();
+                crew.muster(means.threads, false);
+                let tiles = queries.iter().map(|(from, to)| (from.tile(), to.tile()));
+                Batch::default().solve(terrain, tiles, &mut crew, |index, legs| {
+                    let ((from, to), route) = (queries[index], routes[index].insert(Vec::new()));
+                    straighten(terrain.0, from, to, legs, route);
+                });
+            });
+        routes
+    }
+}
+
+fn ends<P: Into<[f32; 2]>>(pairs: impl IntoIterator<Item = (P, P)>) -> Result<Vec<(Point, Point)>> {
+    pairs
+        .into_iter()
+        .map(|(from, to)| Ok((point(from)?, point(to)?)))
+        .collect()
+}

@@ -1,0 +1,277 @@
+//! Reading a world: all monsters as parallel slices, or one in full.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::World;
+use crate::grid::{Point, TILE, angle};
+use crate::mind::{Body, Crumb, Gait, Monster, State, TICKS_PER_SECOND};
+use crate::store::{Key, MonsterId, PlayerId, Target};
+
+/// Names one of a world's kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct KindId(pub(crate) u8);
+
+impl KindId {
+    /// Its place in [`Config::kinds`](crate::Config::kinds).
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// Every monster, as slices of equal length that bytemuck can cast to bytes for a renderer.
+/// The order is the same in all of them, and changes from tick to tick.
+#[derive(Clone, Debug, Default)]
+pub struct Monsters {
+    ids: Vec<MonsterId>,
+    user_data: Vec<u64>,
+    kinds: Vec<KindId>,
+    positions: Vec<Vec2>,
+    velocities: Vec<Vec2>,
+    facings: Vec<f32>,
+    states: Vec<State>,
+}
+
+impl Monsters {
+    /// Their handles.
+    pub fn ids(&self) -> &[MonsterId] {
+        &self.ids
+    }
+
+    /// The numbers given to [`World::set_user_data`].
+    pub fn user_data(&self) -> &[u64] {
+        &self.user_data
+    }
+
+    /// Their kinds.
+    pub fn kinds(&self) -> &[KindId] {
+        &self.kinds
+    }
+
+    /// Their centres, in tiles.
+    pub fn positions(&self) -> &[Vec2] {
+        &self.positions
+    }
+
+    /// Their velocities over the last tick, in tiles a second.
+    pub fn velocities(&self) -> &[Vec2] {
+        &self.velocities
+    }
+
+    /// Their facings, in degrees from 0 to 360.
+    pub fn facings(&self) -> &[f32] {
+        &self.facings
+    }
+
+    /// Their states.
+    pub fn states(&self) -> &[State] {
+        &self.states
+    }
+
+    /// Their centres this fraction of the way through the last tick, for smooth drawing.
+    pub fn interpolated(&self, fraction: f32) -> impl ExactSizeIterator<Item = Vec2> + '_ {
+        let seconds_back = (1.0 - fraction) / TICKS_PER_SECOND as f32;
+        self.positions
+            .iter()
+            .zip(&self.velocities)
+            .map(move |(&at, &velocity)| at - velocity * seconds_back)
+    }
+
+    fn refill(&mut self, world: &World) {
+        let Self {
+            ids,
+            user_data,
+            kinds,
+            positions,
+            velocities,
+            facings,
+            states,
+        } = self;
+        ids.clear();
+        user_data.clear();
+        kinds.clear();
+        positions.clear();
+        velocities.clear();
+        facings.clear();
+        states.clear();
+        world.horde.glimpse_all(&world.stage, &mut |glimpse| {
+            ids.push(MonsterId(world.stage.monsters.handle(glimpse.slot)));
+            user_data.push(world.user_data[glimpse.slot]);
+            kinds.push(KindId(glimpse.kind));
+            positions.push(glimpse.body.at.to_vec2());
+            velocities.push(velocity(&glimpse.body));
+            facings.push(angle::to_degrees(glimpse.body.facing));
+            states.push(glimpse.state);
+        });
+    }
+}
+
+/// One monster, and why it does what it does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MonsterInfo {
+    /// Its kind.
+    pub kind: KindId,
+    /// The number given to [`World::set_user_data`].
+    pub user_data: u64,
+    /// Its centre, in tiles.
+    pub position: Vec2,
+    /// Its velocity over the last tick, in tiles a second.
+    pub velocity: Vec2,
+    /// Its facing, in degrees from 0 to 360.
+    pub facing: f32,
+    /// What it is doing.
+    pub state: State,
+    /// Whom it hunts or fears.
+    pub target: Option<Target>,
+    /// Where it last saw that target, smelled its crumb, or was told that it was.
+    pub last_detected: Option<Vec2>,
+    /// The end of its journey, or the point that it chases, tracks, searches or watches.
+    pub goal: Option<Vec2>,
+    /// Whether it stands waiting for the planner.
+    pub is_waiting: bool,
+}
+
+impl World {
+    /// The kind with this name.
+    pub fn kind_id(&self, name: &str) -> Option<KindId> {
+        self.config
+            .kinds
+            .iter()
+            .position(|kind| kind.name == name)
+            .map(|index| KindId(index as u8))
+    }
+
+    /// How many monsters are alive.
+    pub fn monster_count(&self) -> usize {
+        self.stage.monsters.len()
+    }
+
+    /// How many players there are.
+    pub fn player_count(&self) -> usize {
+        self.stage.players.roster.len()
+    }
+
+    /// All the monsters. The first call after a change copies them out of the engine's columns.
+    pub fn monsters(&self) -> &Monsters {
+        self.view.get(|view| view.refill(self))
+    }
+
+    /// One monster, or `None` if the handle is stale.
+    pub fn monster(&self, id: MonsterId) -> Option<MonsterInfo> {
+        let monster @ Monster {
+            kind, body, intent, ..
+        } = self.record(id)?;
+        Some(MonsterInfo {
+            kind: KindId(kind),
+            user_data: self.user_data[id.0.slot()],
+            position: body.at.to_vec2(),
+            velocity: velocity(&body),
+            facing: angle::to_degrees(body.facing),
+            state: intent.state,
+            target: intent.target.map(|key| self.stage.target(key)),
+            last_detected: intent.target.map(|_| intent.aim.to_vec2()),
+            goal: monster.goal().map(Point::to_vec2),
+            is_waiting: intent.gait == Gait::Wait,
+        })
+    }
+
+    /// The points that a walking monster has yet to pass, nearest first; of a very long route, the
+    /// next 255 or fewer. Empty for any other monster, and for a stale handle.
+    pub fn route_of(&self, id: MonsterId) -> Vec<Vec2> {
+        let walker = self
+            .record(id)
+            .filter(|monster| monster.intent.gait == Gait::Walk);
+        let route = self.stage.planner.route(id.0.slot());
+        let legs = walker.map_or(0..0, |walker| walker.memory.leg.into()..route.len());
+        legs.map(|leg| route.point(leg).to_vec2()).collect()
+    }
+
+    /// Where a player is, or `None` if the handle is stale.
+    pub fn player_position(&self, id: PlayerId) -> Option<Vec2> {
+        self.key(id.into())
+            .ok()
+            .map(|key| self.stage.players.at(key.slot()).to_vec2())
+    }
+
+    /// The players and their places, in no particular order.
+    pub fn players(&self) -> impl Iterator<Item = (PlayerId, Vec2)> + '_ {
+        let players = &self.stage.players;
+        players.roster.live_slots().map(|slot| {
+            (
+                PlayerId(players.roster.handle(slot)),
+                players.at(slot).to_vec2(),
+            )
+        })
+    }
+
+    /// Someone's live breadcrumbs, newest first, each with its age in seconds.
+    pub fn trail_of(&self, owner: impl Into<Target>) -> Vec<(Vec2, f32)> {
+        let crumbs = self
+            .key(owner.into())
+            .map(|key| self.crumbs(key))
+            .unwrap_or_default();
+        let age = |tick: u32| (self.tick() - tick) as f32 / TICKS_PER_SECOND as f32;
+        crumbs
+            .iter()
+            .map(|crumb| (crumb.at.to_vec2(), age(crumb.tick)))
+            .collect()
+    }
+
+    /// How many monsters have asked for a route and not yet been served.
+    pub fn waiting_for_route(&self) -> usize {
+        self.stage.planner.waiting()
+    }
+
+    /// The map's width and height, in tiles.
+    pub fn map_size(&self) -> [usize; 2] {
+        [
+            self.walls().width() as usize,
+            self.walls().height() as usize,
+        ]
+    }
+
+    /// Whether a tile is wall now, as everything off the map is.
+    pub fn is_wall(&self, x: i32, y: i32) -> bool {
+        self.walls().is_wall([x, y].into())
+    }
+
+    /// How many monsters are in each of [`State::ALL`].
+    pub(crate) fn state_counts(&self) -> [usize; State::ALL.len()] {
+        let mut counts = [0; State::ALL.len()];
+        self.horde.glimpse_all(&self.stage, &mut |glimpse| {
+            counts[glimpse.state as usize] += 1
+        });
+        counts
+    }
+
+    /// How many requests for routes have been served after each number of ticks.
+    pub(crate) fn route_waits(&self) -> &[u64] {
+        self.stage.planner.waits()
+    }
+
+    pub(super) fn crumbs(&self, owner: Key) -> Vec<Crumb> {
+        self.horde.trail(owner, self.tick())
+    }
+
+    pub(crate) fn record(&self, id: MonsterId) -> Option<Monster> {
+        self.stage
+            .monsters
+            .contains(id.0)
+            .then(|| self.horde.get(id.0.slot()))
+    }
+
+    /// Every monster's canonical record, in the order of spawning.
+    pub(crate) fn records(&self) -> impl Iterator<Item = Monster> + '_ {
+        self.stage
+            .monsters
+            .in_spawn_order()
+            .into_iter()
+            .map(|id| self.horde.get(id.slot()))
+    }
+}
+
+fn velocity(body: &Body) -> Vec2 {
+    body.step().as_vec2() * (TICKS_PER_SECOND as f32 / TILE as f32)
+}
