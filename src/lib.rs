@@ -4,6 +4,7 @@ mod crew;
 mod engine;
 mod error;
 mod grid;
+mod inspect;
 mod level;
 pub mod limits;
 mod mind;
@@ -12,6 +13,8 @@ mod plan;
 mod profile;
 mod random;
 mod reference;
+#[cfg(feature = "scenario")]
+mod scenario;
 mod simd;
 mod stage;
 mod store;
@@ -24,6 +27,8 @@ pub use level::{Level, LoadOptions};
 pub use mind::kind::{Guess, Kind, Personality, Pursuit};
 pub use mind::{Event, EventKind, State, TICKS_PER_SECOND};
 pub use profile::{Counters, Phase, TickProfile};
+#[cfg(feature = "scenario")]
+pub use scenario::{Scenario, Simulation};
 pub use store::{MonsterId, PlayerId, Target};
 pub use world::{
     Advance, Config, Engine, Execution, KindId, MonsterInfo, Monsters, Threads, World,
@@ -32,7 +37,16 @@ pub use world::{
 /// What the tests, the benchmarks and the tool reach past the public API. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::grid::Point;
     pub use crate::level::{ScenQuery, level_from_bytes, read_scen, scen_from_bytes};
     pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
+    #[cfg(feature = "scenario")]
+    pub use crate::scenario::{origin, parse_count};
+    pub use crate::text::{read_bytes, read_text};
     pub use crate::world::first_difference;
+
+    /// Exact places and tallies, read from a level or a world.
+    pub mod inspect {
+        pub use crate::inspect::*;
+    }
 }

@@ -42,3 +42,13 @@ pub const XML_TAGS: usize = 8_000_000;
 pub const XML_ATTRIBUTES: usize = 64;
 /// Tiles that a Tiled map's wall shapes cover, plus each shape's vertices for each of its rows.
 pub const SHAPE_STEPS: u64 = 100_000_000;
+/// Bytes in a scenario file.
+pub const SCENARIO_FILE_BYTES: u64 = 32 << 20;
+/// Bytes in a snapshot file that the tool resumes.
+pub const SNAPSHOT_BYTES: u64 = 4 << 30;
+/// Bytes in a result file that the tool compares.
+pub const RESULT_FILE_BYTES: u64 = 64 << 20;
+/// Ticks that one run of the tool times, over all its repeats.
+pub const TIMED_TICKS: u32 = 10_000_000;
+/// Threads that the tool starts.
+pub const THREADS: u32 = 1_024;

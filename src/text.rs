@@ -8,13 +8,13 @@ use crate::{Error, ErrorKind, Result};
 
 /// The text of a file or pipe of at most `limit` bytes. An error names the path.
 #[cfg(any(feature = "level-formats", feature = "scenario"))]
-pub(crate) fn read_text(path: impl AsRef<Path>, limit: u64) -> Result<String> {
+pub fn read_text(path: impl AsRef<Path>, limit: u64) -> Result<String> {
     let path = path.as_ref();
     decode_text(&read_bytes(path, limit)?).map_err(|error| error.at(path.display()))
 }
 
 /// The bytes of a file or pipe, if there are at most `limit`. An error names the path.
-pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read_within(path, limit).map_err(|error| error.at(path.display()))
 }
 

@@ -1,3 +1,87 @@
 //! The command-line tool.
 
-fn main() {}
+mod args;
+mod compare;
+mod interrupt;
+mod map;
+mod measure;
+mod output;
+mod paths;
+#[cfg(unix)]
+mod profile;
+mod rays;
+mod run;
+mod scenario;
+mod stress;
+mod trace;
+
+use std::fmt;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::interrupt::Interrupted;
+
+/// Simulates TinyKeep's monsters by the hundred thousand, and measures what each tick costs.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit codes: 0 done, 1 a check or comparison failed, 2 bad input, 130 interrupted."
+)]
+enum Command {
+    /// Run a scenario, and report the cost of a tick and of each phase
+    Run(run::Args),
+    /// Find the most monsters whose p99 tick fits a budget, or soak
+    Stress(stress::Args),
+    /// Write a flamegraph, a pprof profile and a timeline of a scenario's ticks
+    #[cfg(unix)]
+    Profile(profile::Args),
+    /// Compare two results of `run --json`, and fail on a slowdown
+    Compare(compare::Args),
+    /// List the built-in scenarios, or print one as a file to start from
+    Scenario(scenario::Args),
+    /// Print a scenario's map, and with --json its waypoint graph
+    Map(map::Args),
+    /// Say for each ray of a file whether it is clear
+    Rays(rays::Args),
+    /// Route every query of a Moving AI .scen file
+    Paths(paths::Args),
+}
+
+/// A check or a comparison that failed. Every other error is bad input.
+#[derive(Debug)]
+struct Failed(String);
+
+impl fmt::Display for Failed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Failed {}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Run(args) => run::main(&args),
+        Command::Stress(args) => stress::main(&args),
+        #[cfg(unix)]
+        Command::Profile(args) => profile::main(&args),
+        Command::Compare(args) => compare::main(&args),
+        Command::Scenario(args) => scenario::main(&args),
+        Command::Map(args) => map::main(&args),
+        Command::Rays(args) => rays::main(&args),
+        Command::Paths(args) => paths::main(&args),
+    };
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    let (label, code) = if error.is::<Failed>() {
+        ("failed", 1)
+    } else if error.is::<Interrupted>() {
+        ("stopped", interrupt::EXIT_CODE)
+    } else {
+        ("error", 2)
+    };
+    output::tell(label, format_args!("{error:#}"));
+    ExitCode::from(code)
+}

@@ -1,0 +1,241 @@
+//! The options that commands share: what is simulated, and how it is executed.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use hordekeep::internals::parse_count;
+use hordekeep::{Engine, Execution, Scenario, Threads, limits};
+
+/// What is simulated.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "What is simulated")]
+pub struct WorldArgs {
+    /// A built-in scenario's name, or a .toml file [default: horde; demo for pictures]
+    #[arg(help_heading = "Arguments")]
+    scenario: Option<PathBuf>,
+    /// Monsters spread at random: 2500, 10k, 1m
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count(0..=limits::MONSTERS as u32))]
+    pub monsters: Option<u32>,
+    /// Bot players
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count(0..=limits::PLAYERS as u32))]
+    players: Option<u32>,
+    /// The seed of the dungeon and of every random choice
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Timed ticks
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count(0..=limits::TICKS))]
+    ticks: Option<u32>,
+    /// Untimed ticks before them
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count(0..=limits::TICKS))]
+    warmup: Option<u32>,
+    /// A level file: plain text, Moving AI, Tiled, LDtk or PNG
+    #[arg(long, value_name = "FILE")]
+    map: Option<String>,
+    #[command(flatten)]
+    choices: LevelChoices,
+    /// Any key of a scenario file, such as kind.skeleton.sight=20
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+}
+
+/// What a level file leaves open.
+#[derive(clap::Args, Clone)]
+pub struct LevelChoices {
+    /// The layer of a Tiled or LDtk file that holds the walls
+    #[arg(long, value_name = "LAYER")]
+    walls: Option<String>,
+    /// The level of an LDtk project, by name or by number from 0
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<String>,
+}
+
+impl LevelChoices {
+    /// Loads a level file, and passes on what its reader had to say.
+    pub fn load(&self, path: &Path) -> Result<hordekeep::Level> {
+        let mut options = hordekeep::LoadOptions::default();
+        (options.walls, options.level) = (self.walls.clone(), self.level.clone());
+        let level = hordekeep::Level::load_with(path, &options)?;
+        crate::output::tell_remarks(level.notes(), level.warnings());
+        Ok(level)
+    }
+}
+
+impl WorldArgs {
+    /// The scenario that was named, or else the built-in `default`, with the options applied.
+    pub fn scenario(&self, default: &str) -> Result<Scenario> {
+        let base = open_scenario(self.scenario.as_deref().unwrap_or(Path::new(default)))?;
+        let scenario = base.with(self.settings());
+        scenario.context("on the command line")
+    }
+
+    /// Whether anything but the length of the run was chosen.
+    pub fn describes_a_world(&self) -> bool {
+        let is_length = |key: &str| ["ticks", "warmup"].contains(&key);
+        self.scenario.is_some() || self.settings().any(|(key, _)| !is_length(key))
+    }
+
+    /// The untimed and the timed ticks, where the options choose them.
+    pub fn length(&self) -> Result<(Option<u32>, Option<u32>)> {
+        let scenario = self.scenario("horde")?;
+        let chosen = |key, ticks| {
+            self.settings()
+                .any(|(given, _)| given == key)
+                .then_some(ticks)
+        };
+        Ok((
+            chosen("warmup", scenario.warmup()),
+            chosen("ticks", scenario.ticks()),
+        ))
+    }
+
+    /// Each option as the scenario key that it stands for.
+    fn settings(&self) -> impl Iterator<Item = (&str, String)> {
+        let number = |value: Option<u32>| value.map(|value| value.to_string());
+        // JSON's strings are TOML's too.
+        let text =
+            |value: &Option<String>| value.as_deref().map(|v| serde_json::json!(v).to_string());
+        let options = [
+            ("crowd.monsters", number(self.monsters)),
+            ("crowd.players", number(self.players)),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("ticks", number(self.ticks)),
+            ("warmup", number(self.warmup)),
+            ("map.file", text(&self.map)),
+            ("map.walls", text(&self.choices.walls)),
+            ("map.level", text(&self.choices.level)),
+        ];
+        let set = self
+            .set
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.clone()));
+        set.chain(
+            options
+                .into_iter()
+                .filter_map(|(key, value)| Some((key, value?))),
+        )
+    }
+}
+
+/// A built-in name wins over a file of the same name, which `./name` still reaches.
+fn open_scenario(name: &Path) -> Result<Scenario> {
+    let is_word = name.extension().is_none() && name.components().count() == 1;
+    let built_in = Scenario::built_in(&name.to_string_lossy());
+    if built_in.is_ok() || (is_word && !name.is_file()) {
+        return Ok(built_in?);
+    }
+    let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_map = ["map", "txt", "tmx", "tmj", "ldtk", "png"]
+        .iter()
+        .any(|known| extension == *known);
+    match Scenario::load(name) {
+        Err(error) if is_map => anyhow::bail!("{error}. If this is a level, give it with --map"),
+        loaded => Ok(loaded?),
+    }
+}
+
+/// How it is executed, apart from the threads, of which `stress` takes a list.
+#[derive(clap::Args, Clone, Copy)]
+#[command(next_help_heading = EXECUTION)]
+pub struct EngineArgs {
+    /// Whether the kernels use the CPU's vector instructions
+    #[arg(long, value_enum, default_value_t)]
+    simd: Simd,
+    /// The tuned engine, or the plain one that checks it
+    #[arg(long, value_enum, default_value_t)]
+    engine: EngineName,
+}
+
+/// How it is executed.
+#[derive(clap::Args, Clone, Copy)]
+#[command(next_help_heading = EXECUTION)]
+pub struct ExecArgs {
+    /// Threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<u32>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub const EXECUTION: &str = "How it is executed (never changes a result)";
+
+#[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Simd {
+    #[default]
+    Auto,
+    Off,
+}
+
+#[derive(ValueEnum, Clone, Copy, Default)]
+enum EngineName {
+    #[default]
+    Fast,
+    Reference,
+}
+
+impl ExecArgs {
+    pub fn execution(&self) -> Result<Execution> {
+        self.engine.on_threads(self.threads)
+    }
+}
+
+impl EngineArgs {
+    pub fn on_threads(&self, threads: Option<u32>) -> Result<Execution> {
+        let mut execution = Execution::default();
+        execution.simd = self.simd == Simd::Auto;
+        execution.engine = match self.engine {
+            EngineName::Fast => Engine::Fast,
+            EngineName::Reference => Engine::Reference,
+        };
+        execution.threads = match threads {
+            None => Threads::Global,
+            Some(1) => Threads::One,
+            Some(threads) => {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize);
+                let pool = pool
+                    .build()
+                    .with_context(|| format!("--threads {threads}"))?;
+                Threads::Pool(Arc::new(pool))
+            }
+        };
+        Ok(execution)
+    }
+}
+
+pub fn thread_count() -> impl Fn(&str) -> Result<u32, String> + Clone {
+    count(1..=limits::THREADS)
+}
+
+/// A parser of counts such as `10k`.
+pub fn count(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String> + Clone {
+    move |text| {
+        let (low, high) = (range.start(), range.end());
+        let count = parse_count(text).and_then(|count| u32::try_from(count).ok());
+        let count = count.filter(|count| range.contains(count));
+        count.ok_or_else(|| {
+            format!("must be a whole number from {low} to {high} (k is a thousand, m a million)")
+        })
+    }
+}
+
+/// A parser of decimal numbers.
+pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let (low, high) = (range.start(), range.end());
+        let number = text
+            .trim()
+            .parse()
+            .ok()
+            .filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("must be a number from {low} to {high}"))
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let pair = text
+        .split_once('=')
+        .map(|(key, value)| (key.into(), value.into()));
+    pair.ok_or("must be KEY=VALUE, such as kind.skeleton.sight=20")
+}

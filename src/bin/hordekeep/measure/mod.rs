@@ -1,0 +1,30 @@
+//! Timings, their statistics, and the reports and files that are made of them.
+
+pub mod change;
+pub mod curve;
+#[cfg(unix)]
+pub mod flame;
+pub mod machine;
+pub mod progress;
+pub mod record;
+pub mod report;
+pub mod result;
+pub mod sample;
+pub mod search;
+pub mod stats;
+#[cfg(test)]
+mod tests;
+#[cfg(unix)]
+pub mod timeline;
+pub mod units;
+
+/// The time that a tick has at 60 Hz.
+pub const FRAME_MS: f64 = 16.67;
+
+/// Call this before timing anything.
+pub fn warn_if_debug_build() {
+    if cfg!(debug_assertions) {
+        let advice = "this is a debug build, so its timings mean nothing; build with --release";
+        crate::output::tell("warning", advice);
+    }
+}

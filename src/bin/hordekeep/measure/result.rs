@@ -1,0 +1,133 @@
+//! The result file: what `run --json` writes and `compare` reads.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use hordekeep::internals::read_text;
+use hordekeep::limits;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::machine::Machine;
+use super::stats::Summary;
+
+/// Marks a file as ours.
+pub const FORMAT: &str = "hordekeep-result";
+/// Raised when a field goes or changes its meaning. New fields leave it alone.
+pub const FORMAT_VERSION: u64 = 1;
+
+/// One measured run. `docs/cli.md` describes each field.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunResult {
+    pub format: String,
+    pub format_version: u64,
+    pub scenario: String,
+    pub seed: u64,
+    pub monsters: u64,
+    pub players: u64,
+    pub ticks: u32,
+    pub warmup: u32,
+    pub first_tick: u32,
+    pub repeats: u32,
+    pub engine: String,
+    pub simd: String,
+    pub threads: u64,
+    pub map: MapSize,
+    pub setup_ms: f64,
+    pub tick_ms: Summary,
+    pub ns_per_monster: f64,
+    pub phases: IndexMap<String, Summary>,
+    pub states: IndexMap<String, f64>,
+    pub per_tick: IndexMap<String, f64>,
+    pub path_wait_ticks: Wait,
+    pub waiting_for_path: f64,
+    pub peak_rss_bytes: u64,
+    pub hash: String,
+    pub machine: Machine,
+    pub build: Build,
+    pub workload: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct MapSize {
+    pub width: u64,
+    pub height: u64,
+    pub floor_tiles: u64,
+    pub waypoints: u64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Wait {
+    pub p50: u32,
+    pub max: u32,
+}
+
+impl Wait {
+    /// From how many requests waited each number of ticks.
+    pub fn of(histogram: &[u64]) -> Self {
+        let wait_of_rank = |rank: u64| {
+            let mut so_far = 0;
+            let wait = histogram.iter().position(|count| {
+                so_far += count;
+                so_far >= rank
+            });
+            wait.unwrap_or(0) as u32
+        };
+        let served: u64 = histogram.iter().sum();
+        Self {
+            p50: wait_of_rank(served.div_ceil(2)),
+            max: wait_of_rank(served),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Build {
+    pub version: String,
+    pub compiler: String,
+    pub debug: bool,
+}
+
+impl Build {
+    pub fn this() -> Self {
+        Self {
+            version: env!("CARGO_PKG_VERSION").into(),
+            compiler: env!("HORDEKEEP_COMPILER").into(),
+            debug: cfg!(debug_assertions),
+        }
+    }
+}
+
+impl RunResult {
+    pub fn load(path: &Path) -> Result<Self> {
+        let text = read_text(path, limits::RESULT_FILE_BYTES)?;
+        Self::parse(&text).with_context(|| path.display().to_string())
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        const ADVICE: &str = "write one with `hordekeep run --json > FILE`";
+        let json: serde_json::Value = match serde_json::from_str(text) {
+            Ok(json) => json,
+            Err(error) if error.is_eof() => {
+                bail!("this result is empty or truncated ({error}); {ADVICE}")
+            }
+            Err(error) => bail!("this is not JSON ({error}), so not a result; {ADVICE}"),
+        };
+        if json["runs"].is_array() {
+            bail!("this is the output of `stress`, not the result of one run; {ADVICE}");
+        }
+        if json["format"] != FORMAT {
+            bail!("this is not a hordekeep result, as it lacks \"format\": \"{FORMAT}\"; {ADVICE}");
+        }
+        let version = &json["format_version"];
+        if *version != FORMAT_VERSION {
+            bail!(
+                "its format_version is {version}, and this hordekeep reads {FORMAT_VERSION}; \
+                 compare with the newer of the two releases"
+            );
+        }
+        serde_json::from_str(text)
+            .or_else(|error| bail!("this result is damaged ({error}); {ADVICE}"))
+    }
+}

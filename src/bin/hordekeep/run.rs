@@ -1,0 +1,219 @@
+//! `hordekeep run`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use hordekeep::internals::{origin, read_bytes};
+use hordekeep::{Execution, Scenario, Simulation, limits};
+
+use crate::args::{ExecArgs, WorldArgs, count};
+use crate::measure::change::differences;
+use crate::measure::record::{Recording, Subject};
+use crate::measure::report::Report;
+use crate::measure::result::RunResult;
+use crate::measure::sample::Sample;
+use crate::measure::{self, progress};
+use crate::output::{self, NewFile};
+use crate::{Failed, interrupt, trace};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the result as JSON, which `compare` reads
+    #[arg(long)]
+    json: bool,
+    /// Verify the invariants after every tick (untimed)
+    #[arg(long)]
+    check: bool,
+    /// Write every player, monster and event of every tick as JSON Lines (untimed)
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Set up and run the same ticks this many times, to measure the noise
+    #[arg(long, value_name = "N", default_value = "1", value_parser = count(1..=limits::TIMED_TICKS))]
+    repeat: u32,
+    /// Write a row for each timed tick, with its phases and counters
+    #[arg(long, value_name = "FILE.csv")]
+    timings: Option<PathBuf>,
+    /// Write a snapshot after the last tick
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a snapshot, for --ticks more ticks
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    #[command(flatten)]
+    world: WorldArgs,
+    #[command(flatten)]
+    exec: ExecArgs,
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    interrupt::listen();
+    let (start, execution) = (Start::new(args)?, args.exec.execution()?);
+    let mut files = Files::create(args)?;
+    let outcome = measure_repeats(args, &start, &execution, &mut files);
+    // The trace of a failed check shows how it came about.
+    if outcome
+        .as_ref()
+        .err()
+        .is_none_or(|error| error.is::<Failed>())
+    {
+        [files.trace, files.timings]
+            .into_iter()
+            .flatten()
+            .try_for_each(NewFile::finish)?;
+    }
+    let (result, simulation) = outcome?;
+    if let Some(file) = files.snapshot {
+        file.finish_with(&simulation.to_snapshot())?;
+    }
+    if args.json {
+        return output::print_json(&result);
+    }
+    output::print(Report(&result))?;
+    if args.check {
+        output::print("The invariants held after every tick.\n")?;
+    }
+    Ok(())
+}
+
+fn measure_repeats(
+    args: &Args,
+    start: &Start,
+    execution: &Execution,
+    files: &mut Files,
+) -> Result<(RunResult, Simulation)> {
+    let set_up = || Subject::set_up(|| start.simulation(execution), args.check);
+    let mut subject = set_up()?;
+    let (warmup, ticks) = start.length(&args.world, &subject.simulation)?;
+    Recording::check_length(ticks, args.repeat)?;
+    subject.tell_remarks();
+    measure::warn_if_debug_build();
+
+    let name = origin(&subject.simulation).name.clone();
+    let bar = progress::bar(name, u64::from(args.repeat) * u64::from(warmup + ticks));
+    let (mut recording, mut first_hash) = (Recording::default(), None);
+    for repeat in 1..=args.repeat {
+        if repeat > 1 {
+            // Two worlds at once would double the peak of memory.
+            drop(subject);
+            subject = set_up()?;
+        }
+        files.trace(repeat, &subject.simulation)?;
+        subject.verify()?;
+        subject.warm_up(warmup, &bar, |simulation| files.trace(repeat, simulation))?;
+        for _ in 0..ticks {
+            let sample = subject.step()?;
+            recording.add(&sample);
+            files.time(repeat, &sample)?;
+            files.trace(repeat, &subject.simulation)?;
+            subject.verify()?;
+            bar.inc(1);
+        }
+        let hash = subject.simulation.world().hash();
+        if *first_hash.get_or_insert(hash) != hash {
+            bail!(Failed(format!(
+                "repeat {repeat} ended in another state than the first"
+            )));
+        }
+    }
+    Ok((recording.result(&subject, args.repeat), subject.simulation))
+}
+
+/// What each repeat starts from.
+enum Start<'a> {
+    Scenario(Box<Scenario>),
+    Snapshot(&'a Path, Vec<u8>),
+}
+
+impl<'a> Start<'a> {
+    fn new(args: &'a Args) -> Result<Self> {
+        Ok(match &args.resume {
+            Some(path) => Self::Snapshot(path, read_bytes(path, limits::SNAPSHOT_BYTES)?),
+            None => Self::Scenario(args.world.scenario("horde")?.into()),
+        })
+    }
+
+    fn simulation(&self, execution: &Execution) -> Result<Simulation> {
+        match self {
+            Self::Scenario(scenario) => Ok(Simulation::new(scenario, execution.clone())?),
+            Self::Snapshot(path, bytes) => Simulation::from_snapshot(bytes, execution.clone())
+                .with_context(|| path.display().to_string()),
+        }
+    }
+
+    /// The untimed and the timed ticks.
+    fn length(&self, world: &WorldArgs, simulation: &Simulation) -> Result<(u32, u32)> {
+        let (warmup, ticks) = match self {
+            Self::Scenario(scenario) => (scenario.warmup(), scenario.ticks()),
+            Self::Snapshot(path, _) => {
+                refuse_another_world(path, world, simulation)?;
+                let (warmup, ticks) = world.length()?;
+                (
+                    warmup.unwrap_or(0),
+                    ticks.unwrap_or(origin(simulation).ticks),
+                )
+            }
+        };
+        let last: u64 = [simulation.world().tick(), warmup, ticks]
+            .map(u64::from)
+            .iter()
+            .sum();
+        let most = limits::TICKS;
+        ensure!(
+            last <= most.into(),
+            "this run would end at tick {last}, and the limit is {most}"
+        );
+        Ok((warmup, ticks))
+    }
+}
+
+/// The options that made a snapshot may be given again with it. Others could not take effect.
+fn refuse_another_world(path: &Path, world: &WorldArgs, saved: &Simulation) -> Result<()> {
+    if !world.describes_a_world() {
+        return Ok(());
+    }
+    let asked = Simulation::new(&world.scenario("horde")?, Execution::default())?;
+    let unlike = differences(&origin(saved).workload, &origin(&asked).workload);
+    ensure!(
+        unlike.is_empty(),
+        "{}: the snapshot holds another world than the options describe; \
+         --resume needs no scenario, and no option but --ticks\n  {}",
+        path.display(),
+        unlike.join("\n  ")
+    );
+    Ok(())
+}
+
+struct Files {
+    trace: Option<NewFile>,
+    timings: Option<NewFile>,
+    snapshot: Option<NewFile>,
+}
+
+impl Files {
+    fn create(args: &Args) -> Result<Self> {
+        let mut timings = NewFile::optional(args.timings.as_deref())?;
+        if let Some(file) = &mut timings {
+            file.append(Sample::write_csv_header)?;
+        }
+        Ok(Self {
+            trace: NewFile::optional(args.trace.as_deref())?,
+            timings,
+            snapshot: NewFile::optional(args.save.as_deref())?,
+        })
+    }
+
+    /// Every repeat is the same, so only the first is traced.
+    fn trace(&mut self, repeat: u32, simulation: &Simulation) -> Result<()> {
+        match &mut self.trace {
+            Some(file) if repeat == 1 => {
+                file.append(|out| trace::write_line(simulation.world(), out))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn time(&mut self, repeat: u32, sample: &Sample) -> Result<()> {
+        let write = |file: &mut NewFile| file.append(|out| sample.write_csv_row(repeat, out));
+        self.timings.as_mut().map_or(Ok(()), write)
+    }
+}

@@ -1,0 +1,260 @@
+//! `hordekeep stress`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+use hordekeep::{Execution, Scenario, Simulation, limits};
+
+use crate::args::{self, EngineArgs, WorldArgs, count, number, thread_count};
+use crate::interrupt;
+use crate::measure::curve::Curve;
+use crate::measure::record::{Recording, Subject};
+use crate::measure::search::Search;
+use crate::measure::units::{counted, grouped, megabytes};
+use crate::measure::{self, FRAME_MS, machine, progress};
+use crate::output::{self, NewFile};
+
+const MOST_MONSTERS: u32 = limits::MONSTERS as u32;
+/// Where the ramp starts, unless `--monsters` says.
+const FIRST_COUNT: u32 = 1_000;
+/// A soak reports this many stretches of its time, so that drift shows.
+const SOAK_ROWS: u32 = 5;
+/// A soak's stretch ends after this many ticks, so that their timings take little memory.
+const SOAK_ROW_TICKS: usize = 250_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the runs as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a row for each run
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// The time that a p99 tick may take
+    #[arg(long, value_name = "MS", default_value_t = FRAME_MS, allow_negative_numbers = true, value_parser = budget)]
+    budget_ms: f64,
+    /// Try no more monsters than this
+    #[arg(long, value_name = "N", value_parser = count(1..=MOST_MONSTERS), conflicts_with = "soak")]
+    max: Option<u32>,
+    /// Run these counts, and do not search: 10k,100k,1m
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = count(0..=MOST_MONSTERS), conflicts_with = "monsters")]
+    counts: Vec<u32>,
+    /// Run for this long with the invariants checked, and do not search
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = number(0.001..=1e7))]
+    soak: Option<f64>,
+    #[command(flatten)]
+    world: WorldArgs,
+    /// Do it all for each of these thread counts: 1,2,4 [default: one for each core]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = thread_count(), help_heading = args::EXECUTION)]
+    threads: Vec<u32>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+fn budget(text: &str) -> Result<f64, &'static str> {
+    let budget = number(f64::MIN_POSITIVE..=f64::MAX)(text);
+    budget.map_err(|_| "must be a number of milliseconds above 0")
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    interrupt::listen();
+    let scenario = args.world.scenario("horde")?;
+    ensure!(
+        scenario.ticks() > 0,
+        "ticks = 0: stress needs at least one timed tick"
+    );
+    Recording::check_length(scenario.ticks(), 1)?;
+    let csv = NewFile::optional(args.csv.as_deref())?;
+    measure::warn_if_debug_build();
+    let mut stress = Stress {
+        args,
+        scenario,
+        curve: Curve::new(args.budget_ms),
+        has_warned: false,
+    };
+    let outcome = each_or_default(&args.threads).try_for_each(|threads| {
+        let execution = args.engine.on_threads(threads)?;
+        match args.soak {
+            None if args.counts.is_empty() => stress.search(&execution),
+            _ => stress.run_listed(&execution),
+        }
+    });
+    // Whatever ended it, the rows so far are kept.
+    let curve = stress.curve;
+    if outcome.is_err() && curve.runs.is_empty() {
+        return outcome;
+    }
+    if let Some(file) = csv {
+        file.finish_with(curve.csv().as_bytes())?;
+    }
+    if args.json {
+        output::print_json(&curve)?;
+    } else if args.soak.is_none() {
+        output::print(curve.conclusion())?;
+    } else if outcome.is_ok() {
+        output::print("\nThe invariants held after every tick.\n")?;
+    }
+    outcome
+}
+
+/// Each item, or one `None` for an empty list.
+fn each_or_default(list: &[u32]) -> impl Iterator<Item = Option<u32>> {
+    list.iter()
+        .copied()
+        .map(Some)
+        .chain(list.is_empty().then_some(None))
+}
+
+struct Stress<'a> {
+    args: &'a Args,
+    scenario: Scenario,
+    curve: Curve,
+    has_warned: bool,
+}
+
+impl Stress<'_> {
+    fn search(&mut self, execution: &Execution) -> Result<()> {
+        let most = self.args.max.unwrap_or(MOST_MONSTERS);
+        let mut search = Search::starting_at(self.args.world.monsters.unwrap_or(FIRST_COUNT));
+        let mut ceiling = most.min(self.memory_ceiling());
+        while let Some(count) = search.next(ceiling) {
+            let p99 = self.run(Some(count), execution)?;
+            search.learn(count, p99 / self.args.budget_ms);
+            if count == 1 && p99 > self.args.budget_ms && self.curve.max_monsters == 0 {
+                bail!(
+                    "--budget-ms {}: not even one monster fits, as its p99 tick takes {p99:.4} ms; \
+                     give a larger budget",
+                    self.args.budget_ms
+                );
+            }
+            ceiling = ceiling.min(self.memory_ceiling()).max(count);
+        }
+        if !search.found_the_edge() {
+            let reason = match self.args.max {
+                _ if ceiling < most => "more would take too much of the free memory",
+                Some(_) => "that is --max",
+                None => "that is the engine's limit",
+            };
+            let stop = grouped(ceiling);
+            output::tell(
+                "note",
+                format_args!("the search stopped at {stop} with time to spare: {reason}"),
+            );
+        }
+        Ok(())
+    }
+
+    fn run_listed(&mut self, execution: &Execution) -> Result<()> {
+        for count in each_or_default(&self.args.counts) {
+            let monsters = count.unwrap_or(0);
+            let excuse = if self.args.max.is_some_and(|most| monsters > most) {
+                "that is above --max".into()
+            } else if monsters > self.memory_ceiling() {
+                let free = machine::available_memory().unwrap_or(0);
+                format!(
+                    "they would take too much of the {} of free memory",
+                    megabytes(free)
+                )
+            } else {
+                match self.args.soak {
+                    Some(seconds) => {
+                        self.soak(count, execution, Duration::from_secs_f64(seconds))?
+                    }
+                    None => _ = self.run(count, execution)?,
+                }
+                continue;
+            };
+            output::tell(
+                "warning",
+                format_args!("{} left out: {excuse}", counted(monsters, "monster")),
+            );
+        }
+        Ok(())
+    }
+
+    /// Measures one count, and returns its p99 tick.
+    fn run(&mut self, count: Option<u32>, execution: &Execution) -> Result<f64> {
+        let mut subject = self.set_up(count, execution)?;
+        let (warmup, ticks) = (self.scenario.warmup(), self.scenario.ticks());
+        let bar = progress::bar(label(&subject), u64::from(warmup + ticks));
+        subject.warm_up(warmup, &bar, |_| Ok(()))?;
+        let mut recording = Recording::default();
+        subject.record_while(&mut recording, |done| {
+            bar.inc(1);
+            done < ticks as usize
+        })?;
+        drop(bar);
+        self.report(&recording, &subject)
+    }
+
+    fn soak(&mut self, count: Option<u32>, execution: &Execution, time: Duration) -> Result<()> {
+        let mut subject = self.set_up(count, execution)?;
+        let warmup = self.scenario.warmup();
+        subject.warm_up(
+            warmup,
+            &progress::bar(label(&subject), warmup.into()),
+            |_| Ok(()),
+        )?;
+        let start = Instant::now();
+        while start.elapsed() < time {
+            let end = (start.elapsed() + time / SOAK_ROWS).min(time);
+            let bar =
+                progress::bar(label(&subject), time.as_millis() as u64).with_message("soaking");
+            let mut recording = Recording::default();
+            let outcome = subject.record_while(&mut recording, |ticks| {
+                bar.set_position(start.elapsed().as_millis() as u64);
+                start.elapsed() < end && ticks < SOAK_ROW_TICKS
+            });
+            drop(bar);
+            if recording.ticks() > 0 {
+                self.report(&recording, &subject)?;
+            }
+            outcome?;
+        }
+        Ok(())
+    }
+
+    fn set_up(&mut self, count: Option<u32>, execution: &Execution) -> Result<Subject> {
+        let scenario = self
+            .scenario
+            .with(count.map(|count| ("crowd.monsters", count.to_string())))?;
+        machine::forget_peak_memory();
+        let build = || Ok(Simulation::new(&scenario, execution.clone())?);
+        let subject = Subject::set_up(build, self.args.soak.is_some())?;
+        // Every count would say the same again.
+        let notes = if self.curve.runs.is_empty() {
+            subject.simulation.notes()
+        } else {
+            &[]
+        };
+        let warnings = if self.has_warned {
+            &[]
+        } else {
+            subject.simulation.warnings()
+        };
+        output::tell_remarks(notes, warnings);
+        self.has_warned |= !warnings.is_empty();
+        Ok(subject)
+    }
+
+    fn report(&mut self, recording: &Recording, subject: &Subject) -> Result<f64> {
+        let run = recording.result(subject, 1);
+        let p99 = run.tick_ms.p99;
+        let rows = self.curve.add(run);
+        if !self.args.json {
+            output::print(rows)?;
+        }
+        Ok(p99)
+    }
+
+    /// The most monsters that leave a quarter of the free memory alone.
+    fn memory_ceiling(&self) -> u32 {
+        let free = machine::available_memory().unwrap_or(u64::MAX);
+        (free as f64 * 0.75 / self.curve.bytes_a_monster()) as u32
+    }
+}
+
+fn label(subject: &Subject) -> String {
+    counted(subject.simulation.world().monster_count() as u64, "monster")
+}

@@ -1,0 +1,123 @@
+//! Bot players, which run from waypoint to random waypoint and never wait for the planner.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Point, TILE, Tile, Walls};
+use crate::nav::{Graph, Search};
+use crate::random::Random;
+
+/// Units a tick, at 4.5 tiles a second.
+const STRIDE: f32 = 4.5 * TILE as f32 / 60.0;
+/// How far away a goal may be, in tiles.
+const RANGE: f32 = 64.0;
+/// The turns that a bot remembers. When they run out it searches again, so it needs no heap.
+const TURNS: usize = 16;
+/// How long a bot with nowhere to go waits before it looks again, in ticks.
+const REST: u8 = 30;
+
+/// The memory that bots search in. Nothing in it outlasts a search.
+#[derive(Clone, Debug, Default)]
+pub struct Scratch {
+    search: Search,
+    route: Vec<Tile>,
+}
+
+/// What a bot finds its way with.
+pub struct Surroundings<'a> {
+    pub walls: &'a Walls,
+    pub graph: &'a Graph,
+    pub scratch: &'a mut Scratch,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bot {
+    pub at: Point,
+    goal: Point,
+    /// The next turn is the last of the first `turns_left`.
+    turns: [Point; TURNS],
+    turns_left: u8,
+    rest: u8,
+}
+
+impl Bot {
+    pub fn new(at: Point) -> Self {
+        Self {
+            at,
+            goal: at,
+            turns: [at; TURNS],
+            turns_left: 0,
+            rest: 0,
+        }
+    }
+
+    /// Runs for one tick.
+    pub fn run(&mut self, around: &mut Surroundings, random: &mut Random) {
+        let mut stride = STRIDE;
+        while let Some(turn) = self.next_turn(around, random) {
+            let distance = self.at.distance_squared(turn).sqrt();
+            let step = self.at.offset_to(turn) * (stride / distance);
+            let next = if distance <= stride {
+                turn
+            } else {
+                Point::new(self.at.x + step.x as i32, self.at.y + step.y as i32)
+            };
+            if around.walls.is_wall(next.tile()) && next.tile() != self.at.tile() {
+                // A door has shut across the way.
+                self.turns_left = 0;
+                return;
+            }
+            self.at = next;
+            if distance > stride {
+                return;
+            }
+            stride -= distance;
+            self.turns_left -= 1;
+        }
+    }
+
+    /// Where it is heading. It finds a route first if it has none.
+    pub fn next_turn(&mut self, around: &mut Surroundings, random: &mut Random) -> Option<Point> {
+        if self.turns_left == 0 && self.rest == 0 {
+            self.find_route(around, random);
+        }
+        self.rest = self.rest.saturating_sub(1);
+        self.turns
+            .get(usize::from(self.turns_left).checked_sub(1)?)
+            .copied()
+    }
+
+    fn find_route(&mut self, around: &mut Surroundings, random: &mut Random) {
+        let (walls, graph, here) = (around.walls, around.graph, self.at.tile());
+        if walls.is_wall(here) {
+            return self.leave_door(walls);
+        }
+        let Scratch { search, route } = around.scratch;
+        if self.goal.tile() == here || !graph.connected(walls, here, self.goal.tile()) {
+            match graph.random_goal(walls, self.at, RANGE, random, search) {
+                Some(goal) => self.goal = goal,
+                None => return self.rest = REST,
+            }
+        }
+        route.clear();
+        // A route is clear for a body from the centre of its first tile.
+        route.push(here);
+        graph.route(walls, here, self.goal.tile(), search, route);
+        self.remember(route);
+    }
+
+    fn leave_door(&mut self, walls: &Walls) {
+        let sides = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y].map(|side| self.at.tile() + side);
+        match sides.into_iter().find(|tile| !walls.is_wall(*tile)) {
+            Some(floor) => self.remember(&[floor]),
+            None => self.rest = REST,
+        }
+    }
+
+    fn remember(&mut self, route: &[Tile]) {
+        let route = &route[..route.len().min(TURNS)];
+        for (turn, tile) in self.turns.iter_mut().zip(route.iter().rev()) {
+            *turn = Point::centre(*tile);
+        }
+        self.turns_left = route.len() as u8;
+    }
+}

@@ -1,0 +1,88 @@
+//! A crowd that is forever being replaced, among doors that shut and open.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::file::Churn;
+use super::scatter::{self, Breed};
+use crate::grid::Tile;
+use crate::random::Random;
+use crate::{MonsterId, Result, World};
+
+/// Doors that are shut at once, for each toggle a tick. Each then stays shut for two seconds.
+const SHUT_PER_TOGGLE: usize = 60;
+/// On a small map, no more than one floor tile in this many is shut.
+const FLOOR_PER_DOOR: usize = 20;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Churner {
+    /// Empty unless some are to be replaced.
+    crowd: Vec<(MonsterId, Breed)>,
+    replaced_a_tick: f64,
+    toggles_a_tick: u32,
+    most_shut: u32,
+    /// Oldest first.
+    shut: VecDeque<[i32; 2]>,
+}
+
+impl Churner {
+    pub fn new(churn: Churn, monsters: u32, floor_tiles: usize) -> Self {
+        let toggles_a_tick = match churn.monsters_per_door {
+            0 => 0,
+            each => monsters.div_ceil(each),
+        };
+        let most_shut =
+            (toggles_a_tick as usize * SHUT_PER_TOGGLE).min(floor_tiles / FLOOR_PER_DOOR);
+        Self {
+            crowd: Vec::new(),
+            replaced_a_tick: churn.replace * f64::from(monsters),
+            toggles_a_tick,
+            most_shut: most_shut.max(1) as u32,
+            shut: VecDeque::with_capacity(most_shut + 1),
+        }
+    }
+
+    /// Makes a monster one of those that may be replaced.
+    pub fn enlist(&mut self, monster: MonsterId, breed: Breed) {
+        if self.replaced_a_tick > 0.0 {
+            self.crowd.push((monster, breed));
+        }
+    }
+
+    /// Makes the changes of one tick.
+    pub fn stir(&mut self, world: &mut World, tick: u32, random: &mut Random) -> Result<()> {
+        for _ in 0..self.toggles_a_tick {
+            self.toggle_door(world, random)?;
+        }
+        // The fraction of a monster that is left over is carried to later ticks.
+        let replaced_by = |tick: u32| (f64::from(tick) * self.replaced_a_tick) as u64;
+        let count = (replaced_by(tick) - replaced_by(tick - 1)) as usize;
+        for index in 0..count.min(self.crowd.len()) {
+            // A partial shuffle, so that no monster is picked twice.
+            let pick = index + random.below((self.crowd.len() - index) as u32) as usize;
+            self.crowd.swap(index, pick);
+            let (monster, breed) = &mut self.crowd[index];
+            // One that the caller has already despawned stays gone.
+            if world.despawn(*monster).is_ok() {
+                *monster = breed.spawn_anywhere(world, random)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens the door that has been shut longest if enough are shut, or else shuts any floor tile.
+    fn toggle_door(&mut self, world: &mut World, random: &mut Random) -> Result<()> {
+        let is_full = self.shut.len() >= self.most_shut as usize;
+        if let Some([x, y]) = self.shut.pop_front_if(|_| is_full) {
+            return world.set_wall(x, y, false);
+        }
+        // The monsters need somewhere to stand.
+        if world.walls().floor_tiles() > 1 {
+            let Tile { x, y } = scatter::floor_tile(world.walls(), random)?;
+            world.set_wall(x, y, true)?;
+            self.shut.push_back([x, y]);
+        }
+        Ok(())
+    }
+}

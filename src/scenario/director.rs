@@ -1,0 +1,98 @@
+//! Does for a scenario what a game would do: moves the players, works the doors, makes the noises.
+
+use serde::{Deserialize, Serialize};
+
+use super::bot::{Bot, Scratch, Surroundings};
+use super::churn::Churner;
+use super::scatter;
+use super::script::{self, Action, Cue, Path};
+use crate::grid::Point;
+use crate::random::Random;
+use crate::{PlayerId, Result, World};
+
+/// Keys that keep the random streams apart.
+const BOT_STREAM: u64 = u64::from_be_bytes(*b"bot runs");
+const CHURN_STREAM: u64 = u64::from_be_bytes(*b"churning");
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Director {
+    seed: u64,
+    /// In the order of their ticks.
+    cues: Vec<Cue>,
+    scripted: Vec<(PlayerId, Path)>,
+    bots: Vec<(PlayerId, Bot)>,
+    pub churner: Churner,
+    #[serde(skip)]
+    scratch: Scratch,
+}
+
+impl Director {
+    pub fn new(seed: u64, cues: Vec<Cue>) -> Self {
+        Self {
+            seed,
+            cues,
+            scripted: Vec::new(),
+            bots: Vec::new(),
+            churner: Churner::default(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    pub fn add_scripted(&mut self, world: &mut World, path: &Path) -> Result<()> {
+        let player = world.add_player_at(path.at(0))?;
+        self.scripted.push((player, path.clone()));
+        Ok(())
+    }
+
+    /// Adds a bot on any floor tile, with its first route found.
+    pub fn add_bot(&mut self, world: &mut World, random: &mut Random) -> Result<()> {
+        let mut bot = Bot::new(Point::centre(scatter::floor_tile(world.walls(), random)?));
+        bot.next_turn(&mut surroundings(world, &mut self.scratch), random);
+        self.bots.push((world.add_player_at(bot.at)?, bot));
+        Ok(())
+    }
+
+    /// Stops moving the first player that it still moves.
+    pub fn release_player(&mut self) -> Option<PlayerId> {
+        if self.scripted.is_empty() {
+            return (!self.bots.is_empty()).then(|| self.bots.remove(0).0);
+        }
+        Some(self.scripted.remove(0).0)
+    }
+
+    /// Makes the world what the monsters find when `tick` begins. A player that has been removed
+    /// from the world is forgotten.
+    #[inline(never)]
+    pub fn script(&mut self, world: &mut World, tick: u32) -> Result<()> {
+        self.play_cues(world, tick)?;
+        let stream = |purpose| Random::keyed([self.seed, purpose, tick.into()]);
+        self.churner.stir(world, tick, &mut stream(CHURN_STREAM))?;
+        (self.scripted)
+            .retain(|(player, path)| world.move_player_to(*player, path.at(tick)).is_ok());
+        let mut random = stream(BOT_STREAM);
+        self.bots.retain_mut(|(player, bot)| {
+            bot.run(&mut surroundings(world, &mut self.scratch), &mut random);
+            world.move_player_to(*player, bot.at).is_ok()
+        });
+        Ok(())
+    }
+
+    pub fn play_cues(&self, world: &mut World, tick: u32) -> Result<()> {
+        script::due(&self.cues, tick).try_for_each(|cue| {
+            let tile = cue.at.tile();
+            let outcome = match cue.action {
+                Action::Door { closed } => world.set_wall(tile.x, tile.y, closed),
+                Action::Noise { loudness } => world.make_noise_at(cue.at, loudness),
+            };
+            outcome.map_err(|error| error.at(format_args!("tick {tick}, tile {tile}")))
+        })
+    }
+}
+
+fn surroundings<'a>(world: &'a World, scratch: &'a mut Scratch) -> Surroundings<'a> {
+    Surroundings {
+        walls: world.walls(),
+        graph: world.graph(),
+        scratch,
+    }
+}

@@ -1,0 +1,121 @@
+//! The `[crowd]` and `[churn]` tables.
+
+use super::read::unknown;
+use super::tree::{Citation, Node};
+use crate::{Result, limits};
+
+const MOST_MONSTERS: u32 = limits::MONSTERS as u32;
+
+/// Monsters and bots that are spread over the floor at random.
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    /// Unset, the floor decides.
+    monsters: Option<u32>,
+    /// Unset, the monsters decide.
+    players: Option<u32>,
+    monsters_per_player: u32,
+    floor_per_monster: f64,
+    /// Each kind's share, in the order of the kinds. They add up to 1.
+    pub mix: Vec<f64>,
+    pub citation: Citation,
+}
+
+impl Crowd {
+    pub(super) fn read(node: &Node, kinds: &[&str]) -> Result<Self> {
+        let table = node.table(&[
+            "monsters",
+            "mix",
+            "players",
+            "monsters_per_player",
+            "floor_per_monster",
+        ])?;
+        let count = |key, most| table.read(key, |node| node.whole(most));
+        let floor = |node: &Node| node.number(0.01..=limits::DUNGEON_FLOOR as f64);
+        let default_share = |kind: &&str| match *kind {
+            "skeleton" => 0.8,
+            "imp" => 0.2,
+            _ => 0.0,
+        };
+        let mix = table.read("mix", |node| read_mix(node, kinds))?;
+        Ok(Self {
+            monsters: count("monsters", MOST_MONSTERS)?,
+            players: count("players", limits::PLAYERS as u32)?,
+            monsters_per_player: count("monsters_per_player", u32::MAX)?.unwrap_or(200),
+            floor_per_monster: table.read("floor_per_monster", floor)?.unwrap_or(8.0),
+            mix: mix.unwrap_or_else(|| kinds.iter().map(default_share).collect()),
+            citation: node.citation.clone(),
+        })
+    }
+
+    /// The floor of a dungeon that suits this crowd, unless the crowd is to suit the floor.
+    pub fn floor_wanted(&self) -> Result<Option<usize>> {
+        let Some(monsters) = self.monsters.filter(|monsters| *monsters > 0) else {
+            return Ok(None);
+        };
+        let floor = (f64::from(monsters) * self.floor_per_monster).ceil();
+        if floor > limits::DUNGEON_FLOOR as f64 {
+            return Err(self.citation.error(format_args!(
+                "{monsters} monsters with floor_per_monster = {} need {floor} floor tiles, and \
+                 the limit is {}",
+                self.floor_per_monster,
+                limits::DUNGEON_FLOOR
+            )));
+        }
+        Ok(Some(floor as usize))
+    }
+
+    /// How many monsters and how many bots there are on this much floor.
+    pub fn counts(&self, floor_tiles: usize) -> Result<(u32, u32)> {
+        let suited = (floor_tiles as f64 / self.floor_per_monster).round() as u32;
+        let monsters = self.monsters.unwrap_or(suited.clamp(1, MOST_MONSTERS));
+        let bots = self.players.unwrap_or(match self.monsters_per_player {
+            0 => 0,
+            each => monsters.div_ceil(each),
+        });
+        if bots as usize > limits::PLAYERS {
+            return Err(self.citation.error(format_args!(
+                "monsters_per_player = {} makes {bots} players, and the limit is {}",
+                self.monsters_per_player,
+                limits::PLAYERS
+            )));
+        }
+        Ok((monsters, bots))
+    }
+}
+
+fn read_mix(node: &Node, kinds: &[&str]) -> Result<Vec<f64>> {
+    let mut weights = vec![0.0; kinds.len()];
+    for (name, weight) in node.entries()? {
+        let index = kinds.iter().position(|kind| kind == name);
+        let index = index.ok_or_else(|| weight.citation.error(unknown("kind", name, kinds)))?;
+        weights[index] = weight.number(0.0..=MOST_MONSTERS.into())?;
+    }
+    let total: f64 = weights.iter().sum();
+    if total == 0.0 {
+        return Err(node
+            .citation
+            .error("at least one kind needs a share above 0"));
+    }
+    Ok(weights.iter().map(|weight| weight / total).collect())
+}
+
+/// Changes that go on for as long as the scenario runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Churn {
+    /// The share of the crowd that is replaced on every tick.
+    pub replace: f64,
+    /// A door is toggled on every tick for each so many of the crowd; 0 toggles none.
+    pub monsters_per_door: u32,
+}
+
+impl Churn {
+    pub(super) fn read(node: &Node) -> Result<Self> {
+        let table = node.table(&["replace", "monsters_per_door"])?;
+        let replace = table.read("replace", |node| node.number(0.0..=1.0))?;
+        let monsters_per_door = table.read("monsters_per_door", |node| node.whole(u32::MAX))?;
+        Ok(Self {
+            replace: replace.unwrap_or(0.0),
+            monsters_per_door: monsters_per_door.unwrap_or(0),
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! The `[map]` table.
+
+use std::path::{Path, PathBuf};
+
+use super::crowd::Crowd;
+use super::read::Table;
+use super::tree::{Citation, Node};
+use crate::grid::{Point, Tile, Walls};
+use crate::{Level, LoadOptions, Result, limits};
+
+/// The keys that say where the walls come from. A map has at most one.
+pub const SOURCE_KEYS: [&str; 3] = ["rows", "file", "floor_tiles"];
+
+/// The floor of a dungeon in TinyKeep.
+const DEFAULT_FLOOR: usize = 3_000;
+
+/// How to get the level.
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    source: Option<(Source, Citation)>,
+    waypoints: Option<Vec<(Point, Citation)>>,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Rows(String),
+    File(PathBuf, LoadOptions),
+    Dungeon { floor_tiles: usize },
+}
+
+impl Map {
+    pub(super) fn read(node: &Node) -> Result<Self> {
+        let known = ["rows", "file", "floor_tiles", "walls", "level", "waypoints"];
+        let table = node.table(&known)?;
+        let choice = table.get("walls").or(table.get("level"));
+        if let (Some(choice), None) = (choice, table.get("file")) {
+            let problem = "this chooses within a level file, and the map has none: name the file";
+            return Err(choice.citation.error(problem));
+        }
+        let waypoint = |node: &Node| Ok((node.point()?, node.citation.clone()));
+        Ok(Self {
+            source: read_source(&table)?,
+            waypoints: table.read("waypoints", |_| table.each("waypoints", waypoint))?,
+        })
+    }
+
+    /// Loads or generates the level.
+    pub fn level(&self, seed: u64, crowd: Option<&Crowd>) -> Result<Level> {
+        let level = match &self.source {
+            Some((source, citation)) => source.level(seed, citation)?,
+            None => {
+                let floor = crowd.map(Crowd::floor_wanted).transpose()?.flatten();
+                Level::dungeon(seed, floor.unwrap_or(DEFAULT_FLOOR))?
+            }
+        };
+        let Some(waypoints) = &self.waypoints else {
+            return Ok(level);
+        };
+        for (point, citation) in waypoints {
+            require_floor(&level.walls, point.tile(), citation)?;
+        }
+        level.with_goals(waypoints.iter().map(|(point, _)| *point).collect())
+    }
+}
+
+impl Source {
+    fn level(&self, seed: u64, citation: &Citation) -> Result<Level> {
+        match self {
+            Self::Rows(rows) => {
+                Level::from_text(rows).map_err(|e| citation.locate(e.at("in map.rows")))
+            }
+            Self::File(path, options) => {
+                Level::load_with(path, options).map_err(|e| citation.locate(e))
+            }
+            Self::Dungeon { floor_tiles } => {
+                Level::dungeon(seed, *floor_tiles).map_err(|e| citation.blame(e))
+            }
+        }
+    }
+}
+
+fn read_source(table: &Table) -> Result<Option<(Source, Citation)>> {
+    let mut given = (SOURCE_KEYS.iter()).filter_map(|key| Some((*key, table.get(key)?)));
+    let Some((key, node)) = given.next() else {
+        return Ok(None);
+    };
+    if let Some((_, second)) = given.next() {
+        let problem = format!("the map also has `{key}`; keep one of the two");
+        return Err(second.citation.error(problem));
+    }
+    let source = match key {
+        "rows" => Source::Rows(node.names()?.join("\n")),
+        "file" => {
+            let name = |key| table.read(key, |node| node.text().map(String::from));
+            let (walls, level) = (name("walls")?, name("level")?);
+            let folder = node.citation.file().and_then(Path::parent);
+            let path = folder.unwrap_or(Path::new("")).join(node.text()?);
+            Source::File(path, LoadOptions { walls, level })
+        }
+        _ => Source::Dungeon {
+            floor_tiles: node.whole(limits::DUNGEON_FLOOR as u64)? as usize,
+        },
+    };
+    Ok(Some((source, node.citation.clone())))
+}
+
+pub(super) fn require_on_map(walls: &Walls, tile: Tile, citation: &Citation) -> Result<()> {
+    if walls.contains(tile) {
+        return Ok(());
+    }
+    let (width, height) = (walls.width(), walls.height());
+    Err(citation.error(format_args!(
+        "is outside the map, where all is wall; the map is {width} x {height} tiles"
+    )))
+}
+
+pub(super) fn require_floor(walls: &Walls, tile: Tile, citation: &Citation) -> Result<()> {
+    require_on_map(walls, tile, citation)?;
+    if !walls.is_wall(tile) {
+        return Ok(());
+    }
+    let nearest = walls
+        .floor()
+        .min_by_key(|floor| floor.distance_squared(tile));
+    let advice =
+        nearest.map(|tile| format!("; the nearest floor is {}", Point::centre(tile).to_dvec2()));
+    Err(citation.error(format_args!("is in a wall{}", advice.unwrap_or_default())))
+}

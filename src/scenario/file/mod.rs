@@ -1,0 +1,65 @@
+//! Scenario files: from TOML to a checked [`Outline`].
+
+mod crowd;
+mod kinds;
+mod map;
+mod read;
+mod scene;
+mod settings;
+mod tree;
+
+pub use crowd::{Churn, Crowd};
+pub use kinds::differences;
+pub use map::Map;
+pub use read::{parse_count, unknown};
+pub use scene::Scene;
+pub use tree::Node;
+
+use crate::{Config, Result, limits};
+
+const KEYS: &[&str] = &[
+    "seed", "warmup", "ticks", "map", "crowd", "churn", "trail", "kind", "monster", "player",
+    "door", "noise",
+];
+
+/// All that a scenario says, checked as far as it can be without its map.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    pub warmup: u32,
+    pub ticks: u32,
+    pub config: Config,
+    pub map: Map,
+    pub crowd: Option<Crowd>,
+    pub churn: Churn,
+    pub scene: Scene,
+}
+
+impl Outline {
+    pub fn read(root: &Node) -> Result<Self> {
+        let table = root.table(KEYS)?;
+        let ticks = |key| table.read(key, |node| node.whole(limits::TICKS));
+        let defaults = Config::default();
+        let config = Config {
+            seed: table
+                .read("seed", |node| node.whole(u64::MAX))?
+                .unwrap_or(1),
+            trail_life: (table.read("trail", trail_life)?.flatten()).unwrap_or(defaults.trail_life),
+            kinds: kinds::read(table.get("kind"))?,
+        };
+        let kinds: Vec<&str> = config.kinds.iter().map(|kind| kind.name.as_str()).collect();
+        Ok(Self {
+            warmup: ticks("warmup")?.unwrap_or(0),
+            ticks: ticks("ticks")?.unwrap_or(600),
+            map: table.read("map", Map::read)?.unwrap_or_default(),
+            crowd: table.read("crowd", |node| Crowd::read(node, &kinds))?,
+            churn: table.read("churn", Churn::read)?.unwrap_or_default(),
+            scene: Scene::read(&table, &kinds)?,
+            config,
+        })
+    }
+}
+
+fn trail_life(node: &Node) -> Result<Option<f32>> {
+    let life = |node: &Node| Ok(node.number(0.0..=limits::TRAIL_LIFE.into())? as f32);
+    node.table(&["life"])?.read("life", life)
+}

@@ -1,0 +1,111 @@
+//! What a scenario places by hand: `[[monster]]`, `[[player]]`, `[[door]]` and `[[noise]]`.
+
+use super::map::{require_floor, require_on_map};
+use super::read::Table;
+use super::tree::{Citation, Node};
+use crate::grid::{Point, Walls};
+use crate::scenario::script::{Action, Cue, Path};
+use crate::{Result, limits};
+
+/// Turns that make sense in degrees, with room for a few whole circles.
+const FACINGS: std::ops::RangeInclusive<f64> = -3_600.0..=3_600.0;
+
+/// The monsters, players and cues of a scenario, each in the file's order.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub monsters: Vec<Placed>,
+    pub players: Vec<Path>,
+    /// The doors and then the noises, each with its `at`.
+    cues: Vec<(Cue, Citation)>,
+}
+
+/// One `[[monster]]`.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    /// An index into the scenario's kinds.
+    pub kind: usize,
+    pub at: Point,
+    pub facing: f64,
+    /// Of `at`.
+    pub citation: Citation,
+}
+
+impl Placed {
+    /// Refuses a place that is not floor.
+    pub fn check(&self, walls: &Walls) -> Result<()> {
+        require_floor(walls, self.at.tile(), &self.citation)
+    }
+}
+
+impl Scene {
+    pub(super) fn read(root: &Table, kinds: &[&str]) -> Result<Self> {
+        let mut cues = root.each("door", door)?;
+        cues.extend(root.each("noise", noise)?);
+        Ok(Self {
+            monsters: root.each("monster", |node| monster(node, kinds))?,
+            players: root.each("player", player)?,
+            cues,
+        })
+    }
+
+    /// The cues in the order that they happen, if each is on the map.
+    pub fn cues(&self, walls: &Walls) -> Result<Vec<Cue>> {
+        let mut cues = Vec::with_capacity(self.cues.len());
+        for (cue, citation) in &self.cues {
+            require_on_map(walls, cue.at.tile(), citation)?;
+            cues.push(*cue);
+        }
+        cues.sort_by_key(|cue| cue.tick);
+        Ok(cues)
+    }
+}
+
+fn monster(node: &Node, kinds: &[&str]) -> Result<Placed> {
+    let table = node.table(&["kind", "at", "facing"])?;
+    let at = table.require("at", "[2.5, 1.5]")?;
+    let facing = table.read("facing", |node| node.number(FACINGS))?;
+    Ok(Placed {
+        kind: table
+            .require("kind", "\"skeleton\"")?
+            .one_of("kind", kinds)?,
+        at: at.point()?,
+        facing: facing.unwrap_or(0.0),
+        citation: at.citation.clone(),
+    })
+}
+
+fn player(node: &Node) -> Result<Path> {
+    let path = node.table(&["path"])?.require("path", "[[0, 6.5, 1.5]]")?;
+    let mut keys: Vec<(u32, Point)> = Vec::new();
+    for key in path.list()? {
+        let [tick, x, y] = key.tuple("[tick, x, y], in a list such as [[0, 6.5, 1.5]]")?;
+        let tick = tick.whole(limits::TICKS)?;
+        if let Some((previous, _)) = keys.last().filter(|(previous, _)| *previous >= tick) {
+            return Err(key.citation.error(format_args!(
+                "its tick must be later than the one before it, {previous}"
+            )));
+        }
+        keys.push((tick, key.point_of(x, y)?));
+    }
+    Path::new(keys).ok_or_else(|| path.citation.error("needs at least one [tick, x, y]"))
+}
+
+fn door(node: &Node) -> Result<(Cue, Citation)> {
+    let table = node.table(&["tick", "at", "closed"])?;
+    let closed = table.require("closed", "true")?.flag()?;
+    cue(&table, Action::Door { closed })
+}
+
+fn noise(node: &Node) -> Result<(Cue, Citation)> {
+    let table = node.table(&["tick", "at", "loudness"])?;
+    let loudness = table.require("loudness", "12")?;
+    let loudness = loudness.number(0.0..=limits::RANGE.into())? as f32;
+    cue(&table, Action::Noise { loudness })
+}
+
+fn cue(table: &Table, action: Action) -> Result<(Cue, Citation)> {
+    let place = table.require("at", "[4, 1]")?;
+    let tick = table.require("tick", "120")?.whole(limits::TICKS)?;
+    let at = place.point()?;
+    Ok((Cue { tick, at, action }, place.citation.clone()))
+}

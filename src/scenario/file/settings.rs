@@ -1,0 +1,86 @@
+//! Changes to single keys, laid over a scenario's file.
+
+use std::collections::BTreeMap;
+
+use super::map::SOURCE_KEYS;
+use super::tree::{Citation, Node, Value};
+use crate::{Error, Result};
+
+/// No key of a scenario has more parts than this.
+const DEEPEST_KEY: usize = 8;
+
+impl Node {
+    /// Sets a dotted key below this root. An item of a list is `monster[0]` or `monster.0`.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let key = key.trim();
+        let dotted = key.replace('[', ".").replace(']', "");
+        let path: Vec<&str> = dotted.split('.').map(str::trim).collect();
+        if path.contains(&"") || path.len() > DEEPEST_KEY {
+            return Err(Error::invalid(format!(
+                "`{key}` is not a key: write one such as kind.skeleton.sight"
+            )));
+        }
+        match path[..] {
+            ["map", source] if SOURCE_KEYS.contains(&source) => {
+                for other in SOURCE_KEYS {
+                    self.unset("map", other);
+                }
+            }
+            // Asking for bots in a scene does not ask for a crowd of monsters as well.
+            ["crowd", "players"] if self.find("crowd").is_none() => {
+                self.set("crowd.monsters", "0")?;
+            }
+            _ => {}
+        }
+        let setting = Self::parse_setting(key, value);
+        let mut node = self;
+        for part in path {
+            node = node.descend(part, &setting.citation)?;
+        }
+        *node = setting;
+        Ok(())
+    }
+
+    /// The value of a key of this table.
+    pub fn find(&self, key: &str) -> Option<&Node> {
+        match &self.value {
+            Value::Table(entries) => entries.get(key),
+            _ => None,
+        }
+    }
+
+    /// Takes a key out of one of this root's tables.
+    pub fn unset(&mut self, table: &str, key: &str) {
+        if let Value::Table(root) = &mut self.value
+            && let Some(Value::Table(entries)) = root.get_mut(table).map(|node| &mut node.value)
+        {
+            entries.remove(key);
+        }
+    }
+
+    /// The child of this name, which a table gains if it lacks it.
+    fn descend(&mut self, part: &str, setting: &Citation) -> Result<&mut Node> {
+        let key = self.citation.key();
+        match &mut self.value {
+            Value::Table(entries) => Ok(entries.entry(part.into()).or_insert_with(|| Node {
+                value: Value::Table(BTreeMap::new()),
+                citation: setting.clone(),
+            })),
+            Value::List(items) => {
+                let count = items.len();
+                let item = part
+                    .parse()
+                    .ok()
+                    .and_then(|index: usize| items.get_mut(index));
+                item.ok_or_else(|| {
+                    setting.error(format_args!(
+                        "`{key}` is a list of {count}: name an item, counting from {key}[0]"
+                    ))
+                })
+            }
+            _ => Err(setting.error(format_args!(
+                "`{key}` is one value, with no keys of its own"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Scenarios: files that describe a workload, and the simulation that plays one out.
+
+mod bot;
+mod churn;
+mod director;
+mod file;
+mod scatter;
+mod script;
+mod setup;
+mod simulation;
+#[cfg(test)]
+mod tests;
+mod workload;
+
+use std::path::Path;
+
+pub use file::parse_count;
+pub use simulation::{Simulation, origin};
+
+use self::file::{Node, Outline, unknown};
+use crate::text::{read_text, tidy_text};
+use crate::{Error, Level, Result, limits};
+
+macro_rules! built_in {
+    ($($name:literal),+) => {
+        [$(($name, include_str!(concat!("built_in/", $name, ".toml")))),+]
+    };
+}
+
+const BUILT_IN: &[(&str, &str)] = &built_in!(
+    "horde",
+    "patrol",
+    "chase",
+    "pileup",
+    "pathstorm",
+    "churn",
+    "war",
+    "demo"
+);
+
+/// A checked scenario file: a level, kinds, a crowd, and scripted players, doors and noises.
+/// A [`Simulation`] plays it.
+///
+/// ```
+/// let scenario = hordekeep::Scenario::built_in("horde")?
+///     .with([("crowd.monsters", "2k"), ("kind.skeleton.sight", "20")])?;
+/// assert_eq!((scenario.warmup(), scenario.ticks()), (300, 600));
+/// # Ok::<(), hordekeep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    name: String,
+    is_built_in: bool,
+    root: Node,
+    outline: Outline,
+}
+
+impl Scenario {
+    /// The name and the text of each built-in scenario.
+    pub fn built_in_files() -> impl Iterator<Item = (&'static str, &'static str)> {
+        BUILT_IN.iter().copied()
+    }
+
+    /// The built-in scenario of this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn built_in(name: &str) -> Result<Self> {
+        let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) else {
+            let names: Vec<&str> = BUILT_IN.iter().map(|(name, _)| *name).collect();
+            return Err(Error::invalid(unknown("scenario", name, &names)));
+        };
+        Ok(Self {
+            is_built_in: true,
+            ..Self::parse(name, text)?
+        })
+    }
+
+    /// Reads a scenario file. Its map file, if any, is read when the level is needed.
+    ///
+    /// # Errors
+    /// If the file is unreadable, or as for [`Scenario::parse`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(path, &read_text(path, limits::SCENARIO_FILE_BYTES)?)
+    }
+
+    /// Reads the text of a scenario as if it were the file at `path`, which gives the scenario
+    /// its name and is where a relative `map.file` starts from.
+    ///
+    /// # Errors
+    /// If the text is not TOML, or has an unknown key or a value that is out of range.
+    pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self> {
+        let path = path.as_ref();
+        let root = Node::parse_file(path, &tidy_text(text.into()))?;
+        Ok(Self {
+            name: path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+            is_built_in: false,
+            outline: Outline::read(&root)?,
+            root,
+        })
+    }
+
+    /// This scenario with some keys changed. A key is dotted, as in `kind.imp.sight` or
+    /// `monster[0].facing`, and a value is TOML or else plain text.
+    ///
+    /// A built-in scenario that is given a `map.file` and no `crowd.monsters` gets as many
+    /// monsters as suit that map's floor.
+    ///
+    /// # Errors
+    /// If the scenario is not valid once all the changes are made.
+    pub fn with<K: AsRef<str>, V: AsRef<str>>(
+        &self,
+        settings: impl IntoIterator<Item = (K, V)>,
+    ) -> Result<Self> {
+        let mut root = self.root.clone();
+        for (key, value) in settings {
+            root.set(key.as_ref(), value.as_ref())?;
+        }
+        let find = |table, key| root.find(table)?.find(key);
+        let count_is_ours = find("crowd", "monsters").is_some_and(|n| n.citation.file().is_some());
+        if self.is_built_in && count_is_ours && find("map", "file").is_some() {
+            root.unset("crowd", "monsters");
+        }
+        Ok(Self {
+            name: self.name.clone(),
+            is_built_in: self.is_built_in,
+            outline: Outline::read(&root)?,
+            root,
+        })
+    }
+
+    /// The built-in name, or the file's name without its extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How many ticks to step before measuring.
+    pub fn warmup(&self) -> u32 {
+        self.outline.warmup
+    }
+
+    /// How many ticks to measure.
+    pub fn ticks(&self) -> u32 {
+        self.outline.ticks
+    }
+
+    /// Loads or generates the scenario's level.
+    ///
+    /// # Errors
+    /// If the map is unreadable or too large, or a waypoint is not on its floor.
+    pub fn level(&self) -> Result<Level> {
+        let Outline {
+            map, config, crowd, ..
+        } = &self.outline;
+        map.level(config.seed, crowd.as_ref())
+    }
+}

@@ -1,0 +1,70 @@
+//! Random places on the floor, and an even mix of kinds.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Point, TILE, Tile, Walls};
+use crate::random::Random;
+use crate::{Error, KindId, MonsterId, Result, World};
+
+/// A kind, and how far from a tile's centre its body still touches no other tile.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Breed {
+    /// Its place among the world's kinds.
+    kind: u8,
+    play: u16,
+}
+
+impl Breed {
+    pub fn new(kind: usize, radius: f32) -> Self {
+        let play = (((0.5 - radius) * TILE as f32) as u16).saturating_sub(1);
+        Self {
+            kind: kind as u8,
+            play,
+        }
+    }
+
+    /// Spawns one at a random place, facing any way.
+    pub fn spawn_anywhere(self, world: &mut World, random: &mut Random) -> Result<MonsterId> {
+        let (centre, play) = (
+            Point::centre(floor_tile(world.walls(), random)?),
+            i32::from(self.play),
+        );
+        let [x, y] = [centre.x, centre.y].map(|middle| middle + random.between(-play, play));
+        world.spawn_at(
+            KindId(self.kind),
+            Point::new(x, y),
+            random.fraction() * 360.0,
+        )
+    }
+}
+
+/// Any floor tile, each as likely as the next.
+pub fn floor_tile(walls: &Walls, random: &mut Random) -> Result<Tile> {
+    let (width, height) = (walls.width() as u32, walls.height() as u32);
+    // Guessing is quick unless floor is very rare. It stops once counting would have been quicker.
+    for _ in 0..(width * height).div_ceil(u64::BITS) {
+        let tile = Tile::new(random.below(width) as i32, random.below(height) as i32);
+        if !walls.is_wall(tile) {
+            return Ok(tile);
+        }
+    }
+    let rank = random.below(walls.floor_tiles() as u32);
+    let tile = walls.floor().nth(rank as usize);
+    tile.ok_or_else(|| Error::invalid("doors have shut every floor tile; leave one open"))
+}
+
+/// Indices into `shares`, without end. However many are taken, each is near its share of them.
+pub fn deal(shares: &[f64]) -> impl Iterator<Item = usize> {
+    let mut owed = vec![0.0; shares.len()];
+    std::iter::repeat_with(move || {
+        let mut most_owed = 0;
+        for (index, share) in shares.iter().enumerate() {
+            owed[index] += share;
+            if owed[index] > owed[most_owed] {
+                most_owed = index;
+            }
+        }
+        owed[most_owed] -= 1.0;
+        most_owed
+    })
+}

@@ -1,0 +1,52 @@
+//! From a scenario to its world at tick 0.
+
+use super::churn::Churner;
+use super::director::Director;
+use super::file::{Crowd, Outline};
+use super::scatter::{Breed, deal};
+use crate::random::Random;
+use crate::{Execution, KindId, Level, Result, World};
+
+const CROWD_STREAM: u64 = u64::from_be_bytes(*b"scatters");
+const BOT_STREAM: u64 = u64::from_be_bytes(*b"bot pose");
+
+/// Monsters are spawned before players, and those of the file before those of the crowd.
+pub fn build(outline: &Outline, level: Level, execution: Execution) -> Result<(World, Director)> {
+    let Outline { config, scene, .. } = outline;
+    let mut director = Director::new(config.seed, scene.cues(&level.walls)?);
+    let floor_tiles = level.floor_tiles();
+    let counts = outline
+        .crowd
+        .as_ref()
+        .map(|crowd| crowd.counts(floor_tiles));
+    let (monsters, bots) = counts.transpose()?.unwrap_or_default();
+    let mut world = World::with_execution(level, config.clone(), execution)?;
+    director.play_cues(&mut world, 0)?;
+
+    for placed in &scene.monsters {
+        placed.check(world.walls())?;
+        let spawned = world.spawn_at(KindId(placed.kind as u8), placed.at, placed.facing);
+        spawned.map_err(|error| placed.citation.blame(error))?;
+    }
+    if let Some(Crowd { mix, citation, .. }) = &outline.crowd {
+        director.churner = Churner::new(outline.churn, monsters, floor_tiles);
+        let mut random = Random::keyed([config.seed, CROWD_STREAM]);
+        for kind in deal(mix).take(monsters as usize) {
+            let breed = Breed::new(kind, config.kinds[kind].radius);
+            let spawned = breed.spawn_anywhere(&mut world, &mut random);
+            director
+                .churner
+                .enlist(spawned.map_err(|error| citation.blame(error))?, breed);
+        }
+    }
+
+    for path in &scene.players {
+        director.add_scripted(&mut world, path)?;
+    }
+    let mut random = Random::keyed([config.seed, BOT_STREAM]);
+    for _ in 0..bots {
+        director.add_bot(&mut world, &mut random)?;
+    }
+    world.prepare();
+    Ok((world, director))
+}

@@ -1,0 +1,157 @@
+//! A scenario in motion.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::director::Director;
+use super::{Scenario, setup, workload};
+use crate::{Error, Execution, PlayerId, Result, World, limits};
+
+/// A [`World`], and what a [`Scenario`] does to it: bots, scripted players, doors, noises, churn.
+///
+/// ```
+/// use hordekeep::{Execution, Scenario, Simulation};
+///
+/// let mut demo = Simulation::new(&Scenario::built_in("demo")?, Execution::default())?;
+/// for _ in 0..60 {
+///     demo.step()?;
+/// }
+/// assert_eq!(demo.world().tick(), 60);
+/// # Ok::<(), hordekeep::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    world: World,
+    origin: Origin,
+    director: Director,
+    script_time: Duration,
+    notes: Vec<String>,
+    warnings: Vec<String>,
+}
+
+/// What a simulation remembers of its scenario, beyond what its world and director hold.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    pub name: String,
+    pub seed: u64,
+    pub ticks: u32,
+    pub workload: BTreeMap<String, String>,
+}
+
+impl Simulation {
+    /// Sets a scenario up, as it is before its first tick.
+    ///
+    /// # Errors
+    /// If its level cannot be had, or something that it places is in a wall or off the map.
+    pub fn new(scenario: &Scenario, execution: Execution) -> Result<Self> {
+        let (outline, level) = (&scenario.outline, execution.install(|| scenario.level())?);
+        let origin = Origin {
+            name: scenario.name.clone(),
+            seed: outline.config.seed,
+            ticks: outline.ticks,
+            workload: workload::describe(outline, &level)?,
+        };
+        let (notes, mut warnings) = (level.notes.clone(), level.warnings.clone());
+        let (world, director) = setup::build(outline, level, execution)?;
+        let (monsters, floor_tiles) = (world.monster_count(), world.walls().floor_tiles());
+        if monsters > floor_tiles {
+            warnings.push(format!(
+                "{monsters} monsters on {floor_tiles} floor tiles is more than one a tile: \
+                 expect a crush; use fewer monsters or a larger map"
+            ));
+        }
+        Ok(Self {
+            notes,
+            warnings,
+            ..Self::assemble(world, origin, director)
+        })
+    }
+
+    fn assemble(world: World, origin: Origin, director: Director) -> Self {
+        Self {
+            world,
+            origin,
+            director,
+            script_time: Duration::ZERO,
+            notes: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Plays the scenario's part of the next tick, and then steps the world.
+    ///
+    /// # Errors
+    /// If the world refuses a door, or has reached [`limits::TICKS`].
+    #[inline(never)]
+    pub fn step(&mut self) -> Result<()> {
+        let (start, tick) = (Instant::now(), self.world.tick() + 1);
+        if tick > limits::TICKS {
+            return Err(Error::invalid(format!(
+                "a world lasts {} ticks",
+                limits::TICKS
+            )));
+        }
+        self.director.script(&mut self.world, tick)?;
+        self.script_time = start.elapsed();
+        self.world.step();
+        Ok(())
+    }
+
+    /// How long the scenario's part of the last tick took. [`World::profile`] has the rest.
+    pub fn script_time(&self) -> Duration {
+        self.script_time
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, to change between ticks. Step it through [`Simulation::step`] only.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Hands over the first player that a script or a bot still moves, for the caller to move.
+    pub fn take_player(&mut self) -> Option<PlayerId> {
+        self.director.release_player()
+    }
+
+    /// How the level's walls were found, in sentences for a person.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// What was doubtful about the level or the scenario.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The whole simulation as bytes, which need no scenario or level file to go on from.
+    pub fn to_snapshot(&self) -> Vec<u8> {
+        let ours = postcard::to_stdvec(&(&self.origin, &self.director));
+        self.world
+            .to_snapshot_with(&ours.expect("plain data always serialises"))
+    }
+
+    /// Goes on from a snapshot exactly as the saved simulation would have.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, of a later format, or the snapshot of a bare [`World`].
+    pub fn from_snapshot(bytes: &[u8], execution: Execution) -> Result<Self> {
+        let (world, ours) = World::from_snapshot_with(bytes, execution)?;
+        let (origin, director) = postcard::from_bytes(&ours).map_err(|_| {
+            Error::invalid(
+                "this snapshot holds a world and no scenario; World::from_snapshot reads it",
+            )
+        })?;
+        Ok(Self::assemble(world, origin, director))
+    }
+}
+
+/// For result files.
+pub fn origin(simulation: &Simulation) -> &Origin {
+    &simulation.origin
+}

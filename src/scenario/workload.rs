@@ -1,0 +1,83 @@
+//! A scenario boiled down to named facts, which are equal exactly when two do the same work.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::file::{Outline, differences};
+use crate::grid::{Tile, Walls};
+use crate::{Level, Result};
+
+/// The facts, by the scenario key that each comes from. What is unused is left out, so that a key
+/// which a later release adds does not part its results from earlier ones.
+pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, String>> {
+    let Outline {
+        config,
+        scene,
+        churn,
+        ..
+    } = outline;
+    let mut facts = BTreeMap::new();
+    let mut state = |key: &str, value: String| facts.insert(key.to_owned(), value);
+    state("seed", config.seed.to_string());
+    state("trail.life", config.trail_life.to_string());
+    state("map", describe_walls(&level.walls));
+    let monsters = scene.monsters.iter();
+    let monsters =
+        monsters.map(|placed| (&config.kinds[placed.kind].name, placed.at, placed.facing));
+    let lists = [
+        ("map.waypoints", digest(&level.goals)),
+        ("monster", digest(monsters)),
+        ("player", digest(&scene.players)),
+        ("door, noise", digest(scene.cues(&level.walls)?)),
+    ];
+    for (key, digest) in lists {
+        digest.map(|digest| state(key, digest));
+    }
+    for kind in &config.kinds {
+        for (key, value) in differences(kind) {
+            state(&format!("kind.{}.{key}", kind.name), value);
+        }
+    }
+    if let Some(crowd) = &outline.crowd {
+        let (monsters, bots) = crowd.counts(level.floor_tiles())?;
+        let numbers = [
+            ("crowd.monsters", monsters.into()),
+            ("crowd.players", bots.into()),
+            ("churn.replace", churn.replace),
+            ("churn.monsters_per_door", churn.monsters_per_door.into()),
+        ];
+        let mix = config.kinds.iter().zip(&crowd.mix);
+        let mix = mix.map(|(kind, share)| (format!("crowd.mix.{}", kind.name), *share));
+        let numbers = numbers
+            .map(|(key, number)| (key.to_owned(), number))
+            .into_iter()
+            .chain(mix);
+        let used = numbers.filter(|(_, number)| *number > 0.0);
+        facts.extend(used.map(|(key, number)| (key, number.to_string())));
+    }
+    Ok(facts)
+}
+
+fn describe_walls(walls: &Walls) -> String {
+    const RUN: usize = 32;
+    let mut checksum = crc32fast::Hasher::new();
+    for y in 0..walls.height() {
+        for x in (0..walls.width()).step_by(RUN) {
+            checksum.update(&walls.run_from(Tile::new(x, y)).to_le_bytes()[..RUN / 8]);
+        }
+    }
+    format!(
+        "{} floor tiles, checksum {:08x}",
+        walls.floor_tiles(),
+        checksum.finalize()
+    )
+}
+
+/// The length and checksum of a list, unless it is empty.
+fn digest(items: impl IntoIterator<Item = impl Serialize>) -> Option<String> {
+    let items: Vec<_> = items.into_iter().collect();
+    let bytes = postcard::to_stdvec(&items).expect("plain data always serialises");
+    let checksum = crc32fast::hash(&bytes);
+    (!items.is_empty()).then(|| format!("{}, checksum {checksum:08x}", items.len()))
+}
