@@ -89,6 +89,7 @@ impl PlainHorde {
         }
     }
 
+    #[inline(never)]
     fn index(&mut self, stage: &Stage) {
         let monsters = self.actors.iter().flatten().map(|actor| &actor.monster);
         self.monster_buckets
@@ -102,6 +103,7 @@ impl PlainHorde {
         );
     }
 
+    #[inline(never)]
     fn sight(&mut self, stage: &Stage, counters: &mut Counters) {
         let rays = &mut counters.sight_rays;
         self.survey(
@@ -114,6 +116,7 @@ impl PlainHorde {
         );
     }
 
+    #[inline(never)]
     fn smell(&mut self, stage: &Stage, counters: &mut Counters) {
         counters.crumbs = self.age_trails(stage);
         self.survey(
@@ -126,6 +129,7 @@ impl PlainHorde {
         );
     }
 
+    #[inline(never)]
     fn decide(&mut self, stage: &Stage, outbox: &mut Outbox) {
         for slot in 0..self.actors.len() {
             // The rules ask only where a monster's own target is, or the one that it now senses.
@@ -144,6 +148,7 @@ impl PlainHorde {
         }
     }
 
+    #[inline(never)]
     fn plan(stage: &mut Stage, outbox: &mut Outbox) -> u64 {
         let mut jobs = Vec::new();
         stage.collect([&mut *outbox].into_iter());
@@ -153,6 +158,22 @@ impl PlainHorde {
             stage.planner.deliver(job, &legs);
         }
         jobs.len() as u64
+    }
+
+    #[inline(never)]
+    fn separate(&mut self, stage: &Stage) {
+        self.survey(
+            |horde, actor| horde.crowding(&actor.monster, stage),
+            |actor, crowding| actor.crowding = crowding,
+        );
+    }
+
+    #[inline(never)]
+    fn steer(&mut self, stage: &Stage) {
+        for actor in self.actors.iter_mut().flatten() {
+            let traits = &stage.bestiary[actor.monster.kind];
+            movement::advance(&mut actor.monster, traits, &actor.crowding, &self.tiles);
+        }
     }
 }
 
@@ -170,15 +191,9 @@ impl Horde for PlainHorde {
         watch.lap(Phase::Decide);
         watch.counters().path_searches = Self::plan(stage, &mut outbox);
         watch.lap(Phase::Plan);
-        self.survey(
-            |horde, actor| horde.crowding(&actor.monster, stage),
-            |actor, crowding| actor.crowding = crowding,
-        );
+        self.separate(stage);
         watch.lap(Phase::Separate);
-        for actor in self.actors.iter_mut().flatten() {
-            let traits = &stage.bestiary[actor.monster.kind];
-            movement::advance(&mut actor.monster, traits, &actor.crowding, &self.tiles);
-        }
+        self.steer(stage);
         watch.counters().feeler_rays = 6 * stage.monsters.len() as u64;
         watch.lap(Phase::Steer);
         self.outbox = outbox;
