@@ -1,3 +1,6 @@
 //! The integration tests, in one binary to keep builds short.
 
+mod cli;
+mod cli_input;
+mod cli_measure;
 mod levels;

@@ -127,7 +127,7 @@ fn open_scenario(name: &Path) -> Result<Scenario> {
         return Ok(built_in?);
     }
     let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_map = ["map", "txt", "tmx", "tmj", "ldtk", "png"]
+    let is_map = ["map", "json", "tmx", "tmj", "ldtk", "png"]
         .iter()
         .any(|known| extension == *known);
     match Scenario::load(name) {

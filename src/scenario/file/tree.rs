@@ -54,6 +54,12 @@ impl Node {
     pub fn parse_file(file: &Path, text: &str) -> Result<Self> {
         let root = Citation::whole(Some(file), "", text);
         match DeTable::parse(text) {
+            // Every row of a walled map is a comment in TOML.
+            Ok(table) if table.get_ref().is_empty() && text.trim_start().starts_with("###") => {
+                let problem =
+                    "this has no keys and looks like a map: give it with --map, or as map.file";
+                Err(Error::invalid(problem).at(file.display()))
+            }
             Ok(table) => Ok(root.into_table(table.get_ref())),
             // Text copied from a web page is indented with no-break spaces.
             Err(_) if text.contains('\u{a0}') => {

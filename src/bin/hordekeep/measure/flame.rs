@@ -1,5 +1,6 @@
 //! Samples the running process, and turns the stacks into one flamegraph of the tick's phases.
 
+use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
@@ -13,6 +14,8 @@ const ROOT: &str = "tick";
 /// Where samples go that are in a tick and in no phase, on the stepping thread and on the workers.
 const BETWEEN_PHASES: &str = "(between phases)";
 const WAITING: &str = "(workers looking for work)";
+/// Modules that only hand work on, and would bury the kernels under frames that say nothing.
+const PLUMBING: [&str; 2] = ["hordekeep::crew", "hordekeep::simd"];
 
 pub struct Sampler(ProfilerGuard<'static>);
 
@@ -82,35 +85,34 @@ impl Flame {
 }
 
 /// Rewrites a stack as its phase and the functions below that. One outside a tick is emptied.
-///
-/// pprof merges samples by function address and keeps one sample's inlined frames for them all,
-/// so those would get wrong shares. Each real function is kept as a single frame.
 fn regroup(stack: &mut Frames, phases: &[&str]) {
-    let functions: Vec<&Symbol> = stack
+    let ours = stack
         .frames
         .iter()
         .rev()
-        .filter_map(|inlined| inlined.last())
-        .collect();
-    let names: Vec<String> = functions.iter().map(|symbol| symbol.name()).collect();
-    let has = |part: &str| names.iter().any(|name| name.contains(part));
-    let on_worker = has("rayon_core::registry::ThreadBuilder");
-    let phase = (0..)
-        .zip(&names)
-        .find_map(|(depth, name)| Some((depth, phase_of(name, phases)?)));
+        .filter_map(|frame| our_function(frame));
+    let ours: Vec<(String, &Symbol)> = ours.collect();
+    let mut all = stack.frames.iter().flatten();
+    let on_worker = all.any(|symbol| symbol.name().contains("ThreadBuilder"));
+    if !on_worker && !ours.iter().any(|(name, _)| name.ends_with("::step")) {
+        return stack.frames.clear();
+    }
+    let phase = ours.iter().enumerate().find_map(|(depth, (name, symbol))| {
+        // A phase that ends in a tail call leaves its name only in the type of a closure.
+        let phase = phase_in(name, phases).or_else(|| phase_in(&symbol.name(), phases))?;
+        Some((depth, phase))
+    });
     let (depth, group) = match phase {
         Some(phase) => phase,
-        None if has("Simulation::step") || on_worker && has("hordekeep::") => {
-            (names.len(), BETWEEN_PHASES)
-        }
-        None if on_worker => (names.len(), WAITING),
-        None => return stack.frames.clear(),
+        None if ours.is_empty() => (0, WAITING),
+        None => (ours.len(), BETWEEN_PHASES),
     };
     let mut kept = vec![named(group, None)];
-    for (name, symbol) in names.iter().zip(&functions).skip(depth) {
-        let name = name.trim_end_matches("::{{closure}}");
-        if !is_plumbing(name) && kept.iter().all(|frame| frame.name() != name) {
-            kept.push(named(name, Some(symbol)));
+    for (name, symbol) in ours.into_iter().skip(depth).chain(foreign_leaf(stack)) {
+        let function = named(&name, Some(symbol));
+        // Work that is split among threads enters the same function again and again.
+        if !kept.contains(&function) {
+            kept.push(function);
         }
     }
     *stack = Frames {
@@ -121,25 +123,65 @@ fn regroup(stack: &mut Frames, phases: &[&str]) {
     };
 }
 
-/// The phase that one of our functions, or its module, is named for.
-fn phase_of<'a>(function: &str, phases: &[&'a str]) -> Option<&'a str> {
-    let path = &function[function.find("hordekeep::")?..];
-    let mut parts = path.split(|c: char| !c.is_alphanumeric() && c != '_');
-    parts.find_map(|part| phases.iter().copied().find(|phase| *phase == part))
+/// The outermost of our functions in one real frame, under its full name.
+///
+/// pprof merges samples by function address and keeps one sample's inlined frames for them all,
+/// so those further in would get wrong shares.
+fn our_function(inlined: &[Symbol]) -> Option<(String, &Symbol)> {
+    let mut ours = inlined
+        .iter()
+        .rev()
+        .filter_map(|symbol| Some((full_name(symbol)?, symbol)));
+    ours.find(|(name, _)| !PLUMBING.iter().any(|module| name.starts_with(module)))
 }
 
-/// Whether a function only hands work on, and would bury ours under frames that say nothing.
-fn is_plumbing(function: &str) -> bool {
-    let crates = ["rayon", "std::panic", "core::ops::function", "core::iter"];
-    crates
+/// The function that was running, if it is another crate's or the system's.
+fn foreign_leaf(stack: &Frames) -> Option<(String, &Symbol)> {
+    let leaf = stack.frames.first()?;
+    let (name, symbol) = leaf
+        .last()
+        .map(|symbol| (without_generics(symbol), symbol))?;
+    let is_foreign = leaf.iter().all(|symbol| full_name(symbol).is_none());
+    (is_foreign && !name.starts_with('{')).then_some((name, symbol))
+}
+
+/// Line tables hold only a function's last name, so its module is told from its file. A closure
+/// goes by its module's name. `None` for another crate's function.
+fn full_name(symbol: &Symbol) -> Option<String> {
+    let name = without_generics(symbol);
+    if name.starts_with("hordekeep::") {
+        return Some(name);
+    }
+    let module = source_of(symbol)?.with_extension("");
+    let parts = module
         .iter()
-        .any(|name| function.trim_start_matches('<').starts_with(name))
+        .filter_map(|part| part.to_str())
+        .chain([name.as_str()]);
+    let parts = parts.filter(|part| *part != "mod" && !part.starts_with('{'));
+    Some(parts.fold("hordekeep".into(), |path, part| path + "::" + part))
+}
+
+/// The file within our `src`.
+fn source_of(symbol: &Symbol) -> Option<&Path> {
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
+    symbol.filename.as_deref()?.strip_prefix(source).ok()
+}
+
+fn without_generics(symbol: &Symbol) -> String {
+    let name = symbol.name();
+    let first = name.split(['<', ' ']).find(|part| !part.is_empty());
+    first.unwrap_or_default().replace('>', "")
+}
+
+/// The first part of a path that is a phase's name.
+fn phase_in<'a>(path: &str, phases: &[&'a str]) -> Option<&'a str> {
+    let is_phase = |part: &str| phases.iter().copied().find(|phase| *phase == part);
+    path.split("::").find_map(is_phase)
 }
 
 fn named(name: &str, source: Option<&Symbol>) -> Symbol {
     Symbol {
-        // The flamegraph's input parts frames by semicolons.
-        name: Some(name.replace(';', ",").into_bytes()),
+        name: Some(name.into()),
         addr: None,
         lineno: source.and_then(|symbol| symbol.lineno),
         filename: source.and_then(|symbol| symbol.filename.clone()),
