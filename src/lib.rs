@@ -37,9 +37,11 @@ pub use world::{
 /// What the tests, the benchmarks and the tool reach past the public API. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::grid::Point;
+    pub use crate::grid::{Point, Walls};
     pub use crate::level::{ScenQuery, level_from_bytes, read_scen, scen_from_bytes};
     pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
+    pub use crate::random::Random;
+    pub use crate::reference::Tiles;
     #[cfg(feature = "scenario")]
     pub use crate::scenario::{origin, parse_count};
     pub use crate::text::{read_bytes, read_text};

@@ -3,4 +3,8 @@
 mod cli;
 mod cli_input;
 mod cli_measure;
+mod engines;
 mod levels;
+mod library;
+mod operations;
+mod rays;

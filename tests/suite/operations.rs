@@ -1,0 +1,275 @@
+//! Seeded random operations on random maps and kinds, against the invariants and the reference.
+
+use hordekeep::internals::Random;
+use hordekeep::{
+    Config, ErrorKind, Guess, Kind, Level, MonsterId, Personality, PlayerId, Pursuit, World,
+};
+
+use crate::engines::{assert_same, fast, reference};
+
+struct Dice(Random);
+
+impl Dice {
+    fn one_in(&mut self, odds: u32) -> bool {
+        self.0.below(odds) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, items: &[T]) -> Option<T> {
+        items
+            .get(self.0.below(items.len() as u32) as usize)
+            .cloned()
+    }
+
+    /// A number in the range, and often one of its ends.
+    fn number(&mut self, low: f32, high: f32) -> f32 {
+        match self.0.below(8) {
+            0 => low,
+            1 => high,
+            _ => low + (high - low) * self.0.fraction() as f32,
+        }
+    }
+
+    /// Often a tile's centre, so that ties and stacked bodies occur.
+    fn place(&mut self, size: [usize; 2]) -> [f32; 2] {
+        let centred = self.one_in(2);
+        size.map(|side| {
+            self.0.between(-1, side as i32) as f32
+                + if centred { 0.5 } else { self.number(0.0, 1.0) }
+        })
+    }
+
+    fn level(&mut self) -> Level {
+        if self.one_in(4) {
+            return Level::dungeon(self.0.bits(), 600).unwrap();
+        }
+        let (width, height, odds) = (
+            self.0.between(3, 70),
+            self.0.between(3, 40),
+            self.0.between(3, 20),
+        );
+        Level::from_fn(width as usize, height as usize, |x, y| {
+            self.one_in(odds as u32) && x + y > 0
+        })
+        .unwrap()
+    }
+
+    fn kind(&mut self, index: usize, factions: &[String]) -> Kind {
+        let mut kind = Kind::skeleton().named(format!("kind {index}"));
+        kind.personality = if self.one_in(3) {
+            Personality::Shy
+        } else {
+            Personality::Aggressive
+        };
+        (kind.roams, kind.surround, kind.leaves_trail) =
+            (!self.one_in(3), self.one_in(3), self.one_in(2));
+        (kind.fov, kind.turn_rate) = (self.number(0.0, 360.0), self.number(0.0, 2_000.0));
+        (kind.sight, kind.smell) = (self.number(0.0, 20.0), self.number(0.0, 20.0));
+        (kind.walk_speed, kind.run_speed) = (self.number(0.0, 10.0), self.number(0.0, 20.0));
+        (kind.radius, kind.reach) = (self.number(0.01, 0.499), self.number(0.0, 6.0));
+        (kind.feeler, kind.flee_feeler) = (self.number(0.0, 2.0), self.number(0.0, 2.0));
+        (kind.cooldown, kind.look_time) = (self.number(0.0, 1.0), self.number(0.0, 0.5));
+        (kind.flee_distance, kind.distress_time) = (self.number(0.0, 6.0), self.number(0.0, 0.5));
+        (kind.patrol_range, kind.hearing) = (self.number(0.0, 40.0), self.number(0.0, 12.0));
+        kind.pursuit = if self.one_in(4) {
+            Pursuit::AlertLevel
+        } else {
+            Pursuit::LastDetected
+        };
+        kind.guess = self
+            .pick(&[Guess::Nearest, Guess::Extrapolate, Guess::None])
+            .unwrap();
+        kind.shares_alert = if self.one_in(3) {
+            self.number(0.0, 10.0)
+        } else {
+            0.0
+        };
+        kind.keep_distance = if self.one_in(3) {
+            self.number(0.0, kind.reach)
+        } else {
+            0.0
+        };
+        kind.faction = factions[index % factions.len()].clone();
+        if self.one_in(2) {
+            let sides = factions.iter().cloned().chain(["players".into()]);
+            let minded: Vec<_> = sides.filter(|_| !self.one_in(3)).collect();
+            let (hunts, fears) = minded.into_iter().partition(|_| !self.one_in(3));
+            (kind.hunts, kind.fears) = (Some(hunts), Some(fears));
+        }
+        kind
+    }
+
+    fn config(&mut self) -> Config {
+        // Past eight kinds, the kernels look traits up in another way.
+        let kinds = self.pick(&[1, 2, 3, 5, 8, 11]).unwrap();
+        let factions: Vec<_> = (0..kinds.min(3))
+            .map(|faction| format!("faction {faction}"))
+            .collect();
+        let mut config = Config::default();
+        (config.seed, config.trail_life) = (self.0.bits(), self.number(0.0, 3.0));
+        config.kinds = (0..kinds)
+            .map(|index| self.kind(index, &factions))
+            .collect();
+        config
+    }
+}
+
+/// The same world on each engine, and every handle that it has ever given out.
+struct Trial {
+    dice: Dice,
+    worlds: [World; 3],
+    monsters: Vec<(MonsterId, bool)>,
+    players: Vec<PlayerId>,
+}
+
+impl Trial {
+    fn new(seed: u64) -> Self {
+        let mut dice = Dice(Random::keyed([seed]));
+        let (level, config) = (dice.level(), dice.config());
+        let world =
+            |execution| World::with_execution(level.clone(), config.clone(), execution).unwrap();
+        let worlds = [reference(), fast(1, true), fast(1, false)].map(world);
+        Self {
+            dice,
+            worlds,
+            monsters: Vec::new(),
+            players: Vec::new(),
+        }
+    }
+
+    /// Makes one call on every world, and holds them to one answer.
+    fn call<T: PartialEq + std::fmt::Debug>(&mut self, call: impl FnMut(&mut World) -> T) -> T {
+        let [expected, wide, scalar] = self.worlds.each_mut().map(call);
+        assert_eq!([&wide, &scalar], [&expected; 2]);
+        expected
+    }
+
+    fn spawn(&mut self) {
+        let (at, facing) = (
+            self.dice.place(self.worlds[0].map_size()),
+            self.dice.number(0.0, 360.0),
+        );
+        let name = self.dice.pick(&self.worlds[0].config().kinds).unwrap().name;
+        if let Ok(id) = self.call(|world| world.spawn(world.kind_id(&name).unwrap(), at, facing)) {
+            self.call(|world| world.set_user_data(id, id.number() + 1_000))
+                .unwrap();
+            self.monsters.push((id, true));
+        }
+    }
+
+    fn operate(&mut self) {
+        let (at, amount) = (
+            self.dice.place(self.worlds[0].map_size()),
+            self.dice.number(0.0, 1.0),
+        );
+        let (monster, other) = (
+            self.dice.pick(&self.monsters),
+            self.dice.pick(&self.monsters),
+        );
+        match (
+            self.dice.0.below(16),
+            monster.zip(other),
+            self.dice.pick(&self.players),
+        ) {
+            (0..=2, ..) => self.spawn(),
+            (3..=4, Some(((id, is_alive), _)), _) => self.despawn(id, is_alive),
+            (5, Some(((id, _), _)), _) => _ = self.call(|world| world.teleport(id, at)),
+            (6, Some(((id, _), _)), _) => _ = self.call(|world| world.order(id, at)),
+            (7, Some(((id, _), _)), _) => _ = self.call(|world| world.stun(id, amount)),
+            (8, Some(((id, _), (other, _))), _) => _ = self.call(|world| world.alert(id, other)),
+            (9, Some(((id, _), _)), Some(player)) => _ = self.call(|world| world.alert(id, player)),
+            (10, _, Some(player)) => _ = self.call(|world| world.move_player(player, at)),
+            (11, _, Some(player)) => _ = self.call(|world| world.remove_player(player)),
+            (12, ..) => _ = self.call(|world| world.make_noise(at, amount * 15.0)),
+            (13..=14, ..) => {
+                _ = self.call(|world| world.set_wall(at[0] as i32, at[1] as i32, amount < 0.5))
+            }
+            _ if self.worlds[0].player_count() < 4 => {
+                let player = self.call(|world| world.add_player(at)).unwrap();
+                self.players.push(player);
+            }
+            _ => {}
+        }
+    }
+
+    fn despawn(&mut self, id: MonsterId, is_alive: bool) {
+        let result = self
+            .call(|world| world.despawn(id))
+            .map_err(|error| error.kind());
+        assert_eq!(
+            result,
+            if is_alive {
+                Ok(())
+            } else {
+                Err(ErrorKind::Stale)
+            }
+        );
+        self.monsters[id.number() as usize].1 = false;
+    }
+
+    fn step(&mut self) {
+        for (player, at) in self.worlds[0].players().collect::<Vec<_>>() {
+            let (sin, cos) =
+                (player.number() as f32 + self.worlds[0].tick() as f32 / 40.0).sin_cos();
+            self.call(|world| world.move_player(player, [at.x + cos / 10.0, at.y + sin / 10.0]))
+                .unwrap();
+        }
+        self.call(World::step);
+    }
+
+    /// Every handle names the monster that it always did, or none.
+    fn assert_handles_hold(&mut self) {
+        for (id, is_alive) in self.monsters.clone() {
+            let data = self
+                .call(|world| world.monster(id))
+                .map(|monster| monster.user_data);
+            assert_eq!(data, is_alive.then_some(id.number() + 1_000));
+        }
+        let view = self.worlds[1].monsters();
+        assert_eq!(
+            view.ids().len(),
+            self.monsters.iter().filter(|monster| monster.1).count()
+        );
+        assert!(
+            view.ids()
+                .iter()
+                .zip(view.user_data())
+                .all(|(id, &data)| data == id.number() + 1_000)
+        );
+    }
+}
+
+#[test]
+fn random_operations_keep_the_invariants_and_match_the_reference() {
+    let seeds = std::env::var("HORDEKEEP_SEEDS").map_or(120, |seeds| seeds.parse().unwrap());
+    let mut states_seen = std::collections::HashSet::new();
+    for seed in 0..seeds {
+        let (mut trial, context) = (Trial::new(seed), format!("seed {seed}"));
+        for _ in 0..trial.dice.pick(&[0, 1, 7, 9, 40, 150]).unwrap() {
+            trial.spawn();
+        }
+        let calm = trial.dice.pick(&[1, 3, 20]).unwrap();
+        for tick in 0..240 {
+            while trial.dice.one_in(calm + 1) {
+                trial.operate();
+            }
+            if tick % 80 == 40 {
+                // Saving, and changing engine, between the game's calls and the tick changes nothing.
+                trial.worlds[2] = World::from_snapshot(&trial.worlds[1].to_snapshot(), reference())
+                    .expect(&context);
+                trial.worlds[2].set_execution(fast(1, false));
+                trial.assert_handles_hold();
+            }
+            trial.step();
+            let [expected, wide, scalar] = &trial.worlds;
+            wide.check().expect(&context);
+            assert_same(wide, expected, &context);
+            assert_same(scalar, expected, &context);
+            states_seen.extend(wide.monsters().states().iter().copied());
+        }
+    }
+    assert_eq!(
+        states_seen.len(),
+        hordekeep::State::ALL.len(),
+        "the trials reached only {states_seen:?}"
+    );
+}
