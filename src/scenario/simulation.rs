@@ -56,6 +56,9 @@ impl Simulation {
         let (notes, mut warnings) = (level.notes.clone(), level.warnings.clone());
         let (world, director) = setup::build(outline, level, execution)?;
         let (monsters, floor_tiles) = (world.monster_count(), world.walls().floor_tiles());
+        if monsters + world.player_count() == 0 && outline.crowd.is_none() {
+            warnings.push("the scenario is empty: add a [crowd] or a [[monster]]".into());
+        }
         if monsters > floor_tiles {
             warnings.push(format!(
                 "{monsters} monsters on {floor_tiles} floor tiles is more than one a tile: \

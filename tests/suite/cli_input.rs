@@ -122,6 +122,11 @@ fn a_loaded_map_gets_a_count_that_suits_it_unless_one_is_given() {
         counts("scene.toml --map levels/rooms.txt --players 3"),
         [0.0, 3.0]
     );
+    assert!(
+        desk.run("run scene.toml")
+            .stderr
+            .contains("the scenario is empty")
+    );
     let crowded = desk.run(&format!("run scene.toml {SMALL}"));
     assert_eq!(crowded.code, Some(0));
     assert!(

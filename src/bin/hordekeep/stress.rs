@@ -11,6 +11,7 @@ use crate::interrupt;
 use crate::measure::curve::Curve;
 use crate::measure::record::{Recording, Subject};
 use crate::measure::search::Search;
+use crate::measure::stats::Summary;
 use crate::measure::units::{counted, grouped, megabytes};
 use crate::measure::{self, FRAME_MS, machine, progress};
 use crate::output::{self, NewFile};
@@ -119,7 +120,7 @@ impl Stress<'_> {
         let mut search = Search::starting_at(self.args.world.monsters.unwrap_or(FIRST_COUNT));
         let mut ceiling = most.min(self.memory_ceiling());
         while let Some(count) = search.next(ceiling) {
-            let p99 = self.run(Some(count), execution)?;
+            let p99 = self.probe(count, execution)?;
             search.learn(count, p99 / self.args.budget_ms);
             if count == 1 && p99 > self.args.budget_ms && self.curve.max_monsters == 0 {
                 bail!(
@@ -143,6 +144,16 @@ impl Stress<'_> {
             );
         }
         Ok(())
+    }
+
+    /// The p99 tick of a count. One that misses the budget only by a few slow ticks runs once more,
+    /// since a moment's work by another program would otherwise cap the whole search.
+    fn probe(&mut self, count: u32, execution: &Execution) -> Result<f64> {
+        let (tick, budget) = (self.run(Some(count), execution)?, self.args.budget_ms);
+        if tick.p99 > budget && tick.p50 < budget / 2.0 {
+            return Ok(self.run(Some(count), execution)?.p99);
+        }
+        Ok(tick.p99)
     }
 
     fn run_listed(&mut self, execution: &Execution) -> Result<()> {
@@ -173,8 +184,8 @@ impl Stress<'_> {
         Ok(())
     }
 
-    /// Measures one count, and returns its p99 tick.
-    fn run(&mut self, count: Option<u32>, execution: &Execution) -> Result<f64> {
+    /// Measures one count, and returns the times of its ticks.
+    fn run(&mut self, count: Option<u32>, execution: &Execution) -> Result<Summary> {
         let mut subject = self.set_up(count, execution)?;
         let (warmup, ticks) = (self.scenario.warmup(), self.scenario.ticks());
         let bar = progress::bar(label(&subject), u64::from(warmup + ticks));
@@ -238,14 +249,14 @@ impl Stress<'_> {
         Ok(subject)
     }
 
-    fn report(&mut self, recording: &Recording, subject: &Subject) -> Result<f64> {
+    fn report(&mut self, recording: &Recording, subject: &Subject) -> Result<Summary> {
         let run = recording.result(subject, 1);
-        let p99 = run.tick_ms.p99;
+        let tick = run.tick_ms;
         let rows = self.curve.add(run);
         if !self.args.json {
             output::print(rows)?;
         }
-        Ok(p99)
+        Ok(tick)
     }
 
     /// The most monsters that leave a quarter of the free memory alone.

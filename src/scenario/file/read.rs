@@ -175,6 +175,7 @@ pub fn unknown(sort: &str, name: &str, known: &[&str]) -> String {
     let lowered: String = name.to_lowercase().chars().take(64).collect();
     let likeness = |other: &str| strsim::jaro_winkler(&lowered, other);
     let nearest = (known.iter()).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = nearest.filter(|nearest| likeness(nearest) > 0.0);
     let guess = nearest.map(|nearest| format!("; did you mean `{nearest}`?"));
     let (name, guess) = (name.escape_debug(), guess.unwrap_or_default());
     format!(

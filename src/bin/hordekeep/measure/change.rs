@@ -68,7 +68,7 @@ pub fn differences(old: &Facts, new: &Facts) -> Vec<String> {
         .filter(|key| old.get(*key) != new.get(*key));
     let describe = |key: &String| {
         let [old, new] = [old, new].map(|facts| facts.get(key).map_or("unset", String::as_str));
-        format!("{key}: {old} against {new}")
+        format!("{key}: {old} against {new}").replace(char::is_control, " ")
     };
     differing.map(describe).collect()
 }
