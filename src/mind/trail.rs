@@ -27,7 +27,7 @@ impl TrailRule {
 }
 
 /// The beat on which an owner drops crumbs.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dropper(u8);
 
 impl Dropper {
@@ -39,6 +39,17 @@ impl Dropper {
     /// Monsters take turns, so that no tick pays for all of them.
     pub fn monster(quirk: u8) -> Self {
         Self(quirk % Self::INTERVAL as u8)
+    }
+
+    /// The one that drops a crumb on this tick.
+    pub fn on_beat(now: u32) -> Self {
+        Self::monster(now.wrapping_neg() as u8)
+    }
+
+    /// Which of the `INTERVAL` beats it keeps.
+    #[inline]
+    pub fn beat(self) -> usize {
+        usize::from(self.0) % Self::INTERVAL as usize
     }
 
     /// Ticks since it last dropped one: 0 if it drops one now.

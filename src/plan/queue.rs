@@ -141,6 +141,12 @@ impl Planner {
         (!self.open.contains(slot)).then(|| self.route(slot))
     }
 
+    /// Asks for the start of a slot's route ahead of its use.
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        self.routes.prefetch(slot);
+    }
+
     pub fn route(&self, slot: usize) -> Route<'_> {
         self.routes.get(slot)
     }

@@ -63,6 +63,11 @@ impl Routes {
         }
     }
 
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        self.entries.get(slot).map(crate::simd::prefetch);
+    }
+
     /// Replaces a slot's route with these tiles.
     pub fn set(&mut self, slot: usize, goal: Point, tiles: impl Iterator<Item = Tile> + Clone) {
         if slot >= self.entries.len() {

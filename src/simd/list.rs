@@ -4,16 +4,26 @@ use super::{Ints, MAX_LANES, Mask, Simd};
 
 /// Items of `N` integers, stored as `N` columns. Each column has a vector of slack after its last
 /// item, so a kernel may load whole vectors and mask the lanes past the end.
+///
+/// The kernels spend much of their time here, so each call checks its bounds once for all columns.
 #[derive(Clone, Debug)]
 pub struct List<const N: usize> {
-    columns: [Vec<i32>; N],
+    /// Always `N * stride` long.
+    values: Vec<i32>,
+    stride: usize,
+    /// Always at most `stride - MAX_LANES`.
     len: usize,
 }
 
 impl<const N: usize> Default for List<N> {
     fn default() -> Self {
-        let columns = std::array::from_fn(|_| vec![0; 2 * MAX_LANES]);
-        Self { columns, len: 0 }
+        // Not a power of two, or the columns would compete for the same cache sets.
+        let stride = 3 * MAX_LANES;
+        Self {
+            values: vec![0; N * stride],
+            stride,
+            len: 0,
+        }
     }
 }
 
@@ -31,57 +41,70 @@ impl<const N: usize> List<N> {
     /// Appends the lanes where `keep` holds.
     #[inline(always)]
     pub fn push_lanes<S: Simd>(&mut self, keep: Mask<S>, fields: [Ints<S>; N]) {
-        self.make_room();
-        let (bits, len) = (keep.bits(), self.len);
-        for (column, Ints(lanes, simd)) in self.columns.iter_mut().zip(fields) {
-            Ints(simd.pack(lanes, bits), simd).store(column, len);
+        let bits = keep.bits();
+        for (slack, Ints(lanes, simd)) in self.slack().into_iter().zip(fields) {
+            Ints(simd.pack(lanes, bits), simd).store(slack, 0);
         }
-        self.len = len + bits.count_ones() as usize;
+        self.len += (bits as u8).count_ones() as usize;
     }
 
     /// Appends one item if `keep` holds.
     #[inline(always)]
     pub fn push_if(&mut self, keep: bool, fields: [i32; N]) {
-        self.make_room();
-        let len = self.len;
-        for (column, field) in self.columns.iter_mut().zip(fields) {
-            column[len] = field;
+        for (slack, field) in self.slack().into_iter().zip(fields) {
+            slack[0] = field;
         }
-        self.len = len + usize::from(keep);
+        self.len += usize::from(keep);
     }
 
     /// The items from `start` on, a lane each.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> [Ints<S>; N] {
         let mut fields = [simd.ints(0); N];
-        for (field, column) in fields.iter_mut().zip(&self.columns) {
-            *field = simd.load(column, start);
+        for (field, values) in fields.iter_mut().zip(self.vectors_at(start)) {
+            *field = simd.load(values, 0);
         }
         fields
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> [i32; N] {
-        std::array::from_fn(|field| self.columns[field][index])
+        self.vectors_at(index).map(|values| values[0])
     }
 
     /// One field of every item.
     #[inline(always)]
     pub fn column(&self, field: usize) -> &[i32] {
-        &self.columns[field][..self.len]
+        &self.values[field * self.stride..][..self.len]
     }
 
     #[inline(always)]
-    fn make_room(&mut self) {
-        if self.len + 2 * MAX_LANES > self.columns[0].len() {
+    fn vectors_at(&self, start: usize) -> [&[i32; MAX_LANES]; N] {
+        assert!(start < self.len);
+        // SAFETY: `start + MAX_LANES <= stride`, so each vector lies within its column of `values`.
+        std::array::from_fn(|field| unsafe {
+            &*self.values.as_ptr().add(field * self.stride + start).cast()
+        })
+    }
+
+    /// The vector after each column's last item, with room for another after that.
+    #[inline(always)]
+    fn slack(&mut self) -> [&mut [i32; MAX_LANES]; N] {
+        if self.len + 2 * MAX_LANES > self.stride {
             self.grow();
         }
+        let (first, stride, len) = (self.values.as_mut_ptr(), self.stride, self.len);
+        // SAFETY: `len + MAX_LANES <= stride`, so each vector lies within a column of its own.
+        std::array::from_fn(|field| unsafe { &mut *first.add(field * stride + len).cast() })
     }
 
     #[cold]
     fn grow(&mut self) {
-        for column in &mut self.columns {
-            column.resize(column.len() * 2, 0);
+        let stride = 2 * self.stride + MAX_LANES;
+        let mut values = vec![0; N * stride];
+        for (field, column) in values.chunks_mut(stride).enumerate() {
+            column[..self.len].copy_from_slice(self.column(field));
         }
+        (self.values, self.stride) = (values, stride);
     }
 }

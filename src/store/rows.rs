@@ -256,6 +256,11 @@ impl<S: Simd> Tag<Ints<S>> {
     }
 
     #[inline(always)]
+    pub fn states(self) -> Ints<S> {
+        (self.0 >> STATE) & 15
+    }
+
+    #[inline(always)]
     pub fn senses(self) -> Ints<S> {
         (self.0 >> SENSE) & 15
     }

@@ -1,40 +1,45 @@
 //! Breadcrumbs: a ring of x and a ring of y for each owner.
 //!
 //! They need no spatial index, since a monster smells only its own target's, and no timestamps,
-//! since a crumb's place in its ring says when it fell.
+//! since a crumb's place in its ring says when it fell. A ring is filled backward, so that reading
+//! forward gives the newest first.
 
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
-
-use crate::grid::Point;
+use crate::grid::{Point, Points};
 use crate::mind::{Crumb, Dropper, TrailRule};
+use crate::simd::{MAX_LANES, Simd, prefetch};
 
-/// The `x` of a place in a ring where no crumb has fallen.
-const EMPTY: i32 = i32::MIN;
+/// The `x` of a place in a ring where no crumb has fallen: out of range of any map.
+const EMPTY: i32 = -(1 << 30) + 1;
+const BEATS: usize = Dropper::INTERVAL as usize;
 
 /// The trails of all players, or of all monsters, by slot.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Trails {
     rule: TrailRule,
     ring: usize,
-    // Atomic only so that workers can drop crumbs for scattered slots; no two share one.
-    x: Vec<AtomicI32>,
-    y: Vec<AtomicI32>,
-    droppers: Vec<Dropper>,
+    /// A vector of padding, the rings, and another vector of padding.
+    x: Vec<i32>,
+    y: Vec<i32>,
+    /// `None` for a slot that leaves no trail.
+    droppers: Vec<Option<Dropper>>,
     /// How many live crumbs fell on each of the last `life` ticks.
     fallen: Vec<u64>,
     live: u64,
+    /// For each beat, as of this tick: the place of the newest crumb, and how many may be alive.
+    heads: [(usize, usize); BEATS],
 }
 
 impl Trails {
     pub fn new(rule: TrailRule) -> Self {
         Self {
             rule,
-            ring: rule.most_crumbs(),
+            ring: rule.most_crumbs().max(1),
             x: Vec::new(),
             y: Vec::new(),
             droppers: Vec::new(),
             fallen: vec![0; rule.life as usize],
             live: 0,
+            heads: [(0, 0); BEATS],
         }
     }
 
@@ -46,15 +51,14 @@ impl Trails {
     /// Gives a slot a trail, with these crumbs in it.
     pub fn open(&mut self, slot: usize, dropper: Dropper, crumbs: &[Crumb]) {
         if slot >= self.droppers.len() {
-            self.droppers.resize(slot + 1, dropper);
-            self.x
-                .resize_with((slot + 1) * self.ring, || AtomicI32::new(EMPTY));
-            self.y
-                .resize_with((slot + 1) * self.ring, AtomicI32::default);
+            self.droppers.resize(slot + 1, None);
+            self.x.resize(self.start(slot + 1) + MAX_LANES, EMPTY);
+            self.y.resize(self.x.len(), 0);
         }
-        self.droppers[slot] = dropper;
+        self.droppers[slot] = Some(dropper);
         for crumb in crumbs {
-            self.drop_crumb(slot, dropper, crumb.tick, crumb.at);
+            let index = self.start(slot) + self.head(dropper, crumb.tick).0;
+            (self.x[index], self.y[index]) = (crumb.at.x, crumb.at.y);
             self.fallen[(crumb.tick % self.rule.life) as usize] += 1;
             self.live += 1;
         }
@@ -68,65 +72,96 @@ impl Trails {
             .map(|crumb| crumb.tick % self.rule.life);
         let removed = ticks.map(|tick| fallen[tick as usize] -= 1).count();
         (self.fallen, self.live) = (fallen, self.live - removed as u64);
-        for x in self.x.iter_mut().skip(slot * self.ring).take(self.ring) {
-            *x.get_mut() = EMPTY;
-        }
+        let ring = self.start(slot)..self.start(slot + 1);
+        self.x[ring].fill(EMPTY);
+        self.droppers[slot] = None;
     }
 
-    #[inline]
-    pub fn drop_crumb(&self, slot: usize, dropper: Dropper, now: u32, at: Point) {
-        if self.ring > 0 {
-            let place = slot * self.ring + (dropper.drops_by(now) % self.ring as u32) as usize;
-            self.x[place].store(at.x, Relaxed);
-            self.y[place].store(at.y, Relaxed);
+    /// Moves on to tick `now`, in which these slots drop a crumb each, and the oldest decay.
+    pub fn advance(&mut self, now: u32, drops: impl Iterator<Item = (usize, Point)>) {
+        self.heads = std::array::from_fn(|beat| self.head(Dropper::monster(beat as u8), now));
+        let (newest, mut dropped) = (self.heads[Dropper::on_beat(now).beat()].0, 0);
+        for (slot, at) in drops {
+            let index = self.start(slot) + newest;
+            (self.x[index], self.y[index]) = (at.x, at.y);
+            dropped += 1;
         }
-    }
-
-    /// Counts this tick's new crumbs in, and those that decay now out.
-    pub fn tally(&mut self, now: u32, dropped: u64) {
         if let Some(tick) = now.checked_rem(self.rule.life) {
             let decayed = std::mem::replace(&mut self.fallen[tick as usize], dropped);
             self.live = self.live + dropped - decayed;
         }
     }
 
-    /// A slot's live crumbs, newest first.
-    #[inline]
-    pub fn crumbs(&self, slot: usize, now: u32) -> impl Iterator<Item = Crumb> + '_ {
-        let dropper = self.droppers.get(slot).filter(|_| self.ring > 0);
-        let (mut place, mut age) = dropper.map_or((0, self.rule.life), |dropper| {
-            (
-                (dropper.drops_by(now) % self.ring as u32) as usize,
-                dropper.newest_age(now),
-            )
-        });
-        std::iter::from_fn(move || {
-            let index = (age < self.rule.life).then_some(slot * self.ring + place)?;
-            let at = Point::new(self.x[index].load(Relaxed), self.y[index].load(Relaxed));
-            let crumb = Crumb {
-                at,
-                tick: now.wrapping_sub(age),
-            };
-            place = if place == 0 { self.ring } else { place } - 1;
-            age += Dropper::INTERVAL;
-            (at.x != EMPTY).then_some(crumb)
-        })
-    }
-}
-
-impl Clone for Trails {
-    fn clone(&self) -> Self {
-        let copy = |ring: &[AtomicI32]| {
-            ring.iter()
-                .map(|value| value.load(Relaxed).into())
-                .collect()
-        };
-        Self {
-            x: copy(&self.x),
-            y: copy(&self.y),
-            droppers: self.droppers.clone(),
-            fallen: self.fallen.clone(),
-            ..*self
+    /// Asks for a slot's rings ahead of their use.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: usize) {
+        for rings in [&self.x, &self.y] {
+            rings
+                .get(self.start(slot)..)
+                .and_then(<[i32]>::first_chunk::<15>)
+                .map(prefetch);
         }
+    }
+
+    /// A slot's crumbs in this tick, newest first after skipping some, and how many live ones there
+    /// are from the first lane on. Where none has fallen yet, a lane is out of any range.
+    #[inline(always)]
+    pub fn lanes<S: Simd>(&self, simd: S, slot: usize, skip: usize) -> (Points<S>, usize) {
+        let Some(&Some(dropper)) = self.droppers.get(slot) else {
+            return (Points::splat(simd, Point::default()), 0);
+        };
+        let (newest, alive) = self.heads[dropper.beat()];
+        let place = if newest + skip >= self.ring {
+            newest + skip - self.ring
+        } else {
+            newest + skip
+        };
+        // Lanes past the end of the ring come from one ring's length before.
+        let (before_end, first) = (simd.before(place, self.ring), self.start(slot) + place);
+        let wrapped = if place + S::LANES > self.ring {
+            first - self.ring
+        } else {
+            first
+        };
+        let crumbs = Points {
+            x: before_end.ints(simd.load(&self.x, first), simd.load(&self.x, wrapped)),
+            y: before_end.ints(simd.load(&self.y, first), simd.load(&self.y, wrapped)),
+        };
+        (crumbs, alive - skip)
+    }
+
+    /// A slot's live crumbs, newest first.
+    pub fn crumbs(&self, slot: usize, now: u32) -> impl Iterator<Item = Crumb> + '_ {
+        let dropper = self.droppers.get(slot).copied().flatten();
+        let (newest, alive) = dropper.map_or((0, 0), |dropper| self.head(dropper, now));
+        let latest = now.wrapping_sub(dropper.map_or(0, |dropper| dropper.newest_age(now)));
+        let crumb = move |older: usize| {
+            let index = self.start(slot) + (newest + older) % self.ring;
+            let tick = latest.wrapping_sub(older as u32 * Dropper::INTERVAL);
+            Crumb {
+                at: Point::new(self.x[index], self.y[index]),
+                tick,
+            }
+        };
+        (0..alive)
+            .map(crumb)
+            .take_while(|crumb| crumb.at.x != EMPTY)
+    }
+
+    #[inline(always)]
+    fn start(&self, slot: usize) -> usize {
+        MAX_LANES + slot * self.ring
+    }
+
+    fn head(&self, dropper: Dropper, now: u32) -> (usize, usize) {
+        let alive = self
+            .rule
+            .life
+            .saturating_sub(dropper.newest_age(now))
+            .div_ceil(Dropper::INTERVAL);
+        (
+            self.ring - 1 - dropper.drops_by(now) as usize % self.ring,
+            alive as usize,
+        )
     }
 }

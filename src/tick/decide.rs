@@ -105,6 +105,7 @@ impl Chunk<'_> {
         // Each memory is a cache miss; asked for together, they arrive together.
         for &index in indices {
             memories.prefetch(slot(index));
+            stage.planner.prefetch(slot(index));
         }
         for &index in indices {
             let (mut memory, index) = (memories.lock(slot(index)), index as usize);

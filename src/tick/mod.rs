@@ -22,13 +22,13 @@ use crate::grid::{Point, Points};
 use crate::mind::{Outbox, Percept, Sense};
 use crate::plan::Solutions;
 use crate::profile::{Phase, Stopwatch};
-use crate::simd::{Ints, Isa, Simd};
+use crate::simd::{Ints, Isa, MAX_LANES, Simd, Vectors};
 use crate::stage::Stage;
 use crate::store::{Columns, Key, PAD, PlayerStrips, Rows, Strips};
 use tables::Tables;
 
 /// Rows in one task. What a phase touches of them fits the second-level cache many times over.
-const CHUNK: usize = 1024;
+const CHUNK: usize = 2048;
 
 impl FastHorde {
     fn tick(&mut self, stage: &mut Stage, means: Means, watch: &mut Stopwatch) {
@@ -57,6 +57,7 @@ struct Worker {
     smell: smell::Scratch,
     decide: decide::Scratch,
     separate: separate::Scratch,
+    steer: steer::Scratch,
     outbox: Outbox,
     solutions: Solutions,
 }
@@ -135,6 +136,45 @@ fn chunks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
 fn writable(rows: &mut Rows) -> Columns<&mut [i32]> {
     let end = rows.padded_range().end;
     rows.columns.map(|column| &mut column[PAD..end])
+}
+
+/// A vector for each row of a chunk, as the bits of floats.
+struct VectorColumn {
+    x: [i32; CHUNK + MAX_LANES],
+    y: [i32; CHUNK + MAX_LANES],
+}
+
+impl Default for VectorColumn {
+    fn default() -> Self {
+        Self {
+            x: [0; CHUNK + MAX_LANES],
+            y: [0; CHUNK + MAX_LANES],
+        }
+    }
+}
+
+impl VectorColumn {
+    #[inline(always)]
+    fn lanes<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
+        Vectors::new(
+            simd.load(&self.x, index).as_floats(),
+            simd.load(&self.y, index).as_floats(),
+        )
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&self, indices: Ints<S>) -> Vectors<S> {
+        Vectors::new(
+            indices.gather(&self.x).as_floats(),
+            indices.gather(&self.y).as_floats(),
+        )
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, index: usize, vectors: Vectors<S>) {
+        vectors.x.as_bits().store(&mut self.x, index);
+        vectors.y.as_bits().store(&mut self.y, index);
+    }
 }
 
 /// One chunk's percepts.

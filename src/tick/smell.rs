@@ -1,32 +1,40 @@
 //! Drops this tick's breadcrumbs, and finds the newest that each alert monster smells.
 //!
-//! The newest crumb in range is often hidden, as its owner is. So the rays go out in waves, newest
-//! crumbs first: few are wasted on older ones, and the ray kernel still gets full vectors.
+//! The newest crumb in range is usually clear, but may be hidden, as its owner is. So the rays go
+//! out in waves, newest crumbs first: few are wasted on older ones, and the ray kernel still gets
+//! full vectors.
 
 use std::ops::Range;
 
 use super::{FastHorde, Percepts, Scene, chunks};
 use crate::grid::{Point, Points};
-use crate::mind::{Dropper, Percept, Sense, prefers_scent, sniffs};
+use crate::mind::{Dropper, Percept, Sense, State, prefers_scent, sniffs};
 use crate::profile::Counters;
-use crate::simd::{Isa, List, Simd, dispatch, set_lanes};
+use crate::simd::{Isa, List, Simd, dispatch};
 use crate::stage::Stage;
 use crate::store::{Key, Tag, Trails};
 
-/// Crumbs that each monster tries in the first wave. Each later wave tries twice as many.
-const FIRST_WAVE: usize = 4;
+/// How many crumbs, from the newest in range, each monster tries in the first waves. Later waves
+/// try a vector of them.
+const FIRST_WAVES: [usize; 2] = [1, 3];
 
 #[derive(Default)]
 pub struct Scratch {
-    /// The rows that have yet to smell a crumb.
-    noses: List<1>,
-    rest: List<1>,
+    /// A slot, and where it drops a crumb.
+    drops: List<3>,
+    /// A row that has yet to smell a crumb, and how many it has ruled out.
+    noses: List<2>,
+    rest: List<2>,
     /// A row, and a crumb in its range.
     scents: List<3>,
     clear: List<3>,
+    /// For each row of the chunk, 1 once it has found its crumb.
+    served: Vec<i32>,
     rays: u64,
-    dropped: u64,
 }
+
+/// The monsters' trails and the players'.
+type AllTrails<'a> = [&'a Trails; 2];
 
 #[inline(never)]
 pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counters) {
@@ -49,19 +57,30 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         strips,
         players,
     };
-    drop_for_players(stage, player_trails);
+    let droppers = (Dropper::on_beat(stage.tick) == Dropper::PLAYER)
+        .then(|| stage.players.roster.live_slots());
+    player_trails.advance(
+        stage.tick,
+        droppers
+            .into_iter()
+            .flatten()
+            .map(|slot| (slot, stage.players.at(slot))),
+    );
     if tables.any_leaves_trail {
+        crew.workers().for_each(|worker| worker.smell.drops.clear());
         crew.share(chunks(rows.range()), |worker, rows| {
-            worker.smell.dropped += drop_for_monsters(isa, &scene, rows, monster_trails);
+            list_drops(isa, &scene, rows, &mut worker.smell.drops)
         });
-        let dropped = crew
-            .workers()
-            .map(|worker| std::mem::take(&mut worker.smell.dropped))
-            .sum();
-        monster_trails.tally(stage.tick, dropped);
+        let lists = crew.workers().map(|worker| &worker.smell.drops);
+        let drops = lists.flat_map(|drops| (0..drops.len()).map(|item| drops.get(item)));
+        monster_trails.advance(
+            stage.tick,
+            drops.map(|[slot, x, y]| (slot as usize, Point::new(x, y))),
+        );
     }
     crew.share(findings.chunks(rows), |worker, (rows, found)| {
         sniff(
+            isa,
             &scene,
             [monster_trails, player_trails],
             rows,
@@ -76,123 +95,154 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
     counters.crumbs = player_trails.live() + monster_trails.live();
 }
 
-fn drop_for_players(stage: &Stage, trails: &mut Trails) {
-    let mut dropped = 0;
-    if Dropper::PLAYER.newest_age(stage.tick) == 0 {
-        for slot in stage.players.roster.live_slots() {
-            trails.drop_crumb(slot, Dropper::PLAYER, stage.tick, stage.players.at(slot));
-            dropped += 1;
-        }
-    }
-    trails.tally(stage.tick, dropped);
-}
-
 dispatch! {
-    fn drop_for_monsters(scene: &Scene, rows: Range<usize>, trails: &Trails) -> u64 = drop_in_lanes
+    fn list_drops(scene: &Scene, rows: Range<usize>, drops: &mut List<3>) = list_drops_in_lanes
 }
 
 #[inline(always)]
-fn drop_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, trails: &Trails) -> u64 {
-    let (columns, now, mut dropped) = (scene.columns, scene.stage.tick, 0);
-    for start in rows.clone().step_by(S::LANES) {
-        let tag = Tag(simd.load(&columns.tag, start));
-        let on_beat = ((tag.quirks() + now as i32) & (Dropper::INTERVAL as i32 - 1)).eq(0);
-        let drops = on_beat
-            & scene.tables.leaves_trail.ints(tag.kinds()).eq(1)
-            & simd.before(start, rows.end);
-        for row in set_lanes(drops.bits()).map(|lane| start + lane) {
-            trails.drop_crumb(
-                columns.slot(row),
-                Dropper::monster(columns.tag(row).quirk()),
-                now,
-                columns.at(row),
-            );
-            dropped += 1;
-        }
+fn list_drops_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, drops: &mut List<3>) {
+    let beat = Dropper::on_beat(scene.stage.tick).beat() as i32;
+    for row in rows.clone().step_by(S::LANES) {
+        let (tag, at) = (
+            Tag(simd.load(&scene.columns.tag, row)),
+            scene.places(simd, row),
+        );
+        let on_beat =
+            (tag.quirks() & (Dropper::INTERVAL as i32 - 1)).eq(beat) & simd.before(row, rows.end);
+        let leaves_trail = scene.tables.leaves_trail.ints(tag.kinds()).eq(1);
+        drops.push_lanes(
+            on_beat & leaves_trail,
+            [simd.load(&scene.columns.slot, row), at.x, at.y],
+        );
     }
-    dropped
 }
 
-/// `trails` are the monsters' and the players'.
-#[inline(never)]
-fn sniff(
+dispatch! {
+    fn sniff(scene: &Scene, trails: AllTrails, rows: Range<usize>, percepts: &mut Percepts, scratch: &mut Scratch) = sniff_in_lanes
+}
+
+#[inline(always)]
+fn sniff_in_lanes<S: Simd>(
+    simd: S,
     scene: &Scene,
-    trails: [&Trails; 2],
+    trails: AllTrails,
     rows: Range<usize>,
     percepts: &mut Percepts,
     scratch: &mut Scratch,
 ) {
-    list_noses(
-        scene.isa,
-        scene,
-        rows.clone(),
-        percepts.what,
-        &mut scratch.noses,
-    );
-    let mut wave = 0..FIRST_WAVE;
+    scratch.list_noses(simd, scene, rows.clone(), percepts.what);
+    for &row in scratch
+        .noses
+        .column(0)
+        .iter()
+        .filter(|_| scene.tables.any_leaves_trail)
+    {
+        let target = Key(scene.columns.target[row as usize]);
+        trails[usize::from(target.is_player())].prefetch(target.slot());
+    }
+    scratch.served.clear();
+    scratch.served.resize(rows.len(), 0);
+    let mut quotas = FIRST_WAVES.into_iter();
     while scratch.noses.len() > 0 {
-        scratch.list_scents(scene, trails, percepts, rows.start, wave.clone());
-        scratch.rays += scratch.scents.len() as u64;
-        cast_scents(scene.isa, scene, &scratch.scents, &mut scratch.clear);
+        scratch.list_scents(simd, scene, trails, quotas.next().unwrap_or(S::LANES));
+        scratch.cast_scents(simd, scene);
         scratch.take_newest(scene, percepts, rows.start);
-        wave = wave.end..wave.end + 2 * wave.len();
+        scratch.keep_unserved(simd, rows.start);
     }
 }
 
 impl Scratch {
-    /// Lists the crumbs of one wave that are in range, and in `rest` the noses that have older ones.
-    fn list_scents(
-        &mut self,
-        scene: &Scene,
-        trails: [&Trails; 2],
-        percepts: &Percepts,
-        first_row: usize,
-        wave: Range<usize>,
-    ) {
-        self.scents.clear();
-        self.rest.clear();
-        for &row in self.noses.column(0) {
-            let (tag, target) = (
-                scene.columns.tag(row as usize),
-                Key(scene.columns.target[row as usize]),
+    /// Lists the rows that sniff for a target that may have a trail.
+    #[inline(always)]
+    fn list_noses<S: Simd>(&mut self, simd: S, scene: &Scene, rows: Range<usize>, noticed: &[i32]) {
+        let lowest_key = if scene.tables.any_leaves_trail {
+            0
+        } else {
+            Key::PLAYER
+        };
+        let (when_none, when_another) = (
+            simd.ints(sniffing_states(None)),
+            sniffing_states(Some(Key(1))),
+        );
+        self.noses.clear();
+        for row in rows.clone().step_by(S::LANES) {
+            let (target, noticed) = (
+                simd.load(&scene.columns.target, row),
+                simd.load(noticed, row - rows.start),
             );
-            let noticed = percepts
-                .get(row as usize - first_row)
-                .map(|percept| percept.target);
-            if !sniffs(tag.state(), target, noticed) {
-                continue;
-            }
-            let (at, range) = (
-                scene.columns.at(row as usize),
-                scene.stage.bestiary[tag.kind()].smell_squared,
-            );
-            let trail =
-                trails[usize::from(target.is_player())].crumbs(target.slot(), scene.stage.tick);
-            let mut trail = trail.skip(wave.start);
-            for crumb in trail.by_ref().take(wave.len()) {
-                self.scents.push_if(
-                    at.distance_squared(crumb.at) <= range,
-                    [row, crumb.at.x, crumb.at.y],
-                );
-            }
-            self.rest.push_if(trail.next().is_some(), [row]);
+            let is_another = !(noticed & ((1 << Key::BITS) - 1)).eq(target);
+            let states = noticed
+                .eq(0)
+                .ints(when_none, simd.ints(when_another).only(is_another));
+            let sniffs = states.has_bit(Tag(simd.load(&scene.columns.tag, row)).states());
+            let is_nose = sniffs & target.gt(lowest_key - 1) & simd.before(row, rows.end);
+            self.noses
+                .push_lanes(is_nose, [simd.count_from(row), simd.ints(0)]);
         }
     }
 
-    /// Gives each nose the first of its clear crumbs, and keeps those that have none.
+    /// Tests a vector of each nose's crumbs for range, and lists `quota` of them from the first that
+    /// passes. The noses that have older ones go to `rest`.
+    #[inline(always)]
+    fn list_scents<S: Simd>(&mut self, simd: S, scene: &Scene, trails: AllTrails, quota: usize) {
+        self.scents.clear();
+        self.rest.clear();
+        for item in 0..self.noses.len() {
+            let [row, skip] = self.noses.get(item);
+            let (target, kind) = (
+                Key(scene.columns.target[row as usize]),
+                scene.columns.tag(row as usize).kind(),
+            );
+            let (crumbs, left) =
+                trails[usize::from(target.is_player())].lanes(simd, target.slot(), skip as usize);
+            let offset = Points::splat(simd, scene.columns.at(row as usize)).offset_to(crumbs);
+            let in_range = offset
+                .length_squared()
+                .le(scene.stage.bestiary[kind].smell_squared);
+            let tried = (in_range.bits().trailing_zeros() as usize + quota)
+                .min(S::LANES)
+                .min(left);
+            self.scents.push_lanes(
+                in_range & simd.before(0, tried),
+                [simd.ints(row), crumbs.x, crumbs.y],
+            );
+            self.rest.push_if(tried < left, [row, skip + tried as i32]);
+        }
+    }
+
+    #[inline(always)]
+    fn cast_scents<S: Simd>(&mut self, simd: S, scene: &Scene) {
+        self.rays += self.scents.len() as u64;
+        self.clear.clear();
+        for start in (0..self.scents.len()).step_by(S::LANES) {
+            let [rows, x, y] = self.scents.lanes(simd, start);
+            let active = simd.before(start, self.scents.len());
+            let is_clear =
+                scene
+                    .stage
+                    .walls
+                    .rays_are_clear(scene.places_of(rows), Points { x, y }, active);
+            self.clear.push_lanes(is_clear, [rows, x, y]);
+        }
+    }
+
+    /// Gives each nose the first of its clear crumbs.
+    #[inline(always)]
     fn take_newest(&mut self, scene: &Scene, percepts: &mut Percepts, first_row: usize) {
-        let mut last_row = 0;
         for item in 0..self.clear.len() {
             let [row, x, y] = self.clear.get(item);
-            if std::mem::replace(&mut last_row, row) == row {
-                continue;
-            }
-            let (row, crumb) = (row as usize, Point::new(x, y));
-            let noticed = percepts.get(row - first_row).map(|percept| percept.at);
-            if prefers_scent(scene.columns.at(row), crumb, noticed) {
+            let (row, index, crumb) = (row as usize, row as usize - first_row, Point::new(x, y));
+            let is_newest = std::mem::replace(&mut self.served[index], 1) == 0;
+            if is_newest
+                && prefers_scent(
+                    scene.columns.at(row),
+                    crumb,
+                    percepts.get(index).map(|other| other.at),
+                )
+            {
                 let target = Key(scene.columns.target[row]);
                 percepts.set(
-                    row - first_row,
+                    index,
                     Percept {
                         sense: Sense::Smell,
                         target,
@@ -201,60 +251,26 @@ impl Scratch {
                 );
             }
         }
+    }
+
+    #[inline(always)]
+    fn keep_unserved<S: Simd>(&mut self, simd: S, first_row: usize) {
         self.noses.clear();
-        let mut served = self.clear.column(0).iter().peekable();
-        for &row in self.rest.column(0) {
-            while served.next_if(|&&served| served < row).is_some() {}
-            self.noses.push_if(served.peek() != Some(&&row), [row]);
+        for start in (0..self.rest.len()).step_by(S::LANES) {
+            let [rows, skip] = self.rest.lanes(simd, start);
+            let is_unserved = (rows - first_row as i32).gather(&self.served).eq(0);
+            self.noses.push_lanes(
+                is_unserved & simd.before(start, self.rest.len()),
+                [rows, skip],
+            );
         }
     }
 }
 
-dispatch! {
-    /// Lists the rows whose target may have a trail, and is not the one that they have noticed.
-    fn list_noses(scene: &Scene, rows: Range<usize>, noticed: &[i32], noses: &mut List<1>) = list_noses_in_lanes
-}
-
-#[inline(always)]
-fn list_noses_in_lanes<S: Simd>(
-    simd: S,
-    scene: &Scene,
-    rows: Range<usize>,
-    noticed: &[i32],
-    noses: &mut List<1>,
-) {
-    let lowest_key = if scene.tables.any_leaves_trail {
-        0
-    } else {
-        Key::PLAYER
-    };
-    noses.clear();
-    for row in rows.clone().step_by(S::LANES) {
-        let (target, noticed) = (
-            simd.load(&scene.columns.target, row),
-            simd.load(noticed, row - rows.start),
-        );
-        let has_it = noticed.gt(0) & (noticed & ((1 << Key::BITS) - 1)).eq(target);
-        let may_sniff = target.gt(lowest_key - 1) & !has_it & simd.before(row, rows.end);
-        noses.push_lanes(may_sniff, [simd.count_from(row)]);
-    }
-}
-
-dispatch! {
-    fn cast_scents(scene: &Scene, scents: &List<3>, clear: &mut List<3>) = cast_scents_in_lanes
-}
-
-#[inline(always)]
-fn cast_scents_in_lanes<S: Simd>(simd: S, scene: &Scene, scents: &List<3>, clear: &mut List<3>) {
-    clear.clear();
-    for start in (0..scents.len()).step_by(S::LANES) {
-        let [rows, x, y] = scents.lanes(simd, start);
-        let active = simd.before(start, scents.len());
-        let is_clear =
-            scene
-                .stage
-                .walls
-                .rays_are_clear(scene.places_of(rows), Points { x, y }, active);
-        clear.push_lanes(is_clear, [rows, x, y]);
-    }
+/// A bit for each state that sniffs for target 0, having noticed this.
+fn sniffing_states(noticed: Option<Key>) -> i32 {
+    State::ALL
+        .iter()
+        .map(|&state| i32::from(sniffs(state, Key(0), noticed)) << state as i32)
+        .sum()
 }

@@ -9,7 +9,7 @@ mod players;
 
 use std::ops::Range;
 
-use super::{CHUNK, FastHorde, Percepts, Scene};
+use super::{FastHorde, Percepts, Scene, VectorColumn};
 use crate::grid::angle;
 use crate::mind::{Percept, Sense};
 use crate::profile::Counters;
@@ -116,31 +116,8 @@ fn listen(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &
     }
 }
 
-/// The unit vector that each row of a chunk faces along, as the bits of floats.
-struct Gazes {
-    x: Vec<i32>,
-    y: Vec<i32>,
-}
-
-impl Default for Gazes {
-    fn default() -> Self {
-        let column = vec![0; CHUNK + crate::simd::MAX_LANES];
-        Self {
-            x: column.clone(),
-            y: column,
-        }
-    }
-}
-
-impl Gazes {
-    #[inline(always)]
-    fn lanes<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
-        Vectors::new(
-            simd.load(&self.x, index).as_floats(),
-            simd.load(&self.y, index).as_floats(),
-        )
-    }
-}
+/// The unit vector that each row of a chunk faces along.
+type Gazes = VectorColumn;
 
 dispatch! {
     fn fill_gazes(scene: &Scene, rows: Range<usize>, gazes: &mut Gazes) = fill_gazes_in_lanes
@@ -150,8 +127,7 @@ dispatch! {
 fn fill_gazes_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, gazes: &mut Gazes) {
     for index in (0..rows.len()).step_by(S::LANES) {
         let gaze = angle::directions(simd.load(&scene.columns.pose, rows.start + index) & 0xffff);
-        gaze.x.as_bits().store(&mut gazes.x, index);
-        gaze.y.as_bits().store(&mut gazes.y, index);
+        gazes.store(index, gaze);
     }
 }
 

@@ -230,10 +230,7 @@ fn cone_extents<S: Simd>(
         rows - first_row as i32,
         Tag(rows.gather(&scene.columns.tag)).kinds(),
     );
-    let (x, y) = (
-        index.gather(&gazes.x).as_floats(),
-        index.gather(&gazes.y).as_floats(),
-    );
+    let Vectors { x, y } = gazes.gather(index);
     let half = Vectors::new(
         scene.tables.half_view_cos.floats(kind),
         scene.tables.half_view_sin.floats(kind),

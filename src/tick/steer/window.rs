@@ -9,6 +9,8 @@ use crate::simd::{Floats, Ints, Mask, Simd, Vectors};
 pub const CENTRE: i32 = 12;
 /// Bits from a tile to the one below it.
 pub const ROW: i32 = 5;
+/// No feeler this short reaches past the three by three tiles round its monster.
+pub const NARROW: f32 = 0.99 * TILE as f32;
 
 /// Five by five tiles a lane, row by row.
 pub struct Window<S: Simd> {
@@ -22,7 +24,7 @@ pub struct Window<S: Simd> {
 impl<S: Simd> Window<S> {
     #[inline(always)]
     pub fn around(walls: &Walls, at: Points<S>, feeler: Floats<S>) -> Self {
-        let is_wide = feeler.gt(0.99 * TILE as f32).any();
+        let is_wide = feeler.gt(NARROW).any();
         let left = (at.x >> 16) - 2;
         let (middle, shift) = (walls.byte_offsets(left, at.y >> 16), left & 7);
         let mut tiles = at.x.1.ints(0);
@@ -33,9 +35,18 @@ impl<S: Simd> Window<S> {
             }
         }
         Self {
+            is_wide,
+            ..Self::narrow(tiles, at)
+        }
+    }
+
+    /// A window whose tiles have been cut already.
+    #[inline(always)]
+    pub fn narrow(tiles: Ints<S>, at: Points<S>) -> Self {
+        Self {
             tiles,
             within: Vectors::from_ints(at.x & 0xffff, at.y & 0xffff),
-            is_wide,
+            is_wide: false,
         }
     }
 
