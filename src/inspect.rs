@@ -1,6 +1,7 @@
 //! What the tool reads of a level or a world past the public API: exact places, and tallies.
 
 use crate::grid::{Point, Walls, angle};
+use crate::mind::Sense;
 use crate::nav::Graph;
 use crate::profile::Span;
 use crate::{Event, KindId, Level, MonsterId, PlayerId, State, World};
@@ -39,6 +40,11 @@ pub fn players(world: &World) -> impl Iterator<Item = (PlayerId, Point)> {
     let players = &world.stage.players;
     let ids = players.roster.in_spawn_order().into_iter();
     ids.map(|id| (PlayerId(id), players.at(id.slot())))
+}
+
+/// Whether a monster knows of its target only because another has just told it.
+pub fn is_told(world: &World, monster: MonsterId) -> bool {
+    (world.record(monster)).is_some_and(|monster| monster.intent.sense == Sense::Hearsay)
 }
 
 /// Where an event happened.

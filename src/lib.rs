@@ -43,7 +43,7 @@ pub mod internals {
     pub use crate::random::Random;
     pub use crate::reference::Tiles;
     #[cfg(feature = "scenario")]
-    pub use crate::scenario::{origin, parse_count};
+    pub use crate::scenario::{free_place, noises, origin, parse_count, reinforce};
     pub use crate::text::{read_bytes, read_text};
     pub use crate::world::first_difference;
 

@@ -52,3 +52,7 @@ pub const RESULT_FILE_BYTES: u64 = 64 << 20;
 pub const TIMED_TICKS: u32 = 10_000_000;
 /// Threads that the tool starts.
 pub const THREADS: u32 = 1_024;
+/// Pixels along either side of a picture's view.
+pub const PICTURE_SIDE: u32 = 16_384;
+/// Pixels in a picture's view.
+pub const PICTURE_PIXELS: u64 = 100_000_000;

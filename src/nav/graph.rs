@@ -94,6 +94,11 @@ impl Graph {
         pairs
     }
 
+    /// Whether a node stands on this tile of the map.
+    pub fn has_node(&self, tile: Tile) -> bool {
+        self.nodes.at(tile).is_some()
+    }
+
     /// Visits the nodes joined to a tile, each with the [`cost`] of the edge. A wall has none.
     pub fn neighbours(&self, walls: &Walls, tile: Tile, mut visit: impl FnMut(Tile, u32)) {
         if walls.is_wall(tile) {

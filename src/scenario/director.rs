@@ -77,8 +77,12 @@ impl Director {
         Ok(())
     }
 
+    pub fn cues_at(&self, tick: u32) -> impl Iterator<Item = &Cue> {
+        script::due(&self.cues, tick)
+    }
+
     pub fn play_cues(&self, world: &mut World, tick: u32) -> Result<()> {
-        script::due(&self.cues, tick).try_for_each(|cue| {
+        self.cues_at(tick).try_for_each(|cue| {
             let tile = cue.at.tile();
             let outcome = match cue.action {
                 Action::Door { closed } => world.set_wall(tile.x, tile.y, closed),

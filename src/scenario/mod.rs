@@ -15,7 +15,8 @@ mod workload;
 use std::path::Path;
 
 pub use file::parse_count;
-pub use simulation::{Simulation, origin};
+pub use scatter::{free_place, reinforce};
+pub use simulation::{Simulation, noises, origin};
 
 use self::file::{Node, Outline, unknown};
 use crate::text::{read_text, tidy_text};
@@ -109,7 +110,8 @@ impl Scenario {
     /// `monster[0].facing`, and a value is TOML or else plain text.
     ///
     /// A built-in scenario that is given a `map.file` and no `crowd.monsters` gets as many
-    /// monsters as suit that map's floor.
+    /// monsters as suit that map's floor. A built-in dungeon of a set size grows to hold more
+    /// monsters.
     ///
     /// # Errors
     /// If the scenario is not valid once all the changes are made.
@@ -125,6 +127,9 @@ impl Scenario {
         let count_is_ours = find("crowd", "monsters").is_some_and(|n| n.citation.file().is_some());
         if self.is_built_in && count_is_ours && find("map", "file").is_some() {
             root.unset("crowd", "monsters");
+        }
+        if self.is_built_in {
+            make_room(&mut root)?;
         }
         Ok(Self {
             name: self.name.clone(),
@@ -158,5 +163,20 @@ impl Scenario {
             map, config, crowd, ..
         } = &self.outline;
         map.level(config.seed, crowd.as_ref())
+    }
+}
+
+/// Enlarges a dungeon whose size the file sets, if its crowd has outgrown it.
+fn make_room(root: &mut Node) -> Result<()> {
+    const LEAST_FLOOR_PER_MONSTER: u64 = 8;
+    let find = |table, key| root.find(table)?.find(key);
+    let floor = find("map", "floor_tiles").filter(|floor| floor.citation.file().is_some());
+    let count = |node: Option<&Node>| node?.whole(limits::MONSTERS as u64).ok();
+    let wanted = count(find("crowd", "monsters")).map(|count| count * LEAST_FLOOR_PER_MONSTER);
+    match (count(floor), wanted) {
+        (Some(floor), Some(wanted)) if wanted > floor => {
+            root.set("map.floor_tiles", &wanted.to_string())
+        }
+        _ => Ok(()),
     }
 }

@@ -53,6 +53,32 @@ pub fn floor_tile(walls: &Walls, random: &mut Random) -> Result<Tile> {
     tile.ok_or_else(|| Error::invalid("doors have shut every floor tile; leave one open"))
 }
 
+/// Spawns more monsters at random places, in the mix of kinds that the world has.
+pub fn reinforce(world: &mut World, count: usize) -> Result<()> {
+    let mut shares = vec![0.0; world.config().kinds.len()];
+    for kind in world.monsters().kinds() {
+        shares[kind.index()] += 1.0 / world.monster_count() as f64;
+    }
+    if world.monster_count() == 0 {
+        shares[0] = 1.0;
+    }
+    let mut random = fresh_stream(world);
+    for kind in deal(&shares).take(count) {
+        Breed::new(kind, world.config().kinds[kind].radius).spawn_anywhere(world, &mut random)?;
+    }
+    Ok(())
+}
+
+/// The centre of a random floor tile.
+pub fn free_place(world: &World) -> Result<glam::Vec2> {
+    Ok(Point::centre(floor_tile(world.walls(), &mut fresh_stream(world))?).to_vec2())
+}
+
+fn fresh_stream(world: &World) -> Random {
+    let (seed, monsters) = (world.config().seed, world.monster_count() as u64);
+    Random::keyed([seed, world.tick().into(), monsters])
+}
+
 /// Indices into `shares`, without end. However many are taken, each is near its share of them.
 pub fn deal(shares: &[f64]) -> impl Iterator<Item = usize> {
     let mut owed = vec![0.0; shares.len()];

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::director::Director;
+use super::script::Action;
 use super::{Scenario, setup, workload};
 use crate::{Error, Execution, PlayerId, Result, World, limits};
 
@@ -157,4 +159,13 @@ impl Simulation {
 /// For result files.
 pub fn origin(simulation: &Simulation) -> &Origin {
     &simulation.origin
+}
+
+/// The place and the loudness of each noise that the scenario made in the last tick.
+pub fn noises(simulation: &Simulation) -> impl Iterator<Item = (Vec2, f32)> {
+    let cues = simulation.director.cues_at(simulation.world.tick());
+    cues.filter_map(|cue| match cue.action {
+        Action::Noise { loudness } => Some((cue.at.to_vec2(), loudness)),
+        Action::Door { .. } => None,
+    })
 }

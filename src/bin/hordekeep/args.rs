@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use glam::UVec2;
 use hordekeep::internals::parse_count;
-use hordekeep::{Engine, Execution, Scenario, Threads, limits};
+use hordekeep::{Engine, Execution, Scenario, Simulation, Threads, limits};
 
 /// What is simulated.
 #[derive(clap::Args, Clone)]
@@ -117,6 +118,13 @@ impl WorldArgs {
                 .filter_map(|(key, value)| Some((key, value?))),
         )
     }
+}
+
+/// Sets a scenario up, and passes on what there was to say about it.
+pub fn set_up(scenario: &Scenario, execution: &ExecArgs) -> Result<Simulation> {
+    let simulation = Simulation::new(scenario, execution.execution()?)?;
+    crate::output::tell_remarks(simulation.notes(), simulation.warnings());
+    Ok(simulation)
 }
 
 /// A built-in name wins over a file of the same name, which `./name` still reaches.
@@ -231,6 +239,27 @@ pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
             .filter(|number| range.contains(number));
         number.ok_or_else(|| format!("must be a number from {low} to {high}"))
     }
+}
+
+/// A parser of sizes in pixels, such as `800x600`.
+pub fn size(least: u32) -> impl Fn(&str) -> Result<UVec2, String> + Clone {
+    move |text| {
+        let side = |side: &str| side.parse().ok().filter(|side| *side >= least);
+        let sides = text.split_once('x').and_then(|(x, y)| side(x).zip(side(y)));
+        let advice = format!("must be two numbers of at least {least} pixels, such as 800x600");
+        check_size(sides.ok_or(advice)?.into())
+    }
+}
+
+pub fn check_size(size: UVec2) -> Result<UVec2, String> {
+    let (side, pixels) = (limits::PICTURE_SIDE, limits::PICTURE_PIXELS);
+    if size.max_element() > side || size.as_u64vec2().element_product() > pixels {
+        let UVec2 { x, y } = size;
+        return Err(format!(
+            "{x} x {y} pixels is past the limit of {side} a side and {pixels} in all"
+        ));
+    }
+    Ok(size)
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {

@@ -2,14 +2,17 @@
 
 mod args;
 mod compare;
+mod draw;
 mod interrupt;
 mod map;
 mod measure;
 mod output;
 mod paths;
+mod play;
 #[cfg(unix)]
 mod profile;
 mod rays;
+mod render;
 mod run;
 mod scenario;
 mod stress;
@@ -46,6 +49,10 @@ enum Command {
     Rays(rays::Args),
     /// Route every query of a Moving AI .scen file
     Paths(paths::Args),
+    /// Draw a scenario's last tick as a PNG, or its run as a GIF
+    Render(render::Args),
+    /// Open a window, and be the player
+    Play(play::Args),
 }
 
 /// A check or a comparison that failed. Every other error is bad input.
@@ -71,6 +78,8 @@ fn main() -> ExitCode {
         Command::Map(args) => map::main(&args),
         Command::Rays(args) => rays::main(&args),
         Command::Paths(args) => paths::main(&args),
+        Command::Render(args) => render::main(&args),
+        Command::Play(args) => play::main(&args),
     };
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;

@@ -1,0 +1,111 @@
+//! Monsters and players. A monster's shape tells its kind, and its colour its state or its faction.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::canvas::{LETTER, text_width};
+use super::palette::{self, Colour, PLAYER, ROCK, TEXT};
+use super::{Canvas, Figure, Ink, PLAYER_RADIUS, Scene};
+
+/// A body with a smaller radius than this, in pixels, is a plain dot.
+const LEAST_SHAPE: f32 = 2.0;
+/// Pixels a tile below which words would hide the monsters.
+const LEAST_LABELLED_SCALE: f32 = 8.0;
+
+/// For each kind after the first, which is round: its corners, the turn to the first of them, and
+/// how far out the even and the odd ones lie. Further kinds use the shapes again.
+const SHAPES: [(u8, f32, [f32; 2]); 9] = [
+    (3, 0.75, [1.45, 1.45]),
+    (4, 0.125, [1.25, 1.25]),
+    (4, 0.0, [1.3, 1.3]),
+    (8, 0.0, [1.5, 0.65]),
+    (3, 0.25, [1.45, 1.45]),
+    (8, 0.125, [1.5, 0.65]),
+    (10, 0.75, [1.45, 0.7]),
+    (5, 0.75, [1.15, 1.15]),
+    (12, 0.25, [1.35, 0.8]),
+];
+
+pub fn draw_shape(canvas: &mut Canvas, kind: usize, centre: Vec2, radius: f32, colour: Colour) {
+    let Some(shape) = (kind % (SHAPES.len() + 1)).checked_sub(1) else {
+        return canvas.disc(centre, radius, colour);
+    };
+    let (corners, first, reach) = SHAPES[shape];
+    let corner = |index: u8| {
+        let way = Vec2::from_angle(TAU * (first + f32::from(index) / f32::from(corners)));
+        centre + way * radius * reach[usize::from(index % 2)]
+    };
+    canvas.polygon((0..corners).map(corner), colour);
+}
+
+pub fn draw_player(canvas: &mut Canvas, centre: Vec2, radius: f32) {
+    canvas.disc(centre, radius + 1.0, ROCK);
+    canvas.disc(centre, radius * 0.62, PLAYER);
+    canvas.ring(centre, radius, (radius * 0.2).max(1.0), PLAYER);
+}
+
+/// Words centred over a body of this radius.
+pub fn draw_label(canvas: &mut Canvas, centre: Vec2, radius: f32, text: &str, ink: Ink) {
+    let corner = centre - Vec2::new(text_width(text) / 2.0, radius + LETTER.y + 3.0);
+    canvas.text(corner + 1.0, text, Ink(ROCK, ink.1));
+    canvas.text(corner, text, ink);
+}
+
+impl Scene<'_> {
+    pub(super) fn draw_monster(&self, canvas: &mut Canvas, monster: &Figure) {
+        let (centre, radius) = (self.camera.pixel(monster.at), self.radius(monster));
+        let (kind, colour) = (monster.kind.index(), self.colour(monster));
+        if radius < LEAST_SHAPE {
+            return canvas.disc(centre, radius.max(1.0), colour);
+        }
+        draw_shape(canvas, kind, centre, radius + 1.0, ROCK);
+        draw_shape(canvas, kind, centre, radius, colour);
+        if radius >= 2.0 * LEAST_SHAPE {
+            let nose = [0.7, 1.6].map(|reach| centre + monster.gaze * radius * reach);
+            canvas.line(nose, radius * 0.25 + 1.5, ROCK);
+            canvas.line(nose, radius * 0.25, TEXT);
+        }
+    }
+
+    pub(super) fn draw_state(&self, canvas: &mut Canvas, monster: &Figure) {
+        if self.camera.scale >= LEAST_LABELLED_SCALE {
+            let ink = palette::mix(palette::of_state(monster.state), TEXT, 0.3).into();
+            let centre = self.camera.pixel(monster.at);
+            draw_label(
+                canvas,
+                centre,
+                self.radius(monster),
+                monster.state.name(),
+                ink,
+            );
+        }
+    }
+
+    pub(super) fn draw_players(&self, canvas: &mut Canvas) {
+        let radius = PLAYER_RADIUS * self.camera.scale;
+        // A few players must stand out at any scale; thousands must not hide the crowd.
+        let least = if self.world.player_count() > 16 {
+            0.5
+        } else {
+            4.0
+        };
+        for (_, at) in self
+            .world
+            .players()
+            .filter(|(_, at)| self.camera.sees(*at, 1.0))
+        {
+            match radius.max(least) {
+                radius if radius < LEAST_SHAPE => {
+                    canvas.disc(self.camera.pixel(at), radius, PLAYER)
+                }
+                radius => draw_player(canvas, self.camera.pixel(at), radius),
+            }
+        }
+    }
+
+    /// In pixels.
+    pub(super) fn radius(&self, monster: &Figure) -> f32 {
+        self.kind(monster).radius * self.camera.scale
+    }
+}

@@ -1,0 +1,115 @@
+//! Walls and floor, and the density map that stands in for a crowd too large to draw.
+
+use glam::{IVec2, UVec2, Vec2};
+use hordekeep::internals::inspect;
+use rayon::prelude::*;
+
+use super::palette::{self, Colour, FLOOR, ROCK, WALL, mix};
+use super::{Camera, Canvas, Scene};
+
+/// How thick the lit rim of a wall is, in tiles.
+const RIM: f32 = 0.22;
+/// The most samples along each side of a pixel that covers several tiles.
+const MOST_SAMPLES: f32 = 3.0;
+/// The side of a density cell is at least this many tiles, so that it holds a crowd and not one body.
+const CELL_TILES: f32 = 5.0;
+
+impl Scene<'_> {
+    pub(super) fn draw_ground(&self, canvas: &mut Canvas) {
+        if !self.camera.is_detailed() {
+            let floor = mix(FLOOR, WALL, 0.3);
+            return paint(canvas, self.camera, |pixel| {
+                mix(ROCK, floor, self.floor_share(pixel))
+            });
+        }
+        canvas.block(Vec2::ZERO, self.camera.size.as_vec2(), ROCK);
+        let rim = (RIM * self.camera.scale).round().max(1.0);
+        let runs = self.floor_runs();
+        for (grow, colour) in [(rim, WALL), (0.0, FLOOR)] {
+            for [from, to] in &runs {
+                canvas.block(from - grow, to - from + 2.0 * grow, colour);
+            }
+        }
+    }
+
+    /// The first and last tile of the map in view, with a border of one.
+    pub(super) fn tiles_in_view(&self) -> [IVec2; 2] {
+        let (first, last) = (self.camera.origin, self.camera.origin + self.camera.span());
+        let map = super::map_size(self.world);
+        [first - 1.0, last + 1.0].map(|corner| corner.clamp(Vec2::ZERO, map - 1.0).as_ivec2())
+    }
+
+    /// The corners, in pixels, of each stretch of floor along a row.
+    fn floor_runs(&self) -> Vec<[Vec2; 2]> {
+        let ([first, last], mut runs) = (self.tiles_in_view(), Vec::new());
+        let corner = |x, y| self.camera.pixel(IVec2::new(x, y).as_vec2()).round();
+        for y in first.y..=last.y {
+            let mut start = first.x;
+            for x in (first.x..=last.x + 1).filter(|&x| x > last.x || self.world.is_wall(x, y)) {
+                if x > start {
+                    runs.push([corner(start, y), corner(x, y + 1)]);
+                }
+                start = x + 1;
+            }
+        }
+        runs
+    }
+
+    /// How much of a pixel is floor.
+    fn floor_share(&self, pixel: UVec2) -> f32 {
+        let (walls, _) = inspect::terrain(self.world);
+        let side = self.camera.scale.recip().ceil().min(MOST_SAMPLES);
+        let is_floor = |index: &u32| {
+            let sample = UVec2::new(index % side as u32, index / side as u32).as_vec2();
+            let place = self.camera.place(pixel.as_vec2() + (sample + 0.5) / side);
+            !walls.is_wall(place.floor().as_ivec2())
+        };
+        (0..(side * side) as u32).filter(is_floor).count() as f32 / (side * side)
+    }
+
+    /// Colours the floor by how many monsters there are on each tile of it.
+    pub(super) fn draw_density(&self, canvas: &mut Canvas) {
+        let camera = self.camera;
+        let (size, cell) = (
+            camera.size,
+            (CELL_TILES * camera.scale).ceil().max(2.0) as u32,
+        );
+        let columns = size.x.div_ceil(cell);
+        let cell_of = |pixel: UVec2| (pixel.y / cell * columns + pixel.x / cell) as usize;
+        let pixel_of = |index: usize| UVec2::new(index as u32 % size.x, index as u32 / size.x);
+        let pixels = (0..size.element_product() as usize).into_par_iter();
+        let shares: Vec<f32> = pixels
+            .map(|index| self.floor_share(pixel_of(index)))
+            .collect();
+
+        let mut cells = vec![(0.0, 0.0); (columns * size.y.div_ceil(cell)) as usize];
+        for (index, share) in shares.iter().enumerate() {
+            cells[cell_of(pixel_of(index))].1 += share / camera.scale.powi(2);
+        }
+        for &place in self.world.monsters().positions() {
+            if camera.sees(place, 0.0) {
+                cells[cell_of(camera.pixel(place).as_uvec2().min(size - 1))].0 += 1.0;
+            }
+        }
+        // One monster on a sliver of floor at a cell's edge is no crowd.
+        let colour = |(monsters, floor): (f32, f32)| {
+            palette::of_density(monsters / floor.max(CELL_TILES * 2.0))
+        };
+        let colours: Vec<Colour> = cells.into_iter().map(colour).collect();
+        paint(canvas, camera, |pixel| {
+            let share = shares[(pixel.y * size.x + pixel.x) as usize];
+            mix(ROCK, colours[cell_of(pixel)], share)
+        });
+    }
+}
+
+fn paint(canvas: &mut Canvas, camera: &Camera, colour: impl Fn(UVec2) -> Colour + Sync) {
+    let width = canvas.size().x as usize;
+    let rows = canvas.pixels_mut().par_chunks_mut(width);
+    rows.zip(0..camera.size.y).for_each(|(row, y)| {
+        for (pixel, x) in row.iter_mut().zip(0..camera.size.x) {
+            let [red, green, blue] = colour(UVec2::new(x, y));
+            *pixel = [red, green, blue, u8::MAX];
+        }
+    });
+}

@@ -1,0 +1,143 @@
+//! What a picture shows of the recent past: tracks, and events that outlast their tick.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use glam::Vec2;
+use hordekeep::internals::noises;
+use hordekeep::{EventKind, KindId, Simulation, State, TICKS_PER_SECOND, Target, World};
+
+use super::{Camera, MARGIN, MOST_FIGURES, Overlay, Style};
+
+/// Ticks between two points of a track. It is odd, so that trembling would show.
+const TRACK_PERIOD: u32 = 3;
+/// The points kept of all tracks together. With more bodies in view, each track is shorter.
+const MOST_TRACK_POINTS: usize = 2_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Happening {
+    Spotted,
+    Attack,
+    Fire,
+    Guess,
+    Noise { loudness: f32 },
+}
+
+impl Happening {
+    /// How many ticks it shows for.
+    const fn life(self) -> u32 {
+        match self {
+            Self::Attack => 18,
+            Self::Spotted | Self::Fire => 36,
+            Self::Noise { .. } => 60,
+            Self::Guess => 150,
+        }
+    }
+}
+
+pub struct Mark {
+    pub what: Happening,
+    /// Where the doer stood.
+    pub from: Vec2,
+    pub to: Vec2,
+    tick: u32,
+}
+
+impl Mark {
+    /// How much of its life has passed, from 0 to 1.
+    pub fn age(&self, world: &World) -> f32 {
+        (world.tick() - self.tick) as f32 / self.what.life() as f32
+    }
+}
+
+/// A place, and what the body there was doing if it is a monster.
+pub type Step = (Vec2, Option<(KindId, State)>);
+
+/// It keeps only what happens near the view, so its size does not grow with the world's.
+pub struct History {
+    track_ticks: u32,
+    /// Oldest step first.
+    pub(super) tracks: BTreeMap<Target, VecDeque<Step>>,
+    pub(super) marks: Vec<Mark>,
+}
+
+impl History {
+    pub fn new(track_seconds: f32) -> Self {
+        Self {
+            track_ticks: (track_seconds * TICKS_PER_SECOND as f32) as u32,
+            tracks: BTreeMap::new(),
+            marks: Vec::new(),
+        }
+    }
+
+    /// How many ticks back a picture can show.
+    pub fn depth(&self) -> u32 {
+        self.track_ticks.max(Happening::Guess.life())
+    }
+
+    /// Takes note of the tick that has just run.
+    pub fn record(&mut self, simulation: &Simulation, camera: &Camera, style: &Style) {
+        let world = simulation.world();
+        self.marks.retain(|mark| mark.age(world) < 1.0);
+        for (at, loudness) in noises(simulation) {
+            self.add_noise(world, at, loudness);
+        }
+        if camera.is_detailed() {
+            self.add_events(world, camera);
+        }
+        if !(camera.is_detailed() && style.shows(Overlay::Tracks)) {
+            self.tracks.clear();
+        } else if world.tick().is_multiple_of(TRACK_PERIOD) {
+            self.extend_tracks(world, camera);
+        }
+    }
+
+    pub fn add_noise(&mut self, world: &World, at: Vec2, loudness: f32) {
+        self.marks.push(Mark {
+            what: Happening::Noise { loudness },
+            from: at,
+            to: at,
+            tick: world.tick(),
+        });
+    }
+
+    fn add_events(&mut self, world: &World, camera: &Camera) {
+        let near = world
+            .events()
+            .iter()
+            .filter(|event| camera.sees(event.at, MARGIN));
+        let marks = near.filter_map(|event| {
+            let what = match event.kind {
+                EventKind::Spotted => Happening::Spotted,
+                EventKind::Attack => Happening::Attack,
+                EventKind::Fire => Happening::Fire,
+                EventKind::Guess => Happening::Guess,
+                _ => return None,
+            };
+            Some(Mark {
+                what,
+                from: world.monster(event.monster)?.position,
+                to: event.at,
+                tick: world.tick(),
+            })
+        });
+        let room = MOST_FIGURES.saturating_sub(self.marks.len());
+        self.marks.extend(marks.take(room));
+    }
+
+    fn extend_tracks(&mut self, world: &World, camera: &Camera) {
+        let monsters = super::figures(world, camera, MARGIN)
+            .map(|one| (one.id.into(), (one.at, Some((one.kind, one.state)))));
+        let players = world.players().filter(|(_, at)| camera.sees(*at, MARGIN));
+        let players = players.map(|(id, at)| (id.into(), (at, None)));
+        let bodies: Vec<(Target, Step)> = players.chain(monsters).take(MOST_FIGURES).collect();
+        let length = (self.track_ticks / TRACK_PERIOD) as usize;
+        let length = length.min(MOST_TRACK_POINTS / bodies.len().max(1));
+        let mut old = std::mem::take(&mut self.tracks);
+        for (body, step) in bodies {
+            let mut track = old.remove(&body).unwrap_or_default();
+            track.push_back(step);
+            track.drain(..track.len().saturating_sub(length));
+            self.tracks.insert(body, track);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The colours. Those of the states and the factions stay apart under each kind of colour blindness.
+
+use hordekeep::State;
+
+/// Red, green and blue.
+pub type Colour = [u8; 3];
+
+const fn hex(code: u32) -> Colour {
+    [(code >> 16) as u8, (code >> 8) as u8, code as u8]
+}
+
+pub const ROCK: Colour = hex(0x0e1015);
+/// Wall that borders on floor.
+pub const WALL: Colour = hex(0x4b5263);
+pub const FLOOR: Colour = hex(0x232833);
+pub const PANEL: Colour = hex(0x171a21);
+pub const TEXT: Colour = hex(0xe6e8ec);
+pub const FAINT: Colour = hex(0x8d95a5);
+pub const PLAYER: Colour = hex(0xffffff);
+pub const WAYPOINT: Colour = hex(0x5f86b3);
+pub const FLAME: Colour = hex(0xff7a1a);
+pub const SPARK: Colour = hex(0xffe9a0);
+pub const SOUND: Colour = hex(0x4fe0c0);
+
+/// In the order of [`State::ALL`]: hunting is warm, and fear is blue.
+pub const STATES: [Colour; State::ALL.len()] = [
+    hex(0xbdb8ad),
+    hex(0x857f9e),
+    hex(0xe5391c),
+    hex(0xf59b23),
+    hex(0xfaf565),
+    hex(0xe884c6),
+    hex(0x8fe3ff),
+    hex(0x3d74ff),
+    hex(0x14a078),
+    hex(0x5c5852),
+];
+
+/// From Okabe and Ito's palette. Further factions use them again.
+pub const FACTIONS: [Colour; 7] = [
+    hex(0xf0e442),
+    hex(0x56b4e9),
+    hex(0x009e73),
+    hex(0xd55e00),
+    hex(0xcc79a7),
+    hex(0x0072b2),
+    hex(0xe69f00),
+];
+
+/// The density map's colours, which grow lighter, each with its monsters a floor tile.
+pub const HEAT: [(f32, Colour); 6] = [
+    (0.0, hex(0x2b2f55)),
+    (0.125, hex(0x35608d)),
+    (0.25, hex(0x21918c)),
+    (0.5, hex(0x5ec962)),
+    (1.0, hex(0xfde725)),
+    (2.0, hex(0xffffe0)),
+];
+
+pub fn of_state(state: State) -> Colour {
+    STATES[state as usize]
+}
+
+pub fn of_density(density: f32) -> Colour {
+    let next = HEAT.partition_point(|(stop, _)| *stop <= density);
+    let ((low, from), (high, to)) = (HEAT[next.max(1) - 1], HEAT[next.min(HEAT.len() - 1)]);
+    mix(from, to, (density - low) / (high - low).max(f32::EPSILON))
+}
+
+/// The colour this share of the way from one to the other.
+pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
+    let share = share.clamp(0.0, 1.0);
+    std::array::from_fn(|channel| {
+        let (from, to) = (f32::from(from[channel]), f32::from(to[channel]));
+        (from + (to - from) * share + 0.5) as u8
+    })
+}
+
+/// The colours that pictures mostly consist of, for a format that has room for under 256.
+pub fn common() -> Vec<Colour> {
+    let mut colours = vec![ROCK, WALL, FLOOR, PANEL];
+    let mut ramp = |from, to, shares: &[f32]| {
+        colours.extend(shares.iter().map(|share| mix(from, to, *share)));
+    };
+    let marks = [PLAYER, WAYPOINT, FLAME, SPARK, SOUND];
+    for ink in STATES.into_iter().chain(FACTIONS).chain(marks) {
+        ramp(FLOOR, ink, &[0.1, 0.2, 0.35, 0.55, 0.78, 1.0]);
+        ramp(ROCK, ink, &[0.45]);
+    }
+    for (from, to) in [(PANEL, TEXT), (PANEL, FAINT), (ROCK, FLOOR)] {
+        ramp(from, to, &[0.25, 0.5, 0.75, 1.0]);
+    }
+    for pair in HEAT.windows(2) {
+        ramp(pair[0].1, pair[1].1, &[0.0, 0.25, 0.5, 0.75]);
+        ramp(ROCK, pair[0].1, &[0.33, 0.66]);
+    }
+    colours
+}

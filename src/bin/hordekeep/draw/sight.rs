@@ -1,0 +1,57 @@
+//! How far the floor reaches in a direction, for view cones and feelers.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{IVec2, Vec2};
+use hordekeep::World;
+
+/// The angle between two points of a cone's arc, in radians.
+const ARC_STEP: f32 = 0.07;
+/// Rays pass this far to either side of a wall's corner, in radians.
+const GRAZE: f32 = 0.001;
+
+/// The distance to the first wall along a unit vector, or `most` if that is less.
+pub fn free_length(world: &World, from: Vec2, way: Vec2, most: f32) -> f32 {
+    let (mut tile, step) = (from.floor().as_ivec2(), way.signum().as_ivec2());
+    let stride = way.abs().max(Vec2::splat(1e-9)).recip();
+    let mut next = ((tile + step.max(IVec2::ZERO)).as_vec2() - from).abs() * stride;
+    loop {
+        let axis = next.min_position();
+        tile[axis] += step[axis];
+        if next[axis] >= most || world.is_wall(tile.x, tile.y) {
+            return next[axis].min(most);
+        }
+        next[axis] += stride[axis];
+    }
+}
+
+/// The outline of what can be seen from `eye`, with `fov` in degrees.
+pub fn cone(world: &World, eye: Vec2, gaze: Vec2, fov: f32, range: f32) -> Vec<Vec2> {
+    let half = (fov / 360.0 * TAU / 2.0).min(PI);
+    let steps = (half / ARC_STEP).ceil().max(1.0) as i32;
+    let arc = (-steps..=steps).map(|step| half * step as f32 / steps as f32);
+    let past_corners = corners(world, eye, range)
+        .map(|corner| gaze.perp_dot(corner - eye).atan2(gaze.dot(corner - eye)))
+        .flat_map(|angle| [angle - GRAZE, angle + GRAZE]);
+    let mut angles: Vec<f32> = arc.chain(past_corners.filter(|a| a.abs() < half)).collect();
+    angles.sort_by(f32::total_cmp);
+    let ends = angles.into_iter().map(|angle| {
+        let way = Vec2::from_angle(angle).rotate(gaze);
+        eye + way * free_length(world, eye, way, range)
+    });
+    std::iter::once(eye).chain(ends).collect()
+}
+
+/// The points near `eye` where a wall's face turns.
+fn corners(world: &World, eye: Vec2, range: f32) -> impl Iterator<Item = Vec2> {
+    let [first, last] = [eye - range, eye + range].map(|corner| corner.ceil().as_ivec2());
+    let points = (first.y..last.y).flat_map(move |y| (first.x..last.x).map(move |x| (x, y)));
+    let turns = |&(x, y): &(i32, i32)| {
+        let [a, b, c, d] =
+            [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)].map(|(x, y)| world.is_wall(x, y));
+        !(a == b && c == d || a == c && b == d)
+    };
+    points
+        .filter(turns)
+        .map(|point| IVec2::from(point).as_vec2())
+}
