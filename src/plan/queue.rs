@@ -14,13 +14,15 @@ use crate::simd::{Ints, Mask, Simd};
 use crate::store::Handle;
 
 /// Each tick brings one unit of budget for this many monsters.
-const MONSTERS_PER_UNIT: usize = 50;
+const MONSTERS_PER_UNIT: usize = 20;
 /// The budget of the smallest world.
 const LEAST_BUDGET: usize = 128;
-/// The price of any request. Each `TILES_PER_UNIT` of distance adds one, up to `HIGHEST_PRICE`.
-const BASE_PRICE: u32 = 4;
-const TILES_PER_UNIT: u32 = 32;
-const HIGHEST_PRICE: u32 = 11;
+/// A search costs about the square of its distance, and so does a request, within these bounds.
+/// The budget then serves a hundredth of the monsters a tick with routes of up to 64 tiles, and
+/// all of them in nine seconds with routes of any length.
+const LOWEST_PRICE: u32 = 4;
+const HIGHEST_PRICE: u32 = 27;
+const SQUARE_TILES_PER_UNIT: u32 = 2_048;
 /// Waits of this many ticks or more are counted together.
 const LONGEST_COUNTED_WAIT: usize = 4_095;
 
@@ -105,8 +107,8 @@ impl Planner {
             let (slot, from) = (request.monster.slot(), request.from.tile());
             self.count_wait(now - request.asked);
             let goal = choose(&request);
-            let distance = goal.map_or(0, |goal| from.distance_squared(goal.tile()).isqrt() as u32);
-            let price = (BASE_PRICE + distance / TILES_PER_UNIT).min(HIGHEST_PRICE);
+            let squared = goal.map_or(0, |goal| from.distance_squared(goal.tile()) as u32);
+            let price = (LOWEST_PRICE + squared / SQUARE_TILES_PER_UNIT).min(HIGHEST_PRICE);
             budget = budget.saturating_sub(price as usize);
             match goal {
                 Some(goal) => jobs.push(Job {

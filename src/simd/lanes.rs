@@ -101,7 +101,7 @@ impl<S: Simd> Ints<S> {
     /// Whether bit number `index` is set.
     #[inline(always)]
     pub fn has_bit(self, index: impl Operand<S, Self>) -> Mask<S> {
-        ((self >> index) & 1).eq(1)
+        (self << (index.lanes(self.1) ^ 31)).lt(0)
     }
 
     /// The low 16 bits, as a signed number.

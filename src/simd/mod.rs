@@ -111,7 +111,12 @@ pub trait Simd: Copy + Send + Sync {
     /// The lanes of `column` from `start` on.
     #[inline(always)]
     fn load(self, column: &[i32], start: usize) -> Ints<Self> {
-        Ints(self.read(&column[start..start + Self::LANES]), self)
+        assert!(start < column.len().saturating_sub(Self::LANES - 1));
+        // SAFETY: the assertion covers both ends of the range, in one test where slicing takes two.
+        Ints(
+            self.read(unsafe { column.get_unchecked(start..start + Self::LANES) }),
+            self,
+        )
     }
 
     /// `first`, `first + 1`, and so on.

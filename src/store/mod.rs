@@ -1,6 +1,7 @@
 //! Who is in the world: handles, and the struct-of-arrays columns behind them.
 
 mod cached;
+mod column;
 mod handle;
 mod players;
 mod roster;
@@ -9,6 +10,7 @@ mod strips;
 mod trails;
 
 pub use cached::Cached;
+pub use column::Column;
 pub use handle::{Handle, Key, MonsterId, PlayerId, Target};
 pub use players::Players;
 pub use roster::{Roster, RosterRecord};

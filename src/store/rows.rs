@@ -3,7 +3,7 @@
 use crate::grid::Point;
 use crate::mind::{Body, Gait, Intent, Monster, Sense, State};
 use crate::simd::{Ints, MAX_LANES, Mask, Simd};
-use crate::store::Key;
+use crate::store::{Column, Key};
 
 /// Rows of padding before the first monster and after the last, so that kernels can load whole
 /// vectors, at any shift, with no tail loop. The first monster is in row `PAD`.
@@ -22,6 +22,11 @@ macro_rules! columns {
 
         impl<T> Columns<T> {
             const COUNT: usize = [$(stringify!($name)),*].len();
+
+            #[inline(always)]
+            pub fn view<'a, U>(&'a self, f: impl Fn(&'a T) -> U) -> Columns<U> {
+                Columns { $($name: f(&self.$name),)* }
+            }
 
             #[inline(always)]
             pub fn each(&self) -> [&T; Columns::<()>::COUNT] {
@@ -61,13 +66,38 @@ columns! {
 }
 
 /// The hot columns, kept sorted by place. Each is `PAD` rows, the monsters, and more padding.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Rows {
-    pub columns: Columns<Vec<i32>>,
+    columns: Columns<Column>,
     len: usize,
 }
 
+impl Default for Rows {
+    fn default() -> Self {
+        let mut next = 0;
+        let columns = Columns::<()>::default().map(|()| {
+            next += 1;
+            Column::new(next)
+        });
+        let mut rows = Self { columns, len: 0 };
+        rows.resize(0);
+        rows
+    }
+}
+
 impl Rows {
+    /// The whole columns, padding included.
+    #[inline]
+    pub fn columns(&self) -> Columns<&[i32]> {
+        self.columns.view(|column| &**column)
+    }
+
+    /// The columns from the first monster to the end of the last vector, to cut into chunks.
+    pub fn writable(&mut self) -> Columns<&mut [i32]> {
+        let rows = self.padded_range();
+        self.columns.map(|column| &mut column[rows.clone()])
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -87,7 +117,7 @@ impl Rows {
         self.len = len;
         let rows = self.padded_range().end + PAD;
         for column in self.columns.each_mut() {
-            column.resize(rows, 0);
+            column.resize(rows);
         }
         self.columns.y[..PAD].fill(NOWHERE);
         self.columns.y[PAD + len..].fill(NOWHERE);
@@ -108,13 +138,13 @@ impl Rows {
             memory,
             intent,
         } = monster;
-        let columns = &mut self.columns;
+        let mut columns = self.columns.map(|column| &mut **column);
         (columns.x[row], columns.y[row]) = (body.at.x, body.at.y);
         columns.velocity[row] = pack(body.velocity);
         columns.pose[row] = body.facing.into();
         columns.slot[row] = memory.id.slot() as i32;
         columns.tag[row] = Tag::born(*kind, monster.quirk()).0;
-        columns.map(Vec::as_mut_slice).set_intent(row, intent);
+        columns.set_intent(row, intent);
     }
 }
 

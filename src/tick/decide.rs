@@ -56,7 +56,7 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         ..
     } = horde;
     let (len, percepts) = (rows.len(), findings.chunks(rows));
-    let mut columns = super::writable(rows);
+    let mut columns = rows.writable();
     let [x, y, velocity, slot] = [
         &mut columns.x,
         &mut columns.y,

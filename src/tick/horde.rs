@@ -38,10 +38,8 @@ pub struct FastHorde {
 
 impl FastHorde {
     pub fn new(stage: &Stage) -> Self {
-        let mut rows = Rows::default();
-        rows.resize(0);
         Self {
-            rows,
+            rows: Rows::default(),
             memories: Memories::default(),
             row_of: Cached::default(),
             displaced: Vec::new(),
@@ -59,12 +57,12 @@ impl FastHorde {
     }
 
     fn row_of(&self, slot: usize) -> usize {
-        let slots = &self.rows.columns.slot[self.rows.range()];
+        let slots = &self.rows.columns().slot[self.rows.range()];
         locate(&self.row_of, slots, slot) + self.rows.range().start
     }
 
     fn read(&self, row: usize) -> Monster {
-        let columns = &self.rows.columns;
+        let columns = self.rows.columns();
         Monster {
             kind: columns.tag(row).kind(),
             body: columns.body(row),
@@ -75,7 +73,7 @@ impl FastHorde {
 
     fn write(&mut self, row: usize, monster: &Monster) {
         let is_sorted = row < self.strips.starts[self.strips.count()];
-        if is_sorted && self.rows.columns.at(row) != monster.body.at {
+        if is_sorted && self.rows.columns().at(row) != monster.body.at {
             self.displaced.push(row);
         }
         self.rows.write(row, monster);
@@ -125,7 +123,7 @@ impl Horde for FastHorde {
     }
 
     fn glimpse_all(&self, stage: &Stage, visit: &mut dyn FnMut(Glimpse)) {
-        let (columns, all_alive) = (&self.rows.columns, !stage.monsters.has_losses());
+        let (columns, all_alive) = (self.rows.columns(), !stage.monsters.has_losses());
         for row in self.rows.range() {
             let (slot, tag) = (columns.slot(row), columns.tag(row));
             if all_alive || stage.monsters.is_alive(slot) {
@@ -145,7 +143,7 @@ impl Horde for FastHorde {
         stage: &Stage,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
-        let ([min, max], strips, columns) = (corners, &self.strips, &self.rows.columns);
+        let ([min, max], strips, columns) = (corners, &self.strips, self.rows.columns());
         let indexed = strips.between(min.y - DRIFT, max.y + DRIFT);
         let indexed = indexed.flat_map(|strip| strips.run(strip, min.x - DRIFT, max.x + DRIFT));
         let appended = strips.starts[strips.count()]..self.rows.range().end;

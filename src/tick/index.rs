@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{CHUNK, FastHorde, chunks};
-use crate::simd::{Ints, Isa, Simd, dispatch, set_lanes};
+use crate::simd::{Ints, Isa, List, Simd, dispatch, set_lanes};
 use crate::stage::Stage;
 use crate::store::{Columns, PAD, Roster, Rows, STRIP_SHIFT, Strips};
 
@@ -66,7 +66,12 @@ impl Sorter {
 pub struct Scratch {
     departures: Vec<usize>,
     places: Vec<Place>,
+    /// The old row of each new one.
     sources: Vec<i32>,
+    /// For each vector of those, the first of the sixteen rows that it is picked from.
+    windows: Vec<usize>,
+    /// The new rows whose source is outside their vector's window.
+    strays: List<1>,
 }
 
 #[inline(never)]
@@ -82,7 +87,7 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
     crew.share(chunks(sorted), |worker, chunk| {
         find_departures(
             isa,
-            &rows.columns,
+            &rows.columns(),
             strips,
             &stage.monsters,
             chunk,
@@ -105,7 +110,7 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
     spare.resize(stage.monsters.len());
     strips.size_cells(spare.len());
     let moves = Moves {
-        from: &rows.columns,
+        from: rows.columns(),
         departures,
         arrivals,
         old_starts,
@@ -123,7 +128,7 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
 
 dispatch! {
     fn find_departures(
-        columns: &Columns<Vec<i32>>,
+        columns: &Columns<&[i32]>,
         strips: &Strips,
         roster: &Roster,
         rows: Range<usize>,
@@ -134,7 +139,7 @@ dispatch! {
 #[inline(always)]
 fn find_departures_in_lanes<S: Simd>(
     simd: S,
-    columns: &Columns<Vec<i32>>,
+    columns: &Columns<&[i32]>,
     strips: &Strips,
     roster: &Roster,
     rows: Range<usize>,
@@ -142,9 +147,9 @@ fn find_departures_in_lanes<S: Simd>(
 ) {
     for (strip, part) in strips.parts(rows) {
         for row in part.clone().step_by(S::LANES) {
-            let mut stays = (simd.load(&columns.y, row) >> STRIP_SHIFT).eq(strip as i32);
+            let mut stays = (simd.load(columns.y, row) >> STRIP_SHIFT).eq(strip as i32);
             if roster.has_losses() {
-                stays = stays & roster.are_alive(simd.load(&columns.slot, row));
+                stays = stays & roster.are_alive(simd.load(columns.slot, row));
             }
             if !stays.all() {
                 let leavers = (!stays & simd.before(row, part.end)).bits();
@@ -157,7 +162,7 @@ fn find_departures_in_lanes<S: Simd>(
 impl Sorter {
     /// Lists the arrivals, newly spawned rows among them, and works out where each strip will start.
     fn plan_moves(&mut self, rows: &Rows, strips: &mut Strips, roster: &Roster) {
-        let columns = &rows.columns;
+        let columns = rows.columns();
         self.old_starts.clone_from(&strips.starts);
         self.departures.sort_unstable();
         let appended = strips.starts[strips.count()]..rows.range().end;
@@ -202,7 +207,7 @@ struct Band<'a> {
 
 fn bands<'a>(rows: &'a mut Rows, strips: &'a mut Strips) -> impl Iterator<Item = Band<'a>> {
     let (count, stride, starts) = (strips.count(), strips.stride, &strips.starts);
-    let (mut columns, mut cells) = (super::writable(rows), strips.cells.as_mut_slice());
+    let (mut columns, mut cells) = (rows.writable(), strips.cells.as_mut_slice());
     let mut next = 0;
     std::iter::from_fn(move || {
         let first = next;
@@ -221,7 +226,7 @@ fn bands<'a>(rows: &'a mut Rows, strips: &'a mut Strips) -> impl Iterator<Item =
 
 /// Who goes where in this tick's sort.
 struct Moves<'a> {
-    from: &'a Columns<Vec<i32>>,
+    from: Columns<&'a [i32]>,
     departures: &'a [usize],
     arrivals: &'a [Place],
     old_starts: &'a [usize],
@@ -250,7 +255,7 @@ impl Moves<'_> {
             );
             sources.extend(places.iter().map(|place| place.row() as i32));
         }
-        copy_rows(isa, self.from, sources, &mut band.columns);
+        copy_rows(isa, &self.from, scratch, &mut band.columns);
     }
 
     fn list_stayers(&self, strip: usize, places: &mut Vec<Place>) {
@@ -317,36 +322,45 @@ fn fill_cells(cells: &mut [i32], places: &[Place], first_row: usize, cell_shift:
 }
 
 dispatch! {
-    fn copy_rows(from: &Columns<Vec<i32>>, sources: &[i32], to: &mut Columns<&mut [i32]>) = copy_rows_in_lanes
+    fn copy_rows(from: &Columns<&[i32]>, scratch: &mut Scratch, to: &mut Columns<&mut [i32]>) = copy_rows_in_lanes
 }
 
-/// The sources of one vector nearly always lie within sixteen rows, where two shuffles fetch them
-/// far quicker than a gather.
+/// The sources of one vector nearly all lie within sixteen rows, where two shuffles fetch them far
+/// quicker than a gather. The strays are then copied one by one.
 #[inline(always)]
 fn copy_rows_in_lanes<S: Simd>(
     simd: S,
-    from: &Columns<Vec<i32>>,
-    sources: &[i32],
+    from: &Columns<&[i32]>,
+    scratch: &mut Scratch,
     to: &mut Columns<&mut [i32]>,
 ) {
-    let whole = sources.len() - sources.len() % S::LANES;
-    for start in (0..whole).step_by(S::LANES) {
-        let rows = simd.load(sources, start);
-        let window = sources[start + S::LANES / 2] as usize - 8;
-        let within = rows - window as i32;
-        if S::LANES > 1 && (within >> 4).eq(0).all() {
-            for (from, to) in from.each().into_iter().zip(to.each_mut()) {
-                pick_of_sixteen(within, &from[window..window + 16]).store(to, start);
-            }
-        } else {
-            for (from, to) in from.each().into_iter().zip(to.each_mut()) {
-                rows.gather(from).store(to, start);
-            }
-        }
+    let Scratch {
+        sources,
+        windows,
+        strays,
+        ..
+    } = scratch;
+    let vectors = sources.chunks_exact(S::LANES);
+    windows.clear();
+    windows.extend(vectors.clone().map(|rows| rows[S::LANES / 2] as usize - 8));
+    strays.clear();
+    for (vector, (rows, &window)) in vectors.clone().zip(&*windows).enumerate() {
+        let is_within = ((simd.load(rows, 0) - window as i32) >> 4).eq(0);
+        strays.push_lanes(!is_within, [simd.count_from(vector * S::LANES)]);
+    }
+    for index in windows.len() * S::LANES..sources.len() {
+        strays.push_if(true, [index as i32]);
     }
     for (from, to) in from.each().into_iter().zip(to.each_mut()) {
-        for (to, &row) in to[whole..].iter_mut().zip(&sources[whole..]) {
-            *to = from[row as usize];
+        for ((to, rows), &window) in to
+            .chunks_exact_mut(S::LANES)
+            .zip(vectors.clone())
+            .zip(&*windows)
+        {
+            pick_of_sixteen(simd.load(rows, 0) - window as i32, &from[window..][..16]).store(to, 0);
+        }
+        for &index in strays.column(0) {
+            to[index as usize] = from[sources[index as usize] as usize];
         }
     }
 }

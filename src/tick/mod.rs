@@ -24,7 +24,7 @@ use crate::plan::Solutions;
 use crate::profile::{Phase, Stopwatch};
 use crate::simd::{Ints, Isa, MAX_LANES, Simd, Vectors};
 use crate::stage::Stage;
-use crate::store::{Columns, Key, PAD, PlayerStrips, Rows, Strips};
+use crate::store::{Column, Columns, Key, PlayerStrips, Rows, Strips};
 use tables::Tables;
 
 /// Rows in one task. What a phase touches of them fits the second-level cache many times over.
@@ -69,12 +69,11 @@ impl AsMut<Solutions> for Worker {
 }
 
 /// The sorted monsters and players, for a phase that looks at neighbours and moves nobody.
-#[derive(Clone, Copy)]
 struct Scene<'a> {
     isa: Isa,
     stage: &'a Stage,
     tables: &'a Tables,
-    columns: &'a Columns<Vec<i32>>,
+    columns: Columns<&'a [i32]>,
     strips: &'a Strips,
     players: &'a PlayerStrips,
 }
@@ -84,8 +83,8 @@ impl Scene<'_> {
     #[inline(always)]
     fn places<S: Simd>(&self, simd: S, row: usize) -> Points<S> {
         Points {
-            x: simd.load(&self.columns.x, row),
-            y: simd.load(&self.columns.y, row),
+            x: simd.load(self.columns.x, row),
+            y: simd.load(self.columns.y, row),
         }
     }
 
@@ -93,24 +92,30 @@ impl Scene<'_> {
     #[inline(always)]
     fn places_of<S: Simd>(&self, rows: Ints<S>) -> Points<S> {
         Points {
-            x: rows.gather(&self.columns.x),
-            y: rows.gather(&self.columns.y),
+            x: rows.gather(self.columns.x),
+            y: rows.gather(self.columns.y),
         }
     }
 
     #[inline(always)]
     fn aims<S: Simd>(&self, simd: S, row: usize) -> Points<S> {
         Points {
-            x: simd.load(&self.columns.aim_x, row),
-            y: simd.load(&self.columns.aim_y, row),
+            x: simd.load(self.columns.aim_x, row),
+            y: simd.load(self.columns.aim_y, row),
         }
     }
 }
 
 /// Three columns that carry one phase's findings to the next: first the percepts, later the pushes.
 /// They have no padding in front.
-#[derive(Clone, Default)]
-struct Findings([Vec<i32>; 3]);
+#[derive(Clone)]
+struct Findings([Column; 3]);
+
+impl Default for Findings {
+    fn default() -> Self {
+        Self([12, 13, 14].map(Column::new))
+    }
+}
 
 impl Findings {
     /// Each chunk of rows that hold monsters, with its part of the columns in whole vectors.
@@ -119,7 +124,7 @@ impl Findings {
         rows: &Rows,
     ) -> impl Iterator<Item = (Range<usize>, [&mut [i32]; 3])> + use<'_> {
         let [a, b, c] = self.0.each_mut().map(|column| {
-            column.resize(rows.padded_range().len(), 0);
+            column.resize(rows.padded_range().len());
             column.chunks_mut(CHUNK)
         });
         chunks(rows.range()).zip(a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]))
@@ -130,12 +135,6 @@ fn chunks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     rows.clone()
         .step_by(CHUNK)
         .map(move |start| start..rows.end.min(start + CHUNK))
-}
-
-/// The hot columns of the monsters, for a phase that cuts them into chunks to write to.
-fn writable(rows: &mut Rows) -> Columns<&mut [i32]> {
-    let end = rows.padded_range().end;
-    rows.columns.map(|column| &mut column[PAD..end])
 }
 
 /// A vector for each row of a chunk, as the bits of floats.

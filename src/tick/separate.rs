@@ -43,7 +43,7 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
         isa,
         stage,
         tables,
-        columns: &rows.columns,
+        columns: rows.columns(),
         strips,
         players,
     };
@@ -97,7 +97,7 @@ impl<S: Simd> Pushed<S> {
             scene,
             scene.places(simd, row),
             scene.aims(simd, row),
-            Tag(simd.load(&scene.columns.tag, row)),
+            Tag(simd.load(scene.columns.tag, row)),
         )
     }
 
@@ -124,7 +124,7 @@ impl<S: Simd> Pushed<S> {
         let radius = scene
             .tables
             .radius
-            .floats(Tag(simd.load(&scene.columns.tag, row)).kinds());
+            .floats(Tag(simd.load(scene.columns.tag, row)).kinds());
         self.add(scene.places(simd, row), radius, active);
     }
 }
@@ -192,11 +192,11 @@ fn across_in_lanes<S: Simd>(
     edgers: &List<2>,
     runs: &mut List<3>,
 ) {
-    let (columns, reach) = (scene.columns, 2 * scene.tables.largest_radius as i32);
+    let (columns, reach) = (&scene.columns, 2 * scene.tables.largest_radius as i32);
     runs.clear();
     for start in (0..edgers.len()).step_by(S::LANES) {
         let [rows, strip] = edgers.lanes(simd, start);
-        let x = rows.gather(&columns.x);
+        let x = rows.gather(columns.x);
         let [first, last] = scene.strips.runs(strip, x - reach, x + reach);
         runs.push_lanes(
             first.lt(last) & simd.before(start, edgers.len()),

@@ -53,7 +53,7 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         isa,
         stage,
         tables,
-        columns: &rows.columns,
+        columns: rows.columns(),
         strips,
         players,
     };
@@ -104,7 +104,7 @@ fn list_drops_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, drop
     let beat = Dropper::on_beat(scene.stage.tick).beat() as i32;
     for row in rows.clone().step_by(S::LANES) {
         let (tag, at) = (
-            Tag(simd.load(&scene.columns.tag, row)),
+            Tag(simd.load(scene.columns.tag, row)),
             scene.places(simd, row),
         );
         let on_beat =
@@ -112,7 +112,7 @@ fn list_drops_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, drop
         let leaves_trail = scene.tables.leaves_trail.ints(tag.kinds()).eq(1);
         drops.push_lanes(
             on_beat & leaves_trail,
-            [simd.load(&scene.columns.slot, row), at.x, at.y],
+            [simd.load(scene.columns.slot, row), at.x, at.y],
         );
     }
 }
@@ -167,14 +167,14 @@ impl Scratch {
         self.noses.clear();
         for row in rows.clone().step_by(S::LANES) {
             let (target, noticed) = (
-                simd.load(&scene.columns.target, row),
+                simd.load(scene.columns.target, row),
                 simd.load(noticed, row - rows.start),
             );
             let is_another = !(noticed & ((1 << Key::BITS) - 1)).eq(target);
             let states = noticed
                 .eq(0)
                 .ints(when_none, simd.ints(when_another).only(is_another));
-            let sniffs = states.has_bit(Tag(simd.load(&scene.columns.tag, row)).states());
+            let sniffs = states.has_bit(Tag(simd.load(scene.columns.tag, row)).states());
             let is_nose = sniffs & target.gt(lowest_key - 1) & simd.before(row, rows.end);
             self.noses
                 .push_lanes(is_nose, [simd.count_from(row), simd.ints(0)]);

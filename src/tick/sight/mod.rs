@@ -42,7 +42,7 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         isa,
         stage,
         tables,
-        columns: &rows.columns,
+        columns: rows.columns(),
         strips,
         players,
     };
@@ -126,7 +126,7 @@ dispatch! {
 #[inline(always)]
 fn fill_gazes_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, gazes: &mut Gazes) {
     for index in (0..rows.len()).step_by(S::LANES) {
-        let gaze = angle::directions(simd.load(&scene.columns.pose, rows.start + index) & 0xffff);
+        let gaze = angle::directions(simd.load(scene.columns.pose, rows.start + index) & 0xffff);
         gazes.store(index, gaze);
     }
 }

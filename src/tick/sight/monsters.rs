@@ -42,7 +42,7 @@ fn look_in_lanes<S: Simd>(
     let (rows, interests) = (nearest.rows.clone(), &scene.tables.monster_sight);
     scan.seekers.clear();
     for row in rows.clone().step_by(S::LANES) {
-        let tag = Tag(simd.load(&scene.columns.tag, row));
+        let tag = Tag(simd.load(scene.columns.tag, row));
         let range = interests.longest.floats(tag.kinds());
         let range = range.min(simd.load(&nearest.distance, row - rows.start).as_floats());
         let last = scene
@@ -84,7 +84,7 @@ fn listen_in_lanes<S: Simd>(
     for row in rows.clone().step_by(S::LANES) {
         let range = interests
             .longest
-            .floats(Tag(simd.load(&scene.columns.tag, row)).kinds());
+            .floats(Tag(simd.load(scene.columns.tag, row)).kinds());
         let listens =
             range.gt(0.0) & simd.load(noticed, row - rows.start).eq(0) & simd.before(row, rows.end);
         scan.seekers
@@ -176,7 +176,7 @@ impl Scan {
         self.retries.clear();
         for start in (0..self.seekers.len()).step_by(S::LANES) {
             let [rows, scanned] = self.seekers.lanes(simd, start);
-            let kind = Tag(rows.gather(&scene.columns.tag)).kinds();
+            let kind = Tag(rows.gather(scene.columns.tag)).kinds();
             let found = (rows - nearest.rows.start as i32).gather(&nearest.distance);
             let range = scene.tables.monster_sight.longest.ints(kind).min(found);
             self.retries.push_lanes(
@@ -200,7 +200,7 @@ fn test_run<S: Simd>(
 ) -> Mask<S> {
     let (seeker, first) = (row as usize, first as usize);
     let kind = scene.columns.tag(seeker).kind();
-    let others = Tag(simd.load(&scene.columns.tag, first));
+    let others = Tag(simd.load(scene.columns.tag, first));
     let offset = Points::splat(simd, scene.columns.at(seeker)).offset_to(scene.places(simd, first));
     let range = interests.ranges[usize::from(kind)]
         .floats(others.kinds())
@@ -228,7 +228,7 @@ fn cone_extents<S: Simd>(
 ) -> [Floats<S>; 4] {
     let (index, kind) = (
         rows - first_row as i32,
-        Tag(rows.gather(&scene.columns.tag)).kinds(),
+        Tag(rows.gather(scene.columns.tag)).kinds(),
     );
     let Vectors { x, y } = gazes.gather(index);
     let half = Vectors::new(

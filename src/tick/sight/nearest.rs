@@ -153,8 +153,8 @@ fn cast_pairs_in_lanes<S: Simd>(
     clear: &mut List<3>,
 ) {
     let (xs, ys, mark) = match players {
-        true => (&scene.players.x, &scene.players.y, PLAYER),
-        false => (&scene.columns.x, &scene.columns.y, 0),
+        true => (&*scene.players.x, &*scene.players.y, PLAYER),
+        false => (scene.columns.x, scene.columns.y, 0),
     };
     clear.clear();
     for start in (0..pairs.len()).step_by(S::LANES) {

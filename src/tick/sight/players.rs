@@ -33,7 +33,7 @@ fn pair_up_in_lanes<S: Simd>(
         let [player, start, end] = near.get(item);
         let place = Points::splat(simd, scene.players.at(player as usize));
         for row in (start as usize..end as usize).step_by(S::LANES) {
-            let kind = Tag(simd.load(&scene.columns.tag, row)).kinds();
+            let kind = Tag(simd.load(scene.columns.tag, row)).kinds();
             let offset = scene.places(simd, row).offset_to(place);
             let gaze = gazes.lanes(simd, row - nearest.rows.start);
             let may_see = simd.before(row, end as usize)

@@ -30,8 +30,8 @@ pub fn feel<S: Simd>(window: &Window<S>, heading: Vectors<S>, length: Floats<S>)
     away * (length.1.floats(1.0) / length.max(1.0))
 }
 
-/// How far a feeler gets: a grid walk of a fixed number of steps, with no branch. One that is at
-/// most a tile long crosses at most two grid lines, and any other at most four.
+/// How far a feeler gets: a grid walk of a fixed number of steps, with no branch. One that is under
+/// a tile long crosses at most one grid line each way, and any other at most four in all.
 #[inline(always)]
 fn reach<S: Simd>(
     window: &Window<S>,
@@ -44,11 +44,18 @@ fn reach<S: Simd>(
     let mut next_x = left.floats(within.x, simd.floats(TILE as f32) - within.x) * slowness.x;
     let mut next_y = up.floats(within.y, simd.floats(TILE as f32) - within.y) * slowness.y;
     let (step_x, step_y) = (left.ints(-1, 1), up.ints(-ROW, ROW));
+    if !window.is_wide {
+        let first_tile = next_x.lt(next_y).ints(step_x, step_y) + CENTRE;
+        let second = window
+            .is_wall(step_x + step_y + CENTRE)
+            .floats(next_x.max(next_y), length);
+        return window
+            .is_wall(first_tile)
+            .floats(next_x.min(next_y), second)
+            .min(length);
+    }
     let (mut bit, mut reach) = (simd.ints(CENTRE), length);
-    for crossing in 0..4 {
-        if crossing == 2 && !window.is_wide {
-            break;
-        }
+    for _ in 0..4 {
         let sideways = next_x.lt(next_y);
         bit = bit + sideways.ints(step_x, step_y);
         reach = window

@@ -27,7 +27,7 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
     } = horde;
     counters.feeler_rays = 6 * rows.len() as u64;
     let pushes = findings.chunks(rows);
-    let mut columns = super::writable(rows);
+    let mut columns = rows.writable();
     let chunks = pushes.map(|(rows, pushes)| (rows.len(), columns.split_off(CHUNK), pushes));
     crew.share(chunks, |worker, (len, columns, pushes)| {
         let chunk = Chunk {
