@@ -5,6 +5,7 @@ mod engine;
 mod error;
 mod grid;
 mod inspect;
+mod kernels;
 mod level;
 pub mod limits;
 mod mind;
@@ -43,12 +44,19 @@ pub mod internals {
     pub use crate::random::Random;
     pub use crate::reference::Tiles;
     #[cfg(feature = "scenario")]
-    pub use crate::scenario::{free_place, noises, origin, parse_count, reinforce};
+    pub use crate::scenario::{
+        free_place, noises, origin, parse_count, reinforce, stated_monsters,
+    };
     pub use crate::text::{read_bytes, read_text};
     pub use crate::world::first_difference;
 
     /// Exact places and tallies, read from a level or a world.
     pub mod inspect {
         pub use crate::inspect::*;
+    }
+
+    /// The kernels on their own, for benchmarks.
+    pub mod kernels {
+        pub use crate::kernels::*;
     }
 }

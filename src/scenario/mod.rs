@@ -180,3 +180,10 @@ fn make_room(root: &mut Node) -> Result<()> {
         _ => Ok(()),
     }
 }
+
+/// The monsters of a scenario's `[crowd]`, for one that states their number. It builds no level.
+pub fn stated_monsters(scenario: &Scenario) -> u64 {
+    let crowd = scenario.outline.crowd.as_ref();
+    let counts = crowd.and_then(|crowd| crowd.counts(0).ok());
+    counts.map_or(0, |(monsters, _)| monsters.into())
+}

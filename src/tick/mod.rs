@@ -16,6 +16,7 @@ mod tables;
 use std::ops::Range;
 
 pub use horde::FastHorde;
+pub use steer::cast_feelers;
 
 use crate::engine::Means;
 use crate::grid::{Point, Points};

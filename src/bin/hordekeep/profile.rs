@@ -9,7 +9,7 @@ use hordekeep::Simulation;
 
 use crate::args::{ExecArgs, WorldArgs, number};
 use crate::interrupt;
-use crate::measure::flame::{Flame, Sampler};
+use crate::measure::flame::{Flame, Sampler, TICKS};
 use crate::measure::machine::Setting;
 use crate::measure::record::Subject;
 use crate::measure::sample::{PHASES, phase_names, phase_times};
@@ -59,7 +59,7 @@ pub fn main(args: &Args) -> Result<()> {
     let warm = subject.simulation;
     let sampler = Sampler::start()?;
     let replay = Replay::run(&warm, ticks, Duration::from_secs_f64(args.seconds))?;
-    let flame = sampler.finish(phase_names().collect())?;
+    let flame = sampler.finish(TICKS, phase_names().collect())?;
     let (title, subtitle) = titles(scenario.name(), &warm, &replay, &flame);
     let table = format!("{title}\n{subtitle}\n\n{}\n", replay.shares(&flame));
     svg.finish_with(&flame.svg(title, subtitle)?)?;

@@ -1,5 +1,6 @@
 //! Moves every monster: seek or flee, feelers, pushes, then walls. Last, it turns.
 
+mod alone;
 mod feelers;
 mod forces;
 mod slide;
@@ -13,6 +14,7 @@ use crate::profile::Counters;
 use crate::simd::{Ints, Isa, List, Simd, Vectors, dispatch};
 use crate::stage::Stage;
 use crate::store::{Columns, Tag};
+pub use alone::cast_feelers;
 use forces::{Mover, accelerate, blend, feeler_length};
 use window::Window;
 

@@ -9,13 +9,24 @@ use pprof::{Frames, ProfilerGuard, ProfilerGuardBuilder, Report, Symbol, flamegr
 
 /// Samples a second. The kernel delivers about 250 at most, and a prime keeps out of step with ticks.
 const FREQUENCY: i32 = 199;
-/// The root of every stack.
-const ROOT: &str = "tick";
+pub const TICKS: Scope = Scope {
+    root: "tick",
+    entry: "::step",
+};
 /// Where samples go that are in a tick and in no phase, on the stepping thread and on the workers.
 const BETWEEN_PHASES: &str = "(between phases)";
 const WAITING: &str = "(workers looking for work)";
 /// Modules that only hand work on, and would bury the kernels under frames that say nothing.
 const PLUMBING: [&str; 2] = ["hordekeep::crew", "hordekeep::simd"];
+
+/// What a graph is of.
+#[derive(Clone, Copy)]
+pub struct Scope {
+    /// The root of every stack.
+    pub root: &'static str,
+    /// The calling thread's samples count within those of our functions whose names end in this.
+    pub entry: &'static str,
+}
 
 pub struct Sampler(ProfilerGuard<'static>);
 
@@ -34,10 +45,10 @@ impl Sampler {
         ))
     }
 
-    /// Keeps the samples that were taken during ticks.
-    pub fn finish(self, phases: Vec<&'static str>) -> Result<Flame> {
+    /// Keeps the samples that were taken within the scope.
+    pub fn finish(self, scope: Scope, phases: Vec<&'static str>) -> Result<Flame> {
         let mut builder = self.0.report();
-        builder.frames_post_processor(move |frames| regroup(frames, &phases));
+        builder.frames_post_processor(move |frames| regroup(frames, scope, &phases));
         let mut report = builder
             .build()
             .context("cannot read the profiler's samples")?;
@@ -84,8 +95,8 @@ impl Flame {
     }
 }
 
-/// Rewrites a stack as its phase and the functions below that. One outside a tick is emptied.
-fn regroup(stack: &mut Frames, phases: &[&str]) {
+/// Rewrites a stack as its phase and the functions below that. One out of scope is emptied.
+fn regroup(stack: &mut Frames, scope: Scope, phases: &[&str]) {
     let ours = stack
         .frames
         .iter()
@@ -94,7 +105,7 @@ fn regroup(stack: &mut Frames, phases: &[&str]) {
     let ours: Vec<(String, &Symbol)> = ours.collect();
     let mut all = stack.frames.iter().flatten();
     let on_worker = all.any(|symbol| symbol.name().contains("ThreadBuilder"));
-    if !on_worker && !ours.iter().any(|(name, _)| name.ends_with("::step")) {
+    if !on_worker && !ours.iter().any(|(name, _)| name.ends_with(scope.entry)) {
         return stack.frames.clear();
     }
     let phase = ours.iter().enumerate().find_map(|(depth, (name, symbol))| {
@@ -117,7 +128,7 @@ fn regroup(stack: &mut Frames, phases: &[&str]) {
     }
     *stack = Frames {
         frames: kept.into_iter().rev().map(|symbol| vec![symbol]).collect(),
-        thread_name: ROOT.into(),
+        thread_name: scope.root.into(),
         thread_id: 0,
         sample_timestamp: SystemTime::UNIX_EPOCH,
     };

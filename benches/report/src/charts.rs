@@ -1,0 +1,169 @@
+//! SVG charts. Every cost axis is linear and starts at zero, so lengths compare as costs do.
+
+use anyhow::Result;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::figures::{Spread, count, number};
+
+const WIDTH: u32 = 820;
+const ROW: u32 = 24;
+/// The height of a title, and of a legend.
+const HEADING: u32 = 34;
+const LABEL_WIDTH: u32 = 170;
+const INK: RGBColor = RGBColor(40, 44, 52);
+const GREY: RGBColor = RGBColor(165, 172, 182);
+/// Okabe and Ito's palette, which colour-blind readers can tell apart.
+const COLOURS: [RGBColor; 8] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(86, 180, 233),
+    RGBColor(213, 94, 0),
+    RGBColor(240, 228, 66),
+    RGBColor(90, 90, 90),
+];
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+/// Bars on one scale, under a title that gives their unit.
+pub struct Panel {
+    pub title: String,
+    pub bars: Vec<Bar>,
+}
+
+pub struct Bar {
+    pub label: String,
+    /// Laid end to end, in the colours of the legend.
+    pub parts: Vec<f64>,
+    /// Whether it is there only for comparison.
+    pub is_grey: bool,
+}
+
+pub fn bars(panels: &[Panel], legend: &[&str]) -> Result<String> {
+    let height_of = |panel: &Panel| HEADING + ROW * panel.bars.len() as u32 + 10;
+    let legend_height = if legend.is_empty() { 0 } else { HEADING };
+    draw(
+        panels.iter().map(height_of).sum::<u32>() + legend_height,
+        |mut rest| {
+            for panel in panels {
+                let area;
+                (area, rest) = rest.split_vertically(height_of(panel));
+                draw_panel(&area, panel)?;
+            }
+            draw_legend(&rest, legend)
+        },
+    )
+}
+
+fn draw_panel(area: &Area, panel: &Panel) -> Result<()> {
+    let total = |bar: &Bar| bar.parts.iter().sum::<f64>();
+    let longest = panel
+        .bars
+        .iter()
+        .map(total)
+        .fold(f64::MIN_POSITIVE, f64::max);
+    let area = titled(area, &panel.title)?;
+    let mut chart = ChartBuilder::on(&area)
+        .margin_left(LABEL_WIDTH)
+        .margin_bottom(10)
+        .build_cartesian_2d(0.0..longest * 1.12, panel.bars.len() as f64..0.0)?;
+    for (row, bar) in (0..).map(f64::from).zip(&panel.bars) {
+        let mut end = 0.0;
+        for (part, colour) in bar.parts.iter().zip(COLOURS.iter().cycle()) {
+            let corners = [(end, row + 0.15), (end + part, row + 0.85)];
+            chart.draw_series([Rectangle::new(
+                corners,
+                if bar.is_grey { GREY } else { *colour }.filled(),
+            )])?;
+            end += part;
+        }
+        let beside = |x, shift, words, side| {
+            EmptyElement::at((x, row + 0.5)) + Text::new(words, (shift, 0), text(16, side))
+        };
+        chart.draw_series([
+            beside(0.0, -8, bar.label.clone(), HPos::Right),
+            beside(end, 6, number(end), HPos::Left),
+        ])?;
+    }
+    Ok(())
+}
+
+/// A line of medians for each name, over counts of monsters, with whiskers for the ranges.
+pub fn lines(title: &str, lines: &[(String, Vec<(u64, Spread)>)]) -> Result<String> {
+    const HEIGHT: u32 = 380;
+    let points = || lines.iter().flat_map(|(_, points)| points);
+    let counts = Spread::of(points().map(|(monsters, _)| *monsters as f64));
+    let highest = points().map(|(_, spread)| spread.most).fold(1.0, f64::max);
+    draw(HEIGHT, |area| {
+        let (plot, legend) = area.split_vertically(HEIGHT - HEADING);
+        let plot = titled(&plot, title)?;
+        let mut chart = ChartBuilder::on(&plot)
+            .margin_right(30)
+            .x_label_area_size(50)
+            .y_label_area_size(60)
+            .build_cartesian_2d(
+                (counts.least / 1.3..counts.most * 1.3).log_scale(),
+                0.0..highest * 1.1,
+            )?;
+        (chart.configure_mesh().x_desc("monsters").y_labels(6))
+            .max_light_lines(0)
+            .bold_line_style(GREY.mix(0.35))
+            .label_style(("sans-serif", 16).into_font().color(&INK))
+            .x_label_formatter(&|monsters| count(monsters.round() as u64))
+            .y_label_formatter(&|ns| format!("{ns:.0}"))
+            .draw()?;
+        for ((_, points), colour) in lines.iter().zip(COLOURS.iter().cycle()) {
+            let medians = points.iter().map(|(x, y)| (*x as f64, y.median));
+            chart.draw_series(
+                LineSeries::new(medians, colour.filled().stroke_width(2)).point_size(4),
+            )?;
+            let whisker = |(x, y): &(u64, Spread)| {
+                PathElement::new([(*x as f64, y.least), (*x as f64, y.most)], colour)
+            };
+            chart.draw_series(points.iter().map(whisker))?;
+        }
+        draw_legend(
+            &legend,
+            &lines
+                .iter()
+                .map(|(name, _)| name.as_str())
+                .collect::<Vec<_>>(),
+        )
+    })
+}
+
+/// On white, so that it reads on a dark page too.
+fn draw(height: u32, fill: impl FnOnce(Area) -> Result<()>) -> Result<String> {
+    let mut svg = String::new();
+    let area = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+    area.fill(&WHITE)?;
+    fill(area.clone())?;
+    area.present()?;
+    drop(area);
+    Ok(svg)
+}
+
+/// Writes a title, and gives the area below it.
+fn titled<'a>(area: &Area<'a>, title: &str) -> Result<Area<'a>> {
+    area.draw_text(title, &text(19, HPos::Left), (12, 18))?;
+    Ok(area.split_vertically(HEADING).1)
+}
+
+fn draw_legend(area: &Area, names: &[&str]) -> Result<()> {
+    for (index, (name, colour)) in (0..).zip(names.iter().zip(COLOURS.iter().cycle())) {
+        let x = 60 + 92 * index;
+        area.draw(&Rectangle::new([(x, 8), (x + 12, 20)], colour.filled()))?;
+        area.draw_text(name, &text(16, HPos::Left), (x + 17, 14))?;
+    }
+    Ok(())
+}
+
+fn text(size: u32, side: HPos) -> TextStyle<'static> {
+    ("sans-serif", size)
+        .into_font()
+        .color(&INK)
+        .pos(Pos::new(side, VPos::Center))
+}

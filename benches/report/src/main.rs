@@ -1,0 +1,89 @@
+//! Measures hordekeep into benches/results, and writes BENCHMARKS.md and its charts from there.
+
+mod charts;
+#[path = "../../shared/contest.rs"]
+mod contest;
+mod figures;
+mod measure;
+mod page;
+mod results;
+mod tools;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+#[derive(Parser)]
+enum Command {
+    /// Write BENCHMARKS.md and its charts from the raw results
+    Write {
+        /// Write nothing, and exit 1 if a file would change
+        #[arg(long)]
+        check: bool,
+        /// Use the results of `measure --quick`
+        #[arg(long)]
+        quick: bool,
+    },
+    /// Build for release, measure afresh, and then write the page
+    Measure(measure::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Write { check, quick } => write_page(&output_root(quick), check),
+        Command::Measure(args) => {
+            let root = output_root(args.quick);
+            measure::run(&args, &root).and_then(|()| write_page(&root, false))
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(2)
+    })
+}
+
+fn repository() -> &'static Path {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.ancestors().nth(2).expect("this is benches/report")
+}
+
+/// A quick trial leaves the committed files alone.
+fn output_root(quick: bool) -> PathBuf {
+    repository().join(if quick { "target/quick" } else { "" })
+}
+
+fn write_page(root: &Path, check: bool) -> Result<ExitCode> {
+    let mut code = ExitCode::SUCCESS;
+    for (name, text) in page::files(&results::Results::load(root)?)? {
+        let path = root.join(name);
+        if !check {
+            write_file(&path, text.as_bytes())?;
+        } else if !fs::read_to_string(&path).is_ok_and(|old| old == text) {
+            eprintln!(
+                "{} does not match the raw results; run `write`",
+                path.display()
+            );
+            code = ExitCode::FAILURE;
+        }
+    }
+    Ok(code)
+}
+
+/// Whole or not at all.
+fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> Result<()> {
+        let folder = path.parent().context("it has no folder")?;
+        fs::create_dir_all(folder)?;
+        let create = |path: &Path| fs::File::create_new(path);
+        let mut file = tempfile::Builder::new().make_in(folder, create)?;
+        file.write_all(bytes)?;
+        Ok(file.into_temp_path().persist(path)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))?;
+    eprintln!("wrote {}", path.display());
+    Ok(())
+}
