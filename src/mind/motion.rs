@@ -10,15 +10,16 @@ use crate::random::Random;
 const TILES: f32 = TILE as f32;
 
 /// Velocity changes by at most this share of `run_speed` in a tick.
-pub const ACCELERATION: f32 = 0.25;
-/// Near its mark a monster covers this share of the rest each tick, so that it never overshoots.
-pub const APPROACH: f32 = 0.2;
-/// How far past a boundary it aims, so that it does cross it.
-pub const OVERSTEP: f32 = 0.1 * TILES;
+pub const ACCELERATION: f32 = 0.3;
+/// Near its mark a monster covers this share of the rest each tick. A pace that falls smoothly to
+/// nothing lets it settle against a push, where a sudden stop would make it tremble.
+pub const APPROACH: f32 = 0.5;
 /// A monster that walks or runs to a point stops this far from it.
-pub const STOP_SHORT: f32 = 0.15 * TILES;
+pub const STOP_SHORT: f32 = 0.1 * TILES;
 /// It does not turn toward an aim nearer than this.
 pub const TOO_NEAR_TO_FACE: f32 = TILES / 32.0;
+/// A surrounding monster covers this share of the arc to its place each tick.
+pub const CIRCLING: f32 = 0.2;
 /// A surrounding monster circles to its place once it is this far outside its reach.
 pub const CIRCLING_BAND: f32 = 2.0 * TILES;
 

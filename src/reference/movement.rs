@@ -92,23 +92,23 @@ pub fn advance(monster: &mut Monster, traits: &Traits, crowding: &Crowding, tile
 
 fn wish(monster: &Monster, traits: &Traits, offset: Vec2) -> Vec2 {
     let (toward, distance) = split(offset);
-    let seek = |top: f32, near: f32, far: f32| match distance {
-        _ if distance > far => ((distance - far + OVERSTEP) * APPROACH).min(top),
-        _ if distance < near => -((near - distance + OVERSTEP) * APPROACH).min(top),
-        _ => 0.0,
-    };
+    let seek = |top: f32| ((distance - STOP_SHORT) * APPROACH).clamp(0.0, top);
     let pace = match monster.intent.gait {
         Gait::Stand | Gait::Wait | Gait::Face => 0.0,
-        Gait::Walk => seek(traits.walk, 0.0, STOP_SHORT),
-        Gait::Run => seek(traits.run, 0.0, STOP_SHORT),
-        Gait::Engage | Gait::Surround => seek(traits.run, traits.keep_distance, traits.reach),
+        Gait::Walk => seek(traits.walk),
+        Gait::Run => seek(traits.run),
+        Gait::Engage | Gait::Surround => {
+            let closing = (distance - traits.reach) * APPROACH + traits.run;
+            let backing = (traits.keep_distance - distance) * APPROACH;
+            closing.clamp(0.0, traits.run) - backing.clamp(0.0, traits.run)
+        }
         Gait::Flee => -traits.run,
     };
     if monster.intent.gait != Gait::Surround || distance >= traits.reach + CIRCLING_BAND {
         return toward * pace;
     }
     let round = (u16::from(monster.quirk()) << 8).wrapping_sub(angle::angle(offset)) as i16;
-    let circling = f32::from(round) * (-angle::RADIANS_PER_STEP * APPROACH) * distance;
+    let circling = f32::from(round) * (-angle::RADIANS_PER_STEP * CIRCLING) * distance;
     toward * pace + toward.perp() * circling.clamp(-traits.run, traits.run)
 }
 

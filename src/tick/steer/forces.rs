@@ -46,18 +46,17 @@ impl<'a, S: Simd> Mover<'a, S> {
         let top = top.only(tag.gaits().gt(Gait::Face as i32));
         let far = engages.floats(tables.reach.floats(self.kind), STOP_SHORT);
         let near = tables.keep_distance.floats(self.kind).only(engages);
-        let closing = ((self.distance - far + OVERSTEP) * APPROACH)
+        // A chaser brakes only once it is in reach, or it would never catch a moving target.
+        let closing = ((self.distance - far) * APPROACH + top.only(engages))
             .min(top)
-            .only(self.distance.gt(far));
-        let backing = ((near - self.distance + OVERSTEP) * APPROACH)
-            .min(top)
-            .only(self.distance.lt(near));
+            .max(0.0);
+        let backing = ((near - self.distance) * APPROACH).min(top).max(0.0);
         let wish = self.toward * tag.has_gait(Gait::Flee).floats(-top, closing - backing);
         if !surrounds.any() {
             return wish;
         }
         let round = ((tag.quirks() << 8) - self.bearing).low_half().to_floats();
-        let circling = (round * (-angle::RADIANS_PER_STEP * APPROACH) * self.distance)
+        let circling = (round * (-angle::RADIANS_PER_STEP * CIRCLING) * self.distance)
             .min(top)
             .max(-top);
         wish + self.toward.perp() * circling.only(surrounds & self.distance.lt(far + CIRCLING_BAND))
