@@ -27,9 +27,9 @@ pub const CIRCLING_BAND: f32 = 2.0 * TILES;
 pub const PUSH: f32 = 0.1;
 /// The overlap from ahead at which a monster has given way entirely.
 pub const FULL_PRESS: f32 = 0.15 * TILES;
-/// The share of its pace that a walker keeps, however hard it is pressed. Walkers squeeze past
-/// each other, where chasers queue.
-pub const WALKER_PERSISTENCE: f32 = 0.75;
+/// The most that pushes move a walker along either axis, as a share of its pace. Walkers squeeze
+/// past each other, where chasers queue, and no crowd can pin one to a wall.
+pub const WALKER_JOSTLE: f32 = 0.6;
 /// The most that pushes hold a walker back, as a share of its pace.
 pub const WALKER_SETBACK: f32 = 0.25;
 /// How sharply a pressed walker veers to its right.
@@ -37,15 +37,16 @@ pub const KEEP_RIGHT: f32 = 0.6;
 
 /// How much of the wanted velocity is mixed into the heading that the feelers follow. It holds
 /// them steady while the body stands against a wall.
-pub const HEADING_BIAS: f32 = 0.25;
+pub const HEADING_BIAS: f32 = 0.4;
 /// The sine of the 60 degrees between two feelers.
 pub const SIN_60: f32 = 0.866_025_4;
 /// A feeler along an axis is given this slope, so that nothing is divided by zero.
 pub const LEAST_SLOPE: f32 = 1e-6;
 /// How sharply the feelers bend a course toward something.
 pub const SWERVE: f32 = 0.8;
-/// How sharply they bend a flight, which has no goal to miss.
-pub const FLEE_SWERVE: f32 = 3.0;
+/// How sharply they bend a flight, which has no goal to miss. Much more, and a feeler that
+/// flicks past a corner makes a cornered monster tremble.
+pub const FLEE_SWERVE: f32 = 1.2;
 
 /// The gap that a body keeps from a wall's corner, which absorbs rounding.
 pub const SKIN: f32 = 8.0;

@@ -13,7 +13,7 @@ const ROUND_CORNER: f32 = 0.49 * TILE as f32;
 /// Ticks between a walker's checks of its progress.
 const WALK_PERIOD: u32 = 2 * TICKS_PER_SECOND;
 /// It gives its goal up after this many failed checks in a row. Until then it asks the way again.
-const MOST_STALLS: u8 = 4;
+const MOST_STALLS: u8 = 8;
 
 impl Mind<'_> {
     /// It is calm, and senses nothing.

@@ -124,7 +124,7 @@ fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {
 fn blend(gait: Gait, wish: Vec2, walls_felt: Vec2, crowding: &Crowding) -> Vec2 {
     let (course, speed) = split(wish);
     let pressure = (crowding.press as f32 * (1.0 / FULL_PRESS)).min(1.0);
-    let push = crowding.push.as_vec2() * PUSH;
+    let mut push = crowding.push.as_vec2() * PUSH;
     let mut bend = walls_felt.dot(course.perp())
         * if gait == Gait::Flee {
             FLEE_SWERVE
@@ -134,7 +134,9 @@ fn blend(gait: Gait, wish: Vec2, walls_felt: Vec2, crowding: &Crowding) -> Vec2 
     let (mut pace, mut excess) = (1.0 - pressure, 0.0);
     if gait == Gait::Walk {
         bend += pressure * KEEP_RIGHT;
-        pace = pace.max(WALKER_PERSISTENCE);
+        pace = 1.0;
+        let most = Vec2::splat(speed * WALKER_JOSTLE);
+        push = push.clamp(-most, most);
         excess = (-push.dot(course) - speed * WALKER_SETBACK).max(0.0);
     }
     (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt()) + push + course * excess

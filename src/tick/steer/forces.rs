@@ -98,9 +98,11 @@ pub fn blend<S: Simd>(
     // Feelers only ever bend a course, so they cannot trap a monster short of its aim.
     let swerve = tag.has_gait(Gait::Flee).floats(FLEE_SWERVE, SWERVE);
     let bend = walls_felt.dot(course.perp()) * swerve + (pressure * KEEP_RIGHT).only(walks);
-    let pace = (one - pressure).max(speed.1.floats(WALKER_PERSISTENCE).only(walks));
+    let pace = one - pressure.only(!walks);
     let own = (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt());
+    let most = walks.floats(speed * WALKER_JOSTLE, f32::MAX);
     let push = push * PUSH;
+    let push = Vectors::new(push.x.min(most).max(-most), push.y.min(most).max(-most));
     let excess = (-push.dot(course) - speed * WALKER_SETBACK)
         .max(0.0)
         .only(walks);
