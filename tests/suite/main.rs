@@ -1,5 +1,6 @@
 //! The integration tests, in one binary to keep builds short.
 
+mod behaviour;
 mod cli;
 mod cli_input;
 mod cli_measure;
@@ -8,3 +9,4 @@ mod levels;
 mod library;
 mod operations;
 mod rays;
+mod scene;
