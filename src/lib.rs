@@ -1,4 +1,38 @@
-//! TinyKeep's monster AI as a data-oriented engine.
+//! TinyKeep's monster AI as a data-oriented engine that measures its own cost per tick.
+//!
+//! A game builds a [`World`] from a [`Level`], fills it, and steps it sixty times a second:
+//!
+//! ```
+//! use hordekeep::{Config, EventKind, Level, State, World};
+//!
+//! let level = Level::from_text("##########\n#........#\n##########")?;
+//! let mut world = World::new(level, Config::default())?;
+//! let skeleton = world.kind_id("skeleton").expect("built in");
+//! let monster = world.spawn(skeleton, [1.5, 1.5], 0.0)?;
+//! let player = world.add_player([6.5, 1.5])?;
+//!
+//! let mut wounds = 0;
+//! for tick in 0..150 {
+//!     world.move_player(player, [6.5 + tick as f32 / 100.0, 1.5])?;
+//!     world.step();
+//!     wounds += world.events().iter().filter(|event| event.kind == EventKind::Attack).count();
+//!     let monsters = world.monsters();
+//!     for (position, facing) in monsters.positions().iter().zip(monsters.facings()) {
+//!         println!("draw a monster at {position}, facing {facing} degrees");
+//!     }
+//! }
+//! assert_eq!((wounds, world.monster(monster).map(|one| one.state)), (1, Some(State::Chase)));
+//! # Ok::<(), hordekeep::Error>(())
+//! ```
+//!
+//! Points go in as anything that converts to `[f32; 2]`, such as the `Vec2` of any version of glam,
+//! and come out as this crate's [`Vec2`], which converts back the same way.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `level-formats` | Tiled, LDtk and PNG levels |
+//! | `scenario` | Scenario files, the built-in scenarios and their bots |
+//! | `cli` (default) | Both, and the command-line tool. A game turns it off |
 
 mod crew;
 mod engine;
@@ -24,6 +58,7 @@ mod tick;
 mod world;
 
 pub use error::{Error, ErrorKind, Result};
+pub use glam::Vec2;
 pub use level::{Level, LoadOptions};
 pub use mind::kind::{Guess, Kind, Personality, Pursuit};
 pub use mind::{Event, EventKind, State, TICKS_PER_SECOND};

@@ -36,14 +36,3 @@ pub fn assert_same(a: &World, b: &World, context: &str) {
     let crumbs = |world: &World| world.profile().counters().crumbs;
     assert_eq!(crumbs(a), crumbs(b), "{context}: tick {}", a.tick());
 }
-
-/// The same cases on every run, so that a failure can be repeated and CI never flickers.
-pub fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(2013),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..Default::default()
-    }
-}

@@ -185,8 +185,19 @@ fn grid_and_rays() -> impl Strategy<Value = (Vec<[i32; 2]>, [i32; 2], Vec<(Latti
     })
 }
 
+/// The same cases on every run, so that a failure can be repeated and CI never flickers.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(2013),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Default::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(crate::engines::seeded(60))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn rays_of_any_length_are_exact_on_large_grids((walls, size, rays) in grid_and_rays()) {

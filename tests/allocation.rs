@@ -1,0 +1,68 @@
+//! The tick allocates nothing in its steady state. One test alone, since the count is global.
+
+use std::alloc::System;
+
+use hordekeep::{Execution, Scenario, Simulation, Threads};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const WARM_UP: u32 = 1_500;
+const TICKS: usize = 1_500;
+
+fn warmed(name: &str, monsters: &str, threads: Threads) -> Simulation {
+    let mut execution = Execution::default();
+    execution.threads = threads;
+    let scenario = Scenario::built_in(name)
+        .unwrap()
+        .with([("crowd.monsters", monsters)])
+        .unwrap();
+    let mut simulation = Simulation::new(&scenario, execution).unwrap();
+    (0..WARM_UP).for_each(|_| simulation.step().unwrap());
+    simulation
+}
+
+/// How many of the ticks allocated, with the game reading its slices after each, and by how many
+/// bytes the heap grew.
+fn allocating_ticks(simulation: &mut Simulation) -> (usize, isize) {
+    let whole = Region::new(ALLOCATOR);
+    let allocates = |_: &usize| {
+        let tick = Region::new(ALLOCATOR);
+        simulation.step().unwrap();
+        simulation.world().monsters();
+        tick.change().allocations + tick.change().reallocations > 0
+    };
+    let ticks = (0..TICKS).filter(allocates).count();
+    (
+        ticks,
+        whole.change().bytes_allocated as isize - whole.change().bytes_deallocated as isize,
+    )
+}
+
+/// A buffer still doubles when it reaches a new high-water mark, and rayon's queue takes a block
+/// for every 63 steps that enter the pool. Anything that allocated as a habit would far exceed that.
+#[test]
+fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
+    const GROWTHS: usize = 25;
+    for name in ["horde", "patrol", "chase", "churn", "war"] {
+        let (ticks, _) = allocating_ticks(&mut warmed(name, "2000", Threads::One));
+        assert!(
+            ticks <= GROWTHS,
+            "{name}: {ticks} of {TICKS} ticks allocated"
+        );
+    }
+    let (ticks, _) = allocating_ticks(&mut warmed("horde", "4200", Threads::Global));
+    assert!(
+        ticks <= GROWTHS + TICKS / 63,
+        "on threads: {ticks} of {TICKS} ticks allocated"
+    );
+
+    // From the second minute of patrolling to the tenth.
+    let mut patrol = warmed("patrol", "1000", Threads::One);
+    let growth: Vec<_> = (0..23).map(|_| allocating_ticks(&mut patrol).1).collect();
+    assert!(
+        growth[2..].iter().sum::<isize>() < 100 * 1_000,
+        "the heap grew by {growth:?} bytes"
+    );
+}

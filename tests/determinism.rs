@@ -1,0 +1,98 @@
+//! One hash for each built-in scenario, whatever runs it. `.ci/cross` runs the pinned ones on Arm.
+
+#[path = "suite/engines.rs"]
+mod engines;
+
+use engines::{assert_same, fast, reference};
+use hordekeep::{Execution, Scenario, Simulation};
+
+/// Enough for several chunks and for threads, and a multiple of no lane width.
+const MONSTERS: usize = 4_603;
+
+/// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
+const PINNED: [(&str, u32, u64); 8] = [
+    ("horde", 400, 0x701d_c674_10b2_d5e5),
+    ("patrol", 200, 0x874c_f819_833d_fb97),
+    ("chase", 150, 0x28a4_4daf_709d_7a4b),
+    ("pileup", 150, 0x54b4_e15a_4a88_eaf5),
+    ("pathstorm", 200, 0x0e02_db28_b5a8_2eb2),
+    ("churn", 200, 0x4c79_f7c3_b8aa_4626),
+    ("war", 150, 0x0b0a_edb7_5e4a_3245),
+    ("demo", 3_600, 0xfdc0_45e7_8674_b134),
+];
+
+fn start(name: &str, monsters: usize, execution: Execution) -> Simulation {
+    let count = (name != "demo").then(|| ("crowd.monsters", monsters.to_string()));
+    Simulation::new(
+        &Scenario::built_in(name).unwrap().with(count).unwrap(),
+        execution,
+    )
+    .unwrap()
+}
+
+fn assert_pinned(execution: &Execution) {
+    let hashes = PINNED.map(|(name, ticks, _)| {
+        let mut simulation = start(name, MONSTERS, execution.clone());
+        (0..ticks).for_each(|_| simulation.step().unwrap());
+        (name, ticks, simulation.world().hash())
+    });
+    let list =
+        |rows: [(&str, u32, u64); 8]| rows.map(|(name, _, hash)| format!("{name} {hash:#018x}"));
+    assert_eq!(list(hashes), list(PINNED));
+}
+
+/// Steps both engines together, so that a failure names the first tick, monster and field.
+fn assert_engines_agree(name: &str, monsters: usize, ticks: u32) {
+    let mut both = [fast(2, true), reference()].map(|execution| start(name, monsters, execution));
+    for _ in 0..ticks {
+        both.iter_mut()
+            .for_each(|simulation| simulation.step().unwrap());
+        both[0].world().check().unwrap();
+        assert_same(
+            both[0].world(),
+            both[1].world(),
+            &format!("{name} with {monsters}"),
+        );
+    }
+}
+
+#[test]
+fn every_built_in_scenario_is_pinned() {
+    for (name, _) in Scenario::built_in_files() {
+        assert!(PINNED.iter().any(|pinned| pinned.0 == name), "{name}");
+    }
+}
+
+#[test]
+fn pinned_hashes_hold_with_simd_on_two_threads() {
+    let execution = fast(2, true);
+    if cfg!(target_arch = "aarch64") {
+        assert_eq!(execution.simd_name(), "neon");
+    }
+    assert_pinned(&execution);
+}
+
+#[test]
+fn pinned_hashes_hold_on_the_scalar_path() {
+    assert_pinned(&fast(1, false));
+}
+
+#[test]
+fn one_thread_and_seven_give_the_same_hashes() {
+    assert_pinned(&fast(1, true));
+    assert_pinned(&fast(7, true));
+}
+
+#[test]
+fn the_engines_agree_on_every_tick() {
+    for (name, ticks, _) in PINNED {
+        assert_engines_agree(name, MONSTERS, ticks);
+    }
+}
+
+#[test]
+fn any_count_of_monsters_works() {
+    for monsters in [0, 1, 2, 7, 8, 9, 15, 17, 63, 2_047, 2_048, 2_049] {
+        assert_engines_agree("horde", monsters, 40);
+    }
+}
