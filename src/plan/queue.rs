@@ -143,7 +143,7 @@ impl Planner {
         (!self.open.contains(slot)).then(|| self.route(slot))
     }
 
-    /// Asks for the start of a slot's route ahead of its use.
+    /// Asks for where a slot's route is stored, ahead of its use.
     #[inline]
     pub fn prefetch(&self, slot: usize) {
         self.routes.prefetch(slot);

@@ -23,6 +23,12 @@ impl Route<'_> {
         self.tiles.len()
     }
 
+    /// Asks for its first tiles ahead of their use.
+    #[inline]
+    pub fn prefetch(self) {
+        self.tiles.first().map(crate::simd::prefetch);
+    }
+
     pub fn tile(self, index: usize) -> Tile {
         self.tiles[index].as_ivec2()
     }

@@ -108,6 +108,9 @@ impl Chunk<'_> {
             stage.planner.prefetch(slot(index));
         }
         for &index in indices {
+            stage.planner.route(slot(index)).prefetch();
+        }
+        for &index in indices {
             let (mut memory, index) = (memories.lock(slot(index)), index as usize);
             let mut monster = Monster {
                 kind: self.intents.tag(index).kind(),

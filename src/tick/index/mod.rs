@@ -3,12 +3,15 @@
 //! A tick moves a monster very little, so the last order is nearly right. The few that have changed
 //! strip are sorted apart and merged in; the rest need only an insertion sort.
 
+mod shuffle;
+
 use std::ops::Range;
 
 use super::{CHUNK, FastHorde, chunks};
-use crate::simd::{Ints, Isa, List, Simd, dispatch, set_lanes};
+use crate::simd::{Isa, Simd, dispatch, set_lanes};
 use crate::stage::Stage;
 use crate::store::{Columns, PAD, Roster, Rows, STRIP_SHIFT, Strips};
+use shuffle::{Shuffle, copy_rows};
 
 /// Rows are sorted by `x >> GRAIN_SHIFT`. A coarser grain means fewer swaps in a jostling crowd.
 pub const GRAIN_SHIFT: i32 = 12;
@@ -66,12 +69,7 @@ impl Sorter {
 pub struct Scratch {
     departures: Vec<usize>,
     places: Vec<Place>,
-    /// The old row of each new one.
-    sources: Vec<i32>,
-    /// For each vector of those, the first of the sixteen rows that it is picked from.
-    windows: Vec<usize>,
-    /// The new rows whose source is outside their vector's window.
-    strays: List<1>,
+    shuffle: Shuffle,
 }
 
 #[inline(never)]
@@ -236,9 +234,7 @@ struct Moves<'a> {
 impl Moves<'_> {
     #[inline(never)]
     fn sort_band(&self, mut band: Band, isa: Isa, scratch: &mut Scratch) {
-        let Scratch {
-            places, sources, ..
-        } = scratch;
+        let (places, sources) = (&mut scratch.places, &mut scratch.shuffle.sources);
         sources.clear();
         for (strip, cells) in band.strips.zip(band.cells) {
             self.list_stayers(strip, places);
@@ -255,7 +251,7 @@ impl Moves<'_> {
             );
             sources.extend(places.iter().map(|place| place.row() as i32));
         }
-        copy_rows(isa, &self.from, scratch, &mut band.columns);
+        copy_rows(isa, &self.from, &mut scratch.shuffle, &mut band.columns);
     }
 
     fn list_stayers(&self, strip: usize, places: &mut Vec<Place>) {
@@ -319,56 +315,4 @@ fn fill_cells(cells: &mut [i32], places: &[Place], first_row: usize, cell_shift:
         end = end.max(*cell);
         *cell = end;
     }
-}
-
-dispatch! {
-    fn copy_rows(from: &Columns<&[i32]>, scratch: &mut Scratch, to: &mut Columns<&mut [i32]>) = copy_rows_in_lanes
-}
-
-/// The sources of one vector nearly all lie within sixteen rows, where two shuffles fetch them far
-/// quicker than a gather. The strays are then copied one by one.
-#[inline(always)]
-fn copy_rows_in_lanes<S: Simd>(
-    simd: S,
-    from: &Columns<&[i32]>,
-    scratch: &mut Scratch,
-    to: &mut Columns<&mut [i32]>,
-) {
-    let Scratch {
-        sources,
-        windows,
-        strays,
-        ..
-    } = scratch;
-    let vectors = sources.chunks_exact(S::LANES);
-    windows.clear();
-    windows.extend(vectors.clone().map(|rows| rows[S::LANES / 2] as usize - 8));
-    strays.clear();
-    for (vector, (rows, &window)) in vectors.clone().zip(&*windows).enumerate() {
-        let is_within = ((simd.load(rows, 0) - window as i32) >> 4).eq(0);
-        strays.push_lanes(!is_within, [simd.count_from(vector * S::LANES)]);
-    }
-    for index in windows.len() * S::LANES..sources.len() {
-        strays.push_if(true, [index as i32]);
-    }
-    for (from, to) in from.each().into_iter().zip(to.each_mut()) {
-        for ((to, rows), &window) in to
-            .chunks_exact_mut(S::LANES)
-            .zip(vectors.clone())
-            .zip(&*windows)
-        {
-            pick_of_sixteen(simd.load(rows, 0) - window as i32, &from[window..][..16]).store(to, 0);
-        }
-        for &index in strays.column(0) {
-            to[index as usize] = from[sources[index as usize] as usize];
-        }
-    }
-}
-
-#[inline(always)]
-fn pick_of_sixteen<S: Simd>(index: Ints<S>, values: &[i32]) -> Ints<S> {
-    let (halves, _) = values.as_chunks::<8>();
-    index
-        .lt(8)
-        .ints(index.pick(&halves[0]), index.pick(&halves[1]))
 }
