@@ -83,7 +83,7 @@ impl Desk {
         assert!(stderr.contains(expected), "{line}: {stderr}");
     }
 
-    fn trace(&self, arguments: &str) -> Vec<Value> {
+    pub fn trace(&self, arguments: &str) -> Vec<Value> {
         self.ok(&format!("run {arguments} --check --trace trace.jsonl"));
         let parse = |line| serde_json::from_str(line).unwrap();
         self.read("trace.jsonl").lines().map(parse).collect()
@@ -100,7 +100,7 @@ pub fn items(value: &Value) -> &[Value] {
     value.as_array().unwrap()
 }
 
-fn place(body: &Value) -> glam::DVec2 {
+pub fn place(body: &Value) -> glam::DVec2 {
     glam::DVec2::new(number(&body["x"]), number(&body["y"]))
 }
 

@@ -8,5 +8,6 @@ mod engines;
 mod levels;
 mod library;
 mod operations;
+mod pictures;
 mod rays;
 mod scene;

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::canvas::{LETTER, text_width};
 use super::palette::{self, Colour, PLAYER, ROCK, TEXT};
-use super::{Canvas, Figure, Ink, PLAYER_RADIUS, Scene};
+use super::{Canvas, Figure, Ink, Overlay, PLAYER_RADIUS, Scene};
 
 /// A body with a smaller radius than this, in pixels, is a plain dot.
 const LEAST_SHAPE: f32 = 2.0;
@@ -47,7 +47,7 @@ pub fn draw_player(canvas: &mut Canvas, centre: Vec2, radius: f32) {
 
 /// Words centred over a body of this radius.
 pub fn draw_label(canvas: &mut Canvas, centre: Vec2, radius: f32, text: &str, ink: Ink) {
-    let corner = centre - Vec2::new(text_width(text) / 2.0, radius + LETTER.y + 3.0);
+    let corner = centre - Vec2::new(text_width(text) / 2.0, radius * 1.5 + LETTER.y + 2.0);
     canvas.text(corner + 1.0, text, Ink(ROCK, ink.1));
     canvas.text(corner, text, ink);
 }
@@ -61,24 +61,37 @@ impl Scene<'_> {
         }
         draw_shape(canvas, kind, centre, radius + 1.0, ROCK);
         draw_shape(canvas, kind, centre, radius, colour);
-        if radius >= 2.0 * LEAST_SHAPE {
+        if radius >= 1.5 * LEAST_SHAPE {
             let nose = [0.7, 1.6].map(|reach| centre + monster.gaze * radius * reach);
             canvas.line(nose, radius * 0.25 + 1.5, ROCK);
             canvas.line(nose, radius * 0.25, TEXT);
         }
     }
 
-    pub(super) fn draw_state(&self, canvas: &mut Canvas, monster: &Figure) {
-        if self.camera.scale >= LEAST_LABELLED_SCALE {
-            let ink = palette::mix(palette::of_state(monster.state), TEXT, 0.3).into();
-            let centre = self.camera.pixel(monster.at);
-            draw_label(
-                canvas,
-                centre,
-                self.radius(monster),
-                monster.state.name(),
-                ink,
-            );
+    /// Writes each monster's state over it, unless that would cover the words of another.
+    pub(super) fn draw_states(&self, canvas: &mut Canvas, monsters: &[Figure]) {
+        if self.camera.scale < LEAST_LABELLED_SCALE {
+            return;
+        }
+        let mut written: Vec<(Vec2, f32)> = Vec::new();
+        for monster in monsters
+            .iter()
+            .rev()
+            .filter(|one| self.has(Overlay::Labels, one))
+        {
+            let (centre, text) = (self.camera.pixel(monster.at), monster.state.name());
+            let half = text_width(text) / 2.0 + 2.0;
+            let is_clear = |(other, other_half): &(Vec2, f32)| {
+                (centre - other)
+                    .abs()
+                    .cmpge(Vec2::new(half + other_half, LETTER.y - 3.0))
+                    .any()
+            };
+            if written.iter().all(is_clear) {
+                written.push((centre, half));
+                let ink = palette::of_state(monster.state).into();
+                draw_label(canvas, centre, self.radius(monster), text, ink);
+            }
         }
     }
 

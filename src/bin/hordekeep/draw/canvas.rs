@@ -151,7 +151,15 @@ impl Canvas {
             line_join: LineJoin::Round,
             ..Stroke::default()
         };
-        if let Some(path) = path {
+        // Stroking and dashing come before clipping, so leave out what is wholly outside.
+        let far = self.size().as_vec2() + width;
+        let shows = |path: &Path| {
+            let bounds = path.bounds();
+            bounds.right().min(bounds.bottom()) > -width
+                && bounds.left() < far.x
+                && bounds.top() < far.y
+        };
+        if let Some(path) = path.filter(shows) {
             let paint = ink.into().paint();
             (self.0).stroke_path(&path, &paint, &stroke, Transform::identity(), None);
         }

@@ -26,6 +26,13 @@ pub fn draw_burst(canvas: &mut Canvas, centre: Vec2, radius: f32, opacity: f32) 
     }
 }
 
+/// An exclamation mark.
+pub fn draw_alarm(canvas: &mut Canvas, centre: Vec2, radius: f32, opacity: f32) {
+    let (up, ink) = (Vec2::NEG_Y * radius, Ink(SPARK, opacity));
+    canvas.line([centre + up, centre - up * 0.15], radius * 0.45, ink);
+    canvas.disc(centre - up, radius * 0.25, ink);
+}
+
 /// A tongue of flame that widens toward `tip`.
 pub fn draw_flame(canvas: &mut Canvas, root: Vec2, tip: Vec2, width: f32, opacity: f32) {
     const OUTLINE: [[f32; 2]; 10] = [
@@ -62,22 +69,28 @@ impl Scene<'_> {
                 let points = track
                     .range(start..=end)
                     .map(|(at, _)| self.camera.pixel(*at));
-                canvas.line(points, 1.0, Ink(colour, 0.15 + 0.13 * fade as f32));
+                canvas.line(
+                    points,
+                    self.length(0.04, 1.0),
+                    Ink(colour, 0.2 + 0.12 * fade as f32),
+                );
                 start = end;
             }
         }
     }
 
     pub(super) fn draw_mark(&self, canvas: &mut Canvas, mark: &Mark) {
-        let [from, to] = [mark.from, mark.to].map(|at| self.camera.pixel(at));
+        let [from, to] = mark.ends(self.world).map(|at| self.camera.pixel(at));
         let age = mark.age(self.world);
         let opacity = (3.0 * (1.0 - age)).min(1.0);
         match mark.what {
             Happening::Spotted => {
-                let radius = self.length(0.4 + 0.5 * age, 2.0);
-                canvas.ring(from, radius, 1.0, Ink(SPARK, 0.6 * (1.0 - age)));
+                let beside = from + Vec2::new(-0.65, -0.1 - 0.2 * age) * self.camera.scale;
+                draw_alarm(canvas, beside, self.length(0.25, 1.5), opacity);
             }
-            Happening::Attack if mark.from.distance(mark.to) > ARMS_LENGTH && age < 0.6 => {
+            Happening::Attack
+                if from.distance(to) > ARMS_LENGTH * self.camera.scale && age < 0.6 =>
+            {
                 self.draw_arrow(canvas, from, from.lerp(to, 0.25 + 1.25 * age));
             }
             Happening::Attack => {
@@ -85,13 +98,18 @@ impl Scene<'_> {
             }
             Happening::Fire => {
                 let tip = from.lerp(to, (0.4 + 3.0 * age).min(1.1));
-                draw_flame(canvas, from, tip, self.length(0.55, 2.0), 0.9 * opacity);
+                draw_flame(
+                    canvas,
+                    from.lerp(tip, 0.1),
+                    tip,
+                    self.length(0.55, 2.0),
+                    0.9 * opacity,
+                );
             }
             Happening::Guess => {
                 let (radius, ink) = (self.length(0.45, 3.0), Ink(SPARK, 0.8 * opacity));
                 canvas.ring(to, radius, self.length(0.08, 1.0), ink);
                 if self.style.shows(Overlay::Labels) {
-                    canvas.dashes([to, from], Ink(SPARK, 0.35 * opacity));
                     draw_label(canvas, to, radius, "best guess", ink);
                 }
             }

@@ -6,7 +6,7 @@ use glam::Vec2;
 use hordekeep::internals::noises;
 use hordekeep::{EventKind, KindId, Simulation, State, TICKS_PER_SECOND, Target, World};
 
-use super::{Camera, MARGIN, MOST_FIGURES, Overlay, Style};
+use super::{Camera, MARGIN, MOST_FIGURES, Overlay, Style, place_of};
 
 /// Ticks between two points of a track. It is odd, so that trembling would show.
 const TRACK_PERIOD: u32 = 3;
@@ -36,13 +36,20 @@ impl Happening {
 
 pub struct Mark {
     pub what: Happening,
-    /// Where the doer stood.
-    pub from: Vec2,
-    pub to: Vec2,
+    /// Who did it, and where it stood.
+    from: (Option<Target>, Vec2),
+    /// To whom, and where.
+    to: (Option<Target>, Vec2),
     tick: u32,
 }
 
 impl Mark {
+    /// Where it comes from and goes to. Each end keeps with its body while that lives.
+    pub fn ends(&self, world: &World) -> [Vec2; 2] {
+        [self.from, self.to]
+            .map(|(body, then)| body.and_then(|body| place_of(world, body)).unwrap_or(then))
+    }
+
     /// How much of its life has passed, from 0 to 1.
     pub fn age(&self, world: &World) -> f32 {
         (world.tick() - self.tick) as f32 / self.what.life() as f32
@@ -94,8 +101,8 @@ impl History {
     pub fn add_noise(&mut self, world: &World, at: Vec2, loudness: f32) {
         self.marks.push(Mark {
             what: Happening::Noise { loudness },
-            from: at,
-            to: at,
+            from: (None, at),
+            to: (None, at),
             tick: world.tick(),
         });
     }
@@ -115,8 +122,11 @@ impl History {
             };
             Some(Mark {
                 what,
-                from: world.monster(event.monster)?.position,
-                to: event.at,
+                from: (
+                    Some(event.monster.into()),
+                    world.monster(event.monster)?.position,
+                ),
+                to: (event.target, event.at),
                 tick: world.tick(),
             })
         });

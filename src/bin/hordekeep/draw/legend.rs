@@ -93,6 +93,7 @@ impl Scene<'_> {
             (shows(Overlay::Crumbs), Swatch::Crumbs, "crumbs"),
             (shows(Overlay::Waypoints), Swatch::Waypoint, "waypoint"),
             (shows(Overlay::Detected), Swatch::Detected, "last detected"),
+            (events, Swatch::Spotted, "spotted"),
             (events, Swatch::Ring(SPARK), "best guess"),
             (events, Swatch::Attack, "attack"),
             (events, Swatch::Fire, "fire"),

@@ -14,7 +14,7 @@ mod sight;
 mod style;
 
 use glam::Vec2;
-use hordekeep::{Kind, KindId, MonsterId, State, World};
+use hordekeep::{Kind, KindId, MonsterId, State, Target, World};
 
 pub use self::camera::Camera;
 use self::canvas::Ink;
@@ -68,6 +68,14 @@ pub fn figures(world: &World, camera: &Camera, margin: f32) -> impl Iterator<Ite
     })
 }
 
+/// Where a player or a monster is, unless it has gone.
+pub fn place_of(world: &World, body: Target) -> Option<Vec2> {
+    match body {
+        Target::Player(id) => world.player_position(id),
+        Target::Monster(id) => Some(world.monster(id)?.position),
+    }
+}
+
 /// In tiles.
 pub fn map_size(world: &World) -> Vec2 {
     world.map_size().map(|side| side as f32).into()
@@ -91,7 +99,6 @@ impl Scene<'_> {
         for monster in &monsters {
             self.draw_monster(canvas, monster);
         }
-        self.draw_players(canvas);
         self.draw_over_bodies(canvas, &monsters);
     }
 
@@ -129,7 +136,8 @@ impl Scene<'_> {
                 self.draw_mark(canvas, mark);
             }
         }
-        self.draw_each(canvas, monsters, Overlay::Labels, Self::draw_state);
+        self.draw_players(canvas);
+        self.draw_states(canvas, monsters);
         if let Some(chosen) = monsters.iter().find(|one| Some(one.id) == self.chosen) {
             let radius = self.radius(chosen) * 1.5 + 3.0;
             canvas.ring(self.camera.pixel(chosen.at), radius, 1.5, palette::TEXT);
@@ -143,11 +151,13 @@ impl Scene<'_> {
         overlay: Overlay,
         draw: fn(&Self, &mut Canvas, &Figure),
     ) {
-        let has_it =
-            |monster: &&Figure| self.style.shows(overlay) || Some(monster.id) == self.chosen;
-        for monster in monsters.iter().filter(has_it) {
+        for monster in monsters.iter().filter(|one| self.has(overlay, one)) {
             draw(self, canvas, monster);
         }
+    }
+
+    fn has(&self, overlay: Overlay, monster: &Figure) -> bool {
+        self.style.shows(overlay) || Some(monster.id) == self.chosen
     }
 
     fn is_density_map(&self) -> bool {

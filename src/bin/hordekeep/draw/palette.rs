@@ -24,16 +24,16 @@ pub const SOUND: Colour = hex(0x4fe0c0);
 
 /// In the order of [`State::ALL`]: hunting is warm, and fear is blue.
 pub const STATES: [Colour; State::ALL.len()] = [
-    hex(0xbdb8ad),
-    hex(0x857f9e),
-    hex(0xe5391c),
-    hex(0xf59b23),
-    hex(0xfaf565),
-    hex(0xe884c6),
-    hex(0x8fe3ff),
+    hex(0xb8c0b4),
+    hex(0x748a92),
+    hex(0xd93e13),
+    hex(0xfc8e22),
+    hex(0xf8e26d),
+    hex(0xcc6dcc),
+    hex(0x87e0fa),
     hex(0x3d74ff),
-    hex(0x14a078),
-    hex(0x5c5852),
+    hex(0x1aa460),
+    hex(0x595849),
 ];
 
 /// From Okabe and Ito's palette. Further factions use them again.
@@ -95,4 +95,74 @@ pub fn common() -> Vec<Colour> {
         ramp(ROCK, pair[0].1, &[0.33, 0.66]);
     }
     colours
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat3, Vec3};
+
+    use super::*;
+
+    /// Full colour vision, then Machado, Oliveira and Fernandes's (2009) matrices for the lack of
+    /// each cone, row by row.
+    const VISIONS: [[[f32; 3]; 3]; 4] = [
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+        [
+            [0.152, 1.053, -0.205],
+            [0.115, 0.786, 0.099],
+            [-0.004, -0.048, 1.052],
+        ],
+        [
+            [0.367, 0.861, -0.228],
+            [0.280, 0.673, 0.047],
+            [-0.012, 0.043, 0.969],
+        ],
+        [
+            [1.256, -0.077, -0.179],
+            [-0.078, 0.931, 0.148],
+            [0.005, 0.691, 0.304],
+        ],
+    ];
+    const TO_XYZ: [[f32; 3]; 3] = [
+        [0.434, 0.376, 0.190],
+        [0.213, 0.715, 0.072],
+        [0.018, 0.109, 0.873],
+    ];
+
+    /// In CIELAB, where about 2 is the least difference that can be noticed.
+    fn as_seen(colour: Colour, vision: &[[f32; 3]; 3]) -> Vec3 {
+        let apply = |rows, vector: Vec3| Mat3::from_cols_array_2d(rows).transpose() * vector;
+        let linear = Vec3::from(
+            colour
+                .map(f32::from)
+                .map(|c| ((c / 255.0 + 0.055) / 1.055).powf(2.4)),
+        );
+        let seen = apply(vision, linear).clamp(Vec3::ZERO, Vec3::ONE);
+        let [x, y, z] = apply(&TO_XYZ, seen).to_array().map(f32::cbrt);
+        Vec3::new(116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z))
+    }
+
+    #[test]
+    fn colour_blind_readers_can_tell_states_and_factions_apart() {
+        for set in [&STATES[..], &FACTIONS] {
+            let colours = [set, &[FLOOR, PLAYER]].concat();
+            for (vision, (index, &one)) in VISIONS
+                .iter()
+                .flat_map(|v| colours.iter().enumerate().map(move |c| (v, c)))
+            {
+                for &other in &colours[..index] {
+                    let gap = as_seen(one, vision).distance(as_seen(other, vision));
+                    assert!(
+                        gap > 15.0,
+                        "{one:?} and {other:?} are {gap} apart in {vision:?}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_common_colours_leave_a_gif_room_for_transparency() {
+        assert!(common().len() < 256);
+    }
 }

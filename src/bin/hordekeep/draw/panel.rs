@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::bodies::{draw_player, draw_shape};
 use super::canvas::{LETTER, text_width};
-use super::effects::{draw_burst, draw_flame};
+use super::effects::{draw_alarm, draw_burst, draw_flame};
 use super::overlays::{draw_cross, draw_waypoint};
 use super::palette::{Colour, FAINT, PANEL, PLAYER, TEXT};
 use super::{Canvas, Ink};
@@ -24,6 +24,7 @@ pub enum Swatch {
     Crumbs,
     Waypoint,
     Detected,
+    Spotted,
     Attack,
     Fire,
 }
@@ -99,6 +100,7 @@ impl Swatch {
             }
             Self::Waypoint => draw_waypoint(canvas, centre, 3.5),
             Self::Detected => draw_cross(canvas, centre, 3.5, TEXT),
+            Self::Spotted => draw_alarm(canvas, centre, 4.5, 1.0),
             Self::Attack => draw_burst(canvas, centre, 7.0, 1.0),
             Self::Fire => draw_flame(canvas, centre - half, centre + half, 5.0, 1.0),
         }

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 use hordekeep::World;
 
 /// The angle between two points of a cone's arc, in radians.
-const ARC_STEP: f32 = 0.07;
+const ARC_STEP: f32 = 0.035;
 /// Rays pass this far to either side of a wall's corner, in radians.
 const GRAZE: f32 = 0.001;
 

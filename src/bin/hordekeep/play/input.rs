@@ -25,7 +25,7 @@ const OVERLAY_KEYS: [Key; 10] = [
 /// What the screen says of the other keys.
 pub const KEYS: [(&str, &str); 12] = [
     ("WASD/arrows", "walk"),
-    ("click", "why?"),
+    ("click/I", "why?"),
     ("drag", "pan"),
     ("wheel/+/-", "zoom"),
     ("Z", "whole map"),
@@ -42,21 +42,28 @@ const ZOOM_STEP: f32 = 1.25;
 const CLICK_SLACK: f32 = 4.0;
 
 /// Hears every press, even one that begins and ends within a slow frame.
-struct Listener(Sender<Key>);
+struct Listener {
+    presses: Sender<Key>,
+    held: Vec<Key>,
+}
 
 impl InputCallback for Listener {
     /// Which keys bear these signs depends on the keyboard's layout.
     fn add_char(&mut self, code: u32) {
         let _ = match char::from_u32(code) {
-            Some('+' | '=') => self.0.send(Key::NumPadPlus),
-            Some('-') => self.0.send(Key::NumPadMinus),
+            Some('+' | '=') => self.presses.send(Key::NumPadPlus),
+            Some('-') => self.presses.send(Key::NumPadMinus),
             _ => return,
         };
     }
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
-        if is_down && ![Key::NumPadPlus, Key::NumPadMinus].contains(&key) {
-            let _ = self.0.send(key);
+        // A held key repeats, which suits stepping and would make a toggle flicker.
+        let is_repeat = self.held.contains(&key) && key != Key::T;
+        self.held.retain(|held| *held != key);
+        self.held.extend(is_down.then_some(key));
+        if is_down && !is_repeat && ![Key::NumPadPlus, Key::NumPadMinus].contains(&key) {
+            let _ = self.presses.send(key);
         }
     }
 }
@@ -76,7 +83,10 @@ pub struct Input {
 impl Input {
     pub fn attach(window: &mut Window) -> Self {
         let (sender, presses) = channel();
-        window.set_input_callback(Box::new(Listener(sender)));
+        window.set_input_callback(Box::new(Listener {
+            presses: sender,
+            held: Vec::new(),
+        }));
         Self {
             presses,
             grip: None,
@@ -90,10 +100,12 @@ impl Input {
             held([Key::D, Key::Right]) - held([Key::A, Key::Left]),
             held([Key::S, Key::Down]) - held([Key::W, Key::Up]),
         );
-        self.presses.try_iter().for_each(|key| press(key, game));
-        let Some(pointer) = window.get_mouse_pos(MouseMode::Pass).map(Vec2::from) else {
-            return;
-        };
+        let pointer = window
+            .get_mouse_pos(MouseMode::Pass)
+            .map_or(Vec2::NEG_ONE, Vec2::from);
+        self.presses
+            .try_iter()
+            .for_each(|key| press(key, pointer, game));
         if let Some((_, turn)) = window.get_scroll_wheel().filter(|(_, turn)| *turn != 0.0) {
             game.zoom(ZOOM_STEP.powf(turn.clamp(-1.0, 1.0)), pointer);
         }
@@ -115,11 +127,12 @@ impl Input {
     }
 }
 
-fn press(key: Key, game: &mut Game) {
+fn press(key: Key, pointer: Vec2, game: &mut Game) {
     let middle = game.camera.size.as_vec2() / 2.0;
     match key {
         Key::Escape => game.last_tick = 0,
         Key::Space => game.is_paused ^= true,
+        Key::I => game.pick(pointer),
         Key::T => game.step(),
         Key::NumPadPlus => game.zoom(ZOOM_STEP, middle),
         Key::NumPadMinus => game.zoom(ZOOM_STEP.recip(), middle),

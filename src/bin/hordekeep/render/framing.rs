@@ -6,7 +6,7 @@ use hordekeep::{MonsterId, Target, World, limits};
 
 use super::Format;
 use crate::args;
-use crate::draw::{Camera, map_size};
+use crate::draw::{Camera, map_size, place_of};
 
 /// Pixels a tile round someone who is followed, unless the whole map fits at more.
 const FOLLOWING_SCALE: f32 = 20.0;
@@ -106,10 +106,7 @@ impl Framing {
     }
 
     fn place(&self, world: &World) -> Option<Vec2> {
-        match self.subject? {
-            Target::Player(id) => world.player_position(id),
-            Target::Monster(id) => Some(world.monster(id)?.position),
-        }
+        place_of(world, self.subject?)
     }
 }
 
