@@ -48,7 +48,12 @@ pub fn draw_player(canvas: &mut Canvas, centre: Vec2, radius: f32) {
 /// Words centred over a body of this radius.
 pub fn draw_label(canvas: &mut Canvas, centre: Vec2, radius: f32, text: &str, ink: Ink) {
     let corner = centre - Vec2::new(text_width(text) / 2.0, radius * 1.5 + LETTER.y + 2.0);
-    canvas.text(corner + 1.0, text, Ink(ROCK, ink.1));
+    let plate = Vec2::new(text_width(text) + 4.0, LETTER.y - 1.0);
+    canvas.block(
+        corner.round() + Vec2::new(-2.0, 1.0),
+        plate,
+        Ink(ROCK, 0.75 * ink.1),
+    );
     canvas.text(corner, text, ink);
 }
 
@@ -62,9 +67,17 @@ impl Scene<'_> {
         draw_shape(canvas, kind, centre, radius + 1.0, ROCK);
         draw_shape(canvas, kind, centre, radius, colour);
         if radius >= 1.5 * LEAST_SHAPE {
-            let nose = [0.7, 1.6].map(|reach| centre + monster.gaze * radius * reach);
-            canvas.line(nose, radius * 0.25 + 1.5, ROCK);
-            canvas.line(nose, radius * 0.25, TEXT);
+            for (rim, colour) in [(1.0, ROCK), (0.0, TEXT)] {
+                let (ahead, aside) = (monster.gaze, monster.gaze.perp() * (radius * 0.3 + rim));
+                let (base, tip) = (
+                    ahead * (radius * 0.7 - rim * 0.6),
+                    ahead * (radius * 1.8 + rim),
+                );
+                canvas.polygon(
+                    [base + aside, tip, base - aside].map(|corner| centre + corner),
+                    colour,
+                );
+            }
         }
     }
 

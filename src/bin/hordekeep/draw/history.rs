@@ -10,8 +10,8 @@ use super::{Camera, MARGIN, MOST_FIGURES, Overlay, Style, place_of};
 
 /// Ticks between two points of a track. It is odd, so that trembling would show.
 const TRACK_PERIOD: u32 = 3;
-/// The points kept of all tracks together. With more bodies in view, each track is shorter.
-const MOST_TRACK_POINTS: usize = 2_000_000;
+/// A body's track is dropped once it is this far out of view, in tiles.
+const TRACK_MARGIN: f32 = 12.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Happening {
@@ -62,15 +62,18 @@ pub type Step = (Vec2, Option<(KindId, State)>);
 /// It keeps only what happens near the view, so its size does not grow with the world's.
 pub struct History {
     track_ticks: u32,
+    /// Of all tracks together. With more bodies in view, each track is shorter.
+    most_points: usize,
     /// Oldest step first.
     pub(super) tracks: BTreeMap<Target, VecDeque<Step>>,
     pub(super) marks: Vec<Mark>,
 }
 
 impl History {
-    pub fn new(track_seconds: f32) -> Self {
+    pub fn new(track_seconds: f32, most_points: usize) -> Self {
         Self {
             track_ticks: (track_seconds * TICKS_PER_SECOND as f32) as u32,
+            most_points,
             tracks: BTreeMap::new(),
             marks: Vec::new(),
         }
@@ -135,13 +138,15 @@ impl History {
     }
 
     fn extend_tracks(&mut self, world: &World, camera: &Camera) {
-        let monsters = super::figures(world, camera, MARGIN)
+        let monsters = super::figures(world, camera, TRACK_MARGIN)
             .map(|one| (one.id.into(), (one.at, Some((one.kind, one.state)))));
-        let players = world.players().filter(|(_, at)| camera.sees(*at, MARGIN));
+        let players = world
+            .players()
+            .filter(|(_, at)| camera.sees(*at, TRACK_MARGIN));
         let players = players.map(|(id, at)| (id.into(), (at, None)));
         let bodies: Vec<(Target, Step)> = players.chain(monsters).take(MOST_FIGURES).collect();
         let length = (self.track_ticks / TRACK_PERIOD) as usize;
-        let length = length.min(MOST_TRACK_POINTS / bodies.len().max(1));
+        let length = length.min(self.most_points / bodies.len().max(1));
         let mut old = std::mem::take(&mut self.tracks);
         for (body, step) in bodies {
             let mut track = old.remove(&body).unwrap_or_default();

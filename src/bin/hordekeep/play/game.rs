@@ -16,6 +16,8 @@ use crate::draw::{Camera, History, Scene, Style, StyleArgs, figures, map_size};
 const FIRST_SCALE: f32 = 24.0;
 const LARGEST_SCALE: f32 = 128.0;
 const TRACK_SECONDS: f32 = 3.0;
+/// As many as can be drawn in a small part of a frame.
+const MOST_TRACK_POINTS: usize = 12_000;
 /// A frame runs ticks for no longer than this, so a world too large for 60 Hz still answers keys.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(200);
 /// How far from a monster's centre a click picks it: in tiles, or in pixels if that is further.
@@ -60,7 +62,7 @@ impl Game {
         let mut game = Self {
             name: name.into(),
             player,
-            history: History::new(TRACK_SECONDS),
+            history: History::new(TRACK_SECONDS, MOST_TRACK_POINTS),
             camera: Camera {
                 origin: Vec2::ZERO,
                 scale: FIRST_SCALE,

@@ -72,10 +72,8 @@ fn open(size: UVec2) -> Result<Window> {
         resize: true,
         ..WindowOptions::default()
     };
-    let mut window =
-        Window::new("hordekeep", size.x as usize, size.y as usize, options).map_err(|error| {
-            anyhow!("cannot open a window on this display ({error:?}); {USE_RENDER}")
-        })?;
+    let mut window = Window::new("hordekeep", size.x as usize, size.y as usize, options)
+        .map_err(|error| anyhow!("cannot open a window on this display ({error}); {USE_RENDER}"))?;
     window.set_target_fps(hordekeep::TICKS_PER_SECOND as usize);
     Ok(window)
 }

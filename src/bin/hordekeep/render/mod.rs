@@ -22,6 +22,7 @@ use crate::output::{self, NewFile};
 
 /// Monsters times ticks. Unless it is told how long to run, a still picture runs no longer.
 const MOST_UNASKED_WORK: u64 = 100_000_000;
+const MOST_TRACK_POINTS: usize = 2_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -126,7 +127,10 @@ impl Shoot {
             name: scenario.name().into(),
             framing,
             style: Style::new(&args.style, world),
-            history: History::new(args.track_seconds.unwrap_or(usual_tracks) as f32),
+            history: History::new(
+                args.track_seconds.unwrap_or(usual_tracks) as f32,
+                MOST_TRACK_POINTS,
+            ),
             has_legend: !args.no_legend,
             last_tick,
             progress: progress::bar(scenario.name().into(), last_tick.into())
