@@ -17,6 +17,7 @@ pub fn contest(name: &str, monsters: &str, ticks: &str, rungs: &[&str]) -> Resul
     let scenario = Scenario::built_in(name)?.with([("crowd.monsters", monsters)])?;
     let warmed = Replay::new(&scenario, ticks)?;
     let monsters = warmed.start.world().monster_count();
+    ensure!(monsters > 0, "MONSTERS must be above 0");
 
     let mut race = Race::default();
     race.least_rounds = 3;

@@ -96,7 +96,9 @@ pub fn lines(title: &str, lines: &[(String, Vec<(u64, Spread)>)]) -> Result<Stri
     const HEIGHT: u32 = 380;
     let points = || lines.iter().flat_map(|(_, points)| points);
     let counts = Spread::of(points().map(|(monsters, _)| *monsters as f64));
-    let highest = points().map(|(_, spread)| spread.most).fold(1.0, f64::max);
+    // One wild run is cut off, and does not flatten the lines.
+    let top = |(_, spread): &(u64, Spread)| spread.most.min(1.5 * spread.median);
+    let highest = points().map(top).fold(1.0, f64::max);
     draw(HEIGHT, |area| {
         let (plot, legend) = area.split_vertically(HEIGHT - HEADING);
         let plot = titled(&plot, title)?;

@@ -32,6 +32,7 @@ fn headline(page: &mut Page, results: &Results) -> Result<()> {
     let (chase, settled) = (results.scenario("chase", cores)?, &results.settled[0]);
     page.set("most_monsters", whole(edge.monsters as f64));
     page.set("budget", stress.budget_ms);
+    page.set("rate", whole(1e3 / stress.budget_ms));
     page.set("threads", threads(edge.threads));
     page.set("large", count(large.monsters));
     page.set("standard", count(standard.monsters));

@@ -72,18 +72,17 @@ fn engine(targets: &mut Targets, results: &Results) -> Result<()> {
 fn scaling(targets: &mut Targets, results: &Results) -> Result<()> {
     let (standard, large) = (results.standard(), results.large());
     for monsters in results.counts() {
-        let (one, two) = (
-            results.horde(monsters, 1)?.ns(),
-            results.horde(monsters, 2)?.ns(),
-        );
+        let (one, two) = (results.horde(monsters, 1)?, results.horde(monsters, 2)?);
         let what = format!(
             "`horde` {}: two threads, times as fast as one",
             count(monsters)
         );
         if monsters >= standard {
-            targets.at_least(what, one.median / two.median, 1.7);
+            targets.at_least(what, one.ns().median / two.ns().median, 1.7);
         } else {
-            targets.no_slower(what, two, one);
+            // One interruption sways the mean of a run this short, and would widen the ranges.
+            let [one, two] = [one, two].map(|series| series.spread(|run| run.tick_ms.p50));
+            targets.no_slower(what + ", at p50", two, one);
         }
     }
     let horde = |monsters| Ok(results.horde(monsters, 1)?.ns().median);
@@ -206,7 +205,7 @@ impl Targets {
 
     /// Two equal costs give medians either way round, so it is the ranges that decide.
     fn no_slower(&mut self, what: String, cost: Spread, other: Spread) {
-        let target = "1, within the runs' range".into();
+        let target = "at least 1, or ranges that overlap".into();
         self.add(
             what,
             target,
