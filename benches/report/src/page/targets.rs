@@ -85,22 +85,27 @@ fn scaling(targets: &mut Targets, results: &Results) -> Result<()> {
             targets.no_slower(what + ", at p50", two, one);
         }
     }
-    let horde = |monsters| Ok(results.horde(monsters, 1)?.ns().median);
+    let horde = |monsters| anyhow::Ok(results.horde(monsters, 1)?.ns().median);
     let war = |monsters| {
-        Ok(results
-            .ladder("war", monsters)?
-            .entrant("simd")?
-            .spread()
-            .median)
+        anyhow::Ok(
+            results
+                .ladder("war", monsters)?
+                .entrant("simd")?
+                .spread()
+                .median,
+        )
     };
-    let costs: [(&str, &dyn Fn(u64) -> Result<f64>); 2] = [("horde", &horde), ("war", &war)];
-    for (name, cost) in costs {
+    let ratios = [
+        ("horde", horde(large)? / horde(standard)?),
+        ("war", war(large)? / war(standard)?),
+    ];
+    for (name, ratio) in ratios {
         let what = format!(
             "`{name}`, one thread: cost a monster at {} over that at {}",
             count(large),
             count(standard)
         );
-        targets.at_most(what, cost(large)? / cost(standard)?, 1.3);
+        targets.at_most(what, ratio, 1.3);
     }
     Ok(())
 }
