@@ -165,6 +165,21 @@ fn a_walker_gives_up_a_goal_that_a_door_cuts_off_however_far_ahead() {
 }
 
 #[test]
+fn a_walker_checks_each_leg_as_it_enters_it() {
+    in_every_view(|view| {
+        let mut scene = view
+            .draw("M...../#####./#####D/#####./#####G")
+            .guards()
+            .start();
+        let monster = scene.spawn("skeleton", 'M', 0.0);
+        scene.order(monster, 'G');
+        scene.run(5);
+        scene.door('D', true);
+        assert_in(scene.until_state(400, monster, State::Idle), 170..195);
+    });
+}
+
+#[test]
 fn a_walker_that_makes_no_progress_gives_up() {
     in_every_view(|view| {
         let mut scene = view
