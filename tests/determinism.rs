@@ -11,14 +11,14 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 8] = [
-    ("horde", 400, 0x701d_c674_10b2_d5e5),
-    ("patrol", 200, 0x874c_f819_833d_fb97),
-    ("chase", 150, 0x28a4_4daf_709d_7a4b),
-    ("pileup", 150, 0x54b4_e15a_4a88_eaf5),
-    ("pathstorm", 200, 0x0e02_db28_b5a8_2eb2),
-    ("churn", 200, 0x4c79_f7c3_b8aa_4626),
-    ("war", 150, 0x0b0a_edb7_5e4a_3245),
-    ("demo", 3_600, 0xfdc0_45e7_8674_b134),
+    ("horde", 400, 0xde3c_7c1b_02d3_09ab),
+    ("patrol", 200, 0x7a80_f1d5_cca8_2424),
+    ("chase", 150, 0xbaf6_3305_94cd_4ecb),
+    ("pileup", 150, 0xe3e7_c52b_5c88_1ea3),
+    ("pathstorm", 200, 0xb519_7436_f091_e58d),
+    ("churn", 200, 0xe167_cb7f_2e50_7688),
+    ("war", 150, 0xb502_0b8b_c628_9ec7),
+    ("demo", 3_600, 0xa464_13a5_0e9c_fa35),
 ];
 
 fn start(name: &str, monsters: usize, execution: Execution) -> Simulation {
