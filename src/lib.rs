@@ -82,6 +82,7 @@ pub mod internals {
     pub use crate::scenario::{
         free_place, noises, origin, parse_count, reinforce, stated_monsters,
     };
+    #[cfg(feature = "cli")]
     pub use crate::text::{read_bytes, read_text};
     pub use crate::world::first_difference;
 

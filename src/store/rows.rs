@@ -254,11 +254,6 @@ impl Tag<i32> {
     }
 
     #[inline(always)]
-    pub fn quirk(self) -> u8 {
-        (self.0 >> QUIRK) as u8
-    }
-
-    #[inline(always)]
     pub fn state(self) -> State {
         State::ALL[(self.0 >> STATE) as usize & 15]
     }

@@ -8,6 +8,7 @@ use crate::engines::fast;
 
 /// A point in 1/256 tiles.
 type Lattice = [i32; 2];
+type Ray = (Lattice, Lattice);
 
 struct Grid {
     size: [i32; 2],
@@ -24,7 +25,7 @@ impl Grid {
 
     /// Holds the wide kernel, the scalar kernel, the 64-bit routine and the reference's walk to the
     /// oracle, in both directions. Gives how many rays were clear.
-    fn assert_exact(&self, rays: &[(Lattice, Lattice)]) -> usize {
+    fn assert_exact(&self, rays: &[Ray]) -> usize {
         let [width, height] = self.size.map(|side| side as usize);
         let mut walls = Walls::from_fn(width, height, |_| false).unwrap();
         self.walls
@@ -83,7 +84,7 @@ fn touches(a: Lattice, b: Lattice, wall: [i32; 2]) -> bool {
     overlaps(0) && overlaps(1) && sides != [1; 4] && sides != [-1; 4]
 }
 
-fn all_pairs(points: &[Lattice]) -> Vec<(Lattice, Lattice)> {
+fn all_pairs(points: &[Lattice]) -> Vec<Ray> {
     let later = |(index, &a): (usize, &Lattice)| points[index..].iter().map(move |&b| (a, b));
     points.iter().enumerate().flat_map(later).collect()
 }
@@ -167,14 +168,14 @@ fn coordinate(tiles: std::ops::Range<i32>) -> impl Strategy<Value = i32> {
         .prop_map(|(tile, steps)| tile * 256 + steps)
 }
 
-fn ray(size: [i32; 2]) -> impl Strategy<Value = (Lattice, Lattice)> {
+fn ray(size: [i32; 2]) -> impl Strategy<Value = Ray> {
     let offset = |side: i32| prop_oneof![1 => Just(0), 6 => coordinate(-16..16), 2 => coordinate(-side..side)];
     let start = [coordinate(-1..size[0] + 1), coordinate(-1..size[1] + 1)];
     (start, [offset(size[0]), offset(size[1])])
         .prop_map(|(a, step)| (a, [a[0] + step[0], a[1] + step[1]]))
 }
 
-fn grid_and_rays() -> impl Strategy<Value = (Vec<[i32; 2]>, [i32; 2], Vec<(Lattice, Lattice)>)> {
+fn grid_and_rays() -> impl Strategy<Value = (Vec<[i32; 2]>, [i32; 2], Vec<Ray>)> {
     prop_oneof![[20..200, 20..200], Just([3_000, 24])].prop_flat_map(|size: [i32; 2]| {
         let walls = prop::collection::vec([0..size[0], 0..size[1]], 0..200);
         (
