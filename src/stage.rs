@@ -1,5 +1,7 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
+use rayon::slice::ParallelSliceMut;
+
 use crate::grid::{Point, Walls};
 use crate::mind::{Bestiary, Notice, Outbox, TrailRule};
 use crate::nav::{Graph, Search};
@@ -99,15 +101,26 @@ impl Stage {
         Random::keyed([self.seed, monster.number(), self.tick.into()])
     }
 
-    /// Empties the rules' outboxes, in an order that does not depend on who filled which.
-    pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>) {
+    /// Makes room for every monster to ask for a route at once, as new ones will.
+    pub fn expect_requests(&mut self) {
+        Errand::make_room(&mut self.errands, self.monsters.len());
+        self.planner.make_room(self.monsters.slots());
+    }
+
+    /// Empties the rules' outboxes, in an order that does not depend on who filled which. With
+    /// more than one of `threads`, it sorts on the current pool.
+    pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>, threads: usize) {
         let first_new = self.notices.len();
         for outbox in outboxes {
             self.notices.append(&mut outbox.notices);
             self.errands.append(&mut outbox.errands);
         }
         self.notices[first_new..].sort_unstable_by_key(|notice| (notice.monster, notice.kind));
-        self.errands.sort_unstable_by_key(Errand::rank);
+        if threads > 1 {
+            self.errands.par_sort_unstable_by_key(Errand::rank);
+        } else {
+            self.errands.sort_unstable_by_key(Errand::rank);
+        }
         for errand in self.errands.drain(..) {
             self.planner.run(errand);
         }

@@ -44,6 +44,12 @@ pub enum Errand {
 }
 
 impl Errand {
+    /// Grows an empty list and touches its pages, which the system hands over only on first use.
+    pub fn make_room(list: &mut Vec<Self>, errands: usize) {
+        list.resize(errands, Self::Withdraw(Handle::new(0, 0)));
+        list.clear();
+    }
+
     /// The order in which errands of one tick are taken, whichever worker raised them.
     pub fn rank(&self) -> (Handle, bool) {
         match self {
@@ -77,6 +83,27 @@ pub struct Planner {
 }
 
 impl Planner {
+    /// Grows the queue and touches its pages, so that a storm of requests does not have to.
+    pub fn make_room(&mut self, slots: usize) {
+        let (queued, void) = (
+            self.queue.len(),
+            (
+                0,
+                Request {
+                    monster: Handle::new(0, 0),
+                    from: Point::default(),
+                    goal: None,
+                    asked: 0,
+                },
+            ),
+        );
+        self.queue.resize(queued.max(slots), void);
+        self.queue.truncate(queued);
+        self.tickets.resize(self.tickets.len().max(slots), 0);
+        self.open.grow(slots);
+        self.routes.make_room(slots);
+    }
+
     pub fn run(&mut self, errand: Errand) {
         let slot = errand.rank().0.slot();
         self.close(slot);

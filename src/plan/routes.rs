@@ -74,11 +74,14 @@ impl Routes {
         self.entries.get(slot).map(crate::simd::prefetch);
     }
 
+    pub fn make_room(&mut self, slots: usize) {
+        self.entries
+            .resize(self.entries.len().max(slots), Entry::default());
+    }
+
     /// Replaces a slot's route with these tiles.
     pub fn set(&mut self, slot: usize, goal: Point, tiles: impl Iterator<Item = Tile> + Clone) {
-        if slot >= self.entries.len() {
-            self.entries.resize(slot + 1, Entry::default());
-        }
+        self.make_room(slot + 1);
         let old = self.entries[slot];
         if old.len > 0 {
             self.free[class(old.len as usize)].push(old.start);

@@ -7,7 +7,7 @@ use crate::crew::Crew;
 use crate::engine::{Glimpse, Horde, Means, is_within};
 use crate::grid::{Point, TILE, Tile};
 use crate::mind::{Crumb, Dropper, Memory, Monster};
-use crate::plan::{Batch, Job};
+use crate::plan::{Batch, Errand, Job};
 use crate::profile::Stopwatch;
 use crate::stage::Stage;
 use crate::store::{Cached, Key, PlayerStrips, Rows, Strips, Trails};
@@ -188,6 +188,12 @@ impl Horde for FastHorde {
         self.crew.muster(means.threads, false);
         index::run(self, stage, means.isa);
         self.sorter.shrink();
+        if stage.tick == 0 {
+            let share = self.rows.len() * 5 / (4 * means.threads).max(5);
+            for worker in self.crew.workers() {
+                Errand::make_room(&mut worker.outbox.errands, share);
+            }
+        }
     }
 
     fn step(&mut self, stage: &mut Stage, means: Means, watch: &mut Stopwatch) {

@@ -143,7 +143,7 @@ impl World {
     }
 
     fn finish_edits(&mut self) {
-        self.stage.collect([&mut self.outbox].into_iter());
+        self.stage.collect([&mut self.outbox].into_iter(), 1);
         self.view.invalidate();
     }
 }

@@ -161,9 +161,12 @@ impl World {
         }
     }
 
-    /// Sorts the monsters spawned so far, which the next tick would otherwise have to do. It
+    /// Sorts the monsters spawned so far and claims memory, which the next tick would otherwise do. It
     /// changes no result; call it after loading a level to keep that cost out of the first frame.
     pub fn prepare(&mut self) {
+        if self.stage.tick == 0 {
+            self.stage.expect_requests();
+        }
         let (stage, horde) = (&self.stage, &mut self.horde);
         let large = stage.monsters.len() >= FEWEST_FOR_THREADS;
         self.execution
