@@ -18,6 +18,7 @@ impl Neon {
         // The table instructions pick bytes, so each index becomes its lane's four.
         byte_indices(index: Int) -> uint8x16_t =
             cast(vmlaq_n_s32(vdupq_n_s32(0x0302_0100), vandq_s32(index, vdupq_n_s32(7)), 0x0404_0404));
+        look_up(table: uint8x16x2_t, bytes: uint8x16_t) -> Int = cast(vqtbl2q_u8(table, bytes));
     }
 }
 
@@ -46,13 +47,19 @@ impl Simd for Neon {
         cast(cast::<Int, [i32; 4]>(offsets).map(|offset| Scalar.read_at(bytes, offset)))
     }
 
+    #[inline(always)]
+    fn pick(self, values: &[i32; 8], index: Int) -> Int {
+        self.look_up(cast(*values), self.byte_indices(index))
+    }
+
+    #[inline(always)]
+    fn pack(self, a: Int, bits: u32) -> Int {
+        let lanes = self.read(&PACKED_LANES[bits as usize & 15]);
+        self.look_up(cast([a, a]), self.byte_indices(lanes))
+    }
+
     intrinsics! {
         splat(value: i32) -> Int = vdupq_n_s32(value);
-        pick(values: &[i32; 8], index: Int) -> Int =
-            cast(vqtbl2q_u8(cast(*values), self.byte_indices(index)));
-        pack(a: Int, bits: u32) -> Int =
-            cast(vqtbl1q_u8(cast(a), self.byte_indices(self.read(&PACKED_LANES[bits as usize & 15]))));
-
         add(a: Int, b: Int) -> Int = vaddq_s32(a, b);
         sub(a: Int, b: Int) -> Int = vsubq_s32(a, b);
         mul(a: Int, b: Int) -> Int = vmulq_s32(a, b);
