@@ -80,7 +80,8 @@ pub mod internals {
     pub use crate::reference::Tiles;
     #[cfg(feature = "scenario")]
     pub use crate::scenario::{
-        free_place, noises, origin, parse_count, reinforce, stated_monsters,
+        free_place, largest_crowd, map_file, noises, origin, parse_count, placed_monsters,
+        reinforce, stated_monsters,
     };
     #[cfg(feature = "cli")]
     pub use crate::text::{read_bytes, read_text};

@@ -36,23 +36,5 @@ pub const LINKED_FILES: usize = 4_096;
 pub const UNPACKED_BYTES: u64 = 256 << 20;
 /// Levels of nesting in an XML or JSON level file.
 pub const NESTING: usize = 127;
-/// Tags in an XML level file.
-pub const XML_TAGS: usize = 8_000_000;
-/// Attributes of one XML tag.
-pub const XML_ATTRIBUTES: usize = 64;
-/// Tiles that a Tiled map's wall shapes cover, plus each shape's vertices for each of its rows.
-pub const SHAPE_STEPS: u64 = 100_000_000;
 /// Bytes in a scenario file.
 pub const SCENARIO_FILE_BYTES: u64 = 32 << 20;
-/// Bytes in a snapshot file that the tool resumes.
-pub const SNAPSHOT_BYTES: u64 = 4 << 30;
-/// Bytes in a result file that the tool compares.
-pub const RESULT_FILE_BYTES: u64 = 64 << 20;
-/// Ticks that one run of the tool times, over all its repeats.
-pub const TIMED_TICKS: u32 = 10_000_000;
-/// Threads that the tool starts.
-pub const THREADS: u32 = 1_024;
-/// Pixels along either side of a picture's view.
-pub const PICTURE_SIDE: u32 = 16_384;
-/// Pixels in a picture's view.
-pub const PICTURE_PIXELS: u64 = 100_000_000;

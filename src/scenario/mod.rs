@@ -14,7 +14,7 @@ mod workload;
 
 use std::path::Path;
 
-pub use file::parse_count;
+pub use file::{largest_crowd, parse_count};
 pub use scatter::{free_place, reinforce};
 pub use simulation::{Simulation, noises, origin};
 
@@ -186,4 +186,14 @@ pub fn stated_monsters(scenario: &Scenario) -> u64 {
     let crowd = scenario.outline.crowd.as_ref();
     let counts = crowd.and_then(|crowd| crowd.counts(0).ok());
     counts.map_or(0, |(monsters, _)| monsters.into())
+}
+
+/// How many monsters a scenario places by hand.
+pub fn placed_monsters(scenario: &Scenario) -> usize {
+    scenario.outline.scene.monsters.len()
+}
+
+/// The level file that a scenario names.
+pub fn map_file(scenario: &Scenario) -> Option<&Path> {
+    scenario.outline.map.file()
 }

@@ -20,6 +20,9 @@ pub fn build(outline: &Outline, level: Level, execution: Execution) -> Result<(W
         .as_ref()
         .map(|crowd| crowd.counts(floor_tiles));
     let (monsters, bots) = counts.transpose()?.unwrap_or_default();
+    if let Some(crowd) = &outline.crowd {
+        crowd.require_room(monsters as usize, floor_tiles)?;
+    }
     let mut world = World::with_execution(level, config.clone(), execution)?;
     director.play_cues(&mut world, 0)?;
 

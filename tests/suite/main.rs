@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod cli;
+mod cli_conflicts;
 mod cli_input;
 mod cli_measure;
 mod engines;

@@ -1,14 +1,17 @@
 //! The options that commands share: what is simulated, and how it is executed.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use glam::UVec2;
-use hordekeep::internals::parse_count;
-use hordekeep::{Engine, Execution, Scenario, Simulation, Threads, limits};
+use hordekeep::internals::{map_file, parse_count};
+use hordekeep::{Engine, Execution, Scenario, Simulation, Threads};
+
+use crate::{limits, output};
 
 /// What is simulated.
 #[derive(clap::Args, Clone)]
@@ -59,7 +62,7 @@ impl LevelChoices {
         let mut options = hordekeep::LoadOptions::default();
         (options.walls, options.level) = (self.walls.clone(), self.level.clone());
         let level = hordekeep::Level::load_with(path, &options)?;
-        crate::output::tell_remarks(level.notes(), level.warnings());
+        output::tell_remarks(level.notes(), level.warnings());
         Ok(level)
     }
 }
@@ -67,9 +70,52 @@ impl LevelChoices {
 impl WorldArgs {
     /// The scenario that was named, or else the built-in `default`, with the options applied.
     pub fn scenario(&self, default: &str) -> Result<Scenario> {
+        self.refuse_conflicts()?;
         let base = open_scenario(self.scenario.as_deref().unwrap_or(Path::new(default)))?;
         let scenario = base.with(self.settings());
         scenario.context("on the command line")
+    }
+
+    /// Refuses an output that is the scenario's file, its map's file or another output.
+    pub fn refuse_clashes(
+        &self,
+        scenario: &Scenario,
+        outputs: &[(&str, Option<&Path>)],
+    ) -> Result<()> {
+        let is_file = |name: &&Path| Scenario::built_in(&name.to_string_lossy()).is_err();
+        let inputs = [
+            ("scenario", self.scenario.as_deref().filter(is_file)),
+            ("map", map_file(scenario)),
+        ];
+        output::refuse_clashes(&inputs, outputs)
+    }
+
+    /// Of two options that choose the same thing, one could not take effect.
+    fn refuse_conflicts(&self) -> Result<()> {
+        let mut chosen = BTreeMap::new();
+        for (key, value) in self.settings() {
+            let subject = match key {
+                "map.rows" | "map.file" | "map.floor_tiles" => "the map",
+                key => key,
+            };
+            let setting = format!("{key} = {value}");
+            if let Some(earlier) = chosen.insert(subject, setting.clone()) {
+                ensure!(
+                    earlier == setting,
+                    "the command line gives both {earlier} and {setting}; keep one of the two"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `--set` gives this key.
+    pub fn sets(&self, key: &str) -> bool {
+        self.set.iter().any(|(given, _)| given == key)
+    }
+
+    pub fn names_a_scenario(&self) -> bool {
+        self.scenario.is_some()
     }
 
     /// Whether anything but the length of the run was chosen.
@@ -123,7 +169,7 @@ impl WorldArgs {
 /// Sets a scenario up, and passes on what there was to say about it.
 pub fn set_up(scenario: &Scenario, execution: &ExecArgs) -> Result<Simulation> {
     let simulation = Simulation::new(scenario, execution.execution()?)?;
-    crate::output::tell_remarks(simulation.notes(), simulation.warnings());
+    output::tell_remarks(simulation.notes(), simulation.warnings());
     Ok(simulation)
 }
 
@@ -265,6 +311,6 @@ pub fn check_size(size: UVec2) -> Result<UVec2, String> {
 fn setting(text: &str) -> Result<(String, String), &'static str> {
     let pair = text
         .split_once('=')
-        .map(|(key, value)| (key.into(), value.into()));
+        .map(|(key, value)| (key.trim().into(), value.into()));
     pair.ok_or("must be KEY=VALUE, such as kind.skeleton.sight=20")
 }

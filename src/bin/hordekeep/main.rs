@@ -4,6 +4,7 @@ mod args;
 mod compare;
 mod draw;
 mod interrupt;
+mod limits;
 mod map;
 mod measure;
 mod output;

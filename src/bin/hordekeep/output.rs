@@ -90,6 +90,39 @@ impl NewFile {
     }
 }
 
+/// Refuses an output that would replace one of the inputs, or another output.
+/// Each path comes with what the user knows it as.
+pub fn refuse_clashes(
+    inputs: &[(&str, Option<&Path>)],
+    outputs: &[(&str, Option<&Path>)],
+) -> Result<()> {
+    for (index, (option, path)) in outputs.iter().enumerate() {
+        let Some((path, file)) = path.and_then(|path| Some((path, regular_file(path)?))) else {
+            continue;
+        };
+        for (other, other_path) in inputs.iter().chain(&outputs[..index]) {
+            if other_path.and_then(regular_file).as_ref() == Some(&file) {
+                let path = path.display();
+                bail!("{option} {path}: this is also the {other} file; choose another name");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The one true name of a file that need not exist yet. Devices and pipes may be shared, and have none.
+fn regular_file(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        return fs::canonicalize(path).ok().filter(|file| file.is_file());
+    }
+    let path = std::path::absolute(path).ok()?;
+    Some(
+        fs::canonicalize(path.parent()?)
+            .ok()?
+            .join(path.file_name()?),
+    )
+}
+
 fn cannot_write(path: &Path) -> String {
     format!("{}: cannot write", path.display())
 }

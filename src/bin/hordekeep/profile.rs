@@ -46,6 +46,8 @@ pub fn main(args: &Args) -> Result<()> {
         "ticks = 0: profile needs at least one timed tick"
     );
     let paths = paths(args.out.as_deref(), scenario.name())?;
+    let outputs = paths.each_ref().map(|path| ("--out", Some(path.as_path())));
+    args.world.refuse_clashes(&scenario, &outputs)?;
     let [svg, protobuf, timeline] = paths.each_ref().map(|path| NewFile::create(path));
     let (svg, protobuf, timeline) = (svg?, protobuf?, timeline?);
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use hordekeep::internals::{origin, read_bytes};
-use hordekeep::{Execution, Scenario, Simulation, limits};
+use hordekeep::{Execution, Scenario, Simulation};
 
 use crate::args::{ExecArgs, WorldArgs, count};
 use crate::measure::change::differences;
@@ -14,7 +14,7 @@ use crate::measure::result::RunResult;
 use crate::measure::sample::Sample;
 use crate::measure::{self, progress};
 use crate::output::{self, NewFile};
-use crate::{Failed, interrupt, trace};
+use crate::{Failed, interrupt, limits, trace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,7 +48,7 @@ pub struct Args {
 pub fn main(args: &Args) -> Result<()> {
     interrupt::listen();
     let (start, execution) = (Start::new(args)?, args.exec.execution()?);
-    let mut files = Files::create(args)?;
+    let mut files = Files::create(args, &start)?;
     let outcome = measure_repeats(args, &start, &execution, &mut files);
     // The trace of a failed check shows how it came about.
     if outcome
@@ -171,8 +171,24 @@ fn refuse_another_world(path: &Path, world: &WorldArgs, saved: &Simulation) -> R
     if !world.describes_a_world() {
         return Ok(());
     }
-    let asked = Simulation::new(&world.scenario("horde")?, Execution::default())?;
-    let unlike = differences(&origin(saved).workload, &origin(&asked).workload);
+    let scenario = &world.scenario("horde")?;
+    let unlike = || -> Result<_> {
+        let asked = Simulation::new(scenario, Execution::default())?;
+        Ok(differences(
+            &origin(saved).workload,
+            &origin(&asked).workload,
+        ))
+    };
+    if !world.names_a_scenario() {
+        ensure!(
+            origin(saved).name == scenario.name() && unlike()?.is_empty(),
+            "{}: a snapshot holds its own world and takes no world options; \
+             keep only --ticks and --warmup",
+            path.display()
+        );
+        return Ok(());
+    }
+    let unlike = unlike()?;
     ensure!(
         unlike.is_empty(),
         "{}: the snapshot holds another world than the options describe; \
@@ -190,7 +206,21 @@ struct Files {
 }
 
 impl Files {
-    fn create(args: &Args) -> Result<Self> {
+    fn create(args: &Args, start: &Start) -> Result<Self> {
+        let outputs = [
+            ("--trace", args.trace.as_deref()),
+            ("--timings", args.timings.as_deref()),
+            ("--save", args.save.as_deref()),
+        ];
+        match start {
+            Start::Scenario(scenario) => args.world.refuse_clashes(scenario, &outputs)?,
+            Start::Snapshot(path, _) => {
+                args.world
+                    .refuse_clashes(&args.world.scenario("horde")?, &outputs)?;
+                // Only a later snapshot may replace the one that is resumed.
+                output::refuse_clashes(&[("--resume", Some(path))], &outputs[..2])?;
+            }
+        }
         let mut timings = NewFile::optional(args.timings.as_deref())?;
         if let Some(file) = &mut timings {
             file.append(Sample::write_csv_header)?;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
+use hordekeep::internals::{largest_crowd, placed_monsters};
 use hordekeep::{Execution, Scenario, Simulation, limits};
 
 use crate::args::{self, EngineArgs, WorldArgs, count, number, thread_count};
@@ -66,6 +67,12 @@ pub fn main(args: &Args) -> Result<()> {
         "ticks = 0: stress needs at least one timed tick"
     );
     Recording::check_length(scenario.ticks(), 1)?;
+    ensure!(
+        !args.world.sets("crowd.monsters") || (args.soak.is_some() && args.counts.is_empty()),
+        "--set crowd.monsters: stress chooses the count itself; use --monsters or --counts"
+    );
+    args.world
+        .refuse_clashes(&scenario, &[("--csv", args.csv.as_deref())])?;
     let csv = NewFile::optional(args.csv.as_deref())?;
     measure::warn_if_debug_build();
     let mut stress = Stress {
@@ -116,10 +123,18 @@ struct Stress<'a> {
 
 impl Stress<'_> {
     fn search(&mut self, execution: &Execution) -> Result<()> {
-        let most = self.args.max.unwrap_or(MOST_MONSTERS);
+        // The search sizes the crowd, while `--max` and the report count every monster.
+        let (placed, most) = (self.placed(), self.args.max.unwrap_or(MOST_MONSTERS));
+        ensure!(
+            placed < most,
+            "--max {most} leaves no room for a crowd, as the scenario places {}; give a larger one",
+            counted(placed, "monster")
+        );
+        let most = most - placed;
         let mut search = Search::starting_at(self.args.world.monsters.unwrap_or(FIRST_COUNT));
         let mut ceiling = most.min(self.memory_ceiling());
-        while let Some(count) = search.next(ceiling) {
+        let mut room = u32::MAX;
+        while let Some(count) = search.next(ceiling.min(room)) {
             let p99 = self.probe(count, execution)?;
             search.learn(count, p99 / self.args.budget_ms);
             if count == 1 && p99 > self.args.budget_ms && self.curve.max_monsters == 0 {
@@ -130,14 +145,16 @@ impl Stress<'_> {
                 );
             }
             ceiling = ceiling.min(self.memory_ceiling()).max(count);
+            room = self.room_on_the_floor();
         }
         if !search.found_the_edge() {
             let reason = match self.args.max {
+                _ if room < ceiling => "that is the largest crowd that this map may hold",
                 _ if ceiling < most => "more would take too much of the free memory",
                 Some(_) => "that is --max",
                 None => "that is the engine's limit",
             };
-            let stop = grouped(ceiling);
+            let stop = grouped(ceiling.min(room) + placed);
             output::tell(
                 "note",
                 format_args!("the search stopped at {stop} with time to spare: {reason}"),
@@ -159,7 +176,11 @@ impl Stress<'_> {
     fn run_listed(&mut self, execution: &Execution) -> Result<()> {
         for count in each_or_default(&self.args.counts) {
             let monsters = count.unwrap_or(0);
-            let excuse = if self.args.max.is_some_and(|most| monsters > most) {
+            let excuse = if self
+                .args
+                .max
+                .is_some_and(|most| monsters + self.placed() > most)
+            {
                 "that is above --max".into()
             } else if monsters > self.memory_ceiling() {
                 let free = machine::available_memory().unwrap_or(0);
@@ -257,6 +278,17 @@ impl Stress<'_> {
             output::print(rows)?;
         }
         Ok(tick)
+    }
+
+    fn placed(&self) -> u32 {
+        placed_monsters(&self.scenario) as u32
+    }
+
+    /// The largest crowd that the map of the last run may hold.
+    fn room_on_the_floor(&self) -> u32 {
+        let last = self.curve.runs.last();
+        let room = last.and_then(|run| largest_crowd(run.map.floor_tiles as usize).try_into().ok());
+        room.unwrap_or(u32::MAX)
     }
 
     /// The most monsters that leave a quarter of the free memory alone.

@@ -5,6 +5,9 @@ use super::tree::{Citation, Node};
 use crate::{Result, limits};
 
 const MOST_MONSTERS: u32 = limits::MONSTERS as u32;
+/// A crowd of up to this many may be as dense as it likes.
+const SMALL_CROWD: usize = 10_000;
+const MOST_A_TILE: usize = 200;
 
 /// Monsters and bots that are spread over the floor at random.
 #[derive(Clone, Debug)]
@@ -64,6 +67,19 @@ impl Crowd {
         Ok(Some(floor as usize))
     }
 
+    /// Refuses more monsters than [`largest_crowd`].
+    pub fn require_room(&self, monsters: usize, floor_tiles: usize) -> Result<()> {
+        let most = largest_crowd(floor_tiles);
+        if monsters <= most {
+            return Ok(());
+        }
+        Err(self.citation.error(format_args!(
+            "{monsters} monsters on {floor_tiles} floor tiles is past the limit of {MOST_A_TILE} \
+             a tile; use at most {most} monsters, or a map with at least {} floor tiles",
+            monsters.div_ceil(MOST_A_TILE)
+        )))
+    }
+
     /// How many monsters and how many bots there are on this much floor.
     pub fn counts(&self, floor_tiles: usize) -> Result<(u32, u32)> {
         let suited = (floor_tiles as f64 / self.floor_per_monster).round() as u32;
@@ -81,6 +97,12 @@ impl Crowd {
         }
         Ok((monsters, bots))
     }
+}
+
+/// The largest crowd that this much floor may hold. Bodies in one spot are tested in pairs, so a
+/// denser one would all but hang.
+pub fn largest_crowd(floor_tiles: usize) -> usize {
+    floor_tiles.saturating_mul(MOST_A_TILE).max(SMALL_CROWD)
 }
 
 fn read_mix(node: &Node, kinds: &[&str]) -> Result<Vec<f64>> {

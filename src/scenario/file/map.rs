@@ -44,6 +44,14 @@ impl Map {
         })
     }
 
+    /// The level file, if the walls come from one.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.source {
+            Some((Source::File(path, _), _)) => Some(path),
+            _ => None,
+        }
+    }
+
     /// Loads or generates the level.
     pub fn level(&self, seed: u64, crowd: Option<&Crowd>) -> Result<Level> {
         let level = match &self.source {

@@ -8,6 +8,7 @@ mod scene;
 mod settings;
 mod tree;
 
+pub use crowd::largest_crowd;
 pub use crowd::{Churn, Crowd};
 pub use kinds::differences;
 pub use map::Map;

@@ -276,9 +276,7 @@ fn what_is_unsupported_or_past_a_limit_is_refused_by_name() {
     let good = strip("", &[&layer("Walls", "1,0,0,0")]);
     let deep = "<group a='/>'><!-- </group> -->".repeat(100_000);
     let deep_json = "{\"layers\":[".repeat(200) + &"]}".repeat(200);
-    let attributes: String = (0..=limits::XML_ATTRIBUTES)
-        .map(|n| format!(" a{n}=''"))
-        .collect();
+    let attributes: String = (0..=64).map(|n| format!(" a{n}=''")).collect();
     let slab = r#"<object width="99999" height="99999"/>"#.repeat(101);
     for (text, cause) in [
         (good.replace("orthogonal", "isometric"), "\"isometric\""),

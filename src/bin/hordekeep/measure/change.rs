@@ -68,9 +68,21 @@ pub fn differences(old: &Facts, new: &Facts) -> Vec<String> {
         .filter(|key| old.get(*key) != new.get(*key));
     let describe = |key: &String| {
         let [old, new] = [old, new].map(|facts| facts.get(key).map_or("unset", String::as_str));
+        let short = [old, new].map(rounded);
+        let [old, new] = if short[0] == short[1] {
+            [old, new].map(String::from)
+        } else {
+            short
+        };
         format!("{key}: {old} against {new}").replace(char::is_control, " ")
     };
     differing.map(describe).collect()
+}
+
+/// A fraction to about seven digits, and anything else as it is.
+fn rounded(value: &str) -> String {
+    let fraction = value.parse::<f32>().ok().filter(|_| value.contains('.'));
+    fraction.map_or(value.into(), |fraction| format!("{fraction:?}"))
 }
 
 /// What must be equal for two results to be comparable. The scenario's name need not be.

@@ -3,15 +3,15 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use hordekeep::Simulation;
 use hordekeep::internals::{inspect, origin};
-use hordekeep::{Simulation, limits};
 use indicatif::ProgressBar;
 
 use super::machine::{self, Machine, Setting};
 use super::result::{Build, FORMAT, FORMAT_VERSION, MapSize, RunResult, Wait};
 use super::sample::{COUNTERS, PHASES, STATES, Sample, milliseconds, phase_names, state_names};
 use super::stats::{Summary, ratio};
-use crate::{Failed, interrupt, output};
+use crate::{Failed, interrupt, limits, output};
 
 /// A simulation under measurement.
 pub struct Subject {

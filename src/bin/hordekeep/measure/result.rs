@@ -5,12 +5,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use hordekeep::internals::read_text;
-use hordekeep::limits;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
 use super::stats::Summary;
+use crate::limits;
 
 /// Marks a file as ours.
 pub const FORMAT: &str = "hordekeep-result";

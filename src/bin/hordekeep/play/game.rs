@@ -1,4 +1,4 @@
-//! The state of a session of play, and what the user can do to it.
+//! The state of a game, and what the user can do to it.
 
 use std::time::{Duration, Instant};
 
@@ -41,7 +41,7 @@ pub struct Game {
     pub is_paused: bool,
     /// Whether the view stays with the player.
     pub is_following: bool,
-    /// The session ends once the world has reached this tick.
+    /// The game ends once the world has reached this tick.
     pub last_tick: u32,
     /// Single ticks that were asked for and have not run.
     steps: u32,

@@ -75,6 +75,8 @@ impl Format {
 pub fn main(args: &Args) -> Result<()> {
     let (format, scenario) = (Format::of(&args.out)?, args.world.scenario("demo")?);
     interrupt::listen();
+    args.world
+        .refuse_clashes(&scenario, &[("--out", Some(&args.out))])?;
     let mut file = NewFile::create(&args.out)?;
     let mut shoot = Shoot::new(args, format, &scenario)?;
     match format {

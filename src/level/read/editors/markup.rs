@@ -5,6 +5,11 @@ use serde::de::DeserializeOwned;
 
 use crate::{Error, Result, limits};
 
+/// Tags in an XML level file.
+const XML_TAGS: usize = 8_000_000;
+/// Attributes of one XML tag.
+const XML_ATTRIBUTES: usize = 64;
+
 pub fn is_xml(text: &str) -> bool {
     text.trim_start().starts_with('<')
 }
@@ -61,10 +66,10 @@ fn check_bounds(mut text: &str) -> Result<()> {
         }
         if depth > limits::NESTING {
             return Err(too_deep());
-        } else if tags > limits::XML_TAGS {
+        } else if tags > XML_TAGS {
             return Err(Error::invalid(format!(
                 "more than {} XML tags: save the tile layers as CSV or Base64",
-                limits::XML_TAGS
+                XML_TAGS
             )));
         }
     }
@@ -81,8 +86,8 @@ fn split_tag(text: &str) -> Result<(&str, &str)> {
             _ if open_quote == Some(byte) => open_quote = None,
             _ => {}
         }
-        if attributes > limits::XML_ATTRIBUTES {
-            let limit = limits::XML_ATTRIBUTES;
+        if attributes > XML_ATTRIBUTES {
+            let limit = XML_ATTRIBUTES;
             return Err(Error::invalid(format!(
                 "an XML tag has more than {limit} attributes"
             )));

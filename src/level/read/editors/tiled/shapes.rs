@@ -10,8 +10,10 @@ use super::model::{Object, Template};
 use super::sheets::Sheet;
 use super::{Links, parse, xml};
 use crate::grid::{Tile, Walls};
-use crate::{Error, Result, limits};
+use crate::{Error, Result};
 
+/// Tiles that a Tiled map's wall shapes cover, plus each shape's vertices for each of its rows.
+const SHAPE_STEPS: u64 = 100_000_000;
 const ELLIPSE_SIDES: u32 = 64;
 /// Vertices are rounded to this part of a tile, so that a quarter turn is exact.
 const GRAIN: f64 = 4096.0;
@@ -39,7 +41,7 @@ impl<'a> Painter<'a> {
             walls,
             origin,
             tile_pixels,
-            steps_left: limits::SHAPE_STEPS,
+            steps_left: SHAPE_STEPS,
         }
     }
 
@@ -145,7 +147,7 @@ impl<'a> Painter<'a> {
         self.steps_left = self.steps_left.checked_sub(steps as u64).ok_or_else(|| {
             Error::invalid(format!(
                 "the shapes cover more than {} tiles, overlaps and edges counted: use a tile layer",
-                limits::SHAPE_STEPS
+                SHAPE_STEPS
             ))
         })?;
         Ok(())
