@@ -3,7 +3,7 @@
 use rayon::slice::ParallelSliceMut;
 
 use crate::grid::{Point, Walls};
-use crate::mind::{Bestiary, Notice, Outbox, TrailRule};
+use crate::mind::{Bestiary, Claim, Notice, Outbox, Rings, TrailRule};
 use crate::nav::{Graph, Search};
 use crate::plan::{Errand, Job, Planner, Request};
 use crate::random::Random;
@@ -26,10 +26,12 @@ pub struct Stage {
     pub kinds: Vec<u8>,
     pub players: Players,
     pub planner: Planner,
+    pub rings: Rings,
     /// Events raised since the last were handed to the game.
     pub notices: Vec<Notice>,
     /// Errands not yet given to the planner.
     errands: Vec<Errand>,
+    claims: Vec<Claim>,
 }
 
 impl Stage {
@@ -54,6 +56,8 @@ impl Stage {
             planner: Planner::default(),
             notices: Vec::new(),
             errands: Vec::new(),
+            claims: Vec::new(),
+            rings: Rings::default(),
         }
     }
 
@@ -114,7 +118,12 @@ impl Stage {
         for outbox in outboxes {
             self.notices.append(&mut outbox.notices);
             self.errands.append(&mut outbox.errands);
+            self.claims.append(&mut outbox.claims);
         }
+        self.claims.sort_unstable_by_key(|claim| claim.monster);
+        self.claims
+            .drain(..)
+            .for_each(|claim| self.rings.grant(claim));
         self.notices[first_new..].sort_unstable_by_key(|notice| (notice.monster, notice.kind));
         if threads > 1 {
             self.errands.par_sort_unstable_by_key(Errand::rank);

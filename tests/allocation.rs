@@ -52,7 +52,7 @@ fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
             "{name}: {ticks} of {TICKS} ticks allocated"
         );
     }
-    let (ticks, _) = allocating_ticks(&mut warmed("horde", "4200", Threads::Global));
+    let (ticks, _) = allocating_ticks(&mut warmed("horde", "4200", Threads::Current));
     assert!(
         ticks <= GROWTHS + TICKS / 63,
         "on threads: {ticks} of {TICKS} ticks allocated"

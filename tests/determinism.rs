@@ -11,14 +11,14 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 8] = [
-    ("horde", 400, 0xde3c_7c1b_02d3_09ab),
-    ("patrol", 200, 0x7a80_f1d5_cca8_2424),
-    ("chase", 150, 0xbaf6_3305_94cd_4ecb),
-    ("pileup", 150, 0xe3e7_c52b_5c88_1ea3),
-    ("pathstorm", 200, 0xb519_7436_f091_e58d),
-    ("churn", 200, 0xe167_cb7f_2e50_7688),
-    ("war", 150, 0xb502_0b8b_c628_9ec7),
-    ("demo", 3_600, 0xa464_13a5_0e9c_fa35),
+    ("horde", 400, 0x2642_920d_f80e_bc82),
+    ("patrol", 200, 0xca36_f241_58ef_51a1),
+    ("chase", 150, 0x6b6f_247b_ba68_a098),
+    ("pileup", 150, 0x1d25_3a77_6620_d7d8),
+    ("pathstorm", 200, 0x0f2a_9395_42ec_f52c),
+    ("churn", 200, 0x84f3_1415_21d0_14e9),
+    ("war", 150, 0x483c_342f_d8b9_62b3),
+    ("demo", 3_600, 0x16d2_6292_10f7_5d16),
 ];
 
 fn start(name: &str, monsters: usize, execution: Execution) -> Simulation {

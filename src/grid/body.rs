@@ -10,7 +10,9 @@ impl Walls {
 
     /// The nearest place to `at` where the body fits. The map must have some floor.
     pub fn settle(&self, at: Point, radius: i32) -> Point {
-        let mut at = self.nearest_floor(at);
+        let mut at = self
+            .nearest_floor(at, self.width().max(self.height()))
+            .unwrap_or(at);
         let home = at.tile();
         let middle = clamp_into(at, home, radius);
         // Faces come before corners: stepping clear of a face may clear its corners too.
@@ -34,14 +36,15 @@ impl Walls {
         })
     }
 
-    /// Searches rings of tiles outward, until no further ring could hold a nearer one.
-    fn nearest_floor(&self, at: Point) -> Point {
+    /// The nearest point of floor, if there is one within so many tiles. It searches rings of tiles
+    /// outward, until no further ring could hold a nearer one.
+    pub fn nearest_floor(&self, at: Point, tiles: i32) -> Option<Point> {
         let home = at.tile();
         if !self.is_wall(home) {
-            return at;
+            return Some(at);
         }
         let mut best = (i64::MAX, home.to_array());
-        for ring in 1..=self.width().max(self.height()) {
+        for ring in 1..=tiles {
             if best.0 < (i64::from(ring - 1) * i64::from(TILE)).pow(2) {
                 break;
             }
@@ -53,7 +56,7 @@ impl Walls {
                 }
             }
         }
-        clamp_into(at, best.1.into(), 1)
+        (best.0 < i64::MAX).then(|| clamp_into(at, best.1.into(), 1))
     }
 }
 

@@ -26,6 +26,9 @@ pub fn stirs<S: Simd>(now: u32, wake: Ints<S>, trip: Floats<S>, distance: Floats
 impl Mind<'_> {
     pub(super) fn set_alarm(&mut self) {
         (self.intent.wake, self.intent.trip) = self.alarm();
+        if self.has_claimed || self.intent.place != self.granted_place() {
+            self.intent.wake = self.now + 1;
+        }
     }
 
     fn alarm(&self) -> (u32, f32) {
@@ -34,6 +37,7 @@ impl Mind<'_> {
         let senses = self.intent.sense != Sense::Nothing;
         match (self.intent.state, self.intent.gait) {
             (_, Gait::Wait) => (NEVER, NO_TRIP),
+            (_, Gait::Walk) if memory.is_diverted => (self.now + 1, NO_TRIP),
             (_, Gait::Walk) => (memory.timer, within(self.leg_radius())),
             (State::Chase, _) if traits.guess == Guess::Extrapolate => (self.now + 1, NO_TRIP),
             (State::Chase, _) if self.now < memory.ready => (memory.ready, NO_TRIP),

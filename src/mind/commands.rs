@@ -4,6 +4,9 @@ use super::{Gait, Mind, Sense, State, TICKS_PER_SECOND};
 use crate::grid::Point;
 use crate::store::Key;
 
+/// A monster under orders asks for a new route at most once in this many ticks.
+const STEADY_TICKS: u32 = TICKS_PER_SECOND / 4;
+
 impl Mind<'_> {
     /// Drops any alert, and walks to a place.
     pub fn order(&mut self, goal: Point) {
@@ -88,13 +91,30 @@ impl Mind<'_> {
         }
     }
 
+    /// A game may give a moving goal on every tick. A monster that asked for a new route each time
+    /// would never take a step, so it keeps to its last for a moment.
     fn plan_journey(&mut self, state: State, goal: Point) {
-        self.abandon_journey();
-        if self.intent.state == State::Stunned {
+        let steady_until = self.memory.steady_until;
+        let is_steady = match self.intent.gait {
+            _ if steady_until == 0 || steady_until == self.now + STEADY_TICKS => false,
+            Gait::Wait => true,
+            Gait::Walk => self.now < steady_until || self.memory.goal == Some(goal),
+            _ => false,
+        };
+        if is_steady {
+            self.memory.is_diverted |= self.memory.goal != Some(goal);
+            (self.intent.state, self.memory.goal) = (state, Some(goal));
+        } else if self.intent.state == State::Stunned {
             self.memory.goal = Some(goal);
         } else {
-            self.set_out(state, Some(goal));
+            self.abandon_journey();
+            self.follow_orders(state, goal);
         }
         self.set_alarm();
+    }
+
+    pub(super) fn follow_orders(&mut self, state: State, goal: Point) {
+        self.set_out(state, Some(goal));
+        self.memory.steady_until = self.now + STEADY_TICKS;
     }
 }

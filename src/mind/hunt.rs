@@ -13,6 +13,9 @@ const FULL_ALERT: u32 = 200;
 /// How far an extrapolated guess looks ahead, at most.
 const LONGEST_LEAD: f32 = 64.0 * TILE as f32;
 
+/// A target up to this many tiles deep in rock counts as on the nearest floor.
+const DEEPEST_HIDING: i32 = 8;
+
 impl Mind<'_> {
     /// It senses a target that it hunts.
     pub(super) fn pursue(&mut self) {
@@ -79,6 +82,7 @@ impl Mind<'_> {
             self.raise(EventKind::Guess, None, waypoint);
         }
         self.set_out(State::Patrol, guess);
+        self.intent.queues = guess.is_some();
     }
 
     fn best_guess(&mut self, whereabouts: Whereabouts) -> Option<Point> {
@@ -94,6 +98,7 @@ impl Mind<'_> {
         let (range, mut random) = (self.traits.patrol_range, self.random());
         let search = &mut self.outbox.search;
         place
+            .and_then(|place| walls.nearest_floor(place, DEEPEST_HIDING))
             .filter(|place| graph.connected(walls, self.at.tile(), place.tile()))
             .and_then(|place| graph.nearest_goal(walls, place.tile(), search))
             .or_else(|| graph.random_goal(walls, self.at, range, &mut random, search))

@@ -3,6 +3,7 @@
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
+use super::Dropper;
 use crate::grid::Point;
 use crate::store::{Handle, Key};
 
@@ -141,6 +142,10 @@ pub struct Intent {
     pub target: Option<Key>,
     /// The end of the current leg or, while alert, the last detected point.
     pub aim: Point,
+    /// Whether it walks to a guess. A whole pack may be making for the same one, so it queues.
+    pub queues: bool,
+    /// The bearing from which it faces a target that it surrounds, in 256ths of a turn.
+    pub place: u8,
     /// Steps of angle a tick by which it turns while it faces no aim.
     pub spin: i16,
     /// The tick on which the rules must next run, if nothing else happens.
@@ -166,6 +171,8 @@ pub struct Memory {
     pub goal: Option<Point>,
     /// When the current state next does something: check progress, turn, give up.
     pub timer: u32,
+    /// When a new order may next change its route.
+    pub steady_until: u32,
     /// When it may next attack or breathe fire.
     pub ready: u32,
     /// Ticks of distress, as of tick `distress_since`.
@@ -180,6 +187,8 @@ pub struct Memory {
     pub stalls: u8,
     /// Whether it has found that it cannot cut the corner at the end of this leg.
     pub hugs_corner: bool,
+    /// Whether its goal has changed since it asked for its route.
+    pub is_diverted: bool,
 }
 
 /// One monster, whole: the canonical record, which no engine's layout shows in.
@@ -205,6 +214,8 @@ impl Monster {
             gait: Gait::Stand,
             target: None,
             aim: at,
+            queues: false,
+            place: 0,
             spin: 0,
             wake: 0,
             trip: f32::MIN,
@@ -213,6 +224,7 @@ impl Monster {
             id,
             goal: None,
             timer: 0,
+            steady_until: 0,
             ready: 0,
             distress: 0,
             distress_since: 0,
@@ -221,6 +233,7 @@ impl Monster {
             leg: 0,
             stalls: 0,
             hugs_corner: false,
+            is_diverted: false,
         };
         Self {
             kind,
@@ -230,10 +243,9 @@ impl Monster {
         }
     }
 
-    /// A byte that sets it apart from those spawned around it: its place round a target, and the
-    /// ticks on which it drops crumbs. Steps of the golden angle spread any run of them evenly.
-    pub fn quirk(&self) -> u8 {
-        (self.memory.id.number() as u8).wrapping_mul(97)
+    /// The ticks on which it drops crumbs, if its kind does.
+    pub fn dropper(&self) -> Dropper {
+        Dropper::monster(self.memory.id.number() as u8)
     }
 
     /// The end of its journey, or the point that it chases, tracks, searches or watches.

@@ -32,6 +32,9 @@ pub const FULL_PRESS: f32 = 0.15 * TILES;
 pub const WALKER_JOSTLE: f32 = 0.6;
 /// The most that pushes hold a walker back, as a share of its pace.
 pub const WALKER_SETBACK: f32 = 0.25;
+/// A walker that queues gives way as a chaser does, but keeps this share of its pace, so that
+/// opposing streams never lock. Other walkers keep it all: if they queued, busy doors would jam.
+pub const CRAWL: f32 = 0.05;
 /// How sharply a pressed walker veers to its right.
 pub const KEEP_RIGHT: f32 = 0.6;
 

@@ -30,7 +30,7 @@ impl Mind<'_> {
     /// Asks for a route to `goal` or, without one, to a random waypoint.
     pub(super) fn set_out(&mut self, state: State, goal: Option<Point>) {
         self.enter(state, Gait::Wait);
-        self.memory.goal = goal;
+        (self.memory.goal, self.memory.is_diverted) = (goal, false);
         let request = Request {
             monster: self.memory.id,
             from: self.at,
@@ -59,6 +59,8 @@ impl Mind<'_> {
             self.outbox.errands.push(Errand::Withdraw(self.memory.id));
         }
         (self.memory.goal, self.memory.stalls) = (None, 0);
+        self.intent.queues = false;
+        (self.memory.steady_until, self.memory.is_diverted) = (0, false);
     }
 
     fn collect_route(&mut self) {
@@ -67,16 +69,24 @@ impl Mind<'_> {
         };
         // The request is answered, so there is none left to withdraw.
         self.intent.gait = Gait::Walk;
+        if route.len() == 0 && self.memory.is_diverted {
+            return self.ask_again();
+        }
         if route.len() == 0 {
             self.rest();
             self.memory.timer = self.now + TICKS_PER_SECOND;
             return;
         }
-        self.memory.goal = Some(route.goal);
+        self.memory.goal.get_or_insert(route.goal);
         self.enter_leg(route, 1);
     }
 
     fn walk(&mut self) {
+        if let Some(goal) = self.memory.goal.filter(|_| self.memory.is_diverted)
+            && self.now >= self.memory.steady_until
+        {
+            return self.follow_orders(self.intent.state, goal);
+        }
         let (at_corner, check_is_due) = (self.aim_is_within(self.leg_radius()), self.timer_is_up());
         if !at_corner && !check_is_due {
             return;

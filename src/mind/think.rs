@@ -4,9 +4,9 @@ use glam::IVec2;
 
 use super::kind::Guess;
 use super::{
-    Body, EventKind, Gait, Intent, Memory, Monster, Notice, Sense, Sighting, State, Traits,
+    Body, Claim, EventKind, Gait, Intent, Memory, Monster, Notice, Sense, Sighting, State, Traits,
 };
-use crate::grid::Point;
+use crate::grid::{Point, angle};
 use crate::nav::Search;
 use crate::plan::Errand;
 use crate::random::Random;
@@ -42,6 +42,7 @@ pub type Whereabouts<'a> = &'a (dyn Fn(usize) -> Body + Sync);
 pub struct Outbox {
     pub notices: Vec<Notice>,
     pub errands: Vec<Errand>,
+    pub claims: Vec<Claim>,
     pub search: Search,
 }
 
@@ -61,6 +62,8 @@ pub struct Mind<'a> {
     pub(super) intent: &'a mut Intent,
     pub(super) memory: &'a mut Memory,
     pub(super) outbox: &'a mut Outbox,
+    /// Whether it has claimed a place round a target, which it learns on the next tick.
+    pub(super) has_claimed: bool,
 }
 
 impl<'a> Mind<'a> {
@@ -74,11 +77,13 @@ impl<'a> Mind<'a> {
             intent: &mut monster.intent,
             memory: &mut monster.memory,
             outbox,
+            has_claimed: false,
         }
     }
 
     /// Applies the rules for one tick.
     pub fn think(&mut self, percept: Option<Percept>, whereabouts: Whereabouts) {
+        self.intent.place = self.granted_place();
         let target_is_gone = self
             .intent
             .target
@@ -137,6 +142,15 @@ impl<'a> Mind<'a> {
                 at,
                 ..Sighting::default()
             };
+        }
+        if self.intent.target != Some(target) && self.traits.surround {
+            let bearing = (angle::angle(self.at.offset_to(at)) >> 8) as u8;
+            self.outbox.claims.push(Claim {
+                monster: self.memory.id,
+                target,
+                bearing,
+            });
+            self.has_claimed = true;
         }
         self.intent.target = Some(target);
         self.intent.aim = at;
@@ -200,6 +214,10 @@ impl<'a> Mind<'a> {
 
     pub(super) fn aim_is_within(&self, distance: f32) -> bool {
         self.at.distance_squared(self.intent.aim) <= distance * distance
+    }
+
+    pub(super) fn granted_place(&self) -> u8 {
+        self.stage.rings.place(self.memory.id.slot())
     }
 
     pub(super) fn timer_is_up(&self) -> bool {

@@ -37,8 +37,8 @@ impl Dropper {
     pub const PLAYER: Self = Self(Self::INTERVAL as u8 - 1);
 
     /// Monsters take turns, so that no tick pays for all of them.
-    pub fn monster(quirk: u8) -> Self {
-        Self(quirk % Self::INTERVAL as u8)
+    pub fn monster(number: u8) -> Self {
+        Self(number % Self::INTERVAL as u8)
     }
 
     /// The one that drops a crumb on this tick.

@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2};
 use super::{PlainHorde, Tiles};
 use crate::grid::{Point, TILE, angle};
 use crate::mind::motion::*;
-use crate::mind::{Gait, Monster, Traits};
+use crate::mind::{Gait, Intent, Monster, Traits};
 use crate::stage::Stage;
 use crate::store::Players;
 
@@ -70,7 +70,10 @@ pub fn advance(monster: &mut Monster, traits: &Traits, crowding: &Crowding, tile
         traits.feeler
     };
     let walls_felt = feel(tiles, at, split(velocity + wish * HEADING_BIAS).0, feeler);
-    let wanted = at_most(blend(gait, wish, walls_felt, crowding), traits.run);
+    let wanted = at_most(
+        blend(monster.intent, wish, walls_felt, crowding),
+        traits.run,
+    );
     let step = slide(
         tiles,
         at,
@@ -107,7 +110,7 @@ fn wish(monster: &Monster, traits: &Traits, offset: Vec2) -> Vec2 {
     if monster.intent.gait != Gait::Surround || distance >= traits.reach + CIRCLING_BAND {
         return toward * pace;
     }
-    let round = (u16::from(monster.quirk()) << 8).wrapping_sub(angle::angle(offset)) as i16;
+    let round = (u16::from(monster.intent.place) << 8).wrapping_sub(angle::angle(offset)) as i16;
     let circling = f32::from(round) * (-angle::RADIANS_PER_STEP * CIRCLING) * distance;
     toward * pace + toward.perp() * circling.clamp(-traits.run, traits.run)
 }
@@ -121,7 +124,12 @@ fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {
     away * (1.0 / length.max(1.0))
 }
 
-fn blend(gait: Gait, wish: Vec2, walls_felt: Vec2, crowding: &Crowding) -> Vec2 {
+fn blend(
+    Intent { gait, queues, .. }: Intent,
+    wish: Vec2,
+    walls_felt: Vec2,
+    crowding: &Crowding,
+) -> Vec2 {
     let (course, speed) = split(wish);
     let pressure = (crowding.press as f32 * (1.0 / FULL_PRESS)).min(1.0);
     let mut push = crowding.push.as_vec2() * PUSH;
@@ -134,10 +142,13 @@ fn blend(gait: Gait, wish: Vec2, walls_felt: Vec2, crowding: &Crowding) -> Vec2 
     let (mut pace, mut excess) = (1.0 - pressure, 0.0);
     if gait == Gait::Walk {
         bend += pressure * KEEP_RIGHT;
-        pace = 1.0;
-        let most = Vec2::splat(speed * WALKER_JOSTLE);
-        push = push.clamp(-most, most);
-        excess = (-push.dot(course) - speed * WALKER_SETBACK).max(0.0);
+        pace = pace.max(if queues { CRAWL } else { 1.0 });
+        let give = speed / pace;
+        push = push.clamp(
+            Vec2::splat(-give * WALKER_JOSTLE),
+            Vec2::splat(give * WALKER_JOSTLE),
+        );
+        excess = (-push.dot(course) - give * WALKER_SETBACK).max(0.0);
     }
     (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt()) + push + course * excess
 }

@@ -2,16 +2,14 @@
 
 use std::fmt;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::NoUninit;
 use serde::{Deserialize, Serialize};
 
 const SLOT_BITS: u32 = 24;
 
 /// A spawn number and a slot. The number is never used twice, so it is also the slot's
 /// generation: no stale handle can come back to life. Handles sort in the order of spawning.
-#[derive(
-    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, NoUninit, Serialize, Deserialize)]
 #[repr(transparent)]
 pub struct Handle(u64);
 
@@ -47,7 +45,7 @@ macro_rules! public_handle {
         /// Once its owner is gone it is stale for good: calls that take it give `None` or an error.
         /// Handles sort in the order of spawning, and stay good across a snapshot.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(Pod, Zeroable, Serialize, Deserialize)]
+        #[derive(NoUninit, Serialize, Deserialize)]
         #[repr(transparent)]
         pub struct $name(pub(crate) Handle);
 

@@ -1,7 +1,7 @@
 //! The monsters' hot columns: all that a tick reads of a monster that has nothing to decide.
 
 use crate::grid::Point;
-use crate::mind::{Body, Gait, Intent, Monster, Sense, State};
+use crate::mind::{Body, Dropper, Gait, Intent, Monster, Sense, State};
 use crate::simd::{Ints, MAX_LANES, Mask, Simd};
 use crate::store::{Column, Key};
 
@@ -143,7 +143,7 @@ impl Rows {
         columns.velocity[row] = pack(body.velocity);
         columns.pose[row] = body.facing.into();
         columns.slot[row] = memory.id.slot() as i32;
-        columns.tag[row] = Tag::born(*kind, monster.quirk()).0;
+        columns.tag[row] = Tag::born(*kind, monster.dropper()).0;
         columns.set_intent(row, intent);
     }
 }
@@ -187,6 +187,8 @@ impl<T: AsRef<[i32]>> Columns<T> {
             gait: tag.gait(),
             target: (target >= 0).then_some(Key(target)),
             aim: self.aim(row),
+            queues: tag.0 >> QUEUES & 1 == 1,
+            place: (tag.0 >> PLACE) as u8,
             spin: unpack(self.pose.as_ref()[row])[1],
             wake: self.wake.as_ref()[row] as u32,
             trip: f32::from_bits(self.trip.as_ref()[row] as u32),
@@ -227,25 +229,33 @@ pub fn unpack(halves: i32) -> [i16; 2] {
     [halves as i16, (halves >> 16) as i16]
 }
 
-/// A monster's small fields in one lane. From the low bits up: kind (8), quirk (8), state (4),
-/// sense (4) and gait (4).
+/// A monster's small fields in one lane. From the low bits up: kind (8), the beat of its
+/// crumbs (3), place (8), state (4), sense (2), whether it queues (1) and gait (4).
 #[derive(Clone, Copy)]
 pub struct Tag<T>(pub T);
 
-const QUIRK: i32 = 8;
-const STATE: i32 = 16;
-const SENSE: i32 = 20;
-const GAIT: i32 = 24;
+const BEAT: i32 = 8;
+const PLACE: i32 = 11;
+const STATE: i32 = 19;
+const SENSE: i32 = 23;
+const QUEUES: i32 = 25;
+const GAIT: i32 = 26;
 
 impl Tag<i32> {
-    fn born(kind: u8, quirk: u8) -> Self {
-        Self(i32::from(kind) | i32::from(quirk) << QUIRK)
+    fn born(kind: u8, dropper: Dropper) -> Self {
+        Self(i32::from(kind) | (dropper.beat() as i32) << BEAT)
     }
 
     #[inline(always)]
     fn with(self, intent: &Intent) -> Self {
         let (state, sense, gait) = (intent.state as i32, intent.sense as i32, intent.gait as i32);
-        Self(self.0 & ((1 << STATE) - 1) | state << STATE | sense << SENSE | gait << GAIT)
+        let kept = self.0 & ((1 << PLACE) - 1) | i32::from(intent.queues) << QUEUES;
+        Self(
+            kept | i32::from(intent.place) << PLACE
+                | state << STATE
+                | sense << SENSE
+                | gait << GAIT,
+        )
     }
 
     #[inline(always)]
@@ -276,8 +286,13 @@ impl<S: Simd> Tag<Ints<S>> {
     }
 
     #[inline(always)]
-    pub fn quirks(self) -> Ints<S> {
-        (self.0 >> QUIRK) & 0xff
+    pub fn beats(self) -> Ints<S> {
+        (self.0 >> BEAT) & 7
+    }
+
+    #[inline(always)]
+    pub fn places(self) -> Ints<S> {
+        (self.0 >> PLACE) & 0xff
     }
 
     #[inline(always)]
@@ -287,7 +302,12 @@ impl<S: Simd> Tag<Ints<S>> {
 
     #[inline(always)]
     pub fn senses(self) -> Ints<S> {
-        (self.0 >> SENSE) & 15
+        (self.0 >> SENSE) & 3
+    }
+
+    #[inline(always)]
+    pub fn queues(self) -> Mask<S> {
+        self.0.has_bit(QUEUES)
     }
 
     #[inline(always)]

@@ -107,8 +107,7 @@ fn list_drops_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, drop
             Tag(simd.load(scene.columns.tag, row)),
             scene.places(simd, row),
         );
-        let on_beat =
-            (tag.quirks() & (Dropper::INTERVAL as i32 - 1)).eq(beat) & simd.before(row, rows.end);
+        let on_beat = tag.beats().eq(beat) & simd.before(row, rows.end);
         let leaves_trail = scene.tables.leaves_trail.ints(tag.kinds()).eq(1);
         drops.push_lanes(
             on_beat & leaves_trail,

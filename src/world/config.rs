@@ -69,7 +69,7 @@ impl Default for Execution {
 pub enum Threads {
     /// On the rayon pool of the caller, which is the global one unless it is inside another.
     #[default]
-    Global,
+    Current,
     /// On the calling thread alone.
     One,
     /// On a pool of the game's own.
@@ -99,7 +99,7 @@ impl Execution {
         let threads = match &self.threads {
             _ if !large || self.engine == Engine::Reference => 1,
             Threads::One => 1,
-            Threads::Global => rayon::current_num_threads(),
+            Threads::Current => rayon::current_num_threads(),
             Threads::Pool(pool) => pool.current_num_threads(),
         };
         let work = move || work(Means { isa, threads });
@@ -114,7 +114,7 @@ impl Execution {
     /// Runs set-up that uses rayon's iterators, so that they stay on this execution's threads.
     pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         match &self.threads {
-            Threads::Global => work(),
+            Threads::Current => work(),
             Threads::Pool(pool) => pool.install(work),
             // Where no thread can be started, rayon's global pool is the calling thread.
             Threads::One => match rayon::ThreadPoolBuilder::new().num_threads(1).build() {

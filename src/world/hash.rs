@@ -16,9 +16,10 @@ impl Hasher {
 }
 
 impl World {
-    /// A fingerprint of all that decides later ticks: the walls, the monsters, the players, their
-    /// trails, the routes and the queue for them. It is the same on any machine and any
-    /// [`Execution`](crate::Execution), so it can show that two peers of a game are in step.
+    /// A fingerprint of the state: the walls, the monsters, the players, their trails, the routes
+    /// and the queue for them. It is the same on any machine and any
+    /// [`Execution`](crate::Execution), so it can show that two peers of a game are in step. The
+    /// kinds and the waypoints are not in it, and show only once they have changed the state.
     pub fn hash(&self) -> u64 {
         let (stage, mut hasher) = (&self.stage, Hasher(self.stage.seed));
         hasher.word(stage.tick.into());
@@ -53,7 +54,7 @@ impl World {
     }
 
     /// A monster as named words. Its alarm is left out, since that only saves work.
-    fn fields(&self, monster: &Monster) -> [(&'static str, u64); 19] {
+    fn fields(&self, monster: &Monster) -> [(&'static str, u64); 21] {
         let Monster {
             kind,
             body,
@@ -70,7 +71,7 @@ impl World {
             ("state", intent.state as u64),
             ("target", target.unwrap_or(u64::MAX)),
             ("sense", intent.sense as u64),
-            ("gait", intent.gait as u64),
+            ("gait", (intent.gait as u64) << 1 | u64::from(intent.queues)),
             ("aim", place(intent.aim)),
             ("goal", memory.goal.map_or(u64::MAX, place)),
             ("route", self.route_hash(monster)),
@@ -78,6 +79,11 @@ impl World {
                 "leg",
                 u64::from(memory.leg) << 1 | u64::from(memory.hugs_corner),
             ),
+            (
+                "orders",
+                u64::from(memory.steady_until) << 1 | u64::from(memory.is_diverted),
+            ),
+            ("place", intent.place.into()),
             ("timer", memory.timer.into()),
             ("cooldown", memory.ready.into()),
             (

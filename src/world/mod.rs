@@ -127,6 +127,7 @@ impl World {
     }
 
     /// How many ticks have run.
+    #[must_use = "this only reads the count; `step` runs a tick"]
     pub fn tick(&self) -> u32 {
         self.stage.tick
     }

@@ -54,6 +54,7 @@ impl World {
         }
         self.stage.planner.run(Errand::Withdraw(monster.0));
         self.stage.monsters.dismiss(monster.0);
+        self.stage.rings.vacate(Key::monster(slot));
         self.horde.remove(slot);
         self.view.invalidate();
         Ok(())
@@ -112,6 +113,7 @@ impl World {
     pub fn remove_player(&mut self, player: PlayerId) -> Result<()> {
         let key = self.key(player.into())?;
         self.horde.close_trail(key, self.stage.tick);
+        self.stage.rings.vacate(key);
         self.stage.players.roster.dismiss(player.0);
         Ok(())
     }
@@ -170,11 +172,8 @@ impl World {
         self.stage.kinds[slot] = monster.kind;
         self.horde.insert(monster);
         if self.stage.bestiary[monster.kind].leaves_trail {
-            self.horde.open_trail(
-                Key::monster(slot),
-                Dropper::monster(monster.quirk()),
-                crumbs,
-            );
+            self.horde
+                .open_trail(Key::monster(slot), monster.dropper(), crumbs);
         }
         self.view.invalidate();
     }

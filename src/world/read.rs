@@ -1,6 +1,6 @@
 //! Reading a world: all monsters as parallel slices, or one in full.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::NoUninit;
 use glam::Vec2;
 
 use super::World;
@@ -9,7 +9,7 @@ use crate::mind::{Body, Crumb, Gait, Monster, State, TICKS_PER_SECOND};
 use crate::store::{Key, MonsterId, PlayerId, Target};
 
 /// Names one of a world's kinds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, NoUninit)]
 #[repr(transparent)]
 pub struct KindId(pub(crate) u8);
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Config, Execution, World};
 use crate::grid::{Point, Tile, Walls};
-use crate::mind::{Crumb, Dropper, Gait, Monster, Notice};
+use crate::mind::{Crumb, Dropper, Gait, Monster, Notice, Rings};
 use crate::plan::{Errand, Request};
 use crate::store::{Key, Roster, RosterRecord};
 use crate::{Error, Kind, Level, Result, limits};
@@ -34,6 +34,7 @@ struct Body {
     monsters: Vec<MonsterRecord>,
     players: Vec<PlayerRecord>,
     requests: Vec<Request>,
+    rings: Rings,
     /// Events that the game's calls have raised since the last tick.
     notices: Vec<Notice>,
     /// What a scenario's driver keeps besides the world.
@@ -130,6 +131,7 @@ impl World {
                 .map(|id| player(id.slot()))
                 .collect(),
             requests: stage.planner.requests().collect(),
+            rings: stage.rings.clone(),
             notices: stage.notices.clone(),
             extra: extra.to_vec(),
         }
@@ -177,6 +179,7 @@ impl World {
         let stage = &mut world.stage;
         (stage.tick, stage.has_doors, stage.notices, world.owed) =
             (body.tick, body.has_doors, body.notices, body.owed);
+        stage.rings = body.rings;
         stage.monsters = Roster::restore(body.monster_roster)?;
         stage.players.roster = Roster::restore(body.player_roster)?;
         stage.kinds.resize(stage.monsters.slots(), 0);
@@ -238,8 +241,7 @@ impl World {
         {
             let slot = monster.memory.id.slot();
             require(
-                self.is_monster(&monster)
-                    && self.is_trail(&crumbs, Dropper::monster(monster.quirk())),
+                self.is_monster(&monster) && self.is_trail(&crumbs, monster.dropper()),
                 "a monster is wrong",
             )?;
             // Ringing early is harmless, and leaves later releases free to set alarms otherwise.

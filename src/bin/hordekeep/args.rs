@@ -244,7 +244,7 @@ impl EngineArgs {
             EngineName::Reference => Engine::Reference,
         };
         execution.threads = match threads {
-            None => Threads::Global,
+            None => Threads::Current,
             Some(1) => Threads::One,
             Some(threads) => {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize);

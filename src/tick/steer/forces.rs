@@ -55,7 +55,7 @@ impl<'a, S: Simd> Mover<'a, S> {
         if !surrounds.any() {
             return wish;
         }
-        let round = ((tag.quirks() << 8) - self.bearing).low_half().to_floats();
+        let round = ((tag.places() << 8) - self.bearing).low_half().to_floats();
         let circling = (round * (-angle::RADIANS_PER_STEP * CIRCLING) * self.distance)
             .min(top)
             .max(-top);
@@ -98,15 +98,15 @@ pub fn blend<S: Simd>(
     // Feelers only ever bend a course, so they cannot trap a monster short of its aim.
     let swerve = tag.has_gait(Gait::Flee).floats(FLEE_SWERVE, SWERVE);
     let bend = walls_felt.dot(course.perp()) * swerve + (pressure * KEEP_RIGHT).only(walks);
-    let pace = one - pressure.only(!walks);
+    let least = tag.queues().floats(CRAWL, 1.0);
+    let pace = (one - pressure).max(least.only(walks));
     let own = (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt());
-    let most = walks.floats(speed * WALKER_JOSTLE, f32::MAX);
+    let give = speed / pace.max(CRAWL);
+    let most = walks.floats(give * WALKER_JOSTLE, f32::MAX);
     let push = push * PUSH;
     let push = Vectors::new(push.x.min(most).max(-most), push.y.min(most).max(-most));
-    let excess = (-push.dot(course) - speed * WALKER_SETBACK)
-        .max(0.0)
-        .only(walks);
-    own + push + course * excess
+    let excess = (-push.dot(course) - give * WALKER_SETBACK).max(0.0);
+    own + push + course * excess.only(walks)
 }
 
 #[inline(always)]

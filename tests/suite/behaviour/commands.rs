@@ -192,3 +192,24 @@ fn a_walker_that_makes_no_progress_gives_up() {
         assert_in(scene.until_state(1_200, monster, State::Idle), 960..980);
     });
 }
+
+#[test]
+fn an_order_repeated_on_every_tick_is_followed_as_its_goal_moves() {
+    in_every_view(|view| {
+        for drift in [0.0, 0.01] {
+            let mut scene = view.room(20, 6).guards().start();
+            let follower = scene.spawn("skeleton", [0.5, 0.5], 0.0);
+            for tick in 0..400 {
+                scene.order(follower, [15.5, 0.5 + tick as f32 * drift]);
+                scene.step();
+            }
+            // At its full pace it would be at 10.5.
+            assert_in(scene.at(follower).x, 8.0..10.5);
+            scene.until_event(400, follower, EventKind::Arrived);
+            assert_in(
+                scene.distance(follower, [15.5, 0.5 + 399.0 * drift]),
+                ..1.05,
+            );
+        }
+    });
+}

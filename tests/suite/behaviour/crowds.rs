@@ -146,6 +146,36 @@ fn five_hundred_chasers_at_a_door_neither_pile_up_nor_jam() {
 }
 
 #[test]
+fn a_pack_that_loses_its_target_at_a_door_queues_on_the_way_to_its_guess() {
+    in_four_views(|view| {
+        let plan = two_rooms(view, 21, 1).guards();
+        let mut scene = plan
+            .kind("skeleton", |kind| (kind.sight, kind.fov) = (40.0, 360.0))
+            .start();
+        let pack = scatter(&mut scene, 500, [0.5, 0.5], [20.0, 20.0]);
+        let player = scene.player([19.5, 10.5]);
+        scene.run(60);
+        scene.put(player, [40.5, 1.5]);
+        let mut most = 0;
+        for _ in 0..1_200 {
+            scene.step();
+            most = most.max(most_on_a_tile(&scene));
+        }
+        assert_in(
+            pack.iter()
+                .filter(|&&id| scene.state(id) == hordekeep::State::Patrol)
+                .count(),
+            50..,
+        );
+        assert_in(most, ..=9);
+        assert_in(
+            pack.iter().filter(|&&id| scene.at(id).x > 22.0).count(),
+            40..,
+        );
+    });
+}
+
+#[test]
 fn a_crowd_settles_round_a_standing_player() {
     in_four_views(|view| {
         for (count, surround) in [

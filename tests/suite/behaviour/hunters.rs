@@ -145,6 +145,19 @@ fn it_searches_the_last_detected_point_looks_round_and_guesses() {
 }
 
 #[test]
+fn a_target_hidden_in_rock_is_guessed_at_from_the_nearest_floor() {
+    in_every_view(|view| {
+        let (mut scene, monster, player) = glimpse(view.draw(LOOP));
+        let waypoint = scene.marks('G')[1];
+        scene.put(player, [waypoint.x, -0.5]);
+        assert_eq!(
+            scene.until_event(200, monster, EventKind::Guess).at,
+            waypoint
+        );
+    });
+}
+
+#[test]
 fn the_nearest_waypoint_is_the_nearest_by_walking() {
     in_every_view(|view| {
         let (mut scene, monster, _) = glimpse(

@@ -63,8 +63,14 @@ fn chasers_that_surround_take_the_whole_circle_and_others_queue() {
                 .room(14, 7)
                 .kind("skeleton", |kind| kind.surround = surround)
                 .start();
-            let pack =
-                [0.5, 1.2, 1.9, 2.6, 3.3, 4.0].map(|x| scene.spawn("skeleton", [x, 3.5], 0.0));
+            // Spawn numbers eight apart, as any might be in a crowd.
+            let pack = [0.5, 1.2, 1.9, 2.6, 3.3, 4.0].map(|x| {
+                for _ in 0..7 {
+                    let passer_by = scene.spawn("skeleton", [x, 0.5], 0.0);
+                    scene.act(|world| world.despawn(passer_by));
+                }
+                scene.spawn("skeleton", [x, 3.5], 0.0)
+            });
             let centre = Vec2::new(9.5, 3.5);
             scene.player(centre);
             scene.run(420);
