@@ -11,6 +11,9 @@ use crate::simd::{Ints, Isa, List, Mask, Simd, dispatch};
 use crate::stage::Stage;
 use crate::store::{Columns, Key, PAD, Tag, unpack};
 
+/// Monsters whose memories are fetched together: few enough that none is evicted before its turn.
+const THINKERS: usize = 32;
+
 #[derive(Default)]
 pub struct Scratch {
     stirred: List<1>,
@@ -82,12 +85,14 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         let stirred = &mut worker.decide.stirred;
         list_stirred(isa, stage, &bodies, &mut chunk, stirred);
         decisions.fetch_add(stirred.len() as u64, Relaxed);
-        chunk.think(
-            stirred.column(0),
-            stage,
-            (&bodies, memories, &whereabouts),
-            &mut worker.outbox,
-        );
+        for indices in stirred.column(0).chunks(THINKERS) {
+            chunk.think(
+                indices,
+                stage,
+                (&bodies, memories, &whereabouts),
+                &mut worker.outbox,
+            );
+        }
     });
     counters.decisions = decisions.into_inner();
 }
@@ -103,11 +108,14 @@ impl Chunk<'_> {
     ) {
         let slot = |index: i32| bodies.slot[self.first + index as usize] as usize;
         // Each memory is a cache miss; asked for together, they arrive together.
-        for &index in indices {
-            memories.prefetch(slot(index));
+        let walks = |index: &&i32| self.intents.tag(**index as usize).gait() == Gait::Walk;
+        indices
+            .iter()
+            .for_each(|&index| memories.prefetch(slot(index)));
+        for &index in indices.iter().filter(walks) {
             stage.planner.prefetch(slot(index));
         }
-        for &index in indices {
+        for &index in indices.iter().filter(walks) {
             stage.planner.route(slot(index)).prefetch();
         }
         for &index in indices {
