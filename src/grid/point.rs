@@ -40,6 +40,11 @@ impl Point {
         Ok(Self::new(units(x), units(y)))
     }
 
+    /// Whether it is within the limits that [`Self::from_tiles`] sets.
+    pub fn is_place(self) -> bool {
+        Self::from_tiles(self.to_dvec2().into()).is_ok()
+    }
+
     /// The centre of a tile.
     pub const fn centre(tile: Tile) -> Self {
         Self::new(tile.x * TILE + TILE / 2, tile.y * TILE + TILE / 2)

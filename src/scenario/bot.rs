@@ -50,6 +50,14 @@ impl Bot {
         }
     }
 
+    /// Whether one read from a snapshot is safe to run.
+    pub fn is_sound(&self) -> bool {
+        [self.at, self.goal]
+            .into_iter()
+            .chain(self.turns)
+            .all(Point::is_place)
+    }
+
     /// Runs for one tick.
     pub fn run(&mut self, around: &mut Surroundings, random: &mut Random) {
         let mut stride = STRIDE;

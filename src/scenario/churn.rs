@@ -8,7 +8,7 @@ use super::file::Churn;
 use super::scatter::{self, Breed};
 use crate::grid::Tile;
 use crate::random::Random;
-use crate::{MonsterId, Result, World};
+use crate::{MonsterId, Result, World, limits};
 
 /// Doors that are shut at once, for each toggle a tick. Each then stays shut for two seconds.
 const SHUT_PER_TOGGLE: usize = 60;
@@ -41,6 +41,12 @@ impl Churner {
             most_shut: most_shut.max(1) as u32,
             shut: VecDeque::with_capacity(most_shut + 1),
         }
+    }
+
+    /// Whether one read from a snapshot is safe to run.
+    pub fn is_sound(&self) -> bool {
+        (0.0..=limits::MONSTERS as f64).contains(&self.replaced_a_tick)
+            && self.toggles_a_tick as usize <= limits::MONSTERS
     }
 
     /// Makes a monster one of those that may be replaced.

@@ -38,6 +38,14 @@ impl Director {
         }
     }
 
+    /// Whether one read from a snapshot is safe to run.
+    pub fn is_sound(&self) -> bool {
+        self.cues.iter().all(|cue| cue.at.is_place())
+            && self.scripted.iter().all(|(_, path)| path.is_sound())
+            && self.bots.iter().all(|(_, bot)| bot.is_sound())
+            && self.churner.is_sound()
+    }
+
     pub fn add_scripted(&mut self, world: &mut World, path: &Path) -> Result<()> {
         let player = world.add_player_at(path.at(0))?;
         self.scripted.push((player, path.clone()));

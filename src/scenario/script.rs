@@ -20,6 +20,12 @@ impl Path {
         Some(Self { first, later })
     }
 
+    /// Whether one read from a snapshot is safe to follow.
+    pub fn is_sound(&self) -> bool {
+        let keys = || [&self.first].into_iter().chain(&self.later);
+        keys().is_sorted_by(|a, b| a.0 < b.0) && keys().all(|key| key.1.is_place())
+    }
+
     pub fn at(&self, tick: u32) -> Point {
         let next = self.later.partition_point(|(key, _)| *key <= tick);
         let (start, from) = self.later[..next].last().unwrap_or(&self.first);

@@ -147,11 +147,16 @@ impl Simulation {
     /// If the bytes are damaged, of a later format, or the snapshot of a bare [`World`].
     pub fn from_snapshot(bytes: &[u8], execution: Execution) -> Result<Self> {
         let (world, ours) = World::from_snapshot_with(bytes, execution)?;
-        let (origin, director) = postcard::from_bytes(&ours).map_err(|_| {
+        let (origin, director): (_, Director) = postcard::from_bytes(&ours).map_err(|_| {
             Error::invalid(
                 "this snapshot holds a world and no scenario; World::from_snapshot reads it",
             )
         })?;
+        if !director.is_sound() {
+            return Err(Error::invalid(
+                "the snapshot is damaged: its scenario is wrong",
+            ));
+        }
         Ok(Self::assemble(world, origin, director))
     }
 }

@@ -18,6 +18,7 @@ use std::ops::Range;
 pub use horde::FastHorde;
 pub use steer::cast_feelers;
 
+use crate::crew::Crew;
 use crate::engine::Means;
 use crate::grid::{Point, Points};
 use crate::mind::{Outbox, Percept, Sense};
@@ -25,7 +26,7 @@ use crate::plan::Solutions;
 use crate::profile::{Phase, Stopwatch};
 use crate::simd::{Ints, Isa, MAX_LANES, Simd, Vectors};
 use crate::stage::Stage;
-use crate::store::{Column, Columns, Key, PlayerStrips, Rows, Strips};
+use crate::store::{Column, Columns, Key, PlayerStrips, Rows, Strips, Trails};
 use tables::Tables;
 
 /// Rows in one task. What a phase touches of them fits the second-level cache many times over.
@@ -47,6 +48,28 @@ impl FastHorde {
             }
             self.crew.lap(watch, phase);
         }
+    }
+
+    /// For a phase that moves nobody: what it may read, its tasks, and the workers for them.
+    fn survey<'a>(
+        &'a mut self,
+        stage: &'a Stage,
+        isa: Isa,
+    ) -> (
+        Scene<'a>,
+        impl Iterator<Item = Task<'a>>,
+        &'a mut Crew<Worker>,
+    ) {
+        let scene = Scene {
+            isa,
+            stage,
+            tables: &self.tables,
+            columns: self.rows.columns(),
+            strips: &self.strips,
+            players: &self.players,
+            trails: [&self.monster_trails, &self.player_trails],
+        };
+        (scene, self.findings.chunks(&self.rows), &mut self.crew)
     }
 }
 
@@ -77,6 +100,8 @@ struct Scene<'a> {
     columns: Columns<&'a [i32]>,
     strips: &'a Strips,
     players: &'a PlayerStrips,
+    /// The monsters' and the players'.
+    trails: [&'a Trails; 2],
 }
 
 impl Scene<'_> {
@@ -118,12 +143,11 @@ impl Default for Findings {
     }
 }
 
+/// A chunk of rows that hold monsters, with its part of the findings in whole vectors.
+type Task<'a> = (Range<usize>, [&'a mut [i32]; 3]);
+
 impl Findings {
-    /// Each chunk of rows that hold monsters, with its part of the columns in whole vectors.
-    fn chunks(
-        &mut self,
-        rows: &Rows,
-    ) -> impl Iterator<Item = (Range<usize>, [&mut [i32]; 3])> + use<'_> {
+    fn chunks(&mut self, rows: &Rows) -> impl Iterator<Item = Task<'_>> + use<'_> {
         let [a, b, c] = self.0.each_mut().map(|column| {
             column.resize(rows.padded_range().len());
             column.chunks_mut(CHUNK)

@@ -30,24 +30,8 @@ type Sums<'a> = [&'a mut [i32]; 3];
 
 #[inline(never)]
 pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
-    let FastHorde {
-        rows,
-        strips,
-        players,
-        tables,
-        findings,
-        crew,
-        ..
-    } = horde;
-    let scene = Scene {
-        isa,
-        stage,
-        tables,
-        columns: rows.columns(),
-        strips,
-        players,
-    };
-    crew.share(findings.chunks(rows), |worker, (rows, mut sums)| {
+    let (scene, chunks, crew) = horde.survey(stage, isa);
+    crew.share(chunks, |worker, (rows, mut sums)| {
         let Scratch {
             edgers,
             runs,
@@ -55,12 +39,10 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
         } = &mut worker.separate;
         push_along_strips(isa, &scene, rows.clone(), &mut sums, edgers);
         push_across_edges(isa, &scene, rows.start, &mut sums, edgers, runs);
-        players.list_near(
-            strips,
-            rows.clone(),
-            (Players::RADIUS + tables.largest_radius) as i32,
-            near_players,
-        );
+        let reach = (Players::RADIUS + scene.tables.largest_radius) as i32;
+        scene
+            .players
+            .list_near(scene.strips, rows.clone(), reach, near_players);
         push_from_players(isa, &scene, rows.start, &mut sums, near_players);
     });
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{FastHorde, Percepts, Scene, chunks};
+use super::{FastHorde, Percepts, Scene};
 use crate::grid::{Point, Points};
 use crate::mind::{Dropper, Percept, Sense, State, prefers_scent, sniffs};
 use crate::profile::Counters;
@@ -33,56 +33,17 @@ pub struct Scratch {
     rays: u64,
 }
 
-/// The monsters' trails and the players'.
-type AllTrails<'a> = [&'a Trails; 2];
-
 #[inline(never)]
 pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counters) {
-    let FastHorde {
-        rows,
-        strips,
-        players,
-        tables,
-        findings,
-        crew,
-        player_trails,
-        monster_trails,
-        ..
-    } = horde;
-    let scene = Scene {
-        isa,
-        stage,
-        tables,
-        columns: rows.columns(),
-        strips,
-        players,
-    };
-    let droppers = (Dropper::on_beat(stage.tick) == Dropper::PLAYER)
-        .then(|| stage.players.roster.live_slots());
-    player_trails.advance(
-        stage.tick,
-        droppers
-            .into_iter()
-            .flatten()
-            .map(|slot| (slot, stage.players.at(slot))),
-    );
-    if tables.any_leaves_trail {
-        crew.workers().for_each(|worker| worker.smell.drops.clear());
-        crew.share(chunks(rows.range()), |worker, rows| {
-            list_drops(isa, &scene, rows, &mut worker.smell.drops)
-        });
-        let lists = crew.workers().map(|worker| &worker.smell.drops);
-        let drops = lists.flat_map(|drops| (0..drops.len()).map(|item| drops.get(item)));
-        monster_trails.advance(
-            stage.tick,
-            drops.map(|[slot, x, y]| (slot as usize, Point::new(x, y))),
-        );
+    drop_for_players(&mut horde.player_trails, stage);
+    if horde.tables.any_leaves_trail {
+        drop_for_monsters(horde, stage, isa);
     }
-    crew.share(findings.chunks(rows), |worker, (rows, found)| {
+    let (scene, chunks, crew) = horde.survey(stage, isa);
+    crew.share(chunks, |worker, (rows, found)| {
         sniff(
             isa,
             &scene,
-            [monster_trails, player_trails],
             rows,
             &mut Percepts::new(found),
             &mut worker.smell,
@@ -92,7 +53,29 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         .workers()
         .map(|worker| std::mem::take(&mut worker.smell.rays))
         .sum();
-    counters.crumbs = player_trails.live() + monster_trails.live();
+    counters.crumbs = scene.trails.iter().map(|trails| trails.live()).sum();
+}
+
+fn drop_for_players(trails: &mut Trails, Stage { tick, players, .. }: &Stage) {
+    let droppers =
+        (Dropper::on_beat(*tick) == Dropper::PLAYER).then(|| players.roster.live_slots());
+    let drops = droppers
+        .into_iter()
+        .flatten()
+        .map(|slot| (slot, players.at(slot)));
+    trails.advance(*tick, drops);
+}
+
+fn drop_for_monsters(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
+    let (scene, chunks, crew) = horde.survey(stage, isa);
+    crew.workers().for_each(|worker| worker.smell.drops.clear());
+    crew.share(chunks, |worker, (rows, _)| {
+        list_drops(isa, &scene, rows, &mut worker.smell.drops)
+    });
+    let lists = horde.crew.workers().map(|worker| &worker.smell.drops);
+    let drops = lists.flat_map(|drops| (0..drops.len()).map(|item| drops.get(item)));
+    let drops = drops.map(|[slot, x, y]| (slot as usize, Point::new(x, y)));
+    horde.monster_trails.advance(stage.tick, drops);
 }
 
 dispatch! {
@@ -117,14 +100,13 @@ fn list_drops_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, drop
 }
 
 dispatch! {
-    fn sniff(scene: &Scene, trails: AllTrails, rows: Range<usize>, percepts: &mut Percepts, scratch: &mut Scratch) = sniff_in_lanes
+    fn sniff(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &mut Scratch) = sniff_in_lanes
 }
 
 #[inline(always)]
 fn sniff_in_lanes<S: Simd>(
     simd: S,
     scene: &Scene,
-    trails: AllTrails,
     rows: Range<usize>,
     percepts: &mut Percepts,
     scratch: &mut Scratch,
@@ -137,13 +119,13 @@ fn sniff_in_lanes<S: Simd>(
         .filter(|_| scene.tables.any_leaves_trail)
     {
         let target = Key(scene.columns.target[row as usize]);
-        trails[usize::from(target.is_player())].prefetch(target.slot());
+        scene.trails[usize::from(target.is_player())].prefetch(target.slot());
     }
     scratch.served.clear();
     scratch.served.resize(rows.len(), 0);
     let mut quotas = FIRST_WAVES.into_iter();
     while scratch.noses.len() > 0 {
-        scratch.list_scents(simd, scene, trails, quotas.next().unwrap_or(S::LANES));
+        scratch.list_scents(simd, scene, quotas.next().unwrap_or(S::LANES));
         scratch.cast_scents(simd, scene);
         scratch.take_newest(scene, percepts, rows.start);
         scratch.keep_unserved(simd, rows.start);
@@ -183,7 +165,7 @@ impl Scratch {
     /// Tests a vector of each nose's crumbs for range, and lists `quota` of them from the first that
     /// passes. The noses that have older ones go to `rest`.
     #[inline(always)]
-    fn list_scents<S: Simd>(&mut self, simd: S, scene: &Scene, trails: AllTrails, quota: usize) {
+    fn list_scents<S: Simd>(&mut self, simd: S, scene: &Scene, quota: usize) {
         self.scents.clear();
         self.rest.clear();
         for item in 0..self.noses.len() {
@@ -192,8 +174,11 @@ impl Scratch {
                 Key(scene.columns.target[row as usize]),
                 scene.columns.tag(row as usize).kind(),
             );
-            let (crumbs, left) =
-                trails[usize::from(target.is_player())].lanes(simd, target.slot(), skip as usize);
+            let (crumbs, left) = scene.trails[usize::from(target.is_player())].lanes(
+                simd,
+                target.slot(),
+                skip as usize,
+            );
             let offset = Points::splat(simd, scene.columns.at(row as usize)).offset_to(crumbs);
             let in_range = offset
                 .length_squared()

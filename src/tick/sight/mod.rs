@@ -29,24 +29,8 @@ pub struct Scratch {
 
 #[inline(never)]
 pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counters) {
-    let FastHorde {
-        rows,
-        strips,
-        players,
-        tables,
-        findings,
-        crew,
-        ..
-    } = horde;
-    let scene = Scene {
-        isa,
-        stage,
-        tables,
-        columns: rows.columns(),
-        strips,
-        players,
-    };
-    crew.share(findings.chunks(rows), |worker, (rows, found)| {
+    let (scene, chunks, crew) = horde.survey(stage, isa);
+    crew.share(chunks, |worker, (rows, found)| {
         look(&scene, rows, &mut Percepts::new(found), &mut worker.sight);
     });
     counters.sight_rays = crew
