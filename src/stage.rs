@@ -114,10 +114,18 @@ impl Stage {
     /// Empties the rules' outboxes, in an order that does not depend on who filled which. With
     /// more than one of `threads`, it sorts on the current pool.
     pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>, threads: usize) {
+        // The room that the first tick needed is worth a seventh of all the memory.
+        let is_after_storm = self.tick == 2;
+        if is_after_storm {
+            self.errands.shrink_to_fit();
+        }
         let first_new = self.notices.len();
         for outbox in outboxes {
             self.notices.append(&mut outbox.notices);
             self.errands.append(&mut outbox.errands);
+            if is_after_storm {
+                outbox.errands.shrink_to_fit();
+            }
             self.claims.append(&mut outbox.claims);
         }
         self.claims.sort_unstable_by_key(|claim| claim.monster);

@@ -59,7 +59,9 @@ impl Walls {
             & left.min(top.y).gt(0)
             & right.lt(self.width() << 8)
             & bottom.y.lt(self.height() << 8);
-        let long = on_map & (right - left).max(bottom.y - top.y).gt(LONGEST_SPAN);
+        // A ray along a level grid line never crosses it, so it too takes the slow path.
+        let is_on_line = ((top.y & 255) | (bottom.y - top.y)).eq(0);
+        let long = on_map & (is_on_line | (right - left).max(bottom.y - top.y).gt(LONGEST_SPAN));
         let clear = self.sweep_rows(top, bottom, on_map & !long);
         if !long.any() {
             return clear;
@@ -94,21 +96,19 @@ impl Walls {
         let mut offset = self.byte_offsets(first_column, first_row);
         let shift = first_column & 7;
 
-        let level = dy.le(0.0);
         let (numerator_step, denominator) = (dx * 256.0, dy * 256.0);
         let mut numerator = start * dy + dx * (((first_row + 1) << 8) - top.y).to_floats();
         let origin = Run::at(start * (1.0 / 256.0));
         let (mut entry, mut clear, mut walking) = (origin, active, active);
         while walking.any() {
-            let last = level | rows_left.eq(0);
+            let last = rows_left.eq(0);
             let exit = Run::at(last.floats(end, numerator / denominator));
             let tiles = offset.gather_bytes(self.bytes()) >> shift;
             let hit = !(tiles & entry.through(exit)).eq(0);
             clear = clear & !(hit & walking);
             // Not ending early on a hit keeps the gathers off the loop's critical path.
             walking = walking & rows_left.gt(0);
-            // A level ray on a grid line covers the same run in both rows.
-            entry = Run::select(level, origin, exit);
+            entry = exit;
             numerator = numerator + numerator_step;
             offset = offset + self.row_bytes();
             rows_left = rows_left - 1;
@@ -154,12 +154,6 @@ impl<S: Simd> Run<S> {
         }
     }
 
-    #[inline(always)]
-    fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
-        let (first, last) = (mask.ints(yes.first, no.first), mask.ints(yes.last, no.last));
-        Self { first, last }
-    }
-
     /// A bit for each column from these to `other`.
     #[inline(always)]
     fn through(self, other: Self) -> Ints<S> {
@@ -167,6 +161,16 @@ impl<S: Simd> Run<S> {
         (simd.ints(2) << self.last.max(other.last)) - (simd.ints(1) << self.first.min(other.first))
     }
 }
+
+/// Each mask of eight bits, as a `bool` a bit.
+static ANSWERS: [[bool; 8]; 256] = {
+    let (mut table, mut entry) = ([[false; 8]; 256], 0);
+    while entry < 256 * 8 {
+        table[entry / 8][entry % 8] = (entry / 8) >> (entry % 8) & 1 == 1;
+        entry += 1;
+    }
+    table
+};
 
 /// Rays as four columns: from x, from y, to x, to y.
 pub type RayBatch = crate::simd::List<4>;
@@ -185,8 +189,12 @@ fn cast_lanes<S: Simd>(simd: S, walls: &Walls, rays: &RayBatch, clear: &mut [boo
         let bits = walls
             .rays_are_clear(from, to, simd.before(start, rays.len()))
             .bits();
-        for (lane, answer) in answers.iter_mut().enumerate() {
-            *answer = bits >> lane & 1 == 1;
+        let all = ANSWERS[bits as u8 as usize];
+        // A copy of a known length is one store.
+        if answers.len() == S::LANES {
+            answers.copy_from_slice(&all[..S::LANES]);
+        } else {
+            answers.copy_from_slice(&all[..answers.len()]);
         }
     }
 }

@@ -23,6 +23,8 @@ const LEAST_BUDGET: usize = 128;
 const LOWEST_PRICE: u32 = 4;
 const HIGHEST_PRICE: u32 = 27;
 const SQUARE_TILES_PER_UNIT: u32 = 2_048;
+/// A queue with less room than this keeps it after a storm.
+const SMALL_QUEUE: usize = 4_096;
 /// Waits of this many ticks or more are counted together.
 const LONGEST_COUNTED_WAIT: usize = 4_095;
 
@@ -127,6 +129,9 @@ impl Planner {
         jobs: &mut Vec<Job>,
     ) {
         jobs.clear();
+        if self.queue.is_empty() && self.queue.capacity() >= monsters.max(SMALL_QUEUE) {
+            self.queue.shrink_to(monsters / MONSTERS_PER_UNIT);
+        }
         let mut budget = (monsters / MONSTERS_PER_UNIT).max(LEAST_BUDGET);
         while budget > 0
             && let Some(request) = self.longest_waiter()

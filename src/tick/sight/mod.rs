@@ -16,7 +16,7 @@ use crate::profile::Counters;
 use crate::simd::{Floats, Isa, List, Mask, Simd, Vectors, dispatch};
 use crate::stage::Stage;
 use crate::store::Key;
-use nearest::{Nearest, Subject};
+use nearest::{Nearest, Winners};
 
 #[derive(Default)]
 pub struct Scratch {
@@ -24,7 +24,7 @@ pub struct Scratch {
     nearest: Nearest,
     near_players: List<3>,
     scan: monsters::Scan,
-    noticing: List<1>,
+    winners: Winners,
 }
 
 #[inline(never)]
@@ -45,7 +45,7 @@ fn look(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &mu
         nearest,
         near_players,
         scan,
-        noticing,
+        winners,
     } = scratch;
     percepts.what.fill(0);
     nearest.reset(rows.clone());
@@ -54,20 +54,15 @@ fn look(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &mu
     if scene.tables.monster_sight.any {
         monsters::look_for(scene.isa, scene, gazes, scan, nearest);
     }
-    nearest.list_winners(scene.isa, noticing);
-    for &index in noticing.column(0) {
-        let (target, at) = match nearest.winner(index as usize) {
-            Subject::Player(player) => (scene.players.keys[player], scene.players.at(player)),
-            Subject::Monster(row) => (Key::monster(scene.columns.slot(row)), scene.columns.at(row)),
-        };
-        percepts.set(
-            index as usize,
-            Percept {
-                sense: Sense::Sight,
-                target,
-                at,
-            },
-        );
+    nearest.list_winners(scene.isa, winners);
+    let sense = Sense::Sight;
+    for (index, player) in entries(&winners.players) {
+        let (target, at) = (scene.players.keys[player], scene.players.at(player));
+        percepts.set(index, Percept { sense, target, at });
+    }
+    for (index, row) in entries(&winners.monsters) {
+        let (target, at) = (Key::monster(scene.columns.slot(row)), scene.columns.at(row));
+        percepts.set(index, Percept { sense, target, at });
     }
     if scene.tables.hearsay.any {
         listen(scene, rows, percepts, scratch);
@@ -79,25 +74,22 @@ fn listen(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &
     let Scratch {
         nearest,
         scan,
-        noticing,
+        winners,
         ..
     } = scratch;
     nearest.reset(rows);
     monsters::listen_to(scene.isa, scene, percepts.what, scan, nearest);
-    nearest.list_winners(scene.isa, noticing);
-    for &index in noticing.column(0) {
-        if let Subject::Monster(teller) = nearest.winner(index as usize) {
-            let (target, at) = (Key(scene.columns.target[teller]), scene.columns.aim(teller));
-            percepts.set(
-                index as usize,
-                Percept {
-                    sense: Sense::Hearsay,
-                    target,
-                    at,
-                },
-            );
-        }
+    nearest.list_winners(scene.isa, winners);
+    let sense = Sense::Hearsay;
+    for (index, teller) in entries(&winners.monsters) {
+        let (target, at) = (Key(scene.columns.target[teller]), scene.columns.aim(teller));
+        percepts.set(index, Percept { sense, target, at });
     }
+}
+
+fn entries(list: &List<2>) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = list.column(0).iter().zip(list.column(1));
+    pairs.map(|(&index, &subject)| (index as usize, subject as usize))
 }
 
 /// The unit vector that each row of a chunk faces along.

@@ -16,7 +16,7 @@ const FAR: i32 = f32::MAX.to_bits() as i32;
 const FULL_BATCH: usize = 2048;
 
 /// Whom a ray was cast to.
-pub enum Subject {
+enum Subject {
     /// By index among the sorted players.
     Player(usize),
     /// By row.
@@ -111,15 +111,17 @@ impl Nearest {
         }
     }
 
-    /// Lists the chunk's indices of the rows that have a subject.
-    pub fn list_winners(&self, isa: Isa, indices: &mut List<1>) {
-        list_winners(isa, &self.distance, self.rows.len(), indices);
+    pub fn list_winners(&self, isa: Isa, winners: &mut Winners) {
+        list_winners(isa, self, winners);
     }
+}
 
-    #[inline(always)]
-    pub fn winner(&self, index: usize) -> Subject {
-        Subject::new(self.subject[index])
-    }
+/// The chunk's index of each row that has a subject, and that subject. The two sorts are listed
+/// apart, since a branch between them would be a coin toss.
+#[derive(Default)]
+pub struct Winners {
+    pub players: List<2>,
+    pub monsters: List<2>,
 }
 
 fn is_worth_hearing(scene: &Scene, listener: usize, teller: usize) -> bool {
@@ -182,13 +184,23 @@ fn cast_pairs_in_lanes<S: Simd>(
 }
 
 dispatch! {
-    fn list_winners(distance: &[i32], len: usize, indices: &mut List<1>) = list_winners_in_lanes
+    fn list_winners(nearest: &Nearest, winners: &mut Winners) = list_winners_in_lanes
 }
 
 #[inline(always)]
-fn list_winners_in_lanes<S: Simd>(simd: S, distance: &[i32], len: usize, indices: &mut List<1>) {
-    indices.clear();
-    for index in (0..len).step_by(S::LANES) {
-        indices.push_lanes(simd.load(distance, index).lt(FAR), [simd.count_from(index)]);
+fn list_winners_in_lanes<S: Simd>(simd: S, nearest: &Nearest, winners: &mut Winners) {
+    winners.players.clear();
+    winners.monsters.clear();
+    for index in (0..nearest.rows.len()).step_by(S::LANES) {
+        let (has_one, subject) = (
+            simd.load(&nearest.distance, index).lt(FAR),
+            simd.load(&nearest.subject, index),
+        );
+        let (is_monster, fields) = (
+            subject.lt(PLAYER),
+            [simd.count_from(index), subject & (PLAYER - 1)],
+        );
+        winners.players.push_lanes(has_one & !is_monster, fields);
+        winners.monsters.push_lanes(has_one & is_monster, fields);
     }
 }
