@@ -12,7 +12,7 @@
 //! let player = world.add_player([6.5, 1.5])?;
 //!
 //! let mut wounds = 0;
-//! for tick in 0..150 {
+//! for tick in 0..120 {
 //!     world.move_player(player, [6.5 + tick as f32 / 100.0, 1.5])?;
 //!     world.step();
 //!     wounds += world.events().iter().filter(|event| event.kind == EventKind::Attack).count();

@@ -7,8 +7,8 @@ use crate::grid::{Point, Tile};
 /// The most tiles kept of one route. A monster that reaches the end of them asks for the rest,
 /// so a horde that crosses a huge map takes at most a kilobyte a monster.
 const LONGEST: usize = 256;
-const SMALLEST_CLASS: usize = 4;
-const CLASSES: usize = LONGEST.ilog2() as usize + 1;
+/// Blocks come in every multiple of this many tiles.
+const GRAIN: usize = 4;
 
 /// A stored route: the tile that it starts from, and then the end of each leg. Empty if there is
 /// no way to go.
@@ -56,8 +56,8 @@ struct Entry {
 pub struct Routes {
     entries: Vec<Entry>,
     slab: Vec<U16Vec2>,
-    /// The starts of the free blocks of each power of two.
-    free: [Vec<u32>; CLASSES],
+    /// The starts of the free blocks of each size, in grains.
+    free: Vec<Vec<u32>>,
 }
 
 impl Routes {
@@ -103,14 +103,15 @@ impl Routes {
     }
 
     fn allocate(&mut self, class: usize) -> u32 {
+        self.free.resize_with(LONGEST / GRAIN + 1, Vec::new);
         self.free[class].pop().unwrap_or_else(|| {
             let start = self.slab.len();
-            self.slab.resize(start + (1 << class), U16Vec2::ZERO);
+            self.slab.resize(start + class * GRAIN, U16Vec2::ZERO);
             start as u32
         })
     }
 }
 
 fn class(len: usize) -> usize {
-    len.max(SMALLEST_CLASS).next_power_of_two().ilog2() as usize
+    len.div_ceil(GRAIN)
 }
