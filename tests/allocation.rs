@@ -52,9 +52,12 @@ fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
             "{name}: {ticks} of {TICKS} ticks allocated"
         );
     }
+    // Each worker has buffers of its own.
+    let threads = rayon::current_num_threads();
     let (ticks, _) = allocating_ticks(&mut warmed("horde", "4200", Threads::Current));
+    println!("on threads, {ticks} ticks allocated");
     assert!(
-        ticks <= GROWTHS + TICKS / 63,
+        ticks <= threads * GROWTHS + TICKS / 63,
         "on threads: {ticks} of {TICKS} ticks allocated"
     );
 

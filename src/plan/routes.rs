@@ -9,6 +9,8 @@ use crate::grid::{Point, Tile};
 const LONGEST: usize = 256;
 /// Blocks come in every multiple of this many tiles.
 const GRAIN: usize = 4;
+/// The end of a list of free blocks.
+const NO_BLOCK: u32 = u32::MAX;
 
 /// A stored route: the tile that it starts from, and then the end of each leg. Empty if there is
 /// no way to go.
@@ -56,8 +58,9 @@ struct Entry {
 pub struct Routes {
     entries: Vec<Entry>,
     slab: Vec<U16Vec2>,
-    /// The starts of the free blocks of each size, in grains.
-    free: Vec<Vec<u32>>,
+    /// The start of the first free block of each size in grains. Each holds the start of the next
+    /// in place of its first tile.
+    free: Vec<u32>,
 }
 
 impl Routes {
@@ -84,7 +87,8 @@ impl Routes {
         self.make_room(slot + 1);
         let old = self.entries[slot];
         if old.len > 0 {
-            self.free[class(old.len as usize)].push(old.start);
+            let next = std::mem::replace(&mut self.free[class(old.len as usize)], old.start);
+            self.slab[old.start as usize] = bytemuck::cast(next);
         }
         let len = tiles.size_hint().0.min(LONGEST);
         let start = if len > 0 {
@@ -103,12 +107,15 @@ impl Routes {
     }
 
     fn allocate(&mut self, class: usize) -> u32 {
-        self.free.resize_with(LONGEST / GRAIN + 1, Vec::new);
-        self.free[class].pop().unwrap_or_else(|| {
+        self.free.resize(LONGEST / GRAIN + 1, NO_BLOCK);
+        let start = self.free[class];
+        if start == NO_BLOCK {
             let start = self.slab.len();
             self.slab.resize(start + class * GRAIN, U16Vec2::ZERO);
-            start as u32
-        })
+            return start as u32;
+        }
+        self.free[class] = bytemuck::cast(self.slab[start as usize]);
+        start
     }
 }
 
