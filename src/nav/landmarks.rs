@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::nodes::{Edge, NONE, Nodes, Slot, with_room_for_doors};
 use super::queue::Queue;
-use super::{WARM_SLOTS, warm};
+use super::{TILE_COST, WARM_SLOTS, warm};
 use crate::grid::Tile;
 
 const COUNT: usize = 32;
@@ -39,9 +39,11 @@ pub struct Landmarks {
     shift: u32,
 }
 
-/// Bounds the cost from any node to the end of one route.
+/// Bounds the cost from any node to the end of one route, by the landmarks, if there are any, and
+/// by the straight line.
 pub struct Bound<'a> {
     distances: &'a [Distances],
+    end: Tile,
     centre: [i16; COUNT],
     extra: [i16; COUNT],
     shift: u32,
@@ -77,22 +79,25 @@ impl Landmarks {
         }
     }
 
-    /// The bound for a route that ends by one of `exits`, if there are landmarks.
-    pub fn bound(&self, exits: &[Edge]) -> Option<Bound<'_>> {
-        let centre = self.centre(exits)?;
+    /// The bound for a route that reaches `end` by one of `exits`.
+    pub fn bound(&self, exits: &[Edge], end: Tile) -> Bound<'_> {
+        let centre = self.centre(exits).unwrap_or_default();
         let mut extra = [i16::MAX; COUNT];
         for exit in exits {
-            let distances = &self.distances[exit.to as usize].0;
+            let Some(Distances(distances)) = self.distances.get(exit.to as usize) else {
+                break;
+            };
             let spare = |i| self.length(exit) - apart(distances[i], centre[i]);
             extra = from_fn(|i| extra[i].min(spare(i)));
         }
         let less_savings = |i: usize| i64::from(extra[i]) - self.savings[i] / 2;
-        Some(Bound {
+        Bound {
+            end,
             distances: &self.distances,
             centre,
             shift: self.shift,
             extra: from_fn(|i| less_savings(i).max(i16::MIN.into()) as i16),
-        })
+        }
     }
 
     /// The middle of the distances that a tile with these edges could have without being a short
@@ -158,9 +163,7 @@ impl Landmarks {
     }
 
     pub fn warm(&self, slot: Slot) {
-        warm(&self.distances, slot as usize, WARM_SLOTS, |distances| {
-            distances.0[0] as u32
-        });
+        warm(&self.distances, slot as usize, WARM_SLOTS);
     }
 
     fn length(&self, edge: &Edge) -> i16 {
@@ -169,13 +172,25 @@ impl Landmarks {
 }
 
 impl Bound<'_> {
-    /// No route from the node costs less than this.
-    #[inline]
-    pub fn at(&self, slot: Slot) -> u32 {
-        let distances = &self.distances[slot as usize].0;
+    /// No route from the node, which stands on `tile`, costs less than this.
+    #[inline(always)]
+    pub fn at(&self, slot: Slot, tile: Tile) -> u32 {
+        let straight = straight_bound(tile, self.end);
+        let Some(Distances(distances)) = self.distances.get(slot as usize) else {
+            return straight;
+        };
         let bound = |i: usize| apart(distances[i], self.centre[i]).saturating_add(self.extra[i]);
-        ((0..COUNT).map(bound).fold(0, i16::max) as u32) << self.shift
+        straight.max(((0..COUNT).map(bound).fold(0, i16::max) as u32) << self.shift)
     }
+}
+
+/// The straight-line cost, to the nearest unit. Edges round up, so no route costs less.
+#[inline(always)]
+fn straight_bound(a: Tile, b: Tile) -> u32 {
+    const UNITS_IN_LOW_BITS: f32 = (1 << 23) as f32;
+    let cost = (a.distance_squared(b) as f32).sqrt() * TILE_COST as f32;
+    // Quicker than a cast, which has to saturate.
+    (cost + UNITS_IN_LOW_BITS).to_bits() - UNITS_IN_LOW_BITS.to_bits()
 }
 
 /// The difference of two distances, the short way round the circle.

@@ -19,12 +19,14 @@ mod search;
 mod straighten;
 #[cfg(test)]
 mod tests;
+mod visits;
 
 pub use graph::Graph;
 pub use search::Search;
 pub use straighten::straighten;
 
 use crate::grid::Tile;
+use crate::simd::prefetch_at;
 
 /// The spacing of the lattice lines that bound an edge's length. A row of a cell, with one tile
 /// either side of it, fits one read of the wall bitset.
@@ -50,16 +52,14 @@ pub fn key(tile: Tile) -> u32 {
     (tile.y as u32) << 16 | tile.x as u32
 }
 
-/// Pulls the items stored around an index into the cache. A search would wait for those cache lines
-/// one after another; asked for together, they arrive together.
-#[inline]
-fn warm<T>(items: &[T], index: usize, reach: usize, word: impl Fn(&T) -> u32) {
-    let around = items
-        .iter()
-        .take(index + reach)
-        .skip(index.saturating_sub(reach));
-    let lines = around.step_by(64 / size_of::<T>());
-    std::hint::black_box(lines.fold(0, |sum, item| sum ^ word(item)));
+/// Asks for the items stored around an index. A search would wait for those cache lines one after
+/// another; asked for together, they arrive together.
+#[inline(always)]
+fn warm<T>(items: &[T], index: usize, reach: usize) {
+    let per_line = 64 / size_of::<T>();
+    for line in 0..2 * reach / per_line {
+        prefetch_at(items, (index + line * per_line).wrapping_sub(reach));
+    }
 }
 
 /// The tile that has this [`key`].

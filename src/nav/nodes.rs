@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::{WARM_SLOTS, cost, key, scan::scan_all, tile_of, warm};
 use crate::grid::{Tile, Walls};
+use crate::simd::prefetch_at;
 
 /// Where a node is stored. Slots depend on the history of the doors, so no result may.
 pub type Slot = u32;
@@ -156,14 +157,15 @@ impl Nodes {
         &self.edges[node.first_edge as usize..][..node.degree.into()]
     }
 
+    /// Asks for a node's first edges ahead of their use.
+    #[inline(always)]
+    pub fn prefetch_edges(&self, slot: Slot) {
+        prefetch_at(&self.edges, self[slot].first_edge as usize);
+    }
+
     pub fn warm(&self, slot: Slot) {
-        warm(&self.slots, slot as usize, WARM_SLOTS, |node| node.key);
-        warm(
-            &self.edges,
-            self[slot].first_edge as usize,
-            4 * WARM_SLOTS,
-            |edge| edge.to,
-        );
+        warm(&self.slots, slot as usize, WARM_SLOTS);
+        warm(&self.edges, self[slot].first_edge as usize, 4 * WARM_SLOTS);
     }
 
     /// Puts a node with no edges and no area on a tile.

@@ -1,9 +1,9 @@
 //! A* between any two tiles.
 
-use std::hint::select_unpredictable;
-
-use super::nodes::{Edge, Slot};
-use super::search::{Marks, Search};
+use super::landmarks::Bound;
+use super::nodes::{Edge, NONE, Slot};
+use super::search::Search;
+use super::visits::Visits;
 use super::{Graph, TILE_COST, key};
 use crate::grid::{Tile, Walls};
 
@@ -46,102 +46,69 @@ impl Graph {
             for slot in [search.entries[0].to, search.exits[0].to] {
                 self.nodes.warm(slot);
                 self.landmarks.warm(slot);
-                search.marks.warm(slot);
+                search.visits.warm(slot);
             }
         }
-        let total = match self.landmarks.bound(&search.exits) {
-            Some(bound) => self.explore(from, to, search, |slot, tile| {
-                let (far, straight) = (bound.at(slot), straight_bound(tile, to));
-                select_unpredictable(far > straight, far, straight)
-            }),
-            None => self.explore(from, to, search, |_, tile| straight_bound(tile, to)),
-        };
-        self.trace_back(from, to, total, search, out);
+        let bound = self.landmarks.bound(&search.exits, to);
+        self.set_out(from, &bound, search);
+        let last = self.explore(to, &bound, search);
+        self.trace_back([from, to], last, &search.visits, out);
         true
     }
 
-    /// Marks every node of every cheapest route with its cost from `from`, and returns the cost of
-    /// those routes. `bound` must never exceed what is left from a node.
+    /// Starts a search with the nodes that `from` is joined to.
+    fn set_out(&self, from: Tile, bound: &Bound, search: &mut Search) {
+        let estimate = |edge: &Edge| edge.cost() + bound.at(edge.to, edge.end(from));
+        let least = search.entries.iter().map(estimate).min();
+        search.visits.clear(self.nodes.slot_count());
+        search.queue.restart(least.unwrap_or(0));
+        for edge in &search.entries {
+            search.visits.offer(NONE, 0, *edge);
+            search.queue.push(estimate(edge), edge.to, edge.cost());
+        }
+    }
+
+    /// Finds the best way to every node of every cheapest route, and gives the route's last node.
     #[inline(never)]
-    fn explore(
-        &self,
-        from: Tile,
-        to: Tile,
-        search: &mut Search,
-        bound: impl Fn(Slot, Tile) -> u32,
-    ) -> u32 {
+    fn explore(&self, to: Tile, bound: &Bound, search: &mut Search) -> Slot {
         let Search {
-            marks,
+            visits,
             queue,
-            entries,
             exits,
             ..
         } = search;
-        marks.clear(self.nodes.slot_count());
-        let estimate = |edge: &Edge| edge.cost() + bound(edge.to, edge.end(from));
-        queue.restart(entries.iter().map(estimate).min().unwrap_or(0));
-        for edge in entries.iter() {
-            marks.lower(edge.to, edge.cost());
-            queue.push(estimate(edge), edge.to, edge.cost());
-        }
         let last_leg = exits.iter().map(|exit| exit.cost()).max().unwrap_or(0);
         let exit_reach = last_leg.div_ceil(TILE_COST).pow(2) as i32;
-        let mut total = u32::MAX;
-        while let Some((slot, walked)) = queue.pop(total) {
-            if !marks.is(slot, walked) {
+        // The cost of the best route so far, and the key and the slot of its last node.
+        let mut best = (u32::MAX, 0, NONE);
+        while let Some((slot, walked)) = queue.pop(best.0) {
+            if !visits.costs(slot, walked) {
                 continue;
             }
             let tile = self.nodes[slot].tile();
             if tile.distance_squared(to) <= exit_reach
                 && let Some(exit) = exits.iter().find(|exit| exit.to == slot)
             {
-                total = total.min(walked + exit.cost());
+                best = best.min((walked + exit.cost(), key(tile), slot));
             }
-            for edge in self.nodes.edges(slot) {
-                let cost = walked + edge.cost();
-                if marks.lower(edge.to, cost) {
-                    queue.push(cost + bound(edge.to, edge.end(tile)), edge.to, cost);
+            for &edge in self.nodes.edges(slot) {
+                if visits.offer(slot, walked, edge) {
+                    let cost = walked + edge.cost();
+                    self.nodes.prefetch_edges(edge.to);
+                    queue.push(cost + bound.at(edge.to, edge.end(tile)), edge.to, cost);
                 }
             }
         }
-        total
+        best.2
     }
 
-    /// Appends the route that the tie rule picks from the marks.
-    fn trace_back(&self, from: Tile, to: Tile, total: u32, search: &Search, out: &mut Vec<Tile>) {
+    /// Appends the route that ends by way of the node `last`. Either end may be a node itself.
+    fn trace_back(&self, ends: [Tile; 2], last: Slot, visits: &Visits, out: &mut Vec<Tile>) {
         let first = out.len();
-        let (mut tile, mut walked, mut edges) = (to, total, &search.exits[..]);
-        out.push(to);
-        while let Some(edge) = best_predecessor(&search.marks, tile, walked, edges) {
-            let before = edge.end(tile);
-            let is_first_leg = |entry: &Edge| entry.cost() == walked && entry.end(from) == tile;
-            if before == from || key(from) < key(before) && search.entries.iter().any(is_first_leg)
-            {
-                break;
-            }
-            if before != to {
-                out.push(before);
-            }
-            (tile, walked, edges) = (before, walked - edge.cost(), self.nodes.edges(edge.to));
-        }
+        let slots = std::iter::successors(Some(last), |&slot| visits.before(slot));
+        let tiles = slots.map(|slot| self.nodes[slot].tile());
+        out.push(ends[1]);
+        out.extend(tiles.filter(|&tile| tile != ends[0] && tile != ends[1]));
         out[first..].reverse();
     }
-}
-
-/// The edge to the node of lowest key from which `tile` is reached at the cost `walked`.
-#[inline]
-fn best_predecessor(marks: &Marks, tile: Tile, walked: u32, edges: &[Edge]) -> Option<Edge> {
-    let is_tight = |edge: &Edge| marks.is(edge.to, walked.wrapping_sub(edge.cost()));
-    let rank = |(index, edge): (u64, &Edge)| {
-        let ranked = u64::from(key(edge.end(tile))) << 32 | index;
-        select_unpredictable(is_tight(edge), ranked, u64::MAX)
-    };
-    let best = (0..).zip(edges).map(rank).fold(u64::MAX, u64::min);
-    edges.get(best as u32 as usize).copied()
-}
-
-/// The straight-line cost, rounded down. The error of an `f32` is far below one unit.
-#[inline]
-fn straight_bound(a: Tile, b: Tile) -> u32 {
-    ((a.distance_squared(b) as f32).sqrt() * TILE_COST as f32) as i32 as u32
 }

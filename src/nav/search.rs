@@ -7,13 +7,14 @@ use std::hint::select_unpredictable;
 use super::nearest::Lead;
 use super::nodes::{Edge, Slot, with_room_for_doors};
 use super::queue::Queue;
-use super::{WARM_SLOTS, warm};
+use super::visits::Visits;
 
 /// One worker's scratch memory, for any graph. It grows as needed, and carries nothing from one
 /// search to the next that shows in a result.
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     pub(super) marks: Marks,
+    pub(super) visits: Visits,
     pub(super) queue: Queue,
     /// The edges that join a route's start to the graph.
     pub(super) entries: Vec<Edge>,
@@ -48,15 +49,6 @@ impl Marks {
     pub fn get(&self, slot: Slot) -> Option<u32> {
         let mark = self.marks[slot as usize];
         (mark >= self.round).then_some(!(mark as u32))
-    }
-
-    #[inline]
-    pub fn is(&self, slot: Slot, number: u32) -> bool {
-        self.marks[slot as usize] == self.round | u64::from(!number)
-    }
-
-    pub fn warm(&self, slot: Slot) {
-        warm(&self.marks, slot as usize, WARM_SLOTS, |&mark| mark as u32);
     }
 
     /// Stores the number unless the node has one as low, and says whether it did.

@@ -195,8 +195,8 @@ fn an_unreachable_goal_is_known_with_no_search() {
         );
         assert!(!scene.graph.connected(&scene.walls, at('M'), at('G')));
         assert_eq!(
-            format!("{:?}", search.marks),
-            format!("{:?}", Search::default().marks)
+            format!("{:?}", (&search.marks, &search.visits)),
+            format!("{:?}", (Search::default().marks, Search::default().visits))
         );
         assert_eq!(
             scene.route(at('M'), at('g'), &mut search),
