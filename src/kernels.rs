@@ -21,7 +21,7 @@ impl Rays {
     pub fn new(rays: &[(Point, Point)]) -> Self {
         let mut batch = RayBatch::default();
         for (from, to) in rays {
-            batch.push_if(true, [from.x, from.y, to.x, to.y]);
+            batch.push([from.x, from.y, to.x, to.y]);
         }
         let clear = vec![false; rays.len()];
         Self { batch, clear }
@@ -46,7 +46,7 @@ impl Feelers {
         let mut bodies = List::default();
         for (at, heading) in places.as_chunks::<MAX_LANES>().0.as_flattened() {
             let [x, y] = heading.to_array().map(|part| part.to_bits() as i32);
-            bodies.push_if(true, [at.x, at.y, x, y]);
+            bodies.push([at.x, at.y, x, y]);
         }
         let away = vec![0; bodies.len()];
         Self { bodies, away }

@@ -182,13 +182,11 @@ dispatch! {
 
 #[inline(always)]
 fn cast_lanes<S: Simd>(simd: S, walls: &Walls, rays: &RayBatch, clear: &mut [bool]) {
+    let rays = rays.items();
     for (group, answers) in clear.chunks_mut(S::LANES).enumerate() {
-        let start = group * S::LANES;
-        let [x0, y0, x1, y1] = rays.lanes(simd, start);
+        let ([x0, y0, x1, y1], live) = rays.lanes(simd, group * S::LANES);
         let (from, to) = (Points { x: x0, y: y0 }, Points { x: x1, y: y1 });
-        let bits = walls
-            .rays_are_clear(from, to, simd.before(start, rays.len()))
-            .bits();
+        let bits = walls.rays_are_clear(from, to, live).bits();
         let all = ANSWERS[bits as u8 as usize];
         // A copy of a known length is one store.
         if answers.len() == S::LANES {

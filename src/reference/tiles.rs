@@ -78,7 +78,7 @@ impl Tiles {
     /// How far a feeler gets along a unit vector before it meets a wall.
     pub(super) fn feel(&self, from: Point, way: Vec2, length: f32) -> f32 {
         let slowness = 1.0 / way.abs().max(Vec2::splat(LEAST_SLOPE));
-        let backward = way.cmplt(Vec2::ZERO);
+        let backward = way.is_negative_mask();
         let within = Vec2::new((from.x % TILE) as f32, (from.y % TILE) as f32);
         let mut next = Vec2::select(backward, within, TILE as f32 - within) * slowness;
         let (mut tile, step) = (

@@ -4,7 +4,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use fixedbitset::FixedBitSet;
 
-use super::{MAX_LANES, Simd};
+use super::{MAX_LANES, Simd, set_lanes};
 
 /// An `i32` a lane. Arithmetic wraps.
 #[derive(Clone, Copy)]
@@ -98,10 +98,10 @@ impl<S: Simd> Ints<S> {
         Mask(self.1.equal(self.0, other.lanes(self.1).0), self.1)
     }
 
-    /// Whether bit number `index` is set.
+    /// Whether bit number `index % 32` is set.
     #[inline(always)]
     pub fn has_bit(self, index: impl Operand<S, Self>) -> Mask<S> {
-        (self << (index.lanes(self.1) ^ 31)).lt(0)
+        (self << ((index.lanes(self.1) ^ 31) & 31)).lt(0)
     }
 
     /// The low 16 bits, as a signed number.
@@ -146,7 +146,7 @@ impl<S: Simd> Ints<S> {
         }
         (self >> 5)
             .gather(bytemuck::cast_slice(set.as_slice()))
-            .has_bit(self & 31)
+            .has_bit(self)
     }
 
     /// The four bytes at each lane's offset, which need not be aligned.
@@ -163,7 +163,19 @@ impl<S: Simd> Ints<S> {
 
     #[inline(always)]
     pub fn store(self, column: &mut [i32], start: usize) {
-        self.1.write(self.0, &mut column[start..start + S::LANES]);
+        assert!(start < column.len().saturating_sub(S::LANES - 1));
+        // SAFETY: the assertion covers both ends of the range, in one test where slicing takes two.
+        let values = unsafe { column.get_unchecked_mut(start..start + S::LANES) };
+        self.1.write(self.0, values);
+    }
+
+    /// Stores each `active` lane at its index.
+    #[inline(always)]
+    pub fn scatter(self, column: &mut [i32], indices: Self, active: Mask<S>) {
+        let (values, indices) = (self.to_array(), indices.to_array());
+        for lane in set_lanes(active.bits()) {
+            column[indices[lane] as usize] = values[lane];
+        }
     }
 
     /// The lanes, followed by zeros.

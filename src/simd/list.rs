@@ -5,7 +5,8 @@ use super::{Ints, MAX_LANES, Mask, Simd};
 /// Items of `N` integers, stored as `N` columns. Each column has a vector of slack after its last
 /// item, so a kernel may load whole vectors and mask the lanes past the end.
 ///
-/// The kernels spend much of their time here, so each call checks its bounds once for all columns.
+/// A loop reads it through [`Items`] and writes it through a [`Tail`]. Those live in registers,
+/// where the list's own fields would be loaded again after every store.
 #[derive(Clone, Debug)]
 pub struct List<const N: usize> {
     /// Always `N * stride` long.
@@ -38,40 +39,6 @@ impl<const N: usize> List<N> {
         self.len = 0;
     }
 
-    /// Appends the lanes where `keep` holds.
-    #[inline(always)]
-    pub fn push_lanes<S: Simd>(&mut self, keep: Mask<S>, fields: [Ints<S>; N]) {
-        let bits = keep.bits();
-        for (slack, Ints(lanes, simd)) in self.slack().into_iter().zip(fields) {
-            Ints(simd.pack(lanes, bits), simd).store(slack, 0);
-        }
-        self.len += (bits as u8).count_ones() as usize;
-    }
-
-    /// Appends one item if `keep` holds.
-    #[inline(always)]
-    pub fn push_if(&mut self, keep: bool, fields: [i32; N]) {
-        for (slack, field) in self.slack().into_iter().zip(fields) {
-            slack[0] = field;
-        }
-        self.len += usize::from(keep);
-    }
-
-    /// The items from `start` on, a lane each.
-    #[inline(always)]
-    pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> [Ints<S>; N] {
-        let mut fields = [simd.ints(0); N];
-        for (field, values) in fields.iter_mut().zip(self.vectors_at(start)) {
-            *field = simd.load(values, 0);
-        }
-        fields
-    }
-
-    #[inline(always)]
-    pub fn get(&self, index: usize) -> [i32; N] {
-        self.vectors_at(index).map(|values| values[0])
-    }
-
     /// One field of every item.
     #[inline(always)]
     pub fn column(&self, field: usize) -> &[i32] {
@@ -79,23 +46,40 @@ impl<const N: usize> List<N> {
     }
 
     #[inline(always)]
-    fn vectors_at(&self, start: usize) -> [&[i32; MAX_LANES]; N] {
-        assert!(start < self.len);
-        // SAFETY: `start + MAX_LANES <= stride`, so each vector lies within its column of `values`.
-        std::array::from_fn(|field| unsafe {
-            &*self.values.as_ptr().add(field * self.stride + start).cast()
-        })
+    pub fn items(&self) -> Items<'_, N> {
+        let column = |field| &self.values[field * self.stride..][..self.len + MAX_LANES];
+        Items {
+            columns: std::array::from_fn(column),
+            len: self.len,
+        }
     }
 
-    /// The vector after each column's last item, with room for another after that.
+    /// Appends one item.
+    #[inline]
+    pub fn push(&mut self, fields: [i32; N]) {
+        self.append(1).push_if(true, fields);
+    }
+
+    /// Empties the list, and makes room for `most` items.
     #[inline(always)]
-    fn slack(&mut self) -> [&mut [i32; MAX_LANES]; N] {
-        if self.len + 2 * MAX_LANES > self.stride {
+    pub fn refill(&mut self, most: usize) -> Tail<'_, N> {
+        self.clear();
+        self.append(most)
+    }
+
+    /// Makes room for `most` more items.
+    #[inline(always)]
+    pub fn append(&mut self, most: usize) -> Tail<'_, N> {
+        while self.len + most + MAX_LANES > self.stride {
             self.grow();
         }
-        let (first, stride, len) = (self.values.as_mut_ptr(), self.stride, self.len);
-        // SAFETY: `len + MAX_LANES <= stride`, so each vector lies within a column of its own.
-        std::array::from_fn(|field| unsafe { &mut *first.add(field * stride + len).cast() })
+        let (mut rest, stride) = (&mut self.values[..], self.stride);
+        let column = |_| rest.split_off_mut(..stride).expect("there are N columns");
+        Tail {
+            columns: std::array::from_fn(column),
+            len: self.len,
+            list_len: &mut self.len,
+        }
     }
 
     #[cold]
@@ -106,5 +90,83 @@ impl<const N: usize> List<N> {
             column[..self.len].copy_from_slice(self.column(field));
         }
         (self.values, self.stride) = (values, stride);
+    }
+}
+
+/// A list's items.
+#[derive(Clone, Copy)]
+pub struct Items<'a, const N: usize> {
+    columns: [&'a [i32]; N],
+    len: usize,
+}
+
+impl<'a, const N: usize> Items<'a, N> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    /// The first item of each vector.
+    #[inline(always)]
+    pub fn starts<S: Simd>(self, simd: S) -> impl Iterator<Item = usize> + use<S, N> {
+        simd.starts(0..self.len)
+    }
+
+    /// The items from `start` on, a lane each, and which lanes hold one.
+    #[inline(always)]
+    pub fn lanes<S: Simd>(self, simd: S, start: usize) -> ([Ints<S>; N], Mask<S>) {
+        let fields = simd.load_each(self.columns, start);
+        (fields, simd.before(start, self.len))
+    }
+
+    /// At most `most` of them, from `start` on.
+    #[inline(always)]
+    pub fn part(self, start: usize, most: usize) -> Self {
+        let len = most.min(self.len - start);
+        let columns = self
+            .columns
+            .map(|column| &column[start..][..len + MAX_LANES]);
+        Self { columns, len }
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = [i32; N]> + 'a {
+        let columns = self.columns.map(|column| &column[..self.len]);
+        (0..self.len).map(move |index| columns.map(|column| column[index]))
+    }
+}
+
+/// The end of a list. It panics if it is given more items than it made room for.
+pub struct Tail<'a, const N: usize> {
+    columns: [&'a mut [i32]; N],
+    len: usize,
+    list_len: &'a mut usize,
+}
+
+impl<const N: usize> Tail<'_, N> {
+    /// Appends the lanes where `keep` holds.
+    #[inline(always)]
+    pub fn push_lanes<S: Simd>(&mut self, keep: Mask<S>, fields: [Ints<S>; N]) {
+        let bits = keep.bits();
+        for (column, Ints(lanes, simd)) in self.columns.iter_mut().zip(fields) {
+            Ints(simd.pack(lanes, bits), simd).store(column, self.len);
+        }
+        self.len += bits.count_ones() as usize;
+    }
+
+    /// Appends one item if `keep` holds.
+    #[inline(always)]
+    pub fn push_if(&mut self, keep: bool, fields: [i32; N]) {
+        for (column, field) in self.columns.iter_mut().zip(fields) {
+            column[self.len] = field;
+        }
+        self.len += usize::from(keep);
+    }
+}
+
+impl<const N: usize> Drop for Tail<'_, N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.list_len = self.len;
     }
 }

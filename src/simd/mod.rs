@@ -20,10 +20,12 @@ mod table;
 mod tests;
 mod vector;
 
+use std::ops::Range;
+
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2 as Wide;
 pub use lanes::{Floats, Ints, Mask};
-pub use list::List;
+pub use list::{Items, List};
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon as Wide;
 pub use scalar::Scalar;
@@ -119,6 +121,22 @@ pub trait Simd: Copy + Send + Sync {
         )
     }
 
+    /// [`Self::load`] from each column. Those that are [`abreast`] share one test of the bounds.
+    #[inline(always)]
+    fn load_each<const N: usize>(self, columns: [&[i32]; N], start: usize) -> [Ints<Self>; N] {
+        let mut vectors = [self.ints(0); N];
+        for (vector, column) in vectors.iter_mut().zip(columns) {
+            *vector = self.load(column, start);
+        }
+        vectors
+    }
+
+    /// The first row of each vector of these rows.
+    #[inline(always)]
+    fn starts(self, rows: Range<usize>) -> impl Iterator<Item = usize> + Clone + use<Self> {
+        rows.step_by(Self::LANES)
+    }
+
     /// `first`, `first + 1`, and so on.
     #[inline(always)]
     fn count_from(self, first: usize) -> Ints<Self> {
@@ -130,6 +148,22 @@ pub trait Simd: Copy + Send + Sync {
     fn before(self, start: usize, end: usize) -> Mask<Self> {
         self.count_from(0).lt(end as i32 - start as i32)
     }
+}
+
+/// The columns cut to the length of the first, so that the compiler knows them to be equally long.
+#[inline(always)]
+pub fn abreast<const N: usize>(columns: [&[i32]; N]) -> [&[i32]; N] {
+    std::array::from_fn(|column| &columns[column][..columns[0].len()])
+}
+
+/// [`abreast`], for columns that are written.
+#[inline(always)]
+pub fn abreast_mut<const N: usize>(mut columns: [&mut [i32]; N]) -> [&mut [i32]; N] {
+    let len = columns[0].len();
+    for column in &mut columns {
+        *column = &mut std::mem::take(column)[..len];
+    }
+    columns
 }
 
 /// The instruction set chosen at run time: the wide one, or the scalar lane.

@@ -75,7 +75,8 @@ fn a_list_keeps_the_chosen_lanes_in_order() {
     let (mut list, mut expected) = (List::<1>::default(), Vec::new());
     for bits in 0..1 << Wide::LANES {
         let keep = wide.ints(bits).has_bit(wide.count_from(0));
-        list.push_lanes(keep, [wide.count_from(bits as usize)]);
+        list.append(Wide::LANES)
+            .push_lanes(keep, [wide.count_from(bits as usize)]);
         expected.extend(set_lanes(bits as u32).map(|lane| bits + lane as i32));
     }
     assert_eq!(list.column(0), expected);

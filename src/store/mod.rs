@@ -14,6 +14,6 @@ pub use column::Column;
 pub use handle::{Handle, Key, MonsterId, PlayerId, Target};
 pub use players::Players;
 pub use roster::{Roster, RosterRecord};
-pub use rows::{Columns, PAD, Rows, Tag, unpack};
+pub use rows::{Columns, PAD, Rows, Tag, UNCUT, unpack};
 pub use strips::{PlayerStrips, STRIP_SHIFT, Strips};
 pub use trails::Trails;

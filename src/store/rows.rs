@@ -12,6 +12,9 @@ pub const PAD: usize = 2 * MAX_LANES;
 /// The `y` of a padding row, which lies in no strip.
 const NOWHERE: i32 = -(1 << 29);
 
+/// The `window` of a row that has come to a new tile, or has had a door change near it.
+pub const UNCUT: i32 = -1;
+
 macro_rules! columns {
     ($($(#[$doc:meta])* $name:ident),*) => {
         /// One `T` for each hot column: a vector, a slice, or one row's value.
@@ -62,7 +65,9 @@ columns! {
     target,
     wake,
     /// The bits of an `f32`.
-    trip
+    trip,
+    /// The walls round its tile, a bit each, or [`UNCUT`].
+    window
 }
 
 /// The hot columns, kept sorted by place. Each is `PAD` rows, the monsters, and more padding.
@@ -145,6 +150,11 @@ impl Rows {
         columns.slot[row] = memory.id.slot() as i32;
         columns.tag[row] = Tag::born(*kind, monster.dropper()).0;
         columns.set_intent(row, intent);
+        self.forget_window(row);
+    }
+
+    pub fn forget_window(&mut self, row: usize) {
+        self.columns.window[row] = UNCUT;
     }
 }
 
@@ -205,6 +215,13 @@ impl Columns<&mut [i32]> {
         self.target[row] = intent.target.map_or(-1, |key| key.0);
         self.wake[row] = intent.wake as i32;
         self.trip[row] = intent.trip.to_bits() as i32;
+    }
+
+    /// The columns, known to the compiler to be equally long. See [`abreast`](crate::simd::abreast).
+    #[inline(always)]
+    pub fn abreast(mut self) -> Self {
+        let len = self.x.len();
+        self.map(|column| &mut std::mem::take(column)[..len])
     }
 
     /// Cuts off the first `rows` rows, or all that are left.

@@ -22,7 +22,7 @@ pub struct Strips {
     pub cells: Vec<i32>,
     pub cell_shift: i32,
     width: i32,
-    /// Entries of `cells` for one strip.
+    /// Entries of `cells` for one strip: whole vectors, with one to spare past the last cell.
     pub stride: usize,
 }
 
@@ -51,7 +51,7 @@ impl Strips {
         let cells_at = |shift: i32| ((self.width - 1) >> shift) as usize + 1;
         let affordable = |&shift: &i32| cells_at(shift) * self.count() <= monsters;
         self.cell_shift = (FINEST_CELL_SHIFT..30).find(affordable).unwrap_or(30);
-        self.stride = cells_at(self.cell_shift) + 1;
+        self.stride = (cells_at(self.cell_shift) + MAX_LANES).next_multiple_of(MAX_LANES);
         self.cells.resize(self.stride * self.count(), 0);
     }
 
@@ -145,7 +145,9 @@ impl PlayerStrips {
             let top = ((strip as i32) << STRIP_SHIFT) - reach;
             let bottom = ((strip as i32 + 1) << STRIP_SHIFT) + reach;
             let around = strips.between(top, bottom);
-            for player in self.starts[around.start]..self.starts[around.end] {
+            let players = self.starts[around.start]..self.starts[around.end];
+            let mut near = near.append(players.len());
+            for player in players {
                 let at = self.at(player);
                 let run = strips.run(strip, at.x - reach, at.x + reach);
                 let (start, end) = (run.start.max(part.start), run.end.min(part.end));

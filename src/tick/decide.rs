@@ -7,7 +7,7 @@ use super::{CHUNK, FastHorde, Percepts};
 use crate::grid::{Point, Points};
 use crate::mind::{Body, Gait, Mind, Monster, Outbox, Whereabouts, stirs};
 use crate::profile::Counters;
-use crate::simd::{Ints, Isa, List, Mask, Simd, dispatch};
+use crate::simd::{Ints, Isa, List, Mask, Simd, abreast, dispatch};
 use crate::stage::Stage;
 use crate::store::{Columns, Key, PAD, Tag, unpack};
 
@@ -147,57 +147,47 @@ fn list_stirred_in_lanes<S: Simd>(
     chunk: &mut Chunk,
     stirred: &mut List<1>,
 ) {
-    let Chunk {
-        first,
-        len,
-        intents,
-        percepts,
-    } = chunk;
-    stirred.clear();
-    for index in (0..*len).step_by(S::LANES) {
-        let (tag, target) = (
-            Tag(simd.load(intents.tag, index)),
-            simd.load(intents.target, index),
-        );
-        let what = simd.load(percepts.what, index);
+    let (len, has_losses) = (chunk.len, stage.has_losses());
+    let Columns {
+        tag,
+        target,
+        wake,
+        trip,
+        aim_x,
+        aim_y,
+        ..
+    } = &mut chunk.intents;
+    let (Percepts { what, x, y }, first) = (&chunk.percepts, chunk.first);
+    let alarms = abreast([tag, target, wake, trip, what, x, y]);
+    let places = [bodies.x, bodies.y, bodies.slot].map(|column| &column[first..][..tag.len()]);
+    let (aim_x, aim_y) = (&mut aim_x[..tag.len()], &mut aim_y[..tag.len()]);
+    let mut stirred = stirred.refill(len);
+    for index in simd.starts(0..len) {
+        let [tag, target, wake, trip, what, x, y] = simd.load_each(alarms, index);
+        let tag = Tag(tag);
         let same = what.eq(((tag.senses() << Key::BITS) | target).only(tag.senses().gt(0)));
         let follows = same & what.gt(0);
+        let (old_x, old_y) = (simd.load(aim_x, index), simd.load(aim_y, index));
+        // A select would be compiled to a masked store, which is very slow on AMD's CPUs.
         let aim = Points {
-            x: follows.ints(
-                simd.load(percepts.x, index),
-                simd.load(intents.aim_x, index),
-            ),
-            y: follows.ints(
-                simd.load(percepts.y, index),
-                simd.load(intents.aim_y, index),
-            ),
+            x: old_x + (x - old_x).only(follows),
+            y: old_y + (y - old_y).only(follows),
         };
-        aim.x.store(intents.aim_x, index);
-        aim.y.store(intents.aim_y, index);
+        aim.x.store(aim_x, index);
+        aim.y.store(aim_y, index);
 
-        let at = Points {
-            x: simd.load(bodies.x, *first + index),
-            y: simd.load(bodies.y, *first + index),
-        };
-        let (wake, trip) = (
-            simd.load(intents.wake, index),
-            simd.load(intents.trip, index).as_floats(),
-        );
-        let mut must_think =
-            !same | stirs(stage.tick, wake, trip, at.offset_to(aim).length_squared());
+        let [x, y, slot] = simd.load_each(places, index);
+        let distance = Points { x, y }.offset_to(aim).length_squared();
+        let mut must_think = !same | stirs(stage.tick, wake, trip.as_floats(), distance);
         let waits = tag.has_gait(Gait::Wait);
         if waits.any() {
-            must_think = must_think
-                | (waits
-                    & stage
-                        .planner
-                        .has_answered(simd.load(bodies.slot, *first + index)));
+            must_think = must_think | (waits & stage.planner.has_answered(slot));
         }
-        if stage.has_losses() {
+        if has_losses {
             must_think = must_think | is_gone(stage, target);
         }
         stirred.push_lanes(
-            must_think & simd.before(index, *len),
+            must_think & simd.before(index, len),
             [simd.count_from(index)],
         );
     }

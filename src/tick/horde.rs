@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::steer::WINDOW_REACH;
 use super::{Findings, Tables, Worker, index};
 use crate::crew::Crew;
 use crate::engine::{Glimpse, Horde, Means, is_within};
@@ -181,8 +182,16 @@ impl Horde for FastHorde {
         trails.crumbs(owner.slot(), now).collect()
     }
 
-    /// The kernels read the stage's bitset itself.
-    fn set_wall(&mut self, _tile: Tile, _wall: bool) {}
+    /// The kernels read the stage's bitset itself. Rows that have been added or put since the last
+    /// sort have no window yet.
+    fn set_wall(&mut self, tile: Tile, _wall: bool) {
+        let (at, reach) = (Point::centre(tile), (WINDOW_REACH + 1) * TILE + DRIFT);
+        for strip in self.strips.between(at.y - reach, at.y + reach) {
+            for row in self.strips.run(strip, at.x - reach, at.x + reach) {
+                self.rows.forget_window(row);
+            }
+        }
+    }
 
     fn prepare(&mut self, stage: &Stage, means: Means) {
         self.crew.muster(means.threads, false);

@@ -24,9 +24,9 @@ use crate::grid::{Point, Points};
 use crate::mind::{Outbox, Percept, Sense};
 use crate::plan::Solutions;
 use crate::profile::{Phase, Stopwatch};
-use crate::simd::{Ints, Isa, MAX_LANES, Simd, Vectors};
+use crate::simd::{Ints, Isa, MAX_LANES, Simd, Vectors, abreast_mut};
 use crate::stage::Stage;
-use crate::store::{Column, Columns, Key, PlayerStrips, Rows, Strips, Trails};
+use crate::store::{Column, Columns, Key, PlayerStrips, Rows, Strips, Tag, Trails};
 use tables::Tables;
 
 /// Rows in one task. What a phase touches of them fits the second-level cache many times over.
@@ -104,13 +104,22 @@ struct Scene<'a> {
     trails: [&'a Trails; 2],
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
+    /// The columns, for a loop to keep in registers.
+    #[inline(always)]
+    fn rows(&self) -> Columns<&'a [i32]> {
+        let len = self.columns.x.len();
+        self.columns.view(|&column| &column[..len])
+    }
+}
+
+impl Columns<&[i32]> {
     /// Where the monsters are from `row` on.
     #[inline(always)]
     fn places<S: Simd>(&self, simd: S, row: usize) -> Points<S> {
         Points {
-            x: simd.load(self.columns.x, row),
-            y: simd.load(self.columns.y, row),
+            x: simd.load(self.x, row),
+            y: simd.load(self.y, row),
         }
     }
 
@@ -118,17 +127,22 @@ impl Scene<'_> {
     #[inline(always)]
     fn places_of<S: Simd>(&self, rows: Ints<S>) -> Points<S> {
         Points {
-            x: rows.gather(self.columns.x),
-            y: rows.gather(self.columns.y),
+            x: rows.gather(self.x),
+            y: rows.gather(self.y),
         }
     }
 
     #[inline(always)]
     fn aims<S: Simd>(&self, simd: S, row: usize) -> Points<S> {
         Points {
-            x: simd.load(self.columns.aim_x, row),
-            y: simd.load(self.columns.aim_y, row),
+            x: simd.load(self.aim_x, row),
+            y: simd.load(self.aim_y, row),
         }
+    }
+
+    #[inline(always)]
+    fn tags<S: Simd>(&self, simd: S, row: usize) -> Tag<Ints<S>> {
+        Tag(simd.load(self.tag, row))
     }
 }
 
@@ -139,7 +153,7 @@ struct Findings([Column; 3]);
 
 impl Default for Findings {
     fn default() -> Self {
-        Self([12, 13, 14].map(Column::new))
+        Self([13, 14, 15].map(Column::new))
     }
 }
 
@@ -187,6 +201,12 @@ impl VectorColumn {
     }
 
     #[inline(always)]
+    fn splat<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
+        let (x, y) = (simd.ints(self.x[index]), simd.ints(self.y[index]));
+        Vectors::new(x.as_floats(), y.as_floats())
+    }
+
+    #[inline(always)]
     fn gather<S: Simd>(&self, indices: Ints<S>) -> Vectors<S> {
         Vectors::new(
             indices.gather(&self.x).as_floats(),
@@ -210,7 +230,9 @@ struct Percepts<'a> {
 }
 
 impl<'a> Percepts<'a> {
+    #[inline(always)]
     fn new([what, x, y]: [&'a mut [i32]; 3]) -> Self {
+        let [what, x, y] = abreast_mut([what, x, y]);
         Self { what, x, y }
     }
 

@@ -12,7 +12,7 @@ use crate::mind::{Dropper, Percept, Sense, State, prefers_scent, sniffs};
 use crate::profile::Counters;
 use crate::simd::{Isa, List, Simd, dispatch};
 use crate::stage::Stage;
-use crate::store::{Key, Tag, Trails};
+use crate::store::{Key, Trails};
 
 /// How many crumbs, from the newest in range, each monster tries in the first waves. Later waves
 /// try a vector of them.
@@ -73,7 +73,7 @@ fn drop_for_monsters(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
         list_drops(isa, &scene, rows, &mut worker.smell.drops)
     });
     let lists = horde.crew.workers().map(|worker| &worker.smell.drops);
-    let drops = lists.flat_map(|drops| (0..drops.len()).map(|item| drops.get(item)));
+    let drops = lists.flat_map(|drops| drops.items().iter());
     let drops = drops.map(|[slot, x, y]| (slot as usize, Point::new(x, y)));
     horde.monster_trails.advance(stage.tick, drops);
 }
@@ -85,16 +85,14 @@ dispatch! {
 #[inline(always)]
 fn list_drops_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, drops: &mut List<3>) {
     let beat = Dropper::on_beat(scene.stage.tick).beat() as i32;
-    for row in rows.clone().step_by(S::LANES) {
-        let (tag, at) = (
-            Tag(simd.load(scene.columns.tag, row)),
-            scene.places(simd, row),
-        );
+    let (columns, mut drops) = (scene.rows(), drops.append(rows.len()));
+    for row in simd.starts(rows.clone()) {
+        let (tag, at) = (columns.tags(simd, row), columns.places(simd, row));
         let on_beat = tag.beats().eq(beat) & simd.before(row, rows.end);
         let leaves_trail = scene.tables.leaves_trail.ints(tag.kinds()).eq(1);
         drops.push_lanes(
             on_beat & leaves_trail,
-            [simd.load(scene.columns.slot, row), at.x, at.y],
+            [simd.load(columns.slot, row), at.x, at.y],
         );
     }
 }
@@ -145,20 +143,19 @@ impl Scratch {
             simd.ints(sniffing_states(None)),
             sniffing_states(Some(Key(1))),
         );
-        self.noses.clear();
-        for row in rows.clone().step_by(S::LANES) {
+        let (columns, mut noses) = (scene.rows(), self.noses.refill(rows.len()));
+        for row in simd.starts(rows.clone()) {
             let (target, noticed) = (
-                simd.load(scene.columns.target, row),
+                simd.load(columns.target, row),
                 simd.load(noticed, row - rows.start),
             );
             let is_another = !(noticed & ((1 << Key::BITS) - 1)).eq(target);
             let states = noticed
                 .eq(0)
                 .ints(when_none, simd.ints(when_another).only(is_another));
-            let sniffs = states.has_bit(Tag(simd.load(scene.columns.tag, row)).states());
+            let sniffs = states.has_bit(columns.tags(simd, row).states());
             let is_nose = sniffs & target.gt(lowest_key - 1) & simd.before(row, rows.end);
-            self.noses
-                .push_lanes(is_nose, [simd.count_from(row), simd.ints(0)]);
+            noses.push_lanes(is_nose, [simd.count_from(row), simd.ints(0)]);
         }
     }
 
@@ -166,55 +163,48 @@ impl Scratch {
     /// passes. The noses that have older ones go to `rest`.
     #[inline(always)]
     fn list_scents<S: Simd>(&mut self, simd: S, scene: &Scene, quota: usize) {
-        self.scents.clear();
-        self.rest.clear();
-        for item in 0..self.noses.len() {
-            let [row, skip] = self.noses.get(item);
-            let (target, kind) = (
-                Key(scene.columns.target[row as usize]),
-                scene.columns.tag(row as usize).kind(),
-            );
+        let (columns, noses) = (scene.rows(), self.noses.items());
+        let mut scents = self.scents.refill(noses.len() * quota);
+        let mut rest = self.rest.refill(noses.len());
+        for [row, skip] in noses.iter() {
+            let target = Key(columns.target[row as usize]);
+            let kind = columns.tag(row as usize).kind();
             let (crumbs, left) = scene.trails[usize::from(target.is_player())].lanes(
                 simd,
                 target.slot(),
                 skip as usize,
             );
-            let offset = Points::splat(simd, scene.columns.at(row as usize)).offset_to(crumbs);
+            let offset = Points::splat(simd, columns.at(row as usize)).offset_to(crumbs);
             let in_range = offset
                 .length_squared()
                 .le(scene.stage.bestiary[kind].smell_squared);
             let tried = (in_range.bits().trailing_zeros() as usize + quota)
                 .min(S::LANES)
                 .min(left);
-            self.scents.push_lanes(
+            scents.push_lanes(
                 in_range & simd.before(0, tried),
                 [simd.ints(row), crumbs.x, crumbs.y],
             );
-            self.rest.push_if(tried < left, [row, skip + tried as i32]);
+            rest.push_if(tried < left, [row, skip + tried as i32]);
         }
     }
 
     #[inline(always)]
     fn cast_scents<S: Simd>(&mut self, simd: S, scene: &Scene) {
         self.rays += self.scents.len() as u64;
-        self.clear.clear();
-        for start in (0..self.scents.len()).step_by(S::LANES) {
-            let [rows, x, y] = self.scents.lanes(simd, start);
-            let active = simd.before(start, self.scents.len());
-            let is_clear =
-                scene
-                    .stage
-                    .walls
-                    .rays_are_clear(scene.places_of(rows), Points { x, y }, active);
-            self.clear.push_lanes(is_clear, [rows, x, y]);
+        let (scents, mut clear) = (self.scents.items(), self.clear.refill(self.scents.len()));
+        for start in scents.starts(simd) {
+            let ([rows, x, y], live) = scents.lanes(simd, start);
+            let (from, to) = (scene.columns.places_of(rows), Points { x, y });
+            let is_clear = scene.stage.walls.rays_are_clear(from, to, live);
+            clear.push_lanes(is_clear, [rows, x, y]);
         }
     }
 
     /// Gives each nose the first of its clear crumbs.
     #[inline(always)]
     fn take_newest(&mut self, scene: &Scene, percepts: &mut Percepts, first_row: usize) {
-        for item in 0..self.clear.len() {
-            let [row, x, y] = self.clear.get(item);
+        for [row, x, y] in self.clear.items().iter() {
             let (row, index, crumb) = (row as usize, row as usize - first_row, Point::new(x, y));
             let is_newest = std::mem::replace(&mut self.served[index], 1) == 0;
             if is_newest
@@ -239,14 +229,11 @@ impl Scratch {
 
     #[inline(always)]
     fn keep_unserved<S: Simd>(&mut self, simd: S, first_row: usize) {
-        self.noses.clear();
-        for start in (0..self.rest.len()).step_by(S::LANES) {
-            let [rows, skip] = self.rest.lanes(simd, start);
+        let (rest, mut noses) = (self.rest.items(), self.noses.refill(self.rest.len()));
+        for start in rest.starts(simd) {
+            let ([rows, skip], live) = rest.lanes(simd, start);
             let is_unserved = (rows - first_row as i32).gather(&self.served).eq(0);
-            self.noses.push_lanes(
-                is_unserved & simd.before(start, self.rest.len()),
-                [rows, skip],
-            );
+            noses.push_lanes(is_unserved & live, [rows, skip]);
         }
     }
 }

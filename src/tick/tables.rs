@@ -9,11 +9,19 @@ const NEVER: f32 = -1.0;
 /// Whom each kind scans its neighbours for.
 #[derive(Clone, Debug)]
 pub struct Interests {
-    /// For each kind, the squared range at which it notices each other kind.
-    pub ranges: Vec<Table>,
+    /// By kind.
+    pub outlooks: Vec<Outlook>,
     /// Each kind's longest.
     pub longest: Table,
     pub any: bool,
+}
+
+/// What one kind scans for.
+#[derive(Clone, Debug)]
+pub struct Outlook {
+    /// The squared range at which it notices each other kind.
+    pub ranges: Table,
+    pub cone: f32,
 }
 
 impl Interests {
@@ -26,8 +34,12 @@ impl Interests {
                 .collect::<Vec<_>>()
         };
         let longest = |seeker| ranges(seeker).into_iter().fold(NEVER, f32::max);
+        let outlook = |seeker| Outlook {
+            ranges: Table::of_floats(ranges(seeker)),
+            cone: seeker.cone,
+        };
         Self {
-            ranges: bestiary.iter().map(ranges).map(Table::of_floats).collect(),
+            outlooks: bestiary.iter().map(outlook).collect(),
             longest: Table::of_floats(bestiary.iter().map(longest)),
             any: bestiary.iter().any(|seeker| longest(seeker) > 0.0),
         }
@@ -49,7 +61,8 @@ pub struct Tables {
     pub leaves_trail: Table,
     pub any_leaves_trail: bool,
     pub radius: Table,
-    pub largest_radius: f32,
+    /// No two monsters this far apart overlap.
+    pub longest_touch: i32,
     pub walk: Table,
     pub run: Table,
     pub turn: Table,
@@ -94,7 +107,7 @@ impl Tables {
             leaves_trail: Table::of_ints(bestiary.iter().map(|kind| kind.leaves_trail.into())),
             any_leaves_trail: bestiary.iter().any(|kind| kind.leaves_trail),
             radius: floats(|kind| kind.radius),
-            largest_radius: most(|kind| kind.radius),
+            longest_touch: 2 * most(|kind| kind.radius).ceil() as i32,
             walk: floats(|kind| kind.walk),
             run: floats(|kind| kind.run),
             turn: Table::of_ints(bestiary.iter().map(|kind| kind.turn)),

@@ -59,7 +59,7 @@ impl World {
             crew.share(tasks, |batch, (rays, clear)| {
                 batch.clear();
                 rays.iter()
-                    .for_each(|(from, to)| batch.push_if(true, [from.x, from.y, to.x, to.y]));
+                    .for_each(|(from, to)| batch.push([from.x, from.y, to.x, to.y]));
                 cast_rays(means.isa, walls, batch, clear);
             });
         });

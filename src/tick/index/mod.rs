@@ -35,7 +35,7 @@ impl Place {
 
     #[inline(always)]
     fn cell(self, cell_shift: i32) -> usize {
-        ((self.0 >> 32 & 0xf_ffff) >> (cell_shift - GRAIN_SHIFT)) as usize
+        (self.0 << 12 >> (44 + cell_shift - GRAIN_SHIFT)) as usize
     }
 
     #[inline(always)]
@@ -114,8 +114,12 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
         old_starts,
         cell_shift: strips.cell_shift,
     };
-    crew.share(bands(spare, strips), |worker, band| {
-        moves.sort_band(band, isa, &mut worker.index);
+    crew.share(bands(spare, strips), |worker, mut band| {
+        let Scratch {
+            places, shuffle, ..
+        } = &mut worker.index;
+        order_band(isa, &moves, &mut band, places, &mut shuffle.sources);
+        copy_rows(isa, &moves.from, shuffle, &mut band.columns);
     });
     std::mem::swap(rows, spare);
 
@@ -231,29 +235,33 @@ struct Moves<'a> {
     cell_shift: i32,
 }
 
-impl Moves<'_> {
-    #[inline(never)]
-    fn sort_band(&self, mut band: Band, isa: Isa, scratch: &mut Scratch) {
-        let (places, sources) = (&mut scratch.places, &mut scratch.shuffle.sources);
-        sources.clear();
-        for (strip, cells) in band.strips.zip(band.cells) {
-            self.list_stayers(strip, places);
-            sort_nearly_sorted(places);
-            merge(
-                places,
-                within(self.arrivals, strip..strip + 1, |place| place.strip()),
-            );
-            fill_cells(
-                cells,
-                places,
-                band.first_row + sources.len(),
-                self.cell_shift,
-            );
-            sources.extend(places.iter().map(|place| place.row() as i32));
-        }
-        copy_rows(isa, &self.from, &mut scratch.shuffle, &mut band.columns);
-    }
+dispatch! {
+    /// Lists the old row of each of a band's new ones, and fills its cells.
+    fn order_band(moves: &Moves, band: &mut Band, places: &mut Vec<Place>, sources: &mut Vec<i32>) = order_in_lanes
+}
 
+#[inline(always)]
+fn order_in_lanes<S: Simd>(
+    simd: S,
+    moves: &Moves,
+    band: &mut Band,
+    places: &mut Vec<Place>,
+    sources: &mut Vec<i32>,
+) {
+    sources.clear();
+    for (strip, cells) in band.strips.clone().zip(&mut band.cells) {
+        let arrivals = within(moves.arrivals, strip..strip + 1, |place| place.strip());
+        moves.list_stayers(strip, places);
+        sort_nearly_sorted(places);
+        merge(places, arrivals);
+        let first_row = band.first_row + sources.len();
+        fill_cells(simd, cells, places, first_row, moves.cell_shift);
+        sources.extend(places.iter().map(|place| place.row() as i32));
+    }
+}
+
+impl Moves<'_> {
+    #[inline(always)]
     fn list_stayers(&self, strip: usize, places: &mut Vec<Place>) {
         let rows = self.old_starts[strip]..self.old_starts[strip + 1];
         let mut start = rows.start;
@@ -275,21 +283,35 @@ fn within<T>(sorted: &[T], range: Range<usize>, key: impl Fn(&T) -> usize) -> &[
     &rest[..rest.partition_point(|item| key(item) < range.end)]
 }
 
+#[inline(always)]
 fn sort_nearly_sorted(places: &mut [Place]) {
-    for next in 1..places.len() {
-        let place = places[next];
-        if place < places[next - 1] {
-            let mut hole = next;
-            while hole > 0 && place < places[hole - 1] {
-                places[hole] = places[hole - 1];
-                hole -= 1;
-            }
-            places[hole] = place;
-            if next - hole > LONGEST_INSERTION {
-                return places.sort_unstable();
-            }
+    let mut next = 1;
+    while let Some(disorder) = first_disorder(places, next) {
+        let (place, mut hole) = (places[disorder], disorder);
+        while hole > 0 && place < places[hole - 1] {
+            places[hole] = places[hole - 1];
+            hole -= 1;
+        }
+        places[hole] = place;
+        if disorder - hole > LONGEST_INSERTION {
+            return places.sort_unstable();
+        }
+        next = disorder + 1;
+    }
+}
+
+/// The first place from `start` on that is below the one before it.
+#[inline(always)]
+fn first_disorder(places: &[Place], mut start: usize) -> Option<usize> {
+    // Eight are compared with no branch, which the compiler does in vectors.
+    while let Some(run) = places.get(start - 1..)?.first_chunk::<9>() {
+        let falls = |index: usize| u32::from(run[index + 1] < run[index]) << index;
+        match (0..8).map(falls).sum::<u32>() {
+            0 => start += 8,
+            bits => return Some(start + bits.trailing_zeros() as usize),
         }
     }
+    (start..places.len()).find(|&index| places[index] < places[index - 1])
 }
 
 /// Merges from the back, moving the run between two arrivals as a block.
@@ -304,15 +326,26 @@ fn merge(places: &mut Vec<Place>, arrivals: &[Place]) {
     }
 }
 
-/// Each row notes where its cell ends; an empty cell then ends where the last one did.
-fn fill_cells(cells: &mut [i32], places: &[Place], first_row: usize, cell_shift: i32) {
+/// Each row notes where its cell ends, and the vector of cells after it too, until a later row
+/// says otherwise. Empty cells beyond those end where the last vector did.
+#[inline(always)]
+fn fill_cells<S: Simd>(
+    simd: S,
+    cells: &mut [i32],
+    places: &[Place],
+    first_row: usize,
+    cell_shift: i32,
+) {
+    let mut end = simd.ints(first_row as i32);
     cells.fill(first_row as i32);
-    for (place, end) in places.iter().zip(first_row as i32 + 1..) {
-        cells[place.cell(cell_shift) + 1] = end;
+    for place in places {
+        end = end + 1;
+        end.store(cells, place.cell(cell_shift) + 1);
     }
-    let mut end = 0;
-    for cell in cells {
-        end = end.max(*cell);
-        *cell = end;
+    let mut carried = 0;
+    for vector in cells.chunks_exact_mut(S::LANES) {
+        let last = vector[S::LANES - 1];
+        simd.load(vector, 0).max(carried).store(vector, 0);
+        carried = carried.max(last);
     }
 }

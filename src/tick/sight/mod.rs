@@ -13,7 +13,7 @@ use super::{FastHorde, Percepts, Scene, VectorColumn};
 use crate::grid::angle;
 use crate::mind::{Percept, Sense};
 use crate::profile::Counters;
-use crate::simd::{Floats, Isa, List, Mask, Simd, Vectors, dispatch};
+use crate::simd::{Floats, Isa, List, Mask, Simd, Vectors, dispatch, prefetch_at};
 use crate::stage::Stage;
 use crate::store::Key;
 use nearest::{Nearest, Winners};
@@ -60,8 +60,9 @@ fn look(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &mu
         let (target, at) = (scene.players.keys[player], scene.players.at(player));
         percepts.set(index, Percept { sense, target, at });
     }
+    let columns = scene.rows();
     for (index, row) in entries(&winners.monsters) {
-        let (target, at) = (Key::monster(scene.columns.slot(row)), scene.columns.at(row));
+        let (target, at) = (Key::monster(columns.slot(row)), columns.at(row));
         percepts.set(index, Percept { sense, target, at });
     }
     if scene.tables.hearsay.any {
@@ -101,7 +102,9 @@ dispatch! {
 
 #[inline(always)]
 fn fill_gazes_in_lanes<S: Simd>(simd: S, scene: &Scene, rows: Range<usize>, gazes: &mut Gazes) {
-    for index in (0..rows.len()).step_by(S::LANES) {
+    for index in simd.starts(0..rows.len()) {
+        // Those that are seen have their slots read later, one by one.
+        prefetch_at(scene.columns.slot, rows.start + index);
         let gaze = angle::directions(simd.load(scene.columns.pose, rows.start + index) & 0xffff);
         gazes.store(index, gaze);
     }

@@ -3,19 +3,26 @@
 //! Only the nearest counts, and a monster that saw someone on the last tick will nearly always see
 //! them again about as far away. So it scans that far first, and further only if it finds nobody.
 
+use std::ops::Range;
+
 use super::nearest::{Nearest, Purpose};
 use super::{Gazes, in_view};
 use crate::grid::{Points, TILE};
+use crate::limits;
 use crate::mind::Sense;
 use crate::simd::{Floats, Ints, List, Mask, Simd, Vectors, dispatch};
-use crate::store::{STRIP_SHIFT, Tag};
+use crate::store::{Columns, STRIP_SHIFT, Tag};
 use crate::tick::Scene;
-use crate::tick::tables::Interests;
+use crate::tick::tables::Outlook;
 
 /// How much further away than its last place a target is first looked for.
 const LEEWAY: f32 = 0.125 * TILE as f32;
 /// Added round a box, so that rounding leaves nobody outside it.
 const MARGIN: f32 = TILE as f32 / 16.0;
+/// The most strips that a box can meet.
+const MOST_STRIPS: usize = ((2 * limits::RANGE as i32 + 1) * TILE >> STRIP_SHIFT) as usize + 2;
+/// Runs tested between two looks at whether the batch of rays is full.
+const RUNS_AT_ONCE: usize = 128;
 
 #[derive(Default)]
 pub struct Scan {
@@ -39,29 +46,10 @@ fn look_in_lanes<S: Simd>(
     scan: &mut Scan,
     nearest: &mut Nearest,
 ) {
-    let (rows, interests) = (nearest.rows.clone(), &scene.tables.monster_sight);
-    scan.seekers.clear();
-    for row in rows.clone().step_by(S::LANES) {
-        let tag = Tag(simd.load(scene.columns.tag, row));
-        let range = interests.longest.floats(tag.kinds());
-        let range = range.min(simd.load(&nearest.distance, row - rows.start).as_floats());
-        let last = scene
-            .places(simd, row)
-            .offset_to(scene.aims(simd, row))
-            .length()
-            + LEEWAY;
-        let range = tag
-            .senses()
-            .eq(Sense::Sight as i32)
-            .floats(range.min(last * last), range);
-        let seeks = !range.lt(0.0) & simd.before(row, rows.end);
-        scan.seekers
-            .push_lanes(seeks, [simd.count_from(row), range.as_bits()]);
-    }
+    scan.list_lookers(simd, scene, nearest);
     for _attempt in 0..2 {
-        scan.list_runs(simd, scene, Some(gazes), rows.start);
-        scan.test_runs(simd, scene, interests, Some(gazes), nearest);
-        nearest.cast(scene, Purpose::SeeMonsters);
+        scan.list_runs(simd, scene, Some(gazes), nearest.rows.start);
+        scan.test_runs(simd, scene, Some(gazes), nearest);
         scan.keep_unsatisfied(simd, scene, nearest);
     }
 }
@@ -79,23 +67,51 @@ fn listen_in_lanes<S: Simd>(
     scan: &mut Scan,
     nearest: &mut Nearest,
 ) {
-    let (rows, interests) = (nearest.rows.clone(), &scene.tables.hearsay);
-    scan.seekers.clear();
-    for row in rows.clone().step_by(S::LANES) {
-        let range = interests
-            .longest
-            .floats(Tag(simd.load(scene.columns.tag, row)).kinds());
-        let listens =
-            range.gt(0.0) & simd.load(noticed, row - rows.start).eq(0) & simd.before(row, rows.end);
-        scan.seekers
-            .push_lanes(listens, [simd.count_from(row), range.as_bits()]);
-    }
-    scan.list_runs(simd, scene, None, rows.start);
-    scan.test_runs(simd, scene, interests, None, nearest);
-    nearest.cast(scene, Purpose::Listen);
+    scan.list_listeners(simd, scene, nearest.rows.clone(), noticed);
+    scan.list_runs(simd, scene, None, nearest.rows.start);
+    scan.test_runs(simd, scene, None, nearest);
 }
 
 impl Scan {
+    /// Lists those that look for monsters. None looks past a player that it sees.
+    #[inline(always)]
+    fn list_lookers<S: Simd>(&mut self, simd: S, scene: &Scene, nearest: &Nearest) {
+        let (rows, columns, distances) = (nearest.rows.clone(), scene.rows(), &*nearest.distance);
+        let mut seekers = self.seekers.refill(rows.len());
+        for row in simd.starts(rows.clone()) {
+            let tag = columns.tags(simd, row);
+            let range = scene.tables.monster_sight.longest.floats(tag.kinds());
+            let range = range.min(simd.load(distances, row - rows.start).as_floats());
+            let to_aim = columns.places(simd, row).offset_to(columns.aims(simd, row));
+            let (saw, last) = (
+                tag.senses().eq(Sense::Sight as i32),
+                to_aim.length() + LEEWAY,
+            );
+            let range = saw.floats(range.min(last * last), range);
+            let seeks = !range.lt(0.0) & simd.before(row, rows.end);
+            seekers.push_lanes(seeks, [simd.count_from(row), range.as_bits()]);
+        }
+    }
+
+    #[inline(always)]
+    fn list_listeners<S: Simd>(
+        &mut self,
+        simd: S,
+        scene: &Scene,
+        rows: Range<usize>,
+        noticed: &[i32],
+    ) {
+        let (columns, mut seekers) = (scene.rows(), self.seekers.refill(rows.len()));
+        for row in simd.starts(rows.clone()) {
+            let kinds = columns.tags(simd, row).kinds();
+            let range = scene.tables.hearsay.longest.floats(kinds);
+            let listens = range.gt(0.0)
+                & simd.load(noticed, row - rows.start).eq(0)
+                & simd.before(row, rows.end);
+            seekers.push_lanes(listens, [simd.count_from(row), range.as_bits()]);
+        }
+    }
+
     /// Boxes each seeker's field of view, or without `gazes` its whole circle, and lists the run
     /// of rows that the box cuts from each strip.
     #[inline(always)]
@@ -106,26 +122,22 @@ impl Scan {
         gazes: Option<&Gazes>,
         first_row: usize,
     ) {
-        self.runs.clear();
-        for start in (0..self.seekers.len()).step_by(S::LANES) {
-            let [rows, range] = self.seekers.lanes(simd, start);
-            let (at, radius) = (scene.places_of(rows), range.as_floats().sqrt());
-            let shares = match gazes {
+        let seekers = self.seekers.items();
+        let mut runs = self.runs.refill(seekers.len() * MOST_STRIPS);
+        for start in seekers.starts(simd) {
+            let ([rows, range], mut open) = seekers.lanes(simd, start);
+            let (at, radius) = (scene.columns.places_of(rows), range.as_floats().sqrt());
+            let [left, right, up, down] = match gazes {
                 Some(gazes) => cone_extents(scene, gazes, rows, first_row),
                 None => [simd.floats(1.0); 4],
             };
-            let (left, right) = (
-                at.x - extent(shares[0], radius),
-                at.x + extent(shares[1], radius),
-            );
-            let mut strip = ((at.y - extent(shares[2], radius)) >> STRIP_SHIFT).max(0);
-            let end = (((at.y + extent(shares[3], radius)) >> STRIP_SHIFT) + 1)
-                .min(scene.strips.count() as i32);
-            let mut open = simd.before(start, self.seekers.len());
+            let (left, right) = (at.x - extent(left, radius), at.x + extent(right, radius));
+            let mut strip = ((at.y - extent(up, radius)) >> STRIP_SHIFT).max(0);
+            let end = ((at.y + extent(down, radius)) >> STRIP_SHIFT) + 1;
+            let end = end.min(scene.strips.count() as i32);
             while open.any() {
                 let [first, last] = scene.strips.runs(strip, left, right);
-                self.runs
-                    .push_lanes(open & first.lt(last), [rows, range, first, last]);
+                runs.push_lanes(open & first.lt(last), [rows, range, first, last]);
                 strip = strip + 1;
                 open = open & strip.lt(end);
             }
@@ -139,83 +151,91 @@ impl Scan {
         &mut self,
         simd: S,
         scene: &Scene,
-        interests: &Interests,
         gazes: Option<&Gazes>,
         nearest: &mut Nearest,
     ) {
-        let purpose = if gazes.is_some() {
-            Purpose::SeeMonsters
-        } else {
-            Purpose::Listen
-        };
+        let purpose = gazes.map_or(Purpose::Listen, |_| Purpose::SeeMonsters);
+        let (columns, first_row) = (scene.rows(), nearest.rows.start);
         while self.runs.len() > 0 {
-            self.rest.clear();
-            for start in (0..self.runs.len()).step_by(S::LANES) {
-                let [rows, range, first, last] = self.runs.lanes(simd, start);
-                let next = first + S::LANES as i32;
-                self.rest.push_lanes(
-                    next.lt(last) & simd.before(start, self.runs.len()),
-                    [rows, range, next, last],
-                );
-            }
-            for item in 0..self.runs.len() {
-                let run @ [row, _, first, _] = self.runs.get(item);
-                let passes = test_run(simd, scene, interests, gazes, run, nearest.rows.start);
-                nearest
-                    .pairs
-                    .push_lanes(passes, [simd.ints(row), simd.count_from(first as usize)]);
+            let runs = self.runs.items();
+            for group in (0..runs.len()).step_by(RUNS_AT_ONCE) {
+                let mut pairs = nearest.pairs.append(RUNS_AT_ONCE * S::LANES);
+                for run in runs.part(group, RUNS_AT_ONCE).iter() {
+                    let passes = test_run(simd, scene, &columns, gazes, run, first_row);
+                    pairs.push_lanes(
+                        passes,
+                        [simd.ints(run[0]), simd.count_from(run[2] as usize)],
+                    );
+                }
+                drop(pairs);
                 nearest.cast_if_full(scene, purpose);
             }
-            std::mem::swap(&mut self.runs, &mut self.rest);
+            self.advance_runs(simd);
         }
+        nearest.cast(scene, purpose);
+    }
+
+    /// Takes the first vector off each run, and drops those that had no more.
+    #[inline(always)]
+    fn advance_runs<S: Simd>(&mut self, simd: S) {
+        let (runs, mut rest) = (self.runs.items(), self.rest.refill(self.runs.len()));
+        for start in runs.starts(simd) {
+            let ([rows, range, first, last], live) = runs.lanes(simd, start);
+            let next = first + S::LANES as i32;
+            rest.push_lanes(next.lt(last) & live, [rows, range, next, last]);
+        }
+        drop(rest);
+        std::mem::swap(&mut self.runs, &mut self.rest);
     }
 
     /// Keeps the seekers that found nobody in a range short of their longest, and widens it.
     #[inline(always)]
     fn keep_unsatisfied<S: Simd>(&mut self, simd: S, scene: &Scene, nearest: &Nearest) {
-        self.retries.clear();
-        for start in (0..self.seekers.len()).step_by(S::LANES) {
-            let [rows, scanned] = self.seekers.lanes(simd, start);
+        let (seekers, mut retries) = (
+            self.seekers.items(),
+            self.retries.refill(self.seekers.len()),
+        );
+        for start in seekers.starts(simd) {
+            let ([rows, scanned], live) = seekers.lanes(simd, start);
             let kind = Tag(rows.gather(scene.columns.tag)).kinds();
             let found = (rows - nearest.rows.start as i32).gather(&nearest.distance);
             let range = scene.tables.monster_sight.longest.ints(kind).min(found);
-            self.retries.push_lanes(
-                scanned.lt(range) & simd.before(start, self.seekers.len()),
-                [rows, range],
-            );
+            retries.push_lanes(scanned.lt(range) & live, [rows, range]);
         }
+        drop(retries);
         std::mem::swap(&mut self.seekers, &mut self.retries);
     }
 }
 
-/// Which of the first vector of a run the seeker would notice, if the ray were clear.
+/// Which of the first vector of a run the seeker would notice, if the ray were clear. Rows past
+/// the run's end need no mask: one that passes is as good a candidate as any.
 #[inline(always)]
 fn test_run<S: Simd>(
     simd: S,
     scene: &Scene,
-    interests: &Interests,
+    columns: &Columns<&[i32]>,
     gazes: Option<&Gazes>,
-    [row, range, first, last]: [i32; 4],
+    [row, range, first, _]: [i32; 4],
     first_row: usize,
 ) -> Mask<S> {
-    let (seeker, first) = (row as usize, first as usize);
-    let kind = scene.columns.tag(seeker).kind();
-    let others = Tag(simd.load(scene.columns.tag, first));
-    let offset = Points::splat(simd, scene.columns.at(seeker)).offset_to(scene.places(simd, first));
-    let range = interests.ranges[usize::from(kind)]
+    let (seeker, first) = (row as u32 as usize, first as u32 as usize);
+    let (kind, others) = (columns.tag(seeker).kind(), columns.tags(simd, first));
+    let offset = Points::splat(simd, columns.at(seeker)).offset_to(columns.places(simd, first));
+    let interests = gazes.map_or(&scene.tables.hearsay, |_| &scene.tables.monster_sight);
+    let Outlook { ranges, cone } = &interests.outlooks[usize::from(kind)];
+    let range = ranges
         .floats(others.kinds())
         .min(simd.ints(range).as_floats());
-    let rows = simd.count_from(first);
-    let in_range = offset.length_squared().le(range) & rows.lt(last) & !rows.eq(row);
+    let in_range = offset.length_squared().le(range) & !simd.count_from(first).eq(row);
     let Some(gazes) = gazes else {
         return in_range & others.senses().eq(Sense::Sight as i32);
     };
-    let index = seeker - first_row;
-    let gaze = Vectors::new(
-        simd.ints(gazes.x[index]).as_floats(),
-        simd.ints(gazes.y[index]).as_floats(),
-    );
-    in_range & in_view(gaze, simd.floats(scene.stage.bestiary[kind].cone), offset)
+    in_range
+        & in_view(
+            gazes.splat(simd, seeker - first_row),
+            simd.floats(*cone),
+            offset,
+        )
 }
 
 /// How far a field of view reaches left, right, up and down, as shares of its range.
@@ -226,11 +246,8 @@ fn cone_extents<S: Simd>(
     rows: Ints<S>,
     first_row: usize,
 ) -> [Floats<S>; 4] {
-    let (index, kind) = (
-        rows - first_row as i32,
-        Tag(rows.gather(scene.columns.tag)).kinds(),
-    );
-    let Vectors { x, y } = gazes.gather(index);
+    let kind = Tag(rows.gather(scene.columns.tag)).kinds();
+    let Vectors { x, y } = gazes.gather(rows - first_row as i32);
     let half = Vectors::new(
         scene.tables.half_view_cos.floats(kind),
         scene.tables.half_view_sin.floats(kind),

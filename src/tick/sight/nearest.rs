@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::grid::Points;
 use crate::mind::Sense;
-use crate::simd::{Isa, List, MAX_LANES, Simd, dispatch};
+use crate::simd::{Isa, List, MAX_LANES, Simd, abreast, abreast_mut, dispatch};
 use crate::store::Key;
 use crate::tick::{CHUNK, Scene};
 
@@ -59,7 +59,7 @@ impl Default for Nearest {
         Self {
             rows: 0..0,
             distance: vec![FAR; CHUNK + MAX_LANES],
-            subject: vec![0; CHUNK],
+            subject: vec![0; CHUNK + MAX_LANES],
             pairs: List::default(),
             clear: List::default(),
             rays: 0,
@@ -92,22 +92,15 @@ impl Nearest {
             &mut self.clear,
         );
         self.pairs.clear();
-        for item in 0..self.clear.len() {
-            let [row, subject, distance] = self.clear.get(item);
-            if purpose == Purpose::Listen
-                && !is_worth_hearing(scene, row as usize, subject as usize)
-            {
-                continue;
-            }
-            let index = row as usize - self.rows.start;
-            let (best, holder) = (self.distance[index], self.subject[index]);
-            let wins = if distance == best {
-                outranks(scene, subject, holder)
-            } else {
-                distance < best
+        let (clear, first_row) = (self.clear.items().iter(), self.rows.start);
+        let nearest = [&mut self.distance[..], &mut self.subject[..]];
+        if purpose == Purpose::Listen {
+            let is_heard = |&[row, teller, _]: &[i32; 3]| {
+                is_worth_hearing(scene, row as usize, teller as usize)
             };
-            self.distance[index] = best.min(distance);
-            self.subject[index] = std::hint::select_unpredictable(wins, subject, holder);
+            keep_nearest(scene, clear.filter(is_heard), first_row, nearest);
+        } else {
+            keep_nearest(scene, clear, first_row, nearest);
         }
     }
 
@@ -122,6 +115,25 @@ impl Nearest {
 pub struct Winners {
     pub players: List<2>,
     pub monsters: List<2>,
+}
+
+#[inline(never)]
+fn keep_nearest(
+    scene: &Scene,
+    clear: impl Iterator<Item = [i32; 3]>,
+    first_row: usize,
+    nearest: [&mut [i32]; 2],
+) {
+    let [distances, subjects] = abreast_mut(nearest);
+    for [row, subject, distance] in clear {
+        let index = row as usize - first_row;
+        let (best, holder) = (distances[index], subjects[index]);
+        distances[index] = best.min(distance);
+        subjects[index] = std::hint::select_unpredictable(distance < best, subject, holder);
+        if distance == best && outranks(scene, subject, holder) {
+            subjects[index] = subject;
+        }
+    }
 }
 
 fn is_worth_hearing(scene: &Scene, listener: usize, teller: usize) -> bool {
@@ -158,28 +170,14 @@ fn cast_pairs_in_lanes<S: Simd>(
         true => (&*scene.players.x, &*scene.players.y, PLAYER),
         false => (scene.columns.x, scene.columns.y, 0),
     };
-    clear.clear();
-    for start in (0..pairs.len()).step_by(S::LANES) {
-        let [rows, subjects] = pairs.lanes(simd, start);
-        let (from, to) = (
-            scene.places_of(rows),
-            Points {
-                x: subjects.gather(xs),
-                y: subjects.gather(ys),
-            },
-        );
-        let is_clear = scene
-            .stage
-            .walls
-            .rays_are_clear(from, to, simd.before(start, pairs.len()));
-        clear.push_lanes(
-            is_clear,
-            [
-                rows,
-                subjects | mark,
-                from.offset_to(to).length_squared().as_bits(),
-            ],
-        );
+    let (pairs, mut clear) = (pairs.items(), clear.refill(pairs.len()));
+    for start in pairs.starts(simd) {
+        let ([rows, subjects], live) = pairs.lanes(simd, start);
+        let (x, y) = (subjects.gather(xs), subjects.gather(ys));
+        let (from, to) = (scene.columns.places_of(rows), Points { x, y });
+        let distance = from.offset_to(to).length_squared().as_bits();
+        let is_clear = scene.stage.walls.rays_are_clear(from, to, live);
+        clear.push_lanes(is_clear, [rows, subjects | mark, distance]);
     }
 }
 
@@ -189,18 +187,16 @@ dispatch! {
 
 #[inline(always)]
 fn list_winners_in_lanes<S: Simd>(simd: S, nearest: &Nearest, winners: &mut Winners) {
-    winners.players.clear();
-    winners.monsters.clear();
-    for index in (0..nearest.rows.len()).step_by(S::LANES) {
-        let (has_one, subject) = (
-            simd.load(&nearest.distance, index).lt(FAR),
-            simd.load(&nearest.subject, index),
-        );
-        let (is_monster, fields) = (
-            subject.lt(PLAYER),
-            [simd.count_from(index), subject & (PLAYER - 1)],
-        );
-        winners.players.push_lanes(has_one & !is_monster, fields);
-        winners.monsters.push_lanes(has_one & is_monster, fields);
+    let (len, found) = (
+        nearest.rows.len(),
+        abreast([&nearest.distance, &nearest.subject]),
+    );
+    let (mut players, mut monsters) = (winners.players.refill(len), winners.monsters.refill(len));
+    for index in simd.starts(0..len) {
+        let [distance, subject] = simd.load_each(found, index);
+        let (has_one, is_monster) = (distance.lt(FAR), subject.lt(PLAYER));
+        let fields = [simd.count_from(index), subject & (PLAYER - 1)];
+        players.push_lanes(has_one & !is_monster, fields);
+        monsters.push_lanes(has_one & is_monster, fields);
     }
 }

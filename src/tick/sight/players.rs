@@ -4,7 +4,6 @@ use super::nearest::{Nearest, Purpose};
 use super::{Gazes, in_view};
 use crate::grid::Points;
 use crate::simd::{List, Simd, dispatch};
-use crate::store::Tag;
 use crate::tick::Scene;
 
 pub fn look_for(scene: &Scene, gazes: &Gazes, near: &mut List<3>, nearest: &mut Nearest) {
@@ -28,21 +27,21 @@ fn pair_up_in_lanes<S: Simd>(
     near: &List<3>,
     nearest: &mut Nearest,
 ) {
-    let tables = scene.tables;
-    for item in 0..near.len() {
-        let [player, start, end] = near.get(item);
+    let (tables, columns, first_row) = (scene.tables, scene.rows(), nearest.rows.start);
+    for [player, start, end] in near.items().iter() {
         let place = Points::splat(simd, scene.players.at(player as usize));
-        for row in (start as usize..end as usize).step_by(S::LANES) {
-            let kind = Tag(simd.load(scene.columns.tag, row)).kinds();
-            let offset = scene.places(simd, row).offset_to(place);
-            let gaze = gazes.lanes(simd, row - nearest.rows.start);
-            let may_see = simd.before(row, end as usize)
+        let rows = start as usize..end as usize;
+        let mut pairs = nearest.pairs.append(rows.len());
+        for row in simd.starts(rows.clone()) {
+            let kind = columns.tags(simd, row).kinds();
+            let offset = columns.places(simd, row).offset_to(place);
+            let gaze = gazes.lanes(simd, row - first_row);
+            let may_see = simd.before(row, rows.end)
                 & offset.length_squared().le(tables.player_sight.floats(kind))
                 & in_view(gaze, tables.cone.floats(kind), offset);
-            nearest
-                .pairs
-                .push_lanes(may_see, [simd.count_from(row), simd.ints(player)]);
+            pairs.push_lanes(may_see, [simd.count_from(row), simd.ints(player)]);
         }
+        drop(pairs);
         nearest.cast_if_full(scene, Purpose::SeePlayers);
     }
 }

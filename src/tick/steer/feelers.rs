@@ -3,66 +3,97 @@
 use super::window::{CENTRE, ROW, Window};
 use crate::grid::TILE;
 use crate::mind::motion::{LEAST_SLOPE, SIN_60};
-use crate::simd::{Floats, Simd, Vectors};
+use crate::simd::{Floats, Mask, Simd, Vectors};
 
 /// The way away from the walls: each feeler pushes back by the share of it that is in a wall.
+/// Unless `LONG`, the feelers must be no longer than [`NARROW`](super::window::NARROW).
 #[inline(always)]
-pub fn feel<S: Simd>(window: &Window<S>, heading: Vectors<S>, length: Floats<S>) -> Vectors<S> {
-    let zero = length.1.floats(0.0);
+pub fn feel<S: Simd, const LONG: bool>(
+    window: &Window<S>,
+    heading: Vectors<S>,
+    length: Floats<S>,
+) -> Vectors<S> {
+    let (zero, one) = (length.1.floats(0.0), length.1.floats(1.0));
     let mut away = Vectors::new(zero, zero);
-    if window.tiles.eq(0).all() {
+    if !LONG && window.is_open() {
         return away;
     }
     let (ahead, aside) = (heading * 0.5, heading.perp() * SIN_60);
     // The feelers lie on three lines, and the two on each share their divisions.
     for line in [heading, ahead + aside, ahead - aside] {
-        let one = length.1.floats(1.0);
         let slowness = Vectors::new(
             one / line.x.abs().max(LEAST_SLOPE),
             one / line.y.abs().max(LEAST_SLOPE),
         );
-        let backward = Vectors::new(-line.x, -line.y);
-        away = away
-            + line
-                * (reach(window, line, slowness, length)
-                    - reach(window, backward, slowness, length));
+        let forward = Feeler::new(line, slowness, length);
+        let backward = Feeler::new(Vectors::new(-line.x, -line.y), slowness, length);
+        let surplus = if LONG {
+            forward.long_reach(window) - backward.long_reach(window)
+        } else {
+            forward.short_reach(window) - backward.short_reach(window)
+        };
+        away = away + line * surplus;
     }
-    away * (length.1.floats(1.0) / length.max(1.0))
+    away * (one / length.max(1.0))
 }
 
-/// How far a feeler gets: a grid walk of a fixed number of steps, with no branch. One that is under
-/// a tile long crosses at most one grid line each way, and any other at most four in all.
-#[inline(always)]
-fn reach<S: Simd>(
-    window: &Window<S>,
-    way: Vectors<S>,
+struct Feeler<S: Simd> {
+    left: Mask<S>,
+    up: Mask<S>,
+    /// How far it goes along itself for each unit along an axis.
     slowness: Vectors<S>,
     length: Floats<S>,
-) -> Floats<S> {
-    let (simd, within) = (length.1, window.within);
-    let (left, up) = (way.x.lt(0.0), way.y.lt(0.0));
-    let mut next_x = left.floats(within.x, simd.floats(TILE as f32) - within.x) * slowness.x;
-    let mut next_y = up.floats(within.y, simd.floats(TILE as f32) - within.y) * slowness.y;
-    let (step_x, step_y) = (left.ints(-1, 1), up.ints(-ROW, ROW));
-    if !window.is_wide {
-        let first_tile = next_x.lt(next_y).ints(step_x, step_y) + CENTRE;
-        let second = window
-            .is_wall(step_x + step_y + CENTRE)
-            .floats(next_x.max(next_y), length);
-        return window
-            .is_wall(first_tile)
-            .floats(next_x.min(next_y), second)
-            .min(length);
+}
+
+impl<S: Simd> Feeler<S> {
+    #[inline(always)]
+    fn new(way: Vectors<S>, slowness: Vectors<S>, length: Floats<S>) -> Self {
+        // The sign bit serves as a mask with no comparison.
+        let (left, up) = (way.x.as_bits().lt(0), way.y.as_bits().lt(0));
+        Self {
+            left,
+            up,
+            slowness,
+            length,
+        }
     }
-    let (mut bit, mut reach) = (simd.ints(CENTRE), length);
-    for _ in 0..4 {
-        let sideways = next_x.lt(next_y);
-        bit = bit + sideways.ints(step_x, step_y);
-        reach = window
-            .is_wall(bit)
-            .floats(reach.min(next_x.min(next_y)), reach);
-        next_x = next_x + (slowness.x * TILE as f32).only(sideways);
-        next_y = next_y + (slowness.y * TILE as f32).only(!sideways);
+
+    /// How far along it the first upright grid line is, and the first level one.
+    #[inline(always)]
+    fn crossings(&self, within: Vectors<S>) -> (Floats<S>, Floats<S>) {
+        let tile = self.length.1.floats(TILE as f32);
+        (
+            self.left.floats(within.x, tile - within.x) * self.slowness.x,
+            self.up.floats(within.y, tile - within.y) * self.slowness.y,
+        )
     }
-    reach
+
+    /// How far it gets, if it is under a tile long and so crosses at most one grid line each way.
+    #[inline(always)]
+    fn short_reach(&self, window: &Window<S>) -> Floats<S> {
+        let (x, y) = self.crossings(window.within);
+        let (walls, sideways) = (window.corner(self.left, self.up), x.lt(y));
+        let second = walls.diagonal.floats(x.max(y), self.length);
+        let first = sideways.floats(
+            walls.in_row.floats(x, second),
+            walls.in_column.floats(y, second),
+        );
+        first.min(self.length)
+    }
+
+    /// How far any gets: a grid walk of four steps, which is the most, with no branch.
+    #[inline(always)]
+    fn long_reach(&self, window: &Window<S>) -> Floats<S> {
+        let (mut x, mut y) = self.crossings(window.within);
+        let (step_x, step_y) = (self.left.ints(-1, 1), self.up.ints(-ROW, ROW));
+        let (mut bit, mut reach) = (self.length.1.ints(CENTRE), self.length);
+        for _ in 0..4 {
+            let sideways = x.lt(y);
+            bit = bit + sideways.ints(step_x, step_y);
+            reach = window.is_wall(bit).floats(reach.min(x.min(y)), reach);
+            x = x + (self.slowness.x * TILE as f32).only(sideways);
+            y = y + (self.slowness.y * TILE as f32).only(!sideways);
+        }
+        reach
+    }
 }

@@ -11,11 +11,12 @@ use super::{CHUNK, FastHorde, VectorColumn};
 use crate::grid::{Points, Walls};
 use crate::mind::motion::HEADING_BIAS;
 use crate::profile::Counters;
-use crate::simd::{Ints, Isa, List, Simd, Vectors, dispatch};
+use crate::simd::{Ints, Isa, Items, List, Simd, Vectors, dispatch};
 use crate::stage::Stage;
-use crate::store::{Columns, Tag};
+use crate::store::{Columns, Tag, UNCUT};
 pub use alone::cast_feelers;
 use forces::{Mover, accelerate, blend, feeler_length};
+pub use window::REACH as WINDOW_REACH;
 use window::Window;
 
 #[inline(never)]
@@ -50,8 +51,9 @@ pub struct Scratch {
     velocity: VectorColumn,
     heading: VectorColumn,
     walls_felt: VectorColumn,
-    tiles: Vec<i32>,
-    /// The rows whose feelers are long.
+    /// The index and the place of each row that needs a new window.
+    uncut: List<3>,
+    /// The index of each row whose feelers are long.
     far_feelers: List<1>,
 }
 
@@ -72,21 +74,20 @@ dispatch! {
 /// the chains of neighbouring vectors overlap; as one loop, they would run one after another.
 #[inline(always)]
 fn steer_in_lanes<S: Simd>(simd: S, mut chunk: Chunk, scratch: &mut Scratch) {
-    let indices = (0..chunk.len).step_by(S::LANES);
-    scratch.tiles.resize(CHUNK, 0);
-    scratch.far_feelers.clear();
+    chunk.columns = chunk.columns.abreast();
+    let indices = simd.starts(0..chunk.len);
+    chunk.list_exceptions(simd, scratch);
+    chunk.cut_windows(simd, scratch.uncut.items());
     for index in indices.clone() {
         chunk.aim(simd, index, scratch);
     }
     for index in indices.clone() {
-        chunk.cut_window(simd, index, scratch);
+        chunk.head(simd, index, scratch);
     }
     for index in indices.clone() {
         chunk.feel_near(simd, index, scratch);
     }
-    for start in (0..scratch.far_feelers.len()).step_by(S::LANES) {
-        chunk.feel_far(simd, start, scratch);
-    }
+    chunk.feel_far(simd, scratch);
     for index in indices.clone() {
         chunk.blend(simd, index, scratch);
     }
@@ -99,6 +100,30 @@ fn steer_in_lanes<S: Simd>(simd: S, mut chunk: Chunk, scratch: &mut Scratch) {
 }
 
 impl Chunk<'_> {
+    /// Cutting a window and walking long feelers are dear, and few rows need either.
+    #[inline(always)]
+    fn list_exceptions<S: Simd>(&self, simd: S, scratch: &mut Scratch) {
+        let mut uncut = scratch.uncut.refill(self.len);
+        let mut far_feelers = scratch.far_feelers.refill(self.len);
+        for index in simd.starts(0..self.len) {
+            let (at, indices) = (self.places(simd, index), simd.count_from(index));
+            let live = simd.before(index, self.len);
+            let is_uncut = simd.load(self.columns.window, index).eq(UNCUT);
+            uncut.push_lanes(is_uncut & live, [indices, at.x, at.y]);
+            let is_far = feeler_length(self.tables, self.tags(simd, index)).gt(window::NARROW);
+            far_feelers.push_lanes(is_far & live, [indices]);
+        }
+    }
+
+    #[inline(always)]
+    fn cut_windows<S: Simd>(&mut self, simd: S, uncut: Items<3>) {
+        for start in uncut.starts(simd) {
+            let ([indices, x, y], live) = uncut.lanes(simd, start);
+            let tiles = window::cut(self.walls, Points { x, y });
+            tiles.scatter(self.columns.window, indices, live);
+        }
+    }
+
     #[inline(always)]
     fn aim<S: Simd>(&mut self, simd: S, index: usize, scratch: &mut Scratch) {
         let aim = Points {
@@ -117,56 +142,32 @@ impl Chunk<'_> {
     }
 
     #[inline(always)]
-    fn cut_window<S: Simd>(&self, simd: S, index: usize, scratch: &mut Scratch) {
+    fn head<S: Simd>(&self, simd: S, index: usize, scratch: &mut Scratch) {
         let wish = scratch.velocity.lanes(simd, index);
-        scratch.heading.store(
-            index,
-            (self.velocities(simd, index) + wish * HEADING_BIAS)
-                .split()
-                .0,
-        );
-        let window = Window::around(self.walls, self.places(simd, index), simd.floats(0.0));
-        window.tiles.store(&mut scratch.tiles, index);
+        let (heading, _) = (self.velocities(simd, index) + wish * HEADING_BIAS).split();
+        scratch.heading.store(index, heading);
     }
 
-    /// Long feelers take twice the steps, and few monsters have them, so those are set aside.
     #[inline(always)]
     fn feel_near<S: Simd>(&self, simd: S, index: usize, scratch: &mut Scratch) {
         let length = feeler_length(self.tables, self.tags(simd, index));
-        let window = Window::narrow(simd.load(&scratch.tiles, index), self.places(simd, index));
-        scratch.walls_felt.store(
-            index,
-            feelers::feel(&window, scratch.heading.lanes(simd, index), length),
-        );
-        let is_far = length.gt(window::NARROW) & simd.before(index, self.len);
-        scratch
-            .far_feelers
-            .push_lanes(is_far, [simd.count_from(index)]);
+        let heading = scratch.heading.lanes(simd, index);
+        let felt = feelers::feel::<S, false>(&self.window(simd, index), heading, length);
+        scratch.walls_felt.store(index, felt);
     }
 
     #[inline(always)]
-    fn feel_far<S: Simd>(&self, simd: S, start: usize, scratch: &mut Scratch) {
-        let [indices] = scratch.far_feelers.lanes(simd, start);
-        let at = Points {
-            x: indices.gather(self.columns.x),
-            y: indices.gather(self.columns.y),
-        };
-        let length = feeler_length(self.tables, Tag(indices.gather(self.columns.tag)));
-        let felt = feelers::feel(
-            &Window::around(self.walls, at, length),
-            scratch.heading.gather(indices),
-            length,
-        );
-        let (x, y) = (felt.x.as_bits().to_array(), felt.y.as_bits().to_array());
-        for (lane, &index) in scratch.far_feelers.column(0)[start..]
-            .iter()
-            .take(S::LANES)
-            .enumerate()
-        {
-            (
-                scratch.walls_felt.x[index as usize],
-                scratch.walls_felt.y[index as usize],
-            ) = (x[lane], y[lane]);
+    fn feel_far<S: Simd>(&self, simd: S, scratch: &mut Scratch) {
+        let (rows, columns) = (scratch.far_feelers.items(), &self.columns);
+        for start in rows.starts(simd) {
+            let ([indices], live) = rows.lanes(simd, start);
+            let (x, y) = (indices.gather(columns.x), indices.gather(columns.y));
+            let window = Window::new(indices.gather(columns.window), Points { x, y });
+            let length = feeler_length(self.tables, Tag(indices.gather(columns.tag)));
+            let felt = feelers::feel::<S, true>(&window, scratch.heading.gather(indices), length);
+            let VectorColumn { x, y } = &mut scratch.walls_felt;
+            felt.x.as_bits().scatter(x, indices, live);
+            felt.y.as_bits().scatter(y, indices, live);
         }
     }
 
@@ -202,12 +203,17 @@ impl Chunk<'_> {
             self.places(simd, index),
             self.tables.radius.floats(self.tags(simd, index).kinds()),
         );
-        let window = Window::narrow(simd.load(&scratch.tiles, index), at);
+        let window = self.window(simd, index);
         let [dx, dy] = slide::along_walls(&window, scratch.velocity.lanes(simd, index), radius);
         // The padding after the last monster must stay where it is.
         let live = simd.before(index, self.len);
-        (at.x + dx.only(live)).store(self.columns.x, index);
-        (at.y + dy.only(live)).store(self.columns.y, index);
+        let (x, y) = (at.x + dx.only(live), at.y + dy.only(live));
+        x.store(self.columns.x, index);
+        y.store(self.columns.y, index);
+        let keeps_tile = (((x ^ at.x) | (y ^ at.y)) >> 16).eq(0);
+        keeps_tile
+            .ints(window.tiles, UNCUT)
+            .store(self.columns.window, index);
         ((dx & 0xffff) | (dy << 16)).store(self.columns.velocity, index);
     }
 
@@ -217,6 +223,14 @@ impl Chunk<'_> {
             x: simd.load(self.columns.x, index),
             y: simd.load(self.columns.y, index),
         }
+    }
+
+    #[inline(always)]
+    fn window<S: Simd>(&self, simd: S, index: usize) -> Window<S> {
+        Window::new(
+            simd.load(self.columns.window, index),
+            self.places(simd, index),
+        )
     }
 
     #[inline(always)]

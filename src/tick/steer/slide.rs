@@ -32,12 +32,9 @@ pub fn along_walls<S: Simd>(
         low.floats(tile - within.y, within.y),
     );
     let step = Vectors::new(step.x.negate_if(right), step.y.negate_if(low));
-    let (across, down) = (right.ints(1, -1), low.ints(ROW, -ROW));
-    let (near_x, near_y) = (
-        window.is_wall(across + CENTRE),
-        window.is_wall(down + CENTRE),
-    );
-    let corner = window.is_wall(across + down + CENTRE) & !(near_x | near_y);
+    let walls = window.corner(!right, !low);
+    let (near_x, near_y) = (walls.in_row, walls.in_column);
+    let corner = walls.diagonal & !(near_x | near_y);
     let far_x = !(window.tiles & right.ints(COLUMN_BITS >> 1, COLUMN_BITS << 1)).eq(0);
     let far_y = !(window.tiles & low.ints(ROW_BITS >> ROW, ROW_BITS << ROW)).eq(0);
 
