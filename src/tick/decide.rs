@@ -7,7 +7,7 @@ use super::{CHUNK, FastHorde, Percepts};
 use crate::grid::{Point, Points};
 use crate::mind::{Body, Gait, Mind, Monster, Outbox, Whereabouts, stirs};
 use crate::profile::Counters;
-use crate::simd::{Ints, Isa, List, Mask, Simd, abreast, dispatch};
+use crate::simd::{Ints, Isa, List, Mask, Simd, abreast, dispatch, prefetch_at};
 use crate::stage::Stage;
 use crate::store::{Columns, Key, PAD, Tag, unpack};
 
@@ -109,9 +109,11 @@ impl Chunk<'_> {
         let slot = |index: i32| bodies.slot[self.first + index as usize] as usize;
         // Each memory is a cache miss; asked for together, they arrive together.
         let walks = |index: &&i32| self.intents.tag(**index as usize).gait() == Gait::Walk;
-        indices
-            .iter()
-            .for_each(|&index| memories.prefetch(slot(index)));
+        for &index in indices {
+            memories.prefetch(slot(index));
+            prefetch_at(self.intents.pose, index as usize);
+            prefetch_at(bodies.velocity, self.first + index as usize);
+        }
         for &index in indices.iter().filter(walks) {
             stage.planner.prefetch(slot(index));
         }
@@ -167,15 +169,10 @@ fn list_stirred_in_lanes<S: Simd>(
         let tag = Tag(tag);
         let same = what.eq(((tag.senses() << Key::BITS) | target).only(tag.senses().gt(0)));
         let follows = same & what.gt(0);
-        let (old_x, old_y) = (simd.load(aim_x, index), simd.load(aim_y, index));
-        // A select would be compiled to a masked store, which is very slow on AMD's CPUs.
         let aim = Points {
-            x: old_x + (x - old_x).only(follows),
-            y: old_y + (y - old_y).only(follows),
+            x: follows.ints(x, simd.load(aim_x, index)),
+            y: follows.ints(y, simd.load(aim_y, index)),
         };
-        aim.x.store(aim_x, index);
-        aim.y.store(aim_y, index);
-
         let [x, y, slot] = simd.load_each(places, index);
         let distance = Points { x, y }.offset_to(aim).length_squared();
         let mut must_think = !same | stirs(stage.tick, wake, trip.as_floats(), distance);
@@ -190,6 +187,9 @@ fn list_stirred_in_lanes<S: Simd>(
             must_think & simd.before(index, len),
             [simd.count_from(index)],
         );
+        // Right after their loads these would be compiled to masked stores, which AMD does slowly.
+        aim.x.store(aim_x, index);
+        aim.y.store(aim_y, index);
     }
 }
 
