@@ -1,11 +1,9 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
-use rayon::slice::ParallelSliceMut;
-
 use crate::grid::{Point, Walls};
 use crate::mind::{Bestiary, Claim, Notice, Outbox, Rings, TrailRule};
 use crate::nav::{Graph, Search};
-use crate::plan::{Errand, Job, Planner, Request};
+use crate::plan::{Job, Planner, Request};
 use crate::random::Random;
 use crate::store::{Handle, Key, MonsterId, PlayerId, Players, Roster, Target};
 
@@ -29,8 +27,6 @@ pub struct Stage {
     pub rings: Rings,
     /// Events raised since the last were handed to the game.
     pub notices: Vec<Notice>,
-    /// Errands not yet given to the planner.
-    errands: Vec<Errand>,
     claims: Vec<Claim>,
 }
 
@@ -55,7 +51,6 @@ impl Stage {
             players: Players::default(),
             planner: Planner::default(),
             notices: Vec::new(),
-            errands: Vec::new(),
             claims: Vec::new(),
             rings: Rings::default(),
         }
@@ -107,40 +102,29 @@ impl Stage {
 
     /// Makes room for every monster to ask for a route at once, as new ones will.
     pub fn expect_requests(&mut self) {
-        Errand::make_room(&mut self.errands, self.monsters.len());
         self.planner.make_room(self.monsters.slots());
     }
 
-    /// Empties the rules' outboxes, in an order that does not depend on who filled which. With
-    /// more than one of `threads`, it sorts on the current pool.
-    pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>, threads: usize) {
-        // The room that the first tick needed is worth a seventh of all the memory.
-        let is_after_storm = self.tick == 2;
-        if is_after_storm {
-            self.errands.shrink_to_fit();
-        }
+    /// Empties the rules' outboxes, in an order that does not depend on who filled which.
+    pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>) {
         let first_new = self.notices.len();
+        self.planner.next_round();
         for outbox in outboxes {
             self.notices.append(&mut outbox.notices);
-            self.errands.append(&mut outbox.errands);
-            if is_after_storm {
+            self.claims.append(&mut outbox.claims);
+            for errand in outbox.errands.drain(..) {
+                self.planner.run(errand);
+            }
+            // The room that the first tick needed is worth a tenth of all the memory.
+            if self.tick == 2 {
                 outbox.errands.shrink_to_fit();
             }
-            self.claims.append(&mut outbox.claims);
         }
         self.claims.sort_unstable_by_key(|claim| claim.monster);
         self.claims
             .drain(..)
             .for_each(|claim| self.rings.grant(claim));
         self.notices[first_new..].sort_unstable_by_key(|notice| (notice.monster, notice.kind));
-        if threads > 1 {
-            self.errands.par_sort_unstable_by_key(Errand::rank);
-        } else {
-            self.errands.sort_unstable_by_key(Errand::rank);
-        }
-        for errand in self.errands.drain(..) {
-            self.planner.run(errand);
-        }
     }
 
     /// Takes this tick's jobs from the queue. A goal that cannot be reached costs no search.

@@ -11,13 +11,13 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 8] = [
-    ("horde", 400, 0x2642_920d_f80e_bc82),
-    ("patrol", 200, 0xca36_f241_58ef_51a1),
-    ("chase", 150, 0x6b6f_247b_ba68_a098),
-    ("pileup", 150, 0x1d25_3a77_6620_d7d8),
-    ("pathstorm", 200, 0x0f2a_9395_42ec_f52c),
-    ("churn", 200, 0x84f3_1415_21d0_14e9),
-    ("war", 150, 0x483c_342f_d8b9_62b3),
+    ("horde", 400, 0x5f8b_cb7f_78b3_1cf0),
+    ("patrol", 200, 0x9779_64ce_297e_086b),
+    ("chase", 150, 0x13c2_8eae_b9f5_50c7),
+    ("pileup", 150, 0x3fa1_50c4_a52a_4159),
+    ("pathstorm", 200, 0x855d_b3bd_d8be_5b7b),
+    ("churn", 200, 0x38de_ea9f_d2e8_971e),
+    ("war", 150, 0x68e0_4252_1988_07a0),
     ("demo", 3_600, 0x16d2_6292_10f7_5d16),
 ];
 

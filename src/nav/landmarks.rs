@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::nodes::{Edge, NONE, Nodes, Slot, with_room_for_doors};
 use super::queue::Queue;
-use super::{TILE_COST, WARM_SLOTS, warm};
+use super::{TILE_COST, warm};
 use crate::grid::Tile;
 
 const COUNT: usize = 32;
@@ -162,8 +162,9 @@ impl Landmarks {
         }
     }
 
-    pub fn warm(&self, slot: Slot) {
-        warm(&self.distances, slot as usize, WARM_SLOTS);
+    #[inline(always)]
+    pub fn warm(&self, slot: Slot, reach: usize) {
+        warm(&self.distances, slot as usize, reach);
     }
 
     fn length(&self, edge: &Edge) -> i16 {

@@ -57,7 +57,7 @@ pub fn key(tile: Tile) -> u32 {
 #[inline(always)]
 fn warm<T>(items: &[T], index: usize, reach: usize) {
     let per_line = 64 / size_of::<T>();
-    for line in 0..2 * reach / per_line {
+    for line in 0..2 * reach / per_line + 1 {
         prefetch_at(items, (index + line * per_line).wrapping_sub(reach));
     }
 }

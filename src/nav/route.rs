@@ -4,11 +4,14 @@ use super::landmarks::Bound;
 use super::nodes::{Edge, NONE, Slot};
 use super::search::Search;
 use super::visits::Visits;
-use super::{Graph, TILE_COST, key};
+use super::{Graph, TILE_COST, WARM_SLOTS, key};
 use crate::grid::{Tile, Walls};
 
 /// A graph of up to this many nodes is likely to be in the cache already.
 const CACHED_NODES: usize = 10_000;
+
+/// A node's neighbours are mostly stored this near to it.
+const PUSH_REACH: usize = 2;
 
 impl Graph {
     /// Appends the tiles to walk through after `from`, the last being `to`. The box between each
@@ -45,7 +48,7 @@ impl Graph {
         if self.nodes.slot_count() > CACHED_NODES {
             for slot in [search.entries[0].to, search.exits[0].to] {
                 self.nodes.warm(slot);
-                self.landmarks.warm(slot);
+                self.landmarks.warm(slot, WARM_SLOTS);
                 search.visits.warm(slot);
             }
         }
@@ -95,6 +98,7 @@ impl Graph {
                 if visits.offer(slot, walked, edge) {
                     let cost = walked + edge.cost();
                     self.nodes.prefetch_edges(edge.to);
+                    self.landmarks.warm(edge.to, PUSH_REACH);
                     queue.push(cost + bound.at(edge.to, edge.end(tile)), edge.to, cost);
                 }
             }

@@ -81,3 +81,19 @@ fn step_rank(edge: Edge) -> u64 {
     let step = edge.end(Tile::splat(64));
     (step.y << 7 | step.x) as u64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_way_outlives_its_search_when_the_stamp_wraps() {
+        let edge = Edge::new(Tile::ZERO, Tile::X, 1);
+        let mut visits = Visits::default();
+        for search in 0..(u64::MAX / ROUND) as u32 + 3 {
+            visits.clear(2);
+            assert!(visits.offer(0, search, edge), "{search}");
+            assert!(!visits.offer(0, search, edge), "{search}");
+        }
+    }
+}

@@ -3,7 +3,8 @@
 //! The budget is never time, nor nodes expanded: a request's price depends on the request alone,
 //! and is charged before equal ones are merged. So no heuristic or thread count shows in a result.
 
-use std::collections::VecDeque;
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
@@ -13,15 +14,15 @@ use crate::grid::{Point, Tile};
 use crate::simd::{Ints, Mask, Simd};
 use crate::store::Handle;
 
-/// Each tick brings one unit of budget for this many monsters.
+/// Each tick brings one unit of budget for this many monsters that do not ask in it.
 const MONSTERS_PER_UNIT: usize = 20;
 /// The budget of the smallest world.
 const LEAST_BUDGET: usize = 128;
 /// A search costs about the square of its distance, and so does a request, within these bounds.
 /// The budget then serves a hundredth of the monsters a tick with routes of up to 64 tiles, and
-/// all of them in nine seconds with routes of any length.
+/// all of them within ten seconds with routes of any length.
 const LOWEST_PRICE: u32 = 4;
-const HIGHEST_PRICE: u32 = 27;
+const HIGHEST_PRICE: u32 = 29;
 const SQUARE_TILES_PER_UNIT: u32 = 2_048;
 /// A queue with less room than this keeps it after a storm.
 const SMALL_QUEUE: usize = 4_096;
@@ -51,15 +52,35 @@ impl Errand {
         list.resize(errands, Self::Withdraw(Handle::new(0, 0)));
         list.clear();
     }
+}
 
-    /// The order in which errands of one tick are taken, whichever worker raised them.
-    pub fn rank(&self) -> (Handle, bool) {
-        match self {
-            Self::Withdraw(monster) => (*monster, false),
-            Self::Ask(request) => (request.monster, true),
-        }
+/// A request in the queue. The greatest is of the earliest round and, in that, of the monster
+/// that was spawned first, so it never shows which worker raised which.
+#[derive(Clone, Copy, Debug)]
+struct Waiter {
+    round: u64,
+    request: Request,
+}
+
+impl Ord for Waiter {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.round, other.request.monster).cmp(&(self.round, self.request.monster))
     }
 }
+
+impl PartialOrd for Waiter {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Waiter {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Waiter {}
 
 /// A request that has been paid for, and is to be solved in this tick.
 #[derive(Clone, Copy, Debug)]
@@ -72,12 +93,14 @@ pub struct Job {
 /// The queue of requests, and the routes that answer them.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
-    /// Requests in order, each with a ticket. One whose slot holds another ticket is void.
-    queue: VecDeque<(u32, Request)>,
-    /// Each slot's open ticket, or 0.
+    /// A heap, so that a storm of requests is sorted as it is served, and not all in one tick.
+    queue: BinaryHeap<Waiter>,
+    /// The present round, and how many requests it has had.
+    round: u64,
+    asked_in_round: usize,
+    /// The low bits of the round of each slot's last request. Its earlier ones are void.
     tickets: Vec<u32>,
-    last_ticket: u32,
-    /// The slots with an open ticket, compact enough to poll on every tick.
+    /// The slots with an unserved request, compact enough to poll on every tick.
     open: FixedBitSet,
     waiting: usize,
     routes: Routes,
@@ -87,36 +110,42 @@ pub struct Planner {
 impl Planner {
     /// Grows the queue and touches its pages, so that a storm of requests does not have to.
     pub fn make_room(&mut self, slots: usize) {
-        let (queued, void) = (
-            self.queue.len(),
-            (
-                0,
-                Request {
-                    monster: Handle::new(0, 0),
-                    from: Point::default(),
-                    goal: None,
-                    asked: 0,
-                },
-            ),
-        );
-        self.queue.resize(queued.max(slots), void);
-        self.queue.truncate(queued);
+        let request = Request {
+            monster: Handle::new(0, 0),
+            from: Point::default(),
+            goal: None,
+            asked: 0,
+        };
+        let (queued, mut queue) = (self.queue.len(), std::mem::take(&mut self.queue).into_vec());
+        queue.resize(queued.max(slots), Waiter { round: 0, request });
+        queue.truncate(queued);
+        self.queue = queue.into();
         self.tickets.resize(self.tickets.len().max(slots), 0);
         self.open.grow(slots);
         self.routes.make_room(slots);
     }
 
+    /// Requests from now on are served after all earlier ones. A monster asks at most once a round.
+    pub fn next_round(&mut self) {
+        (self.round, self.asked_in_round) = (self.round + 1, 0);
+    }
+
     pub fn run(&mut self, errand: Errand) {
-        let slot = errand.rank().0.slot();
-        self.close(slot);
-        if let Errand::Ask(request) = errand {
-            self.last_ticket = self.last_ticket.checked_add(1).unwrap_or(1);
-            self.tickets.resize(self.tickets.len().max(slot + 1), 0);
-            self.tickets[slot] = self.last_ticket;
-            self.open.insert(slot);
-            self.waiting += 1;
-            self.queue.push_back((self.last_ticket, request));
+        match errand {
+            Errand::Ask(request) => self.enqueue(request),
+            Errand::Withdraw(monster) => self.close(monster.slot()),
         }
+    }
+
+    fn enqueue(&mut self, request: Request) {
+        let (slot, round) = (request.monster.slot(), self.round);
+        self.close(slot);
+        self.tickets.resize(self.tickets.len().max(slot + 1), 0);
+        self.tickets[slot] = round as u32;
+        self.open.insert(slot);
+        self.waiting += 1;
+        self.asked_in_round += 1;
+        self.queue.push(Waiter { round, request });
     }
 
     /// Spends one tick's budget on the longest waiters. `choose` gives each a goal that it can
@@ -132,7 +161,9 @@ impl Planner {
         if self.queue.is_empty() && self.queue.capacity() >= monsters.max(SMALL_QUEUE) {
             self.queue.shrink_to(monsters / MONSTERS_PER_UNIT);
         }
-        let mut budget = (monsters / MONSTERS_PER_UNIT).max(LEAST_BUDGET);
+        // Taking a request in is work too, so a tick in which all ask serves few.
+        let quiet = monsters.saturating_sub(self.asked_in_round);
+        let mut budget = (quiet / MONSTERS_PER_UNIT).max(LEAST_BUDGET);
         while budget > 0
             && let Some(request) = self.longest_waiter()
         {
@@ -192,9 +223,10 @@ impl Planner {
 
     /// The unserved requests, longest waiter first.
     pub fn requests(&self) -> impl Iterator<Item = Request> + '_ {
-        let open =
-            |(ticket, request): &&(u32, Request)| self.tickets[request.monster.slot()] == *ticket;
-        self.queue.iter().filter(open).map(|(_, request)| *request)
+        let open = self.queue.iter().filter(|waiter| self.is_open(waiter));
+        let mut waiters: Vec<_> = open.collect();
+        waiters.sort_unstable();
+        waiters.into_iter().rev().map(|waiter| waiter.request)
     }
 
     /// How many requests have been served after each number of ticks.
@@ -204,19 +236,23 @@ impl Planner {
 
     fn longest_waiter(&mut self) -> Option<Request> {
         loop {
-            let (ticket, request) = self.queue.pop_front()?;
-            if self.tickets[request.monster.slot()] == ticket {
-                self.close(request.monster.slot());
-                return Some(request);
+            let waiter = self.queue.pop()?;
+            if self.is_open(&waiter) {
+                self.close(waiter.request.monster.slot());
+                return Some(waiter.request);
             }
         }
+    }
+
+    fn is_open(&self, waiter: &Waiter) -> bool {
+        let slot = waiter.request.monster.slot();
+        self.open.contains(slot) && self.tickets[slot] == waiter.round as u32
     }
 
     fn close(&mut self, slot: usize) {
         self.open.grow(slot + 1);
         if self.open.contains(slot) {
             self.open.remove(slot);
-            self.tickets[slot] = 0;
             self.waiting -= 1;
         }
     }

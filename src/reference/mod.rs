@@ -151,7 +151,7 @@ impl PlainHorde {
     #[inline(never)]
     fn plan(stage: &mut Stage, outbox: &mut Outbox) -> u64 {
         let mut jobs = Vec::new();
-        stage.collect([&mut *outbox].into_iter(), 1);
+        stage.collect([&mut *outbox].into_iter());
         stage.admit_jobs(&mut outbox.search, &mut jobs);
         for job in &jobs {
             let legs = astar::route(stage, job.from, job.goal.tile());

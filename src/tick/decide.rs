@@ -11,8 +11,8 @@ use crate::simd::{Ints, Isa, List, Mask, Simd, abreast, dispatch, prefetch_at};
 use crate::stage::Stage;
 use crate::store::{Columns, Key, PAD, Tag, unpack};
 
-/// Monsters whose memories are fetched together: few enough that none is evicted before its turn.
-const THINKERS: usize = 32;
+/// How many monsters' turns it takes for a cache line to arrive.
+const LEAD: usize = 8;
 
 #[derive(Default)]
 pub struct Scratch {
@@ -85,14 +85,8 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         let stirred = &mut worker.decide.stirred;
         list_stirred(isa, stage, &bodies, &mut chunk, stirred);
         decisions.fetch_add(stirred.len() as u64, Relaxed);
-        for indices in stirred.column(0).chunks(THINKERS) {
-            chunk.think(
-                indices,
-                stage,
-                (&bodies, memories, &whereabouts),
-                &mut worker.outbox,
-            );
-        }
+        let shared = (&bodies, &*memories, &whereabouts as Whereabouts);
+        chunk.think(stirred.column(0), stage, shared, &mut worker.outbox);
     });
     counters.decisions = decisions.into_inner();
 }
@@ -107,20 +101,23 @@ impl Chunk<'_> {
         outbox: &mut Outbox,
     ) {
         let slot = |index: i32| bodies.slot[self.first + index as usize] as usize;
-        // Each memory is a cache miss; asked for together, they arrive together.
-        let walks = |index: &&i32| self.intents.tag(**index as usize).gait() == Gait::Walk;
-        for &index in indices {
-            memories.prefetch(slot(index));
-            prefetch_at(self.intents.pose, index as usize);
-            prefetch_at(bodies.velocity, self.first + index as usize);
-        }
-        for &index in indices.iter().filter(walks) {
-            stage.planner.prefetch(slot(index));
-        }
-        for &index in indices.iter().filter(walks) {
-            stage.planner.route(slot(index)).prefetch();
-        }
-        for &index in indices {
+        // A monster's memory, where its route is, and the route are three cache misses. Each is
+        // asked for some turns ahead, and the last needs the one before it.
+        for step in 0..indices.len() + 2 * LEAD {
+            let behind = |lag: usize| indices.get(step.wrapping_sub(lag)).copied();
+            let walks = |index: &i32| self.intents.tag(*index as usize).gait() == Gait::Walk;
+            if let Some(index) = behind(0) {
+                memories.prefetch(slot(index));
+                stage.planner.prefetch(slot(index));
+                prefetch_at(self.intents.pose, index as usize);
+                prefetch_at(bodies.velocity, self.first + index as usize);
+            }
+            if let Some(index) = behind(LEAD).filter(walks) {
+                stage.planner.route(slot(index)).prefetch();
+            }
+            let Some(index) = behind(2 * LEAD) else {
+                continue;
+            };
             let (mut memory, index) = (memories.lock(slot(index)), index as usize);
             let mut monster = Monster {
                 kind: self.intents.tag(index).kind(),

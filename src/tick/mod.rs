@@ -42,7 +42,7 @@ impl FastHorde {
                 Phase::Sight => sight::run(self, stage, means.isa, counters),
                 Phase::Smell => smell::run(self, stage, means.isa, counters),
                 Phase::Decide => decide::run(self, stage, means.isa, counters),
-                Phase::Plan => plan::run(self, stage, means.threads, counters),
+                Phase::Plan => plan::run(self, stage, counters),
                 Phase::Separate => separate::run(self, stage, means.isa),
                 Phase::Steer => steer::run(self, stage, means.isa, counters),
             }

@@ -5,11 +5,11 @@ use crate::profile::Counters;
 use crate::stage::Stage;
 
 #[inline(never)]
-pub fn run(horde: &mut FastHorde, stage: &mut Stage, threads: usize, counters: &mut Counters) {
+pub fn run(horde: &mut FastHorde, stage: &mut Stage, counters: &mut Counters) {
     let FastHorde {
         jobs, batch, crew, ..
     } = horde;
-    stage.collect(crew.workers().map(|worker| &mut worker.outbox), threads);
+    stage.collect(crew.workers().map(|worker| &mut worker.outbox));
     stage.admit_jobs(&mut crew.leader().outbox.search, jobs);
     let ends = jobs.iter().map(|job| (job.from, job.goal.tile()));
     let deliver = |index: usize, legs: &[_]| stage.planner.deliver(&jobs[index], legs);

@@ -143,7 +143,7 @@ impl World {
     }
 
     fn finish_edits(&mut self) {
-        self.stage.collect([&mut self.outbox].into_iter(), 1);
+        self.stage.collect([&mut self.outbox].into_iter());
         self.view.invalidate();
     }
 }

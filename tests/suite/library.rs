@@ -149,6 +149,25 @@ fn equal_requests_share_one_search() {
 }
 
 #[test]
+fn a_tick_in_which_all_ask_serves_few_and_the_first_spawned_first() {
+    let level = Level::from_fn(100, 100, |_, _| false).unwrap();
+    let mut config = Config::default();
+    config.kinds[0].patrol_range = 30.0;
+    let mut world = World::new(level, config).unwrap();
+    let skeleton = world.kind_id("skeleton").unwrap();
+    // The rows are sorted by place, which is not the order of spawning.
+    let place = |n: usize| [99.5 - (n % 100) as f32, 99.5 - (n / 100) as f32];
+    let spawn = |n| world.spawn(skeleton, place(n), 0.0).unwrap();
+    let ids: Vec<_> = (0..8_000).map(spawn).collect();
+    world.step();
+    assert_eq!(world.waiting_for_route(), 8_000 - 32);
+    world.step();
+    assert_eq!(world.waiting_for_route(), 8_000 - 32 - 100);
+    let waits = |&id| world.monster(id).unwrap().is_waiting;
+    assert_eq!(ids.iter().position(waits), Some(32));
+}
+
+#[test]
 fn a_storm_of_requests_is_served_longest_waiter_first_under_a_budget() {
     let mut world = World::new(
         Level::from_fn(40, 40, |_, _| false).unwrap(),

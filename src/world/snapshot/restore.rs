@@ -49,6 +49,7 @@ impl World {
                         .all(Point::is_place),
                 "a request is wrong",
             )?;
+            world.stage.planner.next_round();
             world.stage.planner.run(Errand::Ask(request));
         }
         world.check()?;
