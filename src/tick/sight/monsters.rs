@@ -20,7 +20,7 @@ const LEEWAY: f32 = 0.125 * TILE as f32;
 /// Added round a box, so that rounding leaves nobody outside it.
 const MARGIN: f32 = TILE as f32 / 16.0;
 /// The most strips that a box can meet.
-const MOST_STRIPS: usize = ((2 * limits::RANGE as i32 + 1) * TILE >> STRIP_SHIFT) as usize + 2;
+const MOST_STRIPS: usize = (2 * limits::RANGE as usize + 1) / (1 << (STRIP_SHIFT - 16)) + 2;
 /// Runs tested between two looks at whether the batch of rays is full.
 const RUNS_AT_ONCE: usize = 128;
 
