@@ -105,7 +105,7 @@ impl Stage {
         self.planner.make_room(self.monsters.slots());
     }
 
-    /// Empties the rules' outboxes, in an order that does not depend on who filled which.
+    /// Empties the rules' outboxes. Who filled which never shows: the planner orders its own queue.
     pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>) {
         let first_new = self.notices.len();
         self.planner.next_round();

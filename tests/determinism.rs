@@ -4,7 +4,7 @@
 mod engines;
 
 use engines::{assert_same, fast, reference};
-use hordekeep::{Execution, Scenario, Simulation};
+use hordekeep::{Config, Execution, Level, Scenario, Simulation, World};
 
 /// Enough for several chunks and for threads, and a multiple of no lane width.
 const MONSTERS: usize = 4_603;
@@ -94,5 +94,25 @@ fn the_engines_agree_on_every_tick() {
 fn any_count_of_monsters_works() {
     for monsters in [0, 1, 2, 7, 8, 9, 15, 17, 63, 2_047, 2_048, 2_049] {
         assert_engines_agree("horde", monsters, 40);
+    }
+}
+
+#[test]
+fn a_crush_that_spans_several_chunks_is_pushed_apart_alike() {
+    let mut worlds = [fast(2, true), fast(1, false), reference()].map(|execution| {
+        let level = Level::from_fn(12, 12, |_, _| false).unwrap();
+        let mut world = World::with_execution(level, Config::default(), execution).unwrap();
+        let skeleton = world.kind_id("skeleton").unwrap();
+        // All in reach of each other along x, and some on the very same point.
+        for n in 0..MONSTERS {
+            let at = [5.0 + (n % 53) as f32 / 100.0, 1.0 + (n % 71) as f32 / 11.0];
+            world.spawn(skeleton, at, 0.0).unwrap();
+        }
+        world
+    });
+    for _ in 0..3 {
+        worlds.iter_mut().for_each(World::step);
+        assert_same(&worlds[0], &worlds[2], "with SIMD");
+        assert_same(&worlds[1], &worlds[2], "without SIMD");
     }
 }

@@ -30,9 +30,12 @@ impl Visits {
     /// Forgets all ways, and makes room for `slots` nodes.
     pub fn clear(&mut self, slots: usize) {
         self.round = self.round.wrapping_add(ROUND);
-        if self.visits.len() < slots || self.round == 0 {
-            self.visits = bytemuck::zeroed_vec(with_room_for_doors(slots));
+        if self.round == 0 {
+            bytemuck::fill_zeroes(&mut self.visits);
             self.round = ROUND;
+        }
+        if self.visits.len() < slots {
+            self.visits = bytemuck::zeroed_vec(with_room_for_doors(slots));
         }
     }
 

@@ -139,6 +139,7 @@ impl Planner {
 
     fn enqueue(&mut self, request: Request) {
         let (slot, round) = (request.monster.slot(), self.round);
+        debug_assert!(!self.is_open(&Waiter { round, request }), "it asked twice");
         self.close(slot);
         self.tickets.resize(self.tickets.len().max(slot + 1), 0);
         self.tickets[slot] = round as u32;

@@ -78,6 +78,7 @@ impl<const N: usize> List<N> {
         Tail {
             columns: std::array::from_fn(column),
             len: self.len,
+            limit: self.len + most,
             list_len: &mut self.len,
         }
     }
@@ -136,10 +137,11 @@ impl<'a, const N: usize> Items<'a, N> {
     }
 }
 
-/// The end of a list. It panics if it is given more items than it made room for.
+/// The end of a list. It must be given no more items than it made room for, and may panic if it is.
 pub struct Tail<'a, const N: usize> {
     columns: [&'a mut [i32]; N],
     len: usize,
+    limit: usize,
     list_len: &'a mut usize,
 }
 
@@ -167,6 +169,7 @@ impl<const N: usize> Tail<'_, N> {
 impl<const N: usize> Drop for Tail<'_, N> {
     #[inline(always)]
     fn drop(&mut self) {
+        debug_assert!(self.len <= self.limit);
         *self.list_len = self.len;
     }
 }

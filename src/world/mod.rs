@@ -52,7 +52,7 @@ pub struct World {
 }
 
 impl World {
-    /// An empty world that uses SIMD and rayon's global pool.
+    /// An empty world that uses SIMD and the caller's rayon pool.
     ///
     /// # Errors
     /// If a kind or the trail's life is past its limits, or a kind names an unknown faction.

@@ -1,7 +1,7 @@
 //! Pushes between bodies of one strip, whose neighbours are the rows just before and after them.
 //!
 //! A vector of rows is tested against the same columns shifted by one row, then two, until none is
-//! in reach: no gathers and no index. Each pair is met once, and pushes both ways. A round takes one
+//! in reach: no gathers and no index. A chunk meets each pair once, and pushes both. A round takes one
 //! shift for all the vectors still listed, since a loop over shifts would mispredict its end.
 
 use std::ops::Range;
@@ -20,6 +20,10 @@ use crate::tick::index::GRAIN_SHIFT;
 #[derive(Default)]
 pub struct Pairs {
     rows: Range<usize>,
+    /// Which of them are the chunk's. A pair with neither row here is another chunk's to meet.
+    own: Range<usize>,
+    /// The vectors before this index have yet to reach those.
+    unopened: usize,
     /// Where each vector starts that may have a neighbour at this shift, and at the next.
     open: List<1>,
     still_open: List<1>,
@@ -47,14 +51,15 @@ fn push_in_lanes<S: Simd>(
     sums: &mut Sums,
     pairs: &mut Pairs,
 ) {
-    pairs.lay_out(simd, scene, with_neighbours(scene, rows.clone()));
+    pairs.lay_out(simd, scene, rows.clone());
     let mut shift = 0;
-    while pairs.open.len() > 0 {
+    while pairs.open.len() > 0 || pairs.unopened > 0 {
         shift += 1;
+        pairs.open_earlier(S::LANES, shift);
         pairs.list_touching(simd, scene, shift);
         pairs.push_touching(simd, scene, shift);
     }
-    let skipped = rows.start - pairs.rows.start;
+    let skipped = pairs.own.start;
     for (index, column) in sums.iter_mut().enumerate() {
         let [later, earlier] = [index, index + 3].map(|index| &pairs.sums[index][skipped..]);
         for (sum, (later, earlier)) in column.iter_mut().zip(later.iter().zip(earlier)) {
@@ -89,7 +94,9 @@ fn with_neighbours(scene: &Scene, rows: Range<usize>) -> Range<usize> {
 impl Pairs {
     #[inline(always)]
     fn lay_out<S: Simd>(&mut self, simd: S, scene: &Scene, rows: Range<usize>) {
-        self.rows = rows;
+        self.rows = with_neighbours(scene, rows.clone());
+        self.own = rows.start - self.rows.start..rows.end - self.rows.start;
+        self.unopened = self.own.start / S::LANES * S::LANES;
         let (room, columns) = (self.room(), self.columns(scene));
         self.sums.iter_mut().for_each(Vec::clear);
         for column in self.sums.iter_mut().chain(&mut self.bodies) {
@@ -98,25 +105,38 @@ impl Pairs {
         self.stacked.clear();
         self.stacked.grow(room);
         let [radius, back_x, back_y] = self.bodies.each_mut().map(|column| &mut column[..room]);
-        let mut open = self.open.refill(room);
         for index in simd.starts(0..self.rows.len()) {
             let tag = columns.tags(simd, index);
             let back = back_of(columns.places(simd, index), columns.aims(simd, index), tag);
             back.x.as_bits().store(back_x, index);
             back.y.as_bits().store(back_y, index);
             scene.tables.radius.ints(tag.kinds()).store(radius, index);
+        }
+        let mut open = self.open.refill(room);
+        for index in simd.starts(self.unopened..self.own.end) {
             open.push_if(true, [index as i32]);
+        }
+    }
+
+    /// Opens the vector before the chunk that first reaches it at this shift.
+    #[inline(always)]
+    fn open_earlier(&mut self, lanes: usize, shift: usize) {
+        if self.unopened > 0 && self.unopened + shift > self.own.start {
+            self.unopened -= lanes;
+            self.open.push([self.unopened as i32]);
         }
     }
 
     #[inline(always)]
     fn list_touching<S: Simd>(&mut self, simd: S, scene: &Scene, shift: usize) {
         let (window, touch) = (window(scene), scene.tables.longest_touch as f32);
-        let (columns, len) = (self.columns(scene), self.rows.len());
+        let (columns, own, len) = (self.columns(scene), self.own.clone(), self.rows.len());
         let mut touching = self.touching.refill(self.open.len());
         let mut still_open = self.still_open.refill(self.open.len());
         for &start in self.open.column(0) {
-            let (at, other, paired) = pair(simd, &columns, start as usize, shift, len);
+            let is_before = start as usize + S::LANES <= own.start;
+            let end = if is_before { own.end } else { len };
+            let (at, other, paired) = pair(simd, &columns, start as usize, shift, end);
             let in_reach = paired & (other.x - at.x).lt(window);
             let touches = in_reach & at.offset_to(other).length_squared().lt(touch * touch);
             touching.push_if(touches.any(), [start]);
