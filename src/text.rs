@@ -1,5 +1,6 @@
 //! Reads files within a size limit, and text however an editor saved it.
 
+use std::borrow::Cow;
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::Path;
@@ -10,7 +11,8 @@ use crate::{Error, ErrorKind, Result};
 #[cfg(any(feature = "level-formats", feature = "scenario"))]
 pub fn read_text(path: impl AsRef<Path>, limit: u64) -> Result<String> {
     let path = path.as_ref();
-    decode_text(&read_bytes(path, limit)?).map_err(|error| error.at(path.display()))
+    let text = decode_text(&read_bytes(path, limit)?).map(Cow::into_owned);
+    text.map_err(|error| error.at(path.display()))
 }
 
 /// The bytes of a file or pipe, if there are at most `limit`. An error names the path.
@@ -55,31 +57,35 @@ fn is_pipe(_: FileType) -> bool {
 }
 
 /// Text from UTF-8, UTF-16 or Latin-1, with no byte-order mark and `\n` for every line ending.
-pub(crate) fn decode_text(bytes: &[u8]) -> Result<String> {
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => decode_utf16(bytes, u16::from_be_bytes)?,
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let text: Cow<str> = match bytes {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?.into(),
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => decode_utf16(bytes, u16::from_be_bytes)?.into(),
         _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
+            Ok(text) => text.into(),
             Err(_) => bytes.iter().copied().map(char::from).collect(),
         },
     };
-    if text.contains('\0') {
-        return Err(not_text());
+    match text {
+        _ if text.contains('\0') => Err(not_text()),
+        Cow::Borrowed(text) => Ok(tidy_text(text)),
+        Cow::Owned(text) => Ok(tidy_text(&text).into_owned().into()),
     }
-    Ok(tidy_text(text))
 }
 
 /// Drops a byte-order mark and a DOS end-of-file mark, and ends every line with `\n`.
-pub(crate) fn tidy_text(mut text: String) -> String {
-    text.truncate(text.trim_end_matches('\x1a').len());
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    for ending in ["\r\r\n", "\r\n", "\r"] {
-        if text.contains(ending) {
-            text = text.replace(ending, "\n");
-        }
+pub(crate) fn tidy_text(text: &str) -> Cow<'_, str> {
+    let text = text.trim_end_matches('\x1a').trim_start_matches('\u{feff}');
+    if !text.contains('\r') {
+        return text.into();
     }
-    text
+    let (mut tidy, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some((line, after)) = rest.split_once('\r') {
+        tidy.extend([line, "\n"]);
+        let endings = ["\r\n", "\n"].map(|ending| after.strip_prefix(ending));
+        rest = endings.into_iter().flatten().next().unwrap_or(after);
+    }
+    (tidy + rest).into()
 }
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {

@@ -75,7 +75,7 @@ impl Level {
     /// # Errors
     /// If the text holds another character, is too large, or has no floor.
     pub fn from_text(text: &str) -> Result<Self> {
-        Self::from_reading(read::text_map(&tidy_text(text.to_owned()))?)
+        Self::from_reading(read::text_map(&tidy_text(text))?)
     }
 
     /// Reads a level file: plain text or Moving AI, and with the feature `level-formats` also

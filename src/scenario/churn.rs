@@ -43,10 +43,11 @@ impl Churner {
         }
     }
 
-    /// Whether one read from a snapshot is safe to run.
-    pub fn is_sound(&self) -> bool {
+    /// Whether one read from a snapshot is safe to run, in a world that has had at most this many
+    /// monsters at once.
+    pub fn is_sound(&self, monsters: usize) -> bool {
         (0.0..=limits::MONSTERS as f64).contains(&self.replaced_a_tick)
-            && self.toggles_a_tick as usize <= limits::MONSTERS
+            && self.toggles_a_tick as usize <= monsters
     }
 
     /// Makes a monster one of those that may be replaced.

@@ -38,12 +38,12 @@ impl Director {
         }
     }
 
-    /// Whether one read from a snapshot is safe to run.
-    pub fn is_sound(&self) -> bool {
+    /// Whether one read from a snapshot is safe to run in that snapshot's world.
+    pub fn is_sound(&self, world: &World) -> bool {
         self.cues.iter().all(|cue| cue.at.is_place())
             && self.scripted.iter().all(|(_, path)| path.is_sound())
             && self.bots.iter().all(|(_, bot)| bot.is_sound())
-            && self.churner.is_sound()
+            && self.churner.is_sound(world.stage.monsters.slots())
     }
 
     pub fn add_scripted(&mut self, world: &mut World, path: &Path) -> Result<()> {

@@ -93,7 +93,7 @@ impl Scenario {
     /// If the text is not TOML, or has an unknown key or a value that is out of range.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self> {
         let path = path.as_ref();
-        let root = Node::parse_file(path, &tidy_text(text.into()))?;
+        let root = Node::parse_file(path, &tidy_text(text))?;
         Ok(Self {
             name: path
                 .file_stem()

@@ -152,7 +152,7 @@ impl Simulation {
                 "this snapshot holds a world and no scenario; World::from_snapshot reads it",
             )
         })?;
-        if !director.is_sound() {
+        if !director.is_sound(&world) {
             return Err(Error::invalid(
                 "the snapshot is damaged: its scenario is wrong",
             ));

@@ -315,3 +315,13 @@ fn a_wrong_snapshot_with_a_right_checksum_never_panics() {
     }
     assert!(refused > bytes.len());
 }
+
+#[test]
+fn a_snapshot_that_works_more_doors_a_tick_than_it_has_monsters_is_refused() {
+    let bytes = include_bytes!("../finds/endless-doors.snap");
+    let error = hordekeep::Simulation::from_snapshot(bytes, Execution::default()).unwrap_err();
+    assert!(
+        error.to_string().contains("its scenario is wrong"),
+        "{error}"
+    );
+}

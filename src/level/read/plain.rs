@@ -39,12 +39,7 @@ impl Legend {
 }
 
 pub fn read(text: &str) -> Result<Reading> {
-    let most = limits::MAP_SIDE as usize;
-    if text.trim().lines().nth(most).is_some() {
-        return Err(Error::invalid(format!(
-            "the map has more rows than the limit, {most}"
-        )));
-    }
+    check_size(text)?;
     let (lines, width) = extent(text).ok_or_else(|| {
         Error::invalid(format!(
             "the map is empty: draw rows where {}",
@@ -61,6 +56,20 @@ pub fn read(text: &str) -> Result<Reading> {
         .warnings
         .extend(margin(rows.map(|row| row.1), width));
     Ok(reading)
+}
+
+/// Refuses a huge map before the several passes that reading it would take.
+fn check_size(text: &str) -> Result<()> {
+    let most = limits::MAP_SIDE as usize;
+    let is_wide = |row: &str| row.len() > most && row.trim_end().chars().count() > most;
+    let excess = numbered(text.trim()).find_map(|(number, row)| {
+        let columns = is_wide(row).then_some("columns");
+        columns.or((number > most).then_some("rows"))
+    });
+    excess.map_or(Ok(()), |what| {
+        let message = format!("the map has more {what} than the limit, {most}");
+        Err(Error::invalid(message))
+    })
 }
 
 /// Which lines are rows, and how wide the map is. Spaces at the ends of rows, and rows of nothing
