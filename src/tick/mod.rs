@@ -4,6 +4,7 @@
 //! So chunks of rows can go to any thread in any order.
 
 mod decide;
+mod findings;
 mod horde;
 mod index;
 mod plan;
@@ -20,13 +21,14 @@ pub use steer::cast_feelers;
 
 use crate::crew::Crew;
 use crate::engine::Means;
-use crate::grid::{Point, Points};
-use crate::mind::{Outbox, Percept, Sense};
+use crate::grid::Points;
+use crate::mind::Outbox;
 use crate::plan::Solutions;
 use crate::profile::{Phase, Stopwatch};
-use crate::simd::{Ints, Isa, MAX_LANES, Simd, Vectors, abreast_mut};
+use crate::simd::{Ints, Isa, Simd};
 use crate::stage::Stage;
-use crate::store::{Column, Columns, Key, PlayerStrips, Rows, Strips, Tag, Trails};
+use crate::store::{Columns, PlayerStrips, Strips, Tag, Trails};
+use findings::{Findings, Percepts, Task, VectorColumn};
 use tables::Tables;
 
 /// Rows in one task. What a phase touches of them fits the second-level cache many times over.
@@ -146,109 +148,8 @@ impl Columns<&[i32]> {
     }
 }
 
-/// Three columns that carry one phase's findings to the next: first the percepts, later the pushes.
-/// They have no padding in front.
-#[derive(Clone)]
-struct Findings([Column; 3]);
-
-impl Default for Findings {
-    fn default() -> Self {
-        Self([13, 14, 15].map(Column::new))
-    }
-}
-
-/// A chunk of rows that hold monsters, with its part of the findings in whole vectors.
-type Task<'a> = (Range<usize>, [&'a mut [i32]; 3]);
-
-impl Findings {
-    fn chunks(&mut self, rows: &Rows) -> impl Iterator<Item = Task<'_>> + use<'_> {
-        let [a, b, c] = self.0.each_mut().map(|column| {
-            column.resize(rows.padded_range().len());
-            column.chunks_mut(CHUNK)
-        });
-        chunks(rows.range()).zip(a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]))
-    }
-}
-
 fn chunks(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     rows.clone()
         .step_by(CHUNK)
         .map(move |start| start..rows.end.min(start + CHUNK))
-}
-
-/// A vector for each row of a chunk, as the bits of floats.
-struct VectorColumn {
-    x: [i32; CHUNK + MAX_LANES],
-    y: [i32; CHUNK + MAX_LANES],
-}
-
-impl Default for VectorColumn {
-    fn default() -> Self {
-        Self {
-            x: [0; CHUNK + MAX_LANES],
-            y: [0; CHUNK + MAX_LANES],
-        }
-    }
-}
-
-impl VectorColumn {
-    #[inline(always)]
-    fn lanes<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
-        Vectors::new(
-            simd.load(&self.x, index).as_floats(),
-            simd.load(&self.y, index).as_floats(),
-        )
-    }
-
-    #[inline(always)]
-    fn splat<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
-        let (x, y) = (simd.ints(self.x[index]), simd.ints(self.y[index]));
-        Vectors::new(x.as_floats(), y.as_floats())
-    }
-
-    #[inline(always)]
-    fn gather<S: Simd>(&self, indices: Ints<S>) -> Vectors<S> {
-        Vectors::new(
-            indices.gather(&self.x).as_floats(),
-            indices.gather(&self.y).as_floats(),
-        )
-    }
-
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, index: usize, vectors: Vectors<S>) {
-        vectors.x.as_bits().store(&mut self.x, index);
-        vectors.y.as_bits().store(&mut self.y, index);
-    }
-}
-
-/// One chunk's percepts.
-struct Percepts<'a> {
-    /// The sense above the target's key, or 0 for nothing. Only then are `x` and `y` stale.
-    what: &'a mut [i32],
-    x: &'a mut [i32],
-    y: &'a mut [i32],
-}
-
-impl<'a> Percepts<'a> {
-    #[inline(always)]
-    fn new([what, x, y]: [&'a mut [i32]; 3]) -> Self {
-        let [what, x, y] = abreast_mut([what, x, y]);
-        Self { what, x, y }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, index: usize, percept: Percept) {
-        self.what[index] = (percept.sense as i32) << Key::BITS | percept.target.0;
-        (self.x[index], self.y[index]) = (percept.at.x, percept.at.y);
-    }
-
-    #[inline(always)]
-    fn get(&self, index: usize) -> Option<Percept> {
-        let what = self.what[index];
-        (what != 0).then(|| Percept {
-            sense: Sense::ALL[(what >> Key::BITS) as usize & 3],
-            target: Key(what & ((1 << Key::BITS) - 1)),
-            at: Point::new(self.x[index], self.y[index]),
-        })
-    }
 }
