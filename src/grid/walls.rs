@@ -24,8 +24,8 @@ impl Walls {
     /// Columns of wall left of the map. There are at least as many to its right.
     pub const BORDER_COLUMNS: i32 = 64;
 
-    /// A map of solid rock.
-    pub fn solid(width: usize, height: usize) -> Result<Self> {
+    /// Refuses a map with a side that is empty or past the limit.
+    pub(crate) fn check_size(width: usize, height: usize) -> Result<()> {
         let side = 1..=limits::MAP_SIDE as usize;
         if !side.contains(&width) || !side.contains(&height) {
             return Err(Error::invalid(format!(
@@ -33,6 +33,12 @@ impl Walls {
                 limits::MAP_SIDE
             )));
         }
+        Ok(())
+    }
+
+    /// A map of solid rock.
+    pub fn solid(width: usize, height: usize) -> Result<Self> {
+        Self::check_size(width, height)?;
         let row_bits = width.next_multiple_of(64) + 2 * Self::BORDER_COLUMNS as usize;
         let rows = height + 2 * Self::BORDER_ROWS as usize;
         let mut bits = FixedBitSet::with_capacity(row_bits * rows);

@@ -60,16 +60,18 @@ pub fn read(text: &str) -> Result<Reading> {
 
 /// Refuses a huge map before the several passes that reading it would take.
 fn check_size(text: &str) -> Result<()> {
-    let most = limits::MAP_SIDE as usize;
-    let is_wide = |row: &str| row.len() > most && row.trim_end().chars().count() > most;
-    let excess = numbered(text.trim()).find_map(|(number, row)| {
-        let columns = is_wide(row).then_some("columns");
-        columns.or((number > most).then_some("rows"))
+    let (most, rows) = (limits::MAP_SIDE as usize, text.trim().lines());
+    let widths = rows
+        .take(most + 1)
+        .map(|row| row.trim_end().chars().count());
+    let (width, height) = widths.fold((0, 0), |(widest, rows), width| {
+        (width.max(widest), rows + 1)
     });
-    excess.map_or(Ok(()), |what| {
-        let message = format!("the map has more {what} than the limit, {most}");
-        Err(Error::invalid(message))
-    })
+    if height > most {
+        let message = format!("the map has more rows than the limit, {most}");
+        return Err(Error::invalid(message));
+    }
+    Walls::check_size(width.max(1), height.max(1))
 }
 
 /// Which lines are rows, and how wide the map is. Spaces at the ends of rows, and rows of nothing

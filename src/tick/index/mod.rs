@@ -120,7 +120,7 @@ fn find_departures_in_lanes<S: Simd>(
     departures: &mut Vec<usize>,
 ) {
     for (strip, part) in strips.parts(rows) {
-        for row in part.clone().step_by(S::LANES) {
+        for row in simd.starts(part.clone()) {
             let mut stays = (simd.load(columns.y, row) >> STRIP_SHIFT).eq(strip as i32);
             if roster.has_losses() {
                 stays = stays & roster.are_alive(simd.load(columns.slot, row));

@@ -56,12 +56,12 @@ fn look(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &mu
     }
     nearest.list_winners(scene.isa, winners);
     let sense = Sense::Sight;
-    for (index, player) in entries(&winners.players) {
+    for [index, player] in entries(&winners.players) {
         let (target, at) = (scene.players.keys[player], scene.players.at(player));
         percepts.set(index, Percept { sense, target, at });
     }
     let columns = scene.rows();
-    for (index, row) in entries(&winners.monsters) {
+    for [index, row] in entries(&winners.monsters) {
         let (target, at) = (Key::monster(columns.slot(row)), columns.at(row));
         percepts.set(index, Percept { sense, target, at });
     }
@@ -82,15 +82,16 @@ fn listen(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &
     monsters::listen_to(scene.isa, scene, percepts.what, scan, nearest);
     nearest.list_winners(scene.isa, winners);
     let sense = Sense::Hearsay;
-    for (index, teller) in entries(&winners.monsters) {
+    for [index, teller] in entries(&winners.monsters) {
         let (target, at) = (Key(scene.columns.target[teller]), scene.columns.aim(teller));
         percepts.set(index, Percept { sense, target, at });
     }
 }
 
-fn entries(list: &List<2>) -> impl Iterator<Item = (usize, usize)> {
-    let pairs = list.column(0).iter().zip(list.column(1));
-    pairs.map(|(&index, &subject)| (index as usize, subject as usize))
+fn entries(list: &List<2>) -> impl Iterator<Item = [usize; 2]> {
+    list.items()
+        .iter()
+        .map(|item| item.map(|field| field as usize))
 }
 
 /// The unit vector that each row of a chunk faces along.

@@ -59,7 +59,7 @@ fn a_bad_map_is_refused_with_the_place_and_the_cause() {
         ("\n###\n#M#", "line 3, column 2: 'M' is not a tile"),
         ("#\t#", "column 2: '\\t'"),
         ("GIF89a\0\0\0", "unknown format"),
-        (&too_wide, "more columns than the limit, 16384"),
+        (&too_wide, "16385 x 1"),
         (&too_wide.replace('.', ".\n"), "more rows than the limit"),
         ("height 2\nwidth 2\nmap\n..\n", "ends after 1 rows"),
         (
