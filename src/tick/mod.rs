@@ -115,13 +115,13 @@ impl<'a> Scene<'a> {
     }
 }
 
-impl<T: AsRef<[i32]>> Columns<T> {
+impl Columns<&[i32]> {
     /// Where the monsters are from `row` on.
     #[inline(always)]
     fn places<S: Simd>(&self, simd: S, row: usize) -> Points<S> {
         Points {
-            x: simd.load(self.x.as_ref(), row),
-            y: simd.load(self.y.as_ref(), row),
+            x: simd.load(self.x, row),
+            y: simd.load(self.y, row),
         }
     }
 
@@ -129,22 +129,22 @@ impl<T: AsRef<[i32]>> Columns<T> {
     #[inline(always)]
     fn places_of<S: Simd>(&self, rows: Ints<S>) -> Points<S> {
         Points {
-            x: rows.gather(self.x.as_ref()),
-            y: rows.gather(self.y.as_ref()),
+            x: rows.gather(self.x),
+            y: rows.gather(self.y),
         }
     }
 
     #[inline(always)]
     fn aims<S: Simd>(&self, simd: S, row: usize) -> Points<S> {
         Points {
-            x: simd.load(self.aim_x.as_ref(), row),
-            y: simd.load(self.aim_y.as_ref(), row),
+            x: simd.load(self.aim_x, row),
+            y: simd.load(self.aim_y, row),
         }
     }
 
     #[inline(always)]
     fn tags<S: Simd>(&self, simd: S, row: usize) -> Tag<Ints<S>> {
-        Tag(simd.load(self.tag.as_ref(), row))
+        Tag(simd.load(self.tag, row))
     }
 }
 

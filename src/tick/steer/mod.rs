@@ -11,7 +11,7 @@ use super::{CHUNK, FastHorde, VectorColumn};
 use crate::grid::{Points, Walls};
 use crate::mind::motion::HEADING_BIAS;
 use crate::profile::Counters;
-use crate::simd::{Isa, Items, List, Simd, Vectors, dispatch};
+use crate::simd::{Ints, Isa, Items, List, Simd, Vectors, dispatch};
 use crate::stage::Stage;
 use crate::store::{Columns, Tag, UNCUT};
 pub use alone::cast_feelers;
@@ -106,12 +106,11 @@ impl Chunk<'_> {
         let mut uncut = scratch.uncut.refill(self.len);
         let mut far_feelers = scratch.far_feelers.refill(self.len);
         for index in simd.starts(0..self.len) {
-            let (at, indices) = (self.columns.places(simd, index), simd.count_from(index));
+            let (at, indices) = (self.places(simd, index), simd.count_from(index));
             let live = simd.before(index, self.len);
             let is_uncut = simd.load(self.columns.window, index).eq(UNCUT);
             uncut.push_lanes(is_uncut & live, [indices, at.x, at.y]);
-            let is_far =
-                feeler_length(self.tables, self.columns.tags(simd, index)).gt(window::NARROW);
+            let is_far = feeler_length(self.tables, self.tags(simd, index)).gt(window::NARROW);
             far_feelers.push_lanes(is_far & live, [indices]);
         }
     }
@@ -127,11 +126,14 @@ impl Chunk<'_> {
 
     #[inline(always)]
     fn aim<S: Simd>(&mut self, simd: S, index: usize, scratch: &mut Scratch) {
-        let aim = self.columns.aims(simd, index);
+        let aim = Points {
+            x: simd.load(self.columns.aim_x, index),
+            y: simd.load(self.columns.aim_y, index),
+        };
         let mover = Mover::new(
             self.tables,
-            self.columns.tags(simd, index),
-            self.columns.places(simd, index).offset_to(aim),
+            self.tags(simd, index),
+            self.places(simd, index).offset_to(aim),
         );
         scratch.velocity.store(index, mover.wish());
         mover
@@ -148,7 +150,7 @@ impl Chunk<'_> {
 
     #[inline(always)]
     fn feel_near<S: Simd>(&self, simd: S, index: usize, scratch: &mut Scratch) {
-        let length = feeler_length(self.tables, self.columns.tags(simd, index));
+        let length = feeler_length(self.tables, self.tags(simd, index));
         let heading = scratch.heading.lanes(simd, index);
         let felt = feelers::feel::<S, false>(&self.window(simd, index), heading, length);
         scratch.walls_felt.store(index, felt);
@@ -159,7 +161,8 @@ impl Chunk<'_> {
         let (rows, columns) = (scratch.far_feelers.items(), &self.columns);
         for start in rows.starts(simd) {
             let ([indices], live) = rows.lanes(simd, start);
-            let window = Window::new(indices.gather(columns.window), columns.places_of(indices));
+            let (x, y) = (indices.gather(columns.x), indices.gather(columns.y));
+            let window = Window::new(indices.gather(columns.window), Points { x, y });
             let length = feeler_length(self.tables, Tag(indices.gather(columns.tag)));
             let felt = feelers::feel::<S, true>(&window, scratch.heading.gather(indices), length);
             let VectorColumn { x, y } = &mut scratch.walls_felt;
@@ -181,22 +184,13 @@ impl Chunk<'_> {
         );
         scratch.velocity.store(
             index,
-            blend(
-                self.columns.tags(simd, index),
-                wish,
-                walls_felt,
-                push,
-                press,
-            ),
+            blend(self.tags(simd, index), wish, walls_felt, push, press),
         );
     }
 
     #[inline(always)]
     fn accelerate<S: Simd>(&self, simd: S, index: usize, scratch: &mut Scratch) {
-        let run = self
-            .tables
-            .run
-            .floats(self.columns.tags(simd, index).kinds());
+        let run = self.tables.run.floats(self.tags(simd, index).kinds());
         let wanted = scratch.velocity.lanes(simd, index);
         scratch
             .velocity
@@ -206,10 +200,8 @@ impl Chunk<'_> {
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, index: usize, scratch: &Scratch) {
         let (at, radius) = (
-            self.columns.places(simd, index),
-            self.tables
-                .radius
-                .floats(self.columns.tags(simd, index).kinds()),
+            self.places(simd, index),
+            self.tables.radius.floats(self.tags(simd, index).kinds()),
         );
         let window = self.window(simd, index);
         let [dx, dy] = slide::along_walls(&window, scratch.velocity.lanes(simd, index), radius);
@@ -225,11 +217,20 @@ impl Chunk<'_> {
         ((dx & 0xffff) | (dy << 16)).store(self.columns.velocity, index);
     }
 
+    /// Twins of the readers of [`Columns`]. Through those, this kernel runs a tenth more instructions.
+    #[inline(always)]
+    fn places<S: Simd>(&self, simd: S, index: usize) -> Points<S> {
+        Points {
+            x: simd.load(self.columns.x, index),
+            y: simd.load(self.columns.y, index),
+        }
+    }
+
     #[inline(always)]
     fn window<S: Simd>(&self, simd: S, index: usize) -> Window<S> {
         Window::new(
             simd.load(self.columns.window, index),
-            self.columns.places(simd, index),
+            self.places(simd, index),
         )
     }
 
@@ -237,5 +238,10 @@ impl Chunk<'_> {
     fn velocities<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
         let halves = simd.load(self.columns.velocity, index);
         Vectors::from_ints(halves.low_half(), halves >> 16)
+    }
+
+    #[inline(always)]
+    fn tags<S: Simd>(&self, simd: S, index: usize) -> Tag<Ints<S>> {
+        Tag(simd.load(self.columns.tag, index))
     }
 }
