@@ -81,7 +81,7 @@ fn measure_repeats(
     execution: &Execution,
     files: &mut Files,
 ) -> Result<(RunResult, Simulation)> {
-    let set_up = || Subject::set_up(|| start.simulation(execution), args.check);
+    let set_up = || start.subject(execution, args.check);
     let mut subject = set_up()?;
     let (warmup, ticks) = start.length(&args.world, &subject.simulation)?;
     Recording::check_length(ticks, args.repeat)?;
@@ -103,7 +103,7 @@ fn measure_repeats(
         for _ in 0..ticks {
             let sample = subject.step()?;
             recording.add(&sample);
-            files.time(repeat, &sample)?;
+            files.time(repeat, &sample, &subject)?;
             files.trace(repeat, &subject.simulation)?;
             subject.verify()?;
             bar.inc(1);
@@ -115,7 +115,7 @@ fn measure_repeats(
             )));
         }
     }
-    Ok((recording.result(&subject, args.repeat), subject.simulation))
+    Ok((recording.result(&subject), subject.simulation))
 }
 
 /// What each repeat starts from.
@@ -132,11 +132,16 @@ impl<'a> Start<'a> {
         })
     }
 
-    fn simulation(&self, execution: &Execution) -> Result<Simulation> {
+    fn subject(&self, execution: &Execution, check: bool) -> Result<Subject> {
         match self {
-            Self::Scenario(scenario) => Ok(Simulation::new(scenario, execution.clone())?),
-            Self::Snapshot(path, bytes) => Simulation::from_snapshot(bytes, execution.clone())
-                .with_context(|| path.display().to_string()),
+            Self::Scenario(scenario) => Subject::new(scenario, execution, check),
+            Self::Snapshot(path, bytes) => {
+                let restore = || {
+                    Simulation::from_snapshot(bytes, execution.clone())
+                        .with_context(|| path.display().to_string())
+                };
+                Subject::set_up(restore, check)
+            }
         }
     }
 
@@ -242,8 +247,10 @@ impl Files {
         }
     }
 
-    fn time(&mut self, repeat: u32, sample: &Sample) -> Result<()> {
-        let write = |file: &mut NewFile| file.append(|out| sample.write_csv_row(repeat, out));
+    fn time(&mut self, repeat: u32, sample: &Sample, subject: &Subject) -> Result<()> {
+        let map_file = subject.map_file.as_deref();
+        let write =
+            |file: &mut NewFile| file.append(|out| sample.write_csv_row(repeat, map_file, out));
         self.timings.as_mut().map_or(Ok(()), write)
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use hordekeep::internals::{largest_crowd, placed_monsters};
-use hordekeep::{Execution, Scenario, Simulation, limits};
+use hordekeep::{Execution, Scenario, limits};
 
 use crate::args::{self, EngineArgs, WorldArgs, count, number, thread_count};
 use crate::interrupt;
@@ -252,8 +252,7 @@ impl Stress<'_> {
             .scenario
             .with(count.map(|count| ("crowd.monsters", count.to_string())))?;
         machine::forget_peak_memory();
-        let build = || Ok(Simulation::new(&scenario, execution.clone())?);
-        let subject = Subject::set_up(build, self.args.soak.is_some())?;
+        let subject = Subject::new(&scenario, execution, self.args.soak.is_some())?;
         // Every count would say the same again.
         let notes = if self.curve.runs.is_empty() {
             subject.simulation.notes()
@@ -271,7 +270,7 @@ impl Stress<'_> {
     }
 
     fn report(&mut self, recording: &Recording, subject: &Subject) -> Result<Summary> {
-        let run = recording.result(subject, 1);
+        let run = recording.result(subject);
         let tick = run.tick_ms;
         let rows = self.curve.add(run);
         if !self.args.json {

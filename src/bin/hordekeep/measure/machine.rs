@@ -6,7 +6,7 @@ use hordekeep::{Engine, Execution, Threads};
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, ProcessesToUpdate, System};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Machine {
     pub cpu: String,
     /// The logical cores that this process may use.
@@ -50,6 +50,19 @@ impl Setting {
             threads: threads as u64,
         }
     }
+}
+
+/// How often the system has taken the CPU from a thread of this process that could have run on:
+/// its involuntary context switches. Outside Unix, 0.
+pub fn preemptions() -> u64 {
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{UsageWho, getrusage};
+        let usage = getrusage(UsageWho::RUSAGE_SELF);
+        usage.map_or(0, |usage| usage.involuntary_context_switches() as u64)
+    }
+    #[cfg(not(unix))]
+    0
 }
 
 /// The most memory that this process has held. Where the system does not say, what it holds now.

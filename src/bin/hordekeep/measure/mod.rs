@@ -1,6 +1,8 @@
 //! Timings, their statistics, and the reports and files that are made of them.
 
+pub mod calibration;
 pub mod change;
+pub mod csv;
 pub mod curve;
 #[cfg(unix)]
 pub mod flame;
@@ -12,11 +14,13 @@ pub mod result;
 pub mod sample;
 pub mod search;
 pub mod stats;
+mod subject;
 #[cfg(test)]
 mod tests;
 #[cfg(unix)]
 pub mod timeline;
 pub mod units;
+pub mod worst;
 
 /// The time that a tick has at 60 Hz.
 pub const FRAME_MS: f64 = 16.67;

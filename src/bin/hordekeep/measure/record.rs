@@ -1,99 +1,86 @@
-//! Steps a simulation, and gathers its samples into a result.
+//! Gathers the samples of a run and its repeats, and sums them up in a result.
+//!
+//! A tick is the same work in every repeat, and noise only adds to its time. So the least of its
+//! times, its steady time, has lost the machine's hiccups and kept the engine's own spikes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use hordekeep::Simulation;
-use hordekeep::internals::{inspect, origin};
-use indicatif::ProgressBar;
+use indexmap::IndexMap;
 
-use super::machine::{self, Machine, Setting};
-use super::result::{Build, FORMAT, FORMAT_VERSION, MapSize, RunResult, Wait};
+use super::calibration::{Calibration, Calibrator};
+use super::result::RunResult;
 use super::sample::{COUNTERS, PHASES, STATES, Sample, milliseconds, phase_names, state_names};
-use super::stats::{Summary, ratio};
-use crate::{Failed, interrupt, limits, output};
+use super::stats::{Steady, Summary, ratio};
+pub use super::subject::Subject;
+use super::worst::worst_ticks;
+use crate::limits;
 
-/// A simulation under measurement.
-pub struct Subject {
-    pub simulation: Simulation,
-    setup: Duration,
-    warmup: u32,
-    /// Whether the invariants are verified after every tick.
-    check: bool,
+/// A thread that loses its CPU more often than this in a second is sharing it. One that has a core
+/// to itself loses it a few times, and one beside a busy program a hundred times or more.
+const SHARED_SWITCHES_A_SECOND: f64 = 30.0;
+/// Fewer context switches than this are chance, however short the run.
+const TELLING_SWITCHES: u64 = 5;
+
+/// What one tick took, in milliseconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Times {
+    pub total: f32,
+    /// In the order of [`phase_names`].
+    pub phases: [f32; PHASES],
+    /// The time in no phase.
+    pub outside: f32,
 }
 
-impl Subject {
-    /// Times the set-up.
-    pub fn set_up(build: impl FnOnce() -> Result<Simulation>, check: bool) -> Result<Self> {
-        let start = Instant::now();
-        let subject = Self {
-            simulation: build()?,
-            setup: start.elapsed(),
-            warmup: 0,
-            check,
-        };
-        interrupt::check()?;
-        Ok(subject)
-    }
-
-    pub fn tell_remarks(&self) {
-        output::tell_remarks(self.simulation.notes(), self.simulation.warnings());
-    }
-
-    /// Steps untimed ticks, and shows each to `watch`.
-    pub fn warm_up(
-        &mut self,
-        ticks: u32,
-        bar: &ProgressBar,
-        mut watch: impl FnMut(&Simulation) -> Result<()>,
-    ) -> Result<()> {
-        bar.set_message("warming up");
-        for _ in 0..ticks {
-            self.step()?;
-            self.warmup += 1;
-            watch(&self.simulation)?;
-            self.verify()?;
-            bar.inc(1);
-        }
-        bar.set_message("measuring");
-        Ok(())
-    }
-
-    /// Records a tick, and then more for as long as `goes_on`, given the number so far, says.
-    pub fn record_while(
-        &mut self,
-        recording: &mut Recording,
-        mut goes_on: impl FnMut(usize) -> bool,
-    ) -> Result<()> {
-        loop {
-            recording.add(&self.step()?);
-            self.verify()?;
-            if !goes_on(recording.ticks()) {
-                return Ok(());
-            }
+impl Times {
+    fn of(sample: &Sample) -> Self {
+        let ms = |time: Duration| milliseconds(time) as f32;
+        Self {
+            total: ms(sample.total),
+            phases: sample.phases.map(ms),
+            outside: ms(sample.outside()),
         }
     }
 
-    pub fn step(&mut self) -> Result<Sample> {
-        interrupt::check()?;
-        Sample::take(&mut self.simulation)
+    fn least(self, other: Self) -> Self {
+        Self {
+            total: self.total.min(other.total),
+            phases: std::array::from_fn(|index| self.phases[index].min(other.phases[index])),
+            outside: self.outside.min(other.outside),
+        }
     }
+}
 
-    /// Fails if the invariants are to be checked, and one is broken.
-    pub fn verify(&self) -> Result<(), Failed> {
-        let world = self.simulation.world();
-        let outcome = if self.check { world.check() } else { Ok(()) };
-        outcome.map_err(|error| Failed(format!("the check after tick {}: {error}", world.tick())))
+/// What one tick did, which is the same in every repeat.
+#[derive(Clone, Copy, Debug)]
+pub struct Work {
+    /// In the order of [`COUNTERS`].
+    pub counters: [u32; COUNTERS.len()],
+    /// The monsters in each state, in the order of [`state_names`].
+    pub states: [u32; STATES],
+}
+
+impl Work {
+    fn of(sample: &Sample) -> Self {
+        Self {
+            counters: (sample.counters).map(|count| count.try_into().unwrap_or(u32::MAX)),
+            states: sample.states.map(|count| count as u32),
+        }
     }
 }
 
 /// The samples of one or more repeats of the same ticks.
 #[derive(Default)]
 pub struct Recording {
-    tick_ms: Vec<f32>,
-    phase_ms: [Vec<f32>; PHASES],
-    counters: [u64; COUNTERS.len()],
-    states: [u64; STATES],
+    first_tick: u32,
+    raw: Vec<Times>,
+    /// Empty until a tick has been timed twice.
+    steady: Vec<Times>,
+    work: Vec<Work>,
+    /// The time of every sample, and the context switches in it.
+    timed: Duration,
+    context_switches: u64,
+    calibrator: Calibrator,
 }
 
 impl Recording {
@@ -108,83 +95,137 @@ impl Recording {
         Ok(())
     }
 
-    pub fn ticks(&self) -> usize {
-        self.tick_ms.len()
-    }
-
+    /// Adds the next tick. The first tick, when it comes again, starts the next repeat.
     pub fn add(&mut self, sample: &Sample) {
-        self.tick_ms.push(milliseconds(sample.total) as f32);
-        for (series, time) in self.phase_ms.iter_mut().zip(sample.phases) {
-            series.push(milliseconds(time) as f32);
+        if self.raw.is_empty() {
+            self.first_tick = sample.tick;
         }
-        for (sum, count) in self.counters.iter_mut().zip(sample.counters) {
-            *sum += count;
+        if (sample.tick - self.first_tick) as usize == self.ticks() {
+            self.work.push(Work::of(sample));
+            self.watch_the_machine(sample);
+        } else {
+            self.retime(sample);
         }
-        for (sum, count) in self.states.iter_mut().zip(sample.states) {
-            *sum += count as u64;
+        self.raw.push(Times::of(sample));
+    }
+
+    /// Lets another timing of any recorded tick lower its steady time. The raw series is left alone.
+    pub fn retime(&mut self, sample: &Sample) {
+        if self.steady.is_empty() {
+            self.steady = self.raw.clone();
+        }
+        let steady = &mut self.steady[(sample.tick - self.first_tick) as usize];
+        *steady = steady.least(Times::of(sample));
+        self.watch_the_machine(sample);
+    }
+
+    fn watch_the_machine(&mut self, sample: &Sample) {
+        self.timed += sample.total;
+        self.context_switches += sample.context_switches;
+        self.calibrator.poll();
+    }
+
+    /// The number of the first recorded tick, as `--timings` and traces give it.
+    pub fn first_tick(&self) -> u32 {
+        self.first_tick
+    }
+
+    /// The ticks of one repeat.
+    pub fn ticks(&self) -> usize {
+        self.work.len()
+    }
+
+    /// The repeats that are complete.
+    pub fn repeats(&self) -> usize {
+        self.raw.len().checked_div(self.ticks()).unwrap_or(1)
+    }
+
+    /// Every tick as it was timed, one complete repeat after another.
+    pub fn raw(&self) -> &[Times] {
+        &self.raw[..self.repeats() * self.ticks()]
+    }
+
+    /// Each tick's least time, and each of its phases' least. With no repeats, the raw times.
+    pub fn steady(&self) -> &[Times] {
+        if self.steady.is_empty() {
+            &self.raw
+        } else {
+            &self.steady
         }
     }
 
-    /// The result, given the subject as the last repeat left it.
-    pub fn result(&self, subject: &Subject, repeats: u32) -> RunResult {
-        let (world, origin) = (subject.simulation.world(), origin(&subject.simulation));
-        let (monsters, ticks) = (world.monster_count() as f64, self.ticks() as u32 / repeats);
-        let summary = |times: &Vec<f32>| Summary::of(times, repeats as usize);
-        let tick_ms = summary(&self.tick_ms);
-        let monster_ticks = self.states.iter().sum::<u64>() as f64;
-        let (walls, graph) = inspect::terrain(world);
-        let Setting {
-            engine,
-            simd,
-            threads,
-        } = Setting::of(world.execution());
+    pub fn work(&self) -> &[Work] {
+        &self.work
+    }
+
+    /// The result, given the subject as a complete repeat left it.
+    pub fn result(&self, subject: &Subject) -> RunResult {
+        self.sum_up(subject.describe())
+    }
+
+    /// Adds the timings to what [`Subject::describe`] said at the end of a repeat.
+    pub fn sum_up(&self, world: RunResult) -> RunResult {
+        let raw = |time: &dyn Fn(&Times) -> f32| summary(self.raw(), self.repeats(), time);
+        let steady = |time: &dyn Fn(&Times) -> f32| Steady::from(summary(self.steady(), 1, time));
+        let (tick_ms, is_repeated) = (raw(&|tick| tick.total), !self.steady.is_empty());
+        let steady_phases = (0..PHASES).filter(|_| is_repeated);
         RunResult {
-            format: FORMAT.into(),
-            format_version: FORMAT_VERSION,
-            scenario: origin.name.clone(),
-            seed: origin.seed,
-            monsters: monsters as u64,
-            players: world.player_count() as u64,
-            ticks,
-            warmup: subject.warmup,
-            first_tick: world.tick() - ticks,
-            repeats,
-            engine: engine.into(),
-            simd: simd.into(),
-            threads,
-            map: MapSize {
-                width: walls.width() as u64,
-                height: walls.height() as u64,
-                floor_tiles: walls.floor_tiles() as u64,
-                waypoints: graph.node_count() as u64,
-            },
-            setup_ms: milliseconds(subject.setup),
+            ticks: self.ticks() as u32,
+            first_tick: world.first_tick - self.ticks() as u32,
+            repeats: self.repeats() as u32,
             tick_ms,
-            ns_per_monster: ratio(tick_ms.mean * 1e6, monsters),
-            phases: named(phase_names(), self.phase_ms.iter().map(summary)),
-            states: named(
-                state_names(),
-                self.states.map(|sum| ratio(sum as f64, monster_ticks)),
+            ns_per_monster: ratio(tick_ms.mean * 1e6, world.monsters as f64),
+            phases: named(
+                phase_names(),
+                (0..PHASES).map(|index| raw(&|tick| tick.phases[index])),
             ),
-            per_tick: named(
-                COUNTERS,
-                self.counters
-                    .map(|sum| ratio(sum as f64, self.ticks() as f64)),
+            outside_ms: raw(&|tick| tick.outside),
+            steady_ms: is_repeated.then(|| steady(&|tick| tick.total)),
+            steady_phases: named(
+                phase_names(),
+                steady_phases.map(|index| steady(&|tick| tick.phases[index])),
             ),
-            path_wait_ticks: Wait::of(inspect::route_waits(world)),
-            waiting_for_path: ratio(world.waiting_for_route() as f64, monsters),
-            peak_rss_bytes: machine::peak_memory(),
-            hash: format!("{:016x}", world.hash()),
-            machine: Machine::this(),
-            build: Build::this(),
-            workload: origin.workload.clone(),
+            states: self.state_shares(),
+            per_tick: self.mean_counts(),
+            worst_ticks: worst_ticks(self),
+            calibration_us: Calibration::of(self.calibrator.readings()),
+            context_switches: self.context_switches,
+            unreliable: self.shared_the_cpu(world.threads),
+            ..world
         }
+    }
+
+    fn sum(&self, count: impl Fn(&Work) -> u32) -> f64 {
+        self.work
+            .iter()
+            .map(|tick| u64::from(count(tick)))
+            .sum::<u64>() as f64
+    }
+
+    fn state_shares(&self) -> IndexMap<String, f64> {
+        let all = self.sum(|tick| tick.states.iter().sum());
+        let share = |index: usize| ratio(self.sum(|tick| tick.states[index]), all);
+        named(state_names(), (0..STATES).map(share))
+    }
+
+    fn mean_counts(&self) -> IndexMap<String, f64> {
+        let mean = |index: usize| ratio(self.sum(|tick| tick.counters[index]), self.ticks() as f64);
+        named(COUNTERS, (0..COUNTERS.len()).map(mean))
+    }
+
+    fn shared_the_cpu(&self, threads: u64) -> bool {
+        let usual = SHARED_SWITCHES_A_SECOND * self.timed.as_secs_f64() * threads as f64;
+        self.context_switches >= TELLING_SWITCHES.max(usual as u64)
     }
 }
 
-fn named<T>(
+fn summary(ticks: &[Times], repeats: usize, time: &dyn Fn(&Times) -> f32) -> Summary {
+    Summary::of(&ticks.iter().map(time).collect::<Vec<_>>(), repeats)
+}
+
+pub fn named<T>(
     names: impl IntoIterator<Item = &'static str>,
     values: impl IntoIterator<Item = T>,
-) -> indexmap::IndexMap<String, T> {
+) -> IndexMap<String, T> {
     names.into_iter().map(String::from).zip(values).collect()
 }

@@ -31,7 +31,7 @@ impl Display for Report<'_> {
 
 impl Report<'_> {
     fn heading(&self, f: &mut Formatter) -> fmt::Result {
-        let (run, map) = (self.0, self.0.map);
+        let (run, map) = (self.0, &self.0.map);
         let (monsters, players) = (
             counted(run.monsters, "monster"),
             counted(run.players, "player"),
@@ -123,7 +123,7 @@ impl Report<'_> {
     }
 
     fn verdict(&self, f: &mut Formatter) -> fmt::Result {
-        let p99 = self.0.tick_ms.p99;
+        let p99 = self.0.steady_or_raw().p99;
         let verdict = if p99 <= FRAME_MS {
             "Fits"
         } else {
@@ -141,7 +141,9 @@ impl Report<'_> {
                 self.0.ns_per_monster
             )?;
         }
-        writeln!(f, ".")
+        writeln!(f, ".")?;
+        let drift = self.0.calibration_us.and_then(|loop_us| loop_us.drift());
+        drift.map_or(Ok(()), |drift| writeln!(f, "{drift}"))
     }
 }
 

@@ -8,8 +8,10 @@ use hordekeep::internals::read_text;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::calibration::Calibration;
 use super::machine::Machine;
-use super::stats::Summary;
+use super::stats::{Steady, Summary};
+use super::worst::WorstTick;
 use crate::limits;
 
 /// Marks a file as ours.
@@ -18,7 +20,7 @@ pub const FORMAT: &str = "hordekeep-result";
 pub const FORMAT_VERSION: u64 = 1;
 
 /// One measured run. `docs/cli.md` describes each field.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RunResult {
     pub format: String,
     pub format_version: u64,
@@ -47,17 +49,35 @@ pub struct RunResult {
     pub machine: Machine,
     pub build: Build,
     pub workload: BTreeMap<String, String>,
+    // Older files lack the fields from here on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steady_ms: Option<Steady>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub steady_phases: IndexMap<String, Steady>,
+    #[serde(default)]
+    pub outside_ms: Summary,
+    #[serde(default)]
+    pub worst_ticks: Vec<WorstTick>,
+    #[serde(default)]
+    pub calibration_us: Option<Calibration>,
+    #[serde(default)]
+    pub context_switches: u64,
+    #[serde(default)]
+    pub unreliable: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MapSize {
+    /// The level file, if the map came from one.
+    #[serde(default)]
+    pub file: Option<String>,
     pub width: u64,
     pub height: u64,
     pub floor_tiles: u64,
     pub waypoints: u64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Wait {
     pub p50: u32,
     pub max: u32,
@@ -82,7 +102,7 @@ impl Wait {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Build {
     pub version: String,
     pub compiler: String,
@@ -100,6 +120,11 @@ impl Build {
 }
 
 impl RunResult {
+    /// The steady figures of the tick or, where there were no repeats, the raw ones.
+    pub fn steady_or_raw(&self) -> Steady {
+        self.steady_ms.unwrap_or(self.tick_ms.into())
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let text = read_text(path, limits::RESULT_FILE_BYTES)?;
         Self::parse(&text).with_context(|| path.display().to_string())

@@ -5,19 +5,38 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use hordekeep::internals::inspect;
-use hordekeep::{Phase, Simulation, State};
+use hordekeep::{Counters, Phase, Simulation, State};
+
+use super::{csv, machine};
 
 /// The scenario's own phase, which comes before the engine's: bots, scripts, doors and churn.
 pub const SCRIPT: &str = "script";
+/// What reports call the time of a tick that belongs to no phase.
+pub const OUTSIDE: &str = "outside";
 pub const PHASES: usize = 1 + Phase::ALL.len();
 pub const STATES: usize = State::ALL.len();
-pub const COUNTERS: [&str; 5] = [
+pub const COUNTERS: [&str; 6] = [
     "sight_rays",
     "smell_rays",
     "feeler_rays",
     "crumbs",
     "path_searches",
+    "decisions",
 ];
+/// The counters that stand before the states in a CSV file. Columns never move, so the others follow.
+const EARLY_COUNTERS: usize = 5;
+
+/// In the order of [`COUNTERS`].
+pub fn counts(counters: &Counters) -> [u64; COUNTERS.len()] {
+    [
+        counters.sight_rays,
+        counters.smell_rays,
+        counters.feeler_rays,
+        counters.crumbs,
+        counters.path_searches,
+        counters.decisions,
+    ]
+}
 
 pub fn phase_names() -> impl Iterator<Item = &'static str> {
     [SCRIPT]
@@ -41,6 +60,7 @@ pub fn milliseconds(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e6
 }
 
+#[derive(Default)]
 pub struct Sample {
     pub tick: u32,
     /// The wall time of the whole step.
@@ -50,54 +70,74 @@ pub struct Sample {
     /// The monsters in each state.
     pub states: [usize; STATES],
     pub waiting_for_path: usize,
+    /// How often another program took the CPU during the step.
+    pub context_switches: u64,
 }
 
 impl Sample {
     /// Steps once. Only the step is timed.
     pub fn take(simulation: &mut Simulation) -> Result<Self> {
+        let preemptions = machine::preemptions();
         let start = Instant::now();
         simulation.step()?;
         let total = start.elapsed();
+        let context_switches = machine::preemptions() - preemptions;
         let (world, counters) = (simulation.world(), simulation.world().profile().counters());
         Ok(Self {
             tick: world.tick(),
             total,
             phases: phase_times(simulation),
-            counters: [
-                counters.sight_rays,
-                counters.smell_rays,
-                counters.feeler_rays,
-                counters.crumbs,
-                counters.path_searches,
-            ],
+            counters: counts(counters),
             states: inspect::state_counts(world),
             waiting_for_path: world.waiting_for_route(),
+            context_switches,
         })
+    }
+
+    /// The time that belongs to no phase, such as waking the threads and ending the tick.
+    pub fn outside(&self) -> Duration {
+        self.total.saturating_sub(self.phases.iter().sum())
     }
 
     pub fn write_csv_header(out: &mut impl Write) -> io::Result<()> {
         let times = phase_names().map(|name| format!("{name}_ms"));
-        let counts = COUNTERS
-            .into_iter()
+        let (early, late) = COUNTERS.split_at(EARLY_COUNTERS);
+        let counts = (early.iter().copied())
             .chain(["waiting_for_path"])
-            .chain(state_names());
+            .chain(state_names())
+            .chain(["repeat"])
+            .chain(late.iter().copied());
         let columns: Vec<String> = times.chain(counts.map(String::from)).collect();
-        writeln!(out, "tick,tick_ms,{},repeat", columns.join(","))
+        let columns = columns.join(",");
+        writeln!(
+            out,
+            "tick,tick_ms,{columns},{OUTSIDE}_ms,context_switches,map_file"
+        )
     }
 
-    pub fn write_csv_row(&self, repeat: u32, out: &mut impl Write) -> io::Result<()> {
+    pub fn write_csv_row(
+        &self,
+        repeat: u32,
+        map_file: Option<&str>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         write!(out, "{}", self.tick)?;
         for time in [&self.total].into_iter().chain(&self.phases) {
             write!(out, ",{:.6}", milliseconds(*time))?;
         }
+        let (early, late) = self.counters.split_at(EARLY_COUNTERS);
         let monsters = [self.waiting_for_path].into_iter().chain(self.states);
-        for count in self
-            .counters
-            .into_iter()
+        let counts = (early.iter().copied())
             .chain(monsters.map(|count| count as u64))
-        {
+            .chain([repeat.into()])
+            .chain(late.iter().copied());
+        for count in counts {
             write!(out, ",{count}")?;
         }
-        writeln!(out, ",{repeat}")
+        let (outside, map_file) = (
+            milliseconds(self.outside()),
+            csv::text(map_file.unwrap_or("")),
+        );
+        writeln!(out, ",{outside:.6},{},{map_file}", self.context_switches)
     }
 }

@@ -34,9 +34,7 @@ impl Summary {
     fn of_one_run(times: &[f32]) -> Self {
         let mut sorted = times.to_vec();
         sorted.sort_unstable_by(f32::total_cmp);
-        // By nearest rank, so that each is the time of a tick that happened.
-        let percentile =
-            |percent: usize| f64::from(sorted[(sorted.len() * percent).div_ceil(100) - 1]);
+        let percentile = |percent| percentile(&sorted, percent);
         let values = || sorted.iter().copied().map(f64::from);
         let mean = values().sum::<f64>() / sorted.len() as f64;
         let squares: f64 = values().map(|time| (time - mean).powi(2)).sum();
@@ -49,6 +47,39 @@ impl Summary {
             p50_noise: percentile(75) - percentile(25),
         }
     }
+}
+
+/// The figures of ticks that their repeats have cleared of the machine's noise, in milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Steady {
+    pub mean: f64,
+    pub p50: f64,
+    pub p99: f64,
+    pub max: f64,
+}
+
+impl From<Summary> for Steady {
+    fn from(times: Summary) -> Self {
+        Self {
+            mean: times.mean,
+            p50: times.p50,
+            p99: times.p99,
+            max: times.max,
+        }
+    }
+}
+
+/// By nearest rank, so that it is a value that occurred. No values give 0.
+pub fn percentile(sorted: &[f32], percent: usize) -> f64 {
+    let rank = (sorted.len() * percent).div_ceil(100);
+    rank.checked_sub(1)
+        .map_or(0.0, |index| sorted[index].into())
+}
+
+pub fn median(values: impl Iterator<Item = f32>) -> f64 {
+    let mut sorted: Vec<f32> = values.collect();
+    sorted.sort_unstable_by(f32::total_cmp);
+    percentile(&sorted, 50)
 }
 
 fn range(values: impl Iterator<Item = f64> + Clone) -> f64 {

@@ -1,0 +1,83 @@
+//! A fixed piece of work, timed between ticks, that shows how fast the machine itself is.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::stats::{percentile, ratio};
+
+/// Readings are this far apart, so that they take a thousandth of the time.
+const INTERVAL: Duration = Duration::from_millis(250);
+/// Two speeds that are further apart than this count as different.
+const TOLERANCE: f64 = 1.1;
+
+/// The times of the calibration loop during one measurement, in microseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    pub p10: f64,
+    pub p50: f64,
+    pub p90: f64,
+}
+
+impl Calibration {
+    pub fn of(readings: &[f32]) -> Option<Self> {
+        let mut sorted = readings.to_vec();
+        sorted.sort_unstable_by(f32::total_cmp);
+        (!sorted.is_empty()).then(|| Self {
+            p10: percentile(&sorted, 10),
+            p50: percentile(&sorted, 50),
+            p90: percentile(&sorted, 90),
+        })
+    }
+
+    /// A sentence that says so, if the machine's speed moved during the measurement.
+    pub fn drift(&self) -> Option<String> {
+        let Self { p10, p90, .. } = *self;
+        (p90 > p10 * TOLERANCE).then(|| {
+            format!(
+                "The machine's own speed moved by {:.0}%: a fixed loop took from {p10:.1} to {p90:.1} µs.",
+                100.0 * ratio(p90 - p10, p10)
+            )
+        })
+    }
+}
+
+/// Gathers readings while ticks are being timed.
+#[derive(Default)]
+pub struct Calibrator {
+    readings: Vec<f32>,
+    last: Option<Instant>,
+}
+
+impl Calibrator {
+    /// Takes a reading if one is due.
+    pub fn poll(&mut self) {
+        if self.last.is_none_or(|last| last.elapsed() >= INTERVAL) {
+            // The least of three is unlikely to hold an interrupt or a preemption.
+            let least = time_loop().min(time_loop()).min(time_loop());
+            self.readings.push(least.as_secs_f32() * 1e6);
+            self.last = Some(Instant::now());
+        }
+    }
+
+    pub fn readings(&self) -> &[f32] {
+        &self.readings
+    }
+}
+
+/// Independent chains of arithmetic and loads fill the core as the kernels do, so the loop feels
+/// a busy sibling hyperthread as well as the clock. Changing it parts new results from old ones.
+#[inline(never)]
+fn time_loop() -> Duration {
+    let table: [u64; 256] = black_box(std::array::from_fn(|index| (index as u64).pow(7)));
+    let mut chains: [u64; 8] = black_box([1, 2, 3, 4, 5, 6, 7, 8]);
+    let start = Instant::now();
+    for round in 0..black_box(16_384) {
+        for chain in &mut chains {
+            *chain = (chain.rotate_left(7) ^ round).wrapping_add(table[*chain as usize % 256]);
+        }
+    }
+    black_box(chains);
+    start.elapsed()
+}
