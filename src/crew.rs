@@ -1,9 +1,9 @@
 //! Shares a list of tasks among rayon's threads, each with scratch memory of its own.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::profile::{Phase, Span, Stopwatch, now, this_worker};
+use crate::profile::{Parallel, Phase, Span, Stopwatch, now, since, this_worker};
 
 /// One `W` of scratch memory for each thread.
 #[derive(Default)]
@@ -11,6 +11,8 @@ pub struct Crew<W> {
     seats: Vec<Seat<W>>,
     threads: usize,
     records: bool,
+    /// What has been shared since the last lap.
+    parallel: Parallel,
 }
 
 /// Aligned so that no two workers write to one cache line.
@@ -18,6 +20,7 @@ pub struct Crew<W> {
 #[repr(align(128))]
 struct Seat<W> {
     worker: W,
+    busy: Duration,
     /// The thread that sat here, from when and until when.
     shifts: Vec<(usize, Instant, Instant)>,
 }
@@ -25,7 +28,7 @@ struct Seat<W> {
 impl<W: Default> Crew<W> {
     /// Sets how many threads work from now on, and whether their shifts are recorded.
     pub fn muster(&mut self, threads: usize, records: bool) {
-        (self.threads, self.records) = (threads, records);
+        (self.threads, self.records, self.parallel) = (threads, records, Parallel::default());
         self.seats
             .resize_with(self.seats.len().max(threads), Seat::default);
     }
@@ -40,20 +43,28 @@ impl<W: Send> Crew<W> {
         work: impl Fn(&mut W, T) + Sync,
     ) {
         let threads = self.threads.min(tasks.size_hint().1.unwrap_or(usize::MAX));
-        if threads <= 1 {
-            return tasks.for_each(|task| work(&mut self.seats[0].worker, task));
-        }
-        let tasks = Mutex::new(tasks);
+        let (start, seats) = (now(), &mut self.seats[..threads.max(1)]);
+        let mut count = 0;
+        let tasks = Mutex::new(tasks.inspect(|_| count += 1));
         let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
         let records = self.records;
-        fork(&mut self.seats[..threads], &|seat| {
-            let start = records.then(now).flatten();
+        fork(seats, &|seat| {
+            let start = now();
             while let Some(task) = next() {
                 work(&mut seat.worker, task);
             }
-            seat.shifts
-                .extend(start.map(|start| (this_worker(), start, Instant::now())));
+            seat.busy = since(start);
+            let shift = start.map(|start| (this_worker(), start, start + seat.busy));
+            seat.shifts.extend(shift.filter(|_| records));
         });
+        drop(tasks);
+        let (wall, busy) = (since(start), seats.iter().map(|seat| seat.busy).sum());
+        self.parallel.wall += wall;
+        self.parallel.busy += busy;
+        if self.threads > 1 {
+            self.parallel.idle += (wall * self.threads as u32).saturating_sub(busy);
+        }
+        self.parallel.tasks = self.parallel.tasks.max(count);
     }
 
     pub fn workers(&mut self) -> impl Iterator<Item = &mut W> {
@@ -68,6 +79,7 @@ impl<W: Send> Crew<W> {
     /// Ends a phase on the stopwatch, adding the other threads' shifts to its spans.
     pub fn lap(&mut self, watch: &mut Stopwatch, phase: Phase) {
         watch.lap(phase);
+        watch.set_parallel(phase, std::mem::take(&mut self.parallel));
         if let Some(spans) = &mut watch.spans {
             let shifts = self.seats.iter_mut().flat_map(|seat| seat.shifts.drain(..));
             let others = shifts.filter(|shift| shift.0 != this_worker());

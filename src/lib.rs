@@ -67,7 +67,8 @@ pub use profile::{Counters, Phase, TickProfile};
 pub use scenario::{Scenario, Simulation};
 pub use store::{MonsterId, PlayerId, Target};
 pub use world::{
-    Advance, Config, Engine, Execution, KindId, MonsterInfo, Monsters, Threads, World,
+    Advance, Config, Engine, Execution, InstructionSet, KindId, MonsterInfo, Monsters, Threads,
+    World,
 };
 
 /// What the tests, the benchmarks and the tool reach past the public API. It may change in any release.

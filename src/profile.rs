@@ -1,5 +1,6 @@
 //! What a tick cost, and how much work it did.
 
+use std::ops::AddAssign;
 use std::time::{Duration, Instant};
 
 /// A part of the tick. They run in this order.
@@ -56,21 +57,90 @@ pub struct Counters {
     pub sight_rays: u64,
     /// Rays cast to crumbs.
     pub smell_rays: u64,
-    /// Feelers: six a monster.
+    /// Feelers cast: six for each monster that could not be shown to have no use for them.
     pub feeler_rays: u64,
     /// Live breadcrumbs.
     pub crumbs: u64,
-    /// Routes searched for, after equal requests were merged.
+    /// Routes searched for on the monsters' behalf. The fast engine merges equal requests first.
     pub path_searches: u64,
     /// Monsters that the rules were run for. The others were shown to have nothing to change.
     pub decisions: u64,
+}
+
+impl AddAssign for Counters {
+    fn add_assign(&mut self, other: Self) {
+        self.sight_rays += other.sight_rays;
+        self.smell_rays += other.smell_rays;
+        self.feeler_rays += other.feeler_rays;
+        self.crumbs += other.crumbs;
+        self.path_searches += other.path_searches;
+        self.decisions += other.decisions;
+    }
+}
+
+/// Counts work in all and, on request, by the kind of monster that it was done for.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub total: Counters,
+    /// Empty unless it was asked for.
+    pub by_kind: Vec<Counters>,
+}
+
+impl Tally {
+    /// Starts from zero, and tells this many kinds apart.
+    pub fn reset(&mut self, kinds: usize) {
+        self.total = Counters::default();
+        self.by_kind.clear();
+        self.by_kind.resize(kinds, Counters::default());
+    }
+
+    /// Counts one piece of work for each item of `kinds`, which is read only if kinds are told apart.
+    #[inline(always)]
+    pub fn count(
+        &mut self,
+        kinds: impl ExactSizeIterator<Item = u8>,
+        add: impl Fn(&mut Counters, u64),
+    ) {
+        add(&mut self.total, kinds.len() as u64);
+        if !self.by_kind.is_empty() {
+            kinds.for_each(|kind| add(&mut self.by_kind[usize::from(kind)], 1));
+        }
+    }
+
+    /// Adds the work that was done for one monster.
+    pub fn add(&mut self, kind: u8, work: Counters) {
+        self.total += work;
+        if let Some(counters) = self.by_kind.get_mut(usize::from(kind)) {
+            *counters += work;
+        }
+    }
+
+    /// Adds a worker's counts.
+    pub fn merge(&mut self, other: &Self) {
+        self.total += other.total;
+        for (ours, theirs) in self.by_kind.iter_mut().zip(&other.by_kind) {
+            *ours += *theirs;
+        }
+    }
+}
+
+/// The part of a phase that was cut into tasks for the workers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Parallel {
+    pub wall: Duration,
+    /// Summed over the workers, as is `idle`.
+    pub busy: Duration,
+    pub idle: Duration,
+    pub tasks: usize,
 }
 
 /// The cost of the last tick. On wasm32, which has no clock, the times are zero.
 #[derive(Clone, Debug, Default)]
 pub struct TickProfile {
     times: [Duration; Phase::ALL.len()],
-    counters: Counters,
+    parallel: [Parallel; Phase::ALL.len()],
+    overhead: Duration,
+    tally: Tally,
 }
 
 impl TickProfile {
@@ -79,14 +149,48 @@ impl TickProfile {
         self.times[phase as usize]
     }
 
-    /// The wall time of the whole step: the sum of the phases.
+    /// The part of [`time`](Self::time) that more threads cannot shorten. It is measured on one
+    /// thread too.
+    pub fn serial_time(&self, phase: Phase) -> Duration {
+        (self.time(phase)).saturating_sub(self.parallel[phase as usize].wall)
+    }
+
+    /// The time that the rest of a phase took, summed over the workers.
+    pub fn busy_time(&self, phase: Phase) -> Duration {
+        self.parallel[phase as usize].busy
+    }
+
+    /// The time that workers had no task while others still had one, summed over the workers.
+    pub fn idle_time(&self, phase: Phase) -> Duration {
+        self.parallel[phase as usize].idle
+    }
+
+    /// The most tasks that a phase was cut into, and so the most workers that it could have used.
+    pub fn tasks(&self, phase: Phase) -> usize {
+        self.parallel[phase as usize].tasks
+    }
+
+    /// The wall time outside any phase: entering and leaving the thread pool, and handing over
+    /// the events.
+    pub fn overhead(&self) -> Duration {
+        self.overhead
+    }
+
+    /// The wall time of the whole step: the phases and the [`overhead`](Self::overhead).
     pub fn total(&self) -> Duration {
-        self.times.iter().sum()
+        self.times.iter().sum::<Duration>() + self.overhead
     }
 
     /// The work done.
     pub fn counters(&self) -> &Counters {
-        &self.counters
+        &self.tally.total
+    }
+
+    /// The work done for each of [`Config::kinds`](crate::Config::kinds). It adds up to
+    /// [`counters`](Self::counters), but for the players' crumbs. Empty unless
+    /// [`World::count_work_by_kind`](crate::World::count_work_by_kind) has asked for it.
+    pub fn counters_by_kind(&self) -> &[Counters] {
+        &self.tally.by_kind
     }
 }
 
@@ -108,13 +212,20 @@ pub struct Span {
 pub struct Stopwatch {
     pub profile: TickProfile,
     lap_began: Option<Instant>,
+    /// How many kinds the work is counted by: all, or none.
+    pub kinds: usize,
     /// The spans so far, if they are being recorded.
     pub spans: Option<Vec<Span>>,
 }
 
 impl Stopwatch {
     pub fn start(&mut self) {
-        self.profile = TickProfile::default();
+        let mut tally = std::mem::take(&mut self.profile.tally);
+        tally.reset(self.kinds);
+        self.profile = TickProfile {
+            tally,
+            ..TickProfile::default()
+        };
         self.lap_began = now();
     }
 
@@ -135,13 +246,30 @@ impl Stopwatch {
         }
     }
 
-    pub fn counters(&mut self) -> &mut Counters {
-        &mut self.profile.counters
+    /// Charges the time since the last lap to no phase.
+    pub fn lap_overhead(&mut self) {
+        if let (Some(start), Some(end)) = (self.lap_began, now()) {
+            self.profile.overhead += end - start;
+            self.lap_began = Some(end);
+        }
+    }
+
+    pub fn set_parallel(&mut self, phase: Phase, parallel: Parallel) {
+        self.profile.parallel[phase as usize] = parallel;
+    }
+
+    pub fn tally(&mut self) -> &mut Tally {
+        &mut self.profile.tally
     }
 }
 
 pub fn now() -> Option<Instant> {
     cfg!(not(target_arch = "wasm32")).then(Instant::now)
+}
+
+/// The time since `start`, or zero where there is no clock.
+pub fn since(start: Option<Instant>) -> Duration {
+    start.map_or(Duration::ZERO, |start| start.elapsed())
 }
 
 pub fn this_worker() -> usize {

@@ -41,6 +41,8 @@ pub const KEEP_RIGHT: f32 = 0.6;
 /// How much of the wanted velocity is mixed into the heading that the feelers follow. It holds
 /// them steady while the body stands against a wall.
 pub const HEADING_BIAS: f32 = 0.4;
+/// How many feelers a monster has.
+pub const FEELERS: u64 = 6;
 /// The sine of the 60 degrees between two feelers.
 pub const SIN_60: f32 = 0.866_025_4;
 /// A feeler along an axis is given this slope, so that nothing is divided by zero.

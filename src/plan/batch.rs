@@ -29,14 +29,13 @@ pub struct Batch {
 
 impl Batch {
     /// Calls `deliver` with the index of each query that has a route, and the end of each leg.
-    /// Gives the number of searches that it took.
     pub fn solve<W: AsMut<Solutions> + Send>(
         &mut self,
         (walls, graph): (&Walls, &Graph),
         ends: impl Iterator<Item = (Tile, Tile)>,
         crew: &mut Crew<W>,
         mut deliver: impl FnMut(usize, &[Tile]),
-    ) -> usize {
+    ) {
         self.merge(ends);
         let tasks = (0..self.searches.len()).step_by(SEARCHES_PER_TASK);
         crew.share(tasks, |worker, first| {
@@ -51,7 +50,13 @@ impl Batch {
             }
             tiles.clear();
         }
-        self.searches.len()
+    }
+
+    /// The index of the first query of each search of the last batch.
+    pub fn searched(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.searches
+            .iter()
+            .map(|equal| self.queries[equal.start].1)
     }
 
     fn merge(&mut self, ends: impl Iterator<Item = (Tile, Tile)>) {

@@ -15,8 +15,9 @@ pub use tiles::Tiles;
 
 use crate::engine::{Glimpse, Horde, Means, is_within};
 use crate::grid::{Point, Tile};
+use crate::mind::motion::FEELERS;
 use crate::mind::{Crumb, Dropper, Mind, Monster, Outbox, Percept};
-use crate::profile::{Counters, Phase, Stopwatch};
+use crate::profile::{Counters, Phase, Stopwatch, Tally};
 use crate::stage::Stage;
 use crate::store::Key;
 use buckets::Buckets;
@@ -104,26 +105,33 @@ impl PlainHorde {
     }
 
     #[inline(never)]
-    fn sight(&mut self, stage: &Stage, counters: &mut Counters) {
-        let rays = &mut counters.sight_rays;
+    fn sight(&mut self, stage: &Stage, tally: &mut Tally) {
         self.survey(
             |horde, Actor { monster, .. }| {
-                horde
-                    .look(monster, stage, rays)
-                    .or_else(|| horde.listen(monster, stage, rays))
+                let mut work = Counters::default();
+                let rays = &mut work.sight_rays;
+                let seen = horde.look(monster, stage, rays);
+                let percept = seen.or_else(|| horde.listen(monster, stage, rays));
+                tally.add(monster.kind, work);
+                percept
             },
             |actor, percept| actor.percept = percept,
         );
     }
 
     #[inline(never)]
-    fn smell(&mut self, stage: &Stage, counters: &mut Counters) {
-        counters.crumbs = self.age_trails(stage);
+    fn smell(&mut self, stage: &Stage, tally: &mut Tally) {
+        tally.total.crumbs = self.age_trails(stage);
         self.survey(
             |horde, actor| {
-                horde
-                    .sniff(actor, stage, &mut counters.smell_rays)
-                    .or(actor.percept)
+                let (mut work, kind) = (Counters::default(), actor.monster.kind);
+                let scent = horde.sniff(actor, stage, &mut work.smell_rays);
+                tally.add(kind, work);
+                if let Some(work) = tally.by_kind.get_mut(usize::from(kind)) {
+                    let owner = Key::monster(actor.monster.memory.id.slot());
+                    work.crumbs += horde.crumbs(owner).count() as u64;
+                }
+                scent.or(actor.percept)
             },
             |actor, percept| actor.percept = percept,
         );
@@ -149,7 +157,7 @@ impl PlainHorde {
     }
 
     #[inline(never)]
-    fn plan(stage: &mut Stage, outbox: &mut Outbox) -> u64 {
+    fn plan(stage: &mut Stage, outbox: &mut Outbox, tally: &mut Tally) {
         let mut jobs = Vec::new();
         stage.collect([&mut *outbox].into_iter());
         stage.admit_jobs(&mut outbox.search, &mut jobs);
@@ -157,7 +165,8 @@ impl PlainHorde {
             let legs = astar::route(stage, job.from, job.goal.tile());
             stage.planner.deliver(job, &legs);
         }
-        jobs.len() as u64
+        let kinds = jobs.iter().map(|job| stage.kinds[job.slot as usize]);
+        tally.count(kinds, |work, searches| work.path_searches += searches);
     }
 
     #[inline(never)]
@@ -182,21 +191,27 @@ impl Horde for PlainHorde {
         let mut outbox = std::mem::take(&mut self.outbox);
         self.index(stage);
         watch.lap(Phase::Index);
-        self.sight(stage, watch.counters());
+        self.sight(stage, watch.tally());
         watch.lap(Phase::Sight);
-        self.smell(stage, watch.counters());
+        self.smell(stage, watch.tally());
         watch.lap(Phase::Smell);
         self.decide(stage, &mut outbox);
-        watch.counters().decisions = stage.monsters.len() as u64;
         watch.lap(Phase::Decide);
-        watch.counters().path_searches = Self::plan(stage, &mut outbox);
+        Self::plan(stage, &mut outbox, watch.tally());
         watch.lap(Phase::Plan);
         self.separate(stage);
         watch.lap(Phase::Separate);
         self.steer(stage);
-        watch.counters().feeler_rays = 6 * stage.monsters.len() as u64;
         watch.lap(Phase::Steer);
         self.outbox = outbox;
+        // This engine skips nobody.
+        let kinds = stage.monsters.live_slots().map(|slot| stage.kinds[slot]);
+        let work = Counters {
+            decisions: 1,
+            feeler_rays: FEELERS,
+            ..Counters::default()
+        };
+        kinds.for_each(|kind| watch.tally().add(kind, work));
     }
 
     fn insert(&mut self, monster: &Monster) {

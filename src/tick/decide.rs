@@ -1,12 +1,10 @@
 //! Applies the rules to the monsters that may change, which a mask picks out of all of them.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use super::horde::{Memories, locate};
 use super::{CHUNK, FastHorde, Percepts};
 use crate::grid::{Point, Points};
 use crate::mind::{Body, Gait, Mind, Monster, Outbox, Whereabouts, stirs};
-use crate::profile::Counters;
+use crate::profile::Tally;
 use crate::simd::{Ints, Isa, List, Mask, Simd, abreast, dispatch, prefetch_at};
 use crate::stage::Stage;
 use crate::store::{Columns, Key, PAD, Tag, unpack};
@@ -17,6 +15,7 @@ const LEAD: usize = 8;
 #[derive(Default)]
 pub struct Scratch {
     stirred: List<1>,
+    pub tally: Tally,
 }
 
 /// What this phase reads of all monsters, and does not write.
@@ -49,7 +48,7 @@ struct Chunk<'a> {
 }
 
 #[inline(never)]
-pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counters) {
+pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
     let FastHorde {
         rows,
         memories,
@@ -80,15 +79,16 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         intents: columns.split_off(CHUNK),
         percepts: Percepts::new(found),
     });
-    let decisions = AtomicU64::new(0);
     crew.share(chunks, |worker, mut chunk| {
-        let stirred = &mut worker.decide.stirred;
+        let Scratch { stirred, tally } = &mut worker.decide;
         list_stirred(isa, stage, &bodies, &mut chunk, stirred);
-        decisions.fetch_add(stirred.len() as u64, Relaxed);
+        let kind = |&index: &i32| chunk.intents.tag(index as usize).kind();
+        tally.count(stirred.column(0).iter().map(kind), |work, count| {
+            work.decisions += count
+        });
         let shared = (&bodies, &*memories, &whereabouts as Whereabouts);
         chunk.think(stirred.column(0), stage, shared, &mut worker.outbox);
     });
-    counters.decisions = decisions.into_inner();
 }
 
 impl Chunk<'_> {

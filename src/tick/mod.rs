@@ -24,7 +24,7 @@ use crate::engine::Means;
 use crate::grid::Points;
 use crate::mind::Outbox;
 use crate::plan::Solutions;
-use crate::profile::{Phase, Stopwatch};
+use crate::profile::{Phase, Stopwatch, Tally};
 use crate::simd::{Ints, Isa, Simd};
 use crate::stage::Stage;
 use crate::store::{Columns, PlayerStrips, Strips, Tag, Trails};
@@ -37,19 +37,23 @@ const CHUNK: usize = 2048;
 impl FastHorde {
     fn tick(&mut self, stage: &mut Stage, means: Means, watch: &mut Stopwatch) {
         self.crew.muster(means.threads, watch.spans.is_some());
+        let kinds = watch.kinds;
+        (self.crew.workers().flat_map(Worker::tallies)).for_each(|tally| tally.reset(kinds));
         for &phase in Phase::ALL {
-            let counters = watch.counters();
+            let tally = watch.tally();
             match phase {
                 Phase::Index => index::run(self, stage, means.isa),
-                Phase::Sight => sight::run(self, stage, means.isa, counters),
-                Phase::Smell => smell::run(self, stage, means.isa, counters),
-                Phase::Decide => decide::run(self, stage, means.isa, counters),
-                Phase::Plan => plan::run(self, stage, counters),
+                Phase::Sight => sight::run(self, stage, means.isa),
+                Phase::Smell => smell::run(self, stage, means.isa, tally),
+                Phase::Decide => decide::run(self, stage, means.isa),
+                Phase::Plan => plan::run(self, stage, tally),
                 Phase::Separate => separate::run(self, stage, means.isa),
-                Phase::Steer => steer::run(self, stage, means.isa, counters),
+                Phase::Steer => steer::run(self, stage, means.isa),
             }
             self.crew.lap(watch, phase);
         }
+        (self.crew.workers().flat_map(Worker::tallies))
+            .for_each(|tally| watch.tally().merge(tally));
     }
 
     /// For a phase that moves nobody: what it may read, its tasks, and the workers for them.
@@ -88,6 +92,17 @@ struct Worker {
     solutions: Solutions,
 }
 
+impl Worker {
+    fn tallies(&mut self) -> [&mut Tally; 4] {
+        [
+            self.sight.tally(),
+            &mut self.smell.tally,
+            &mut self.decide.tally,
+            &mut self.steer.tally,
+        ]
+    }
+}
+
 impl AsMut<Solutions> for Worker {
     fn as_mut(&mut self) -> &mut Solutions {
         &mut self.solutions
@@ -107,6 +122,12 @@ struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
+    /// The kinds of the monsters in these rows.
+    fn kinds_of(&self, rows: &[i32]) -> impl ExactSizeIterator<Item = u8> {
+        rows.iter()
+            .map(|&row| self.columns.tag(row as usize).kind())
+    }
+
     /// The columns, for a loop to keep in registers.
     #[inline(always)]
     fn rows(&self) -> Columns<&'a [i32]> {

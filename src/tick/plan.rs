@@ -1,11 +1,11 @@
 //! Queues this tick's requests for routes, and solves those that the budget admits as one batch.
 
 use super::FastHorde;
-use crate::profile::Counters;
+use crate::profile::Tally;
 use crate::stage::Stage;
 
 #[inline(never)]
-pub fn run(horde: &mut FastHorde, stage: &mut Stage, counters: &mut Counters) {
+pub fn run(horde: &mut FastHorde, stage: &mut Stage, tally: &mut Tally) {
     let FastHorde {
         jobs, batch, crew, ..
     } = horde;
@@ -13,5 +13,9 @@ pub fn run(horde: &mut FastHorde, stage: &mut Stage, counters: &mut Counters) {
     stage.admit_jobs(&mut crew.leader().outbox.search, jobs);
     let ends = jobs.iter().map(|job| (job.from, job.goal.tile()));
     let deliver = |index: usize, legs: &[_]| stage.planner.deliver(&jobs[index], legs);
-    counters.path_searches = batch.solve((&stage.walls, &stage.graph), ends, crew, deliver) as u64;
+    batch.solve((&stage.walls, &stage.graph), ends, crew, deliver);
+    let kinds = batch
+        .searched()
+        .map(|index| stage.kinds[jobs[index].slot as usize]);
+    tally.count(kinds, |work, searches| work.path_searches += searches);
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{FastHorde, Percepts, Scene};
 use crate::grid::{Point, Points};
 use crate::mind::{Dropper, Percept, Sense, State, prefers_scent, sniffs};
-use crate::profile::Counters;
+use crate::profile::Tally;
 use crate::simd::{Isa, List, Simd, dispatch};
 use crate::stage::Stage;
 use crate::store::{Key, Trails};
@@ -30,11 +30,11 @@ pub struct Scratch {
     clear: List<3>,
     /// For each row of the chunk, 1 once it has found its crumb.
     served: Vec<i32>,
-    rays: u64,
+    pub tally: Tally,
 }
 
 #[inline(never)]
-pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counters) {
+pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, tally: &mut Tally) {
     drop_for_players(&mut horde.player_trails, stage);
     if horde.tables.any_leaves_trail {
         drop_for_monsters(horde, stage, isa);
@@ -49,11 +49,13 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
             &mut worker.smell,
         );
     });
-    counters.smell_rays = crew
-        .workers()
-        .map(|worker| std::mem::take(&mut worker.smell.rays))
-        .sum();
-    counters.crumbs = scene.trails.iter().map(|trails| trails.live()).sum();
+    tally.total.crumbs = scene.trails.iter().map(|trails| trails.live()).sum();
+    if !tally.by_kind.is_empty() {
+        for slot in stage.monsters.live_slots() {
+            let crumbs = scene.trails[0].crumbs(slot, stage.tick).count();
+            tally.by_kind[usize::from(stage.kinds[slot])].crumbs += crumbs as u64;
+        }
+    }
 }
 
 fn drop_for_players(trails: &mut Trails, Stage { tick, players, .. }: &Stage) {
@@ -191,7 +193,9 @@ impl Scratch {
 
     #[inline(always)]
     fn cast_scents<S: Simd>(&mut self, simd: S, scene: &Scene) {
-        self.rays += self.scents.len() as u64;
+        let kinds = scene.kinds_of(self.scents.column(0));
+        self.tally
+            .count(kinds, |work, rays| work.smell_rays += rays);
         let (scents, mut clear) = (self.scents.items(), self.clear.refill(self.scents.len()));
         for start in scents.starts(simd) {
             let ([rows, x, y], live) = scents.lanes(simd, start);

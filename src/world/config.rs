@@ -49,6 +49,9 @@ pub struct Execution {
     pub threads: Threads,
     /// Whether the kernels use the CPU's vector instructions, if it has them. On by default.
     pub simd: bool,
+    /// The instruction set to use in place of the best one, for comparing them. If this CPU lacks
+    /// it, or `simd` is off, the kernels take the scalar path.
+    pub instruction_set: Option<InstructionSet>,
     /// Which implementation runs the tick.
     pub engine: Engine,
 }
@@ -58,6 +61,7 @@ impl Default for Execution {
         Self {
             threads: Threads::default(),
             simd: true,
+            instruction_set: None,
             engine: Engine::default(),
         }
     }
@@ -87,15 +91,54 @@ pub enum Engine {
     Reference,
 }
 
+/// The instructions that the kernels are compiled for. All give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InstructionSet {
+    /// One lane, on any CPU.
+    Scalar,
+    /// Eight lanes, on x86-64.
+    Avx2,
+    /// Sixteen lanes, on x86-64.
+    Avx512,
+    /// Four lanes, on 64-bit Arm.
+    Neon,
+}
+
+impl InstructionSet {
+    /// The name that `--simd` and results use: `"off"`, `"avx2"`, `"avx512"` or `"neon"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scalar => "off",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+        }
+    }
+
+    /// Whether this build can use it on this CPU.
+    pub fn is_available(self) -> bool {
+        self == Self::Scalar || self.name() == Isa::choose(true).name()
+    }
+}
+
 impl Execution {
+    fn isa(&self) -> Isa {
+        let is_wide = |set: InstructionSet| set != InstructionSet::Scalar && set.is_available();
+        Isa::choose(self.simd && self.instruction_set.is_none_or(is_wide))
+    }
+
     /// The instructions that the kernels will use: `"avx2"`, `"neon"` or `"off"`.
     pub fn simd_name(&self) -> &'static str {
-        Isa::choose(self.simd && self.engine == Engine::Fast).name()
+        match self.engine {
+            Engine::Fast => self.isa().name(),
+            Engine::Reference => InstructionSet::Scalar.name(),
+        }
     }
 
     /// Runs `work` on this execution's threads or, if it is not `large`, on the calling one.
     pub(crate) fn run<R: Send>(&self, large: bool, work: impl FnOnce(Means) -> R + Send) -> R {
-        let isa = Isa::choose(self.simd);
+        let isa = self.isa();
         let threads = match &self.threads {
             _ if !large || self.engine == Engine::Reference => 1,
             Threads::One => 1,

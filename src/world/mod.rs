@@ -12,7 +12,7 @@ mod read;
 mod snapshot;
 
 pub use clock::Advance;
-pub use config::{Config, Engine, Execution, Threads};
+pub use config::{Config, Engine, Execution, InstructionSet, Threads};
 pub use hash::first_difference;
 pub use read::{KindId, MonsterInfo, Monsters};
 
@@ -20,7 +20,7 @@ use crate::engine::Horde;
 use crate::grid::Walls;
 use crate::mind::{Bestiary, Event, Outbox, TrailRule, ticks};
 use crate::nav::Graph;
-use crate::profile::{Phase, Stopwatch, TickProfile};
+use crate::profile::{Stopwatch, TickProfile};
 use crate::reference::PlainHorde;
 use crate::stage::Stage;
 use crate::store::Cached;
@@ -117,13 +117,15 @@ impl World {
         watch.start();
         stage.tick += 1;
         let large = stage.monsters.len() >= FEWEST_FOR_THREADS;
-        self.execution
-            .run(large, |means| horde.step(stage, means, watch));
+        self.execution.run(large, |means| {
+            watch.lap_overhead();
+            horde.step(stage, means, watch);
+        });
         stage.players.end_tick();
         stage.monsters.end_tick();
         self.events.extend(stage.notices.drain(..).map(Event::from));
         self.view.invalidate();
-        watch.lap(Phase::Steer);
+        watch.lap_overhead();
     }
 
     /// How many ticks have run.
@@ -141,6 +143,12 @@ impl World {
     /// What the last tick cost.
     pub fn profile(&self) -> &TickProfile {
         &self.watch.profile
+    }
+
+    /// Whether later ticks fill [`TickProfile::counters_by_kind`]. It slows them a little, and is
+    /// off at first.
+    pub fn count_work_by_kind(&mut self, on: bool) {
+        self.watch.kinds = if on { self.config.kinds.len() } else { 0 };
     }
 
     /// What this world simulates.

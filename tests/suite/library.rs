@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use hordekeep::{Config, ErrorKind, EventKind, Execution, Kind, Level, Phase, State, World};
+use hordekeep::{Config, ErrorKind, EventKind, Execution, Kind, Level, State, World};
 
 use crate::engines::{assert_same, fast, reference};
 
@@ -82,22 +82,6 @@ fn frame_time_becomes_whole_ticks_and_a_fraction() {
         assert!(*after != before && halfway.abs_diff_eq(after.midpoint(before), 1e-5));
     }
     assert_eq!(framed.advance(Duration::MAX).ticks, 15);
-}
-
-#[test]
-fn the_phases_add_up_to_the_tick() {
-    let mut world = hall();
-    world.step();
-    let profile = world.profile();
-    assert!(
-        Phase::ALL
-            .iter()
-            .all(|&phase| profile.time(phase) > Duration::ZERO)
-    );
-    assert_eq!(
-        (profile.counters().feeler_rays, profile.counters().crumbs),
-        (18, 1)
-    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod cli;
 mod cli_conflicts;
 mod cli_input;
 mod cli_measure;
+mod counters;
 mod engines;
 mod levels;
 mod library;

@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::{FastHorde, Percepts, Scene, VectorColumn};
 use crate::grid::angle;
 use crate::mind::{Percept, Sense};
-use crate::profile::Counters;
+use crate::profile::Tally;
 use crate::simd::{Floats, Isa, List, Mask, Simd, Vectors, dispatch, prefetch_at};
 use crate::stage::Stage;
 use crate::store::Key;
@@ -27,16 +27,18 @@ pub struct Scratch {
     winners: Winners,
 }
 
+impl Scratch {
+    pub fn tally(&mut self) -> &mut Tally {
+        &mut self.nearest.tally
+    }
+}
+
 #[inline(never)]
-pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counters) {
+pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
     let (scene, chunks, crew) = horde.survey(stage, isa);
     crew.share(chunks, |worker, (rows, found)| {
         look(&scene, rows, &mut Percepts::new(found), &mut worker.sight);
     });
-    counters.sight_rays = crew
-        .workers()
-        .map(|worker| std::mem::take(&mut worker.sight.nearest.rays))
-        .sum();
 }
 
 fn look(scene: &Scene, rows: Range<usize>, percepts: &mut Percepts, scratch: &mut Scratch) {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::grid::Points;
 use crate::mind::Sense;
+use crate::profile::Tally;
 use crate::simd::{Isa, List, MAX_LANES, Simd, abreast, abreast_mut, dispatch};
 use crate::store::Key;
 use crate::tick::{CHUNK, Scene};
@@ -51,7 +52,7 @@ pub struct Nearest {
     pub pairs: List<2>,
     /// Those found clear, with their squared lengths.
     clear: List<3>,
-    pub rays: u64,
+    pub tally: Tally,
 }
 
 impl Default for Nearest {
@@ -62,7 +63,7 @@ impl Default for Nearest {
             subject: vec![0; CHUNK + MAX_LANES],
             pairs: List::default(),
             clear: List::default(),
-            rays: 0,
+            tally: Tally::default(),
         }
     }
 }
@@ -83,7 +84,9 @@ impl Nearest {
     /// Casts the pairs' rays, and empties the list.
     #[inline(never)]
     pub fn cast(&mut self, scene: &Scene, purpose: Purpose) {
-        self.rays += self.pairs.len() as u64;
+        let kinds = scene.kinds_of(self.pairs.column(0));
+        self.tally
+            .count(kinds, |work, rays| work.sight_rays += rays);
         cast_pairs(
             scene.isa,
             scene,

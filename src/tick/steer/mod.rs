@@ -9,9 +9,9 @@ mod window;
 use super::tables::Tables;
 use super::{CHUNK, FastHorde, VectorColumn};
 use crate::grid::{Points, Walls};
-use crate::mind::motion::HEADING_BIAS;
-use crate::profile::Counters;
-use crate::simd::{Ints, Isa, Items, List, Simd, Vectors, dispatch};
+use crate::mind::motion::{FEELERS, HEADING_BIAS};
+use crate::profile::Tally;
+use crate::simd::{Ints, Isa, Items, List, Simd, Vectors, dispatch, set_lanes};
 use crate::stage::Stage;
 use crate::store::{Columns, Tag, UNCUT};
 pub use alone::cast_feelers;
@@ -20,7 +20,7 @@ pub use window::REACH as WINDOW_REACH;
 use window::Window;
 
 #[inline(never)]
-pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counters) {
+pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa) {
     let FastHorde {
         rows,
         tables,
@@ -28,7 +28,6 @@ pub fn run(horde: &mut FastHorde, stage: &Stage, isa: Isa, counters: &mut Counte
         crew,
         ..
     } = horde;
-    counters.feeler_rays = 6 * rows.len() as u64;
     let pushes = findings.chunks(rows);
     let mut columns = rows.writable();
     let chunks = pushes.map(|(rows, pushes)| (rows.len(), columns.split_off(CHUNK), pushes));
@@ -55,6 +54,7 @@ pub struct Scratch {
     uncut: List<3>,
     /// The index of each row whose feelers are long.
     far_feelers: List<1>,
+    pub tally: Tally,
 }
 
 /// One task.
@@ -152,13 +152,31 @@ impl Chunk<'_> {
     fn feel_near<S: Simd>(&self, simd: S, index: usize, scratch: &mut Scratch) {
         let length = feeler_length(self.tables, self.tags(simd, index));
         let heading = scratch.heading.lanes(simd, index);
-        let felt = feelers::feel::<S, false>(&self.window(simd, index), heading, length);
+        let window = self.window(simd, index);
+        if !window.is_open() {
+            let casts = length.le(window::NARROW) & simd.before(index, self.len);
+            let rows = set_lanes(casts.bits()).map(|lane| index + lane);
+            self.count_feelers(rows, casts.bits().count_ones() as usize, &mut scratch.tally);
+        }
+        let felt = feelers::feel::<S, false>(&window, heading, length);
         scratch.walls_felt.store(index, felt);
+    }
+
+    #[inline(always)]
+    fn count_feelers(&self, rows: impl Iterator<Item = usize>, len: usize, tally: &mut Tally) {
+        tally.total.feeler_rays += FEELERS * len as u64;
+        if !tally.by_kind.is_empty() {
+            for row in rows {
+                tally.by_kind[usize::from(self.columns.tag(row).kind())].feeler_rays += FEELERS;
+            }
+        }
     }
 
     #[inline(always)]
     fn feel_far<S: Simd>(&self, simd: S, scratch: &mut Scratch) {
         let (rows, columns) = (scratch.far_feelers.items(), &self.columns);
+        let indices = rows.iter().map(|[index]| index as usize);
+        self.count_feelers(indices, rows.len(), &mut scratch.tally);
         for start in rows.starts(simd) {
             let ([indices], live) = rows.lanes(simd, start);
             let (x, y) = (indices.gather(columns.x), indices.gather(columns.y));
