@@ -17,7 +17,7 @@ const PINNED: [(&str, u32, u64); 8] = [
     ("pileup", 150, 0x3fa1_50c4_a52a_4159),
     ("pathstorm", 200, 0x855d_b3bd_d8be_5b7b),
     ("churn", 200, 0x38de_ea9f_d2e8_971e),
-    ("war", 150, 0x68e0_4252_1988_07a0),
+    ("war", 150, 0x75db_6ade_4f54_3d11),
     ("demo", 3_600, 0x16d2_6292_10f7_5d16),
 ];
 

@@ -46,6 +46,12 @@ impl Rings {
         self.places.get(slot).copied().unwrap_or(0)
     }
 
+    /// The first bearing and the count of the chasers that have surrounded someone, as one word.
+    pub fn round(&self, owner: Key) -> u16 {
+        let ring = self.rings[usize::from(owner.is_player())].get(owner.slot());
+        ring.map_or(0, |&(first, count)| u16::from_le_bytes([first, count]))
+    }
+
     /// Forgets whoever had this slot before.
     pub fn vacate(&mut self, owner: Key) {
         if let Some(ring) = self.rings[usize::from(owner.is_player())].get_mut(owner.slot()) {

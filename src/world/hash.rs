@@ -16,8 +16,8 @@ impl Hasher {
 }
 
 impl World {
-    /// A fingerprint of the state: the walls, the monsters, the players, their trails, the routes
-    /// and the queue for them. It is the same on any machine and any
+    /// A fingerprint of the state: the walls, the monsters, the players, their trails, the rings of
+    /// chasers, the routes and the queue for them. It is the same on any machine and any
     /// [`Execution`](crate::Execution), so it can show that two peers of a game are in step. The
     /// kinds and the waypoints are not in it, and show only once they have changed the state.
     pub fn hash(&self) -> u64 {
@@ -35,7 +35,7 @@ impl World {
                 stage.players.previous(id.slot()),
             );
             let words = [
-                id.number(),
+                self.ring_word(Key::player(id.slot())) << 48 | id.number(),
                 place(at),
                 place(previous),
                 self.trail_hash(Key::player(id.slot())),
@@ -83,7 +83,12 @@ impl World {
                 "orders",
                 u64::from(memory.steady_until) << 1 | u64::from(memory.is_diverted),
             ),
-            ("place", intent.place.into()),
+            (
+                "place",
+                self.ring_word(Key::monster(memory.id.slot())) << 16
+                    | u64::from(self.stage.rings.place(memory.id.slot())) << 8
+                    | u64::from(intent.place),
+            ),
             ("timer", memory.timer.into()),
             ("cooldown", memory.ready.into()),
             (
@@ -104,6 +109,10 @@ impl World {
             ("facing", halves([body.facing as i16, intent.spin])),
             ("trail", self.trail_hash(Key::monster(memory.id.slot()))),
         ]
+    }
+
+    fn ring_word(&self, owner: Key) -> u64 {
+        self.stage.rings.round(owner).into()
     }
 
     fn hash_walls(&self, hasher: &mut Hasher) {
