@@ -34,67 +34,32 @@
 //! | `scenario` | Scenario files, the built-in scenarios and their bots |
 //! | `cli` (default) | Both, and the command-line tool. A game turns it off |
 
-mod crew;
-mod engine;
-mod error;
+mod base;
+mod fast;
 mod grid;
-mod inspect;
-mod kernels;
+#[doc(hidden)]
+pub mod internals;
 mod level;
-pub mod limits;
-mod mind;
+mod model;
 mod nav;
-mod plan;
-mod profile;
-mod random;
 mod reference;
+mod rules;
 #[cfg(feature = "scenario")]
 mod scenario;
+mod sim;
 mod simd;
-mod stage;
-mod store;
-mod text;
-mod tick;
 mod world;
 
-pub use error::{Error, ErrorKind, Result};
+pub use base::{
+    Counters, Error, ErrorKind, MonsterId, Phase, PlayerId, Result, Target, TickProfile, limits,
+};
 pub use glam::Vec2;
 pub use level::{Level, LoadOptions};
-pub use mind::kind::{Guess, Kind, Personality, Pursuit};
-pub use mind::{Event, EventKind, State, TICKS_PER_SECOND};
-pub use profile::{Counters, Phase, TickProfile};
+pub use model::kind::{Guess, Kind, Personality, Pursuit};
+pub use model::{Event, EventKind, State, TICKS_PER_SECOND};
 #[cfg(feature = "scenario")]
 pub use scenario::{Scenario, Simulation};
-pub use store::{MonsterId, PlayerId, Target};
 pub use world::{
     Advance, Config, Engine, Execution, InstructionSet, KindId, MonsterInfo, Monsters, Threads,
     World,
 };
-
-/// What the tests, the benchmarks and the tool reach past the public API. It may change in any release.
-#[doc(hidden)]
-pub mod internals {
-    pub use crate::grid::{Point, Walls};
-    pub use crate::level::{ScenQuery, level_from_bytes, read_scen, scen_from_bytes};
-    pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
-    pub use crate::random::Random;
-    pub use crate::reference::Tiles;
-    #[cfg(feature = "scenario")]
-    pub use crate::scenario::{
-        free_place, largest_crowd, map_file, noises, origin, parse_count, placed_monsters,
-        reinforce, stated_monsters,
-    };
-    #[cfg(feature = "cli")]
-    pub use crate::text::{read_bytes, read_text};
-    pub use crate::world::first_difference;
-
-    /// Exact places and tallies, read from a level or a world.
-    pub mod inspect {
-        pub use crate::inspect::*;
-    }
-
-    /// The kernels on their own, for benchmarks.
-    pub mod kernels {
-        pub use crate::kernels::*;
-    }
-}

@@ -29,8 +29,10 @@ pub fn directions<S: Simd>(angle: Ints<S>) -> Vectors<S> {
     let cos = (((xx * (1.0 / 40320.0) - 1.0 / 720.0) * xx + 1.0 / 24.0) * xx - 0.5) * xx + 1.0;
     let (vertical, backward) = (axis.has_bit(0), axis.has_bit(1));
     Vectors::new(
-        vertical.floats(sin, cos).negate_if(vertical ^ backward),
-        vertical.floats(cos, sin).negate_if(backward),
+        vertical
+            .select_floats(sin, cos)
+            .negate_if(vertical ^ backward),
+        vertical.select_floats(cos, sin).negate_if(backward),
     )
 }
 
@@ -43,9 +45,9 @@ pub fn angles<S: Simd>(way: Vectors<S>) -> Ints<S> {
     let ss = slope * slope;
     let steps = ((((ss * 217.32 - 887.97) * ss + 1878.94) * ss - 3445.15) * ss + 10428.98) * slope;
     let octant = (steps + 0.5).truncate();
-    let quadrant = y.gt(x).ints(-octant + TURN / 4, octant);
-    let half = way.x.lt(0.0).ints(-quadrant + TURN / 2, quadrant);
-    way.y.lt(0.0).ints(-half, half)
+    let quadrant = y.gt(x).select_ints(-octant + TURN / 4, octant);
+    let half = way.x.lt(0.0).select_ints(-quadrant + TURN / 2, quadrant);
+    way.y.lt(0.0).select_ints(-half, half)
 }
 
 /// [`directions`] for one angle.

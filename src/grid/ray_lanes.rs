@@ -37,7 +37,7 @@ impl<S: Simd> Points<S> {
 
     #[inline(always)]
     fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
-        let (x, y) = (mask.ints(yes.x, no.x), mask.ints(yes.y, no.y));
+        let (x, y) = (mask.select_ints(yes.x, no.x), mask.select_ints(yes.y, no.y));
         Self { x, y }
     }
 }
@@ -102,7 +102,7 @@ impl Walls {
         let (mut entry, mut clear, mut walking) = (origin, active, active);
         while walking.any() {
             let last = rows_left.eq(0);
-            let exit = Run::at(last.floats(end, numerator / denominator));
+            let exit = Run::at(last.select_floats(end, numerator / denominator));
             let tiles = offset.gather_bytes(self.bytes()) >> shift;
             let hit = !(tiles & entry.through(exit)).eq(0);
             clear = clear & !(hit & walking);

@@ -9,8 +9,8 @@ mod tests;
 use std::path::Path;
 
 pub use self::read::scen::{ScenQuery, read_scen, scen_from_bytes};
+use crate::base::text::{read_bytes, tidy_text};
 use crate::grid::{Point, Walls};
-use crate::text::{read_bytes, tidy_text};
 use crate::{Error, Result, limits};
 
 /// The walls of a world, and the places that its monsters patrol between.

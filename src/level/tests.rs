@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::Level;
+use crate::base::{Random, mix};
 use crate::grid::{Tile, Walls};
 use crate::limits;
-use crate::random::{Random, mix};
 
 /// The walking distance of each tile that can be reached from one of `starts`.
 fn flood(walls: &Walls, starts: impl IntoIterator<Item = Tile>) -> HashMap<Tile, u32> {

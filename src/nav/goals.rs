@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::nodes::{NONE, Slot};
 use super::placement::cell_counts;
 use super::{CELL, Graph, Search, key};
+use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
-use crate::random::Random;
 
 #[derive(Clone, Copy, Debug)]
 struct Goal {

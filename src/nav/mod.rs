@@ -12,6 +12,7 @@ mod landmarks;
 mod nearest;
 mod nodes;
 mod placement;
+mod planner;
 mod queue;
 mod route;
 mod scan;
@@ -22,6 +23,7 @@ mod tests;
 mod visits;
 
 pub use graph::Graph;
+pub use planner::{Batch, Job, Planner, Route, RouteCommand, RouteRequest, Solutions};
 pub use search::Search;
 pub use straighten::straighten;
 

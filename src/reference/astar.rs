@@ -5,11 +5,11 @@ use std::collections::{BinaryHeap, HashMap};
 
 use crate::grid::Tile;
 use crate::nav::{cost, key};
-use crate::stage::Stage;
+use crate::sim::SimState;
 
 /// The end of each leg from one tile to another that is connected to it.
-pub fn route(stage: &Stage, from: Tile, to: Tile) -> Vec<Tile> {
-    let (graph, walls) = (&stage.graph, &stage.walls);
+pub fn route(sim: &SimState, from: Tile, to: Tile) -> Vec<Tile> {
+    let (graph, walls) = (&sim.graph, &sim.walls);
     if walls.box_is_floor(from, to) {
         return vec![to];
     }

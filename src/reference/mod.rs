@@ -13,18 +13,17 @@ use std::collections::VecDeque;
 
 pub use tiles::Tiles;
 
-use crate::engine::{Glimpse, Horde, Means, is_within};
+use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
 use crate::grid::{Point, Tile};
-use crate::mind::motion::FEELERS;
-use crate::mind::{Crumb, Dropper, Mind, Monster, Outbox, Percept};
-use crate::profile::{Counters, Phase, Stopwatch, Tally};
-use crate::stage::Stage;
-use crate::store::Key;
+use crate::model::motion::FEELERS;
+use crate::model::{Crumb, DropSchedule, Monster, Percept};
+use crate::rules::Agent;
+use crate::sim::{Backend, ExecContext, MonsterSummary, Outbox, SimState, is_within};
 use buckets::Buckets;
 
 /// Monsters as an array of structs, by slot.
 #[derive(Clone)]
-pub struct PlainHorde {
+pub struct ReferenceBackend {
     actors: Vec<Option<Actor>>,
     /// Each slot's crumbs, newest first: the monsters', then the players'.
     trails: [Vec<Option<Trail>>; 2],
@@ -44,18 +43,18 @@ struct Actor {
 
 #[derive(Clone)]
 struct Trail {
-    dropper: Dropper,
+    schedule: DropSchedule,
     crumbs: VecDeque<Crumb>,
 }
 
-impl PlainHorde {
-    pub fn new(stage: &Stage) -> Self {
+impl ReferenceBackend {
+    pub fn new(sim: &SimState) -> Self {
         Self {
             actors: Vec::new(),
             trails: Default::default(),
-            tiles: Tiles::new(&stage.walls),
-            monster_buckets: Buckets::new(&stage.walls, 4),
-            player_buckets: Buckets::new(&stage.walls, 16),
+            tiles: Tiles::new(&sim.walls),
+            monster_buckets: Buckets::new(&sim.walls, 4),
+            player_buckets: Buckets::new(&sim.walls, 16),
             outbox: Outbox::default(),
         }
     }
@@ -71,7 +70,7 @@ impl PlainHorde {
         self.actors.iter().flatten().map(|actor| &actor.monster)
     }
 
-    fn crumbs(&self, owner: Key) -> impl Iterator<Item = &Crumb> {
+    fn crumbs(&self, owner: TargetKey) -> impl Iterator<Item = &Crumb> {
         let trail = self.trails[usize::from(owner.is_player())].get(owner.slot());
         trail.into_iter().flatten().flat_map(|trail| &trail.crumbs)
     }
@@ -91,27 +90,27 @@ impl PlainHorde {
     }
 
     #[inline(never)]
-    fn index(&mut self, stage: &Stage) {
+    fn index(&mut self, sim: &SimState) {
         let monsters = self.actors.iter().flatten().map(|actor| &actor.monster);
         self.monster_buckets
             .fill(monsters.map(|monster| (monster.memory.id.slot(), monster.body.at)));
-        let players = &stage.players;
+        let players = &sim.players;
         self.player_buckets.fill(
             players
-                .roster
+                .slots
                 .live_slots()
                 .map(|slot| (slot, players.at(slot))),
         );
     }
 
     #[inline(never)]
-    fn sight(&mut self, stage: &Stage, tally: &mut Tally) {
+    fn sight(&mut self, sim: &SimState, tally: &mut Tally) {
         self.survey(
-            |horde, Actor { monster, .. }| {
+            |backend, Actor { monster, .. }| {
                 let mut work = Counters::default();
                 let rays = &mut work.sight_rays;
-                let seen = horde.look(monster, stage, rays);
-                let percept = seen.or_else(|| horde.listen(monster, stage, rays));
+                let seen = backend.look(monster, sim, rays);
+                let percept = seen.or_else(|| backend.listen(monster, sim, rays));
                 tally.add(monster.kind, work);
                 percept
             },
@@ -120,16 +119,16 @@ impl PlainHorde {
     }
 
     #[inline(never)]
-    fn smell(&mut self, stage: &Stage, tally: &mut Tally) {
-        tally.total.crumbs = self.age_trails(stage);
+    fn smell(&mut self, sim: &SimState, tally: &mut Tally) {
+        tally.total.crumbs = self.age_trails(sim);
         self.survey(
-            |horde, actor| {
+            |backend, actor| {
                 let (mut work, kind) = (Counters::default(), actor.monster.kind);
-                let scent = horde.sniff(actor, stage, &mut work.smell_rays);
+                let scent = backend.sniff(actor, sim, &mut work.smell_rays);
                 tally.add(kind, work);
                 if let Some(work) = tally.by_kind.get_mut(usize::from(kind)) {
-                    let owner = Key::monster(actor.monster.memory.id.slot());
-                    work.crumbs += horde.crumbs(owner).count() as u64;
+                    let owner = TargetKey::monster(actor.monster.memory.id.slot());
+                    work.crumbs += backend.crumbs(owner).count() as u64;
                 }
                 scent.or(actor.percept)
             },
@@ -138,7 +137,7 @@ impl PlainHorde {
     }
 
     #[inline(never)]
-    fn decide(&mut self, stage: &Stage, outbox: &mut Outbox) {
+    fn decide(&mut self, sim: &SimState, outbox: &mut Outbox) {
         for slot in 0..self.actors.len() {
             // The rules ask only where a monster's own target is, or the one that it now senses.
             let Some(actor) = &self.actors[slot] else {
@@ -148,64 +147,64 @@ impl PlainHorde {
                 .percept
                 .map(|percept| percept.target)
                 .or(actor.monster.intent.target);
-            let target = target.filter(|key| !key.is_player() && stage.is_alive(*key));
+            let target = target.filter(|key| !key.is_player() && sim.is_alive(*key));
             let body = target.map_or(actor.monster.body, |key| self.monster(key.slot()).body);
             if let Some(actor) = &mut self.actors[slot] {
-                Mind::new(stage, &mut actor.monster, outbox).think(actor.percept, &|_| body);
+                Agent::new(sim, &mut actor.monster, outbox).think(actor.percept, &|_| body);
             }
         }
     }
 
     #[inline(never)]
-    fn plan(stage: &mut Stage, outbox: &mut Outbox, tally: &mut Tally) {
+    fn plan(sim: &mut SimState, outbox: &mut Outbox, tally: &mut Tally) {
         let mut jobs = Vec::new();
-        stage.collect([&mut *outbox].into_iter());
-        stage.admit_jobs(&mut outbox.search, &mut jobs);
+        sim.collect([&mut *outbox].into_iter());
+        sim.admit_jobs(&mut outbox.search, &mut jobs);
         for job in &jobs {
-            let legs = astar::route(stage, job.from, job.goal.tile());
-            stage.planner.deliver(job, &legs);
+            let legs = astar::route(sim, job.from, job.goal.tile());
+            sim.planner.deliver(job, &legs);
         }
-        let kinds = jobs.iter().map(|job| stage.kinds[job.slot as usize]);
+        let kinds = jobs.iter().map(|job| sim.kind_by_slot[job.slot as usize]);
         tally.count(kinds, |work, searches| work.path_searches += searches);
     }
 
     #[inline(never)]
-    fn separate(&mut self, stage: &Stage) {
+    fn separate(&mut self, sim: &SimState) {
         self.survey(
-            |horde, actor| horde.crowding(&actor.monster, stage),
+            |backend, actor| backend.crowding(&actor.monster, sim),
             |actor, crowding| actor.crowding = crowding,
         );
     }
 
     #[inline(never)]
-    fn steer(&mut self, stage: &Stage) {
+    fn steer(&mut self, sim: &SimState) {
         for actor in self.actors.iter_mut().flatten() {
-            let traits = &stage.bestiary[actor.monster.kind];
-            movement::advance(&mut actor.monster, traits, &actor.crowding, &self.tiles);
+            let params = &sim.kinds[actor.monster.kind];
+            movement::advance(&mut actor.monster, params, &actor.crowding, &self.tiles);
         }
     }
 }
 
-impl Horde for PlainHorde {
-    fn step(&mut self, stage: &mut Stage, _means: Means, watch: &mut Stopwatch) {
+impl Backend for ReferenceBackend {
+    fn step(&mut self, sim: &mut SimState, _exec: ExecContext, watch: &mut Stopwatch) {
         let mut outbox = std::mem::take(&mut self.outbox);
-        self.index(stage);
+        self.index(sim);
         watch.lap(Phase::Index);
-        self.sight(stage, watch.tally());
+        self.sight(sim, watch.tally());
         watch.lap(Phase::Sight);
-        self.smell(stage, watch.tally());
+        self.smell(sim, watch.tally());
         watch.lap(Phase::Smell);
-        self.decide(stage, &mut outbox);
+        self.decide(sim, &mut outbox);
         watch.lap(Phase::Decide);
-        Self::plan(stage, &mut outbox, watch.tally());
+        Self::plan(sim, &mut outbox, watch.tally());
         watch.lap(Phase::Plan);
-        self.separate(stage);
+        self.separate(sim);
         watch.lap(Phase::Separate);
-        self.steer(stage);
+        self.steer(sim);
         watch.lap(Phase::Steer);
         self.outbox = outbox;
         // This engine skips nobody.
-        let kinds = stage.monsters.live_slots().map(|slot| stage.kinds[slot]);
+        let kinds = sim.monsters.live_slots().map(|slot| sim.kind_by_slot[slot]);
         let work = Counters {
             decisions: 1,
             feeler_rays: FEELERS,
@@ -236,7 +235,7 @@ impl Horde for PlainHorde {
         self.insert(monster);
     }
 
-    fn glimpse_all(&self, _stage: &Stage, visit: &mut dyn FnMut(Glimpse)) {
+    fn for_each_summary(&self, _stage: &SimState, visit: &mut dyn FnMut(MonsterSummary)) {
         for &Monster {
             kind,
             body,
@@ -244,7 +243,7 @@ impl Horde for PlainHorde {
             memory,
         } in self.monsters()
         {
-            visit(Glimpse {
+            visit(MonsterSummary {
                 slot: memory.id.slot(),
                 kind,
                 state: intent.state,
@@ -256,7 +255,7 @@ impl Horde for PlainHorde {
     fn edit_within(
         &mut self,
         corners: [Point; 2],
-        _stage: &Stage,
+        _stage: &SimState,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
         let monsters = self
@@ -269,20 +268,20 @@ impl Horde for PlainHorde {
             .for_each(edit);
     }
 
-    fn open_trail(&mut self, owner: Key, dropper: Dropper, crumbs: &[Crumb]) {
+    fn open_trail(&mut self, owner: TargetKey, schedule: DropSchedule, crumbs: &[Crumb]) {
         let trails = &mut self.trails[usize::from(owner.is_player())];
         trails.resize(trails.len().max(owner.slot() + 1), None);
         trails[owner.slot()] = Some(Trail {
-            dropper,
+            schedule,
             crumbs: crumbs.iter().copied().collect(),
         });
     }
 
-    fn close_trail(&mut self, owner: Key, _now: u32) {
+    fn close_trail(&mut self, owner: TargetKey, _now: u32) {
         self.trails[usize::from(owner.is_player())][owner.slot()] = None;
     }
 
-    fn trail(&self, owner: Key, _now: u32) -> Vec<Crumb> {
+    fn trail(&self, owner: TargetKey, _now: u32) -> Vec<Crumb> {
         self.crumbs(owner).copied().collect()
     }
 
@@ -290,9 +289,9 @@ impl Horde for PlainHorde {
         self.tiles.set(tile, wall);
     }
 
-    fn prepare(&mut self, _stage: &Stage, _means: Means) {}
+    fn prepare(&mut self, _stage: &SimState, _exec: ExecContext) {}
 
-    fn boxed_clone(&self) -> Box<dyn Horde> {
+    fn boxed_clone(&self) -> Box<dyn Backend> {
         Box::new(self.clone())
     }
 }

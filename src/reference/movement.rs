@@ -4,12 +4,11 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{PlainHorde, Tiles};
+use super::{ReferenceBackend, Tiles};
 use crate::grid::{Point, TILE, angle};
-use crate::mind::motion::*;
-use crate::mind::{Gait, Intent, Monster, Traits};
-use crate::stage::Stage;
-use crate::store::Players;
+use crate::model::motion::*;
+use crate::model::{Gait, Intent, KindParams, Monster, Players};
+use crate::sim::SimState;
 
 /// What the bodies that overlap a monster do to it.
 #[derive(Clone, Default)]
@@ -19,9 +18,9 @@ pub struct Crowding {
     press: i32,
 }
 
-impl PlainHorde {
-    pub(super) fn crowding(&self, monster: &Monster, stage: &Stage) -> Crowding {
-        let (at, radius) = (monster.body.at, stage.bestiary[monster.kind].radius);
+impl ReferenceBackend {
+    pub(super) fn crowding(&self, monster: &Monster, sim: &SimState) -> Crowding {
+        let (at, radius) = (monster.body.at, sim.kinds[monster.kind].radius);
         let (toward, _) = split(at.offset_to(monster.intent.aim));
         let back = if monster.intent.gait == Gait::Flee {
             toward
@@ -43,7 +42,7 @@ impl PlainHorde {
         self.monster_buckets
             .near(at, radius + 0.5 * TILE as f32, |slot, other| {
                 stacked |= slot != monster.memory.id.slot()
-                    && add(other, stage.bestiary[stage.kinds[slot]].radius);
+                    && add(other, sim.kinds[sim.kind_by_slot[slot]].radius);
             });
         self.player_buckets
             .near(at, radius + Players::RADIUS, |_, other| {
@@ -52,33 +51,33 @@ impl PlainHorde {
         for _ in 0..on_players + i32::from(stacked) {
             crowding.push = crowding
                 .push
-                .wrapping_add(unstacking_push(stage.random_for(monster.memory.id)).into());
+                .wrapping_add(unstacking_push(sim.random_for(monster.memory.id)).into());
         }
         crowding
     }
 }
 
 /// Moves and turns a monster by one tick.
-pub fn advance(monster: &mut Monster, traits: &Traits, crowding: &Crowding, tiles: &Tiles) {
+pub fn advance(monster: &mut Monster, params: &KindParams, crowding: &Crowding, tiles: &Tiles) {
     let (at, gait) = (monster.body.at, monster.intent.gait);
     let offset = at.offset_to(monster.intent.aim);
     let velocity = monster.body.step().as_vec2();
-    let wish = wish(monster, traits, offset);
+    let wish = wish(monster, params, offset);
     let feeler = if gait == Gait::Flee {
-        traits.flee_feeler
+        params.flee_feeler
     } else {
-        traits.feeler
+        params.feeler
     };
     let walls_felt = feel(tiles, at, split(velocity + wish * HEADING_BIAS).0, feeler);
     let wanted = at_most(
         blend(monster.intent, wish, walls_felt, crowding),
-        traits.run,
+        params.run,
     );
     let step = slide(
         tiles,
         at,
-        velocity + at_most(wanted - velocity, traits.run * ACCELERATION),
-        traits.radius,
+        velocity + at_most(wanted - velocity, params.run * ACCELERATION),
+        params.radius,
     );
 
     let body = &mut monster.body;
@@ -88,31 +87,32 @@ pub fn advance(monster: &mut Monster, traits: &Traits, crowding: &Crowding, tile
         Gait::Stand | Gait::Wait => monster.intent.spin.into(),
         _ if offset.length() <= TOO_NEAR_TO_FACE => monster.intent.spin.into(),
         _ => i32::from(angle::angle(offset).wrapping_sub(body.facing) as i16)
-            .clamp(-traits.turn, traits.turn),
+            .clamp(-params.turn, params.turn),
     };
     body.facing = body.facing.wrapping_add(turn as u16);
 }
 
-fn wish(monster: &Monster, traits: &Traits, offset: Vec2) -> Vec2 {
+fn wish(monster: &Monster, params: &KindParams, offset: Vec2) -> Vec2 {
     let (toward, distance) = split(offset);
     let seek = |top: f32| ((distance - STOP_SHORT) * APPROACH).clamp(0.0, top);
     let pace = match monster.intent.gait {
         Gait::Stand | Gait::Wait | Gait::Face => 0.0,
-        Gait::Walk => seek(traits.walk),
-        Gait::Run => seek(traits.run),
+        Gait::Walk => seek(params.walk),
+        Gait::Run => seek(params.run),
         Gait::Engage | Gait::Surround => {
-            let closing = (distance - traits.reach) * APPROACH + traits.run;
-            let backing = (traits.keep_distance - distance) * APPROACH;
-            closing.clamp(0.0, traits.run) - backing.clamp(0.0, traits.run)
+            let closing = (distance - params.reach) * APPROACH + params.run;
+            let backing = (params.keep_distance - distance) * APPROACH;
+            closing.clamp(0.0, params.run) - backing.clamp(0.0, params.run)
         }
-        Gait::Flee => -traits.run,
+        Gait::Flee => -params.run,
     };
-    if monster.intent.gait != Gait::Surround || distance >= traits.reach + CIRCLING_BAND {
+    if monster.intent.gait != Gait::Surround || distance >= params.reach + CIRCLING_BAND {
         return toward * pace;
     }
-    let round = (u16::from(monster.intent.place) << 8).wrapping_sub(angle::angle(offset)) as i16;
+    let round =
+        (u16::from(monster.intent.ring_bearing) << 8).wrapping_sub(angle::angle(offset)) as i16;
     let circling = f32::from(round) * (-angle::RADIANS_PER_STEP * CIRCLING) * distance;
-    toward * pace + toward.perp() * circling.clamp(-traits.run, traits.run)
+    toward * pace + toward.perp() * circling.clamp(-params.run, params.run)
 }
 
 fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {

@@ -1,68 +1,73 @@
 //! Sight, hearsay and smell, one monster at a time.
 
-use super::{Actor, PlainHorde};
+use super::{Actor, ReferenceBackend};
+use crate::base::TargetKey;
 use crate::grid::{Point, angle};
-use crate::mind::{Crumb, Monster, Percept, Sense, prefers_scent, sniffs};
-use crate::stage::Stage;
-use crate::store::Key;
+use crate::model::{Crumb, Monster, Percept, Sense};
+use crate::rules::{prefers_scent, should_smell};
+use crate::sim::SimState;
 
 /// The nearest so far of those to whom a ray is clear.
 struct Nearest<'a> {
-    horde: &'a PlainHorde,
-    stage: &'a Stage,
+    backend: &'a ReferenceBackend,
+    sim: &'a SimState,
     from: Point,
     rays: &'a mut u64,
-    best: Option<(f32, Key, Point)>,
+    best: Option<(f32, TargetKey, Point)>,
 }
 
 impl Nearest<'_> {
-    fn offer(&mut self, key: Key, at: Point) {
+    fn offer(&mut self, key: TargetKey, at: Point) {
         let distance = self.from.distance_squared(at);
         let wins = self.best.is_none_or(|(best, holder, _)| {
-            distance < best
-                || distance == best && self.stage.target(key) < self.stage.target(holder)
+            distance < best || distance == best && self.sim.target(key) < self.sim.target(holder)
         });
         if wins {
             *self.rays += 1;
-            if self.horde.tiles.ray_is_clear(self.from, at) {
+            if self.backend.tiles.ray_is_clear(self.from, at) {
                 self.best = Some((distance, key, at));
             }
         }
     }
 }
 
-impl PlainHorde {
-    pub(super) fn look(&self, monster: &Monster, stage: &Stage, rays: &mut u64) -> Option<Percept> {
-        let (traits, from) = (&stage.bestiary[monster.kind], monster.body.at);
+impl ReferenceBackend {
+    pub(super) fn look(
+        &self,
+        monster: &Monster,
+        sim: &SimState,
+        rays: &mut u64,
+    ) -> Option<Percept> {
+        let (params, from) = (&sim.kinds[monster.kind], monster.body.at);
         let mut gaze = None;
         let mut may_see = |at: Point| {
-            from.distance_squared(at) <= traits.sight_squared
-                && traits.in_view(
+            from.distance_squared(at) <= params.sight_squared
+                && params.in_view(
                     *gaze.get_or_insert_with(|| angle::direction(monster.body.facing)),
                     from.offset_to(at),
                 )
         };
         let mut nearest = Nearest {
-            horde: self,
-            stage,
+            backend: self,
+            sim,
             from,
             rays,
             best: None,
         };
-        if traits.notices.players {
-            self.player_buckets.near(from, traits.sight, |slot, at| {
+        if params.detects.players {
+            self.player_buckets.near(from, params.sight, |slot, at| {
                 if may_see(at) {
-                    nearest.offer(Key::player(slot), at);
+                    nearest.offer(TargetKey::player(slot), at);
                 }
             });
         }
-        if traits.notices.kinds != 0 {
-            self.monster_buckets.near(from, traits.sight, |slot, at| {
+        if params.detects.kinds != 0 {
+            self.monster_buckets.near(from, params.sight, |slot, at| {
                 if may_see(at)
                     && slot != monster.memory.id.slot()
-                    && traits.notices.contains(Some(stage.kinds[slot]))
+                    && params.detects.contains(Some(sim.kind_by_slot[slot]))
                 {
-                    nearest.offer(Key::monster(slot), at);
+                    nearest.offer(TargetKey::monster(slot), at);
                 }
             });
         }
@@ -76,45 +81,45 @@ impl PlainHorde {
     pub(super) fn listen(
         &self,
         monster: &Monster,
-        stage: &Stage,
+        sim: &SimState,
         rays: &mut u64,
     ) -> Option<Percept> {
         let (allies, from, listener) = (
-            stage.bestiary[monster.kind].allies,
+            sim.kinds[monster.kind].allies,
             monster.body.at,
             monster.memory.id.slot(),
         );
-        let voices = stage
-            .bestiary
+        let voices = sim
+            .kinds
             .iter()
             .zip(0..)
             .filter(|&(_, kind)| allies.contains(Some(kind)));
         let loudest = voices
-            .map(|(traits, _)| traits.voice_squared)
+            .map(|(params, _)| params.alert_range_squared)
             .fold(0.0, f32::max);
         if loudest == 0.0 {
             return None;
         }
         let mut nearest = Nearest {
-            horde: self,
-            stage,
+            backend: self,
+            sim,
             from,
             rays,
             best: None,
         };
         self.monster_buckets.near(from, loudest.sqrt(), |slot, at| {
-            let kind = stage.kinds[slot];
+            let kind = sim.kind_by_slot[slot];
             if slot != listener
                 && allies.contains(Some(kind))
-                && from.distance_squared(at) <= stage.bestiary[kind].voice_squared
+                && from.distance_squared(at) <= sim.kinds[kind].alert_range_squared
             {
                 let news = self.monster(slot).intent;
                 if news.sense == Sense::Sight
                     && news
                         .target
-                        .is_some_and(|target| stage.heeds(listener, target))
+                        .is_some_and(|target| sim.heeds(listener, target))
                 {
-                    nearest.offer(Key::monster(slot), at);
+                    nearest.offer(TargetKey::monster(slot), at);
                 }
             }
         });
@@ -126,17 +131,17 @@ impl PlainHorde {
         })
     }
 
-    pub(super) fn sniff(&self, actor: &Actor, stage: &Stage, rays: &mut u64) -> Option<Percept> {
+    pub(super) fn sniff(&self, actor: &Actor, sim: &SimState, rays: &mut u64) -> Option<Percept> {
         let (
             Monster {
                 kind, body, intent, ..
             },
             noticed,
         ) = (&actor.monster, actor.percept);
-        let target = intent
-            .target
-            .filter(|&target| sniffs(intent.state, target, noticed.map(|other| other.target)))?;
-        let range = stage.bestiary[*kind].smell_squared;
+        let target = intent.target.filter(|&target| {
+            should_smell(intent.state, target, noticed.map(|other| other.target))
+        })?;
+        let range = sim.kinds[*kind].smell_squared;
         let mut in_range = self
             .crumbs(target)
             .filter(|crumb| body.at.distance_squared(crumb.at) <= range);
@@ -153,19 +158,19 @@ impl PlainHorde {
     }
 
     /// Drops new crumbs and removes the decayed. Gives the number left.
-    pub(super) fn age_trails(&mut self, stage: &Stage) -> u64 {
-        let (now, mut live) = (stage.tick, 0);
+    pub(super) fn age_trails(&mut self, sim: &SimState) -> u64 {
+        let (now, mut live) = (sim.tick, 0);
         for (trails, of_players) in self.trails.iter_mut().zip([false, true]) {
             for (slot, trail) in trails.iter_mut().enumerate() {
                 let Some(trail) = trail else { continue };
-                if trail.dropper.newest_age(now) == 0 {
+                if trail.schedule.newest_age(now) == 0 {
                     let body = || {
                         self.actors[slot]
                             .as_ref()
                             .map(|actor| actor.monster.body.at)
                     };
                     let at = if of_players {
-                        Some(stage.players.at(slot))
+                        Some(sim.players.at(slot))
                     } else {
                         body()
                     };
@@ -174,7 +179,7 @@ impl PlainHorde {
                 }
                 trail
                     .crumbs
-                    .pop_back_if(|oldest| now - oldest.tick >= stage.trail.life);
+                    .pop_back_if(|oldest| now - oldest.tick >= sim.trail.life);
                 live += trail.crumbs.len() as u64;
             }
         }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::grid::{Point, TILE, Tile, Walls};
-use crate::mind::motion::LEAST_SLOPE;
+use crate::model::motion::LEAST_SLOPE;
 
 /// Tiles of wall round the map: as far as a feeler reaches.
 const BORDER: i32 = 2;

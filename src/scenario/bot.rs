@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
 use crate::nav::{Graph, Search};
-use crate::random::Random;
 
 /// Units a tick, at 4.5 tiles a second.
 const STRIDE: f32 = 4.5 * TILE as f32 / 60.0;

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::file::Churn;
-use super::scatter::{self, Breed};
+use super::scatter::{self, SpawnKind};
+use crate::base::Random;
 use crate::grid::Tile;
-use crate::random::Random;
 use crate::{MonsterId, Result, World, limits};
 
 /// Doors that are shut at once, for each toggle a tick. Each then stays shut for two seconds.
@@ -18,7 +18,7 @@ const FLOOR_PER_DOOR: usize = 20;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Churner {
     /// Empty unless some are to be replaced.
-    crowd: Vec<(MonsterId, Breed)>,
+    crowd: Vec<(MonsterId, SpawnKind)>,
     replaced_a_tick: f64,
     toggles_a_tick: u32,
     most_shut: u32,
@@ -51,9 +51,9 @@ impl Churner {
     }
 
     /// Makes a monster one of those that may be replaced.
-    pub fn enlist(&mut self, monster: MonsterId, breed: Breed) {
+    pub fn enlist(&mut self, monster: MonsterId, spawn_kind: SpawnKind) {
         if self.replaced_a_tick > 0.0 {
-            self.crowd.push((monster, breed));
+            self.crowd.push((monster, spawn_kind));
         }
     }
 
@@ -69,10 +69,10 @@ impl Churner {
             // A partial shuffle, so that no monster is picked twice.
             let pick = index + random.below((self.crowd.len() - index) as u32) as usize;
             self.crowd.swap(index, pick);
-            let (monster, breed) = &mut self.crowd[index];
+            let (monster, spawn_kind) = &mut self.crowd[index];
             // One that the caller has already despawned stays gone.
             if world.despawn(*monster).is_ok() {
-                *monster = breed.spawn_anywhere(world, random)?;
+                *monster = spawn_kind.spawn_anywhere(world, random)?;
             }
         }
         Ok(())

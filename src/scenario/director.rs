@@ -6,8 +6,8 @@ use super::bot::{Bot, Scratch, Surroundings};
 use super::churn::Churner;
 use super::scatter;
 use super::script::{self, Action, Cue, Path};
+use crate::base::Random;
 use crate::grid::Point;
-use crate::random::Random;
 use crate::{PlayerId, Result, World};
 
 /// Keys that keep the random streams apart.
@@ -43,7 +43,7 @@ impl Director {
         self.cues.iter().all(|cue| cue.at.is_place())
             && self.scripted.iter().all(|(_, path)| path.is_sound())
             && self.bots.iter().all(|(_, bot)| bot.is_sound())
-            && self.churner.is_sound(world.stage.monsters.slots())
+            && self.churner.is_sound(world.sim.monsters.capacity())
     }
 
     pub fn add_scripted(&mut self, world: &mut World, path: &Path) -> Result<()> {

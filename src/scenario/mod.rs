@@ -19,7 +19,7 @@ pub use scatter::{free_place, reinforce};
 pub use simulation::{Simulation, noises, origin};
 
 use self::file::{Node, Outline, unknown};
-use crate::text::{read_text, tidy_text};
+use crate::base::text::{read_text, tidy_text};
 use crate::{Error, Level, Result, limits};
 
 macro_rules! built_in {

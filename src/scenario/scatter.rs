@@ -2,19 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
-use crate::random::Random;
 use crate::{Error, KindId, MonsterId, Result, World};
 
 /// A kind, and how far from a tile's centre its body still touches no other tile.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Breed {
+pub struct SpawnKind {
     /// Its place among the world's kinds.
     kind: u8,
     play: u16,
 }
 
-impl Breed {
+impl SpawnKind {
     pub fn new(kind: usize, radius: f32) -> Self {
         let play = (((0.5 - radius) * TILE as f32) as u16).saturating_sub(1);
         Self {
@@ -64,7 +64,8 @@ pub fn reinforce(world: &mut World, count: usize) -> Result<()> {
     }
     let mut random = fresh_stream(world);
     for kind in deal(&shares).take(count) {
-        Breed::new(kind, world.config().kinds[kind].radius).spawn_anywhere(world, &mut random)?;
+        SpawnKind::new(kind, world.config().kinds[kind].radius)
+            .spawn_anywhere(world, &mut random)?;
     }
     Ok(())
 }

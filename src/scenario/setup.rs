@@ -3,8 +3,8 @@
 use super::churn::Churner;
 use super::director::Director;
 use super::file::{Crowd, Outline};
-use super::scatter::{Breed, deal};
-use crate::random::Random;
+use super::scatter::{SpawnKind, deal};
+use crate::base::Random;
 use crate::{Execution, KindId, Level, Result, World};
 
 const CROWD_STREAM: u64 = u64::from_be_bytes(*b"scatters");
@@ -35,11 +35,11 @@ pub fn build(outline: &Outline, level: Level, execution: Execution) -> Result<(W
         director.churner = Churner::new(outline.churn, monsters, floor_tiles);
         let mut random = Random::keyed([config.seed, CROWD_STREAM]);
         for kind in deal(mix).take(monsters as usize) {
-            let breed = Breed::new(kind, config.kinds[kind].radius);
-            let spawned = breed.spawn_anywhere(&mut world, &mut random);
+            let spawn_kind = SpawnKind::new(kind, config.kinds[kind].radius);
+            let spawned = spawn_kind.spawn_anywhere(&mut world, &mut random);
             director
                 .churner
-                .enlist(spawned.map_err(|error| citation.blame(error))?, breed);
+                .enlist(spawned.map_err(|error| citation.blame(error))?, spawn_kind);
         }
     }
 

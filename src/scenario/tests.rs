@@ -1,8 +1,8 @@
 use super::scatter::{deal, floor_tile};
 use super::script::Path;
 use super::{Scenario, parse_count};
+use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
-use crate::random::Random;
 use crate::{Guess, Kind, Personality};
 
 fn refusal(text: &str) -> String {

@@ -247,7 +247,11 @@ impl<S: Simd> Mask<S> {
 
     /// `yes` where this holds, and `no` elsewhere.
     #[inline(always)]
-    pub fn ints(self, yes: impl Operand<S, Ints<S>>, no: impl Operand<S, Ints<S>>) -> Ints<S> {
+    pub fn select_ints(
+        self,
+        yes: impl Operand<S, Ints<S>>,
+        no: impl Operand<S, Ints<S>>,
+    ) -> Ints<S> {
         let simd = self.1;
         Ints(
             simd.select(self.0, yes.lanes(simd).0, no.lanes(simd).0),
@@ -257,13 +261,13 @@ impl<S: Simd> Mask<S> {
 
     /// `yes` where this holds, and `no` elsewhere.
     #[inline(always)]
-    pub fn floats(
+    pub fn select_floats(
         self,
         yes: impl Operand<S, Floats<S>>,
         no: impl Operand<S, Floats<S>>,
     ) -> Floats<S> {
         let (yes, no) = (yes.lanes(self.1), no.lanes(self.1));
-        self.ints(yes.as_bits(), no.as_bits()).as_floats()
+        self.select_ints(yes.as_bits(), no.as_bits()).as_floats()
     }
 }
 

@@ -117,7 +117,7 @@ impl<'a, const N: usize> Items<'a, N> {
     #[inline(always)]
     pub fn lanes<S: Simd>(self, simd: S, start: usize) -> ([Ints<S>; N], Mask<S>) {
         let fields = simd.load_each(self.columns, start);
-        (fields, simd.before(start, self.len))
+        (fields, simd.tail_mask(start, self.len))
     }
 
     /// At most `most` of them, from `start` on.

@@ -121,7 +121,7 @@ pub trait Simd: Copy + Send + Sync {
         )
     }
 
-    /// [`Self::load`] from each column. Those that are [`abreast`] share one test of the bounds.
+    /// [`Self::load`] from each column. Those that are [`same_length`] share one test of the bounds.
     #[inline(always)]
     fn load_each<const N: usize>(self, columns: [&[i32]; N], start: usize) -> [Ints<Self>; N] {
         let mut vectors = [self.ints(0); N];
@@ -145,20 +145,20 @@ pub trait Simd: Copy + Send + Sync {
 
     /// Which of the lanes loaded from `start` come before `end`.
     #[inline(always)]
-    fn before(self, start: usize, end: usize) -> Mask<Self> {
+    fn tail_mask(self, start: usize, end: usize) -> Mask<Self> {
         self.count_from(0).lt(end as i32 - start as i32)
     }
 }
 
 /// The columns cut to the length of the first, so that the compiler knows them to be equally long.
 #[inline(always)]
-pub fn abreast<const N: usize>(columns: [&[i32]; N]) -> [&[i32]; N] {
+pub fn same_length<const N: usize>(columns: [&[i32]; N]) -> [&[i32]; N] {
     std::array::from_fn(|column| &columns[column][..columns[0].len()])
 }
 
-/// [`abreast`], for columns that are written.
+/// [`same_length`], for columns that are written.
 #[inline(always)]
-pub fn abreast_mut<const N: usize>(mut columns: [&mut [i32]; N]) -> [&mut [i32]; N] {
+pub fn same_length_mut<const N: usize>(mut columns: [&mut [i32]; N]) -> [&mut [i32]; N] {
     let len = columns[0].len();
     for column in &mut columns {
         *column = &mut std::mem::take(column)[..len];

@@ -1,7 +1,7 @@
 //! Every wide operation against the scalar lane.
 
 use super::*;
-use crate::random::Random;
+use crate::base::Random;
 
 const RESULTS: usize = 26;
 
@@ -21,8 +21,8 @@ fn operations<S: Simd>(simd: S, a: &[i32], b: &[i32], bytes: &[u8]) -> [Ints<S>;
         a.max(b),
         a << (b & 31),
         a >> (b & 31),
-        a.eq(b).ints(a, -b),
-        a.lt(b).ints(1, 2),
+        a.eq(b).select_ints(a, -b),
+        a.lt(b).select_ints(1, 2),
         a.low_half(),
         a.pick(&[3, 1, 4, 15, 9, 2, 6, 5]),
         a.gather_bytes(bytes),
@@ -33,8 +33,8 @@ fn operations<S: Simd>(simd: S, a: &[i32], b: &[i32], bytes: &[u8]) -> [Ints<S>;
         x.min(y).as_bits(),
         x.max(-x).as_bits(),
         x.abs().sqrt().as_bits(),
-        x.lt(y).ints(1, 2),
-        x.le(x.min(y)).ints(1, 2),
+        x.lt(y).select_ints(1, 2),
+        x.le(x.min(y)).select_ints(1, 2),
         x.negate_if(a.gt(b)).as_bits(),
         x.truncate(),
     ]

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::grid::TILE;
-use crate::mind::{Gait, Monster, State, TICKS_PER_SECOND};
+use crate::model::{Gait, Monster, State, TICKS_PER_SECOND};
 use crate::{Error, Result};
 
 impl World {
@@ -14,7 +14,8 @@ impl World {
     /// With the first broken promise, which is a fault in this library.
     pub fn check(&self) -> Result<()> {
         let (mut stored, mut waiting, tick) = (0, 0, self.tick());
-        self.horde.glimpse_all(&self.stage, &mut |_| stored += 1);
+        self.backend
+            .for_each_summary(&self.sim, &mut |_| stored += 1);
         let fail = |fault: String| Err(Error::invalid(format!("after tick {tick}, {fault}")));
         if stored != self.monster_count() {
             return fail(format!(
@@ -22,8 +23,8 @@ impl World {
                 self.monster_count()
             ));
         }
-        for slot in self.stage.monsters.live_slots() {
-            let (monster, id) = (self.horde.get(slot), self.stage.monsters.handle(slot));
+        for slot in self.sim.monsters.live_slots() {
+            let (monster, id) = (self.backend.get(slot), self.sim.monsters.handle(slot));
             let fault = (monster.memory.id != id).then_some("is stored under another's handle");
             if let Some(fault) = fault
                 .or_else(|| self.body_fault(&monster))
@@ -35,7 +36,7 @@ impl World {
                     monster.body.at.to_dvec2()
                 ));
             }
-            waiting += usize::from(self.stage.planner.answer(slot).is_none());
+            waiting += usize::from(self.sim.planner.answer(slot).is_none());
         }
         if waiting != self.waiting_for_route() {
             return fail(format!(
@@ -51,14 +52,14 @@ impl World {
         let top_step = f64::from(self.config.kinds[usize::from(*kind)].run_speed) * f64::from(TILE)
             / f64::from(TICKS_PER_SECOND);
         if !walls.contains(body.at.tile())
-            || !walls.fits(body.at, self.stage.bestiary[*kind].radius as i32)
+            || !walls.fits(body.at, self.sim.kinds[*kind].radius as i32)
         {
             return Some("is in a wall");
         }
         let before = crate::grid::Point::new(body.at.x - step.x, body.at.y - step.y);
         if step.as_dvec2().length() > top_step {
             Some("moved faster than its run_speed")
-        } else if !self.stage.has_doors && !walls.ray_is_clear(before, body.at) {
+        } else if !self.sim.has_doors && !walls.ray_is_clear(before, body.at) {
             // With doors, the wall may have come after the step.
             Some("crossed a wall")
         } else {
@@ -70,14 +71,14 @@ impl World {
         &self,
         Monster { intent, memory, .. }: &Monster,
     ) -> Option<&'static str> {
-        let route = self.stage.planner.answer(memory.id.slot());
+        let route = self.sim.planner.answer(memory.id.slot());
         let leg = usize::from(memory.leg);
         let is_on_route = route
             .is_some_and(|route| (1..route.len()).contains(&leg) && route.point(leg) == intent.aim);
         if intent.state != State::Stunned && intent.state.is_alert() != intent.target.is_some() {
             Some("has a target without being alert, or the reverse")
-        } else if intent.target.is_some_and(|key| !self.stage.is_alive(key))
-            && !self.stage.has_losses()
+        } else if intent.target.is_some_and(|key| !self.sim.is_alive(key))
+            && !self.sim.has_removals()
         {
             Some("has a target that is gone")
         } else if intent.state.is_alert() && matches!(intent.gait, Gait::Wait | Gait::Walk) {
@@ -86,7 +87,7 @@ impl World {
             Some("walks without a route")
         } else if intent.gait != Gait::Wait && route.is_none() {
             Some("has a request that it does not wait for")
-        } else if !memory.mark.is_finite() || intent.trip.is_nan() {
+        } else if !memory.mark.is_finite() || intent.wake_distance.is_nan() {
             Some("holds a number that is not finite")
         } else {
             None

@@ -2,14 +2,15 @@
 
 use super::World;
 use super::population::point;
+use crate::base::{MonsterId, Target};
 use crate::grid::{Point, TILE, Tile};
-use crate::mind::{Mind, Monster, Outbox, ticks};
-use crate::stage::Stage;
-use crate::store::{MonsterId, Target};
+use crate::model::{Monster, ticks};
+use crate::rules::Agent;
+use crate::sim::{Outbox, SimState};
 use crate::{Error, Result, limits};
 
 /// Walkers this near to a closing door look at their routes at once; the rest as they go.
-const DOOR_EARSHOT: i32 = 4 * TILE;
+const DOOR_NOTICE_RANGE: i32 = 4 * TILE;
 
 impl World {
     /// Sends a monster walking to a place, in [`Patrol`](crate::State::Patrol), and drops its alert.
@@ -21,8 +22,8 @@ impl World {
     pub fn order(&mut self, monster: MonsterId, to: impl Into<[f32; 2]>) -> Result<()> {
         let goal = point(to)?;
         self.require_floor(goal)?;
-        self.edit(monster, |stage, monster, outbox| {
-            Mind::new(stage, monster, outbox).order(goal)
+        self.edit(monster, |sim, monster, outbox| {
+            Agent::new(sim, monster, outbox).order(goal)
         })
     }
 
@@ -38,11 +39,11 @@ impl World {
         }
         let key = self.key(target)?;
         let at = match target {
-            Target::Player(_) => self.stage.players.at(key.slot()),
-            Target::Monster(_) => self.horde.get(key.slot()).body.at,
+            Target::Player(_) => self.sim.players.at(key.slot()),
+            Target::Monster(_) => self.backend.get(key.slot()).body.at,
         };
-        self.edit(monster, |stage, monster, outbox| {
-            Mind::new(stage, monster, outbox).alert(key, at)
+        self.edit(monster, |sim, monster, outbox| {
+            Agent::new(sim, monster, outbox).alert(key, at)
         })
     }
 
@@ -58,8 +59,8 @@ impl World {
                 "a stun of {seconds}: must be from 0 to {limit} seconds"
             )));
         }
-        self.edit(monster, |stage, monster, outbox| {
-            Mind::new(stage, monster, outbox).stun(ticks(seconds))
+        self.edit(monster, |sim, monster, outbox| {
+            Agent::new(sim, monster, outbox).stun(ticks(seconds))
         })
     }
 
@@ -68,10 +69,10 @@ impl World {
     /// # Errors
     /// If the handle is stale, or the place is not floor.
     pub fn teleport(&mut self, monster: MonsterId, to: impl Into<[f32; 2]>) -> Result<()> {
-        let kind = self.stage.kinds[self.key(monster.into())?.slot()];
+        let kind = self.sim.kind_by_slot[self.key(monster.into())?.slot()];
         let to = self.place_body(point(to)?, kind)?;
-        self.edit(monster, |stage, monster, outbox| {
-            put(stage, monster, outbox, to)
+        self.edit(monster, |sim, monster, outbox| {
+            put(sim, monster, outbox, to)
         })
     }
 
@@ -84,13 +85,13 @@ impl World {
     pub fn set_wall(&mut self, x: i32, y: i32, closed: bool) -> Result<()> {
         let (
             tile,
-            Stage {
+            SimState {
                 walls,
                 graph,
                 has_doors,
                 ..
             },
-        ) = (Tile::new(x, y), &mut self.stage);
+        ) = (Tile::new(x, y), &mut self.sim);
         if !walls.contains(tile) {
             let (width, height) = (walls.width(), walls.height());
             return Err(Error::invalid(format!(
@@ -107,9 +108,9 @@ impl World {
         }
         *has_doors = true;
         graph.set_tile(walls, tile, closed);
-        self.horde.set_wall(tile, closed);
+        self.backend.set_wall(tile, closed);
         if closed {
-            self.edit_around(Point::centre(tile), DOOR_EARSHOT, clear_doorway);
+            self.edit_around(Point::centre(tile), DOOR_NOTICE_RANGE, clear_doorway);
         }
         Ok(())
     }
@@ -117,11 +118,11 @@ impl World {
     fn edit(
         &mut self,
         monster: MonsterId,
-        edit: impl FnOnce(&Stage, &mut Monster, &mut Outbox),
+        edit: impl FnOnce(&SimState, &mut Monster, &mut Outbox),
     ) -> Result<()> {
-        let mut monster = self.horde.get(self.key(monster.into())?.slot());
-        edit(&self.stage, &mut monster, &mut self.outbox);
-        self.horde.put(&monster);
+        let mut monster = self.backend.get(self.key(monster.into())?.slot());
+        edit(&self.sim, &mut monster, &mut self.outbox);
+        self.backend.put(&monster);
         self.finish_edits();
         Ok(())
     }
@@ -131,33 +132,33 @@ impl World {
         &mut self,
         centre: Point,
         reach: i32,
-        edit: impl Fn(&Stage, &mut Monster, &mut Outbox),
+        edit: impl Fn(&SimState, &mut Monster, &mut Outbox),
     ) {
         let corners =
             [-reach, reach].map(|offset| Point::new(centre.x + offset, centre.y + offset));
-        self.horde
-            .edit_within(corners, &self.stage, &mut |monster| {
-                edit(&self.stage, monster, &mut self.outbox)
+        self.backend
+            .edit_within(corners, &self.sim, &mut |monster| {
+                edit(&self.sim, monster, &mut self.outbox)
             });
         self.finish_edits();
     }
 
     fn finish_edits(&mut self) {
-        self.stage.collect([&mut self.outbox].into_iter());
+        self.sim.collect([&mut self.outbox].into_iter());
         self.view.invalidate();
     }
 }
 
-fn clear_doorway(stage: &Stage, monster: &mut Monster, outbox: &mut Outbox) {
-    let (at, radius) = (monster.body.at, stage.bestiary[monster.kind].radius as i32);
-    if stage.walls.fits(at, radius) {
-        Mind::new(stage, monster, outbox).mind_the_door();
+fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
+    let (at, radius) = (monster.body.at, sim.kinds[monster.kind].radius as i32);
+    if sim.walls.fits(at, radius) {
+        Agent::new(sim, monster, outbox).check_leg();
     } else {
-        put(stage, monster, outbox, stage.walls.settle(at, radius));
+        put(sim, monster, outbox, sim.walls.settle(at, radius));
     }
 }
 
-fn put(stage: &Stage, monster: &mut Monster, outbox: &mut Outbox, to: Point) {
+fn put(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox, to: Point) {
     (monster.body.at, monster.body.velocity) = (to, [0; 2]);
-    Mind::new(stage, monster, outbox).displace();
+    Agent::new(sim, monster, outbox).displace();
 }

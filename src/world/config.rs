@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 
 use crate::Kind;
-use crate::engine::Means;
+use crate::sim::ExecContext;
 use crate::simd::Isa;
 
 /// What is simulated, besides the level.
@@ -137,7 +137,11 @@ impl Execution {
     }
 
     /// Runs `work` on this execution's threads or, if it is not `large`, on the calling one.
-    pub(crate) fn run<R: Send>(&self, large: bool, work: impl FnOnce(Means) -> R + Send) -> R {
+    pub(crate) fn run<R: Send>(
+        &self,
+        large: bool,
+        work: impl FnOnce(ExecContext) -> R + Send,
+    ) -> R {
         let isa = self.isa();
         let threads = match &self.threads {
             _ if !large || self.engine == Engine::Reference => 1,
@@ -145,7 +149,7 @@ impl Execution {
             Threads::Current => rayon::current_num_threads(),
             Threads::Pool(pool) => pool.current_num_threads(),
         };
-        let work = move || work(Means { isa, threads });
+        let work = move || work(ExecContext { isa, threads });
         // Entering the pool once keeps its threads awake from one phase to the next.
         match &self.threads {
             _ if threads == 1 => work(),

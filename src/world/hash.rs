@@ -2,10 +2,9 @@
 //! everyone by spawn number, so no layout, slot or engine shows in it.
 
 use super::World;
+use crate::base::{Target, TargetKey, mix};
 use crate::grid::Point;
-use crate::mind::{Gait, Monster};
-use crate::random::mix;
-use crate::store::{Key, Target};
+use crate::model::{Gait, Monster};
 
 struct Hasher(u64);
 
@@ -21,28 +20,25 @@ impl World {
     /// [`Execution`](crate::Execution), so it can show that two peers of a game are in step. The
     /// kinds and the waypoints are not in it, and show only once they have changed the state.
     pub fn hash(&self) -> u64 {
-        let (stage, mut hasher) = (&self.stage, Hasher(self.stage.seed));
-        hasher.word(stage.tick.into());
+        let (sim, mut hasher) = (&self.sim, Hasher(self.sim.seed));
+        hasher.word(sim.tick.into());
         self.hash_walls(&mut hasher);
         for monster in self.records() {
             self.fields(&monster)
                 .into_iter()
                 .for_each(|(_, word)| hasher.word(word));
         }
-        for id in stage.players.roster.in_spawn_order() {
-            let (at, previous) = (
-                stage.players.at(id.slot()),
-                stage.players.previous(id.slot()),
-            );
+        for id in sim.players.slots.in_spawn_order() {
+            let (at, previous) = (sim.players.at(id.slot()), sim.players.previous(id.slot()));
             let words = [
-                self.ring_word(Key::player(id.slot())) << 48 | id.number(),
+                self.ring_word(TargetKey::player(id.slot())) << 48 | id.number(),
                 place(at),
                 place(previous),
-                self.trail_hash(Key::player(id.slot())),
+                self.trail_hash(TargetKey::player(id.slot())),
             ];
             words.into_iter().for_each(|word| hasher.word(word));
         }
-        for request in stage.planner.requests() {
+        for request in sim.planner.requests() {
             let words = [
                 request.monster.number(),
                 place(request.from),
@@ -62,7 +58,7 @@ impl World {
             memory,
         } = monster;
         let halves = |[x, y]: [i16; 2]| u64::from(x as u16) << 16 | u64::from(y as u16);
-        let target = intent.target.map(|key| match self.stage.target(key) {
+        let target = intent.target.map(|key| match self.sim.target(key) {
             Target::Player(player) => 2 * player.number(),
             Target::Monster(monster) => 2 * monster.number() + 1,
         });
@@ -85,9 +81,9 @@ impl World {
             ),
             (
                 "place",
-                self.ring_word(Key::monster(memory.id.slot())) << 16
-                    | u64::from(self.stage.rings.place(memory.id.slot())) << 8
-                    | u64::from(intent.place),
+                self.ring_word(TargetKey::monster(memory.id.slot())) << 16
+                    | u64::from(self.sim.rings.place(memory.id.slot())) << 8
+                    | u64::from(intent.ring_bearing),
             ),
             ("timer", memory.timer.into()),
             ("cooldown", memory.ready.into()),
@@ -107,12 +103,15 @@ impl World {
             ("position", place(body.at)),
             ("velocity", halves(body.velocity)),
             ("facing", halves([body.facing as i16, intent.spin])),
-            ("trail", self.trail_hash(Key::monster(memory.id.slot()))),
+            (
+                "trail",
+                self.trail_hash(TargetKey::monster(memory.id.slot())),
+            ),
         ]
     }
 
-    fn ring_word(&self, owner: Key) -> u64 {
-        self.stage.rings.round(owner).into()
+    fn ring_word(&self, owner: TargetKey) -> u64 {
+        self.sim.rings.round(owner).into()
     }
 
     fn hash_walls(&self, hasher: &mut Hasher) {
@@ -128,14 +127,14 @@ impl World {
     fn route_hash(&self, monster: &Monster) -> u64 {
         let mut hasher = Hasher(0);
         if matches!(monster.intent.gait, Gait::Wait | Gait::Walk)
-            && let Some(route) = self.stage.planner.answer(monster.memory.id.slot())
+            && let Some(route) = self.sim.planner.answer(monster.memory.id.slot())
         {
             (0..route.len()).for_each(|leg| hasher.word(place(route.point(leg))));
         }
         hasher.0
     }
 
-    fn trail_hash(&self, owner: Key) -> u64 {
+    fn trail_hash(&self, owner: TargetKey) -> u64 {
         let mut hasher = Hasher(0);
         for crumb in self.crumbs(owner) {
             hasher.word(place(crumb.at));

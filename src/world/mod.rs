@@ -16,15 +16,13 @@ pub use config::{Config, Engine, Execution, InstructionSet, Threads};
 pub use hash::first_difference;
 pub use read::{KindId, MonsterInfo, Monsters};
 
-use crate::engine::Horde;
+use crate::base::{Cached, Stopwatch, TickProfile};
+use crate::fast::FastBackend;
 use crate::grid::Walls;
-use crate::mind::{Bestiary, Event, Outbox, TrailRule, ticks};
+use crate::model::{Event, KindTable, TrailRule, ticks};
 use crate::nav::Graph;
-use crate::profile::{Stopwatch, TickProfile};
-use crate::reference::PlainHorde;
-use crate::stage::Stage;
-use crate::store::Cached;
-use crate::tick::FastHorde;
+use crate::reference::ReferenceBackend;
+use crate::sim::{Backend, Outbox, SimState};
 use crate::{Error, Level, Result, limits};
 
 /// With fewer monsters than this, waking a second thread costs more than it saves.
@@ -36,8 +34,8 @@ const FEWEST_FOR_THREADS: usize = 4_096;
 /// same order give the same results on any machine, whatever the [`Execution`].
 #[derive(Clone)]
 pub struct World {
-    pub(crate) stage: Stage,
-    horde: Box<dyn Horde>,
+    pub(crate) sim: SimState,
+    backend: Box<dyn Backend>,
     config: Config,
     execution: Execution,
     /// The game's own number for each monster, by slot.
@@ -48,7 +46,7 @@ pub struct World {
     owed: f64,
     view: Cached<Monsters>,
     outbox: Outbox,
-    earshot: noise::Earshot,
+    noise_flood: noise::NoiseFlood,
 }
 
 impl World {
@@ -65,7 +63,7 @@ impl World {
     /// # Errors
     /// As for `new`.
     pub fn with_execution(level: Level, config: Config, execution: Execution) -> Result<Self> {
-        let (bestiary, life) = (Bestiary::new(&config.kinds)?, config.trail_life);
+        let (kinds, life) = (KindTable::new(&config.kinds)?, config.trail_life);
         if !(0.0..=limits::TRAIL_LIFE).contains(&life) {
             return Err(Error::invalid(format!(
                 "a trail life of {life}: must be from 0 to {} seconds",
@@ -74,16 +72,16 @@ impl World {
         }
         let Level { walls, goals, .. } = level;
         let graph = execution.install(|| Graph::new(&walls, goals));
-        let stage = Stage::new(
+        let sim = SimState::new(
             config.seed,
             walls,
             graph,
-            bestiary,
+            kinds,
             TrailRule { life: ticks(life) },
         );
         Ok(Self {
-            horde: new_horde(execution.engine, &stage),
-            stage,
+            backend: new_backend(execution.engine, &sim),
+            sim,
             config,
             execution,
             user_data: Vec::new(),
@@ -92,7 +90,7 @@ impl World {
             owed: 0.0,
             view: Cached::default(),
             outbox: Outbox::default(),
-            earshot: noise::Earshot::default(),
+            noise_flood: noise::NoiseFlood::default(),
         })
     }
 
@@ -105,25 +103,25 @@ impl World {
     }
 
     fn run_tick(&mut self) {
-        if self.stage.tick >= limits::TICKS {
+        if self.sim.tick >= limits::TICKS {
             return;
         }
         let Self {
-            stage,
-            horde,
+            sim,
+            backend,
             watch,
             ..
         } = self;
         watch.start();
-        stage.tick += 1;
-        let large = stage.monsters.len() >= FEWEST_FOR_THREADS;
-        self.execution.run(large, |means| {
+        sim.tick += 1;
+        let large = sim.monsters.len() >= FEWEST_FOR_THREADS;
+        self.execution.run(large, |exec| {
             watch.lap_overhead();
-            horde.step(stage, means, watch);
+            backend.step(sim, exec, watch);
         });
-        stage.players.end_tick();
-        stage.monsters.end_tick();
-        self.events.extend(stage.notices.drain(..).map(Event::from));
+        sim.players.end_tick();
+        sim.monsters.end_tick();
+        self.events.extend(sim.events.drain(..).map(Event::from));
         self.view.invalidate();
         watch.lap_overhead();
     }
@@ -131,7 +129,7 @@ impl World {
     /// How many ticks have run.
     #[must_use = "this only reads the count; `step` runs a tick"]
     pub fn tick(&self) -> u32 {
-        self.stage.tick
+        self.sim.tick
     }
 
     /// What happened in the last [`step`](Self::step) or [`advance`](Self::advance). In each tick,
@@ -166,29 +164,28 @@ impl World {
         let changes_engine = execution.engine != self.execution.engine;
         self.execution = execution;
         if changes_engine {
-            self.rehouse();
+            self.switch_backend();
         }
     }
 
     /// Sorts the monsters spawned so far and claims memory, which the next tick would otherwise do. It
     /// changes no result; call it after loading a level to keep that cost out of the first frame.
     pub fn prepare(&mut self) {
-        if self.stage.tick == 0 {
-            self.stage.expect_requests();
+        if self.sim.tick == 0 {
+            self.sim.expect_requests();
         }
-        let (stage, horde) = (&self.stage, &mut self.horde);
-        let large = stage.monsters.len() >= FEWEST_FOR_THREADS;
-        self.execution
-            .run(large, |means| horde.prepare(stage, means));
+        let (sim, backend) = (&self.sim, &mut self.backend);
+        let large = sim.monsters.len() >= FEWEST_FOR_THREADS;
+        self.execution.run(large, |exec| backend.prepare(sim, exec));
         self.view.invalidate();
     }
 
     pub(crate) fn walls(&self) -> &Walls {
-        &self.stage.walls
+        &self.sim.walls
     }
 
     pub(crate) fn graph(&self) -> &Graph {
-        &self.stage.graph
+        &self.sim.graph
     }
 }
 
@@ -202,9 +199,9 @@ impl std::fmt::Debug for World {
     }
 }
 
-fn new_horde(engine: Engine, stage: &Stage) -> Box<dyn Horde> {
+fn new_backend(engine: Engine, sim: &SimState) -> Box<dyn Backend> {
     match engine {
-        Engine::Fast => Box::new(FastHorde::new(stage)),
-        Engine::Reference => Box::new(PlainHorde::new(stage)),
+        Engine::Fast => Box::new(FastBackend::new(sim)),
+        Engine::Reference => Box::new(ReferenceBackend::new(sim)),
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::World;
 use super::population::point;
 use crate::grid::{Point, TILE, Tile, Walls};
-use crate::mind::Mind;
+use crate::rules::Agent;
 use crate::{Error, Result, limits};
 
 /// A step to a neighbouring tile, straight and diagonal, in units.
@@ -31,38 +31,38 @@ impl World {
             )));
         }
         let keenest = self
-            .stage
-            .bestiary
+            .sim
+            .kinds
             .iter()
-            .map(|traits| traits.hearing)
+            .map(|params| params.hearing)
             .fold(0.0, f32::max);
         let range = loudness.min(keenest);
         if range == 0.0 || self.walls().is_wall(source.tile()) {
             return Ok(());
         }
-        let mut earshot = std::mem::take(&mut self.earshot);
-        earshot.flood(self.walls(), source, range);
+        let mut noise_flood = std::mem::take(&mut self.noise_flood);
+        noise_flood.flood(self.walls(), source, range);
         self.edit_around(
             source,
             (range * TILE as f32) as i32,
-            |stage, monster, outbox| {
-                let hearing = stage.bestiary[monster.kind].hearing.min(loudness) * TILE as f32;
+            |sim, monster, outbox| {
+                let hearing = sim.kinds[monster.kind].hearing.min(loudness) * TILE as f32;
                 if hearing > 0.0
-                    && let Some((way, distance)) = earshot.way_from(&stage.walls, monster.body.at)
+                    && let Some((way, distance)) = noise_flood.way_from(&sim.walls, monster.body.at)
                     && distance <= hearing
                 {
-                    Mind::new(stage, monster, outbox).hear(source, way);
+                    Agent::new(sim, monster, outbox).hear(source, way);
                 }
             },
         );
-        self.earshot = earshot;
+        self.noise_flood = noise_flood;
         Ok(())
     }
 }
 
 /// The tiles that one noise reaches.
 #[derive(Clone, Default)]
-pub struct Earshot {
+pub struct NoiseFlood {
     source: Point,
     /// Tiles from the source to each side of the square.
     reach: i32,
@@ -71,7 +71,7 @@ pub struct Earshot {
     open: BinaryHeap<Reverse<(u32, [i32; 2])>>,
 }
 
-impl Earshot {
+impl NoiseFlood {
     /// Dijkstra's search over the square of tiles that the range allows.
     fn flood(&mut self, walls: &Walls, source: Point, range: f32) {
         (self.source, self.reach) = (source, range as i32 + 1);

@@ -1,10 +1,10 @@
 //! Monsters and players come and go.
 
-use super::{KindId, World, new_horde};
+use super::{KindId, World, new_backend};
+use crate::base::{MonsterId, PlayerId, Target, TargetKey};
 use crate::grid::{Point, angle};
-use crate::mind::{Crumb, Dropper, Monster};
-use crate::plan::Errand;
-use crate::store::{Key, MonsterId, PlayerId, Target};
+use crate::model::{Crumb, DropSchedule, Monster};
+use crate::nav::RouteCommand;
 use crate::{Error, ErrorKind, Result, limits};
 
 impl World {
@@ -32,13 +32,13 @@ impl World {
             )));
         }
         let at = self.place_body(at, kind.0)?;
-        let id = self.stage.monsters.admit(limits::MONSTERS, "monsters")?;
-        let roams = self.stage.bestiary[kind.0].roams;
-        self.house(
+        let id = self.sim.monsters.admit(limits::MONSTERS, "monsters")?;
+        let roams = self.sim.kinds[kind.0].roams;
+        self.insert_monster(
             &Monster::new(id, kind.0, roams, at, angle::from_degrees(facing)),
             &[],
         );
-        self.user_data.resize(self.stage.monsters.slots(), 0);
+        self.user_data.resize(self.sim.monsters.capacity(), 0);
         self.user_data[id.slot()] = 0;
         Ok(MonsterId(id))
     }
@@ -49,13 +49,14 @@ impl World {
     /// If the handle is stale.
     pub fn despawn(&mut self, monster: MonsterId) -> Result<()> {
         let slot = self.key(monster.into())?.slot();
-        if self.stage.bestiary[self.stage.kinds[slot]].leaves_trail {
-            self.horde.close_trail(Key::monster(slot), self.stage.tick);
+        if self.sim.kinds[self.sim.kind_by_slot[slot]].leaves_trail {
+            self.backend
+                .close_trail(TargetKey::monster(slot), self.sim.tick);
         }
-        self.stage.planner.run(Errand::Withdraw(monster.0));
-        self.stage.monsters.dismiss(monster.0);
-        self.stage.rings.vacate(Key::monster(slot));
-        self.horde.remove(slot);
+        self.sim.planner.run(RouteCommand::Cancel(monster.0));
+        self.sim.monsters.release(monster.0);
+        self.sim.rings.vacate(TargetKey::monster(slot));
+        self.backend.remove(slot);
         self.view.invalidate();
         Ok(())
     }
@@ -81,14 +82,10 @@ impl World {
     }
 
     pub(crate) fn add_player_at(&mut self, at: Point) -> Result<PlayerId> {
-        let id = self
-            .stage
-            .players
-            .roster
-            .admit(limits::PLAYERS, "players")?;
-        self.stage.players.place(id.slot(), at, at);
-        self.horde
-            .open_trail(Key::player(id.slot()), Dropper::PLAYER, &[]);
+        let id = self.sim.players.slots.admit(limits::PLAYERS, "players")?;
+        self.sim.players.place(id.slot(), at, at);
+        self.backend
+            .open_trail(TargetKey::player(id.slot()), DropSchedule::PLAYER, &[]);
         Ok(PlayerId(id))
     }
 
@@ -102,7 +99,7 @@ impl World {
 
     pub(crate) fn move_player_to(&mut self, player: PlayerId, to: Point) -> Result<()> {
         let slot = self.key(player.into())?.slot();
-        self.stage.players.move_to(slot, to);
+        self.sim.players.move_to(slot, to);
         Ok(())
     }
 
@@ -112,26 +109,29 @@ impl World {
     /// If the handle is stale.
     pub fn remove_player(&mut self, player: PlayerId) -> Result<()> {
         let key = self.key(player.into())?;
-        self.horde.close_trail(key, self.stage.tick);
-        self.stage.rings.vacate(key);
-        self.stage.players.roster.dismiss(player.0);
+        self.backend.close_trail(key, self.sim.tick);
+        self.sim.rings.vacate(key);
+        self.sim.players.slots.release(player.0);
         Ok(())
     }
 
     /// The key of someone who is alive.
-    pub(super) fn key(&self, who: Target) -> Result<Key> {
-        let (roster, handle, key, noun) = match who {
+    pub(super) fn key(&self, who: Target) -> Result<TargetKey> {
+        let (slots, handle, key, noun) = match who {
             Target::Player(PlayerId(id)) => (
-                &self.stage.players.roster,
+                &self.sim.players.slots,
                 id,
-                Key::player(id.slot()),
+                TargetKey::player(id.slot()),
                 "player",
             ),
-            Target::Monster(MonsterId(id)) => {
-                (&self.stage.monsters, id, Key::monster(id.slot()), "monster")
-            }
+            Target::Monster(MonsterId(id)) => (
+                &self.sim.monsters,
+                id,
+                TargetKey::monster(id.slot()),
+                "monster",
+            ),
         };
-        match roster.contains(handle) {
+        match slots.contains(handle) {
             true => Ok(key),
             false => Err(Error::new(
                 ErrorKind::Stale,
@@ -143,9 +143,7 @@ impl World {
     /// Where a body of this kind goes when it is asked to stand at `at`.
     pub(super) fn place_body(&self, at: Point, kind: u8) -> Result<Point> {
         self.require_floor(at)?;
-        Ok(self
-            .walls()
-            .settle(at, self.stage.bestiary[kind].radius as i32))
+        Ok(self.walls().settle(at, self.sim.kinds[kind].radius as i32))
     }
 
     pub(super) fn require_floor(&self, at: Point) -> Result<()> {
@@ -166,31 +164,34 @@ impl World {
     }
 
     /// Gives the engine a monster whose handle is alive.
-    pub(super) fn house(&mut self, monster: &Monster, crumbs: &[Crumb]) {
+    pub(super) fn insert_monster(&mut self, monster: &Monster, crumbs: &[Crumb]) {
         let slot = monster.memory.id.slot();
-        self.stage.kinds.resize(self.stage.monsters.slots(), 0);
-        self.stage.kinds[slot] = monster.kind;
-        self.horde.insert(monster);
-        if self.stage.bestiary[monster.kind].leaves_trail {
-            self.horde
-                .open_trail(Key::monster(slot), monster.dropper(), crumbs);
+        self.sim
+            .kind_by_slot
+            .resize(self.sim.monsters.capacity(), 0);
+        self.sim.kind_by_slot[slot] = monster.kind;
+        self.backend.insert(monster);
+        if self.sim.kinds[monster.kind].leaves_trail {
+            self.backend
+                .open_trail(TargetKey::monster(slot), monster.schedule(), crumbs);
         }
         self.view.invalidate();
     }
 
     /// Moves everyone into a new engine of the execution's choice.
-    pub(super) fn rehouse(&mut self) {
+    pub(super) fn switch_backend(&mut self) {
         let old = std::mem::replace(
-            &mut self.horde,
-            new_horde(self.execution.engine, &self.stage),
+            &mut self.backend,
+            new_backend(self.execution.engine, &self.sim),
         );
-        let now = self.stage.tick;
+        let now = self.sim.tick;
         let trail = |owner| old.trail(owner, now);
-        for id in self.stage.monsters.in_spawn_order() {
-            self.house(&old.get(id.slot()), &trail(Key::monster(id.slot())));
+        for id in self.sim.monsters.in_spawn_order() {
+            self.insert_monster(&old.get(id.slot()), &trail(TargetKey::monster(id.slot())));
         }
-        for owner in self.stage.players.roster.live_slots().map(Key::player) {
-            self.horde.open_trail(owner, Dropper::PLAYER, &trail(owner));
+        for owner in self.sim.players.slots.live_slots().map(TargetKey::player) {
+            self.backend
+                .open_trail(owner, DropSchedule::PLAYER, &trail(owner));
         }
         self.prepare();
     }

@@ -5,10 +5,9 @@ use glam::Vec2;
 use super::World;
 use super::population::point;
 use crate::Result;
-use crate::crew::Crew;
+use crate::base::Workers;
 use crate::grid::{Point, RayBatch, cast_rays};
-use crate::nav::straighten;
-use crate::plan::{Batch, Solutions};
+use crate::nav::{Batch, Solutions, straighten};
 
 /// Rays in one task.
 const RAYS_PER_TASK: usize = 2_048;
@@ -53,14 +52,14 @@ impl World {
                 .zip(clear.chunks_mut(RAYS_PER_TASK)),
             self.walls(),
         );
-        self.execution.run(rays.len() > 4 * RAYS_PER_TASK, |means| {
-            let mut crew = Crew::<RayBatch>::default();
-            crew.muster(means.threads, false);
-            crew.share(tasks, |batch, (rays, clear)| {
+        self.execution.run(rays.len() > 4 * RAYS_PER_TASK, |exec| {
+            let mut workers = Workers::<RayBatch>::default();
+            workers.resize(exec.threads, false);
+            workers.for_each_task(tasks, |batch, (rays, clear)| {
                 batch.clear();
                 rays.iter()
                     .for_each(|(from, to)| batch.push([from.x, from.y, to.x, to.y]));
-                cast_rays(means.isa, walls, batch, clear);
+                cast_rays(exec.isa, walls, batch, clear);
             });
         });
         clear
@@ -69,11 +68,11 @@ impl World {
     pub(crate) fn solve(&self, queries: &[(Point, Point)]) -> Vec<Option<Vec<Point>>> {
         let (mut routes, terrain) = (vec![None; queries.len()], (self.walls(), self.graph()));
         self.execution
-            .run(queries.len() >= FEWEST_ROUTES_FOR_THREADS, |means| {
-                let mut crew = Crew::<Solutions>::default();
-                crew.muster(means.threads, false);
+            .run(queries.len() >= FEWEST_ROUTES_FOR_THREADS, |exec| {
+                let mut workers = Workers::<Solutions>::default();
+                workers.resize(exec.threads, false);
                 let tiles = queries.iter().map(|(from, to)| (from.tile(), to.tile()));
-                Batch::default().solve(terrain, tiles, &mut crew, |index, legs| {
+                Batch::default().solve(terrain, tiles, &mut workers, |index, legs| {
                     let ((from, to), route) = (queries[index], routes[index].insert(Vec::new()));
                     straighten(terrain.0, from, to, legs, route);
                 });

@@ -4,9 +4,9 @@ use bytemuck::NoUninit;
 use glam::Vec2;
 
 use super::World;
+use crate::base::{MonsterId, PlayerId, Target, TargetKey};
 use crate::grid::{Point, TILE, angle};
-use crate::mind::{Body, Crumb, Gait, Monster, State, TICKS_PER_SECOND};
-use crate::store::{Key, MonsterId, PlayerId, Target};
+use crate::model::{Body, Crumb, Gait, Monster, State, TICKS_PER_SECOND};
 
 /// Names one of a world's kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, NoUninit)]
@@ -95,14 +95,14 @@ impl Monsters {
         velocities.clear();
         facings.clear();
         states.clear();
-        world.horde.glimpse_all(&world.stage, &mut |glimpse| {
-            ids.push(MonsterId(world.stage.monsters.handle(glimpse.slot)));
-            user_data.push(world.user_data[glimpse.slot]);
-            kinds.push(KindId(glimpse.kind));
-            positions.push(glimpse.body.at.to_vec2());
-            velocities.push(velocity(&glimpse.body));
-            facings.push(angle::to_degrees(glimpse.body.facing));
-            states.push(glimpse.state);
+        world.backend.for_each_summary(&world.sim, &mut |summary| {
+            ids.push(MonsterId(world.sim.monsters.handle(summary.slot)));
+            user_data.push(world.user_data[summary.slot]);
+            kinds.push(KindId(summary.kind));
+            positions.push(summary.body.at.to_vec2());
+            velocities.push(velocity(&summary.body));
+            facings.push(angle::to_degrees(summary.body.facing));
+            states.push(summary.state);
         });
     }
 }
@@ -145,12 +145,12 @@ impl World {
 
     /// How many monsters are alive.
     pub fn monster_count(&self) -> usize {
-        self.stage.monsters.len()
+        self.sim.monsters.len()
     }
 
     /// How many players there are.
     pub fn player_count(&self) -> usize {
-        self.stage.players.roster.len()
+        self.sim.players.slots.len()
     }
 
     /// All the monsters. The first call after a change copies them out of the engine's columns.
@@ -170,7 +170,7 @@ impl World {
             velocity: velocity(&body),
             facing: angle::to_degrees(body.facing),
             state: intent.state,
-            target: intent.target.map(|key| self.stage.target(key)),
+            target: intent.target.map(|key| self.sim.target(key)),
             last_detected: intent.target.map(|_| intent.aim.to_vec2()),
             goal: monster.goal().map(Point::to_vec2),
             is_waiting: intent.gait == Gait::Wait,
@@ -183,7 +183,7 @@ impl World {
         let walker = self
             .record(id)
             .filter(|monster| monster.intent.gait == Gait::Walk);
-        let route = self.stage.planner.route(id.0.slot());
+        let route = self.sim.planner.route(id.0.slot());
         let legs = walker.map_or(0..0, |walker| walker.memory.leg.into()..route.len());
         legs.map(|leg| route.point(leg).to_vec2()).collect()
     }
@@ -192,15 +192,15 @@ impl World {
     pub fn player_position(&self, id: PlayerId) -> Option<Vec2> {
         self.key(id.into())
             .ok()
-            .map(|key| self.stage.players.at(key.slot()).to_vec2())
+            .map(|key| self.sim.players.at(key.slot()).to_vec2())
     }
 
     /// The players and their places, in no particular order.
     pub fn players(&self) -> impl Iterator<Item = (PlayerId, Vec2)> + '_ {
-        let players = &self.stage.players;
-        players.roster.live_slots().map(|slot| {
+        let players = &self.sim.players;
+        players.slots.live_slots().map(|slot| {
             (
-                PlayerId(players.roster.handle(slot)),
+                PlayerId(players.slots.handle(slot)),
                 players.at(slot).to_vec2(),
             )
         })
@@ -221,7 +221,7 @@ impl World {
 
     /// How many monsters have asked for a route and not yet been served.
     pub fn waiting_for_route(&self) -> usize {
-        self.stage.planner.waiting()
+        self.sim.planner.waiting()
     }
 
     /// The map's width and height, in tiles.
@@ -240,35 +240,35 @@ impl World {
     /// How many monsters are in each of [`State::ALL`].
     pub(crate) fn state_counts(&self) -> [usize; State::ALL.len()] {
         let mut counts = [0; State::ALL.len()];
-        self.horde.glimpse_all(&self.stage, &mut |glimpse| {
-            counts[glimpse.state as usize] += 1
+        self.backend.for_each_summary(&self.sim, &mut |summary| {
+            counts[summary.state as usize] += 1
         });
         counts
     }
 
     /// How many requests for routes have been served after each number of ticks.
     pub(crate) fn route_waits(&self) -> &[u64] {
-        self.stage.planner.waits()
+        self.sim.planner.waits()
     }
 
-    pub(super) fn crumbs(&self, owner: Key) -> Vec<Crumb> {
-        self.horde.trail(owner, self.tick())
+    pub(super) fn crumbs(&self, owner: TargetKey) -> Vec<Crumb> {
+        self.backend.trail(owner, self.tick())
     }
 
     pub(crate) fn record(&self, id: MonsterId) -> Option<Monster> {
-        self.stage
+        self.sim
             .monsters
             .contains(id.0)
-            .then(|| self.horde.get(id.0.slot()))
+            .then(|| self.backend.get(id.0.slot()))
     }
 
     /// Every monster's canonical record, in the order of spawning.
     pub(crate) fn records(&self) -> impl Iterator<Item = Monster> + '_ {
-        self.stage
+        self.sim
             .monsters
             .in_spawn_order()
             .into_iter()
-            .map(|id| self.horde.get(id.slot()))
+            .map(|id| self.backend.get(id.slot()))
     }
 }
 

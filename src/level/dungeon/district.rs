@@ -3,8 +3,8 @@
 use super::links::links;
 use super::plot::{Plot, Rect};
 use super::scatter::scatter;
+use crate::base::Random;
 use crate::grid::Tile;
-use crate::random::Random;
 
 /// What a room adds to the floor, with its corridors. It only speeds the search for a room count.
 const FLOOR_A_ROOM: u32 = 160;

@@ -1,7 +1,7 @@
 //! Chooses which rooms a corridor joins.
 
+use crate::base::Random;
 use crate::grid::Tile;
-use crate::random::Random;
 
 /// The share of the edges outside the spanning tree that stay, as loops.
 const LOOPS: f64 = 0.15;

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use self::district::{District, Gate};
 use super::Level;
+use crate::base::Random;
 use crate::grid::{Point, Tile, Walls};
-use crate::random::Random;
 use crate::{Error, Result, limits};
 
 /// The floor of a dungeon in TinyKeep, which every district has about as much of.

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use glam::DVec2;
 
 use super::plot::{Plot, Rect};
+use crate::base::Random;
 use crate::grid::Tile;
-use crate::random::Random;
 
 /// A district of TinyKeep's size gets about 150 rectangles.
 const TILES_A_RECTANGLE: i32 = 50;

@@ -9,8 +9,8 @@ pub mod scen;
 use std::path::Path;
 
 use super::LoadOptions;
+use crate::base::text::decode_text;
 use crate::grid::Walls;
-use crate::text::decode_text;
 use crate::{Error, Result};
 
 const FORMATS: &str = "a map is plain text, Moving AI, Tiled (.tmx, .tmj, .json), LDtk or PNG";

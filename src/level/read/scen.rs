@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{numbered, quote};
-use crate::text::{decode_text, read_bytes};
+use crate::base::text::{decode_text, read_bytes};
 use crate::{Error, Result, limits};
 
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y and length";

@@ -8,8 +8,8 @@ mod shape;
 use std::collections::{HashMap, VecDeque};
 
 use super::{Graph, Search};
+use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
-use crate::random::Random;
 
 /// A map with its graph.
 struct Scene {

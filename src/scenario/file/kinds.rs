@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::read::{Table, unknown};
 use super::tree::Node;
-use crate::mind::kind::PLAYERS;
+use crate::model::kind::PLAYERS;
 use crate::{Error, Guess, Kind, Personality, Pursuit, Result, limits};
 
 /// A key of a kind: how to read it, and how to show its value.

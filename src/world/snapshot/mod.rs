@@ -9,10 +9,10 @@ mod restore;
 use serde::{Deserialize, Serialize};
 
 use super::{Execution, World};
+use crate::base::TargetKey;
 use crate::grid::{Point, Tile};
-use crate::mind::{Crumb, Gait, Monster, Notice, Rings};
-use crate::plan::Request;
-use crate::store::{Key, RosterRecord};
+use crate::model::{Crumb, Gait, Monster, RawEvent, Rings, SlotsRecord};
+use crate::nav::RouteRequest;
 use crate::{Error, Kind, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -27,14 +27,14 @@ struct Body {
     has_doors: bool,
     tick: u32,
     owed: f64,
-    monster_roster: RosterRecord,
-    player_roster: RosterRecord,
+    monster_roster: SlotsRecord,
+    player_roster: SlotsRecord,
     monsters: Vec<MonsterRecord>,
     players: Vec<PlayerRecord>,
-    requests: Vec<Request>,
+    requests: Vec<RouteRequest>,
     rings: Rings,
     /// Events that the game's calls have raised since the last tick.
-    notices: Vec<Notice>,
+    notices: Vec<RawEvent>,
     /// What a scenario's driver keeps besides the world.
     extra: Vec<u8>,
 }
@@ -85,16 +85,16 @@ impl World {
     }
 
     fn body(&self, extra: &[u8]) -> Body {
-        let (stage, walls) = (&self.stage, self.walls());
+        let (sim, walls) = (&self.sim, self.walls());
         let row = |y| {
             (0..walls.width())
                 .step_by(8)
                 .map(move |x| walls.run_from(Tile::new(x, y)) as u8)
         };
         let player = |slot| PlayerRecord {
-            at: stage.players.at(slot),
-            previous: stage.players.previous(slot),
-            crumbs: self.crumbs(Key::player(slot)),
+            at: sim.players.at(slot),
+            previous: sim.players.previous(slot),
+            crumbs: self.crumbs(TargetKey::player(slot)),
         };
         Body {
             seed: self.config.seed,
@@ -103,25 +103,25 @@ impl World {
             size: [walls.width() as u32, walls.height() as u32],
             walls: (0..walls.height()).flat_map(row).collect(),
             goals: self.graph().goals().to_vec(),
-            has_doors: stage.has_doors,
-            tick: stage.tick,
+            has_doors: sim.has_doors,
+            tick: sim.tick,
             owed: self.owed,
-            monster_roster: stage.monsters.record(),
-            player_roster: stage.players.roster.record(),
+            monster_roster: sim.monsters.record(),
+            player_roster: sim.players.slots.record(),
             monsters: self
                 .records()
                 .map(|monster| self.monster_record(monster))
                 .collect(),
-            players: stage
+            players: sim
                 .players
-                .roster
+                .slots
                 .in_spawn_order()
                 .iter()
                 .map(|id| player(id.slot()))
                 .collect(),
-            requests: stage.planner.requests().collect(),
-            rings: stage.rings.clone(),
-            notices: stage.notices.clone(),
+            requests: sim.planner.requests().collect(),
+            rings: sim.rings.clone(),
+            notices: sim.events.clone(),
             extra: extra.to_vec(),
         }
     }
@@ -129,11 +129,11 @@ impl World {
     fn monster_record(&self, monster: Monster) -> MonsterRecord {
         let slot = monster.memory.id.slot();
         let route = self
-            .stage
+            .sim
             .planner
             .answer(slot)
             .filter(|_| matches!(monster.intent.gait, Gait::Wait | Gait::Walk));
-        let tiles = |route: crate::plan::Route| {
+        let tiles = |route: crate::nav::Route| {
             (0..route.len())
                 .map(|leg| route.tile(leg).as_u16vec2().to_array())
                 .collect()
@@ -141,7 +141,7 @@ impl World {
         MonsterRecord {
             monster,
             user_data: self.user_data[slot],
-            crumbs: self.crumbs(Key::monster(slot)),
+            crumbs: self.crumbs(TargetKey::monster(slot)),
             route: route.map(|route| (route.goal, tiles(route))),
         }
     }

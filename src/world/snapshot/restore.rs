@@ -1,10 +1,10 @@
 //! Builds a world from a snapshot's body, trusting none of its numbers.
 
 use super::{Body, MonsterRecord, PlayerRecord, require};
+use crate::base::TargetKey;
 use crate::grid::{Point, Tile, Walls};
-use crate::mind::{Crumb, Dropper, Monster};
-use crate::plan::Errand;
-use crate::store::{Key, Roster};
+use crate::model::{Crumb, DropSchedule, Monster, Slots};
+use crate::nav::RouteCommand;
 use crate::{Config, Execution, Level, Result, World, limits};
 
 impl World {
@@ -27,19 +27,19 @@ impl World {
             kinds: body.kinds,
         };
         let mut world = Self::with_execution(level, config, execution)?;
-        let stage = &mut world.stage;
-        (stage.tick, stage.has_doors, stage.notices, world.owed) =
+        let sim = &mut world.sim;
+        (sim.tick, sim.has_doors, sim.events, world.owed) =
             (body.tick, body.has_doors, body.notices, body.owed);
-        stage.rings = body.rings;
-        stage.monsters = Roster::restore(body.monster_roster)?;
-        stage.players.roster = Roster::restore(body.player_roster)?;
-        stage.kinds.resize(stage.monsters.slots(), 0);
-        world.user_data.resize(stage.monsters.slots(), 0);
+        sim.rings = body.rings;
+        sim.monsters = Slots::restore(body.monster_roster)?;
+        sim.players.slots = Slots::restore(body.player_roster)?;
+        sim.kind_by_slot.resize(sim.monsters.capacity(), 0);
+        world.user_data.resize(sim.monsters.capacity(), 0);
         world.restore_players(body.players)?;
         world.restore_monsters(body.monsters)?;
         for request in body.requests {
             let is_sound =
-                world.stage.monsters.contains(request.monster) && request.asked <= body.tick;
+                world.sim.monsters.contains(request.monster) && request.asked <= body.tick;
             require(
                 is_sound
                     && request
@@ -49,8 +49,8 @@ impl World {
                         .all(Point::is_place),
                 "a request is wrong",
             )?;
-            world.stage.planner.next_round();
-            world.stage.planner.run(Errand::Ask(request));
+            world.sim.planner.next_round();
+            world.sim.planner.run(RouteCommand::Request(request));
         }
         world.check()?;
         world.prepare();
@@ -58,7 +58,7 @@ impl World {
     }
 
     fn restore_players(&mut self, players: Vec<PlayerRecord>) -> Result<()> {
-        let ids = self.stage.players.roster.in_spawn_order();
+        let ids = self.sim.players.slots.in_spawn_order();
         require(ids.len() == players.len(), "a player is missing")?;
         for (
             id,
@@ -70,18 +70,20 @@ impl World {
         ) in ids.into_iter().zip(players)
         {
             require(
-                at.is_place() && previous.is_place() && self.is_trail(&crumbs, Dropper::PLAYER),
+                at.is_place()
+                    && previous.is_place()
+                    && self.is_trail(&crumbs, DropSchedule::PLAYER),
                 "a player is wrong",
             )?;
-            self.stage.players.place(id.slot(), at, previous);
-            self.horde
-                .open_trail(Key::player(id.slot()), Dropper::PLAYER, &crumbs);
+            self.sim.players.place(id.slot(), at, previous);
+            self.backend
+                .open_trail(TargetKey::player(id.slot()), DropSchedule::PLAYER, &crumbs);
         }
         Ok(())
     }
 
     fn restore_monsters(&mut self, monsters: Vec<MonsterRecord>) -> Result<()> {
-        let ids = self.stage.monsters.in_spawn_order();
+        let ids = self.sim.monsters.in_spawn_order();
         require(
             monsters
                 .iter()
@@ -98,14 +100,16 @@ impl World {
         {
             let slot = monster.memory.id.slot();
             require(
-                self.is_monster(&monster) && self.is_trail(&crumbs, monster.dropper()),
+                self.is_monster(&monster) && self.is_trail(&crumbs, monster.schedule()),
                 "a monster is wrong",
             )?;
             // Ringing early is harmless, and leaves later releases free to set alarms otherwise.
-            monster.intent.wake = 0;
-            self.house(&monster, &crumbs);
+            monster.intent.wake_tick = 0;
+            self.insert_monster(&monster, &crumbs);
             self.user_data[slot] = user_data;
-            self.stage.planner.run(Errand::Withdraw(monster.memory.id));
+            self.sim
+                .planner
+                .run(RouteCommand::Cancel(monster.memory.id));
             if let Some((goal, tiles)) = route {
                 let tiles: Vec<_> = tiles
                     .into_iter()
@@ -116,7 +120,7 @@ impl World {
                     goal.is_place() && tiles.len() != 1 && is_on_map,
                     "a route is wrong",
                 )?;
-                self.stage.planner.store(slot, goal, &tiles);
+                self.sim.planner.store(slot, goal, &tiles);
             }
         }
         Ok(())
@@ -132,13 +136,13 @@ impl World {
             memory,
         }: &Monster,
     ) -> bool {
-        let has_slot = |key: Key| {
-            let roster = if key.is_player() {
-                &self.stage.players.roster
+        let has_slot = |key: TargetKey| {
+            let slots = if key.is_player() {
+                &self.sim.players.slots
             } else {
-                &self.stage.monsters
+                &self.sim.monsters
             };
-            key.0 >> Key::BITS == 0 && key.slot() < roster.slots()
+            key.0 >> TargetKey::BITS == 0 && key.slot() < slots.capacity()
         };
         usize::from(*kind) < self.config.kinds.len()
             && self.walls().contains(body.at.tile())
@@ -156,9 +160,9 @@ impl World {
     }
 
     /// Whether the crumbs fell on the owner's last beats, newest first, and are all still alive.
-    fn is_trail(&self, crumbs: &[Crumb], dropper: Dropper) -> bool {
-        let ages = (dropper.newest_age(self.tick())..self.stage.trail.life)
-            .step_by(Dropper::INTERVAL as usize);
+    fn is_trail(&self, crumbs: &[Crumb], schedule: DropSchedule) -> bool {
+        let ages = (schedule.newest_age(self.tick())..self.sim.trail.life)
+            .step_by(DropSchedule::INTERVAL as usize);
         let ticks = ages
             .map_while(|age| self.tick().checked_sub(age))
             .take(crumbs.len());

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::super::quote;
-use crate::text::read_text;
+use crate::base::text::read_text;
 use crate::{Error, ErrorKind, Result, limits};
 
 /// Opens linked files within one budget, however often a level names them.

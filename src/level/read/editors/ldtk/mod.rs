@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::super::quote;
 use super::{Links, LoadOptions, Reading, markup, names};
-use crate::text::read_text;
+use crate::base::text::read_text;
 use crate::{Error, Result, limits};
 
 #[derive(Deserialize)]

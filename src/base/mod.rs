@@ -1,0 +1,19 @@
+//! What every other layer needs: errors, limits, handles, random numbers, workers and timing.
+
+mod cached;
+mod error;
+mod handle;
+pub mod limits;
+mod profile;
+mod random;
+pub mod text;
+mod workers;
+
+pub use cached::Cached;
+pub use error::{Error, ErrorKind, Result};
+pub use handle::{Handle, MonsterId, PlayerId, Target, TargetKey};
+pub use profile::{
+    Counters, Parallel, Phase, Span, Stopwatch, Tally, TickProfile, now, since, this_worker,
+};
+pub use random::{Random, mix};
+pub use workers::Workers;

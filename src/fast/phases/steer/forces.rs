@@ -1,0 +1,118 @@
+//! The steering forces, and how they are weighed.
+
+use crate::fast::store::Tag;
+use crate::fast::tables::Tables;
+use crate::grid::angle;
+use crate::model::Gait;
+use crate::model::motion::*;
+use crate::simd::{Floats, Ints, Simd, Vectors};
+
+/// A vector of monsters, and where they stand to their aims.
+pub struct Mover<'a, S: Simd> {
+    tables: &'a Tables,
+    tag: Tag<Ints<S>>,
+    kind: Ints<S>,
+    run: Floats<S>,
+    toward: Vectors<S>,
+    distance: Floats<S>,
+    bearing: Ints<S>,
+}
+
+impl<'a, S: Simd> Mover<'a, S> {
+    #[inline(always)]
+    pub fn new(tables: &'a Tables, tag: Tag<Ints<S>>, offset: Vectors<S>) -> Self {
+        let (kind, (toward, distance)) = (tag.kinds(), offset.split());
+        Self {
+            tables,
+            tag,
+            kind,
+            run: tables.run.floats(kind),
+            toward,
+            distance,
+            bearing: angle::angles(offset),
+        }
+    }
+
+    /// Seek and flee: the velocity that it would have with no wall or body near. Each gait has a
+    /// band of distances in which it stands; beyond that it closes in, and within it backs off.
+    #[inline(always)]
+    pub fn wish(&self) -> Vectors<S> {
+        let (tables, tag) = (self.tables, self.tag);
+        let surrounds = tag.has_gait(Gait::Surround);
+        let engages = tag.has_gait(Gait::Engage) | surrounds;
+        let top = tag
+            .has_gait(Gait::Walk)
+            .select_floats(tables.walk.floats(self.kind), self.run);
+        let top = top.only(tag.gaits().gt(Gait::Face as i32));
+        let far = engages.select_floats(tables.reach.floats(self.kind), STOP_SHORT);
+        let near = tables.keep_distance.floats(self.kind).only(engages);
+        // A chaser brakes only once it is in reach, or it would never catch a moving target.
+        let closing = ((self.distance - far) * APPROACH + top.only(engages))
+            .min(top)
+            .max(0.0);
+        let backing = ((near - self.distance) * APPROACH).min(top).max(0.0);
+        let wish = self.toward
+            * tag
+                .has_gait(Gait::Flee)
+                .select_floats(-top, closing - backing);
+        if !surrounds.any() {
+            return wish;
+        }
+        let round = ((tag.places() << 8) - self.bearing).low_half().to_floats();
+        let circling = (round * (-angle::RADIANS_PER_STEP * CIRCLING) * self.distance)
+            .min(top)
+            .max(-top);
+        wish + self.toward.perp() * circling.only(surrounds & self.distance.lt(far + CIRCLING_BAND))
+    }
+
+    /// The pose after one tick of turning toward the aim, or of spinning.
+    #[inline(always)]
+    pub fn turn(&self, pose: Ints<S>) -> Ints<S> {
+        let rate = self.tables.turn.ints(self.kind);
+        let faces = self.tag.gaits().gt(Gait::Wait as i32) & self.distance.gt(TOO_NEAR_TO_FACE);
+        let change = faces.select_ints(
+            (self.bearing - pose).low_half().min(rate).max(-rate),
+            pose >> 16,
+        );
+        ((pose + change) & 0xffff) | (pose & !0xffff)
+    }
+}
+
+#[inline(always)]
+pub fn feeler_length<S: Simd>(tables: &Tables, tag: Tag<Ints<S>>) -> Floats<S> {
+    tag.has_gait(Gait::Flee).select_floats(
+        tables.flee_feeler.floats(tag.kinds()),
+        tables.feeler.floats(tag.kinds()),
+    )
+}
+
+/// Bends the wish away from walls, gives way to those ahead, and adds the pushes.
+#[inline(always)]
+pub fn blend<S: Simd>(
+    tag: Tag<Ints<S>>,
+    wish: Vectors<S>,
+    walls_felt: Vectors<S>,
+    push: Vectors<S>,
+    press: Floats<S>,
+) -> Vectors<S> {
+    let (walks, (course, speed)) = (tag.has_gait(Gait::Walk), wish.split());
+    let one = speed.1.floats(1.0);
+    let pressure = (press * (1.0 / FULL_PRESS)).min(1.0);
+    // Feelers only ever bend a course, so they cannot trap a monster short of its aim.
+    let swerve = tag.has_gait(Gait::Flee).select_floats(FLEE_SWERVE, SWERVE);
+    let bend = walls_felt.dot(course.perp()) * swerve + (pressure * KEEP_RIGHT).only(walks);
+    let least = tag.queues().select_floats(CRAWL, 1.0);
+    let pace = (one - pressure).max(least.only(walks));
+    let own = (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt());
+    let give = speed / pace.max(CRAWL);
+    let most = walks.select_floats(give * WALKER_JOSTLE, f32::MAX);
+    let push = push * PUSH;
+    let push = Vectors::new(push.x.min(most).max(-most), push.y.min(most).max(-most));
+    let excess = (-push.dot(course) - give * WALKER_SETBACK).max(0.0);
+    own + push + course * excess.only(walks)
+}
+
+#[inline(always)]
+pub fn accelerate<S: Simd>(velocity: Vectors<S>, wanted: Vectors<S>, run: Floats<S>) -> Vectors<S> {
+    velocity + (wanted.at_most(run) - velocity).at_most(run * ACCELERATION)
+}

@@ -1,0 +1,162 @@
+//! The spatial index: the map cut into level strips, with each strip's rows sorted by x.
+//!
+//! Whatever lies in a box is then a few runs of neighbouring rows, one for each strip.
+
+use std::ops::Range;
+
+use crate::base::TargetKey;
+use crate::fast::store::PAD;
+use crate::grid::{Point, Walls};
+use crate::model::Players;
+use crate::simd::{Ints, List, MAX_LANES, Simd};
+
+/// A strip is `1 << STRIP_SHIFT` units tall: eight tiles.
+pub const STRIP_SHIFT: i32 = 19;
+/// The narrowest cell: two tiles.
+const FINEST_CELL_SHIFT: i32 = 17;
+
+/// Where each strip's rows begin, and where each cell along a strip does.
+#[derive(Clone, Debug)]
+pub struct Strips {
+    /// The first row of each strip, and the end of the last.
+    pub starts: Vec<usize>,
+    /// For each strip, the first row of each cell, and the end of the last.
+    pub cells: Vec<i32>,
+    pub cell_shift: i32,
+    width: i32,
+    /// Entries of `cells` for one strip: whole vectors, with one to spare past the last cell.
+    pub stride: usize,
+}
+
+impl Strips {
+    pub fn new(walls: &Walls) -> Self {
+        let count = (((walls.height() << 16) - 1) >> STRIP_SHIFT) as usize + 1;
+        let mut strips = Self {
+            starts: vec![PAD; count + 1],
+            cells: Vec::new(),
+            cell_shift: 0,
+            width: walls.width() << 16,
+            stride: 0,
+        };
+        strips.size_cells(0);
+        strips.cells.fill(PAD as i32);
+        strips
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Picks the width of a cell so that filling the table costs by the monsters, not by the map.
+    pub fn size_cells(&mut self, monsters: usize) {
+        let cells_at = |shift: i32| ((self.width - 1) >> shift) as usize + 1;
+        let affordable = |&shift: &i32| cells_at(shift) * self.count() <= monsters;
+        self.cell_shift = (FINEST_CELL_SHIFT..30).find(affordable).unwrap_or(30);
+        self.stride = (cells_at(self.cell_shift) + MAX_LANES).next_multiple_of(MAX_LANES);
+        self.cells.resize(self.stride * self.count(), 0);
+    }
+
+    /// The strips that meet the heights `top..=bottom`.
+    #[inline(always)]
+    pub fn between(&self, top: i32, bottom: i32) -> Range<usize> {
+        let end = ((bottom >> STRIP_SHIFT) + 1).clamp(0, self.count() as i32);
+        (top >> STRIP_SHIFT).clamp(0, end) as usize..end as usize
+    }
+
+    /// Each strip that has some of these rows, with those that it has.
+    pub fn parts(&self, rows: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> + '_ {
+        let first = self.starts.partition_point(|&start| start <= rows.start) - 1;
+        (first..self.count())
+            .take_while(move |&strip| self.starts[strip] < rows.end)
+            .map(move |strip| {
+                (
+                    strip,
+                    self.starts[strip].max(rows.start)..self.starts[strip + 1].min(rows.end),
+                )
+            })
+            .filter(|(_, part)| !part.is_empty())
+    }
+
+    /// A run of a strip's rows that holds all those with an x in `left..=right`.
+    #[inline(always)]
+    pub fn run(&self, strip: usize, left: i32, right: i32) -> Range<usize> {
+        let cells = &self.cells[strip * self.stride..][..self.stride];
+        let row = |cell: i32| cells[cell.clamp(0, self.stride as i32 - 1) as usize] as usize;
+        row(left >> self.cell_shift)..row((right >> self.cell_shift) + 1)
+    }
+
+    /// [`Self::run`] for each lane, as its start and its end.
+    #[inline(always)]
+    pub fn runs<S: Simd>(&self, strip: Ints<S>, left: Ints<S>, right: Ints<S>) -> [Ints<S>; 2] {
+        let (base, last) = (strip * self.stride as i32, self.stride as i32 - 1);
+        let first_cell = (left >> self.cell_shift).max(0).min(last);
+        let end_cell = ((right >> self.cell_shift) + 1).max(0).min(last);
+        [
+            (base + first_cell).gather(&self.cells),
+            (base + end_cell).gather(&self.cells),
+        ]
+    }
+}
+
+/// The players, grouped by strip. One who is off the map counts in the nearest strip.
+#[derive(Clone, Debug, Default)]
+pub struct PlayerStrips {
+    starts: Vec<usize>,
+    pub x: Vec<i32>,
+    pub y: Vec<i32>,
+    pub keys: Vec<TargetKey>,
+}
+
+impl PlayerStrips {
+    /// A counting sort.
+    pub fn rebuild(&mut self, players: &Players, strips: usize) {
+        let strip_of =
+            |slot| (players.at(slot).y >> STRIP_SHIFT).clamp(0, strips as i32 - 1) as usize;
+        self.starts.clear();
+        self.starts.resize(strips + 2, 0);
+        for slot in players.slots.live_slots() {
+            self.starts[strip_of(slot) + 2] += 1;
+        }
+        for strip in 2..self.starts.len() {
+            self.starts[strip] += self.starts[strip - 1];
+        }
+        self.x.resize(players.slots.len() + MAX_LANES, 0);
+        self.y.resize(players.slots.len() + MAX_LANES, 0);
+        self.keys.resize(players.slots.len(), TargetKey(0));
+        for slot in players.slots.live_slots() {
+            let next = &mut self.starts[strip_of(slot) + 1];
+            let at = players.at(slot);
+            (self.x[*next], self.y[*next], self.keys[*next]) =
+                (at.x, at.y, TargetKey::player(slot));
+            *next += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, index: usize) -> Point {
+        Point::new(self.x[index], self.y[index])
+    }
+
+    /// Lists each player that may be within `reach` of some of `rows`, with the start and the end
+    /// of the run of those.
+    pub fn list_near(&self, strips: &Strips, rows: Range<usize>, reach: i32, near: &mut List<3>) {
+        // A range that is rounded to a float may take in a point a unit beyond it.
+        let reach = reach + 2;
+        near.clear();
+        for (strip, part) in strips.parts(rows) {
+            let top = ((strip as i32) << STRIP_SHIFT) - reach;
+            let bottom = ((strip as i32 + 1) << STRIP_SHIFT) + reach;
+            let around = strips.between(top, bottom);
+            let players = self.starts[around.start]..self.starts[around.end];
+            let mut near = near.append(players.len());
+            for player in players {
+                let at = self.at(player);
+                let run = strips.run(strip, at.x - reach, at.x + reach);
+                let (start, end) = (run.start.max(part.start), run.end.min(part.end));
+                let is_near = (top <= at.y) & (at.y <= bottom) & (start < end);
+                near.push_if(is_near, [player as i32, start as i32, end as i32]);
+            }
+        }
+    }
+}

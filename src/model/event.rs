@@ -1,0 +1,84 @@
+//! What a tick tells the game.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{MonsterId, Target};
+use crate::grid::Point;
+
+/// What happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Its alert began. The event names the target and its place.
+    Spotted,
+    /// Its alert dropped. The event names the target and the last detected point.
+    Lost,
+    /// It made its best guess. The place is the waypoint that it chose.
+    Guess,
+    /// It reached the goal of its journey, which is the place.
+    Arrived,
+    /// It attacked. The event names the target and its place.
+    Attack,
+    /// It breathed fire. The event names the target and its place.
+    Fire,
+}
+
+impl EventKind {
+    /// The name that traces use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spotted => "spotted",
+            Self::Lost => "lost",
+            Self::Guess => "guess",
+            Self::Arrived => "arrived",
+            Self::Attack => "attack",
+            Self::Fire => "fire",
+        }
+    }
+}
+
+/// Something that a monster did in the last tick. What it does to the game is the game's affair.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// Who did it.
+    pub monster: MonsterId,
+    /// To whom, if to anyone.
+    pub target: Option<Target>,
+    /// The place; each [`EventKind`] says which.
+    pub at: Vec2,
+    /// The same place, unrounded, for traces.
+    pub(crate) point: Point,
+}
+
+/// An event as the rules raise it, and as a snapshot stores it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RawEvent {
+    pub monster: MonsterId,
+    pub kind: EventKind,
+    pub target: Option<Target>,
+    pub at: Point,
+}
+
+impl From<RawEvent> for Event {
+    fn from(
+        RawEvent {
+            monster,
+            kind,
+            target,
+            at,
+        }: RawEvent,
+    ) -> Self {
+        Self {
+            kind,
+            monster,
+            target,
+            at: at.to_vec2(),
+            point: at,
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Plain data: kinds, monsters, players, percepts, events and crumbs. Nothing here runs a tick.
+
+mod event;
+pub mod kind;
+mod monster;
+pub mod motion;
+mod params;
+mod players;
+mod rings;
+mod slots;
+mod trail;
+
+pub use event::{Event, EventKind, RawEvent};
+pub use monster::{Body, Gait, Intent, Memory, Monster, NEVER, Percept, Sense, Sighting, State};
+pub use params::{KindParams, KindTable, TICKS_PER_SECOND, ticks};
+pub use players::Players;
+pub use rings::{Claim, Rings};
+pub use slots::{Slots, SlotsRecord};
+pub use trail::{Crumb, DropSchedule, TrailRule};

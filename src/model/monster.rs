@@ -1,0 +1,274 @@
+//! Everything that is known about one monster.
+
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Handle, TargetKey};
+use crate::grid::Point;
+use crate::model::DropSchedule;
+
+/// A tick that never comes.
+pub const NEVER: u32 = i32::MAX as u32;
+
+/// What a monster is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum State {
+    /// Walks a route to a waypoint, or stands while it has none.
+    Patrol,
+    /// Stays put, because its kind does not roam.
+    Idle,
+    /// Runs at a target that it sees.
+    Chase,
+    /// Runs to the newest crumb that it smells.
+    Track,
+    /// Runs to where it last sensed its target, or was told of it.
+    Search,
+    /// Stands and looks around for a lost target.
+    Confused,
+    /// Stands and faces a threat.
+    Watch,
+    /// Runs from a threat.
+    Flee,
+    /// Walks to a noise.
+    Investigate,
+    /// Does nothing until a stun wears off.
+    Stunned,
+}
+
+impl State {
+    /// Every state, so that `State::ALL[state as usize] == state`.
+    pub const ALL: &[Self] = &[
+        Self::Patrol,
+        Self::Idle,
+        Self::Chase,
+        Self::Track,
+        Self::Search,
+        Self::Confused,
+        Self::Watch,
+        Self::Flee,
+        Self::Investigate,
+        Self::Stunned,
+    ];
+
+    /// The name that traces and reports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Patrol => "patrol",
+            Self::Idle => "idle",
+            Self::Chase => "chase",
+            Self::Track => "track",
+            Self::Search => "search",
+            Self::Confused => "confused",
+            Self::Watch => "watch",
+            Self::Flee => "flee",
+            Self::Investigate => "investigate",
+            Self::Stunned => "stunned",
+        }
+    }
+
+    /// Whether the monster is hunting or fearing someone.
+    pub fn is_alert(self) -> bool {
+        !matches!(
+            self,
+            Self::Patrol | Self::Idle | Self::Investigate | Self::Stunned
+        )
+    }
+
+    pub(crate) fn is_wary(self) -> bool {
+        matches!(self, Self::Watch | Self::Flee)
+    }
+}
+
+/// How a monster knows where its target is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sense {
+    Nothing,
+    Sight,
+    Smell,
+    Hearsay,
+}
+
+impl Sense {
+    pub const ALL: [Self; 4] = [Self::Nothing, Self::Sight, Self::Smell, Self::Hearsay];
+}
+
+/// The one thing that a monster senses in a tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Percept {
+    pub sense: Sense,
+    pub target: TargetKey,
+    /// Where it sees the target, smells its crumb, or is told that it is.
+    pub at: Point,
+}
+
+/// How a monster moves with respect to its aim. From `Face` on, it also turns toward it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gait {
+    Stand,
+    /// Stands until the planner answers.
+    Wait,
+    Face,
+    Walk,
+    Run,
+    /// Runs to within `reach`, and backs off to `keep_distance`.
+    Engage,
+    /// Engages, and circles to its own place round the aim.
+    Surround,
+    Flee,
+}
+
+impl Gait {
+    pub const ALL: [Self; 8] = [
+        Self::Stand,
+        Self::Wait,
+        Self::Face,
+        Self::Walk,
+        Self::Run,
+        Self::Engage,
+        Self::Surround,
+        Self::Flee,
+    ];
+}
+
+/// What steering changes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub at: Point,
+    /// The last tick's step, in units.
+    pub velocity: [i16; 2],
+    pub facing: u16,
+}
+
+/// What the rules have decided, for the senses and for steering to read.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Intent {
+    pub state: State,
+    pub sense: Sense,
+    pub gait: Gait,
+    pub target: Option<TargetKey>,
+    /// The end of the current leg or, while alert, the last detected point.
+    pub aim: Point,
+    /// Whether it walks to a guess. A whole pack may be making for the same one, so it queues.
+    pub queues: bool,
+    /// The bearing from which it faces a target that it surrounds, in 256ths of a turn.
+    pub ring_bearing: u8,
+    /// Steps of angle a tick by which it turns while it faces no aim.
+    pub spin: i16,
+    /// The tick on which the rules must next run, if nothing else happens.
+    pub wake_tick: u32,
+    /// The rules must run when the squared distance to the aim is at most this or, if this is
+    /// negative, more than its magnitude.
+    pub wake_distance: f32,
+}
+
+/// The last sight of a target, kept by kinds that extrapolate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub at: Point,
+    pub velocity: [i16; 2],
+    pub tick: u32,
+}
+
+/// What only the rules read. Timers are deadlines, so a quiet monster's memory needs no write.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Memory {
+    pub id: Handle,
+    /// Where the current journey ends.
+    pub goal: Option<Point>,
+    /// When the current state next does something: check progress, turn, give up.
+    pub timer: u32,
+    /// When a new order may next change its route.
+    pub steady_until: u32,
+    /// When it may next attack or breathe fire.
+    pub ready: u32,
+    /// Ticks of distress, as of tick `distress_since`.
+    pub distress: u32,
+    pub distress_since: u32,
+    /// The distance to the aim at the last check of progress.
+    pub mark: f32,
+    pub sighting: Sighting,
+    /// Which point of its route it is walking to.
+    pub leg: u16,
+    /// Checks of progress failed in a row.
+    pub stalls: u8,
+    /// Whether it has found that it cannot cut the corner at the end of this leg.
+    pub hugs_corner: bool,
+    /// Whether its goal has changed since it asked for its route.
+    pub is_diverted: bool,
+}
+
+/// One monster, whole: the canonical record, which no engine's layout shows in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Monster {
+    pub kind: u8,
+    pub body: Body,
+    pub intent: Intent,
+    pub memory: Memory,
+}
+
+impl Monster {
+    /// A calm monster that will think on its first tick.
+    pub fn new(id: Handle, kind: u8, roams: bool, at: Point, facing: u16) -> Self {
+        let body = Body {
+            at,
+            velocity: [0; 2],
+            facing,
+        };
+        let intent = Intent {
+            state: if roams { State::Patrol } else { State::Idle },
+            sense: Sense::Nothing,
+            gait: Gait::Stand,
+            target: None,
+            aim: at,
+            queues: false,
+            ring_bearing: 0,
+            spin: 0,
+            wake_tick: 0,
+            wake_distance: f32::MIN,
+        };
+        let memory = Memory {
+            id,
+            goal: None,
+            timer: 0,
+            steady_until: 0,
+            ready: 0,
+            distress: 0,
+            distress_since: 0,
+            mark: 0.0,
+            sighting: Sighting::default(),
+            leg: 0,
+            stalls: 0,
+            hugs_corner: false,
+            is_diverted: false,
+        };
+        Self {
+            kind,
+            body,
+            intent,
+            memory,
+        }
+    }
+
+    /// The ticks on which it drops crumbs, if its kind does.
+    pub fn schedule(&self) -> DropSchedule {
+        DropSchedule::monster(self.memory.id.number() as u8)
+    }
+
+    /// The end of its journey, or the point that it chases, tracks, searches or watches.
+    pub fn goal(&self) -> Option<Point> {
+        match self.intent.state {
+            State::Patrol | State::Investigate => self.memory.goal,
+            State::Idle | State::Confused | State::Stunned => None,
+            _ => Some(self.intent.aim),
+        }
+    }
+}
+
+impl Body {
+    pub fn step(&self) -> IVec2 {
+        IVec2::from(self.velocity.map(i32::from))
+    }
+}

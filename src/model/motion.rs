@@ -1,0 +1,63 @@
+//! How the steering forces are weighed. Both engines read these, each in its own arithmetic.
+//!
+//! Lengths are in units, and speeds in units a tick.
+
+use glam::Vec2;
+
+use crate::base::Random;
+use crate::grid::TILE;
+
+const TILES: f32 = TILE as f32;
+
+/// Velocity changes by at most this share of `run_speed` in a tick.
+pub const ACCELERATION: f32 = 0.3;
+/// Near its mark a monster covers this share of the rest each tick. A pace that falls smoothly to
+/// nothing lets it settle against a push, where a sudden stop would make it tremble.
+pub const APPROACH: f32 = 0.5;
+/// A monster that walks or runs to a point stops this far from it.
+pub const STOP_SHORT: f32 = 0.1 * TILES;
+/// It does not turn toward an aim nearer than this.
+pub const TOO_NEAR_TO_FACE: f32 = TILES / 32.0;
+/// A surrounding monster covers this share of the arc to its place each tick.
+pub const CIRCLING: f32 = 0.2;
+/// A surrounding monster circles to its place once it is this far outside its reach.
+pub const CIRCLING_BAND: f32 = 2.0 * TILES;
+
+/// The share of an overlap by which each body moves in a tick.
+pub const PUSH: f32 = 0.1;
+/// The overlap from ahead at which a monster has given way entirely.
+pub const FULL_PRESS: f32 = 0.15 * TILES;
+/// The most that pushes move a walker along either axis, as a share of its pace. Walkers squeeze
+/// past each other, where chasers queue, and no crowd can pin one to a wall.
+pub const WALKER_JOSTLE: f32 = 0.6;
+/// The most that pushes hold a walker back, as a share of its pace.
+pub const WALKER_SETBACK: f32 = 0.25;
+/// A walker that queues gives way as a chaser does, but keeps this share of its pace, so that
+/// opposing streams never lock. Other walkers keep it all: if they queued, busy doors would jam.
+pub const CRAWL: f32 = 0.05;
+/// How sharply a pressed walker veers to its right.
+pub const KEEP_RIGHT: f32 = 0.6;
+
+/// How much of the wanted velocity is mixed into the heading that the feelers follow. It holds
+/// them steady while the body stands against a wall.
+pub const HEADING_BIAS: f32 = 0.4;
+/// How many feelers a monster has.
+pub const FEELERS: u64 = 6;
+/// The sine of the 60 degrees between two feelers.
+pub const SIN_60: f32 = 0.866_025_4;
+/// A feeler along an axis is given this slope, so that nothing is divided by zero.
+pub const LEAST_SLOPE: f32 = 1e-6;
+/// How sharply the feelers bend a course toward something.
+pub const SWERVE: f32 = 0.8;
+/// How sharply they bend a flight, which has no goal to miss. Much more, and a feeler that
+/// flicks past a corner makes a cornered monster tremble.
+pub const FLEE_SWERVE: f32 = 1.2;
+
+/// The gap that a body keeps from a wall's corner, which absorbs rounding.
+pub const SKIN: f32 = 8.0;
+
+/// The push on a body that lies exactly on another, where no direction is "apart".
+pub fn unstacking_push(mut random: Random) -> [i32; 2] {
+    let way: Vec2 = crate::grid::angle::direction(random.bits() as u16);
+    (way * (0.5 * TILES)).as_ivec2().to_array()
+}

@@ -1,0 +1,264 @@
+//! Kinds as the engines read them: in units and ticks, with factions resolved to bit masks.
+
+use std::ops::Index;
+
+use glam::Vec2;
+
+use crate::grid::{TILE, angle};
+use crate::model::kind::{Guess, Kind, PLAYERS, Personality, Pursuit};
+use crate::{Error, Result, limits};
+
+/// Ticks in a simulated second.
+pub const TICKS_PER_SECOND: u32 = 60;
+
+/// A squared range that nothing is within.
+const OFF: f32 = -1.0;
+/// Keeps the edge of a field of view inside it, whatever the rounding.
+const CONE_SLACK: f32 = 2e-6;
+/// Just short of the limit, so that rounding never takes a feeler a third tile away.
+const LONGEST_FEELER: f32 = limits::FEELER * 0.9999;
+
+/// The whole number of ticks nearest to a time.
+pub fn ticks(seconds: f32) -> u32 {
+    (seconds * TICKS_PER_SECOND as f32).round() as u32
+}
+
+/// A set of kinds, and perhaps the players.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KindSet {
+    pub players: bool,
+    pub kinds: u64,
+}
+
+impl KindSet {
+    /// Whether it holds this kind or, for `None`, the players.
+    #[inline]
+    pub fn contains(self, kind: Option<u8>) -> bool {
+        kind.map_or(self.players, |kind| self.kinds >> kind & 1 == 1)
+    }
+}
+
+/// One kind. Lengths are in units, speeds in units a tick, and times in ticks.
+#[derive(Clone, Debug)]
+pub struct KindParams {
+    pub shy: bool,
+    pub roams: bool,
+    pub sight: f32,
+    pub sight_squared: f32,
+    /// The cosine and sine of half the field of view.
+    pub half_view: Vec2,
+    /// See [`Self::in_view`].
+    pub cone: f32,
+    pub smell_squared: f32,
+    pub walk: f32,
+    pub run: f32,
+    /// Steps of angle a tick.
+    pub turn: i32,
+    /// A whole number of units.
+    pub radius: f32,
+    pub feeler: f32,
+    pub flee_feeler: f32,
+    pub reach: f32,
+    pub cooldown: u32,
+    pub look_time: u32,
+    pub pursuit: Pursuit,
+    pub guess: Guess,
+    /// In tiles.
+    pub patrol_range: f32,
+    pub flee_distance: f32,
+    pub distress_time: u32,
+    pub alert_range_squared: f32,
+    pub surround: bool,
+    pub keep_distance: f32,
+    /// The kinds of its own faction.
+    pub allies: KindSet,
+    pub fears: KindSet,
+    /// Those that it hunts or fears.
+    pub detects: KindSet,
+    pub leaves_trail: bool,
+    /// In tiles.
+    pub hearing: f32,
+}
+
+impl KindParams {
+    fn new(kind: &Kind, allies: KindSet, hunts: KindSet, fears: KindSet) -> Self {
+        let units = |tiles: f32| tiles * TILE as f32;
+        let per_tick = |tiles: f32| units(tiles) / TICKS_PER_SECOND as f32;
+        let range_squared = |tiles: f32| {
+            if tiles > 0.0 {
+                units(tiles) * units(tiles)
+            } else {
+                OFF
+            }
+        };
+        let half_view = half_view(kind.fov);
+        let turn = kind.turn_rate / TICKS_PER_SECOND as f32 / 360.0 * angle::TURN as f32;
+        Self {
+            shy: kind.personality == Personality::Shy,
+            roams: kind.roams,
+            sight: units(kind.sight),
+            sight_squared: range_squared(kind.sight),
+            half_view,
+            cone: half_view.x * half_view.x.abs() - CONE_SLACK,
+            smell_squared: range_squared(kind.smell),
+            walk: per_tick(kind.walk_speed.min(kind.run_speed)),
+            // Just short of the limit, so that rounding never takes a step past it.
+            run: per_tick(kind.run_speed) * 0.999_99,
+            turn: (turn as i32).min(angle::TURN / 2),
+            radius: units(kind.radius).ceil(),
+            feeler: units(kind.feeler.min(LONGEST_FEELER)),
+            flee_feeler: units(kind.flee_feeler.min(LONGEST_FEELER)),
+            reach: units(kind.reach),
+            cooldown: ticks(kind.cooldown),
+            look_time: ticks(kind.look_time),
+            pursuit: kind.pursuit,
+            guess: kind.guess,
+            patrol_range: kind.patrol_range,
+            flee_distance: units(kind.flee_distance),
+            distress_time: ticks(kind.distress_time),
+            alert_range_squared: range_squared(kind.shares_alert),
+            surround: kind.surround,
+            keep_distance: units(kind.keep_distance),
+            allies,
+            fears,
+            detects: KindSet {
+                players: hunts.players | fears.players,
+                kinds: hunts.kinds | fears.kinds,
+            },
+            leaves_trail: kind.leaves_trail,
+            hearing: kind.hearing,
+        }
+    }
+
+    /// Whether `offset` is in the field of view of a monster that faces along the unit `gaze`.
+    /// Both sides of `along >= cos * length` are squared, keeping their signs.
+    #[inline]
+    pub fn in_view(&self, gaze: Vec2, offset: Vec2) -> bool {
+        let along = offset.dot(gaze);
+        self.cone * offset.length_squared() <= along * along.abs()
+    }
+}
+
+/// The cosine and sine of half an angle in degrees, by a series that every platform rounds alike.
+fn half_view(fov: f32) -> Vec2 {
+    let x = f64::from(fov) * std::f64::consts::PI / 360.0;
+    let (mut sum, mut term) = (glam::DVec2::ZERO, glam::DVec2::X);
+    for power in 1..32 {
+        sum += term;
+        term = term.perp() * (x / f64::from(power));
+    }
+    sum.as_vec2()
+}
+
+/// The kinds of one world.
+#[derive(Clone, Debug)]
+pub struct KindTable(Vec<KindParams>);
+
+impl KindTable {
+    pub fn new(kinds: &[Kind]) -> Result<Self> {
+        let factions = Factions::new(kinds)?;
+        let compile = |(index, kind): (usize, &Kind)| {
+            if kinds[..index].iter().any(|other| other.name == kind.name) {
+                return Err(Error::invalid("two kinds have this name"));
+            }
+            kind.validate()?;
+            let (hunts, fears) = factions.enemies(kind)?;
+            let allies = factions.members(std::slice::from_ref(&kind.faction))?;
+            Ok(KindParams::new(kind, allies, hunts, fears))
+        };
+        let named = |entry: (usize, &Kind)| {
+            compile(entry).map_err(|error| error.at(format_args!("kind {:?}", entry.1.name)))
+        };
+        kinds
+            .iter()
+            .enumerate()
+            .map(named)
+            .collect::<Result<_>>()
+            .map(Self)
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, KindParams> {
+        self.0.iter()
+    }
+}
+
+impl Index<u8> for KindTable {
+    type Output = KindParams;
+    #[inline]
+    fn index(&self, kind: u8) -> &KindParams {
+        &self.0[usize::from(kind)]
+    }
+}
+
+struct Factions<'a> {
+    kinds: &'a [Kind],
+    names: Vec<&'a str>,
+}
+
+impl<'a> Factions<'a> {
+    fn new(kinds: &'a [Kind]) -> Result<Self> {
+        if !(1..=limits::KINDS).contains(&kinds.len()) {
+            let (count, limit) = (kinds.len(), limits::KINDS);
+            return Err(Error::invalid(format!(
+                "{count} kinds: a world has from 1 to {limit}"
+            )));
+        }
+        let mut names: Vec<_> = kinds
+            .iter()
+            .map(|kind| &*kind.faction)
+            .chain([PLAYERS])
+            .collect();
+        names.sort_unstable();
+        names.dedup();
+        if names.len() > limits::FACTIONS {
+            let (count, limit) = (names.len(), limits::FACTIONS);
+            return Err(Error::invalid(format!(
+                "{count} factions: a world has at most {limit}, the players' included"
+            )));
+        }
+        Ok(Self { kinds, names })
+    }
+
+    /// Whom a kind hunts, and whom it fears. A list that is given overrides a default.
+    fn enemies(&self, kind: &Kind) -> Result<(KindSet, KindSet)> {
+        let listed = |key: &str, list: &Option<Vec<String>>| {
+            self.members(list.as_deref().unwrap_or_default())
+                .map_err(|error| error.at(key))
+        };
+        let (mut hunts, mut fears) = (listed("hunts", &kind.hunts)?, listed("fears", &kind.fears)?);
+        match kind.personality {
+            Personality::Aggressive if kind.hunts.is_none() => hunts.players = !fears.players,
+            Personality::Shy if kind.fears.is_none() => {
+                fears.players = !hunts.players;
+                fears.kinds =
+                    self.mask(|kind| kind.personality == Personality::Aggressive) & !hunts.kinds;
+            }
+            _ => {}
+        }
+        Ok((hunts, fears))
+    }
+
+    fn members(&self, factions: &[String]) -> Result<KindSet> {
+        if let Some(unknown) = factions
+            .iter()
+            .find(|name| !self.names.contains(&name.as_str()))
+        {
+            return Err(Error::invalid(format!(
+                "no kind belongs to the faction {unknown:?}; the factions are {:?}",
+                self.names
+            )));
+        }
+        let players = factions.iter().any(|name| name == PLAYERS);
+        Ok(KindSet {
+            players,
+            kinds: self.mask(|kind| factions.contains(&kind.faction)),
+        })
+    }
+
+    fn mask(&self, chosen: impl Fn(&Kind) -> bool) -> u64 {
+        self.kinds
+            .iter()
+            .rev()
+            .fold(0, |mask, kind| mask << 1 | u64::from(chosen(kind)))
+    }
+}

@@ -1,0 +1,66 @@
+//! The test for "this monster may change", and the alarm that the rules set for it.
+//!
+//! On most ticks the rules would change nothing but an alert monster's aim. So after each run they
+//! say what would make them run again: a tick, a distance to the aim, or any change in what is
+//! sensed. An alarm may ring early, but never late; the reference engine, which has no use for
+//! alarms, would show it if one did.
+
+use crate::model::kind::Guess;
+use crate::model::{Gait, NEVER, Sense, State};
+use crate::rules::Agent;
+use crate::rules::hunt::SEARCH_ARRIVAL;
+use crate::rules::shy::SAFE_FACTOR;
+use crate::simd::{Floats, Ints, Mask, Simd};
+
+/// A trip that no distance sets off.
+const NO_DISTANCE: f32 = f32::MIN;
+
+/// Which lanes the rules must run for, given the squared distance to each one's fresh aim. To
+/// these an engine adds any whose percept differs from the last tick's in sense or target, whose
+/// route has come, or whose target is gone.
+#[inline(always)]
+pub fn may_change<S: Simd>(
+    now: u32,
+    wake_tick: Ints<S>,
+    wake_distance: Floats<S>,
+    distance: Floats<S>,
+) -> Mask<S> {
+    wake_tick.lt(now as i32 + 1)
+        | (distance.le(wake_distance.abs()) ^ wake_distance.as_bits().lt(0))
+}
+
+impl Agent<'_> {
+    pub(super) fn set_alarm(&mut self) {
+        (self.intent.wake_tick, self.intent.wake_distance) = self.alarm();
+        if self.has_claimed || self.intent.ring_bearing != self.granted_bearing() {
+            self.intent.wake_tick = self.now + 1;
+        }
+    }
+
+    fn alarm(&self) -> (u32, f32) {
+        let (params, memory) = (self.params, &*self.memory);
+        let within = |distance: f32| distance * distance;
+        let senses = self.intent.sense != Sense::Nothing;
+        match (self.intent.state, self.intent.gait) {
+            (_, Gait::Wait) => (NEVER, NO_DISTANCE),
+            (_, Gait::Walk) if memory.is_diverted => (self.now + 1, NO_DISTANCE),
+            (_, Gait::Walk) => (memory.timer, within(self.leg_radius())),
+            (State::Chase, _) if params.guess == Guess::Extrapolate => (self.now + 1, NO_DISTANCE),
+            (State::Chase, _) if self.now < memory.ready => (memory.ready, NO_DISTANCE),
+            (State::Chase, _) => (NEVER, within(params.reach)),
+            (State::Track | State::Search, _) if senses => (NEVER, NO_DISTANCE),
+            (State::Search, _) => (memory.timer, within(SEARCH_ARRIVAL)),
+            (State::Watch, _) if senses => (NEVER, within(params.flee_distance)),
+            (State::Flee, _) => {
+                let sees = self.intent.sense == Sense::Sight;
+                let fire = if sees {
+                    self.distressed_from().max(memory.ready)
+                } else {
+                    NEVER
+                };
+                (fire, -within(params.flee_distance * SAFE_FACTOR))
+            }
+            _ => (memory.timer, NO_DISTANCE),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The behaviour: a percept and a memory go in, and an intent comes out.
+//!
+//! Both engines call these same rules. The reference calls them for every monster on every tick;
+//! the fast engine only for those that [`may_change`] picks out.
+
+mod agent;
+mod alarm;
+mod commands;
+mod hunt;
+mod patrol;
+mod shy;
+
+pub use agent::{Agent, BodyLookup, prefers_scent, should_smell};
+pub use alarm::may_change;

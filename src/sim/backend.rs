@@ -1,0 +1,67 @@
+//! What the world asks of an engine.
+
+use crate::base::{Stopwatch, TargetKey};
+use crate::grid::{Point, Tile};
+use crate::model::{Body, Crumb, DropSchedule, Monster, State};
+use crate::sim::SimState;
+use crate::simd::Isa;
+
+/// What a renderer wants of a monster, and an engine can give without touching its memory.
+#[derive(Clone, Copy)]
+pub struct MonsterSummary {
+    pub slot: usize,
+    pub kind: u8,
+    pub state: State,
+    pub body: Body,
+}
+
+/// The means that a tick may use. They never change its result.
+#[derive(Clone, Copy)]
+pub struct ExecContext {
+    pub isa: Isa,
+    /// More than 1 only on a thread of the rayon pool that has them.
+    pub threads: usize,
+}
+
+/// A store of monsters and trails that can run a tick on them. Monsters go in and out as
+/// canonical records, named by their slots.
+pub trait Backend: Send + Sync {
+    fn insert(&mut self, monster: &Monster);
+    /// The stage's roster has already let the slot go.
+    fn remove(&mut self, slot: usize);
+    fn get(&self, slot: usize) -> Monster;
+    fn put(&mut self, monster: &Monster);
+    /// Visits the live monsters in no particular order.
+    fn for_each_summary(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterSummary));
+    /// Lets `edit` change each live monster whose centre is in the box, in no particular order.
+    fn edit_within(
+        &mut self,
+        corners: [Point; 2],
+        sim: &SimState,
+        edit: &mut dyn FnMut(&mut Monster),
+    );
+
+    /// Starts the trail of a player, or of a monster that has been inserted, newest crumb first.
+    fn open_trail(&mut self, owner: TargetKey, schedule: DropSchedule, crumbs: &[Crumb]);
+    fn close_trail(&mut self, owner: TargetKey, now: u32);
+    /// The live crumbs, newest first.
+    fn trail(&self, owner: TargetKey, now: u32) -> Vec<Crumb>;
+
+    fn set_wall(&mut self, tile: Tile, wall: bool);
+    /// Does now whatever the first tick would otherwise have to do for newly inserted monsters.
+    fn prepare(&mut self, sim: &SimState, exec: ExecContext);
+    /// Runs tick `sim.tick`.
+    fn step(&mut self, sim: &mut SimState, exec: ExecContext, watch: &mut Stopwatch);
+    fn boxed_clone(&self) -> Box<dyn Backend>;
+}
+
+impl Clone for Box<dyn Backend> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
+
+/// Whether a point is in the box, edges included.
+pub fn is_within(at: Point, [min, max]: [Point; 2]) -> bool {
+    (min.x..=max.x).contains(&at.x) && (min.y..=max.y).contains(&at.y)
+}

@@ -1,0 +1,146 @@
+//! What both engines share: the level, the kinds, who is alive, and the planner.
+
+use crate::base::{Handle, MonsterId, PlayerId, Random, Target, TargetKey};
+use crate::grid::{Point, Walls};
+use crate::model::{Claim, KindTable, Players, RawEvent, Rings, Slots, TrailRule};
+use crate::nav::{Graph, Job, Planner, RouteRequest, Search};
+use crate::sim::Outbox;
+
+/// The world, less the monsters' own state and the trails, which an engine lays out as it likes.
+#[derive(Clone)]
+pub struct SimState {
+    pub seed: u64,
+    /// The tick being run or, between ticks, the last one run.
+    pub tick: u32,
+    pub walls: Walls,
+    pub graph: Graph,
+    /// Whether a tile may have changed. If none has, routes need no checking.
+    pub has_doors: bool,
+    pub kinds: KindTable,
+    pub trail: TrailRule,
+    pub monsters: Slots,
+    /// Each monster's kind, by slot.
+    pub kind_by_slot: Vec<u8>,
+    pub players: Players,
+    pub planner: Planner,
+    pub rings: Rings,
+    /// Events raised since the last were handed to the game.
+    pub events: Vec<RawEvent>,
+    claims: Vec<Claim>,
+}
+
+impl SimState {
+    pub fn new(seed: u64, walls: Walls, graph: Graph, kinds: KindTable, trail: TrailRule) -> Self {
+        Self {
+            seed,
+            tick: 0,
+            walls,
+            graph,
+            has_doors: false,
+            kinds,
+            trail,
+            monsters: Slots::default(),
+            kind_by_slot: Vec::new(),
+            players: Players::default(),
+            planner: Planner::default(),
+            events: Vec::new(),
+            claims: Vec::new(),
+            rings: Rings::default(),
+        }
+    }
+
+    #[inline]
+    pub fn is_alive(&self, key: TargetKey) -> bool {
+        let slots = if key.is_player() {
+            &self.players.slots
+        } else {
+            &self.monsters
+        };
+        slots.is_alive(key.slot())
+    }
+
+    /// Whether anyone has left since the last tick.
+    pub fn has_removals(&self) -> bool {
+        self.monsters.has_removals() || self.players.slots.has_removals()
+    }
+
+    /// The public name of a key. Targets sort players first, then by spawn number, which is how
+    /// ties between equally near ones are broken.
+    pub fn target(&self, key: TargetKey) -> Target {
+        if key.is_player() {
+            Target::Player(PlayerId(self.players.slots.handle(key.slot())))
+        } else {
+            Target::Monster(MonsterId(self.monsters.handle(key.slot())))
+        }
+    }
+
+    /// `None` for a player.
+    #[inline]
+    pub fn kind_of(&self, key: TargetKey) -> Option<u8> {
+        (!key.is_player()).then(|| self.kind_by_slot[key.slot()])
+    }
+
+    /// Whether a monster cares to be told of `target`.
+    pub fn heeds(&self, listener: usize, target: TargetKey) -> bool {
+        let detects = self.kinds[self.kind_by_slot[listener]].detects;
+        target != TargetKey::monster(listener)
+            && self.is_alive(target)
+            && detects.contains(self.kind_of(target))
+    }
+
+    /// A monster's random numbers for this tick.
+    pub fn random_for(&self, monster: Handle) -> Random {
+        Random::keyed([self.seed, monster.number(), self.tick.into()])
+    }
+
+    /// Makes room for every monster to ask for a route at once, as new ones will.
+    pub fn expect_requests(&mut self) {
+        self.planner.make_room(self.monsters.capacity());
+    }
+
+    /// Empties the rules' outboxes. Who filled which never shows: the planner orders its own queue.
+    pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>) {
+        let first_new = self.events.len();
+        self.planner.next_round();
+        for outbox in outboxes {
+            self.events.append(&mut outbox.events);
+            self.claims.append(&mut outbox.claims);
+            for command in outbox.route_commands.drain(..) {
+                self.planner.run(command);
+            }
+            // The room that the first tick needed is worth a tenth of all the memory.
+            if self.tick == 2 {
+                outbox.route_commands.shrink_to_fit();
+            }
+        }
+        self.claims.sort_unstable_by_key(|claim| claim.monster);
+        self.claims
+            .drain(..)
+            .for_each(|claim| self.rings.grant(claim));
+        self.events[first_new..].sort_unstable_by_key(|notice| (notice.monster, notice.kind));
+    }
+
+    /// Takes this tick's jobs from the queue. A goal that cannot be reached costs no search.
+    pub fn admit_jobs(&mut self, search: &mut Search, jobs: &mut Vec<Job>) {
+        let Self {
+            walls,
+            graph,
+            kinds,
+            kind_by_slot,
+            seed,
+            tick,
+            ..
+        } = self;
+        let choose = |request: &RouteRequest| -> Option<Point> {
+            if let Some(goal) = request.goal {
+                return graph
+                    .connected(walls, request.from.tile(), goal.tile())
+                    .then_some(goal);
+            }
+            let range = kinds[kind_by_slot[request.monster.slot()]].patrol_range;
+            let mut random = Random::keyed([*seed, request.monster.number(), (*tick).into(), 0]);
+            graph.random_goal(walls, request.from, range, &mut random, search)
+        };
+        self.planner.admit(*tick, self.monsters.len(), choose, jobs);
+    }
+}
