@@ -59,7 +59,7 @@ pub use model::kind::{Guess, Kind, Personality, Pursuit};
 pub use model::{Event, EventKind, State, TICKS_PER_SECOND};
 #[cfg(feature = "scenario")]
 pub use scenario::{Scenario, Simulation};
+pub use simd::InstructionSet;
 pub use world::{
-    Advance, Config, Engine, Execution, InstructionSet, KindId, MonsterInfo, Monsters, Threads,
-    World,
+    Advance, Config, Engine, Execution, KindId, MonsterInfo, Monsters, Threads, World,
 };

@@ -20,11 +20,6 @@ impl<T: Default> Cached<T> {
         })
     }
 
-    /// The value if it is up to date, for a caller that can keep it so.
-    pub fn if_fresh(&mut self) -> Option<&mut T> {
-        self.fresh.get_mut()
-    }
-
     pub fn invalidate(&mut self) {
         if let Some(value) = self.fresh.take() {
             self.spare = Mutex::new(value);

@@ -220,13 +220,17 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     pub fn start(&mut self) {
+        self.reset();
+        self.resume();
+    }
+
+    fn reset(&mut self) {
         let mut tally = std::mem::take(&mut self.profile.tally);
         tally.reset(self.kinds);
         self.profile = TickProfile {
             tally,
             ..TickProfile::default()
         };
-        self.lap_began = now();
     }
 
     /// Charges the time since the last lap to a phase.
@@ -254,8 +258,66 @@ impl Stopwatch {
         }
     }
 
-    pub fn set_parallel(&mut self, phase: Phase, parallel: Parallel) {
-        self.profile.parallel[phase as usize] = parallel;
+    pub fn add_parallel(&mut self, phase: Phase, more: Parallel) {
+        let parallel = &mut self.profile.parallel[phase as usize];
+        parallel.wall += more.wall;
+        parallel.busy += more.busy;
+        parallel.idle += more.idle;
+        parallel.tasks = parallel.tasks.max(more.tasks);
+    }
+
+    /// Starts a worker's own stopwatch, which records whatever the world's does.
+    pub fn start_like(&mut self, world: &Self) {
+        self.kinds = world.kinds;
+        self.spans = world.spans.as_ref().map(|_| Vec::new());
+        self.reset();
+    }
+
+    /// Begins a lap, and charges the time since the last to nobody.
+    pub fn resume(&mut self) {
+        self.lap_began = now();
+    }
+
+    /// Ends a stretch in which workers ran several phases by turns, and timed them themselves. Each
+    /// phase is charged the same share of the wall time as it took of the workers' time.
+    pub fn lap_fused<'a>(
+        &mut self,
+        parallel: Parallel,
+        workers: impl Iterator<Item = &'a mut Self>,
+    ) {
+        let mut busy = [Duration::ZERO; Phase::ALL.len()];
+        for worker in workers {
+            for (sum, time) in busy.iter_mut().zip(worker.profile.times) {
+                *sum += time;
+            }
+            self.profile.tally.merge(&worker.profile.tally);
+            if let (Some(ours), Some(theirs)) = (&mut self.spans, &mut worker.spans) {
+                ours.append(theirs);
+            }
+        }
+        let (Some(start), Some(end)) = (self.lap_began, now()) else {
+            return;
+        };
+        self.lap_began = Some(end);
+        let all: Duration = busy.iter().sum();
+        for (&phase, busy) in Phase::ALL
+            .iter()
+            .zip(busy)
+            .filter(|(_, busy)| !busy.is_zero())
+        {
+            let share = |time: Duration| time.mul_f64(busy.div_duration_f64(all));
+            self.profile.times[phase as usize] += share(end - start);
+            let (wall, idle) = (share(parallel.wall), share(parallel.idle));
+            self.add_parallel(
+                phase,
+                Parallel {
+                    wall,
+                    busy: share(parallel.busy),
+                    idle,
+                    ..parallel
+                },
+            );
+        }
     }
 
     pub fn tally(&mut self) -> &mut Tally {

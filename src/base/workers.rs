@@ -76,10 +76,16 @@ impl<W: Send> Workers<W> {
         &mut self.seats[0].worker
     }
 
+    /// What has been shared since the last lap, for a caller whose workers time themselves.
+    pub fn take_parallel(&mut self) -> Parallel {
+        self.seats.iter_mut().for_each(|seat| seat.shifts.clear());
+        std::mem::take(&mut self.parallel)
+    }
+
     /// Ends a phase on the stopwatch, adding the other threads' shifts to its spans.
     pub fn lap(&mut self, watch: &mut Stopwatch, phase: Phase) {
         watch.lap(phase);
-        watch.set_parallel(phase, std::mem::take(&mut self.parallel));
+        watch.add_parallel(phase, std::mem::take(&mut self.parallel));
         if let Some(spans) = &mut watch.spans {
             let shifts = self.seats.iter_mut().flat_map(|seat| seat.shifts.drain(..));
             let others = shifts.filter(|shift| shift.0 != this_worker());

@@ -1,15 +1,14 @@
-//! The fast engine's stores, and how whole monsters go in and out of them between ticks.
+//! The fast engine's stores, its tick, and how whole monsters go in and out between ticks.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use super::phases::index;
-use super::{Findings, Tables, Worker};
-use crate::base::{Cached, Stopwatch, TargetKey, Workers};
-use crate::fast::phases::steer::WINDOW_REACH;
-use crate::fast::store::{PlayerStrips, Rows, Strips, Trails};
+use super::pass::{self, Task, Worker};
+use super::phases::index::{self, Sorted};
+use super::phases::{plan, smell, steer};
+use super::store::{BLOCK, Block, Identity, Locator, Memories, Rows, Trails};
+use super::tables::Tables;
+use super::view::TickView;
+use crate::base::{Phase, Stopwatch, TargetKey, Workers};
 use crate::grid::{Point, TILE, Tile};
-use crate::model::{Crumb, DropSchedule, Memory, Monster};
-use crate::nav::{Batch, Job, RouteCommand};
+use crate::model::{Crumb, DropSchedule, Monster};
 use crate::sim::{Backend, ExecContext, MonsterSummary, SimState, is_within};
 
 /// No monster is further than this from where the last sort found it, unless it has been put.
@@ -18,66 +17,113 @@ const DRIFT: i32 = TILE / 2;
 /// Monsters as sorted struct-of-arrays rows.
 #[derive(Clone)]
 pub struct FastBackend {
-    pub(super) rows: Rows,
-    pub(super) memories: Memories,
-    /// Each slot's row. Most ticks have no use for it.
-    pub(super) row_of: Cached<Vec<u32>>,
-    /// Rows that have been moved by hand since the last sort.
-    pub(super) displaced: Vec<usize>,
-    pub(super) strips: Strips,
-    pub(super) players: PlayerStrips,
-    pub(super) player_trails: Trails,
-    pub(super) monster_trails: Trails,
-    pub(super) tables: Tables,
-    pub(super) sorter: index::Sorter,
-    pub(super) findings: Findings,
-    pub(super) jobs: Vec<Job>,
-    pub(super) batch: Batch,
-    pub(super) workers: Workers<Worker>,
+    rows: Rows,
+    /// A tick writes the rows into these in their new order, and the two sets swap.
+    spare_blocks: SpareBlocks,
+    memories: Memories,
+    locator: Locator,
+    sorted: Sorted,
+    /// Rows that the game has moved since the last sort.
+    displaced: Vec<usize>,
+    /// Scratch for searches by place between ticks.
+    found: Vec<usize>,
+    player_trails: Trails,
+    monster_trails: Trails,
+    tables: Tables,
+    plan: plan::Scratch,
+    workers: Workers<Worker>,
+}
+
+#[derive(Default)]
+struct SpareBlocks(Vec<Block>);
+
+/// They hold nothing between ticks, so a clone need not copy them.
+impl Clone for SpareBlocks {
+    fn clone(&self) -> Self {
+        Self(vec![Block::default(); self.0.len()])
+    }
 }
 
 impl FastBackend {
     pub fn new(sim: &SimState) -> Self {
         Self {
             rows: Rows::default(),
+            spare_blocks: SpareBlocks::default(),
             memories: Memories::default(),
-            row_of: Cached::default(),
+            locator: Locator::default(),
+            sorted: Sorted::new(&sim.walls),
             displaced: Vec::new(),
-            strips: Strips::new(&sim.walls),
-            players: PlayerStrips::default(),
+            found: Vec::new(),
             player_trails: Trails::new(sim.trail),
             monster_trails: Trails::new(sim.trail),
             tables: Tables::new(&sim.kinds),
-            sorter: index::Sorter::default(),
-            findings: Findings::default(),
-            jobs: Vec::new(),
-            batch: Batch::default(),
+            plan: plan::Scratch::default(),
             workers: Workers::default(),
         }
     }
 
+    fn sort(&mut self, sim: &SimState, exec: ExecContext) {
+        let Self {
+            rows,
+            sorted,
+            locator,
+            workers,
+            ..
+        } = self;
+        index::sort(exec.isa, sim, &rows.places, sorted, locator, workers);
+        self.displaced.clear();
+    }
+
+    /// Follows [`Self::sort`]: `work` fills the blocks and the places of each task.
+    fn rewrite_rows(
+        &mut self,
+        sim: &SimState,
+        exec: ExecContext,
+        work: impl Fn(&mut Worker, &TickView, &Memories, Task) + Sync,
+    ) {
+        let (sorted, spare) = (&self.sorted, &mut self.spare_blocks.0);
+        let view = TickView {
+            isa: exec.isa,
+            sim,
+            tables: &self.tables,
+            places: &sorted.places,
+            strips: &sorted.strips,
+            players: &sorted.players,
+            locator: &self.locator,
+            player_trails: &self.player_trails,
+            monster_trails: &self.monster_trails,
+            old_blocks: &self.rows.blocks,
+            old_rows: &sorted.old_rows,
+        };
+        let (len, memories) = (sorted.places.len(), &self.memories);
+        self.rows.places.resize(len);
+        spare.resize_with(len.div_ceil(BLOCK), Block::default);
+        let tasks = pass::tasks(spare, self.rows.places.writable(), exec.threads);
+        (self.workers).for_each_task(tasks, |worker, task| work(worker, &view, memories, task));
+        std::mem::swap(&mut self.rows.blocks, spare);
+    }
+
     fn row_of(&self, slot: usize) -> usize {
-        let slots = &self.rows.columns().slot[self.rows.range()];
-        locate(&self.row_of, slots, slot) + self.rows.range().start
+        self.locator
+            .row(slot, &self.rows.places, &self.sorted.strips)
     }
 
     fn read(&self, row: usize) -> Monster {
-        let columns = self.rows.columns();
+        let identity = Identity(self.rows.places.identity[row]);
         Monster {
-            kind: columns.tag(row).kind(),
-            body: columns.body(row),
-            intent: columns.intent(row),
-            memory: *self.memories.lock(columns.slot(row)),
+            kind: identity.kind(),
+            body: self.rows.body(row),
+            intent: self.rows.intent(row),
+            memory: self.memories.get(identity.slot()),
         }
     }
 
     fn write(&mut self, row: usize, monster: &Monster) {
-        let is_sorted = row < self.strips.starts[self.strips.count()];
-        if is_sorted && self.rows.columns().at(row) != monster.body.at {
+        if row < self.sorted.strips.end() && self.rows.places.at(row) != monster.body.at {
             self.displaced.push(row);
         }
         self.rows.write(row, monster);
-        self.memories.set(monster.memory);
+        self.memories.set(&monster.memory);
     }
 
     fn trails(&mut self, owner: TargetKey) -> &mut Trails {
@@ -89,26 +135,68 @@ impl FastBackend {
     }
 }
 
-/// Where in `slots` a slot is.
-pub(super) fn locate(row_of: &Cached<Vec<u32>>, slots: &[i32], slot: usize) -> usize {
-    let refill = |row_of: &mut Vec<u32>| {
-        row_of.resize(slots.iter().max().map_or(0, |&last| last as usize + 1), 0);
-        for (index, &slot) in slots.iter().enumerate() {
-            row_of[slot as usize] = index as u32;
-        }
-    };
-    row_of.get(refill)[slot] as usize
-}
-
 impl Backend for FastBackend {
-    fn insert(&mut self, monster: &Monster) {
-        let (index, slot) = (self.rows.len() as u32, monster.memory.id.slot());
-        self.rows.push(monster);
-        self.memories.set(monster.memory);
-        if let Some(row_of) = self.row_of.if_fresh() {
-            row_of.resize(row_of.len().max(slot + 1), 0);
-            row_of[slot] = index;
+    fn step(&mut self, sim: &mut SimState, exec: ExecContext, watch: &mut Stopwatch) {
+        self.workers.resize(exec.threads, watch.spans.is_some());
+        self.workers
+            .iter_mut()
+            .for_each(|worker| worker.watch.start_like(watch));
+        self.sort(sim, exec);
+        self.workers.lap(watch, Phase::Index);
+
+        smell::drop_for_players(sim, &mut self.player_trails, watch.tally());
+        if self.tables.any_leaves_trail {
+            let Self {
+                rows,
+                tables,
+                monster_trails,
+                workers,
+                ..
+            } = self;
+            smell::drop_for_monsters(
+                exec.isa,
+                sim,
+                tables,
+                rows,
+                monster_trails,
+                workers,
+                watch.tally(),
+            );
         }
+        self.workers.lap(watch, Phase::Smell);
+
+        self.rewrite_rows(sim, exec, Worker::run);
+        let mut parallel = self.workers.take_parallel();
+        parallel.tasks = self.rows.blocks.len();
+        watch.lap_fused(
+            parallel,
+            self.workers.iter_mut().map(|worker| &mut worker.watch),
+        );
+
+        plan::run(sim, &mut self.plan, &mut self.workers, watch.tally());
+        self.workers.lap(watch, Phase::Plan);
+    }
+
+    fn prepare(&mut self, sim: &SimState, exec: ExecContext) {
+        self.workers.resize(exec.threads, false);
+        self.sort(sim, exec);
+        self.sorted.shrink();
+        self.rewrite_rows(sim, exec, |worker, view, _, task| {
+            worker.reorder(view, task)
+        });
+        if sim.tick == 0 {
+            // New monsters all ask for routes at once, and the workers' shares are uneven.
+            let share = self.rows.len() * 5 / (4 * exec.threads).max(5);
+            self.workers
+                .iter_mut()
+                .for_each(|worker| worker.outbox.expect_requests(share));
+        }
+    }
+
+    fn insert(&mut self, monster: &Monster) {
+        let row = self.rows.push(monster);
+        self.locator.set_unsorted(monster.memory.id.slot(), row);
+        self.memories.insert(&monster.memory);
     }
 
     /// The row stays until the next sort, which drops those whose slot is vacant.
@@ -123,15 +211,15 @@ impl Backend for FastBackend {
     }
 
     fn for_each_summary(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterSummary)) {
-        let (columns, all_alive) = (self.rows.columns(), !sim.monsters.has_removals());
-        for row in self.rows.range() {
-            let (slot, tag) = (columns.slot(row), columns.tag(row));
-            if all_alive || sim.monsters.is_alive(slot) {
+        let (rows, all_alive) = (&self.rows, !sim.monsters.has_removals());
+        for row in 0..rows.len() {
+            let identity = Identity(rows.places.identity[row]);
+            if all_alive || sim.monsters.is_alive(identity.slot()) {
                 visit(MonsterSummary {
-                    slot,
-                    kind: tag.kind(),
-                    state: tag.state(),
-                    body: columns.body(row),
+                    slot: identity.slot(),
+                    kind: identity.kind(),
+                    state: rows.state(row),
+                    body: rows.body(row),
                 });
             }
         }
@@ -143,16 +231,15 @@ impl Backend for FastBackend {
         sim: &SimState,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
-        let ([min, max], strips, columns) = (corners, &self.strips, self.rows.columns());
+        let ([min, max], strips, places) = (corners, &self.sorted.strips, &self.rows.places);
         let indexed = strips.between(min.y - DRIFT, max.y + DRIFT);
         let indexed = indexed.flat_map(|strip| strips.run(strip, min.x - DRIFT, max.x + DRIFT));
-        let appended = strips.starts[strips.count()]..self.rows.range().end;
         let is_wanted = |&row: &usize| {
-            is_within(columns.at(row), corners) && sim.monsters.is_alive(columns.slot(row))
+            is_within(places.at(row), corners) && sim.monsters.is_alive(places.slot(row))
         };
-        let mut found = std::mem::take(&mut self.sorter.found);
+        let mut found = std::mem::take(&mut self.found);
         found.extend(indexed.filter(is_wanted));
-        found.extend(appended.filter(is_wanted));
+        found.extend((strips.end()..places.len()).filter(is_wanted));
         found.extend(self.displaced.iter().copied().filter(is_wanted));
         found.sort_unstable();
         found.dedup();
@@ -161,7 +248,7 @@ impl Backend for FastBackend {
             edit(&mut monster);
             self.write(row, &monster);
         }
-        self.sorter.found = found;
+        self.found = found;
     }
 
     fn open_trail(&mut self, owner: TargetKey, schedule: DropSchedule, crumbs: &[Crumb]) {
@@ -181,70 +268,22 @@ impl Backend for FastBackend {
         trails.crumbs(owner.slot(), now).collect()
     }
 
-    /// The kernels read the stage's bitset itself. Rows that have been added or put since the last
-    /// sort have no window yet.
+    /// The kernels read the shared bitset itself, so only the rows' copies of the walls go stale.
+    /// Rows that have been added or put since the last sort have no copy yet.
     fn set_wall(&mut self, tile: Tile, _wall: bool) {
-        let (at, reach) = (Point::centre(tile), (WINDOW_REACH + 1) * TILE + DRIFT);
-        for strip in self.strips.between(at.y - reach, at.y + reach) {
-            for row in self.strips.run(strip, at.x - reach, at.x + reach) {
-                self.rows.forget_window(row);
+        let (at, reach) = (
+            Point::centre(tile),
+            (steer::WINDOW_REACH + 1) * TILE + DRIFT,
+        );
+        let strips = &self.sorted.strips;
+        for strip in strips.between(at.y - reach, at.y + reach) {
+            for row in strips.run(strip, at.x - reach, at.x + reach) {
+                self.rows.forget_walls(row);
             }
         }
-    }
-
-    fn prepare(&mut self, sim: &SimState, exec: ExecContext) {
-        self.workers.resize(exec.threads, false);
-        index::run(self, sim, exec.isa);
-        self.sorter.shrink();
-        if sim.tick == 0 {
-            let share = self.rows.len() * 5 / (4 * exec.threads).max(5);
-            for worker in self.workers.iter_mut() {
-                RouteCommand::make_room(&mut worker.outbox.route_commands, share);
-            }
-        }
-    }
-
-    fn step(&mut self, sim: &mut SimState, exec: ExecContext, watch: &mut Stopwatch) {
-        self.tick(sim, exec, watch);
     }
 
     fn boxed_clone(&self) -> Box<dyn Backend> {
         Box::new(self.clone())
-    }
-}
-
-/// The cold half of each monster, by slot, so that sorting never moves it.
-///
-/// A chunk's monsters have scattered slots. The locks let workers write to those in safe code; no
-/// two ever want the same one.
-#[derive(Default)]
-pub(super) struct Memories(Vec<Mutex<Memory>>);
-
-impl Memories {
-    #[inline]
-    pub fn lock(&self, slot: usize) -> MutexGuard<'_, Memory> {
-        self.0[slot].lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    #[inline]
-    pub fn prefetch(&self, slot: usize) {
-        crate::simd::prefetch(&self.0[slot]);
-    }
-
-    fn set(&mut self, memory: Memory) {
-        let slot = memory.id.slot();
-        self.0
-            .resize_with(self.0.len().max(slot + 1), || Mutex::new(memory));
-        self.0[slot] = Mutex::new(memory);
-    }
-}
-
-impl Clone for Memories {
-    fn clone(&self) -> Self {
-        Self(
-            (0..self.0.len())
-                .map(|slot| Mutex::new(*self.lock(slot)))
-                .collect(),
-        )
     }
 }

@@ -4,9 +4,11 @@ pub mod angle;
 mod body;
 mod point;
 mod ray;
+mod ray_batch;
 mod ray_lanes;
 mod walls;
 
 pub use point::{Point, TILE, Tile};
-pub use ray_lanes::{Points, RayBatch, cast_rays};
+pub use ray_batch::{Ray, RayBatch, RayCaster};
+pub use ray_lanes::Points;
 pub use walls::Walls;

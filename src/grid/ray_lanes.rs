@@ -1,7 +1,7 @@
 //! Exact rays, one a lane.
 
 use super::{Point, Walls};
-use crate::simd::{Floats, Ints, Mask, Simd, dispatch, set_lanes};
+use crate::simd::{Floats, Ints, Mask, Simd, set_lanes};
 
 /// The longest span, in lattice steps, whose crossings an `f32` computes exactly. Within it every
 /// numerator is a whole number below 2^24, and a quotient that is not whole lies further from a
@@ -16,6 +16,11 @@ pub struct Points<S: Simd> {
 }
 
 impl<S: Simd> Points<S> {
+    #[inline(always)]
+    pub fn new(x: Ints<S>, y: Ints<S>) -> Self {
+        Self { x, y }
+    }
+
     #[inline(always)]
     pub fn splat(simd: S, point: Point) -> Self {
         let (x, y) = (simd.ints(point.x), simd.ints(point.y));
@@ -45,7 +50,7 @@ impl<S: Simd> Points<S> {
 impl Walls {
     /// [`Self::ray_is_clear`] for each `active` lane. The others give `false`.
     #[inline(always)]
-    pub fn rays_are_clear<S: Simd>(
+    pub(super) fn rays_are_clear<S: Simd>(
         &self,
         from: Points<S>,
         to: Points<S>,
@@ -159,40 +164,5 @@ impl<S: Simd> Run<S> {
     fn through(self, other: Self) -> Ints<S> {
         let simd = self.first.1;
         (simd.ints(2) << self.last.max(other.last)) - (simd.ints(1) << self.first.min(other.first))
-    }
-}
-
-/// Each mask of eight bits, as a `bool` a bit.
-static ANSWERS: [[bool; 8]; 256] = {
-    let (mut table, mut entry) = ([[false; 8]; 256], 0);
-    while entry < 256 * 8 {
-        table[entry / 8][entry % 8] = (entry / 8) >> (entry % 8) & 1 == 1;
-        entry += 1;
-    }
-    table
-};
-
-/// Rays as four columns: from x, from y, to x, to y.
-pub type RayBatch = crate::simd::List<4>;
-
-dispatch! {
-    /// Answers every ray of the batch, in `clear`.
-    pub fn cast_rays(walls: &Walls, rays: &RayBatch, clear: &mut [bool]) = cast_lanes
-}
-
-#[inline(always)]
-fn cast_lanes<S: Simd>(simd: S, walls: &Walls, rays: &RayBatch, clear: &mut [bool]) {
-    let rays = rays.items();
-    for (group, answers) in clear.chunks_mut(S::LANES).enumerate() {
-        let ([x0, y0, x1, y1], live) = rays.lanes(simd, group * S::LANES);
-        let (from, to) = (Points { x: x0, y: y0 }, Points { x: x1, y: y1 });
-        let bits = walls.rays_are_clear(from, to, live).bits();
-        let all = ANSWERS[bits as u8 as usize];
-        // A copy of a known length is one store.
-        if answers.len() == S::LANES {
-            answers.copy_from_slice(&all[..S::LANES]);
-        } else {
-            answers.copy_from_slice(&all[..answers.len()]);
-        }
     }
 }

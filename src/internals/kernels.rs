@@ -3,58 +3,88 @@
 use glam::Vec2;
 
 use crate::base::Workers;
-use crate::fast::cast_feelers;
-use crate::fast::store::Columns;
-use crate::grid::{Point, RayBatch, TILE, Tile, Walls, cast_rays};
+use crate::fast::{self, BLOCK, Feeler, FeelerCaster, Rows, VectorColumn};
+use crate::grid::{Point, Ray, RayBatch, RayCaster, TILE, Tile, Walls};
 use crate::nav::{Batch, Graph, Solutions};
-use crate::simd::{Isa, List, MAX_LANES, Simd, dispatch};
+use crate::simd::{Isa, MAX_LANES, Simd, dispatch};
 
-/// A batch for the kernel that monsters see and smell with.
+/// Rays that are cast together, about as many as a block of monsters has.
+const RAYS_PER_BATCH: usize = 512;
+
+/// Batches for the kernel that monsters see and smell with.
 pub struct Rays {
-    batch: RayBatch,
+    batches: Vec<RayBatch>,
+    caster: RayCaster,
     clear: Vec<bool>,
 }
 
 impl Rays {
     /// Packs rays into columns.
     pub fn new(rays: &[(Point, Point)]) -> Self {
-        let mut batch = RayBatch::default();
-        for (from, to) in rays {
-            batch.push([from.x, from.y, to.x, to.y]);
+        let pack = |rays: &[(Point, Point)]| {
+            let mut batch = RayBatch::default();
+            rays.iter()
+                .for_each(|&(from, to)| batch.push(Ray::between(from, to)));
+            batch
+        };
+        Self {
+            batches: rays.chunks(RAYS_PER_BATCH).map(pack).collect(),
+            caster: RayCaster::default(),
+            clear: vec![false; rays.len()],
         }
-        let clear = vec![false; rays.len()];
-        Self { batch, clear }
     }
 
     /// Whether each is clear.
     pub fn cast(&mut self, walls: &Walls, simd: bool) -> &[bool] {
-        cast_rays(Isa::choose(simd), walls, &self.batch, &mut self.clear);
+        for (batch, clear) in self
+            .batches
+            .iter()
+            .zip(self.clear.chunks_mut(RAYS_PER_BATCH))
+        {
+            self.caster.answer(Isa::choose(simd), walls, batch, clear);
+        }
         &self.clear
     }
 }
 
 /// Bodies that cast their six feelers and do not move.
 pub struct Feelers {
-    bodies: List<4>,
+    blocks: Vec<fast::Feelers>,
+    caster: Box<FeelerCaster>,
+    felt: Box<VectorColumn>,
     away: Vec<i32>,
 }
 
 impl Feelers {
-    /// From each body's place and unit heading. Those short of a whole vector are left out.
-    pub fn new(places: &[(Point, Vec2)]) -> Self {
-        let mut bodies = List::default();
-        for (at, heading) in places.as_chunks::<MAX_LANES>().0.as_flattened() {
-            let [x, y] = heading.to_array().map(|part| part.to_bits() as i32);
-            bodies.push([at.x, at.y, x, y]);
+    /// From each body's place and heading, with feelers of so many tiles.
+    pub fn new(walls: &Walls, places: &[(Point, Vec2)], tiles: f32) -> Self {
+        let pack = |places: &[(Point, Vec2)]| {
+            let mut block = fast::Feelers::default();
+            for (&(at, heading), index) in places.iter().zip(0..) {
+                block.push(Feeler::of_body(
+                    index,
+                    walls,
+                    at,
+                    heading,
+                    tiles * TILE as f32,
+                ));
+            }
+            block
+        };
+        Self {
+            blocks: places.chunks(BLOCK).map(pack).collect(),
+            caster: Box::default(),
+            felt: Box::default(),
+            away: vec![0; places.len()],
         }
-        let away = vec![0; bodies.len()];
-        Self { bodies, away }
     }
 
-    /// How hard the walls push each body along its heading, through feelers of so many tiles.
-    pub fn cast(&mut self, walls: &Walls, tiles: f32, simd: bool) -> &[i32] {
-        let (isa, length) = (Isa::choose(simd), tiles * TILE as f32);
-        cast_feelers(isa, walls, &self.bodies, length, &mut self.away);
+    /// The bits of how hard the walls push each body along x.
+    pub fn cast(&mut self, simd: bool) -> &[i32] {
+        for (block, away) in self.blocks.iter().zip(self.away.chunks_mut(BLOCK)) {
+            self.caster.cast(Isa::choose(simd), block, &mut self.felt);
+            away.copy_from_slice(&(*self.felt.x)[..away.len()]);
+        }
         &self.away
     }
 }
@@ -90,7 +120,7 @@ impl Floor {
     /// For this many monsters.
     pub fn new(monsters: usize) -> Self {
         let column = vec![1; monsters.next_multiple_of(MAX_LANES)];
-        let columns = vec![column; Columns::<()>::default().each().len()];
+        let columns = vec![column; Rows::BYTES / size_of::<i32>()];
         Self { columns, sweeps: 0 }
     }
 

@@ -43,13 +43,32 @@ pub struct Agent<'a> {
 impl<'a> Agent<'a> {
     #[inline]
     pub fn new(sim: &'a SimState, monster: &'a mut Monster, outbox: &'a mut Outbox) -> Self {
+        let Monster {
+            kind,
+            body,
+            intent,
+            memory,
+        } = monster;
+        Self::from_parts(sim, *kind, body.at, intent, memory, outbox)
+    }
+
+    /// For an engine that keeps a monster's parts apart.
+    #[inline]
+    pub fn from_parts(
+        sim: &'a SimState,
+        kind: u8,
+        at: Point,
+        intent: &'a mut Intent,
+        memory: &'a mut Memory,
+        outbox: &'a mut Outbox,
+    ) -> Self {
         Self {
             sim,
-            params: &sim.kinds[monster.kind],
+            params: &sim.kinds[kind],
             now: sim.tick,
-            at: monster.body.at,
-            intent: &mut monster.intent,
-            memory: &mut monster.memory,
+            at,
+            intent,
+            memory,
             outbox,
             has_claimed: false,
         }

@@ -105,13 +105,7 @@ impl SimState {
         for outbox in outboxes {
             self.events.append(&mut outbox.events);
             self.claims.append(&mut outbox.claims);
-            for command in outbox.route_commands.drain(..) {
-                self.planner.run(command);
-            }
-            // The room that the first tick needed is worth a tenth of all the memory.
-            if self.tick == 2 {
-                outbox.route_commands.shrink_to_fit();
-            }
+            outbox.drain_route_commands(|command| self.planner.run(command));
         }
         self.claims.sort_unstable_by_key(|claim| claim.monster);
         self.claims

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{PACKED_LANES, Simd, intrinsics};
+use super::{PACKED_LANES, Simd, intrinsics, masks_in_lanes};
 
 /// Proof that the CPU has AVX2, and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
@@ -13,9 +13,9 @@ type Float = __m256;
 
 impl Simd for Avx2 {
     const LANES: usize = 8;
-    const NAME: &'static str = "avx2";
     type Int = Int;
     type Float = Float;
+    masks_in_lanes!();
 
     fn detect() -> Option<Self> {
         let found = is_x86_feature_detected!("avx2")
@@ -52,6 +52,7 @@ impl Simd for Avx2 {
         splat(value: i32) -> Int = _mm256_set1_epi32(value);
         pick(values: &[i32; 8], index: Int) -> Int =
             _mm256_permutevar8x32_epi32(bytemuck::cast(*values), index);
+        permute(a: Int, index: Int) -> Int = _mm256_permutevar8x32_epi32(a, index);
         pack(a: Int, bits: u32) -> Int =
             _mm256_permutevar8x32_epi32(a, bytemuck::cast(PACKED_LANES[bits as u8 as usize]));
 

@@ -4,7 +4,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use fixedbitset::FixedBitSet;
 
-use super::{MAX_LANES, Simd, set_lanes};
+use super::{MAX_LANES, Simd};
 
 /// An `i32` a lane. Arithmetic wraps.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub struct Floats<S: Simd>(S::Float, pub S);
 
 /// A `bool` a lane.
 #[derive(Clone, Copy)]
-pub struct Mask<S: Simd>(S::Int, S);
+pub struct Mask<S: Simd>(S::Mask, S);
 
 /// What may stand where lanes of type `L` are wanted: the lanes, or one number for all of them.
 pub trait Operand<S, L> {
@@ -60,7 +60,7 @@ operators!(Ints: BitAnd bitand = and, BitOr bitor = or, BitXor bitxor = xor);
 operators!(Ints: Shl shl = shift_left, Shr shr = shift_right);
 operators!(Floats: Add add = float_add, Sub sub = float_sub);
 operators!(Floats: Mul mul = float_mul, Div div = float_div);
-operators!(Mask: BitAnd bitand = and, BitOr bitor = or, BitXor bitxor = xor);
+operators!(Mask: BitAnd bitand = mask_and, BitOr bitor = mask_or, BitXor bitxor = mask_xor);
 
 /// The methods that integers and floats have in common.
 macro_rules! ordered {
@@ -113,7 +113,7 @@ impl<S: Simd> Ints<S> {
     /// These lanes where `mask` holds, and zero elsewhere.
     #[inline(always)]
     pub fn only(self, mask: Mask<S>) -> Self {
-        self & Self(mask.0, self.1)
+        Self(self.1.zero_unless(mask.0, self.0), self.1)
     }
 
     #[inline(always)]
@@ -161,21 +161,18 @@ impl<S: Simd> Ints<S> {
         Self(self.1.pick(values, self.0), self.1)
     }
 
+    /// Lane `index` of these, for each lane. An index out of range gives any value.
+    #[inline(always)]
+    pub fn permute(self, index: Self) -> Self {
+        Self(self.1.permute(self.0, index.0), self.1)
+    }
+
     #[inline(always)]
     pub fn store(self, column: &mut [i32], start: usize) {
         assert!(start < column.len().saturating_sub(S::LANES - 1));
         // SAFETY: the assertion covers both ends of the range, in one test where slicing takes two.
         let values = unsafe { column.get_unchecked_mut(start..start + S::LANES) };
         self.1.write(self.0, values);
-    }
-
-    /// Stores each `active` lane at its index.
-    #[inline(always)]
-    pub fn scatter(self, column: &mut [i32], indices: Self, active: Mask<S>) {
-        let (values, indices) = (self.to_array(), indices.to_array());
-        for lane in set_lanes(active.bits()) {
-            column[indices[lane] as usize] = values[lane];
-        }
     }
 
     /// The lanes, followed by zeros.
@@ -275,7 +272,7 @@ impl<S: Simd> Not for Mask<S> {
     type Output = Self;
     #[inline(always)]
     fn not(self) -> Self {
-        Self(self.1.xor(self.0, self.1.splat(-1)), self.1)
+        Self(self.1.mask_not(self.0), self.1)
     }
 }
 

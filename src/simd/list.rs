@@ -1,22 +1,61 @@
-//! A work list that lanes are appended to without a branch.
+//! Work lists: items with named fields, stored as columns, to which lanes are appended without a
+//! branch. A kernel lists the few rows that need a costly step, and then runs it on full vectors.
+
+use std::marker::PhantomData;
 
 use super::{Ints, MAX_LANES, Mask, Simd};
 
-/// Items of `N` integers, stored as `N` columns. Each column has a vector of slack after its last
-/// item, so a kernel may load whole vectors and mask the lanes past the end.
+/// A struct of `N` fields of one type, which may be numbers, lanes or whole columns.
+pub trait Record<const N: usize> {
+    type Of<T>;
+    fn from_array<T>(fields: [T; N]) -> Self::Of<T>;
+    fn into_array<T>(record: Self::Of<T>) -> [T; N];
+}
+
+/// Defines a [`Record`], and an alias for a [`List`] of it.
+macro_rules! work_list {
+    ($(#[$doc:meta])* $vis:vis $list:ident of $item:ident { $($(#[$field_doc:meta])* $field:ident),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug)]
+        $vis struct $item<T = i32> {
+            $($(#[$field_doc])* pub $field: T,)+
+        }
+
+        $vis type $list = $crate::simd::List<$item, { [$(stringify!($field)),+].len() }>;
+
+        impl $crate::simd::Record<{ [$(stringify!($field)),+].len() }> for $item {
+            type Of<T> = $item<T>;
+
+            #[inline(always)]
+            fn from_array<T>([$($field),+]: [T; [$(stringify!($field)),+].len()]) -> $item<T> {
+                $item { $($field),+ }
+            }
+
+            #[inline(always)]
+            fn into_array<T>(record: $item<T>) -> [T; [$(stringify!($field)),+].len()] {
+                [$(record.$field),+]
+            }
+        }
+    };
+}
+pub(crate) use work_list;
+
+/// Items of `N` integers. Each column has a vector of slack after its last item, so a kernel may
+/// load whole vectors and mask the lanes past the end.
 ///
 /// A loop reads it through [`Items`] and writes it through a [`Tail`]. Those live in registers,
 /// where the list's own fields would be loaded again after every store.
 #[derive(Clone, Debug)]
-pub struct List<const N: usize> {
+pub struct List<R, const N: usize> {
     /// Always `N * stride` long.
     values: Vec<i32>,
     stride: usize,
     /// Always at most `stride - MAX_LANES`.
     len: usize,
+    record: PhantomData<R>,
 }
 
-impl<const N: usize> Default for List<N> {
+impl<R, const N: usize> Default for List<R, N> {
     fn default() -> Self {
         // Not a power of two, or the columns would compete for the same cache sets.
         let stride = 3 * MAX_LANES;
@@ -24,11 +63,12 @@ impl<const N: usize> Default for List<N> {
             values: vec![0; N * stride],
             stride,
             len: 0,
+            record: PhantomData,
         }
     }
 }
 
-impl<const N: usize> List<N> {
+impl<R: Record<N>, const N: usize> List<R, N> {
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
@@ -39,37 +79,57 @@ impl<const N: usize> List<N> {
         self.len = 0;
     }
 
-    /// One field of every item.
+    /// Each field of every item.
     #[inline(always)]
-    pub fn column(&self, field: usize) -> &[i32] {
-        &self.values[field * self.stride..][..self.len]
+    pub fn columns(&self) -> R::Of<&[i32]> {
+        R::from_array(self.slices(self.len))
     }
 
     #[inline(always)]
-    pub fn items(&self) -> Items<'_, N> {
-        let column = |field| &self.values[field * self.stride..][..self.len + MAX_LANES];
+    pub fn items(&self) -> Items<'_, R, N> {
         Items {
-            columns: std::array::from_fn(column),
+            columns: self.slices(self.len + MAX_LANES),
             len: self.len,
+            record: PhantomData,
         }
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = R::Of<i32>> + use<'_, R, N> {
+        self.part(0, self.len)
+    }
+
+    /// At most `most` items, from `start` on.
+    #[inline(always)]
+    pub fn part(
+        &self,
+        start: usize,
+        most: usize,
+    ) -> impl ExactSizeIterator<Item = R::Of<i32>> + use<'_, R, N> {
+        let end = self.len.min(start + most);
+        let columns = self.slices(end);
+        (start..end).map(
+            #[inline(always)]
+            move |index| R::from_array(read(columns, index)),
+        )
     }
 
     /// Appends one item.
     #[inline]
-    pub fn push(&mut self, fields: [i32; N]) {
-        self.append(1).push_if(true, fields);
+    pub fn push(&mut self, item: R::Of<i32>) {
+        self.append(1).push_if(true, item);
     }
 
     /// Empties the list, and makes room for `most` items.
     #[inline(always)]
-    pub fn refill(&mut self, most: usize) -> Tail<'_, N> {
+    pub fn refill(&mut self, most: usize) -> Tail<'_, R, N> {
         self.clear();
         self.append(most)
     }
 
     /// Makes room for `most` more items.
     #[inline(always)]
-    pub fn append(&mut self, most: usize) -> Tail<'_, N> {
+    pub fn append(&mut self, most: usize) -> Tail<'_, R, N> {
         while self.len + most + MAX_LANES > self.stride {
             self.grow();
         }
@@ -80,77 +140,87 @@ impl<const N: usize> List<N> {
             len: self.len,
             limit: self.len + most,
             list_len: &mut self.len,
+            record: PhantomData,
         }
+    }
+
+    /// Written as a loop, which is always inlined, so that the compiler knows the lengths.
+    #[inline(always)]
+    fn slices(&self, len: usize) -> [&[i32]; N] {
+        let mut columns = [&self.values[..len]; N];
+        for (field, column) in columns.iter_mut().enumerate() {
+            *column = &self.values[field * self.stride..][..len];
+        }
+        columns
     }
 
     #[cold]
     fn grow(&mut self) {
         let stride = 2 * self.stride + MAX_LANES;
         let mut values = vec![0; N * stride];
-        for (field, column) in values.chunks_mut(stride).enumerate() {
-            column[..self.len].copy_from_slice(self.column(field));
+        for (new, old) in values.chunks_mut(stride).zip(self.slices(self.len)) {
+            new[..self.len].copy_from_slice(old);
         }
         (self.values, self.stride) = (values, stride);
     }
 }
 
-/// A list's items.
-#[derive(Clone, Copy)]
-pub struct Items<'a, const N: usize> {
-    columns: [&'a [i32]; N],
-    len: usize,
+#[inline(always)]
+fn read<const N: usize>(columns: [&[i32]; N], index: usize) -> [i32; N] {
+    let mut fields = [0; N];
+    for (field, column) in fields.iter_mut().zip(columns) {
+        *field = column[index];
+    }
+    fields
 }
 
-impl<'a, const N: usize> Items<'a, N> {
+/// A list's items.
+pub struct Items<'a, R, const N: usize> {
+    columns: [&'a [i32]; N],
+    len: usize,
+    record: PhantomData<R>,
+}
+
+impl<R: Record<N>, const N: usize> Items<'_, R, N> {
     #[inline(always)]
-    pub fn len(self) -> usize {
+    pub fn len(&self) -> usize {
         self.len
     }
 
     /// The first item of each vector.
     #[inline(always)]
-    pub fn starts<S: Simd>(self, simd: S) -> impl Iterator<Item = usize> + use<S, N> {
+    pub fn starts<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> + use<S, R, N> {
         simd.starts(0..self.len)
     }
 
     /// The items from `start` on, a lane each, and which lanes hold one.
     #[inline(always)]
-    pub fn lanes<S: Simd>(self, simd: S, start: usize) -> ([Ints<S>; N], Mask<S>) {
+    pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> (R::Of<Ints<S>>, Mask<S>) {
         let fields = simd.load_each(self.columns, start);
-        (fields, simd.tail_mask(start, self.len))
-    }
-
-    /// At most `most` of them, from `start` on.
-    #[inline(always)]
-    pub fn part(self, start: usize, most: usize) -> Self {
-        let len = most.min(self.len - start);
-        let columns = self
-            .columns
-            .map(|column| &column[start..][..len + MAX_LANES]);
-        Self { columns, len }
+        (R::from_array(fields), simd.tail_mask(start, self.len))
     }
 
     #[inline(always)]
-    pub fn iter(self) -> impl Iterator<Item = [i32; N]> + 'a {
-        let columns = self.columns.map(|column| &column[..self.len]);
-        (0..self.len).map(move |index| columns.map(|column| column[index]))
+    pub fn get(&self, index: usize) -> R::Of<i32> {
+        R::from_array(read(self.columns, index))
     }
 }
 
 /// The end of a list. It must be given no more items than it made room for, and may panic if it is.
-pub struct Tail<'a, const N: usize> {
+pub struct Tail<'a, R, const N: usize> {
     columns: [&'a mut [i32]; N],
     len: usize,
     limit: usize,
     list_len: &'a mut usize,
+    record: PhantomData<R>,
 }
 
-impl<const N: usize> Tail<'_, N> {
+impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
     /// Appends the lanes where `keep` holds.
     #[inline(always)]
-    pub fn push_lanes<S: Simd>(&mut self, keep: Mask<S>, fields: [Ints<S>; N]) {
+    pub fn push_lanes<S: Simd>(&mut self, keep: Mask<S>, items: R::Of<Ints<S>>) {
         let bits = keep.bits();
-        for (column, Ints(lanes, simd)) in self.columns.iter_mut().zip(fields) {
+        for (column, Ints(lanes, simd)) in self.columns.iter_mut().zip(R::into_array(items)) {
             Ints(simd.pack(lanes, bits), simd).store(column, self.len);
         }
         self.len += bits.count_ones() as usize;
@@ -158,15 +228,15 @@ impl<const N: usize> Tail<'_, N> {
 
     /// Appends one item if `keep` holds.
     #[inline(always)]
-    pub fn push_if(&mut self, keep: bool, fields: [i32; N]) {
-        for (column, field) in self.columns.iter_mut().zip(fields) {
+    pub fn push_if(&mut self, keep: bool, item: R::Of<i32>) {
+        for (column, field) in self.columns.iter_mut().zip(R::into_array(item)) {
             column[self.len] = field;
         }
         self.len += usize::from(keep);
     }
 }
 
-impl<const N: usize> Drop for Tail<'_, N> {
+impl<R, const N: usize> Drop for Tail<'_, R, N> {
     #[inline(always)]
     fn drop(&mut self) {
         debug_assert!(self.len <= self.limit);

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{PACKED_LANES, Scalar, Simd, intrinsics};
+use super::{PACKED_LANES, Scalar, Simd, intrinsics, masks_in_lanes};
 
 /// Proof that the CPU has NEON.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +24,9 @@ impl Neon {
 
 impl Simd for Neon {
     const LANES: usize = 4;
-    const NAME: &'static str = "neon";
     type Int = Int;
     type Float = Float;
+    masks_in_lanes!();
 
     fn detect() -> Option<Self> {
         cfg!(target_feature = "neon").then_some(Self(()))
@@ -53,9 +53,13 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
+    fn permute(self, a: Int, index: Int) -> Int {
+        self.look_up(cast([a, a]), self.byte_indices(index))
+    }
+
+    #[inline(always)]
     fn pack(self, a: Int, bits: u32) -> Int {
-        let lanes = self.read(&PACKED_LANES[bits as usize & 15]);
-        self.look_up(cast([a, a]), self.byte_indices(lanes))
+        self.permute(a, self.read(&PACKED_LANES[bits as usize & 15]))
     }
 
     intrinsics! {

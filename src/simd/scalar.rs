@@ -1,6 +1,6 @@
 //! One lane, on any CPU. It defines what every operation must give.
 
-use super::Simd;
+use super::{Simd, masks_in_lanes};
 
 /// The scalar path: each kernel at a width of one.
 #[derive(Clone, Copy, Debug)]
@@ -17,9 +17,9 @@ macro_rules! operations {
 
 impl Simd for Scalar {
     const LANES: usize = 1;
-    const NAME: &'static str = "off";
     type Int = i32;
     type Float = f32;
+    masks_in_lanes!();
 
     fn detect() -> Option<Self> {
         Some(Self)
@@ -34,6 +34,7 @@ impl Simd for Scalar {
             bytemuck::pod_read_unaligned(&bytes[start..start + 4])
         };
         pick(values: &[i32; 8], index: i32) -> i32 = values[index as usize & 7];
+        permute(a: i32, _index: i32) -> i32 = a;
         pack(a: i32, _bits: u32) -> i32 = a;
 
         add(a: i32, b: i32) -> i32 = a.wrapping_add(b);

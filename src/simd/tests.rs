@@ -3,7 +3,7 @@
 use super::*;
 use crate::base::Random;
 
-const RESULTS: usize = 26;
+const RESULTS: usize = 29;
 
 /// Each lane-wise operation on one vector of `a` and `b`.
 #[inline(always)]
@@ -23,6 +23,9 @@ fn operations<S: Simd>(simd: S, a: &[i32], b: &[i32], bytes: &[u8]) -> [Ints<S>;
         a >> (b & 31),
         a.eq(b).select_ints(a, -b),
         a.lt(b).select_ints(1, 2),
+        a.only(a.lt(b) & !a.eq(0)),
+        b.only(a.lt(b) | a.eq(0)),
+        b.only(a.lt(b) ^ a.gt(0)),
         a.low_half(),
         a.pick(&[3, 1, 4, 15, 9, 2, 6, 5]),
         a.gather_bytes(bytes),
@@ -50,34 +53,72 @@ fn sample(random: &mut Random) -> [i32; MAX_LANES] {
     })
 }
 
-#[test]
-fn wide_lanes_give_the_bits_of_the_scalar_lane() {
-    let Some(wide) = Wide::detect() else { return };
+dispatch! {
+    fn check_operations() = check_operations_in_lanes
+}
+
+#[inline(always)]
+fn check_operations_in_lanes<S: Simd>(simd: S) {
     let mut random = Random::keyed([1]);
     let bytes: Vec<u8> = (0..61).collect();
     for _ in 0..2_000 {
         let (a, b) = (sample(&mut random), sample(&mut random));
-        let results = operations(wide, &a, &b, &bytes).map(Ints::to_array);
-        for lane in 0..Wide::LANES {
+        let results = operations(simd, &a, &b, &bytes).map(Ints::to_array);
+        let index = simd.load(&b, 0) & (S::LANES as i32 - 1);
+        let permuted = simd.load(&a, 0).permute(index).to_array();
+        for lane in 0..S::LANES {
             let expected = operations(Scalar, &a[lane..], &b[lane..], &bytes).map(Ints::sum);
             assert_eq!(results.map(|result| result[lane]), expected);
+            assert_eq!(permuted[lane], a[b[lane] as usize % S::LANES]);
         }
-        let sum = a[..Wide::LANES]
-            .iter()
-            .fold(0i32, |sum, value| sum.wrapping_add(*value));
-        assert_eq!(wide.load(&a, 0).sum(), sum);
+        let sum = a[..S::LANES].iter().copied().fold(0, i32::wrapping_add);
+        assert_eq!(simd.load(&a, 0).sum(), sum);
     }
+}
+
+work_list! {
+    Numbers of Number { value }
+}
+
+dispatch! {
+    fn check_list() = check_list_in_lanes
+}
+
+#[inline(always)]
+fn check_list_in_lanes<S: Simd>(simd: S) {
+    let (mut list, mut expected) = (Numbers::default(), Vec::new());
+    for bits in 0..1 << S::LANES {
+        let keep = simd.ints(bits).has_bit(simd.count_from(0));
+        let value = simd.count_from(bits as usize);
+        list.append(S::LANES).push_lanes(keep, Number { value });
+        expected.extend(set_lanes(bits as u32).map(|lane| bits + lane as i32));
+    }
+    assert_eq!(list.columns().value, expected);
+}
+
+/// The plain arrays, which run anywhere, and each wide instruction set that this CPU has.
+fn wide_sets() -> impl Iterator<Item = Isa> {
+    use InstructionSet::{Avx2, Avx512, Neon};
+    let native = [Avx2, Avx512, Neon].into_iter().filter_map(Isa::of);
+    native.chain([Isa::Plain(plain::Plain)])
+}
+
+#[test]
+fn wide_lanes_give_the_bits_of_the_scalar_lane() {
+    wide_sets().for_each(check_operations);
 }
 
 #[test]
 fn a_list_keeps_the_chosen_lanes_in_order() {
-    let Some(wide) = Wide::detect() else { return };
-    let (mut list, mut expected) = (List::<1>::default(), Vec::new());
-    for bits in 0..1 << Wide::LANES {
-        let keep = wide.ints(bits).has_bit(wide.count_from(0));
-        list.append(Wide::LANES)
-            .push_lanes(keep, [wide.count_from(bits as usize)]);
-        expected.extend(set_lanes(bits as u32).map(|lane| bits + lane as i32));
-    }
-    assert_eq!(list.column(0), expected);
+    wide_sets().for_each(check_list);
+}
+
+/// Without a native instruction set the other tests would pass, having tried none.
+#[test]
+fn this_cpu_has_an_instruction_set_to_test() {
+    let is_excused = std::env::var_os("HORDEKEEP_NO_SIMD").is_some();
+    assert!(
+        is_excused || Isa::best().set() != InstructionSet::Scalar,
+        "no SIMD back end was tested on this CPU; set HORDEKEEP_NO_SIMD=1 to accept that"
+    );
 }

@@ -23,6 +23,12 @@ impl<S: Simd> Vectors<S> {
         Self::new(x.to_floats(), y.to_floats())
     }
 
+    /// From the bits of floats, which is how columns and lists hold them.
+    #[inline(always)]
+    pub fn from_bits(x: Ints<S>, y: Ints<S>) -> Self {
+        Self::new(x.as_floats(), y.as_floats())
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Self) -> Floats<S> {
         self.x * other.x + self.y * other.y

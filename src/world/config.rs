@@ -6,7 +6,7 @@ use rayon::ThreadPool;
 
 use crate::Kind;
 use crate::sim::ExecContext;
-use crate::simd::Isa;
+use crate::simd::{InstructionSet, Isa};
 
 /// What is simulated, besides the level.
 ///
@@ -91,47 +91,19 @@ pub enum Engine {
     Reference,
 }
 
-/// The instructions that the kernels are compiled for. All give the same results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum InstructionSet {
-    /// One lane, on any CPU.
-    Scalar,
-    /// Eight lanes, on x86-64.
-    Avx2,
-    /// Sixteen lanes, on x86-64.
-    Avx512,
-    /// Four lanes, on 64-bit Arm.
-    Neon,
-}
-
-impl InstructionSet {
-    /// The name that `--simd` and results use: `"off"`, `"avx2"`, `"avx512"` or `"neon"`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Scalar => "off",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-            Self::Neon => "neon",
-        }
-    }
-
-    /// Whether this build can use it on this CPU.
-    pub fn is_available(self) -> bool {
-        self == Self::Scalar || self.name() == Isa::choose(true).name()
-    }
-}
-
 impl Execution {
     fn isa(&self) -> Isa {
-        let is_wide = |set: InstructionSet| set != InstructionSet::Scalar && set.is_available();
-        Isa::choose(self.simd && self.instruction_set.is_none_or(is_wide))
+        match self.instruction_set {
+            _ if !self.simd => Isa::Scalar,
+            Some(set) => Isa::of(set).unwrap_or(Isa::Scalar),
+            None => Isa::best(),
+        }
     }
 
     /// The instructions that the kernels will use: `"avx2"`, `"neon"` or `"off"`.
     pub fn simd_name(&self) -> &'static str {
         match self.engine {
-            Engine::Fast => self.isa().name(),
+            Engine::Fast => self.isa().set().name(),
             Engine::Reference => InstructionSet::Scalar.name(),
         }
     }

@@ -12,7 +12,7 @@ mod read;
 mod snapshot;
 
 pub use clock::Advance;
-pub use config::{Config, Engine, Execution, InstructionSet, Threads};
+pub use config::{Config, Engine, Execution, Threads};
 pub use hash::first_difference;
 pub use read::{KindId, MonsterInfo, Monsters};
 

@@ -6,7 +6,7 @@ use super::World;
 use super::population::point;
 use crate::Result;
 use crate::base::Workers;
-use crate::grid::{Point, RayBatch, cast_rays};
+use crate::grid::{Point, Ray, RayBatch, RayCaster};
 use crate::nav::{Batch, Solutions, straighten};
 
 /// Rays in one task.
@@ -53,13 +53,13 @@ impl World {
             self.walls(),
         );
         self.execution.run(rays.len() > 4 * RAYS_PER_TASK, |exec| {
-            let mut workers = Workers::<RayBatch>::default();
+            let mut workers = Workers::<(RayBatch, RayCaster)>::default();
             workers.resize(exec.threads, false);
-            workers.for_each_task(tasks, |batch, (rays, clear)| {
+            workers.for_each_task(tasks, |(batch, caster), (rays, clear)| {
                 batch.clear();
                 rays.iter()
-                    .for_each(|(from, to)| batch.push([from.x, from.y, to.x, to.y]));
-                cast_rays(exec.isa, walls, batch, clear);
+                    .for_each(|(from, to)| batch.push(Ray::between(*from, *to)));
+                caster.answer(exec.isa, walls, batch, clear);
             });
         });
         clear

@@ -1,197 +1,154 @@
 //! Applies the rules to the monsters that may change, which a mask picks out of all of them.
 
+use super::Percepts;
 use crate::base::{Tally, TargetKey};
-use crate::fast::backend::{Memories, locate};
-use crate::fast::store::{Columns, PAD, Tag, unpack};
-use crate::fast::{CHUNK, FastBackend, Percepts};
-use crate::grid::{Point, Points};
-use crate::model::{Body, Gait, Monster};
-use crate::rules::{Agent, BodyLookup, may_change};
+use crate::fast::store::{Bodies, Column, Identity, Intents, Memories, Tag};
+use crate::fast::view::TickView;
+use crate::grid::Points;
+use crate::model::{Gait, Sense};
+use crate::rules::{Agent, may_change};
 use crate::sim::{Outbox, SimState};
-use crate::simd::{Ints, Isa, List, Mask, Simd, dispatch, prefetch_at, same_length};
+use crate::simd::{Ints, Mask, Simd, dispatch, work_list};
 
-/// How many monsters' turns it takes for a cache line to arrive.
-const LEAD: usize = 8;
+/// How many monsters' cache misses are started together.
+const GROUP: usize = 32;
+
+work_list! {
+    /// A row that the rules must run for.
+    Thinkers of Thinker { index }
+}
 
 #[derive(Default)]
 pub struct Scratch {
-    stirred: List<1>,
-    pub tally: Tally,
+    thinkers: Thinkers,
 }
 
-/// What this phase reads of all monsters, and does not write.
-struct Bodies<'a> {
-    x: &'a [i32],
-    y: &'a [i32],
-    velocity: &'a [i32],
-    slot: &'a [i32],
-}
-
-impl Bodies<'_> {
-    fn get(&self, index: usize) -> Body {
-        // The rules never read a facing.
-        Body {
-            at: Point::new(self.x[index], self.y[index]),
-            velocity: unpack(self.velocity[index]),
-            facing: 0,
-        }
-    }
-}
-
-/// One task.
-struct Chunk<'a> {
-    /// How many monsters come before it, and how many it has.
-    first: usize,
-    len: usize,
-    /// Its intents. The columns of [`Bodies`] are empty here.
-    intents: Columns<&'a mut [i32]>,
-    percepts: Percepts<'a>,
+/// What the phase writes.
+pub struct Writes<'a> {
+    pub intents: &'a mut Intents,
+    /// Only the spin.
+    pub pose: &'a mut Column,
+    /// Only those of this block's monsters.
+    pub memories: &'a Memories,
+    pub outbox: &'a mut Outbox,
 }
 
 #[inline(never)]
-pub fn run(backend: &mut FastBackend, sim: &SimState, isa: Isa) {
-    let FastBackend {
-        rows,
-        memories,
-        row_of,
-        findings,
-        workers,
-        ..
-    } = backend;
-    let (len, percepts) = (rows.len(), findings.chunks(rows));
-    let mut columns = rows.writable();
-    let [x, y, velocity, slot] = [
-        &mut columns.x,
-        &mut columns.y,
-        &mut columns.velocity,
-        &mut columns.slot,
-    ]
-    .map(|column| &*std::mem::take(column));
-    let bodies = Bodies {
-        x,
-        y,
-        velocity,
-        slot,
-    };
-    let body_of = |wanted: usize| bodies.get(locate(row_of, &slot[..len], wanted));
-    let chunks = percepts.map(|(rows, found)| Chunk {
-        first: rows.start - PAD,
-        len: rows.len(),
-        intents: columns.split_off(CHUNK),
-        percepts: Percepts::new(found),
+pub fn run(
+    view: &TickView,
+    bodies: &Bodies,
+    percepts: &Percepts,
+    mut writes: Writes,
+    scratch: &mut Scratch,
+    tally: &mut Tally,
+) {
+    list_thinkers(
+        view.isa,
+        view.sim,
+        bodies,
+        percepts,
+        writes.intents,
+        &mut scratch.thinkers,
+    );
+    let thinkers = scratch.thinkers.columns().index;
+    tally.count(bodies.kinds_of(thinkers), |work, count| {
+        work.decisions += count
     });
-    workers.for_each_task(chunks, |worker, mut chunk| {
-        let Scratch { stirred, tally } = &mut worker.decide;
-        list_stirred(isa, sim, &bodies, &mut chunk, stirred);
-        let kind = |&index: &i32| chunk.intents.tag(index as usize).kind();
-        tally.count(stirred.column(0).iter().map(kind), |work, count| {
-            work.decisions += count
-        });
-        let shared = (&bodies, &*memories, &body_of as BodyLookup);
-        chunk.think(stirred.column(0), sim, shared, &mut worker.outbox);
-    });
-}
-
-impl Chunk<'_> {
-    #[inline(never)]
-    fn think(
-        &mut self,
-        indices: &[i32],
-        sim: &SimState,
-        (bodies, memories, body_of): (&Bodies, &Memories, BodyLookup),
-        outbox: &mut Outbox,
-    ) {
-        let slot = |index: i32| bodies.slot[self.first + index as usize] as usize;
-        // A monster's memory, where its route is, and the route are three cache misses. Each is
-        // asked for some turns ahead, and the last needs the one before it.
-        for step in 0..indices.len() + 2 * LEAD {
-            let behind = |lag: usize| indices.get(step.wrapping_sub(lag)).copied();
-            let walks = |index: &i32| self.intents.tag(*index as usize).gait() == Gait::Walk;
-            if let Some(index) = behind(0) {
-                memories.prefetch(slot(index));
-                sim.planner.prefetch(slot(index));
-                prefetch_at(self.intents.pose, index as usize);
-                prefetch_at(bodies.velocity, self.first + index as usize);
-            }
-            if let Some(index) = behind(LEAD).filter(walks) {
-                sim.planner.route(slot(index)).prefetch();
-            }
-            let Some(index) = behind(2 * LEAD) else {
-                continue;
-            };
-            let (mut memory, index) = (memories.lock(slot(index)), index as usize);
-            let mut monster = Monster {
-                kind: self.intents.tag(index).kind(),
-                body: bodies.get(self.first + index),
-                intent: self.intents.intent(index),
-                memory: *memory,
-            };
-            Agent::new(sim, &mut monster, outbox).think(self.percepts.get(index), body_of);
-            self.intents.set_intent(index, &monster.intent);
-            *memory = monster.memory;
+    for group in thinkers.chunks(GROUP) {
+        prefetch(view.sim, bodies, &writes, group);
+        for &index in group {
+            think(view, bodies, percepts, &mut writes, index);
         }
     }
+}
+
+/// Lets allies know, on the next tick, who has something to tell.
+#[inline(never)]
+pub fn show_who_sees(intents: &Intents, identities: &mut Column) {
+    for (identity, &tag) in identities.iter_mut().zip(intents.tag.iter()) {
+        *identity = Identity(*identity)
+            .seeing(Tag(tag).has_sense(Sense::Sight))
+            .0;
+    }
+}
+
+/// A monster's memory, where its route is, and the route are three cache misses, and the last
+/// needs the one before it. Asked for together, a whole group's take little longer than one.
+fn prefetch(sim: &SimState, bodies: &Bodies, writes: &Writes, group: &[i32]) {
+    let walks = |index: &&i32| Tag(writes.intents.tag[**index]).gait() == Gait::Walk;
+    for &index in group {
+        writes.memories.prefetch(bodies.slot(index));
+        sim.planner.prefetch(bodies.slot(index));
+    }
+    for &index in group.iter().filter(walks) {
+        sim.planner.route(bodies.slot(index)).prefetch();
+    }
+}
+
+#[inline(never)]
+fn think(view: &TickView, bodies: &Bodies, percepts: &Percepts, writes: &mut Writes, index: i32) {
+    let mut memory = writes.memories.get(bodies.slot(index));
+    let mut intent = writes.intents.get(writes.pose, index);
+    let (kind, at) = (bodies.kind(index), bodies.at(index));
+    Agent::from_parts(view.sim, kind, at, &mut intent, &mut memory, writes.outbox)
+        .think(percepts.get(index), &|slot| view.body_of(slot));
+    writes.intents.set(writes.pose, index, &intent);
+    writes.memories.set(&memory);
 }
 
 dispatch! {
     /// Lists the monsters that the rules must run for. Each of the others that senses its target
     /// needs only to save the last detected point, which is done here.
-    fn list_stirred(sim: &SimState, bodies: &Bodies, chunk: &mut Chunk, stirred: &mut List<1>) = list_stirred_in_lanes
+    fn list_thinkers(sim: &SimState, bodies: &Bodies, percepts: &Percepts, intents: &mut Intents, thinkers: &mut Thinkers) = list_thinkers_in_lanes
 }
 
 #[inline(always)]
-fn list_stirred_in_lanes<S: Simd>(
+fn list_thinkers_in_lanes<S: Simd>(
     simd: S,
     sim: &SimState,
     bodies: &Bodies,
-    chunk: &mut Chunk,
-    stirred: &mut List<1>,
+    percepts: &Percepts,
+    intents: &mut Intents,
+    thinkers: &mut Thinkers,
 ) {
-    let (len, has_removals) = (chunk.len, sim.has_removals());
-    let Columns {
-        tag,
-        target,
-        wake_tick,
-        wake_distance,
-        aim_x,
-        aim_y,
-        ..
-    } = &mut chunk.intents;
-    let (Percepts { what, x, y }, first) = (&chunk.percepts, chunk.first);
-    let alarms = same_length([tag, target, wake_tick, wake_distance, what, x, y]);
-    let places = [bodies.x, bodies.y, bodies.slot].map(|column| &column[first..][..tag.len()]);
-    let (aim_x, aim_y) = (&mut aim_x[..tag.len()], &mut aim_y[..tag.len()]);
-    let mut stirred = stirred.refill(len);
-    for index in simd.starts(0..len) {
-        let [tag, target, wake_tick, wake_distance, what, x, y] = simd.load_each(alarms, index);
-        let tag = Tag(tag);
-        let same = what.eq(((tag.senses() << TargetKey::BITS) | target).only(tag.senses().gt(0)));
-        let follows = same & what.gt(0);
-        let aim = Points {
-            x: follows.select_ints(x, simd.load(aim_x, index)),
-            y: follows.select_ints(y, simd.load(aim_y, index)),
-        };
-        let [x, y, slot] = simd.load_each(places, index);
-        let distance = Points { x, y }.offset_to(aim).length_squared();
-        let mut must_think =
-            !same | may_change(sim.tick, wake_tick, wake_distance.as_floats(), distance);
+    let (now, has_removals) = (sim.tick, sim.has_removals());
+    let mut thinkers = thinkers.refill(bodies.len());
+    for index in bodies.starts(simd) {
+        let (tag, target) = (intents.tags(simd, index), intents.target.load(simd, index));
+        let what = percepts.what.load(simd, index);
+        let same = what.eq(Percepts::pack(tag.senses(), target));
+        let (follows, old_aim) = (same & what.gt(0), intents.aims(simd, index));
+        let aim = Points::new(
+            follows.select_ints(percepts.x.load(simd, index), old_aim.x),
+            follows.select_ints(percepts.y.load(simd, index), old_aim.y),
+        );
+        let distance = bodies.places(simd, index).offset_to(aim).length_squared();
+        let (wake_tick, wake_distance) = (
+            intents.wake_tick.load(simd, index),
+            intents.wake_distance.floats(simd, index),
+        );
+        let mut must_think = !same | may_change(now, wake_tick, wake_distance, distance);
         let waits = tag.has_gait(Gait::Wait);
         if waits.any() {
-            must_think = must_think | (waits & sim.planner.has_answered(slot));
+            let slots = bodies.identities(simd, index).slots();
+            must_think = must_think | (waits & sim.planner.has_answered(slots));
         }
         if has_removals {
             must_think = must_think | is_gone(sim, target);
         }
-        stirred.push_lanes(
-            must_think & simd.tail_mask(index, len),
-            [simd.count_from(index)],
+        thinkers.push_lanes(
+            must_think & bodies.live(simd, index),
+            Thinker {
+                index: simd.count_from(index),
+            },
         );
         // Right after their loads these would be compiled to masked stores, which AMD does slowly.
-        aim.x.store(aim_x, index);
-        aim.y.store(aim_y, index);
+        intents.aim_x.store(index, aim.x);
+        intents.aim_y.store(index, aim.y);
     }
 }
 
+/// Which lanes have a target that has left the world.
 #[inline(always)]
 fn is_gone<S: Simd>(sim: &SimState, target: Ints<S>) -> Mask<S> {
     let (slot, is_monster) = (

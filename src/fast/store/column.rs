@@ -1,62 +1,40 @@
-//! A column of integers, placed for the cache.
+//! One value for each row of a block.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-/// Values in a 4 KiB page, and in a cache line.
-const PAGE: usize = 1_024;
-const LINE: usize = 16;
+use crate::simd::{Floats, Ints, MAX_LANES, Simd, Vectors};
 
-/// Like a `Vec<i32>`, but it begins at a chosen cache line of a page.
-///
-/// Large vectors all begin 16 bytes into a page. Every other load from one would then straddle two
-/// lines, and the same row of a dozen of them would compete for one set of the first-level cache.
-#[derive(Debug)]
-pub struct Column {
-    buffer: Vec<i32>,
-    start: usize,
-    len: usize,
-    line: usize,
+/// Rows in a block. All that a tick touches of one block fits the second-level cache.
+pub const BLOCK: usize = 1_024;
+
+/// Its size is fixed, so a kernel reaches every column of a struct from one pointer and tests no
+/// bounds. The padding lets a vector start at any row, and keeps the same row of neighbouring
+/// columns in different cache sets.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub struct Column([i32; BLOCK + MAX_LANES]);
+
+impl Default for Column {
+    fn default() -> Self {
+        Self([0; BLOCK + MAX_LANES])
+    }
 }
 
 impl Column {
-    /// Columns that are swept together should have different numbers.
-    pub fn new(number: usize) -> Self {
-        Self {
-            buffer: Vec::new(),
-            start: 0,
-            len: 0,
-            line: number * 5 % (PAGE / LINE),
-        }
+    /// The lanes from `index` on. Past the block, the padding.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, index: usize) -> Ints<S> {
+        simd.load(&self.0, index.min(BLOCK))
     }
 
-    /// New values are zero, or whatever was last there.
-    #[inline]
-    pub fn resize(&mut self, len: usize) {
-        if self.start + len > self.buffer.len() {
-            self.grow(len.max(2 * self.len));
-        }
-        self.len = len;
+    #[inline(always)]
+    pub fn floats<S: Simd>(&self, simd: S, index: usize) -> Floats<S> {
+        self.load(simd, index).as_floats()
     }
 
-    #[cold]
-    fn grow(&mut self, capacity: usize) {
-        let mut buffer = vec![0; capacity + PAGE];
-        let start =
-            (self.line * LINE).wrapping_sub(buffer.as_ptr().addr() / size_of::<i32>()) % PAGE;
-        buffer[start..][..self.len].copy_from_slice(self);
-        (self.buffer, self.start) = (buffer, start);
-    }
-}
-
-impl Clone for Column {
-    fn clone(&self) -> Self {
-        let mut clone = Self {
-            line: self.line,
-            ..Self::new(0)
-        };
-        clone.resize(self.len);
-        clone.copy_from_slice(self);
-        clone
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, index: usize, lanes: Ints<S>) {
+        lanes.store(&mut self.0, index.min(BLOCK));
     }
 }
 
@@ -64,13 +42,65 @@ impl Deref for Column {
     type Target = [i32];
     #[inline(always)]
     fn deref(&self) -> &[i32] {
-        &self.buffer[self.start..self.start + self.len]
+        &self.0
     }
 }
 
 impl DerefMut for Column {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [i32] {
-        &mut self.buffer[self.start..self.start + self.len]
+        &mut self.0
+    }
+}
+
+/// Rows are named by `i32`, as lanes and work lists hold them.
+impl Index<i32> for Column {
+    type Output = i32;
+    #[inline(always)]
+    fn index(&self, index: i32) -> &i32 {
+        debug_assert!((index as usize) < BLOCK);
+        &self.0[index as usize % BLOCK]
+    }
+}
+
+impl IndexMut<i32> for Column {
+    #[inline(always)]
+    fn index_mut(&mut self, index: i32) -> &mut i32 {
+        debug_assert!((index as usize) < BLOCK);
+        &mut self.0[index as usize % BLOCK]
+    }
+}
+
+/// A 2D vector for each row: the bits of floats, unless its owner says otherwise.
+#[derive(Default)]
+pub struct VectorColumn {
+    pub x: Column,
+    pub y: Column,
+}
+
+impl VectorColumn {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
+        Vectors::new(self.x.floats(simd, index), self.y.floats(simd, index))
+    }
+
+    /// One row's vector in every lane.
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self, simd: S, index: i32) -> Vectors<S> {
+        Vectors::from_bits(simd.ints(self.x[index]), simd.ints(self.y[index]))
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, index: usize, vectors: Vectors<S>) {
+        self.x.store(index, vectors.x.as_bits());
+        self.y.store(index, vectors.y.as_bits());
+    }
+
+    /// Sets row `indices[i]` to row `i` of `packed`: the way back from a work list.
+    #[inline(always)]
+    pub fn scatter(&mut self, indices: &[i32], packed: &Self) {
+        for (&index, (&x, &y)) in indices.iter().zip(packed.x.iter().zip(packed.y.iter())) {
+            (self.x[index], self.y[index]) = (x, y);
+        }
     }
 }

@@ -1,11 +1,21 @@
 //! The fast engine's data: struct-of-arrays columns, crumb rings and the spatial index.
 
+mod block;
 mod column;
+mod locator;
+mod memories;
+mod places;
 mod rows;
 mod strips;
+mod tag;
 mod trails;
 
-pub use column::Column;
-pub use rows::{Columns, PAD, Rows, Tag, UNCUT, unpack};
-pub use strips::{PlayerStrips, STRIP_SHIFT, Strips};
+pub use block::{Block, Bodies, Intents, Motion, UNREAD};
+pub use column::{BLOCK, Column, VectorColumn};
+pub use locator::Locator;
+pub use memories::Memories;
+pub use places::{Identity, Places, PlacesMut};
+pub use rows::Rows;
+pub use strips::{NearPlayer, NearPlayers, PlayerStrips, STRIP_SHIFT, Strips};
+pub use tag::Tag;
 pub use trails::Trails;

@@ -5,10 +5,9 @@
 use std::ops::Range;
 
 use crate::base::TargetKey;
-use crate::fast::store::PAD;
 use crate::grid::{Point, Walls};
 use crate::model::Players;
-use crate::simd::{Ints, List, MAX_LANES, Simd};
+use crate::simd::{Ints, MAX_LANES, Simd, work_list};
 
 /// A strip is `1 << STRIP_SHIFT` units tall: eight tiles.
 pub const STRIP_SHIFT: i32 = 19;
@@ -32,20 +31,30 @@ impl Strips {
     pub fn new(walls: &Walls) -> Self {
         let count = (((walls.height() << 16) - 1) >> STRIP_SHIFT) as usize + 1;
         let mut strips = Self {
-            starts: vec![PAD; count + 1],
+            starts: vec![0; count + 1],
             cells: Vec::new(),
             cell_shift: 0,
             width: walls.width() << 16,
             stride: 0,
         };
         strips.size_cells(0);
-        strips.cells.fill(PAD as i32);
         strips
     }
 
     #[inline(always)]
     pub fn count(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    /// The rows of one strip.
+    #[inline(always)]
+    pub fn rows(&self, strip: usize) -> Range<usize> {
+        self.starts[strip]..self.starts[strip + 1]
+    }
+
+    /// The end of the sorted rows.
+    pub fn end(&self) -> usize {
+        self.starts[self.count()]
     }
 
     /// Picks the width of a cell so that filling the table costs by the monsters, not by the map.
@@ -99,6 +108,11 @@ impl Strips {
     }
 }
 
+work_list! {
+    /// A player, by its place in [`PlayerStrips`], and a run of rows that may be near it.
+    pub NearPlayers of NearPlayer { player, start, end }
+}
+
 /// The players, grouped by strip. One who is off the map counts in the nearest strip.
 #[derive(Clone, Debug, Default)]
 pub struct PlayerStrips {
@@ -121,8 +135,8 @@ impl PlayerStrips {
         for strip in 2..self.starts.len() {
             self.starts[strip] += self.starts[strip - 1];
         }
-        self.x.resize(players.slots.len() + MAX_LANES, 0);
-        self.y.resize(players.slots.len() + MAX_LANES, 0);
+        self.x.resize(players.slots.len(), 0);
+        self.y.resize(players.slots.len(), 0);
         self.keys.resize(players.slots.len(), TargetKey(0));
         for slot in players.slots.live_slots() {
             let next = &mut self.starts[strip_of(slot) + 1];
@@ -138,9 +152,14 @@ impl PlayerStrips {
         Point::new(self.x[index], self.y[index])
     }
 
-    /// Lists each player that may be within `reach` of some of `rows`, with the start and the end
-    /// of the run of those.
-    pub fn list_near(&self, strips: &Strips, rows: Range<usize>, reach: i32, near: &mut List<3>) {
+    /// Lists each player that may be within `reach` of some of `rows`, with the run of those.
+    pub fn list_near(
+        &self,
+        strips: &Strips,
+        rows: Range<usize>,
+        reach: i32,
+        near: &mut NearPlayers,
+    ) {
         // A range that is rounded to a float may take in a point a unit beyond it.
         let reach = reach + 2;
         near.clear();
@@ -155,7 +174,8 @@ impl PlayerStrips {
                 let run = strips.run(strip, at.x - reach, at.x + reach);
                 let (start, end) = (run.start.max(part.start), run.end.min(part.end));
                 let is_near = (top <= at.y) & (at.y <= bottom) & (start < end);
-                near.push_if(is_near, [player as i32, start as i32, end as i32]);
+                let [player, start, end] = [player, start, end].map(|field| field as i32);
+                near.push_if(is_near, NearPlayer { player, start, end });
             }
         }
     }

@@ -103,31 +103,17 @@ impl Trails {
         }
     }
 
-    /// A slot's crumbs in this tick, newest first after skipping some, and how many live ones there
-    /// are from the first lane on. Where none has fallen yet, a lane is out of any range.
+    /// A slot's trail in this tick.
     #[inline(always)]
-    pub fn lanes<S: Simd>(&self, simd: S, slot: usize, skip: usize) -> (Points<S>, usize) {
-        let Some(&Some(schedule)) = self.schedules.get(slot) else {
-            return (Points::splat(simd, Point::default()), 0);
-        };
-        let (newest, alive) = self.heads[schedule.beat()];
-        let place = if newest + skip >= self.ring {
-            newest + skip - self.ring
-        } else {
-            newest + skip
-        };
-        // Lanes past the end of the ring come from one ring's length before.
-        let (before_end, first) = (simd.tail_mask(place, self.ring), self.start(slot) + place);
-        let wrapped = if place + S::LANES > self.ring {
-            first - self.ring
-        } else {
-            first
-        };
-        let crumbs = Points {
-            x: before_end.select_ints(simd.load(&self.x, first), simd.load(&self.x, wrapped)),
-            y: before_end.select_ints(simd.load(&self.y, first), simd.load(&self.y, wrapped)),
-        };
-        (crumbs, alive - skip)
+    pub fn trail(&self, slot: usize) -> Trail<'_> {
+        let schedule = self.schedules.get(slot).copied().flatten();
+        let (newest, alive) = schedule.map_or((0, 0), |schedule| self.heads[schedule.beat()]);
+        Trail {
+            trails: self,
+            start: self.start(slot),
+            newest,
+            alive,
+        }
     }
 
     /// A slot's live crumbs, newest first.
@@ -162,6 +148,38 @@ impl Trails {
         (
             self.ring - 1 - schedule.drops_by(now) as usize % self.ring,
             alive as usize,
+        )
+    }
+}
+
+/// One owner's ring, for a kernel to read.
+pub struct Trail<'a> {
+    trails: &'a Trails,
+    start: usize,
+    newest: usize,
+    alive: usize,
+}
+
+impl Trail<'_> {
+    /// How many crumbs may be alive.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.alive
+    }
+
+    /// The crumbs from this age on, which is under [`Self::len`]. Where none has fallen yet, a lane
+    /// is out of any range.
+    #[inline(always)]
+    pub fn lanes<S: Simd>(&self, simd: S, age: usize) -> Points<S> {
+        let (x, ring) = (&self.trails.x[..], self.trails.ring);
+        let (y, position) = (&self.trails.y[..x.len()], self.newest + age);
+        let position = position.min(position.wrapping_sub(ring));
+        // Lanes past the end of the ring come from one ring's length before.
+        let (before_end, first) = (simd.tail_mask(position, ring), self.start + position);
+        let wrapped = first.saturating_sub(ring);
+        Points::new(
+            before_end.select_ints(simd.load(x, first), simd.load(x, wrapped)),
+            before_end.select_ints(simd.load(y, first), simd.load(y, wrapped)),
         )
     }
 }

@@ -1,89 +1,156 @@
-//! Works out the new order of one band's rows, and where each of its cells starts.
+//! Puts the places of a band of strips in their new order, and notes where each cell starts.
 
 use std::ops::Range;
 
-use super::Band;
-use crate::fast::store::Columns;
+use crate::fast::store::{Places, PlacesMut, STRIP_SHIFT};
+use crate::grid::Point;
 use crate::simd::{Simd, dispatch};
 
 /// Rows are sorted by `x >> GRAIN_SHIFT`. A coarser grain means fewer swaps in a jostling crowd.
 pub const GRAIN_SHIFT: i32 = 12;
-/// A row that must move further back than this is no jostler, and its strip gets a full sort.
-const LONGEST_INSERTION: usize = 256;
+/// An insertion sort that has moved this many rows for each of the strip's gives way to a full sort.
+const MOST_MOVES_PER_ROW: usize = 16;
 
-/// A row's place in the order, above its present number: strip, grain of x, row.
+/// A row that enters a strip. These sort by strip, and then by x.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place(u64);
+pub struct Arrival(u64);
 
-impl Place {
-    #[inline(always)]
-    pub fn new(strip: usize, x: i32, row: usize) -> Self {
-        Self((strip as u64) << 52 | ((x >> GRAIN_SHIFT) as u64) << 32 | row as u64)
+impl Arrival {
+    pub fn new(at: Point, row: usize) -> Self {
+        Self(
+            ((at.y >> STRIP_SHIFT) as u64) << 52
+                | ((at.x >> GRAIN_SHIFT) as u64) << 32
+                | row as u64,
+        )
     }
 
-    #[inline(always)]
     pub fn strip(self) -> usize {
         (self.0 >> 52) as usize
     }
 
-    #[inline(always)]
-    fn cell(self, cell_shift: i32) -> usize {
-        (self.0 << 12 >> (44 + cell_shift - GRAIN_SHIFT)) as usize
-    }
-
-    #[inline(always)]
-    fn row(self) -> usize {
+    pub fn row(self) -> usize {
         self.0 as u32 as usize
     }
 }
 
 /// Who goes where in this tick's sort.
-pub struct Moves<'a> {
-    pub from: Columns<&'a [i32]>,
-    pub departures: &'a [usize],
-    pub arrivals: &'a [Place],
-    pub old_starts: &'a [usize],
+#[derive(Clone, Default)]
+pub struct Moves {
+    /// The rows that leave their strip or the world, in order.
+    pub departures: Vec<usize>,
+    pub arrivals: Vec<Arrival>,
+    pub old_starts: Vec<usize>,
+}
+
+/// A task: whole strips, with their part of the new columns and of the cell table.
+pub struct Band<'a> {
+    pub first_strip: usize,
+    /// The new first row of each strip, and the end of the last.
+    pub starts: &'a [usize],
+    pub places: PlacesMut<'a>,
+    pub old_rows: &'a mut [i32],
+    pub cells: std::slice::ChunksMut<'a, i32>,
     pub cell_shift: i32,
 }
 
+/// One strip's new rows.
+struct Strip<'a> {
+    places: PlacesMut<'a>,
+    old_rows: &'a mut [i32],
+    filled: usize,
+}
+
 dispatch! {
-    /// Lists the old row of each of a band's new ones, and fills its cells.
-    pub fn order_band(moves: &Moves, band: &mut Band, places: &mut Vec<Place>, sources: &mut Vec<i32>) = order_in_lanes
+    pub fn sort_band(old: &Places, moves: &Moves, band: Band) = sort_band_in_lanes
 }
 
 #[inline(always)]
-fn order_in_lanes<S: Simd>(
-    simd: S,
-    moves: &Moves,
-    band: &mut Band,
-    places: &mut Vec<Place>,
-    sources: &mut Vec<i32>,
-) {
-    sources.clear();
-    for (strip, cells) in band.strips.clone().zip(&mut band.cells) {
-        let arrivals = within(moves.arrivals, strip..strip + 1, |place| place.strip());
-        moves.list_stayers(strip, places);
-        sort_nearly_sorted(places);
-        merge(places, arrivals);
-        let first_row = band.first_row + sources.len();
-        fill_cells(simd, cells, places, first_row, moves.cell_shift);
-        sources.extend(places.iter().map(|place| place.row() as i32));
+fn sort_band_in_lanes<S: Simd>(simd: S, old: &Places, moves: &Moves, mut band: Band) {
+    let strips = band.starts.windows(2).zip(band.cells);
+    for (number, (bounds, cells)) in (band.first_strip..).zip(strips) {
+        let len = bounds[1] - bounds[0];
+        let mut strip = Strip {
+            places: band.places.split_off(len),
+            old_rows: band.old_rows.split_off_mut(..len).unwrap_or_default(),
+            filled: 0,
+        };
+        strip.merge(old, moves, number);
+        strip.mend_order(simd, old);
+        fill_cells(simd, cells, strip.places.x, bounds[0], band.cell_shift);
     }
 }
 
-impl Moves<'_> {
+impl Strip<'_> {
+    /// Copies the rows that stay, in long runs, with each arrival about where it belongs.
     #[inline(always)]
-    fn list_stayers(&self, strip: usize, places: &mut Vec<Place>) {
-        let rows = self.old_starts[strip]..self.old_starts[strip + 1];
-        let mut start = rows.start;
-        places.clear();
-        for &end in within(self.departures, rows.clone(), |&row| row)
-            .iter()
-            .chain([&rows.end])
-        {
-            let run = self.from.x[start..end].iter().zip(start..end);
-            places.extend(run.map(|(&x, row)| Place::new(strip, x, row)));
-            start = end + 1;
+    fn merge(&mut self, old: &Places, moves: &Moves, number: usize) {
+        let mut rest = moves.old_starts[number]..moves.old_starts[number + 1];
+        let mut departures = within(&moves.departures, rest.clone(), |&row| row);
+        for arrival in within(&moves.arrivals, number..number + 1, |one| one.strip()) {
+            let row = arrival.row();
+            let before = rest.start + old.x[rest.clone()].partition_point(|&x| x < old.x[row]);
+            self.push_stayers(old, rest.start..before, &mut departures);
+            self.set(self.filled, old, row);
+            (self.filled, rest.start) = (self.filled + 1, before);
+        }
+        self.push_stayers(old, rest, &mut departures);
+    }
+
+    #[inline(always)]
+    fn push_stayers(&mut self, old: &Places, mut rows: Range<usize>, departures: &mut &[usize]) {
+        while !rows.is_empty() {
+            let departure = departures.first().copied().filter(|&row| row < rows.end);
+            let run = rows.start..departure.unwrap_or(rows.end);
+            let new = self.filled..self.filled + run.len();
+            self.places.x[new.clone()].copy_from_slice(&old.x[run.clone()]);
+            self.places.y[new.clone()].copy_from_slice(&old.y[run.clone()]);
+            self.places.identity[new.clone()].copy_from_slice(&old.identity[run.clone()]);
+            for (old_row, row) in self.old_rows[new.clone()]
+                .iter_mut()
+                .zip(run.start as i32..)
+            {
+                *old_row = row;
+            }
+            *departures = &departures[usize::from(departure.is_some())..];
+            (self.filled, rows.start) = (new.end, run.end + 1);
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, old: &Places, row: usize) {
+        let places = &mut self.places;
+        (places.x[index], places.y[index]) = (old.x[row], old.y[row]);
+        (places.identity[index], self.old_rows[index]) = (old.identity[row], row as i32);
+    }
+
+    /// An insertion sort, which skips a vector of rows at a time where they are in order.
+    #[inline(always)]
+    fn mend_order<S: Simd>(&mut self, simd: S, old: &Places) {
+        let (mut next, mut moved) = (1, 0);
+        while let Some(disorder) = first_disorder(simd, self.places.x, next) {
+            let (row, grain) = (
+                self.old_rows[disorder],
+                self.places.x[disorder] >> GRAIN_SHIFT,
+            );
+            let mut hole = disorder;
+            while hole > 0 && grain < self.places.x[hole - 1] >> GRAIN_SHIFT {
+                self.set(hole, old, self.old_rows[hole - 1] as usize);
+                hole -= 1;
+            }
+            self.set(hole, old, row as usize);
+            (next, moved) = (disorder + 1, moved + disorder - hole);
+            if moved > MOST_MOVES_PER_ROW * self.filled {
+                return self.sort_afresh(old);
+            }
+        }
+    }
+
+    #[cold]
+    fn sort_afresh(&mut self, old: &Places) {
+        self.old_rows
+            .sort_unstable_by_key(|&row| (old.x[row as usize] >> GRAIN_SHIFT, row));
+        for index in 0..self.filled {
+            self.set(index, old, self.old_rows[index] as usize);
         }
     }
 }
@@ -94,64 +161,28 @@ fn within<T>(sorted: &[T], range: Range<usize>, key: impl Fn(&T) -> usize) -> &[
     &rest[..rest.partition_point(|item| key(item) < range.end)]
 }
 
+/// The first row from `start` on that belongs before the one before it.
 #[inline(always)]
-fn sort_nearly_sorted(places: &mut [Place]) {
-    let mut next = 1;
-    while let Some(disorder) = first_disorder(places, next) {
-        let (place, mut hole) = (places[disorder], disorder);
-        while hole > 0 && place < places[hole - 1] {
-            places[hole] = places[hole - 1];
-            hole -= 1;
-        }
-        places[hole] = place;
-        if disorder - hole > LONGEST_INSERTION {
-            return places.sort_unstable();
-        }
-        next = disorder + 1;
-    }
-}
-
-/// The first place from `start` on that is below the one before it.
-#[inline(always)]
-fn first_disorder(places: &[Place], mut start: usize) -> Option<usize> {
-    // Eight are compared with no branch, which the compiler does in vectors.
-    while let Some(run) = places.get(start - 1..)?.first_chunk::<9>() {
-        let falls = |index: usize| u32::from(run[index + 1] < run[index]) << index;
-        match (0..8).map(falls).sum::<u32>() {
-            0 => start += 8,
-            bits => return Some(start + bits.trailing_zeros() as usize),
+fn first_disorder<S: Simd>(simd: S, x: &[i32], mut start: usize) -> Option<usize> {
+    while start + S::LANES <= x.len() {
+        let (before, here) = (simd.load(x, start - 1), simd.load(x, start));
+        match (here >> GRAIN_SHIFT).lt(before >> GRAIN_SHIFT).bits() {
+            0 => start += S::LANES,
+            lanes => return Some(start + lanes.trailing_zeros() as usize),
         }
     }
-    (start..places.len()).find(|&index| places[index] < places[index - 1])
+    (start..x.len()).find(|&row| x[row] >> GRAIN_SHIFT < x[row - 1] >> GRAIN_SHIFT)
 }
 
-/// Merges from the back, moving the run between two arrivals as a block.
-fn merge(places: &mut Vec<Place>, arrivals: &[Place]) {
-    let mut unmoved = places.len();
-    places.extend_from_slice(arrivals);
-    for (earlier, &arrival) in arrivals.iter().enumerate().rev() {
-        let before = places[..unmoved].partition_point(|&place| place < arrival);
-        places.copy_within(before..unmoved, before + earlier + 1);
-        places[before + earlier] = arrival;
-        unmoved = before;
-    }
-}
-
-/// Each row notes where its cell ends, and the vector of cells after it too, until a later row
-/// says otherwise. Empty cells beyond those end where the last vector did.
+/// Each row writes its own end as the start of the next vector of cells, and later rows overwrite
+/// what they know better. A last sweep carries the ends across longer stretches of empty cells.
 #[inline(always)]
-fn fill_cells<S: Simd>(
-    simd: S,
-    cells: &mut [i32],
-    places: &[Place],
-    first_row: usize,
-    cell_shift: i32,
-) {
+fn fill_cells<S: Simd>(simd: S, cells: &mut [i32], x: &[i32], first_row: usize, cell_shift: i32) {
     let mut end = simd.ints(first_row as i32);
     cells.fill(first_row as i32);
-    for place in places {
+    for &x in x {
         end = end + 1;
-        end.store(cells, place.cell(cell_shift) + 1);
+        end.store(cells, (x as u32 >> cell_shift) as usize + 1);
     }
     let mut carried = 0;
     for vector in cells.chunks_exact_mut(S::LANES) {

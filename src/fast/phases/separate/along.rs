@@ -1,219 +1,176 @@
-//! Pushes between bodies of one strip, whose neighbours are the rows just before and after them.
+//! Pushes between bodies of one strip and one block, which are neighbours in the order of the rows.
 //!
 //! A vector of rows is tested against the same columns shifted by one row, then two, until none is
-//! in reach: no gathers and no index. A chunk meets each pair once, and pushes both. A round takes one
-//! shift for all the vectors still listed, since a loop over shifts would mispredict its end.
+//! in reach: no gathers and no index. Each pair is met once, and both are pushed. A round takes a few
+//! shifts for all the vectors still listed, since a loop over shifts would mispredict its end.
 
-use std::ops::Range;
-
-use fixedbitset::FixedBitSet;
-
-use super::{Contact, Sums, add, back_of, unstack};
-use crate::fast::TickView;
+use super::{Contact, Crowd, Pushes};
 use crate::fast::phases::index::GRAIN_SHIFT;
-use crate::fast::store::{Columns, STRIP_SHIFT};
-use crate::grid::{Point, Points};
-use crate::simd::{Floats, List, MAX_LANES, Mask, Simd, Vectors, dispatch, set_lanes};
+use crate::fast::store::{Column, STRIP_SHIFT};
+use crate::simd::{Simd, dispatch, work_list};
 
-/// A chunk's rows, with those on either side that may touch one of them. Its columns and indices
-/// begin at the first of these.
+/// Shifts in one round.
+const SHIFTS: usize = 3;
+/// A sort key has the strip above this many bits, which are more than any x needs.
+const KEY_BITS: i32 = 19;
+
+work_list! {
+    /// The first row of a vector.
+    Starts of Start { index }
+}
+
 #[derive(Default)]
-pub struct Pairs {
-    rows: Range<usize>,
-    /// Which of them are the chunk's. A pair with neither row here is another chunk's to meet.
-    own: Range<usize>,
-    /// The vectors before this index have yet to reach those.
-    unopened: usize,
-    /// Where each vector starts that may have a neighbour at this shift, and at the next.
-    open: List<1>,
-    still_open: List<1>,
-    /// Those that may touch one at this shift.
-    touching: List<1>,
-    /// The radius, and [`back_of`] in x and in y.
-    bodies: [Vec<i32>; 3],
-    /// The sums from later rows, and from earlier ones. In one set of columns, a load would have
-    /// to wait for the store that it half overlaps.
-    sums: [Vec<i32>; 6],
-    /// The rows that lie exactly on another.
-    stacked: FixedBitSet,
+pub struct Scratch {
+    /// Each row's strip and grain of x, which never fall from one row to the next.
+    key: Column,
+    /// The vectors that may have a neighbour in this round, and in the next.
+    open: Starts,
+    still_open: Starts,
+    /// Those that may touch one, for each shift of the round.
+    touching: [Starts; SHIFTS],
+    /// The pushes from earlier rows. In the same columns as those from later rows, a load would
+    /// have to wait for the store that it half overlaps.
+    from_earlier: Pushes,
+}
+
+/// Rows whose keys differ by this much cannot touch.
+#[inline(always)]
+pub fn key_reach(crowd: &Crowd) -> i32 {
+    (crowd.view.tables.longest_touch >> GRAIN_SHIFT) + 2
 }
 
 dispatch! {
-    /// Sets the sums of a chunk's rows.
-    pub fn push(scene: &TickView, rows: Range<usize>, sums: &mut Sums, pairs: &mut Pairs) = push_in_lanes
+    /// Sets `pushes`, and says whether it marked any row as stacked.
+    pub fn push(crowd: &Crowd, pushes: &mut Pushes, is_stacked: &mut Column, scratch: &mut Scratch) -> bool = push_in_lanes
 }
 
 #[inline(always)]
 fn push_in_lanes<S: Simd>(
     simd: S,
-    scene: &TickView,
-    rows: Range<usize>,
-    sums: &mut Sums,
-    pairs: &mut Pairs,
-) {
-    pairs.lay_out(simd, scene, rows.clone());
-    let mut shift = 0;
-    while pairs.open.len() > 0 || pairs.unopened > 0 {
-        shift += 1;
-        pairs.open_earlier(S::LANES, shift);
-        pairs.list_touching(simd, scene, shift);
-        pairs.push_touching(simd, scene, shift);
-    }
-    let skipped = pairs.own.start;
-    for (index, column) in sums.iter_mut().enumerate() {
-        let [later, earlier] = [index, index + 3].map(|index| &pairs.sums[index][skipped..]);
-        for (sum, (later, earlier)) in column.iter_mut().zip(later.iter().zip(earlier)) {
-            *sum = later.wrapping_add(*earlier);
+    crowd: &Crowd,
+    pushes: &mut Pushes,
+    is_stacked: &mut Column,
+    scratch: &mut Scratch,
+) -> bool {
+    scratch.begin(simd, crowd, pushes);
+    let (mut first_shift, mut any_stacked) = (1, false);
+    while scratch.open.len() > 0 {
+        scratch.list_touching(simd, crowd, first_shift);
+        for (touching, shift) in scratch.touching.iter().zip(first_shift..) {
+            for Start { index } in touching.iter() {
+                let (own, others) = (index as u32 as usize, index as u32 as usize + shift);
+                let contact = contact(simd, crowd, &scratch.key, own, others);
+                pushes.add(own, contact.sums(crowd.back.load(simd, own)));
+                scratch
+                    .from_earlier
+                    .add(others, contact.opposite_sums(crowd.back.load(simd, others)));
+                if contact.stacked.any() {
+                    any_stacked = true;
+                    for index in [own, others] {
+                        is_stacked.store(
+                            index,
+                            contact.stacked.select_ints(1, is_stacked.load(simd, index)),
+                        );
+                    }
+                }
+            }
         }
+        first_shift += SHIFTS;
     }
-    let stacked = pairs.stacked.ones().map(|index| pairs.rows.start + index);
-    for row in stacked.filter(|row| rows.contains(row)) {
-        unstack(scene, row, rows.start, sums);
+    for index in crowd.bodies.starts(simd) {
+        let Pushes { x, y, press } = &scratch.from_earlier;
+        pushes.add(
+            index,
+            [
+                x.load(simd, index),
+                y.load(simd, index),
+                press.load(simd, index),
+            ],
+        );
     }
+    any_stacked
 }
 
-/// Rows further apart than this in x have none between them in order that could touch either.
-/// Those within one grain of x are in no order, hence the grain.
-fn window(scene: &TickView) -> i32 {
-    scene.tables.longest_touch + (1 << GRAIN_SHIFT)
-}
-
-fn with_neighbours(scene: &TickView, rows: Range<usize>) -> Range<usize> {
-    let is_near = |row: usize, end: Point| {
-        let at = scene.columns.at(row);
-        let gap = (at.x - end.x).abs() - (1 << GRAIN_SHIFT);
-        at.y >> STRIP_SHIFT == end.y >> STRIP_SHIFT && gap < window(scene)
-    };
-    let [first, last] = [rows.start, rows.end - 1].map(|row| scene.columns.at(row));
-    // The padding is in no strip, and so ends both runs.
-    let before = (0..rows.start).rev().take_while(|&row| is_near(row, first));
-    let after = (rows.end..).take_while(|&row| is_near(row, last));
-    rows.start - before.count()..rows.end + after.count()
-}
-
-impl Pairs {
+impl Scratch {
     #[inline(always)]
-    fn lay_out<S: Simd>(&mut self, simd: S, scene: &TickView, rows: Range<usize>) {
-        self.rows = with_neighbours(scene, rows.clone());
-        self.own = rows.start - self.rows.start..rows.end - self.rows.start;
-        self.unopened = self.own.start / S::LANES * S::LANES;
-        let (room, columns) = (self.room(), self.columns(scene));
-        self.sums.iter_mut().for_each(Vec::clear);
-        for column in self.sums.iter_mut().chain(&mut self.bodies) {
-            column.resize(room, 0);
+    fn begin<S: Simd>(&mut self, simd: S, crowd: &Crowd, pushes: &mut Pushes) {
+        let bodies = crowd.bodies;
+        let mut open = self.open.refill(bodies.len());
+        for index in bodies.starts(simd) {
+            let at = bodies.places(simd, index);
+            self.key.store(
+                index,
+                (at.y >> STRIP_SHIFT << KEY_BITS) | (at.x >> GRAIN_SHIFT),
+            );
+            for column in pushes
+                .columns()
+                .into_iter()
+                .chain(self.from_earlier.columns())
+            {
+                column.store(index, simd.ints(0));
+            }
+            open.push_if(
+                true,
+                Start {
+                    index: index as i32,
+                },
+            );
         }
-        self.stacked.clear();
-        self.stacked.grow(room);
-        let [radius, back_x, back_y] = self.bodies.each_mut().map(|column| &mut column[..room]);
-        for index in simd.starts(0..self.rows.len()) {
-            let tag = columns.tags(simd, index);
-            let back = back_of(columns.places(simd, index), columns.aims(simd, index), tag);
-            back.x.as_bits().store(back_x, index);
-            back.y.as_bits().store(back_y, index);
-            scene.tables.radius.ints(tag.kinds()).store(radius, index);
-        }
-        let mut open = self.open.refill(room);
-        for index in simd.starts(self.unopened..self.own.end) {
-            open.push_if(true, [index as i32]);
+        // The rows after the last monster are out of reach of it, and of each other.
+        for (key, index) in (*self.key)[bodies.len()..].iter_mut().zip(1..) {
+            *key = (1 << 30) + (index << 10);
         }
     }
 
-    /// Opens the vector before the chunk that first reaches it at this shift.
+    /// A square round each body stands in for its circle here, which takes no multiplication.
     #[inline(always)]
-    fn open_earlier(&mut self, lanes: usize, shift: usize) {
-        if self.unopened > 0 && self.unopened + shift > self.own.start {
-            self.unopened -= lanes;
-            self.open.push([self.unopened as i32]);
-        }
-    }
-
-    #[inline(always)]
-    fn list_touching<S: Simd>(&mut self, simd: S, scene: &TickView, shift: usize) {
-        let (window, touch) = (window(scene), scene.tables.longest_touch as f32);
-        let (columns, own, len) = (self.columns(scene), self.own.clone(), self.rows.len());
-        let mut touching = self.touching.refill(self.open.len());
-        let mut still_open = self.still_open.refill(self.open.len());
-        for &start in self.open.column(0) {
-            let is_before = start as usize + S::LANES <= own.start;
-            let end = if is_before { own.end } else { len };
-            let (at, other, paired) = pair(simd, &columns, start as usize, shift, end);
-            let in_reach = paired & (other.x - at.x).lt(window);
-            let touches = in_reach & at.offset_to(other).length_squared().lt(touch * touch);
-            touching.push_if(touches.any(), [start]);
-            still_open.push_if(in_reach.any(), [start]);
+    fn list_touching<S: Simd>(&mut self, simd: S, crowd: &Crowd, first_shift: usize) {
+        let (reach, touch, ys) = (
+            key_reach(crowd),
+            crowd.view.tables.longest_touch,
+            &crowd.bodies.y,
+        );
+        let most = self.open.len();
+        let mut touching = self.touching.each_mut().map(|list| list.refill(most));
+        let mut still_open = self.still_open.refill(most);
+        for start in self.open.iter() {
+            let index = start.index as u32 as usize;
+            let (end_key, y) = (self.key.load(simd, index) + reach, ys.load(simd, index));
+            let (top, bottom) = (y - touch, y + touch);
+            let mut in_reach = end_key.eq(end_key);
+            for (touching, others) in touching.iter_mut().zip(index + first_shift..) {
+                let other_y = ys.load(simd, others);
+                in_reach = self.key.load(simd, others).lt(end_key);
+                touching.push_if(
+                    (in_reach & top.lt(other_y) & other_y.lt(bottom)).any(),
+                    start,
+                );
+            }
+            still_open.push_if(in_reach.any(), start);
         }
         drop(still_open);
         std::mem::swap(&mut self.open, &mut self.still_open);
     }
-
-    #[inline(always)]
-    fn push_touching<S: Simd>(&mut self, simd: S, scene: &TickView, shift: usize) {
-        let (room, columns, len) = (self.room(), self.columns(scene), self.rows.len());
-        let bodies = self.bodies.each_ref().map(|column| &column[..room]);
-        let [a, b, c, d, e, f] = self.sums.each_mut().map(|column| &mut column[..room]);
-        let (mut from_later, mut from_earlier) = ([a, b, c], [d, e, f]);
-        for &start in self.touching.column(0) {
-            let (own, others) = (start as usize, start as usize + shift);
-            let (at, other, paired) = pair(simd, &columns, own, shift, len);
-            let (radius, back) = body(simd, bodies, own);
-            let (other_radius, other_back) = body(simd, bodies, others);
-            let contact = Contact::new(other.offset_to(at), radius + other_radius, paired);
-            add(&mut from_later, own, contact.sums(back));
-            add(
-                &mut from_earlier,
-                others,
-                contact.reversed().sums(other_back),
-            );
-            if contact.stacked.any() {
-                mark_stacked(&mut self.stacked, contact.stacked.bits(), [own, others]);
-            }
-        }
-    }
-
-    /// The length of the columns. A vector is open until the one that it is paired with has
-    /// passed the last row.
-    #[inline(always)]
-    fn room(&self) -> usize {
-        self.rows.len() + MAX_LANES
-    }
-
-    #[inline(always)]
-    fn columns<'a>(&self, scene: &TickView<'a>) -> Columns<&'a [i32]> {
-        let (start, room) = (self.rows.start, self.room());
-        scene.rows().view(|&column| &column[start..][..room])
-    }
 }
 
-/// The places from `start` on, those `shift` rows later, and which of the pairs share a strip and
-/// come before `end`.
 #[inline(always)]
-fn pair<S: Simd>(
+fn contact<S: Simd>(
     simd: S,
-    columns: &Columns<&[i32]>,
-    start: usize,
-    shift: usize,
-    end: usize,
-) -> (Points<S>, Points<S>, Mask<S>) {
-    let (at, other) = (
-        columns.places(simd, start),
-        columns.places(simd, start + shift),
-    );
-    let paired = ((at.y ^ other.y) >> STRIP_SHIFT).eq(0) & simd.tail_mask(start + shift, end);
-    (at, other, paired)
-}
-
-#[inline(always)]
-fn body<S: Simd>(simd: S, bodies: [&[i32]; 3], start: usize) -> (Floats<S>, Vectors<S>) {
-    let [radius, x, y] = simd.load_each(bodies, start);
-    (
-        radius.as_floats(),
-        Vectors::new(x.as_floats(), y.as_floats()),
+    crowd: &Crowd,
+    keys: &Column,
+    own: usize,
+    others: usize,
+) -> Contact<S> {
+    let in_reach = keys
+        .load(simd, others)
+        .lt(keys.load(simd, own) + key_reach(crowd));
+    let away = crowd
+        .bodies
+        .places(simd, others)
+        .offset_to(crowd.bodies.places(simd, own));
+    Contact::new(
+        away,
+        crowd.radius.floats(simd, own) + crowd.radius.floats(simd, others),
+        in_reach,
     )
-}
-
-#[cold]
-fn mark_stacked(stacked: &mut FixedBitSet, lanes: u32, starts: [usize; 2]) {
-    for lane in set_lanes(lanes) {
-        stacked.extend(starts.map(|start| start + lane));
-    }
 }

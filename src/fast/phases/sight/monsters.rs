@@ -3,17 +3,14 @@
 //! Only the nearest counts, and a monster that saw someone on the last tick will nearly always see
 //! them again about as far away. So it scans that far first, and further only if it finds nobody.
 
-use std::ops::Range;
-
-use super::nearest::{Nearest, Purpose};
-use super::{Gazes, in_view};
-use crate::fast::TickView;
-use crate::fast::store::{Columns, STRIP_SHIFT, Tag};
-use crate::fast::tables::Outlook;
-use crate::grid::{Points, TILE};
+use super::nearest::{Candidates, FAR};
+use super::{Observers, in_view};
+use crate::fast::store::{Column, STRIP_SHIFT};
+use crate::fast::tables::{Interests, Tables};
+use crate::grid::{Points, Ray, TILE};
 use crate::limits;
 use crate::model::Sense;
-use crate::simd::{Floats, Ints, List, Mask, Simd, Vectors, dispatch};
+use crate::simd::{Floats, Ints, Simd, Vectors, dispatch, work_list};
 
 /// How much further away than its last place a target is first looked for.
 const LEEWAY: f32 = 0.125 * TILE as f32;
@@ -24,122 +21,138 @@ const MOST_STRIPS: usize = (2 * limits::RANGE as usize + 1) / (1 << (STRIP_SHIFT
 /// Runs tested between two looks at whether the batch of rays is full.
 const RUNS_AT_ONCE: usize = 128;
 
+work_list! {
+    /// A row that scans. `range` is squared; it and the gaze are the bits of floats.
+    Seekers of Seeker { index, kind, x, y, gaze_x, gaze_y, range }
+}
+
+work_list! {
+    /// A seeker, and the rows of one strip that it has yet to test.
+    Runs of Run { index, range, start, end }
+}
+
 #[derive(Default)]
 pub struct Scan {
-    /// A seeker's row, and the bits of the squared range that it scans.
-    seekers: List<2>,
-    retries: List<2>,
-    /// A seeker's row and range, and the start and end of a run of rows that it has yet to test.
-    runs: List<4>,
-    rest: List<4>,
+    seekers: Seekers,
+    retries: Seekers,
+    runs: Runs,
+    rest: Runs,
 }
 
 dispatch! {
-    pub fn look_for(scene: &TickView, gazes: &Gazes, scan: &mut Scan, nearest: &mut Nearest) = look_in_lanes
+    pub fn look_for(observers: &Observers, scan: &mut Scan, candidates: &mut Candidates) = look_in_lanes
 }
 
 #[inline(always)]
 fn look_in_lanes<S: Simd>(
     simd: S,
-    scene: &TickView,
-    gazes: &Gazes,
+    observers: &Observers,
     scan: &mut Scan,
-    nearest: &mut Nearest,
+    candidates: &mut Candidates,
 ) {
-    scan.list_lookers(simd, scene, nearest);
-    for _attempt in 0..2 {
-        scan.list_runs(simd, scene, Some(gazes), nearest.rows.start);
-        scan.test_runs(simd, scene, Some(gazes), nearest);
-        scan.keep_unsatisfied(simd, scene, nearest);
+    scan.list_lookers(simd, observers, &candidates.nearest.distance);
+    while scan.seekers.len() > 0 {
+        scan.list_runs::<S, true>(simd, observers);
+        scan.test_runs::<S, true>(simd, observers, candidates);
+        scan.keep_unsatisfied(
+            simd,
+            &observers.view.tables.monster_sight,
+            &candidates.nearest.distance,
+        );
     }
 }
 
 dispatch! {
-    /// `noticed` is nonzero for each row of the chunk that has seen something itself.
-    pub fn listen_to(scene: &TickView, noticed: &[i32], scan: &mut Scan, nearest: &mut Nearest) = listen_in_lanes
+    /// Those that see nothing take the word of the nearest ally that saw something on the last tick.
+    pub fn listen_to(observers: &Observers, scan: &mut Scan, candidates: &mut Candidates) = listen_in_lanes
 }
 
 #[inline(always)]
 fn listen_in_lanes<S: Simd>(
     simd: S,
-    scene: &TickView,
-    noticed: &[i32],
+    observers: &Observers,
     scan: &mut Scan,
-    nearest: &mut Nearest,
+    candidates: &mut Candidates,
 ) {
-    scan.list_listeners(simd, scene, nearest.rows.clone(), noticed);
-    scan.list_runs(simd, scene, None, nearest.rows.start);
-    scan.test_runs(simd, scene, None, nearest);
+    scan.list_listeners(simd, observers, &candidates.nearest.distance);
+    scan.list_runs::<S, false>(simd, observers);
+    scan.test_runs::<S, false>(simd, observers, candidates);
 }
 
 impl Scan {
     /// Lists those that look for monsters. None looks past a player that it sees.
     #[inline(always)]
-    fn list_lookers<S: Simd>(&mut self, simd: S, scene: &TickView, nearest: &Nearest) {
-        let (rows, columns, distances) = (nearest.rows.clone(), scene.rows(), &*nearest.distance);
-        let mut seekers = self.seekers.refill(rows.len());
-        for row in simd.starts(rows.clone()) {
-            let tag = columns.tags(simd, row);
-            let range = scene.tables.monster_sight.longest.floats(tag.kinds());
-            let range = range.min(simd.load(distances, row - rows.start).as_floats());
-            let to_aim = columns.places(simd, row).offset_to(columns.aims(simd, row));
-            let (saw, last) = (
-                tag.senses().eq(Sense::Sight as i32),
-                to_aim.length() + LEEWAY,
-            );
+    fn list_lookers<S: Simd>(&mut self, simd: S, observers: &Observers, nearest: &Column) {
+        let Observers {
+            view,
+            bodies,
+            intents,
+            ..
+        } = *observers;
+        let mut seekers = self.seekers.refill(bodies.len());
+        for index in bodies.starts(simd) {
+            let tag = intents.tags(simd, index);
+            let range = view.tables.monster_sight.longest.floats(tag.kinds());
+            let range = range.min(nearest.floats(simd, index));
+            let last = bodies
+                .places(simd, index)
+                .offset_to(intents.aims(simd, index))
+                .length()
+                + LEEWAY;
+            let saw = tag.senses().eq(Sense::Sight as i32);
             let range = saw.select_floats(range.min(last * last), range);
-            let seeks = !range.lt(0.0) & simd.tail_mask(row, rows.end);
-            seekers.push_lanes(seeks, [simd.count_from(row), range.as_bits()]);
+            let seeks = !range.lt(0.0) & bodies.live(simd, index);
+            seekers.push_lanes(seeks, seeker(observers, index, tag.kinds(), range));
         }
     }
 
     #[inline(always)]
-    fn list_listeners<S: Simd>(
-        &mut self,
-        simd: S,
-        scene: &TickView,
-        rows: Range<usize>,
-        noticed: &[i32],
-    ) {
-        let (columns, mut seekers) = (scene.rows(), self.seekers.refill(rows.len()));
-        for row in simd.starts(rows.clone()) {
-            let kinds = columns.tags(simd, row).kinds();
-            let range = scene.tables.hearsay.longest.floats(kinds);
-            let listens = range.gt(0.0)
-                & simd.load(noticed, row - rows.start).eq(0)
-                & simd.tail_mask(row, rows.end);
-            seekers.push_lanes(listens, [simd.count_from(row), range.as_bits()]);
+    fn list_listeners<S: Simd>(&mut self, simd: S, observers: &Observers, nearest: &Column) {
+        let (bodies, hearsay) = (observers.bodies, &observers.view.tables.hearsay);
+        let mut seekers = self.seekers.refill(bodies.len());
+        for index in bodies.starts(simd) {
+            let kind = bodies.identities(simd, index).kinds();
+            let range = hearsay.longest.floats(kind);
+            let listens =
+                range.gt(0.0) & nearest.load(simd, index).eq(FAR) & bodies.live(simd, index);
+            seekers.push_lanes(listens, seeker(observers, index, kind, range));
         }
     }
 
-    /// Boxes each seeker's field of view, or without `gazes` its whole circle, and lists the run
-    /// of rows that the box cuts from each strip.
+    /// Boxes each seeker's field of view or, unless it `LOOKS`, its whole circle, and lists the
+    /// run of rows that the box cuts from each strip.
     #[inline(always)]
-    fn list_runs<S: Simd>(
-        &mut self,
-        simd: S,
-        scene: &TickView,
-        gazes: Option<&Gazes>,
-        first_row: usize,
-    ) {
-        let seekers = self.seekers.items();
+    fn list_runs<S: Simd, const LOOKS: bool>(&mut self, simd: S, observers: &Observers) {
+        let (seekers, strips) = (self.seekers.items(), observers.view.strips);
         let mut runs = self.runs.refill(seekers.len() * MOST_STRIPS);
-        for start in seekers.starts(simd) {
-            let ([rows, range], mut open) = seekers.lanes(simd, start);
-            let (at, radius) = (scene.columns.places_of(rows), range.as_floats().sqrt());
-            let [left, right, up, down] = match gazes {
-                Some(gazes) => cone_extents(scene, gazes, rows, first_row),
-                None => [simd.floats(1.0); 4],
+        for first in seekers.starts(simd) {
+            let (seeker, mut open) = seekers.lanes(simd, first);
+            let (index, range, radius) =
+                (seeker.index, seeker.range, seeker.range.as_floats().sqrt());
+            let [left, right, up, down] = match LOOKS {
+                true => cone_extents(observers.view.tables, seeker),
+                false => [simd.floats(1.0); 4],
             };
-            let (left, right) = (at.x - extent(left, radius), at.x + extent(right, radius));
-            let mut strip = ((at.y - extent(up, radius)) >> STRIP_SHIFT).max(0);
-            let end = ((at.y + extent(down, radius)) >> STRIP_SHIFT) + 1;
-            let end = end.min(scene.strips.count() as i32);
+            let (left, right) = (
+                seeker.x - extent(left, radius),
+                seeker.x + extent(right, radius),
+            );
+            let mut strip = ((seeker.y - extent(up, radius)) >> STRIP_SHIFT).max(0);
+            let end_strip = ((seeker.y + extent(down, radius)) >> STRIP_SHIFT) + 1;
+            let end_strip = end_strip.min(strips.count() as i32);
             while open.any() {
-                let [first, last] = scene.strips.runs(strip, left, right);
-                runs.push_lanes(open & first.lt(last), [rows, range, first, last]);
+                let [start, end] = strips.runs(strip, left, right);
+                runs.push_lanes(
+                    open & start.lt(end),
+                    Run {
+                        index,
+                        range,
+                        start,
+                        end,
+                    },
+                );
                 strip = strip + 1;
-                open = open & strip.lt(end);
+                open = open & strip.lt(end_strip);
             }
         }
     }
@@ -147,42 +160,89 @@ impl Scan {
     /// Tests one vector of each run, and lists what is left of it for the next round. A loop over
     /// each run in turn would mispredict its end nearly every time.
     #[inline(always)]
-    fn test_runs<S: Simd>(
+    fn test_runs<S: Simd, const LOOKS: bool>(
         &mut self,
         simd: S,
-        scene: &TickView,
-        gazes: Option<&Gazes>,
-        nearest: &mut Nearest,
+        observers: &Observers,
+        candidates: &mut Candidates,
     ) {
-        let purpose = gazes.map_or(Purpose::Listen, |_| Purpose::SeeMonsters);
-        let (columns, first_row) = (scene.rows(), nearest.rows.start);
+        let sense = if LOOKS { Sense::Sight } else { Sense::Hearsay };
         while self.runs.len() > 0 {
-            let runs = self.runs.items();
-            for group in (0..runs.len()).step_by(RUNS_AT_ONCE) {
-                let mut pairs = nearest.pairs.append(RUNS_AT_ONCE * S::LANES);
-                for run in runs.part(group, RUNS_AT_ONCE).iter() {
-                    let passes = test_run(simd, scene, &columns, gazes, run, first_row);
-                    pairs.push_lanes(
-                        passes,
-                        [simd.ints(run[0]), simd.count_from(run[2] as usize)],
-                    );
-                }
-                drop(pairs);
-                nearest.cast_if_full(scene, purpose);
+            for first in (0..self.runs.len()).step_by(RUNS_AT_ONCE) {
+                self.list_rays::<S, LOOKS>(simd, observers, first, candidates);
+                candidates.cast_if_full(sense);
             }
             self.advance_runs(simd);
         }
-        nearest.cast(scene, purpose);
+        candidates.cast(sense);
+    }
+
+    /// Lists a ray to each row, in the first vector of some runs, that the seeker would notice if
+    /// it were clear. Rows past a run's end need no mask: one that passes is as good as any.
+    #[inline(always)]
+    fn list_rays<S: Simd, const LOOKS: bool>(
+        &self,
+        simd: S,
+        observers: &Observers,
+        first: usize,
+        candidates: &mut Candidates,
+    ) {
+        let Observers {
+            view,
+            bodies,
+            gazes,
+            ..
+        } = *observers;
+        let interests = if LOOKS {
+            &view.tables.monster_sight
+        } else {
+            &view.tables.hearsay
+        };
+        let (others, outlooks) = (view.places.view(), &interests.outlooks[..]);
+        let mut rays = candidates.nearest.rays.append(RUNS_AT_ONCE * S::LANES);
+        for Run {
+            index,
+            range,
+            start,
+            ..
+        } in self.runs.part(first, RUNS_AT_ONCE)
+        {
+            let (start, outlook) = (
+                start as u32 as usize,
+                &outlooks[usize::from(bodies.kind(index))],
+            );
+            let (from, to) = (
+                Points::splat(simd, bodies.at(index)),
+                others.places(simd, start),
+            );
+            let (offset, other) = (from.offset_to(to), others.identities(simd, start));
+            let range = outlook
+                .ranges
+                .floats(other.kinds())
+                .min(simd.ints(range).as_floats());
+            let in_range = offset.length_squared().le(range) & !other.0.eq(bodies.identity[index]);
+            let (is_noticed, subject) = match LOOKS {
+                true => (
+                    in_view(gazes.splat(simd, index), simd.floats(outlook.cone), offset),
+                    other.slots(),
+                ),
+                false => (other.sees(), simd.count_from(start)),
+            };
+            rays.push_lanes(
+                in_range & is_noticed,
+                Ray::lanes(from, to, simd.ints(index), subject),
+            );
+        }
     }
 
     /// Takes the first vector off each run, and drops those that had no more.
     #[inline(always)]
     fn advance_runs<S: Simd>(&mut self, simd: S) {
         let (runs, mut rest) = (self.runs.items(), self.rest.refill(self.runs.len()));
-        for start in runs.starts(simd) {
-            let ([rows, range, first, last], live) = runs.lanes(simd, start);
-            let next = first + S::LANES as i32;
-            rest.push_lanes(next.lt(last) & live, [rows, range, next, last]);
+        for first in runs.starts(simd) {
+            let (run, live) = runs.lanes(simd, first);
+            let start = run.start + S::LANES as i32;
+            rest.push_lanes(start.lt(run.end) & live, Run { start, ..run });
         }
         drop(rest);
         std::mem::swap(&mut self.runs, &mut self.rest);
@@ -190,67 +250,51 @@ impl Scan {
 
     /// Keeps the seekers that found nobody in a range short of their longest, and widens it.
     #[inline(always)]
-    fn keep_unsatisfied<S: Simd>(&mut self, simd: S, scene: &TickView, nearest: &Nearest) {
+    fn keep_unsatisfied<S: Simd>(&mut self, simd: S, interests: &Interests, nearest: &Column) {
         let (seekers, mut retries) = (
             self.seekers.items(),
             self.retries.refill(self.seekers.len()),
         );
-        for start in seekers.starts(simd) {
-            let ([rows, scanned], live) = seekers.lanes(simd, start);
-            let kind = Tag(rows.gather(scene.columns.tag)).kinds();
-            let found = (rows - nearest.rows.start as i32).gather(&nearest.distance);
-            let range = scene.tables.monster_sight.longest.ints(kind).min(found);
-            retries.push_lanes(scanned.lt(range) & live, [rows, range]);
+        for first in seekers.starts(simd) {
+            let (seeker, live) = seekers.lanes(simd, first);
+            let range = interests
+                .longest
+                .ints(seeker.kind)
+                .min(seeker.index.gather(nearest));
+            retries.push_lanes(seeker.range.lt(range) & live, Seeker { range, ..seeker });
         }
         drop(retries);
         std::mem::swap(&mut self.seekers, &mut self.retries);
     }
 }
 
-/// Which of the first vector of a run the seeker would notice, if the ray were clear. Rows past
-/// the run's end need no mask: one that passes is as good a candidate as any.
 #[inline(always)]
-fn test_run<S: Simd>(
-    simd: S,
-    scene: &TickView,
-    columns: &Columns<&[i32]>,
-    gazes: Option<&Gazes>,
-    [row, range, first, _]: [i32; 4],
-    first_row: usize,
-) -> Mask<S> {
-    let (seeker, first) = (row as u32 as usize, first as u32 as usize);
-    let (kind, others) = (columns.tag(seeker).kind(), columns.tags(simd, first));
-    let offset = Points::splat(simd, columns.at(seeker)).offset_to(columns.places(simd, first));
-    let interests = gazes.map_or(&scene.tables.hearsay, |_| &scene.tables.monster_sight);
-    let Outlook { ranges, cone } = &interests.outlooks[usize::from(kind)];
-    let range = ranges
-        .floats(others.kinds())
-        .min(simd.ints(range).as_floats());
-    let in_range = offset.length_squared().le(range) & !simd.count_from(first).eq(row);
-    let Some(gazes) = gazes else {
-        return in_range & others.senses().eq(Sense::Sight as i32);
-    };
-    in_range
-        & in_view(
-            gazes.splat(simd, seeker - first_row),
-            simd.floats(*cone),
-            offset,
-        )
+fn seeker<S: Simd>(
+    observers: &Observers,
+    index: usize,
+    kind: Ints<S>,
+    range: Floats<S>,
+) -> Seeker<Ints<S>> {
+    let (simd, gazes) = (kind.1, observers.gazes);
+    let Points { x, y } = observers.bodies.places(simd, index);
+    Seeker {
+        index: simd.count_from(index),
+        kind,
+        x,
+        y,
+        gaze_x: gazes.x.load(simd, index),
+        gaze_y: gazes.y.load(simd, index),
+        range: range.as_bits(),
+    }
 }
 
 /// How far a field of view reaches left, right, up and down, as shares of its range.
 #[inline(always)]
-fn cone_extents<S: Simd>(
-    scene: &TickView,
-    gazes: &Gazes,
-    rows: Ints<S>,
-    first_row: usize,
-) -> [Floats<S>; 4] {
-    let kind = Tag(rows.gather(scene.columns.tag)).kinds();
-    let Vectors { x, y } = gazes.gather(rows - first_row as i32);
+fn cone_extents<S: Simd>(tables: &Tables, seeker: Seeker<Ints<S>>) -> [Floats<S>; 4] {
+    let Vectors { x, y } = Vectors::from_bits(seeker.gaze_x, seeker.gaze_y);
     let half = Vectors::new(
-        scene.tables.half_view_cos.floats(kind),
-        scene.tables.half_view_sin.floats(kind),
+        tables.half_view_cos.floats(seeker.kind),
+        tables.half_view_sin.floats(seeker.kind),
     );
     [
         cone_extent(-x, y, half),

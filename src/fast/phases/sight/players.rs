@@ -1,47 +1,55 @@
 //! Monsters look for players. There are few of those, so each is shown to the rows around it.
 
-use super::nearest::{Nearest, Purpose};
-use super::{Gazes, in_view};
-use crate::fast::TickView;
-use crate::grid::Points;
-use crate::simd::{List, Simd, dispatch};
+use super::nearest::Candidates;
+use super::{Observers, in_view};
+use crate::fast::store::{NearPlayer, NearPlayers};
+use crate::grid::{Points, Ray};
+use crate::model::Sense;
+use crate::simd::{Simd, dispatch};
 
-pub fn look_for(scene: &TickView, gazes: &Gazes, near: &mut List<3>, nearest: &mut Nearest) {
-    let reach = scene.tables.longest_player_sight;
-    scene
-        .players
-        .list_near(scene.strips, nearest.rows.clone(), reach, near);
-    pair_up(scene.isa, scene, gazes, near, nearest);
-    nearest.cast(scene, Purpose::SeePlayers);
+pub fn look_for(observers: &Observers, near: &mut NearPlayers, candidates: &mut Candidates) {
+    let (view, rows) = (observers.view, observers.bodies.rows());
+    view.players
+        .list_near(view.strips, rows, view.tables.longest_player_sight, near);
+    list_rays(view.isa, observers, near, candidates);
+    candidates.cast(Sense::Sight);
 }
 
 dispatch! {
-    fn pair_up(scene: &TickView, gazes: &Gazes, near: &List<3>, nearest: &mut Nearest) = pair_up_in_lanes
+    fn list_rays(observers: &Observers, near: &NearPlayers, candidates: &mut Candidates) = list_rays_in_lanes
 }
 
 #[inline(always)]
-fn pair_up_in_lanes<S: Simd>(
+fn list_rays_in_lanes<S: Simd>(
     simd: S,
-    scene: &TickView,
-    gazes: &Gazes,
-    near: &List<3>,
-    nearest: &mut Nearest,
+    observers: &Observers,
+    near: &NearPlayers,
+    candidates: &mut Candidates,
 ) {
-    let (tables, columns, first_row) = (scene.tables, scene.rows(), nearest.rows.start);
-    for [player, start, end] in near.items().iter() {
-        let place = Points::splat(simd, scene.players.at(player as usize));
-        let rows = start as usize..end as usize;
-        let mut pairs = nearest.pairs.append(rows.len());
-        for row in simd.starts(rows.clone()) {
-            let kind = columns.tags(simd, row).kinds();
-            let offset = columns.places(simd, row).offset_to(place);
-            let gaze = gazes.lanes(simd, row - first_row);
-            let may_see = simd.tail_mask(row, rows.end)
+    let Observers {
+        view,
+        bodies,
+        gazes,
+        ..
+    } = *observers;
+    let (tables, players) = (view.tables, view.players);
+    for NearPlayer { player, start, end } in near.iter() {
+        let to = Points::splat(simd, players.at(player as usize));
+        let subject = simd.ints(players.keys[player as usize].0);
+        let indices = start as usize - bodies.first_row..end as usize - bodies.first_row;
+        let mut rays = candidates.nearest.rays.append(indices.len());
+        for index in simd.starts(indices.clone()) {
+            let (kind, from) = (
+                bodies.identities(simd, index).kinds(),
+                bodies.places(simd, index),
+            );
+            let (offset, owner) = (from.offset_to(to), simd.count_from(index));
+            let may_see = owner.lt(indices.end as i32)
                 & offset.length_squared().le(tables.player_sight.floats(kind))
-                & in_view(gaze, tables.cone.floats(kind), offset);
-            pairs.push_lanes(may_see, [simd.count_from(row), simd.ints(player)]);
+                & in_view(gazes.load(simd, index), tables.cone.floats(kind), offset);
+            rays.push_lanes(may_see, Ray::lanes(from, to, owner, subject));
         }
-        drop(pairs);
-        nearest.cast_if_full(scene, Purpose::SeePlayers);
+        drop(rays);
+        candidates.cast_if_full(Sense::Sight);
     }
 }

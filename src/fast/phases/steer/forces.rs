@@ -20,8 +20,14 @@ pub struct Mover<'a, S: Simd> {
 
 impl<'a, S: Simd> Mover<'a, S> {
     #[inline(always)]
-    pub fn new(tables: &'a Tables, tag: Tag<Ints<S>>, offset: Vectors<S>) -> Self {
-        let (kind, (toward, distance)) = (tag.kinds(), offset.split());
+    pub fn new(
+        tables: &'a Tables,
+        tag: Tag<Ints<S>>,
+        offset: Vectors<S>,
+        toward: Vectors<S>,
+        distance: Floats<S>,
+    ) -> Self {
+        let kind = tag.kinds();
         Self {
             tables,
             tag,
@@ -58,7 +64,9 @@ impl<'a, S: Simd> Mover<'a, S> {
         if !surrounds.any() {
             return wish;
         }
-        let round = ((tag.places() << 8) - self.bearing).low_half().to_floats();
+        let round = ((tag.ring_bearings() << 8) - self.bearing)
+            .low_half()
+            .to_floats();
         let circling = (round * (-angle::RADIANS_PER_STEP * CIRCLING) * self.distance)
             .min(top)
             .max(-top);

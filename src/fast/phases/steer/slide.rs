@@ -4,23 +4,64 @@
 //! of such a half-plane never lengthens a step, and the whole of the step then stays out of it. So
 //! no body enters a wall, tunnels through one, or is thrown.
 
-use super::window::{CENTRE, ROW, Window};
+use super::window::{MIDDLE_COLUMN, MIDDLE_ROW, ROW, Window};
+use crate::fast::store::VectorColumn;
 use crate::grid::TILE;
 use crate::model::motion::SKIN;
-use crate::simd::{Floats, Ints, Mask, Simd, Vectors};
+use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, work_list};
 
-/// The middle column and the middle row of the three by three tiles round a monster.
-const COLUMN_BITS: i32 = 1 << (CENTRE - ROW) | 1 << CENTRE | 1 << (CENTRE + ROW);
-const ROW_BITS: i32 = 0b111 << (CENTRE - 1);
+work_list! {
+    /// A row that may meet a wall: its [`Window`], and the bits of its step and its radius.
+    pub Sliders of Slider { index, tiles, offset, step_x, step_y, radius }
+}
+
+impl<S: Simd> Slider<Ints<S>> {
+    #[inline(always)]
+    pub fn new(index: Ints<S>, window: &Window<S>, step: Vectors<S>, radius: Floats<S>) -> Self {
+        Self {
+            index,
+            tiles: window.tiles,
+            offset: window.offset,
+            step_x: step.x.as_bits(),
+            step_y: step.y.as_bits(),
+            radius: radius.as_bits(),
+        }
+    }
+}
+
+/// Where this is false, [`slide`] would leave the step as it is.
+#[inline(always)]
+pub fn may_meet_wall<S: Simd>(window: &Window<S>, step: Vectors<S>, radius: Floats<S>) -> Mask<S> {
+    let reach = (radius + step.x.abs() + step.y.abs() + 2.0 * SKIN).truncate();
+    // A body that can reach the far side of its tile is stopped by any wall along that side.
+    window.has_wall_within(reach.lt(TILE / 2).select_ints(reach, 2 * TILE))
+}
+
+dispatch! {
+    /// Sets a row of `steps` for each item of the list, as integers.
+    pub fn along_walls(sliders: &Sliders, steps: &mut VectorColumn) = along_walls_in_lanes
+}
+
+#[inline(always)]
+fn along_walls_in_lanes<S: Simd>(simd: S, sliders: &Sliders, steps: &mut VectorColumn) {
+    let sliders = sliders.items();
+    for first in sliders.starts(simd) {
+        let (slider, _) = sliders.lanes(simd, first);
+        let window = Window {
+            tiles: slider.tiles,
+            offset: slider.offset,
+        };
+        let step = Vectors::from_bits(slider.step_x, slider.step_y);
+        let [x, y] = slide(&window, step, slider.radius.as_floats());
+        steps.x.store(first, x);
+        steps.y.store(first, y);
+    }
+}
 
 /// The step that the body can take, in whole units.
 #[inline(always)]
-pub fn along_walls<S: Simd>(
-    window: &Window<S>,
-    step: Vectors<S>,
-    radius: Floats<S>,
-) -> [Ints<S>; 2] {
-    let (simd, within) = (radius.1, window.within);
+fn slide<S: Simd>(window: &Window<S>, step: Vectors<S>, radius: Floats<S>) -> [Ints<S>; 2] {
+    let (simd, within) = (radius.1, window.within());
     let tile = simd.floats(TILE as f32);
     // Mirrored so that the nearest corner of its tile is the origin.
     let (right, low) = (
@@ -35,8 +76,8 @@ pub fn along_walls<S: Simd>(
     let walls = window.corner(!right, !low);
     let (near_x, near_y) = (walls.in_row, walls.in_column);
     let corner = walls.diagonal & !(near_x | near_y);
-    let far_x = !(window.tiles & right.select_ints(COLUMN_BITS >> 1, COLUMN_BITS << 1)).eq(0);
-    let far_y = !(window.tiles & low.select_ints(ROW_BITS >> ROW, ROW_BITS << ROW)).eq(0);
+    let far_x = !(window.tiles & right.select_ints(MIDDLE_COLUMN >> 1, MIDDLE_COLUMN << 1)).eq(0);
+    let far_y = !(window.tiles & low.select_ints(MIDDLE_ROW >> ROW, MIDDLE_ROW << ROW)).eq(0);
 
     let (normal, distance) = place.split();
     let gap = (distance - radius - SKIN).max(0.0);

@@ -3,8 +3,9 @@
 //! The feelers and the collision then need no memory: a step to the next tile is a shift. A row
 //! keeps its window until it moves to another tile, which takes it many ticks.
 
+use crate::fast::store::{Bodies, Column, UNREAD};
 use crate::grid::{Points, TILE, Walls};
-use crate::simd::{Ints, Mask, Simd, Vectors};
+use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, work_list};
 
 /// The bit of a monster's own tile.
 pub const CENTRE: i32 = 12;
@@ -14,13 +15,15 @@ pub const ROW: i32 = 5;
 pub const REACH: i32 = 2;
 /// No feeler this short reaches past the three by three tiles round its monster.
 pub const NARROW: f32 = 0.99 * TILE as f32;
-const NARROW_TILES: i32 = 0b00111_00111_00111 << (CENTRE - ROW - 1);
+/// The middle column and the middle row of the three by three tiles round a monster.
+pub const MIDDLE_COLUMN: i32 = 1 << (CENTRE - ROW) | 1 << CENTRE | 1 << (CENTRE + ROW);
+pub const MIDDLE_ROW: i32 = 0b111 << (CENTRE - 1);
 
 /// Five by five tiles a lane, row by row.
 pub struct Window<S: Simd> {
     pub tiles: Ints<S>,
-    /// Where the monster is within its own tile.
-    pub within: Vectors<S>,
+    /// Where the monster is within its own tile: x in the low half, y in the high.
+    pub offset: Ints<S>,
 }
 
 /// Which are wall, of the three tiles that meet a monster's own at one of its corners.
@@ -28,6 +31,52 @@ pub struct Corner<S: Simd> {
     pub in_row: Mask<S>,
     pub in_column: Mask<S>,
     pub diagonal: Mask<S>,
+}
+
+work_list! {
+    /// A row whose window is out of date.
+    StaleRows of StaleRow { index }
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    stale: StaleRows,
+    tiles: Column,
+}
+
+dispatch! {
+    /// Reads the windows that are out of date.
+    pub fn refresh(walls: &Walls, bodies: &Bodies, windows: &mut Column, scratch: &mut Scratch) = refresh_in_lanes
+}
+
+#[inline(always)]
+fn refresh_in_lanes<S: Simd>(
+    simd: S,
+    walls: &Walls,
+    bodies: &Bodies,
+    windows: &mut Column,
+    scratch: &mut Scratch,
+) {
+    let mut stale = scratch.stale.refill(bodies.len());
+    for index in bodies.starts(simd) {
+        let is_stale = windows.load(simd, index).eq(UNREAD) & bodies.live(simd, index);
+        stale.push_lanes(
+            is_stale,
+            StaleRow {
+                index: simd.count_from(index),
+            },
+        );
+    }
+    drop(stale);
+    let stale = scratch.stale.items();
+    for first in stale.starts(simd) {
+        let (StaleRow { index }, _) = stale.lanes(simd, first);
+        let at = Points::new(index.gather(&bodies.x), index.gather(&bodies.y));
+        scratch.tiles.store(first, cut(walls, at));
+    }
+    for (StaleRow { index }, &tiles) in scratch.stale.iter().zip(scratch.tiles.iter()) {
+        windows[index] = tiles;
+    }
 }
 
 /// The tiles of each place's window.
@@ -46,8 +95,22 @@ pub fn cut<S: Simd>(walls: &Walls, at: Points<S>) -> Ints<S> {
 impl<S: Simd> Window<S> {
     #[inline(always)]
     pub fn new(tiles: Ints<S>, at: Points<S>) -> Self {
-        let within = Vectors::from_ints(at.x & 0xffff, at.y & 0xffff);
-        Self { tiles, within }
+        Self {
+            tiles,
+            offset: (at.x & 0xffff) | (at.y << 16),
+        }
+    }
+
+    /// Where the monster is within its own tile.
+    #[inline(always)]
+    pub fn within(&self) -> Vectors<S> {
+        let [x, y] = self.offsets();
+        Vectors::from_ints(x, y)
+    }
+
+    #[inline(always)]
+    fn offsets(&self) -> [Ints<S>; 2] {
+        [self.offset & 0xffff, (self.offset >> 16) & 0xffff]
     }
 
     /// Whether the tile with this bit is wall.
@@ -56,10 +119,23 @@ impl<S: Simd> Window<S> {
         self.tiles.has_bit(bit)
     }
 
-    /// Whether no lane has a wall in the three by three tiles round it.
+    /// Whether any of the three by three tiles is wall and within `reach` along both axes.
     #[inline(always)]
-    pub fn is_open(&self) -> bool {
-        (self.tiles & NARROW_TILES).eq(0).all()
+    pub fn has_wall_within(&self, reach: Ints<S>) -> Mask<S> {
+        let (simd, [x, y], far_side) = (reach.1, self.offsets(), -reach + TILE);
+        let columns = simd.ints(MIDDLE_COLUMN >> 1).only(x.lt(reach))
+            | simd.ints(MIDDLE_COLUMN << 1).only(x.gt(far_side))
+            | MIDDLE_COLUMN;
+        let rows = simd.ints(MIDDLE_ROW >> ROW).only(y.lt(reach))
+            | simd.ints(MIDDLE_ROW << ROW).only(y.gt(far_side))
+            | MIDDLE_ROW;
+        (self.tiles & columns & rows).gt(0)
+    }
+
+    /// Whether feelers of this length could reach a wall. The margin covers their rounding.
+    #[inline(always)]
+    pub fn may_feel(&self, length: Floats<S>) -> Mask<S> {
+        self.has_wall_within(length.truncate() + 4) | (length.gt(NARROW) & self.tiles.gt(0))
     }
 
     /// The tiles at the bottom right corner, or at the one that is left of it, or up, or both.

@@ -1,0 +1,178 @@
+//! The pass over the blocks, in which each monster senses, decides and moves.
+//!
+//! A worker takes one block through all the phases before it starts the next, so each column comes
+//! from memory once a tick, and what one phase hands to the next never leaves the cache.
+
+use super::phases::separate::{Pushes, ToAims};
+use super::phases::{Percepts, decide, index, separate, sight, smell, steer};
+use super::store::{BLOCK, Block, Bodies, Memories, PlacesMut};
+use super::view::TickView;
+use crate::base::{Phase, Stopwatch};
+use crate::nav::Solutions;
+use crate::sim::Outbox;
+
+/// One thread's memory. Only the outbox outlives a task.
+#[derive(Default)]
+pub struct Worker {
+    pub outbox: Outbox,
+    pub watch: Stopwatch,
+    pub index: index::Scratch,
+    pub drops: smell::Drops,
+    solutions: Solutions,
+    block: Box<BlockScratch>,
+}
+
+/// What the phases hand to each other, and what each needs for itself.
+#[derive(Default)]
+struct BlockScratch {
+    bodies: Bodies,
+    percepts: Percepts,
+    to_aims: ToAims,
+    pushes: Pushes,
+    sight: sight::Scratch,
+    smell: smell::Scratch,
+    decide: decide::Scratch,
+    separate: separate::Scratch,
+    steer: steer::Scratch,
+}
+
+impl AsMut<Solutions> for Worker {
+    fn as_mut(&mut self) -> &mut Solutions {
+        &mut self.solutions
+    }
+}
+
+/// Neighbouring blocks to fill, and where their monsters' new places go.
+pub struct Task<'a> {
+    first_row: usize,
+    blocks: &'a mut [Block],
+    places: PlacesMut<'a>,
+}
+
+/// Long tasks first, so that a worker stays in one part of the map, and single blocks last, so
+/// that all finish together.
+pub fn tasks<'a>(
+    mut blocks: &'a mut [Block],
+    mut places: PlacesMut<'a>,
+    threads: usize,
+) -> impl Iterator<Item = Task<'a>> {
+    let mut next_row = 0;
+    (0..blocks.len()).map_while(move |_| {
+        let count = (blocks.len() / (2 * threads)).max(1);
+        let first_row = next_row;
+        next_row += count * BLOCK;
+        Some(Task {
+            first_row,
+            blocks: blocks.split_off_mut(..count)?,
+            places: places.split_off(count * BLOCK),
+        })
+    })
+}
+
+impl Worker {
+    /// Runs the phases on each block of a task.
+    pub fn run(&mut self, view: &TickView, memories: &Memories, mut task: Task) {
+        self.watch.resume();
+        for (block, first_row) in task
+            .blocks
+            .iter_mut()
+            .zip((task.first_row..).step_by(BLOCK))
+        {
+            self.load(view, first_row, block);
+            self.watch.lap(Phase::Index);
+            self.simulate(view, memories, block);
+            self.block.bodies.store(task.places.split_off(BLOCK));
+            self.watch.lap(Phase::Steer);
+        }
+    }
+
+    /// Only puts the rows of a task in their new order.
+    pub fn reorder(&mut self, view: &TickView, mut task: Task) {
+        for (block, first_row) in task
+            .blocks
+            .iter_mut()
+            .zip((task.first_row..).step_by(BLOCK))
+        {
+            self.load(view, first_row, block);
+            self.block.bodies.store(task.places.split_off(BLOCK));
+        }
+    }
+
+    fn load(&mut self, view: &TickView, first_row: usize, block: &mut Block) {
+        let bodies = &mut self.block.bodies;
+        bodies.load(view.places, first_row);
+        index::fill_block(view, bodies.rows(), block, &mut self.index);
+    }
+
+    fn simulate(&mut self, view: &TickView, memories: &Memories, block: &mut Block) {
+        let Self { watch, outbox, .. } = self;
+        let (Block { intents, motion }, scratch) = (block, &mut *self.block);
+        let BlockScratch {
+            bodies,
+            percepts,
+            to_aims,
+            pushes,
+            ..
+        } = scratch;
+
+        sight::run(
+            view,
+            bodies,
+            intents,
+            &motion.pose,
+            percepts,
+            &mut scratch.sight,
+            watch.tally(),
+        );
+        watch.lap(Phase::Sight);
+        smell::run(
+            view,
+            bodies,
+            intents,
+            percepts,
+            &mut scratch.smell,
+            watch.tally(),
+        );
+        watch.lap(Phase::Smell);
+        let writes = decide::Writes {
+            intents,
+            pose: &mut motion.pose,
+            memories,
+            outbox,
+        };
+        decide::run(
+            view,
+            bodies,
+            percepts,
+            writes,
+            &mut scratch.decide,
+            watch.tally(),
+        );
+        if view.tables.hearsay.any {
+            decide::show_who_sees(intents, &mut bodies.identity);
+        }
+        watch.lap(Phase::Decide);
+        separate::run(
+            view,
+            bodies,
+            intents,
+            to_aims,
+            pushes,
+            &mut scratch.separate,
+        );
+        watch.lap(Phase::Separate);
+        let reads = steer::Reads {
+            intents,
+            to_aims,
+            pushes,
+        };
+        steer::run(
+            view,
+            &reads,
+            bodies,
+            motion,
+            &mut scratch.steer,
+            watch.tally(),
+        );
+    }
+}

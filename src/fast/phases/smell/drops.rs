@@ -1,0 +1,99 @@
+//! Drops this tick's breadcrumbs, before anybody sniffs.
+
+use crate::base::{Tally, Workers};
+use crate::fast::pass::Worker;
+use crate::fast::store::{BLOCK, Rows, Trails};
+use crate::fast::tables::Tables;
+use crate::grid::Point;
+use crate::model::DropSchedule;
+use crate::sim::SimState;
+use crate::simd::{Isa, Simd, dispatch, work_list};
+
+work_list! {
+    /// A monster that drops a crumb, and where.
+    pub Drops of Dropped { slot, x, y }
+}
+
+#[inline(never)]
+pub fn drop_for_players(sim: &SimState, trails: &mut Trails, tally: &mut Tally) {
+    let (tick, players) = (sim.tick, &sim.players);
+    let is_due = DropSchedule::on_beat(tick) == DropSchedule::PLAYER;
+    let slots = is_due
+        .then(|| players.slots.live_slots())
+        .into_iter()
+        .flatten();
+    trails.advance(tick, slots.map(|slot| (slot, players.at(slot))));
+    tally.total.crumbs += trails.live();
+}
+
+/// `rows` are as the last tick and the game's edits left them.
+#[inline(never)]
+pub fn drop_for_monsters(
+    isa: Isa,
+    sim: &SimState,
+    tables: &Tables,
+    rows: &Rows,
+    trails: &mut Trails,
+    workers: &mut Workers<Worker>,
+    tally: &mut Tally,
+) {
+    workers.iter_mut().for_each(|worker| worker.drops.clear());
+    workers.for_each_task(0..rows.blocks.len(), |worker, block| {
+        list_drops(isa, sim, tables, rows, block, &mut worker.drops);
+    });
+    let drops = workers.iter_mut().flat_map(|worker| worker.drops.iter());
+    trails.advance(
+        sim.tick,
+        drops.map(|one| (one.slot as usize, Point::new(one.x, one.y))),
+    );
+    tally.total.crumbs += trails.live();
+    if !tally.by_kind.is_empty() {
+        for slot in sim.monsters.live_slots() {
+            let crumbs = trails.crumbs(slot, sim.tick).count() as u64;
+            tally.by_kind[usize::from(sim.kind_by_slot[slot])].crumbs += crumbs;
+        }
+    }
+}
+
+dispatch! {
+    fn list_drops(sim: &SimState, tables: &Tables, rows: &Rows, block: usize, drops: &mut Drops) = list_drops_in_lanes
+}
+
+#[inline(always)]
+fn list_drops_in_lanes<S: Simd>(
+    simd: S,
+    sim: &SimState,
+    tables: &Tables,
+    rows: &Rows,
+    block: usize,
+    drops: &mut Drops,
+) {
+    let beat = DropSchedule::on_beat(sim.tick).beat() as i32;
+    let (intents, places, first_row) = (
+        &rows.blocks[block].intents,
+        rows.places.view(),
+        block * BLOCK,
+    );
+    let (len, mut drops) = ((rows.len() - first_row).min(BLOCK), drops.append(BLOCK));
+    for index in simd.starts(0..len) {
+        let (tag, at) = (
+            intents.tags(simd, index),
+            places.places(simd, first_row + index),
+        );
+        let slot = places.identities(simd, first_row + index).slots();
+        let mut is_due = tag.beats().eq(beat)
+            & tables.leaves_trail.ints(tag.kinds()).eq(1)
+            & simd.tail_mask(index, len);
+        if sim.monsters.has_removals() {
+            is_due = is_due & sim.monsters.are_alive(slot);
+        }
+        drops.push_lanes(
+            is_due,
+            Dropped {
+                slot,
+                x: at.x,
+                y: at.y,
+            },
+        );
+    }
+}

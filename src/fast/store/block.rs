@@ -1,0 +1,228 @@
+//! The hot columns of one block of rows, which only the worker that has the block touches.
+
+use super::{BLOCK, Column, Identity, Places, PlacesMut, Tag};
+use crate::base::TargetKey;
+use crate::grid::{Point, Points};
+use crate::model::Intent;
+use crate::simd::{Ints, Mask, Simd, Vectors};
+
+/// The `wall_window` of a row that has come to a new tile, or has had a door change near it.
+pub const UNREAD: i32 = -1;
+
+/// Defines a struct of columns that the sort can move without naming them.
+macro_rules! columns {
+    ($(#[$doc:meta])* $group:ident { $($(#[$column_doc:meta])* $name:ident),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default)]
+        pub struct $group {
+            $($(#[$column_doc])* pub $name: Column,)+
+        }
+
+        impl $group {
+            #[inline(always)]
+            fn copy_lanes<S: Simd>(&mut self, index: usize, from: &Self, start: usize, order: Ints<S>) {
+                $(self.$name.store(index, from.$name.load(order.1, start).permute(order));)+
+            }
+
+            #[inline(always)]
+            fn copy_row(&mut self, index: i32, from: &Self, source: i32) {
+                $(self.$name[index] = from.$name[source];)+
+            }
+        }
+    };
+}
+
+columns! {
+    /// What `decide` writes: each row's [`Intent`], but for its spin.
+    Intents {
+        /// A [`Tag`].
+        tag,
+        aim_x,
+        aim_y,
+        /// A [`TargetKey`], or -1.
+        target,
+        wake_tick,
+        /// The bits of an `f32`.
+        wake_distance,
+    }
+}
+
+columns! {
+    /// What `steer` writes, besides the place.
+    Motion {
+        /// The last tick's step: x in the low half, y in the high.
+        velocity,
+        /// The facing in the low half, and the spin in the high.
+        pose,
+        /// The walls round its tile, a bit each, or [`UNREAD`].
+        wall_window,
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub intents: Intents,
+    pub motion: Motion,
+}
+
+impl Block {
+    /// Loads a vector of each column of `from` at `start`, reorders it, and stores it at `index`.
+    #[inline(always)]
+    pub fn copy_lanes<S: Simd>(&mut self, index: usize, from: &Self, start: usize, order: Ints<S>) {
+        self.intents.copy_lanes(index, &from.intents, start, order);
+        self.motion.copy_lanes(index, &from.motion, start, order);
+    }
+
+    #[inline(always)]
+    pub fn copy_row(&mut self, index: i32, from: &Self, source: i32) {
+        self.intents.copy_row(index, &from.intents, source);
+        self.motion.copy_row(index, &from.motion, source);
+    }
+}
+
+impl Intents {
+    #[inline(always)]
+    pub fn tags<S: Simd>(&self, simd: S, index: usize) -> Tag<Ints<S>> {
+        Tag(self.tag.load(simd, index))
+    }
+
+    #[inline(always)]
+    pub fn aims<S: Simd>(&self, simd: S, index: usize) -> Points<S> {
+        Points::new(self.aim_x.load(simd, index), self.aim_y.load(simd, index))
+    }
+
+    #[inline(always)]
+    pub fn aim(&self, index: i32) -> Point {
+        Point::new(self.aim_x[index], self.aim_y[index])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, pose: &Column, index: i32) -> Intent {
+        let (tag, target) = (Tag(self.tag[index]), self.target[index]);
+        Intent {
+            state: tag.state(),
+            sense: tag.sense(),
+            gait: tag.gait(),
+            target: (target >= 0).then_some(TargetKey(target)),
+            aim: self.aim(index),
+            queues: tag.is_queueing(),
+            ring_bearing: tag.ring_bearing(),
+            spin: unpack(pose[index])[1],
+            wake_tick: self.wake_tick[index] as u32,
+            wake_distance: f32::from_bits(self.wake_distance[index] as u32),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, pose: &mut Column, index: i32, intent: &Intent) {
+        self.tag[index] = Tag(self.tag[index]).with(intent).0;
+        pose[index] = pack([pose[index] as i16, intent.spin]);
+        (self.aim_x[index], self.aim_y[index]) = (intent.aim.x, intent.aim.y);
+        self.target[index] = intent.target.map_or(-1, |key| key.0);
+        self.wake_tick[index] = intent.wake_tick as i32;
+        self.wake_distance[index] = intent.wake_distance.to_bits() as i32;
+    }
+}
+
+impl Motion {
+    #[inline(always)]
+    pub fn velocities<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
+        let halves = self.velocity.load(simd, index);
+        Vectors::from_ints(halves.low_half(), halves >> 16)
+    }
+}
+
+/// A worker's copy of one block's part of the [`Places`].
+#[derive(Default)]
+pub struct Bodies {
+    pub x: Column,
+    pub y: Column,
+    /// An [`Identity`].
+    pub identity: Column,
+    /// The row of the world that is row 0 here.
+    pub first_row: usize,
+    len: usize,
+}
+
+impl Bodies {
+    pub fn load(&mut self, places: &Places, first_row: usize) {
+        (self.first_row, self.len) = (first_row, (places.len() - first_row).min(BLOCK));
+        let (rows, len) = (self.rows(), self.len);
+        (*self.x)[..len].copy_from_slice(&places.x[rows.clone()]);
+        (*self.y)[..len].copy_from_slice(&places.y[rows.clone()]);
+        (*self.identity)[..len].copy_from_slice(&places.identity[rows]);
+    }
+
+    pub fn store(&self, places: PlacesMut) {
+        places.x.copy_from_slice(&(*self.x)[..self.len]);
+        places.y.copy_from_slice(&(*self.y)[..self.len]);
+        places
+            .identity
+            .copy_from_slice(&(*self.identity)[..self.len]);
+    }
+
+    /// How many rows hold monsters. The `min` tells the compiler that no index needs a test.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len.min(BLOCK)
+    }
+
+    /// The rows of the world that these are.
+    #[inline(always)]
+    pub fn rows(&self) -> std::ops::Range<usize> {
+        self.first_row..self.first_row + self.len
+    }
+
+    /// The first index of each vector.
+    #[inline(always)]
+    pub fn starts<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> + use<S> {
+        simd.starts(0..self.len())
+    }
+
+    /// Which of the lanes from `index` on hold a monster.
+    #[inline(always)]
+    pub fn live<S: Simd>(&self, simd: S, index: usize) -> Mask<S> {
+        simd.count_from(index).lt(self.len as i32)
+    }
+
+    #[inline(always)]
+    pub fn places<S: Simd>(&self, simd: S, index: usize) -> Points<S> {
+        Points::new(self.x.load(simd, index), self.y.load(simd, index))
+    }
+
+    #[inline(always)]
+    pub fn identities<S: Simd>(&self, simd: S, index: usize) -> Identity<Ints<S>> {
+        Identity(self.identity.load(simd, index))
+    }
+
+    #[inline(always)]
+    pub fn at(&self, index: i32) -> Point {
+        Point::new(self.x[index], self.y[index])
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, index: i32) -> usize {
+        Identity(self.identity[index]).slot()
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, index: i32) -> u8 {
+        Identity(self.identity[index]).kind()
+    }
+
+    /// The kinds of the monsters in these rows.
+    pub fn kinds_of(&self, indices: &[i32]) -> impl ExactSizeIterator<Item = u8> {
+        indices.iter().map(|&index| self.kind(index))
+    }
+}
+
+/// Two halves in one lane.
+#[inline(always)]
+pub(super) fn pack([low, high]: [i16; 2]) -> i32 {
+    i32::from(low as u16) | i32::from(high) << 16
+}
+
+#[inline(always)]
+pub(super) fn unpack(halves: i32) -> [i16; 2] {
+    [halves as i16, (halves >> 16) as i16]
+}

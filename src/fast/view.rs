@@ -1,0 +1,50 @@
+//! What every block may read while a tick runs.
+
+use super::store::{BLOCK, Block, Locator, Places, PlayerStrips, Strips, Trails};
+use super::tables::Tables;
+use crate::base::TargetKey;
+use crate::model::Body;
+use crate::sim::SimState;
+use crate::simd::Isa;
+
+/// The world as it stood when the tick began, newly sorted. Nothing here changes during the pass
+/// over the blocks, so they can go to any thread in any order.
+pub struct TickView<'a> {
+    pub isa: Isa,
+    pub sim: &'a SimState,
+    pub tables: &'a Tables,
+    pub places: &'a Places,
+    pub strips: &'a Strips,
+    pub players: &'a PlayerStrips,
+    pub locator: &'a Locator,
+    pub player_trails: &'a Trails,
+    pub monster_trails: &'a Trails,
+    /// The blocks as the last tick left them, and the row in those of each row of `places`.
+    pub old_blocks: &'a [Block],
+    pub old_rows: &'a [i32],
+}
+
+impl TickView<'_> {
+    #[inline(always)]
+    pub fn trails_of(&self, owner: TargetKey) -> &Trails {
+        if owner.is_player() {
+            self.player_trails
+        } else {
+            self.monster_trails
+        }
+    }
+
+    /// The block and the index that hold any row's columns as the last tick left them.
+    #[inline(always)]
+    pub fn last_tick(&self, row: usize) -> (&Block, i32) {
+        let old_row = self.old_rows[row] as usize;
+        (&self.old_blocks[old_row / BLOCK], Block::index(old_row))
+    }
+
+    /// The body of the monster in a slot.
+    pub fn body_of(&self, slot: usize) -> Body {
+        let row = self.locator.row(slot, self.places, self.strips);
+        let (block, index) = self.last_tick(row);
+        block.body(index, self.places.at(row))
+    }
+}

@@ -1,0 +1,123 @@
+//! Chooses an instruction set at run time, and enters a kernel with it.
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use super::Simd;
+#[cfg(target_arch = "x86_64")]
+use super::avx2::Avx2;
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
+#[cfg(test)]
+use super::plain::Plain;
+
+/// The instructions that the kernels are compiled for. All give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InstructionSet {
+    /// One lane, on any CPU.
+    Scalar,
+    /// Eight lanes, on x86-64.
+    Avx2,
+    /// Sixteen lanes, on x86-64.
+    Avx512,
+    /// Four lanes, on 64-bit Arm.
+    Neon,
+}
+
+impl InstructionSet {
+    /// The name that `--simd` and results use: `"off"`, `"avx2"`, `"avx512"` or `"neon"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scalar => "off",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+        }
+    }
+
+    /// Whether this build can use it on this CPU.
+    pub fn is_available(self) -> bool {
+        Isa::of(self).is_some()
+    }
+}
+
+/// An instruction set, with the proof that this CPU has it.
+#[derive(Clone, Copy, Debug)]
+pub enum Isa {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
+    #[cfg(test)]
+    Plain(Plain),
+}
+
+impl Isa {
+    /// `None` if this CPU lacks it.
+    pub fn of(set: InstructionSet) -> Option<Self> {
+        match set {
+            InstructionSet::Scalar => Some(Self::Scalar),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon => Neon::detect().map(Self::Neon),
+            _ => None,
+        }
+    }
+
+    /// The one that runs unless another is asked for.
+    pub fn best() -> Self {
+        let preferred = [InstructionSet::Avx2, InstructionSet::Neon];
+        (preferred.into_iter().find_map(Self::of)).unwrap_or(Self::Scalar)
+    }
+
+    /// The best or, without `simd`, the scalar lane.
+    pub fn choose(simd: bool) -> Self {
+        if simd { Self::best() } else { Self::Scalar }
+    }
+
+    pub fn set(self) -> InstructionSet {
+        match self {
+            Self::Scalar => InstructionSet::Scalar,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => InstructionSet::Avx2,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => InstructionSet::Neon,
+            #[cfg(test)]
+            Self::Plain(_) => InstructionSet::Scalar,
+        }
+    }
+}
+
+/// Defines `fn name(isa: Isa, ..)`, which runs the generic `kernel(simd, ..)` on that instruction
+/// set. The entry points are never inlined, so that a profile shows them under the caller's module.
+macro_rules! dispatch {
+    ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),* $(,)?) $(-> $result:ty)? = $kernel:ident) => {
+        $(#[$doc])*
+        #[allow(unsafe_code)]
+        $vis fn $name(isa: $crate::simd::Isa, $($arg: $type),*) $(-> $result)? {
+            use $crate::simd::{Isa, Scalar, Simd};
+            #[inline(never)]
+            fn baseline(simd: impl Simd, $($arg: $type),*) $(-> $result)? {
+                $kernel(simd, $($arg),*)
+            }
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+            #[inline(never)]
+            fn avx2(simd: impl Simd, $($arg: $type),*) $(-> $result)? {
+                $kernel(simd, $($arg),*)
+            }
+            match isa {
+                Isa::Scalar => baseline(Scalar, $($arg),*),
+                #[cfg(target_arch = "x86_64")]
+                // SAFETY: an `Avx2` exists only once `detect` has found these features.
+                Isa::Avx2(simd) => unsafe { avx2(simd, $($arg),*) },
+                #[cfg(target_arch = "aarch64")]
+                Isa::Neon(simd) => baseline(simd, $($arg),*),
+                #[cfg(test)]
+                Isa::Plain(simd) => baseline(simd, $($arg),*),
+            }
+        }
+    };
+}
+pub(crate) use dispatch;

@@ -1,0 +1,123 @@
+//! The widest vectors, as arrays of scalar lanes. With it any CPU can test the kernels at the
+//! width of AVX-512, and with masks that are bits, as they are there.
+
+use std::array::from_fn;
+
+use super::{MAX_LANES, Scalar, Simd, set_lanes};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plain;
+
+type Int = [i32; MAX_LANES];
+type Float = [f32; MAX_LANES];
+
+macro_rules! lane_by_lane {
+    ($($($name:ident),+: $arguments:tt -> $result:ty;)*) => {$($(
+        lane_by_lane!($name $arguments -> $result);
+    )+)*};
+    ($name:ident($($arg:ident: $type:ty),*) -> $result:ty) => {
+        #[inline(never)]
+        fn $name(self, $($arg: $type),*) -> $result {
+            from_fn(|lane| Scalar.$name($($arg[lane]),*))
+        }
+    };
+}
+
+macro_rules! comparisons {
+    ($($name:ident: $type:ty),*) => {$(
+        #[inline(never)]
+        fn $name(self, a: $type, b: $type) -> u32 {
+            (0..MAX_LANES).map(|lane| Scalar.bits(Scalar.$name(a[lane], b[lane])) << lane).sum()
+        }
+    )*};
+}
+
+impl Simd for Plain {
+    const LANES: usize = MAX_LANES;
+    type Int = Int;
+    type Float = Float;
+    type Mask = u32;
+
+    lane_by_lane! {
+        add, sub, mul, and, or, xor, min, max, shift_left, shift_right: (a: Int, b: Int) -> Int;
+        float_add, float_sub, float_mul, float_div: (a: Float, b: Float) -> Float;
+        float_min, float_max: (a: Float, b: Float) -> Float;
+        sqrt: (a: Float) -> Float;
+        to_float, bits_as_float: (a: Int) -> Float;
+        truncate, float_as_bits: (a: Float) -> Int;
+    }
+
+    comparisons!(equal: Int, less: Int, float_less: Float, float_at_most: Float);
+
+    fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
+    fn splat(self, value: i32) -> Int {
+        [value; MAX_LANES]
+    }
+
+    fn read(self, values: &[i32]) -> Int {
+        from_fn(|lane| values[lane])
+    }
+
+    fn write(self, a: Int, values: &mut [i32]) {
+        values[..MAX_LANES].copy_from_slice(&a);
+    }
+
+    fn read_at(self, bytes: &[u8], offsets: Int) -> Int {
+        offsets.map(|offset| Scalar.read_at(bytes, offset))
+    }
+
+    fn pick(self, values: &[i32; 8], index: Int) -> Int {
+        index.map(|index| Scalar.pick(values, index))
+    }
+
+    fn permute(self, a: Int, index: Int) -> Int {
+        index.map(|index| a[index as usize % MAX_LANES])
+    }
+
+    fn pack(self, a: Int, bits: u32) -> Int {
+        let mut lanes = set_lanes(bits);
+        from_fn(|_| lanes.next().map_or(i32::MIN, |lane| a[lane]))
+    }
+
+    fn mask_and(self, a: u32, b: u32) -> u32 {
+        a & b
+    }
+
+    fn mask_or(self, a: u32, b: u32) -> u32 {
+        a | b
+    }
+
+    fn mask_xor(self, a: u32, b: u32) -> u32 {
+        a ^ b
+    }
+
+    fn mask_not(self, a: u32) -> u32 {
+        a ^ ((1 << MAX_LANES) - 1)
+    }
+
+    fn zero_unless(self, mask: u32, a: Int) -> Int {
+        self.select(mask, a, [0; MAX_LANES])
+    }
+
+    #[inline(never)]
+    fn select(self, mask: u32, yes: Int, no: Int) -> Int {
+        from_fn(|lane| {
+            if mask >> lane & 1 == 1 {
+                yes[lane]
+            } else {
+                no[lane]
+            }
+        })
+    }
+
+    fn bits(self, mask: u32) -> u32 {
+        mask
+    }
+
+    fn sum(self, a: Int) -> i32 {
+        a.into_iter().fold(0, i32::wrapping_add)
+    }
+}
