@@ -155,33 +155,6 @@ fn a_soak_reports_one_world_stretch_by_stretch() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_keeps_the_rows_so_far() {
-    use std::io::{BufRead, BufReader};
-    use std::process::{Command, Stdio};
-
-    let desk = Desk::with([]);
-    let mut command = desk.command("stress --counts 1,200k --warmup 5k --ticks 1 --csv c.csv");
-    let mut stress = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let mut lines = BufReader::new(stress.stdout.take().unwrap()).lines();
-    assert!(lines.any(|line| line.unwrap().contains(" MB ")));
-    let interrupt = format!("kill -INT {}", stress.id());
-    assert!(
-        Command::new("sh")
-            .args(["-c", &interrupt])
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert_eq!(stress.wait().unwrap().code(), Some(130));
-    assert_eq!(column(&desk.read("c.csv"), "monsters"), [1.0]);
-}
-
-#[cfg(unix)]
-#[test]
 fn profile_names_the_phases_and_leaves_out_the_set_up() {
     let desk = Desk::with([("profiles/horde.svg", "committed")]);
     desk.ok("profile --monsters 20k --warmup 5 --ticks 4 --seconds 1.5 --threads 2");

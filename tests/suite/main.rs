@@ -5,6 +5,8 @@ mod cli;
 mod cli_conflicts;
 mod cli_input;
 mod cli_measure;
+#[cfg(unix)]
+mod cli_process;
 mod counters;
 mod engines;
 mod levels;

@@ -82,16 +82,23 @@ fn main() -> ExitCode {
         Command::Render(args) => render::main(&args),
         Command::Play(args) => play::main(&args),
     };
-    let Err(error) = outcome else {
-        return ExitCode::SUCCESS;
-    };
+    let code = outcome.map_or_else(|error| explain(&error), |()| 0);
+    // Also when the signal came after the command's last check.
+    if interrupt::check().is_err() {
+        interrupt::end();
+    }
+    ExitCode::from(code)
+}
+
+/// Says what went wrong, and returns the exit code for it.
+fn explain(error: &anyhow::Error) -> u8 {
     let (label, code) = if error.is::<Failed>() {
         ("failed", 1)
     } else if error.is::<Interrupted>() {
-        ("stopped", interrupt::EXIT_CODE)
+        ("stopped", 130)
     } else {
         ("error", 2)
     };
     output::tell(label, format_args!("{error:#}"));
-    ExitCode::from(code)
+    code
 }

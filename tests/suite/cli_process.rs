@@ -1,0 +1,202 @@
+//! The tool as a Unix process: its streams, the links that it writes through, and signals.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::symlink;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::cli::{Desk, SMALL};
+
+const SIGNALS: [(&str, i32); 3] = [("INT", 2), ("TERM", 15), ("HUP", 1)];
+/// Its first row comes at once, and its second takes minutes.
+const LONG_STRESS: &str = "stress --counts 1,200k --warmup 0 --ticks 20k --threads 1 --csv c.csv";
+
+/// A shell line, in which `$0` is the tool.
+fn shell(desk: &Desk, line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", line, env!("CARGO_BIN_EXE_hordekeep")]);
+    command.current_dir(desk.path());
+    command
+}
+
+fn run_in_shell(desk: &Desk, line: &str) {
+    let output = shell(desk, line).output().unwrap();
+    assert!(output.status.success(), "{line}: {output:?}");
+}
+
+/// Ends with the test, even one that fails.
+struct Running(Child);
+
+impl Running {
+    fn start(mut command: Command) -> Self {
+        command.stdout(Stdio::piped()).stderr(Stdio::null());
+        Self(command.spawn().unwrap())
+    }
+
+    fn await_row(&mut self) {
+        let mut lines = BufReader::new(self.0.stdout.as_mut().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains(" MB ")));
+    }
+
+    fn send(&self, signal: &str) {
+        let line = format!("kill -{signal} {}", self.0.id());
+        let status = Command::new("sh").args(["-c", &line]).status().unwrap();
+        assert!(status.success());
+    }
+
+    fn fatal_signal(&mut self) -> Option<i32> {
+        self.0.wait().unwrap().signal()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+fn await_that(mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(120), "it never did");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn files(desk: &Desk) -> Vec<String> {
+    let entries = fs::read_dir(desk.path()).unwrap();
+    let mut names: Vec<String> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+fn has_draft(desk: &Desk) -> bool {
+    files(desk).iter().any(|name| name.starts_with('.'))
+}
+
+#[test]
+fn an_output_to_a_redirected_stream_keeps_all_else_that_is_written_there() {
+    let desk = Desk::with([]);
+    desk.ok(&format!("run {SMALL} --trace plain"));
+    let trace = desk.read("plain");
+    symlink("/dev/stdout", desk.path().join("link")).unwrap();
+    let mut cases = vec![
+        (1, "/dev/stdout"),
+        (1, "/dev/fd/1"),
+        (1, "link"),
+        (1, "log"),
+        (2, "/dev/stderr"),
+        (2, "/dev/fd/2"),
+    ];
+    if cfg!(target_os = "linux") {
+        cases.push((2, "/proc/self/fd/2"));
+    }
+    for (stream, name) in cases {
+        let run = format!("\"$0\" run {SMALL} --json --trace {name}");
+        let line = format!("{{ echo before >&{stream}; {run}; echo after >&{stream}; }}");
+        run_in_shell(&desk, &format!("{line} {stream}> log"));
+        let log = desk.read("log");
+        let (before, after) = log.split_once(&trace).expect(name);
+        assert!(before.starts_with("before\n"), "{name}");
+        let result = after.strip_suffix("after\n").expect(name);
+        assert_eq!(result.starts_with("{\"format\""), stream == 1, "{name}");
+    }
+    symlink("/dev/fd/3", desk.path().join("third")).unwrap();
+    desk.write("log", "before\n");
+    run_in_shell(&desk, &format!("\"$0\" run {SMALL} --trace third 3>> log"));
+    assert!(desk.read("log") == format!("before\n{trace}"));
+}
+
+#[test]
+fn two_outputs_share_a_stream_in_whole_rows() {
+    let desk = Desk::with([]);
+    let run = "run --monsters 9 --warmup 0 --ticks 900 --json";
+    let outputs = "--trace /dev/stdout --timings /dev/stdout";
+    run_in_shell(&desk, &format!("\"$0\" {run} {outputs} > log"));
+    let log = desk.read("log");
+    let is_json = |line: &&str| serde_json::from_str::<serde_json::Value>(line).is_ok();
+    let (json, csv): (Vec<&str>, Vec<&str>) = log.lines().partition(is_json);
+    assert_eq!((json.len(), csv.len()), (902, 901));
+}
+
+#[test]
+fn an_output_goes_through_a_dangling_link_and_leaves_it_a_link() {
+    let desk = Desk::with([("in/other", "")]);
+    let link = |name: &str, target: &str| symlink(target, desk.path().join(name)).unwrap();
+    link("first", "in/second");
+    link("in/second", "new.csv");
+    let run = format!("run {SMALL} --timings");
+    desk.refuses(&format!("{run} first --trace in/new.csv"), "also the");
+    desk.ok(&format!("{run} first"));
+    assert!(desk.read("in/new.csv").starts_with("tick,"));
+    assert!(desk.path().join("first").is_symlink() && desk.path().join("in/second").is_symlink());
+
+    link("lost", "nowhere/new.csv");
+    desk.refuses(&format!("{run} lost"), "nowhere; create it first");
+    link("loop", "loop");
+    desk.refuses(&format!("{run} loop"), "in a loop");
+    desk.refuses(&format!("{run} new/"), "name a file");
+}
+
+#[test]
+fn each_signal_keeps_the_rows_so_far_and_is_raised_again() {
+    for (name, number) in SIGNALS {
+        let desk = Desk::with([]);
+        let mut stress = Running::start(desk.command(LONG_STRESS));
+        stress.await_row();
+        stress.send(name);
+        assert_eq!(stress.fatal_signal(), Some(number));
+        assert_eq!(files(&desk), ["c.csv"]);
+        assert_eq!(desk.read("c.csv").lines().count(), 2);
+    }
+}
+
+#[test]
+fn a_stopped_command_leaves_the_older_file_and_no_draft() {
+    let commands = [
+        ("run --timings", "old.csv"),
+        ("render --out", "old.png"),
+        ("profile --out", "old.svg"),
+    ];
+    for ((command, file), (name, number)) in commands.into_iter().zip(SIGNALS) {
+        let desk = Desk::with([(file, "old")]);
+        let line = format!("{command} {file} horde --monsters 5k --warmup 1m --threads 1");
+        let mut running = Running::start(desk.command(&line));
+        await_that(|| has_draft(&desk));
+        running.send(name);
+        assert_eq!(running.fatal_signal(), Some(number), "{line}");
+        assert_eq!(
+            (files(&desk), desk.read(file)),
+            (vec![file.into()], "old".into())
+        );
+    }
+}
+
+#[test]
+fn a_second_signal_ends_a_command_that_is_stuck_and_leaves_no_draft() {
+    let desk = Desk::with([]);
+    // Opening a pipe waits for a reader, and none comes.
+    run_in_shell(&desk, "mkfifo pipe");
+    let mut run = Running::start(desk.command("run --timings t.csv --trace pipe"));
+    await_that(|| has_draft(&desk));
+    await_that(|| {
+        run.send("TERM");
+        run.0.try_wait().unwrap().is_some()
+    });
+    assert_eq!(run.fatal_signal(), Some(15));
+    assert_eq!(files(&desk), ["pipe"]);
+}
+
+#[test]
+fn under_nohup_a_hang_up_is_ignored() {
+    let desk = Desk::with([]);
+    let line = "exec nohup \"$0\" stress --monsters 9 --warmup 0 --soak 1";
+    let mut soak = Running::start(shell(&desk, line));
+    soak.await_row();
+    soak.send("HUP");
+    assert_eq!(soak.0.wait().unwrap().code(), Some(0));
+}
