@@ -1,0 +1,127 @@
+//! Several runs side by side, for `stress` and `sweep`.
+
+use anyhow::Result;
+use indexmap::IndexMap;
+
+use super::chart::{Chart, Ink, Mark, Series};
+use super::figure::amount;
+use super::html::{Bar, Page};
+use crate::measure::result::RunResult;
+use crate::measure::units::megabytes;
+
+/// A run, under what sets it apart from the others.
+pub type Labelled<'a> = (String, &'a RunResult);
+
+pub fn phases(page: &mut Page, runs: &[Labelled]) {
+    let Some((_, first)) = runs.first() else {
+        return;
+    };
+    page.section("Time per tick, by phase", "Each run's mean tick, as timed.");
+    let names: Vec<&str> = first.phases.keys().map(String::as_str).collect();
+    let bars = runs.iter().map(|(label, run)| Bar {
+        label: label.clone(),
+        parts: run.phases.values().map(|phase| phase.mean).collect(),
+        figure: format!("{} ms", amount(run.tick_ms.mean)),
+    });
+    page.bars(&names, "ms", &bars.collect::<Vec<_>>());
+}
+
+pub fn workload(page: &mut Page, runs: &[Labelled]) {
+    let Some((_, first)) = runs.first() else {
+        return;
+    };
+    page.section(
+        "Workload",
+        "The share of the monsters in each state, and the mean work of a tick.",
+    );
+    let names: Vec<&str> = first.states.keys().map(String::as_str).collect();
+    let bars = runs.iter().map(|(label, run)| Bar {
+        label: label.clone(),
+        parts: run.states.values().map(|share| 100.0 * share).collect(),
+        figure: String::new(),
+    });
+    page.bars(&names, "%", &bars.collect::<Vec<_>>());
+    let counters = first.per_tick.keys().map(|name| name.replace('_', " "));
+    let heads: Vec<String> = ["run".into()].into_iter().chain(counters).collect();
+    let rows = runs.iter().map(|(label, run)| {
+        let counts = run.per_tick.values().map(|count| amount(*count));
+        [label.clone()].into_iter().chain(counts).collect()
+    });
+    page.table(&heads, rows);
+}
+
+/// A row for each run, led by these columns.
+pub fn table<'a>(
+    page: &mut Page,
+    heads: &[&str],
+    rows: impl Iterator<Item = (Vec<String>, &'a RunResult)>,
+) {
+    let figures = [
+        "mean ms",
+        "p50 ms",
+        "p99 ms",
+        "max ms",
+        "ns a monster",
+        "memory",
+        "hash",
+    ];
+    let rows = rows.map(|(mut row, run)| {
+        let tick = run.tick_ms;
+        row.extend([tick.mean, tick.p50, tick.p99, tick.max, run.ns_per_monster].map(amount));
+        row.extend([megabytes(run.peak_rss_bytes), run.hash.clone()]);
+        row
+    });
+    page.table(&[heads, &figures].concat(), rows);
+}
+
+/// Charts of the cost against `x_unit`, with a line for each name.
+pub fn curves(
+    page: &mut Page,
+    x_unit: &str,
+    mut lines: IndexMap<String, Vec<(f64, &RunResult)>>,
+    budget_ms: f64,
+) -> Result<()> {
+    for line in lines.values_mut() {
+        line.sort_by(|a, b| a.0.total_cmp(&b.0));
+    }
+    let series = |what: &str, mark: Mark, y: fn(&RunResult) -> f64| -> Vec<Series> {
+        let lines = lines.iter().enumerate().map(|(index, (name, line))| {
+            let name = [name, what].join(", ");
+            let points = line.iter().map(|(x, run)| (*x, y(run)));
+            Series::new(
+                name.trim_matches([',', ' ']),
+                Ink::Series(index),
+                mark,
+                points,
+            )
+        });
+        lines.collect()
+    };
+    page.section(&format!("Time per tick, against {x_unit}"), "");
+    let mut times = series("p99", Mark::Dots, |run| run.tick_ms.p99);
+    times.extend(series("p50", Mark::Dashes, |run| run.tick_ms.p50));
+    page.chart(&spread_out(Chart::new(x_unit, "ms a tick", times)).with_budget(budget_ms))?;
+    let is_count_varied = |line: &Vec<(f64, &RunResult)>| {
+        line.iter()
+            .any(|(_, run)| run.monsters != line[0].1.monsters)
+    };
+    if lines.values().any(is_count_varied) {
+        page.section(
+            "What a monster costs",
+            "The mean tick over the monsters. A level line is a cost in proportion to the count.",
+        );
+        let costs = series("", Mark::Dots, |run| run.ns_per_monster);
+        page.chart(&spread_out(Chart::new(x_unit, "ns a monster", costs)))?;
+    }
+    Ok(())
+}
+
+/// Values that span orders of magnitude would crowd at the left of a linear axis.
+fn spread_out(mut chart: Chart) -> Chart {
+    let (least, most) = chart.x_range;
+    chart.is_x_logarithmic = least > 0.0 && most >= 20.0 * least;
+    if chart.is_x_logarithmic {
+        chart.x_unit += " (logarithmic)";
+    }
+    chart
+}
