@@ -4,11 +4,15 @@ use glam::Vec2;
 
 use crate::crew::Crew;
 use crate::grid::{Point, RayBatch, TILE, Tile, Walls, cast_rays};
+use crate::mind::Monster;
 use crate::nav::Graph;
 use crate::plan::{Batch, Solutions};
 use crate::simd::{Isa, List, MAX_LANES, Simd, dispatch};
 use crate::store::Columns;
 use crate::tick::cast_feelers;
+
+/// The size of one monster as a struct.
+pub const MONSTER_BYTES: usize = size_of::<Monster>();
 
 /// A batch for the kernel that monsters see and smell with.
 pub struct Rays {

@@ -1,98 +1,110 @@
 //! `kernel/NAME`: each kernel on one thread, with its answers checked in every iteration.
 
-use std::cell::LazyCell;
-
-use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, Criterion, Throughput};
+use criterion::{Criterion, Throughput};
+use glam::{IVec2, Vec2};
 use hordekeep::internals::kernels::{Feelers, Rays, Routes};
-use hordekeep::internals::{Graph, Point, Search, Tiles, inspect};
+use hordekeep::internals::{Graph, Point, Search, inspect};
 use hordekeep::{Kind, Level, Phase, World};
 
-use crate::ticks::{group, kernel_phase};
-use crate::{lazily, queries};
-
-type Group<'a> = BenchmarkGroup<'a, WallTime>;
+use crate::queries::{self, RAYS};
+use crate::subject::Subject;
+use crate::ticks::kernel_phase;
+use crate::{Group, group, lazily};
 
 const MODES: [(&str, bool); 2] = [("scalar", false), ("simd", true)];
+/// Kernels that are a whole phase, each with the built-in scenario that loads it most.
+const PHASES: [(&str, &str, Phase); 3] = [
+    ("smell", "chase", Phase::Smell),
+    ("separation", "pileup", Phase::Separate),
+    ("spatial_sort", "churn", Phase::Index),
+];
 
-pub fn all(criterion: &mut Criterion) {
+pub fn all(criterion: &mut Criterion, subject: &Subject) {
     let mut group = group(criterion, "kernel");
-    let world = queries::dungeon().expect("the dungeon is built in");
-    let rays = queries::rays(&world);
-    sight_rays(&mut group, &world, &rays);
-    feelers(&mut group, &world, &rays);
-    routes(&mut group, &world);
-    kernel_phase(&mut group, "smell", "chase", Phase::Smell);
-    kernel_phase(&mut group, "separation", "pileup", Phase::Separate);
-    kernel_phase(&mut group, "spatial_sort", "churn", Phase::Index);
+    sight_rays(&mut group, subject);
+    feelers(&mut group, subject);
+    routes(&mut group, subject);
+    for (name, scenario, phase) in PHASES {
+        let workload = subject.or_built_in(scenario);
+        kernel_phase(&mut group, subject.id(name), &workload, phase);
+    }
     dungeon(&mut group);
 }
 
-fn sight_rays(group: &mut Group, world: &World, rays: &[(Point, Point)]) {
-    let walls = inspect::terrain(world).0;
-    let exact = rays.iter().map(|(from, to)| walls.ray_is_clear(*from, *to));
-    let (exact, mut batch): (Vec<bool>, _) = (exact.collect(), Rays::new(rays));
-    group.throughput(Throughput::Elements(rays.len() as u64));
-    let (tiles, mut clear) = (Tiles::new(walls), Vec::new());
-    group.bench_function("sight_rays/walk", |bencher| {
-        bencher.iter(|| {
-            clear.clear();
-            clear.extend(rays.iter().map(|(from, to)| tiles.ray_is_clear(*from, *to)));
-            assert!(clear == exact);
-        });
+fn sight_rays(group: &mut Group, subject: &Subject) {
+    let mut input = lazily(|| {
+        let world = queries::empty_world(&subject.workload.scenario)?;
+        let (walls, rays) = (inspect::terrain(&world).0, queries::rays(&world)?);
+        let exact = rays.iter().map(|(from, to)| walls.ray_is_clear(*from, *to));
+        Ok((walls.clone(), Rays::new(&rays), exact.collect::<Vec<_>>()))
     });
+    group.throughput(Throughput::Elements(RAYS as u64));
     for (mode, simd) in MODES {
-        group.bench_function(format!("sight_rays/{mode}"), |bencher| {
+        group.bench_function(subject.id(&format!("sight_rays/{mode}")), |bencher| {
+            let (walls, batch, exact) = &mut *input;
             bencher.iter(|| assert!(batch.cast(walls, simd) == exact));
         });
     }
 }
 
 /// A skeleton stands at the start of each ray, and heads along it.
-fn feelers(group: &mut Group, world: &World, rays: &[(Point, Point)]) {
-    let (walls, length) = (inspect::terrain(world).0, Kind::skeleton().feeler);
-    let body =
-        |(from, to): &(Point, Point)| (*from, from.offset_to(*to).normalize_or(glam::Vec2::X));
-    let mut feelers = Feelers::new(&rays.iter().map(body).collect::<Vec<_>>());
-    let expected = feelers.cast(walls, length, false).to_vec();
-    assert!(expected.iter().any(|push| *push != 0), "no wall was felt");
-    group.throughput(Throughput::Elements(6 * expected.len() as u64));
+fn feelers(group: &mut Group, subject: &Subject) {
+    let length = Kind::skeleton().feeler;
+    let mut input = lazily(|| {
+        let world = queries::empty_world(&subject.workload.scenario)?;
+        let (walls, rays) = (inspect::terrain(&world).0, queries::rays(&world)?);
+        let body = |(from, to): &(Point, Point)| (*from, from.offset_to(*to).normalize_or(Vec2::X));
+        let mut feelers = Feelers::new(&rays.iter().map(body).collect::<Vec<_>>());
+        let expected = feelers.cast(walls, length, false).to_vec();
+        assert!(expected.iter().any(|push| *push != 0), "no wall was felt");
+        Ok((walls.clone(), feelers, expected))
+    });
+    group.throughput(Throughput::Elements(RAYS as u64));
     for (mode, simd) in MODES {
-        group.bench_function(format!("feelers/{mode}"), |bencher| {
+        group.bench_function(subject.id(&format!("feelers/{mode}")), |bencher| {
+            let (walls, feelers, expected) = &mut *input;
             bencher.iter(|| assert!(feelers.cast(walls, length, simd) == expected));
         });
     }
 }
 
-fn routes(group: &mut Group, world: &World) {
-    let (terrain, mut routes) = (inspect::terrain(world), Routes::default());
+fn routes(group: &mut Group, subject: &Subject) {
     for (name, range, count) in queries::ROUTE_BATCHES {
         let input = lazily(|| {
-            let ends = queries::routes(world, range, count);
-            Ok((cost_without_landmarks(world, &ends), ends))
+            let world = queries::empty_world(&subject.workload.scenario)?;
+            let ends = queries::routes(&world, range, count)?;
+            // A level with too few routes is asked for them again, in batches of their own.
+            let batches = (0..count).step_by(ends.len());
+            let batches: Vec<_> = batches.map(|done| ends.len().min(count - done)).collect();
+            let cost = |len: &usize| cost_without_landmarks(&world, &ends[..*len]);
+            let expected: u64 = batches.iter().map(cost).sum();
+            Ok((world, ends, batches, expected))
         });
+        let mut routes = Routes::default();
         group.throughput(Throughput::Elements(count as u64));
-        group.bench_function(format!("astar/{name}"), |bencher| {
-            let (expected, ends) = LazyCell::force(&input);
+        group.bench_function(subject.id(&format!("astar/{name}")), |bencher| {
+            let (world, ends, batches, expected) = &*input;
             bencher.iter(|| {
                 let mut total = 0;
-                routes.solve(terrain, ends, |index, legs| {
-                    total += queries::route_cost(ends[index].0, legs);
-                });
+                for len in batches {
+                    routes.solve(inspect::terrain(world), &ends[..*len], |index, legs| {
+                        total += u64::from(queries::route_cost(ends[index].0, legs));
+                    });
+                }
                 assert_eq!(total, *expected);
             });
         });
     }
 }
 
-fn cost_without_landmarks(world: &World, ends: &[(glam::IVec2, glam::IVec2)]) -> u32 {
+fn cost_without_landmarks(world: &World, ends: &[(IVec2, IVec2)]) -> u64 {
     let (walls, graph) = inspect::terrain(world);
     let graph = Graph::without_landmarks(walls, graph.goals().to_vec());
     let mut search = Search::default();
     let cost = |&(from, to): &_| {
         let mut legs = Vec::new();
         assert!(graph.route(walls, from, to, &mut search, &mut legs));
-        queries::route_cost(from, &legs)
+        u64::from(queries::route_cost(from, &legs))
     };
     ends.iter().map(cost).sum()
 }
@@ -101,11 +113,13 @@ fn cost_without_landmarks(world: &World, ends: &[(glam::IVec2, glam::IVec2)]) ->
 fn dungeon(group: &mut Group) {
     const FLOOR_TILES: usize = 800_000;
     let generate = || Level::dungeon(1, FLOOR_TILES).expect("the size is allowed");
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    let (pool, expected) = (pool.expect("no thread"), lazily(|| Ok(generate())));
+    let input = lazily(|| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+        Ok((pool, generate()))
+    });
     group.throughput(Throughput::Elements(FLOOR_TILES as u64));
     group.bench_function("dungeon", |bencher| {
-        let expected = inspect::level_parts(&expected);
+        let (pool, expected) = (&input.0, inspect::level_parts(&input.1));
         bencher.iter(|| assert!(inspect::level_parts(&pool.install(generate)) == expected));
     });
 }

@@ -12,16 +12,13 @@ pub struct Contest {
     pub name: String,
     /// The size of the job, and how it was set.
     pub facts: Facts,
-    /// The state that every entrant ended in, where they are engines.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hash: Option<String>,
     pub entrants: Vec<Entrant>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,
-    /// Nanoseconds for a monster, a ray or a query, in each round.
+    /// Nanoseconds for a monster, a ray or a query, in each round. All entrants have every round.
     pub ns: Vec<f64>,
     /// What shows that it did the work.
     pub facts: Facts,

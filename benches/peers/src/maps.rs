@@ -13,7 +13,7 @@ use hordekeep::{Config, Level, World};
 
 use crate::contest::{Contest, Facts};
 use crate::race::{Race, facts};
-use crate::replay::execution;
+use crate::worlds::Rung;
 
 /// Of each file, evenly spaced: A* over tiles takes minutes over a whole one.
 const MOST_QUERIES: usize = 250;
@@ -52,7 +52,7 @@ fn contest(map: &Path) -> Result<Contest> {
     // From the bare walls, so that placing the waypoints counts too.
     let build = || {
         let level = Level::from_fn(level.width(), level.height(), is_wall)?;
-        World::with_execution(level, Config::default(), execution("simd"))
+        World::with_execution(level, Config::default(), Rung::Simd.execution())
     };
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     let (world, our_ms) = timed(|| one_thread.install(build));
@@ -74,7 +74,7 @@ fn contest(map: &Path) -> Result<Contest> {
             .map(|query| jump_route(&jumps, query))
             .collect()
     };
-    let mut race = Race::default();
+    let mut race = Race::new(3..=15, 2);
     race.enter_job("hordekeep", count, ours, |routes| {
         judge(&queries, &routes, our_ms)
     });
@@ -94,10 +94,15 @@ fn contest(map: &Path) -> Result<Contest> {
     )
 }
 
-/// A value, and the milliseconds that it took to build.
-fn timed<T>(build: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    (build(), start.elapsed().as_secs_f64() * 1e3)
+/// A value, and the least of the milliseconds that it took to build several times.
+fn timed<T>(build: impl Fn() -> T) -> (T, f64) {
+    const BUILDS: usize = 5;
+    let once = |_| {
+        let start = Instant::now();
+        (build(), start.elapsed().as_secs_f64() * 1e3)
+    };
+    let quickest = (0..BUILDS).map(once).min_by(|a, b| a.1.total_cmp(&b.1));
+    quickest.expect("it was built")
 }
 
 /// Requires every route to join its query's tiles, and sets its length against the published one.

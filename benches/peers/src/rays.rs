@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 use glam::IVec2;
-use hordekeep::World;
 use hordekeep::internals::kernels::Rays;
-use hordekeep::internals::{Point, Tiles, inspect};
+use hordekeep::internals::{Point, inspect};
+use hordekeep::{Scenario, World};
 use line_drawing::Supercover;
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, TraversalAction};
@@ -16,8 +16,8 @@ use crate::queries;
 use crate::race::{Race, facts};
 
 pub fn contest() -> Result<Contest> {
-    let world = queries::dungeon()?;
-    let (walls, rays) = (inspect::terrain(&world).0, queries::rays(&world));
+    let world = queries::empty_world(&Scenario::built_in("horde")?)?;
+    let (walls, rays) = (inspect::terrain(&world).0, queries::rays(&world)?);
     let exact: Vec<bool> = rays
         .iter()
         .map(|(a, b)| walls.ray_is_clear(*a, *b))
@@ -36,7 +36,7 @@ pub fn contest() -> Result<Contest> {
         }
     };
 
-    let (mut batch, tiles) = (Rays::new(&rays), Tiles::new(walls));
+    let mut batch = Rays::new(&rays);
     let (grid, tree) = (Grid::of(&world), wall_tree(&world));
     let as_tiles = |(a, b): &(Point, Point)| (a.tile().into(), b.tile().into());
     let snapped: Vec<((i32, i32), (i32, i32))> = rays.iter().map(as_tiles).collect();
@@ -46,18 +46,11 @@ pub fn contest() -> Result<Contest> {
     };
     let floating: Vec<Ray> = rays.iter().map(as_ray).collect();
 
-    let mut race = Race::default();
+    let mut race = Race::new(9..=21, 3);
     race.enter_job(
         "hordekeep",
         count,
         || batch.cast(walls, true).to_vec(),
-        may_differ(0.0),
-    );
-    let walk = |(a, b): &(Point, Point)| tiles.ray_is_clear(*a, *b);
-    race.enter_job(
-        "scalar walk",
-        count,
-        || rays.iter().map(walk).collect(),
         may_differ(0.0),
     );
     let cover = |(a, b): &(_, _)| Supercover::new(*a, *b).all(|tile| !grid.is_wall(tile.into()));

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use glam::IVec2;
+use hordekeep::Scenario;
 use hordekeep::internals::kernels::Routes;
 use hordekeep::internals::{Graph, TILE_COST, cost, inspect, key};
 
@@ -10,11 +11,12 @@ use crate::queries;
 use crate::race::{Race, facts};
 
 pub fn contests() -> Result<Vec<Contest>> {
-    let world = queries::dungeon()?;
+    let world = queries::empty_world(&Scenario::built_in("horde")?)?;
     let terrain = inspect::terrain(&world);
     let lists = Lists::of(terrain.1);
-    let contest = |(name, range, count): (&str, f32, usize)| {
-        let ends = queries::routes(&world, range, count);
+    let contest = |(name, range, most): (&str, f32, usize)| {
+        let ends = queries::routes(&world, range, most)?;
+        let count = ends.len();
         let numbered = ends
             .iter()
             .map(|(from, to)| (lists.number(*from), lists.number(*to)));
@@ -45,7 +47,7 @@ pub fn contests() -> Result<Vec<Contest>> {
                 total / f64::from(TILE_COST) / count as f64,
             )]))
         };
-        let mut race = Race::default();
+        let mut race = Race::new(6..=21, 3);
         race.enter_job("hordekeep", count, ours, check);
         race.enter_job("pathfinding", count, theirs, check);
         let job = facts([

@@ -12,8 +12,8 @@ use hordekeep::internals::{Point, Random, Search, inspect};
 use hordekeep::{Kind, Scenario, Simulation, TICKS_PER_SECOND, World};
 
 use crate::contest::Contest;
-use crate::race::{Race, Round, facts, ns_each};
-use crate::replay::execution;
+use crate::race::{Race, Turn, facts, ns_each};
+use crate::worlds::Rung;
 
 const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// How far the peers look for neighbours, in tiles. Their defaults look further, and cost more.
@@ -30,7 +30,7 @@ trait Crowd {
 
 pub fn contest(monsters: &str) -> Result<Contest> {
     let scenario = Scenario::built_in("patrol")?.with([("crowd.monsters", monsters)])?;
-    let ours = Simulation::new(&scenario, execution("simd"))?;
+    let ours = Simulation::new(&scenario, Rung::Simd.execution())?;
     let (world, warmup) = (ours.world().clone(), scenario.warmup());
     let starts: Vec<Vec2> = places_in(&world).collect();
     ensure!(
@@ -40,14 +40,14 @@ pub fn contest(monsters: &str) -> Result<Contest> {
     let (detour, mesh) = detour::Detour::start(&world, &starts)?;
     let landmass = landmass::Landmass::new(&mesh, &starts)?;
     let dodgy = dodgy::Dodgy::new(&world, &starts);
-    // The slower a crowd, the fewer ticks in its round. landmass finds all its routes at once.
+    // The slower a crowd, the fewer ticks in its turn. landmass finds all its routes at once.
     let crowds: [(&str, Box<dyn Crowd>, u32, u32); 4] = [
         ("hordekeep", Box::new(ours), warmup, 80),
         ("DetourCrowd", Box::new(detour), warmup, 15),
         ("landmass", Box::new(landmass), 10, 4),
         ("dodgy_2d", Box::new(dodgy), warmup, 30),
     ];
-    let mut race = Race::default();
+    let mut race = Race::new(7..=7, 0);
     for (name, crowd, warmup, ticks) in crowds {
         let mut patrol = Patrol {
             world: &world,
@@ -62,7 +62,7 @@ pub fn contest(monsters: &str) -> Result<Contest> {
         };
         (0..warmup).try_for_each(|_| patrol.step().map(drop))?;
         race.enter(name, move || {
-            let (ns, mut facts) = patrol.round(ticks)?;
+            let (ns, mut facts) = patrol.turn(ticks)?;
             facts.insert("warmup".into(), warmup.into());
             Ok((ns, facts))
         });
@@ -90,7 +90,7 @@ struct Patrol<'a> {
 }
 
 impl Patrol<'_> {
-    fn round(&mut self, ticks: u32) -> Result<Round> {
+    fn turn(&mut self, ticks: u32) -> Result<Turn> {
         let before = self.places.clone();
         let time = (0..ticks).map(|_| self.step()).sum::<Result<Duration>>()?;
         let agents = before.len() as f64;
