@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::cli::{Desk, SMALL, items, number};
 
 /// The values of one column of a CSV file.
-fn column(csv: &str, name: &str) -> Vec<f64> {
+pub fn column(csv: &str, name: &str) -> Vec<f64> {
     let mut rows = csv.lines().map(|row| row.split(',').collect::<Vec<_>>());
     let index = rows
         .next()

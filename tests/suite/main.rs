@@ -7,6 +7,7 @@ mod cli_input;
 mod cli_measure;
 #[cfg(unix)]
 mod cli_process;
+mod cli_steady;
 mod counters;
 mod engines;
 mod levels;

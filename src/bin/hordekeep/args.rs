@@ -287,6 +287,12 @@ pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
     }
 }
 
+/// A parser of the time that a tick may take.
+pub fn budget(text: &str) -> Result<f64, &'static str> {
+    let budget = number(f64::MIN_POSITIVE..=f64::MAX)(text);
+    budget.map_err(|_| "must be a number of milliseconds above 0")
+}
+
 /// A parser of sizes in pixels, such as `800x600`.
 pub fn size(least: u32) -> impl Fn(&str) -> Result<UVec2, String> + Clone {
     move |text| {

@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use hordekeep::internals::{origin, read_bytes};
 use hordekeep::{Execution, Scenario, Simulation};
 
-use crate::args::{ExecArgs, WorldArgs, count};
+use crate::args::{self, ExecArgs, WorldArgs, count};
+use crate::interrupt::Interrupted;
 use crate::measure::change::differences;
+use crate::measure::kinds::WorkByKind;
 use crate::measure::record::{Recording, Subject};
 use crate::measure::report::Report;
 use crate::measure::result::RunResult;
 use crate::measure::sample::Sample;
-use crate::measure::{self, progress};
+use crate::measure::{self, FRAME_MS, progress};
 use crate::output::{self, NewFile};
 use crate::{Failed, interrupt, limits, trace};
 
@@ -27,9 +29,12 @@ pub struct Args {
     /// Write every player, monster and event of every tick as JSON Lines (untimed)
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Set up and run the same ticks this many times, to measure the noise
+    /// Set up and run the same ticks this many times, to tell the machine's noise from the engine's spikes
     #[arg(long, value_name = "N", default_value = "1", value_parser = count(1..=limits::TIMED_TICKS))]
     repeat: u32,
+    /// The time that a p99 tick may take
+    #[arg(long, value_name = "MS", default_value_t = FRAME_MS, allow_negative_numbers = true, value_parser = args::budget)]
+    budget_ms: f64,
     /// Write a row for each timed tick, with its phases and counters
     #[arg(long, value_name = "FILE.csv")]
     timings: Option<PathBuf>,
@@ -48,74 +53,115 @@ pub struct Args {
 pub fn main(args: &Args) -> Result<()> {
     interrupt::listen();
     let (start, execution) = (Start::new(args)?, args.exec.execution()?);
-    let mut files = Files::create(args, &start)?;
-    let outcome = measure_repeats(args, &start, &execution, &mut files);
-    // The trace of a failed check shows how it came about.
-    if outcome
-        .as_ref()
-        .err()
-        .is_none_or(|error| error.is::<Failed>())
-    {
+    let mut run = Run {
+        args,
+        files: Files::create(args, &start)?,
+        recording: Recording::default(),
+        ending: None,
+    };
+    let outcome = run.repeat(&start, &execution);
+    let Run {
+        files,
+        recording,
+        ending,
+        ..
+    } = run;
+    // The trace of a failed check shows how it came about, and a signal keeps the rows so far.
+    let keeps_rows = |error: &Error| error.is::<Failed>() || error.is::<Interrupted>();
+    if outcome.as_ref().err().is_none_or(keeps_rows) {
         [files.trace, files.timings]
             .into_iter()
             .flatten()
             .try_for_each(NewFile::finish)?;
     }
-    let (result, simulation) = outcome?;
-    if let Some(file) = files.snapshot {
-        file.finish_with(&simulation.to_snapshot())?;
+    let has_result = outcome.as_ref().err().is_none_or(Error::is::<Interrupted>);
+    let Some(ending) = ending.filter(|_| has_result) else {
+        return outcome.map(drop);
+    };
+    let mut result = recording.sum_up(ending);
+    result.budget_ms = Some(args.budget_ms);
+    result.ticks_over_budget = Some(recording.ticks_over(args.budget_ms));
+    let outcome = outcome.and_then(|subject| {
+        if let Some(file) = files.snapshot {
+            file.finish_with(&subject.simulation.to_snapshot())?;
+        }
+        result.by_kind = WorkByKind::count(subject, result.ticks)?;
+        Ok(())
+    });
+    if outcome.as_ref().err().is_none_or(Error::is::<Interrupted>) {
+        print(args, &result)?;
+    }
+    outcome
+}
+
+fn print(args: &Args, result: &RunResult) -> Result<()> {
+    if result.unreliable {
+        output::tell("warning", measure::UNRELIABLE);
     }
     if args.json {
-        return output::print_json(&result);
+        return output::print_json(result);
     }
-    output::print(Report(&result))?;
+    output::print(Report(result))?;
     if args.check {
         output::print("The invariants held after every tick.\n")?;
     }
     Ok(())
 }
 
-fn measure_repeats(
-    args: &Args,
-    start: &Start,
-    execution: &Execution,
-    files: &mut Files,
-) -> Result<(RunResult, Simulation)> {
-    let set_up = || start.subject(execution, args.check);
-    let mut subject = set_up()?;
-    let (warmup, ticks) = start.length(&args.world, &subject.simulation)?;
-    Recording::check_length(ticks, args.repeat)?;
-    subject.tell_remarks();
-    measure::warn_if_debug_build();
+/// What a run has gathered so far, which outlasts an interruption.
+struct Run<'a> {
+    args: &'a Args,
+    files: Files,
+    recording: Recording,
+    /// The world after the last tick of the recording.
+    ending: Option<RunResult>,
+}
 
-    let name = origin(&subject.simulation).name.clone();
-    let bar = progress::bar(name, u64::from(args.repeat) * u64::from(warmup + ticks));
-    let (mut recording, mut first_hash) = (Recording::default(), None);
-    for repeat in 1..=args.repeat {
-        if repeat > 1 {
-            // Two worlds at once would double the peak of memory.
-            drop(subject);
-            subject = set_up()?;
-        }
-        files.trace(repeat, &subject.simulation)?;
-        subject.verify()?;
-        subject.warm_up(warmup, &bar, |simulation| files.trace(repeat, simulation))?;
-        for _ in 0..ticks {
-            let sample = subject.step()?;
-            recording.add(&sample);
-            files.time(repeat, &sample, &subject)?;
-            files.trace(repeat, &subject.simulation)?;
+impl Run<'_> {
+    /// Runs every repeat, and returns the subject of the last.
+    fn repeat(&mut self, start: &Start, execution: &Execution) -> Result<Subject> {
+        let args = self.args;
+        let mut subject = start.subject(execution, args.check)?;
+        let (warmup, ticks) = start.length(&args.world, &subject.simulation)?;
+        Recording::check_length(ticks, args.repeat)?;
+        subject.tell_remarks();
+        measure::warn_if_debug_build();
+
+        let name = origin(&subject.simulation).name.clone();
+        let bar = progress::bar(name, u64::from(args.repeat) * u64::from(warmup + ticks));
+        for repeat in 1..=args.repeat {
+            if repeat > 1 {
+                // Two worlds at once would double the peak of memory.
+                drop(subject);
+                subject = start.subject(execution, args.check)?;
+            }
+            self.files.trace(repeat, &subject.simulation)?;
             subject.verify()?;
-            bar.inc(1);
+            subject.warm_up(warmup, &bar, |simulation| {
+                self.files.trace(repeat, simulation)
+            })?;
+            let outcome = (0..ticks).try_for_each(|_| {
+                bar.inc(1);
+                self.tick(repeat, &mut subject)
+            });
+            if repeat == 1 && (outcome.is_ok() || self.recording.ticks() > 0) {
+                self.ending = Some(subject.describe());
+            }
+            outcome?;
+            if let Some(first) = self.ending.as_ref().filter(|_| repeat > 1) {
+                subject.require_hash(&first.hash, repeat)?;
+            }
         }
-        let hash = subject.simulation.world().hash();
-        if *first_hash.get_or_insert(hash) != hash {
-            bail!(Failed(format!(
-                "repeat {repeat} ended in another state than the first"
-            )));
-        }
+        Ok(subject)
     }
-    Ok((recording.result(&subject), subject.simulation))
+
+    fn tick(&mut self, repeat: u32, subject: &mut Subject) -> Result<()> {
+        let sample = subject.step()?;
+        self.recording.add(&sample);
+        self.files.time(repeat, &sample, subject)?;
+        self.files.trace(repeat, &subject.simulation)?;
+        Ok(subject.verify()?)
+    }
 }
 
 /// What each repeat starts from.

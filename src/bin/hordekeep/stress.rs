@@ -11,8 +11,9 @@ use crate::args::{self, EngineArgs, WorldArgs, count, number, thread_count};
 use crate::interrupt;
 use crate::measure::curve::Curve;
 use crate::measure::record::{Recording, Subject};
+use crate::measure::result::RunResult;
 use crate::measure::search::Search;
-use crate::measure::stats::Summary;
+use crate::measure::trial::{Outcome, Trial};
 use crate::measure::units::{counted, grouped, megabytes};
 use crate::measure::{self, FRAME_MS, machine, progress};
 use crate::output::{self, NewFile};
@@ -20,6 +21,8 @@ use crate::output::{self, NewFile};
 const MOST_MONSTERS: u32 = limits::MONSTERS as u32;
 /// Where the ramp starts, unless `--monsters` says.
 const FIRST_COUNT: u32 = 1_000;
+/// After this long a search settles for a rougher answer.
+const HURRY_AFTER: Duration = Duration::from_secs(55);
 /// A soak reports this many stretches of its time, so that drift shows.
 const SOAK_ROWS: u32 = 5;
 /// A soak's stretch ends after this many ticks, so that their timings take little memory.
@@ -33,8 +36,8 @@ pub struct Args {
     /// Write a row for each run
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// The time that a p99 tick may take
-    #[arg(long, value_name = "MS", default_value_t = FRAME_MS, allow_negative_numbers = true, value_parser = budget)]
+    /// The time that a steady p99 tick may take
+    #[arg(long, value_name = "MS", default_value_t = FRAME_MS, allow_negative_numbers = true, value_parser = args::budget)]
     budget_ms: f64,
     /// Try no more monsters than this
     #[arg(long, value_name = "N", value_parser = count(1..=MOST_MONSTERS), conflicts_with = "soak")]
@@ -42,6 +45,9 @@ pub struct Args {
     /// Run these counts, and do not search: 10k,100k,1m
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = count(0..=MOST_MONSTERS), conflicts_with = "monsters")]
     counts: Vec<u32>,
+    /// Time all the ticks of each count this many times [default: up to 5, as time allows]
+    #[arg(long, value_name = "N", value_parser = count(1..=crate::limits::TIMED_TICKS), conflicts_with = "soak")]
+    repeat: Option<u32>,
     /// Run for this long with the invariants checked, and do not search
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = number(0.001..=1e7))]
     soak: Option<f64>,
@@ -54,11 +60,6 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-fn budget(text: &str) -> Result<f64, &'static str> {
-    let budget = number(f64::MIN_POSITIVE..=f64::MAX)(text);
-    budget.map_err(|_| "must be a number of milliseconds above 0")
-}
-
 pub fn main(args: &Args) -> Result<()> {
     interrupt::listen();
     let scenario = args.world.scenario("horde")?;
@@ -66,7 +67,7 @@ pub fn main(args: &Args) -> Result<()> {
         scenario.ticks() > 0,
         "ticks = 0: stress needs at least one timed tick"
     );
-    Recording::check_length(scenario.ticks(), 1)?;
+    Recording::check_length(scenario.ticks(), args.repeat.unwrap_or(1))?;
     ensure!(
         !args.world.sets("crowd.monsters") || (args.soak.is_some() && args.counts.is_empty()),
         "--set crowd.monsters: stress chooses the count itself; use --monsters or --counts"
@@ -93,6 +94,9 @@ pub fn main(args: &Args) -> Result<()> {
     if outcome.is_err() && curve.runs.is_empty() {
         return outcome;
     }
+    if curve.unreliable {
+        output::tell("warning", measure::UNRELIABLE);
+    }
     if let Some(file) = csv {
         file.finish_with(curve.csv().as_bytes())?;
     }
@@ -100,6 +104,9 @@ pub fn main(args: &Args) -> Result<()> {
         output::print_json(&curve)?;
     } else if args.soak.is_none() {
         output::print(curve.conclusion())?;
+        if outcome.is_err() {
+            output::print("The test ended early, so more may fit.\n")?;
+        }
     } else if outcome.is_ok() {
         output::print("\nThe invariants held after every tick.\n")?;
     }
@@ -133,9 +140,9 @@ impl Stress<'_> {
         let most = most - placed;
         let mut search = Search::starting_at(self.args.world.monsters.unwrap_or(FIRST_COUNT));
         let mut ceiling = most.min(self.memory_ceiling());
-        let mut room = u32::MAX;
+        let (mut room, start) = (u32::MAX, Instant::now());
         while let Some(count) = search.next(ceiling.min(room)) {
-            let p99 = self.probe(count, execution)?;
+            let p99 = self.run(Some(count), execution)?;
             search.learn(count, p99 / self.args.budget_ms);
             if count == 1 && p99 > self.args.budget_ms && self.curve.max_monsters == 0 {
                 bail!(
@@ -146,6 +153,9 @@ impl Stress<'_> {
             }
             ceiling = ceiling.min(self.memory_ceiling()).max(count);
             room = self.room_on_the_floor();
+            if start.elapsed() > HURRY_AFTER {
+                search.hurry();
+            }
         }
         if !search.found_the_edge() {
             let reason = match self.args.max {
@@ -161,16 +171,6 @@ impl Stress<'_> {
             );
         }
         Ok(())
-    }
-
-    /// The p99 tick of a count. One that misses the budget only by a few slow ticks runs once more,
-    /// since a moment's work by another program would otherwise cap the whole search.
-    fn probe(&mut self, count: u32, execution: &Execution) -> Result<f64> {
-        let (tick, budget) = (self.run(Some(count), execution)?, self.args.budget_ms);
-        if tick.p99 > budget && tick.p50 < budget / 2.0 {
-            return Ok(self.run(Some(count), execution)?.p99);
-        }
-        Ok(tick.p99)
     }
 
     fn run_listed(&mut self, execution: &Execution) -> Result<()> {
@@ -205,19 +205,19 @@ impl Stress<'_> {
         Ok(())
     }
 
-    /// Measures one count, and returns the times of its ticks.
-    fn run(&mut self, count: Option<u32>, execution: &Execution) -> Result<Summary> {
+    /// Measures one count, and returns the best estimate of its steady p99.
+    fn run(&mut self, count: Option<u32>, execution: &Execution) -> Result<f64> {
         let mut subject = self.set_up(count, execution)?;
         let (warmup, ticks) = (self.scenario.warmup(), self.scenario.ticks());
         let bar = progress::bar(label(&subject), u64::from(warmup + ticks));
         subject.warm_up(warmup, &bar, |_| Ok(()))?;
-        let mut recording = Recording::default();
-        subject.record_while(&mut recording, |done| {
-            bar.inc(1);
-            done < ticks as usize
-        })?;
+        // A search wants only the verdict on a count. A listed count is wanted for its figures.
+        let least_repeats = if self.args.counts.is_empty() { 1 } else { 2 };
+        let trial = Trial::new(ticks, self.args.budget_ms, self.args.repeat, least_repeats);
+        let Outcome { result, p99_ms } = trial.run(subject, &bar)?;
         drop(bar);
-        self.report(&recording, &subject)
+        self.report(result, p99_ms)?;
+        Ok(p99_ms)
     }
 
     fn soak(&mut self, count: Option<u32>, execution: &Execution, time: Duration) -> Result<()> {
@@ -240,7 +240,9 @@ impl Stress<'_> {
             });
             drop(bar);
             if recording.ticks() > 0 {
-                self.report(&recording, &subject)?;
+                let run = recording.result(&subject);
+                let p99_ms = run.tick_ms.p99;
+                self.report(run, p99_ms)?;
             }
             outcome?;
         }
@@ -269,14 +271,12 @@ impl Stress<'_> {
         Ok(subject)
     }
 
-    fn report(&mut self, recording: &Recording, subject: &Subject) -> Result<Summary> {
-        let run = recording.result(subject);
-        let tick = run.tick_ms;
-        let rows = self.curve.add(run);
+    fn report(&mut self, run: RunResult, p99_ms: f64) -> Result<()> {
+        let rows = self.curve.add(run, p99_ms);
         if !self.args.json {
             output::print(rows)?;
         }
-        Ok(tick)
+        Ok(())
     }
 
     fn placed(&self) -> u32 {
@@ -293,7 +293,9 @@ impl Stress<'_> {
     /// The most monsters that leave a quarter of the free memory alone.
     fn memory_ceiling(&self) -> u32 {
         let free = machine::available_memory().unwrap_or(u64::MAX);
-        (free as f64 * 0.75 / self.curve.bytes_a_monster()) as u32
+        // Repeats need a copy of the warm world.
+        let worlds = if self.args.soak.is_some() { 1.0 } else { 2.0 };
+        (free as f64 * 0.75 / (worlds * self.curve.bytes_a_monster())) as u32
     }
 }
 

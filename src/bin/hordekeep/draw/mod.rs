@@ -3,6 +3,7 @@
 mod bodies;
 mod camera;
 mod canvas;
+pub mod caption;
 mod effects;
 mod ground;
 mod history;

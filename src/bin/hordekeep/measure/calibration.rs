@@ -31,6 +31,15 @@ impl Calibration {
         })
     }
 
+    /// From the quicker of the two to the slower.
+    pub fn span(self, other: Self) -> Self {
+        Self {
+            p10: self.p10.min(other.p10),
+            p50: self.p50.midpoint(other.p50),
+            p90: self.p90.max(other.p90),
+        }
+    }
+
     /// A sentence that says so, if the machine's speed moved during the measurement.
     pub fn drift(&self) -> Option<String> {
         let Self { p10, p90, .. } = *self;

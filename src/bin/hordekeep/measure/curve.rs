@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use super::answer::Answer;
+use super::csv;
 use super::result::{FORMAT_VERSION, RunResult};
-use super::stats::ratio;
-use super::units::{counted, grouped, megabytes};
+use super::stats::{Steady, ratio};
+use super::units::{grouped, megabytes};
 
 /// What a monster is taken to need, its floor included, until a large enough run has shown it.
 const ASSUMED_BYTES: f64 = 1_000.0;
@@ -18,8 +20,15 @@ pub struct Curve {
     budget_ms: f64,
     /// The most monsters of any run that fitted, or 0.
     pub max_monsters: u64,
+    /// Whether any of the answers is.
+    pub unreliable: bool,
+    /// One for each number of threads.
+    pub answers: Vec<Answer>,
     /// In the order that they ran.
     pub runs: Vec<RunResult>,
+    /// The best estimate of each run's steady p99.
+    #[serde(skip)]
+    estimates: Vec<f64>,
 }
 
 impl Curve {
@@ -29,83 +38,93 @@ impl Curve {
             format_version: FORMAT_VERSION,
             budget_ms,
             max_monsters: 0,
+            unreliable: false,
+            answers: Vec::new(),
             runs: Vec::new(),
+            estimates: Vec::new(),
         }
     }
 
-    /// Adds a run, and returns its row of the table, below the heading if it is the first.
-    pub fn add(&mut self, run: RunResult) -> String {
-        let mut rows = String::new();
-        if self.runs.is_empty() {
-            rows = format!(
-                "{}: {} engine, SIMD {}, on {}\n\n  \
-                 monsters  threads  floor each     p50 ms     p99 ms    ns each     memory  fits\n",
-                run.scenario.escape_debug(),
-                run.engine,
-                run.simd,
-                run.machine.cpu
-            );
-        }
-        rows += &format!(
-            "{:>10}{:>9}{:>12.1}{:>11.3}{:>11.3}{:>11.1}{:>11}  {}\n",
-            grouped(run.monsters),
-            run.threads,
-            floor_each(&run),
-            run.tick_ms.p50,
-            run.tick_ms.p99,
-            run.ns_per_monster,
-            megabytes(run.peak_rss_bytes),
-            if self.fits(&run) { "yes" } else { "no" },
-        );
+    /// Adds a run and the best estimate of its steady p99. Returns its row of the table, below the
+    /// heading if it is the first.
+    pub fn add(&mut self, run: RunResult, p99_ms: f64) -> String {
+        let heading = self.runs.is_empty().then(|| heading(&run));
+        let rows = heading.unwrap_or_default() + &self.row(&run);
         if self.fits(&run) {
             self.max_monsters = self.max_monsters.max(run.monsters);
         }
         self.runs.push(run);
+        self.estimates.push(p99_ms);
+        let runs: Vec<_> = self
+            .runs
+            .iter()
+            .zip(self.estimates.iter().copied())
+            .collect();
+        let by_threads = runs.chunk_by(|a, b| a.0.threads == b.0.threads);
+        self.answers = by_threads
+            .map(|runs| Answer::of(runs, self.budget_ms))
+            .collect();
+        self.unreliable = self.answers.iter().any(|answer| answer.unreliable);
         rows
+    }
+
+    fn row(&self, run: &RunResult) -> String {
+        let steady = |ms: Option<f64>| ms.map_or("-".into(), |ms| format!("{ms:.3}"));
+        format!(
+            "{:>10}{:>9}{:>12.1}{:>9.3}{:>9.3}{:>9.1}{:>10}{:>9}{:>9}{:>10}  {}{}\n",
+            grouped(run.monsters),
+            run.threads,
+            floor_each(run),
+            run.tick_ms.p50,
+            run.tick_ms.p99,
+            run.ns_per_monster,
+            steady(run.steady_ms.map(|ms| ms.p50)),
+            steady(run.steady_ms.map(|ms| ms.p99)),
+            format!("{:.1}", run.timings_a_tick()),
+            megabytes(run.peak_rss_bytes),
+            if self.fits(run) { "yes" } else { "no" },
+            if run.unreliable { ", unreliable" } else { "" },
+        )
     }
 
     /// The largest count that fitted on each number of threads.
     pub fn conclusion(&self) -> String {
-        let lines = self
-            .runs
-            .chunk_by(|a, b| a.threads == b.threads)
-            .map(|runs| {
-                let fitting = runs.iter().filter(|run| self.fits(run));
-                let most = fitting.map(|run| run.monsters).max();
-                let most = most.map_or("none of these counts".into(), |most| {
-                    counted(most, "monster")
-                });
-                let threads = counted(runs[0].threads, "thread");
-                format!(
-                    "Within {} ms at p99 on {threads}: {most}.\n",
-                    self.budget_ms
-                )
-            });
-        lines.fold("\n".into(), |text, line| text + &line)
+        let answers = self.answers.iter().map(Answer::to_string);
+        answers.fold("\n".into(), |text, answer| text + &answer)
     }
 
     pub fn csv(&self) -> String {
         let header = "monsters,threads,players,floor_per_monster,first_tick,ticks,\
-                      mean_ms,p50_ms,p99_ms,max_ms,ns_per_monster,peak_rss_bytes,fits,hash\n";
-        let rows = self.runs.iter().map(|run| {
-            let tick = run.tick_ms;
-            let times = [tick.mean, tick.p50, tick.p99, tick.max].map(|ms| format!("{ms:.6}"));
-            format!(
-                "{},{},{},{:.3},{},{},{},{:.3},{},{},{}\n",
-                run.monsters,
-                run.threads,
-                run.players,
-                floor_each(run),
-                run.first_tick,
-                run.ticks,
-                times.join(","),
-                run.ns_per_monster,
-                run.peak_rss_bytes,
-                self.fits(run),
-                run.hash
-            )
-        });
+                      mean_ms,p50_ms,p99_ms,max_ms,ns_per_monster,peak_rss_bytes,fits,hash,\
+                      steady_mean_ms,steady_p50_ms,steady_p99_ms,steady_max_ms,\
+                      repeats,replayed_ticks,calibration_us,context_switches,unreliable,map_file\n";
+        let rows = self.runs.iter().map(|run| self.csv_row(run));
         rows.fold(header.into(), |text, row| text + &row)
+    }
+
+    fn csv_row(&self, run: &RunResult) -> String {
+        let times = |ms: Steady| [ms.mean, ms.p50, ms.p99, ms.max].map(|ms| format!("{ms:.6}"));
+        format!(
+            "{},{},{},{:.3},{},{},{},{:.3},{},{},{},{},{},{},{:.3},{},{},{}\n",
+            run.monsters,
+            run.threads,
+            run.players,
+            floor_each(run),
+            run.first_tick,
+            run.ticks,
+            times(run.tick_ms.into()).join(","),
+            run.ns_per_monster,
+            run.peak_rss_bytes,
+            self.fits(run),
+            run.hash,
+            run.steady_ms.map(times).unwrap_or_default().join(","),
+            run.repeats,
+            run.replayed_ticks,
+            run.calibration_us.map_or(0.0, |us| us.p50),
+            run.context_switches,
+            run.unreliable,
+            csv::text(run.map.file.as_deref().unwrap_or("")),
+        )
     }
 
     /// The memory that a monster took in the largest run so far.
@@ -121,8 +140,24 @@ impl Curve {
     }
 
     fn fits(&self, run: &RunResult) -> bool {
-        run.tick_ms.p99 <= self.budget_ms
+        run.steady_or_raw().p99 <= self.budget_ms
     }
+}
+
+fn heading(run: &RunResult) -> String {
+    format!(
+        "{}: {} engine, SIMD {}, on {}\n\n\
+         {:34}{:-^24}{:3}{:-^25}\n  \
+         monsters  threads  floor each   p50 ms   p99 ms  ns each    p50 ms   p99 ms  timings    memory  fits\n",
+        run.title(),
+        run.engine,
+        run.simd,
+        run.machine.cpu,
+        "",
+        " raw ",
+        "",
+        " steady ",
+    )
 }
 
 fn floor_each(run: &RunResult) -> f64 {

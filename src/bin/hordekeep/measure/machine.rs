@@ -1,6 +1,7 @@
 //! The computer that a figure was measured on, and its memory.
 
 use std::fs;
+use std::path::Path;
 
 use hordekeep::{Engine, Execution, Threads};
 use serde::{Deserialize, Serialize};
@@ -74,12 +75,17 @@ pub fn peak_memory() -> u64 {
             .find_map(|line| line.strip_prefix("VmHWM:"))?;
         Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
     };
-    let current = || {
+    peak().unwrap_or_else(held_memory)
+}
+
+/// The memory that this process holds now.
+pub fn held_memory() -> u64 {
+    let held = || {
         let (mut system, pid) = (System::new(), sysinfo::get_current_pid().ok()?);
         system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
         Some(system.process(pid)?.memory())
     };
-    peak().or_else(current).unwrap_or(0)
+    held().unwrap_or(0)
 }
 
 /// Starts [`peak_memory`] afresh from what the process holds now, on systems that can.
@@ -92,9 +98,6 @@ pub fn forget_peak_memory() {
 pub fn available_memory() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();
-    let limits = system.cgroup_limits();
-    let container = limits.map_or(u64::MAX, |limits| {
-        limits.total_memory.saturating_sub(limits.rss)
-    });
+    let container = super::cgroup::available_memory(Path::new("/")).unwrap_or(u64::MAX);
     Some(system.available_memory().min(container)).filter(|_| system.total_memory() > 0)
 }

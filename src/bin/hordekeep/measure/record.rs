@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 use super::calibration::{Calibration, Calibrator};
 use super::result::RunResult;
 use super::sample::{COUNTERS, PHASES, STATES, Sample, milliseconds, phase_names, state_names};
+use super::scaling::{self, Sharing};
 use super::stats::{Steady, Summary, ratio};
 pub use super::subject::Subject;
 use super::worst::worst_ticks;
@@ -77,6 +78,10 @@ pub struct Recording {
     /// Empty until a tick has been timed twice.
     steady: Vec<Times>,
     work: Vec<Work>,
+    /// Summed over the raw ticks.
+    sharing: [Sharing; PHASES],
+    /// Ticks that were timed again outside the whole repeats.
+    replayed: u64,
     /// The time of every sample, and the context switches in it.
     timed: Duration,
     context_switches: u64,
@@ -102,21 +107,29 @@ impl Recording {
         }
         if (sample.tick - self.first_tick) as usize == self.ticks() {
             self.work.push(Work::of(sample));
-            self.watch_the_machine(sample);
         } else {
-            self.retime(sample);
+            self.lower(sample);
         }
+        for (sum, phase) in self.sharing.iter_mut().zip(&sample.sharing) {
+            sum.add(phase, 1.0);
+        }
+        self.watch_the_machine(sample);
         self.raw.push(Times::of(sample));
     }
 
     /// Lets another timing of any recorded tick lower its steady time. The raw series is left alone.
     pub fn retime(&mut self, sample: &Sample) {
+        self.replayed += 1;
+        self.lower(sample);
+        self.watch_the_machine(sample);
+    }
+
+    fn lower(&mut self, sample: &Sample) {
         if self.steady.is_empty() {
             self.steady = self.raw.clone();
         }
         let steady = &mut self.steady[(sample.tick - self.first_tick) as usize];
         *steady = steady.least(Times::of(sample));
-        self.watch_the_machine(sample);
     }
 
     fn watch_the_machine(&mut self, sample: &Sample) {
@@ -158,6 +171,12 @@ impl Recording {
         &self.work
     }
 
+    /// The ticks whose steady time is over this.
+    pub fn ticks_over(&self, budget_ms: f64) -> u32 {
+        let is_over = |tick: &&Times| f64::from(tick.total) > budget_ms;
+        self.steady().iter().filter(is_over).count() as u32
+    }
+
     /// The result, given the subject as a complete repeat left it.
     pub fn result(&self, subject: &Subject) -> RunResult {
         self.sum_up(subject.describe())
@@ -169,6 +188,8 @@ impl Recording {
         let steady = |time: &dyn Fn(&Times) -> f32| Steady::from(summary(self.steady(), 1, time));
         let (tick_ms, is_repeated) = (raw(&|tick| tick.total), !self.steady.is_empty());
         let steady_phases = (0..PHASES).filter(|_| is_repeated);
+        let outside_ms = raw(&|tick| tick.outside);
+        let parallelism = scaling::means(&self.sharing, self.raw.len());
         RunResult {
             ticks: self.ticks() as u32,
             first_tick: world.first_tick - self.ticks() as u32,
@@ -179,7 +200,10 @@ impl Recording {
                 phase_names(),
                 (0..PHASES).map(|index| raw(&|tick| tick.phases[index])),
             ),
-            outside_ms: raw(&|tick| tick.outside),
+            outside_ms,
+            projection: scaling::project(&parallelism, outside_ms.mean),
+            parallelism,
+            replayed_ticks: self.replayed,
             steady_ms: is_repeated.then(|| steady(&|tick| tick.total)),
             steady_phases: named(
                 phase_names(),

@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::FRAME_MS;
 use super::result::RunResult;
-use super::stats::{Summary, ratio};
-use super::units::{counted, decimals_for, grouped, megabytes};
+use super::sample::OUTSIDE;
+use super::stats::{Steady, Summary, ratio};
+use super::units::{counted, decimals_for, grouped, mean_count, megabytes};
+use super::{FRAME_MS, diagnosis};
 
 pub struct Report<'a>(pub &'a RunResult);
 
@@ -15,6 +16,7 @@ impl Display for Report<'_> {
         if self.0.ticks > 0 {
             self.timings(f)?;
             self.work(f)?;
+            self.machine(f)?;
         }
         writeln!(
             f,
@@ -23,6 +25,9 @@ impl Display for Report<'_> {
         )?;
         writeln!(f, "hash      {}", self.0.hash)?;
         if self.0.ticks > 0 {
+            diagnosis::threads(self.0, f)?;
+            diagnosis::kinds(self.0, f)?;
+            diagnosis::worst_ticks(self.0, f)?;
             self.verdict(f)?;
         }
         Ok(())
@@ -39,7 +44,7 @@ impl Report<'_> {
         writeln!(
             f,
             "{}: {monsters}, {players}, seed {}",
-            run.scenario.escape_debug(),
+            run.title(),
             run.seed
         )?;
         let (floor, waypoints) = (
@@ -75,25 +80,49 @@ impl Report<'_> {
     }
 
     fn timings(&self, f: &mut Formatter) -> fmt::Result {
-        let tick = self.0.tick_ms;
-        let decimals = decimals_for(tick.mean);
-        let row = |f: &mut Formatter, name: &str, times: &Summary| {
-            write!(f, "{name:<10}")?;
-            for time in [times.mean, times.p50, times.p99, times.max] {
-                write!(f, "{time:>10.decimals$}")?;
-            }
-            writeln!(f, "{:>7.0}%", 100.0 * ratio(times.mean, tick.mean))
+        let run = self.0;
+        let decimals = decimals_for(run.tick_ms.mean);
+        let row = |f: &mut Formatter, name: &str, raw: &Summary, steady: Option<&Steady>| {
+            let cells = |ms: &Steady| {
+                let cells =
+                    [ms.mean, ms.p50, ms.p99, ms.max].map(|ms| format!("{ms:>9.decimals$}"));
+                cells.concat()
+            };
+            let share = 100.0 * ratio(raw.mean, run.tick_ms.mean);
+            let steady = steady.map(cells).unwrap_or_default();
+            writeln!(
+                f,
+                "{name:<10}{}{share:>6.0}%{steady}",
+                cells(&(*raw).into())
+            )
         };
+        let columns = ["mean", "p50", "p99", "max"]
+            .map(|name| format!("{name:>9}"))
+            .concat();
+        if run.steady_ms.is_some() {
+            let titles = (
+                " raw: with the machine's noise ",
+                " steady: each tick's least ",
+            );
+            writeln!(f, "{:13}{:-^40}{:3}{:-^33}", "", titles.0, "", titles.1)?;
+        }
+        let steady_columns = run.steady_ms.map_or("", |_| &columns);
+        writeln!(f, "{:<10}{columns}{:>7}{steady_columns}", "ms", "share")?;
+        row(f, "tick", &run.tick_ms, run.steady_ms.as_ref())?;
+        for (name, raw) in &run.phases {
+            row(f, &format!("  {name}"), raw, run.steady_phases.get(name))?;
+        }
+        row(f, &format!("  {OUTSIDE}"), &run.outside_ms, None)?;
+        writeln!(f)
+    }
+
+    fn machine(&self, f: &mut Formatter) -> fmt::Result {
+        let loop_us = self.0.calibration_us.map_or(0.0, |us| us.p50);
+        let switches = grouped(self.0.context_switches);
         writeln!(
             f,
-            "{:<10}{:>10}{:>10}{:>10}{:>10}{:>8}",
-            "ms", "mean", "p50", "p99", "max", "share"
-        )?;
-        row(f, "tick", &tick)?;
-        for (name, times) in &self.0.phases {
-            row(f, &format!("  {name}"), times)?;
-        }
-        writeln!(f)
+            "machine   calibration loop {loop_us:.1} µs; forced context switches: {switches}"
+        )
     }
 
     fn work(&self, f: &mut Formatter) -> fmt::Result {
@@ -104,14 +133,8 @@ impl Report<'_> {
             "states",
             states.map(|(name, share)| format!("{name} {:.1}%", 100.0 * share)),
         )?;
-        let counters = run.per_tick.iter().map(|(name, count)| {
-            let count = if *count < 100.0 {
-                format!("{count:.1}")
-            } else {
-                grouped(count.round() as u64)
-            };
-            format!("{count} {}", name.replace('_', " "))
-        });
+        let counters = (run.per_tick.iter())
+            .map(|(name, count)| format!("{} {}", mean_count(*count), name.replace('_', " ")));
         list(f, "a tick", counters)?;
         let (wait, waiting) = (run.path_wait_ticks, 100.0 * run.waiting_for_path);
         let median = counted(wait.p50, "tick");
@@ -123,27 +146,53 @@ impl Report<'_> {
     }
 
     fn verdict(&self, f: &mut Formatter) -> fmt::Result {
-        let p99 = self.0.steady_or_raw().p99;
-        let verdict = if p99 <= FRAME_MS {
+        let run = self.0;
+        let (p99, budget) = (run.steady_or_raw().p99, run.budget_ms.unwrap_or(FRAME_MS));
+        let verdict = if p99 <= budget {
             "Fits"
         } else {
             "Does not fit"
         };
-        write!(
-            f,
-            "\n{verdict} 60 Hz: p99 is {p99:.0$} of {FRAME_MS} ms",
-            decimals_for(p99) - 1
-        )?;
-        if self.0.monsters > 0 {
+        let aim = if budget == FRAME_MS {
+            "60 Hz"
+        } else {
+            "the budget"
+        };
+        let decimals = decimals_for(p99) - 1;
+        let figure = match run.steady_ms {
+            Some(_) => format!(
+                "steady p99 is {p99:.decimals$} (raw {:.decimals$})",
+                run.tick_ms.p99
+            ),
+            None => format!("p99 is {p99:.decimals$}"),
+        };
+        write!(f, "\n{verdict} {aim}: {figure} of {budget} ms")?;
+        if run.monsters > 0 {
             write!(
                 f,
                 ", and a monster costs {:.1} ns a tick",
-                self.0.ns_per_monster
+                run.ns_per_monster
             )?;
         }
         writeln!(f, ".")?;
-        let drift = self.0.calibration_us.and_then(|loop_us| loop_us.drift());
-        drift.map_or(Ok(()), |drift| writeln!(f, "{drift}"))
+        if let Some(over) = run.ticks_over_budget.filter(|over| *over > 0) {
+            writeln!(
+                f,
+                "Over budget: {} of {}.",
+                grouped(over),
+                counted(run.ticks, "tick")
+            )?;
+        }
+        if let Some(drift) = run.calibration_us.and_then(|loop_us| loop_us.drift()) {
+            writeln!(f, "{drift}")?;
+        }
+        if run.unreliable {
+            writeln!(
+                f,
+                "These times are unreliable: other programs kept taking the CPU."
+            )?;
+        }
+        Ok(())
     }
 }
 

@@ -9,8 +9,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
+use super::kinds::WorkByKind;
 use super::machine::Machine;
-use super::stats::{Steady, Summary};
+use super::scaling::{Projection, Sharing};
+use super::stats::{Steady, Summary, ratio};
+use super::units::printable;
 use super::worst::WorstTick;
 use crate::limits;
 
@@ -64,6 +67,18 @@ pub struct RunResult {
     pub context_switches: u64,
     #[serde(default)]
     pub unreliable: bool,
+    #[serde(default)]
+    pub replayed_ticks: u64,
+    #[serde(default)]
+    pub parallelism: IndexMap<String, Sharing>,
+    #[serde(default)]
+    pub projection: Vec<Projection>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_kind: Option<WorkByKind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget_ms: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticks_over_budget: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -120,6 +135,20 @@ impl Build {
 }
 
 impl RunResult {
+    /// The scenario and its map file, if it has one, fit for a terminal.
+    pub fn title(&self) -> String {
+        let title = match &self.map.file {
+            Some(file) => format!("{} on {file}", self.scenario),
+            None => self.scenario.clone(),
+        };
+        printable(&title)
+    }
+
+    /// How often a tick was timed, on average.
+    pub fn timings_a_tick(&self) -> f64 {
+        f64::from(self.repeats) + ratio(self.replayed_ticks as f64, self.ticks.into())
+    }
+
     /// The steady figures of the tick or, where there were no repeats, the raw ones.
     pub fn steady_or_raw(&self) -> Steady {
         self.steady_ms.unwrap_or(self.tick_ms.into())

@@ -7,6 +7,7 @@ use anyhow::Result;
 use hordekeep::internals::inspect;
 use hordekeep::{Counters, Phase, Simulation, State};
 
+use super::scaling::Sharing;
 use super::{csv, machine};
 
 /// The scenario's own phase, which comes before the engine's: bots, scripts, doors and churn.
@@ -66,6 +67,7 @@ pub struct Sample {
     /// The wall time of the whole step.
     pub total: Duration,
     pub phases: [Duration; PHASES],
+    pub sharing: [Sharing; PHASES],
     pub counters: [u64; COUNTERS.len()],
     /// The monsters in each state.
     pub states: [usize; STATES],
@@ -87,6 +89,7 @@ impl Sample {
             tick: world.tick(),
             total,
             phases: phase_times(simulation),
+            sharing: Sharing::of_phases(simulation),
             counters: counts(counters),
             states: inspect::state_counts(world),
             waiting_for_path: world.waiting_for_route(),

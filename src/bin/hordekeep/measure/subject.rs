@@ -99,6 +99,20 @@ impl Subject {
         outcome.map_err(|error| Failed(format!("the check after tick {}: {error}", world.tick())))
     }
 
+    /// Fails unless this repeat has ended in the state that the first did.
+    pub fn require_hash(&self, first: &str, repeat: u32) -> Result<(), Failed> {
+        if self.hash() != first {
+            return Err(Failed(format!(
+                "repeat {repeat} ended in another state than the first"
+            )));
+        }
+        Ok(())
+    }
+
+    fn hash(&self) -> String {
+        format!("{:016x}", self.simulation.world().hash())
+    }
+
     /// What a result says of the world as it is now. [`Recording::sum_up`] adds the timings.
     pub fn describe(&self) -> RunResult {
         let (world, origin) = (self.simulation.world(), origin(&self.simulation));
@@ -127,7 +141,7 @@ impl Subject {
             path_wait_ticks: Wait::of(inspect::route_waits(world)),
             waiting_for_path: ratio(world.waiting_for_route() as f64, monsters as f64),
             peak_rss_bytes: machine::peak_memory(),
-            hash: format!("{:016x}", world.hash()),
+            hash: self.hash(),
             machine: Machine::this(),
             build: Build::this(),
             workload: origin.workload.clone(),

@@ -24,3 +24,27 @@ pub fn megabytes(bytes: u64) -> String {
 pub fn decimals_for(number: f64) -> usize {
     (3.0 - number.log10().floor()).clamp(1.0, 5.0) as usize
 }
+
+/// Down to three significant digits.
+pub fn round_count(count: u32) -> u32 {
+    let unit = 10u32.pow(count.max(1).ilog10().saturating_sub(2));
+    count / unit * unit
+}
+
+/// A mean count: `27.3`, `68,124`.
+pub fn mean_count(count: f64) -> String {
+    if count < 100.0 {
+        format!("{count:.1}")
+    } else {
+        grouped(count.round() as u64)
+    }
+}
+
+/// A user's text with its control characters escaped, so that it cannot drive a terminal.
+pub fn printable(text: &str) -> String {
+    let escape = |letter: char| match letter.is_control() {
+        true => letter.escape_debug().to_string(),
+        false => letter.into(),
+    };
+    text.chars().map(escape).collect()
+}

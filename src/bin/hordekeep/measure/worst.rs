@@ -10,8 +10,9 @@ use super::stats::median;
 const WORST_TICKS: usize = 5;
 /// A counter of the slow phase stands out from this multiple of its median.
 const OWN_RISE: f64 = 1.1;
-/// Any other counter does from this one.
+/// Any other counter does from this one, if it has risen by more than small counts do by chance.
 const OTHER_RISE: f64 = 2.0;
+const OTHER_EXCESS: f64 = 20.0;
 /// The phase whose work each of [`COUNTERS`] counts.
 const COUNTED_PHASES: [&str; COUNTERS.len()] =
     ["sight", "smell", "steer", "smell", "plan", "decide"];
@@ -85,8 +86,11 @@ fn odd_counter(phase: &str, counts: &[u32], usual: &[f64]) -> Option<Outlier> {
     let risen = (0..COUNTERS.len()).filter_map(|index| {
         let counter = Outlier::new(COUNTERS[index], counts[index] as f32, usual[index]);
         let is_own = COUNTED_PHASES[index] == phase;
-        let least = if is_own { OWN_RISE } else { OTHER_RISE };
-        (counter.rise() >= least).then_some((is_own, counter))
+        let stands_out = match is_own {
+            true => counter.rise() >= OWN_RISE,
+            false => counter.rise() >= OTHER_RISE && counter.excess() >= OTHER_EXCESS,
+        };
+        stands_out.then_some((is_own, counter))
     });
     let most = risen.max_by(|a, b| a.0.cmp(&b.0).then(a.1.rise().total_cmp(&b.1.rise())));
     most.map(|(_, counter)| counter)

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use glam::{UVec2, Vec2};
 use hordekeep::internals::{free_place, reinforce};
-use hordekeep::{MonsterId, PlayerId, Simulation, World};
+use hordekeep::{MonsterId, PlayerId, Scenario, Simulation, World};
 
 use super::hud;
 use super::pace::Pace;
 use super::walk::walk;
+use crate::draw::caption::map_file_lines;
 use crate::draw::{Camera, History, Scene, Style, StyleArgs, figures, map_size};
 
 /// Pixels a tile.
@@ -29,6 +30,8 @@ const REMARK_LIFE: Duration = Duration::from_secs(4);
 
 pub struct Game {
     pub name: String,
+    /// The rows that name the map's file.
+    pub map_file: Vec<String>,
     simulation: Simulation,
     player: PlayerId,
     history: History,
@@ -51,7 +54,7 @@ pub struct Game {
 impl Game {
     /// The user takes over the scenario's first player, or joins as a new one.
     pub fn new(
-        name: &str,
+        scenario: &Scenario,
         mut simulation: Simulation,
         style: &StyleArgs,
         window: UVec2,
@@ -60,7 +63,8 @@ impl Game {
         let world = simulation.world_mut();
         let player = taken.map_or_else(|| world.add_player(free_place(world)?), Ok)?;
         let mut game = Self {
-            name: name.into(),
+            name: scenario.name().into(),
+            map_file: map_file_lines(scenario),
             player,
             history: History::new(TRACK_SECONDS, MOST_TRACK_POINTS),
             camera: Camera {

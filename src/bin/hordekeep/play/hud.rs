@@ -113,12 +113,14 @@ fn costs(game: &Game) -> Vec<Row> {
     let (ticks, frames) = game.pace.rates();
     let cost =
         |name: String, phases| Row::text(name).with(format!("{:.3} ms", game.pace.cost(phases)));
-    let mut rows = vec![
-        Row::text(&game.name).with(format!("tick {}", grouped(game.world().tick()))),
+    let mut rows =
+        vec![Row::text(&game.name).with(format!("tick {}", grouped(game.world().tick())))];
+    rows.extend(game.map_file.iter().map(Row::text));
+    rows.extend([
         Row::text("ticks a second").with(format!("{ticks:.0}")),
         Row::text("frames a second").with(format!("{frames:.0}")),
         cost("a tick costs".into(), Phase::ALL),
-    ];
+    ]);
     rows.extend(
         Phase::ALL
             .chunks(1)

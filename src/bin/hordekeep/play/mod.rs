@@ -52,7 +52,7 @@ pub fn main(args: &Args) -> Result<()> {
         interrupt::check()?;
         simulation.step()?;
     }
-    let mut game = Game::new(scenario.name(), simulation, &args.style, args.size)?;
+    let mut game = Game::new(&scenario, simulation, &args.style, args.size)?;
     game.is_paused = args.paused;
     game.last_tick = ticks.map_or(u32::MAX, |ticks| game.world().tick() + ticks);
     show(&mut game, open(args.size)?)

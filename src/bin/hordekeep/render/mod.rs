@@ -13,6 +13,7 @@ use indicatif::ProgressBar;
 use self::film::Film;
 use self::framing::{Framing, FramingArgs};
 use crate::args::{self, ExecArgs, WorldArgs};
+use crate::draw::caption::map_file_lines;
 use crate::draw::panel::{self, Row};
 use crate::draw::{Canvas, History, LEGEND_WIDTH, Scene, Style, StyleArgs, palette};
 use crate::interrupt;
@@ -98,6 +99,8 @@ pub fn main(args: &Args) -> Result<()> {
 /// A simulation with a camera on it.
 struct Shoot {
     name: String,
+    /// The rows that name the map's file.
+    map_file: Vec<String>,
     simulation: Simulation,
     framing: Framing,
     style: Style,
@@ -127,6 +130,7 @@ impl Shoot {
         let usual_tracks = if format == Format::Png { 10.0 } else { 2.0 };
         Ok(Self {
             name: scenario.name().into(),
+            map_file: map_file_lines(scenario),
             framing,
             style: Style::new(&args.style, world),
             history: History::new(
@@ -202,10 +206,9 @@ impl Shoot {
 
     fn legend(&self) -> Vec<Row> {
         let tick = grouped(self.simulation.world().tick());
-        let mut rows = vec![
-            Row::text(&self.name).with(format!("tick {tick}")),
-            Row::default(),
-        ];
+        let mut rows = vec![Row::text(&self.name).with(format!("tick {tick}"))];
+        rows.extend(self.map_file.iter().map(Row::text));
+        rows.push(Row::default());
         rows.extend(self.scene().legend());
         rows
     }
