@@ -14,7 +14,7 @@ use hordekeep::{Engine, Execution, Scenario, Simulation, Threads};
 use crate::{limits, output};
 
 /// What is simulated.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "What is simulated")]
 pub struct WorldArgs {
     /// A built-in scenario's name, or a .toml file [default: horde; demo for pictures]
@@ -46,7 +46,7 @@ pub struct WorldArgs {
 }
 
 /// What a level file leaves open.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 pub struct LevelChoices {
     /// The layer of a Tiled or LDtk file that holds the walls
     #[arg(long, value_name = "LAYER")]
@@ -82,24 +82,55 @@ impl WorldArgs {
         scenario: &Scenario,
         outputs: &[(&str, Option<&Path>)],
     ) -> Result<()> {
-        let is_file = |name: &&Path| Scenario::built_in(&name.to_string_lossy()).is_err();
         let inputs = [
-            ("scenario", self.scenario.as_deref().filter(is_file)),
+            ("scenario", self.scenario_file()),
             ("map", map_file(scenario)),
         ];
         output::refuse_clashes(&inputs, outputs)
+    }
+
+    /// The file that was named in place of a built-in scenario.
+    pub fn scenario_file(&self) -> Option<&Path> {
+        let is_file = |name: &&Path| Scenario::built_in(&name.to_string_lossy()).is_err();
+        self.scenario.as_deref().filter(is_file)
+    }
+
+    /// These options with those of `other`, which win where both choose the same thing.
+    pub fn overridden_by(&self, other: &Self) -> Self {
+        let is_open = |key: &str| {
+            other
+                .settings()
+                .all(|(own, _)| subject(own) != subject(key))
+        };
+        let kept = self.settings().filter(|(key, _)| is_open(key));
+        let settings = kept.chain(other.settings());
+        Self {
+            scenario: self.scenario.clone(),
+            set: settings.map(|(key, value)| (key.into(), value)).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The arguments that give another process these options.
+    pub fn words(&self) -> Result<Vec<String>> {
+        let settings = self.settings();
+        let mut words: Vec<_> =
+            (settings.map(|(key, value)| format!("--set={key}={value}"))).collect();
+        if let Some(path) = &self.scenario {
+            let name = path.to_str();
+            let name =
+                name.with_context(|| format!("{}: the name must be UTF-8", path.display()))?;
+            words.extend(["--".into(), name.into()]);
+        }
+        Ok(words)
     }
 
     /// Of two options that choose the same thing, one could not take effect.
     fn refuse_conflicts(&self) -> Result<()> {
         let mut chosen = BTreeMap::new();
         for (key, value) in self.settings() {
-            let subject = match key {
-                "map.rows" | "map.file" | "map.floor_tiles" => "the map",
-                key => key,
-            };
             let setting = format!("{key} = {value}");
-            if let Some(earlier) = chosen.insert(subject, setting.clone()) {
+            if let Some(earlier) = chosen.insert(subject(key), setting.clone()) {
                 ensure!(
                     earlier == setting,
                     "the command line gives both {earlier} and {setting}; keep one of the two"
@@ -166,6 +197,14 @@ impl WorldArgs {
     }
 }
 
+/// What a scenario key chooses. Several choose the map.
+fn subject(key: &str) -> &str {
+    match key {
+        "map.rows" | "map.file" | "map.floor_tiles" => "the map",
+        key => key,
+    }
+}
+
 /// Sets a scenario up, and passes on what there was to say about it.
 pub fn set_up(scenario: &Scenario, execution: &ExecArgs) -> Result<Simulation> {
     let simulation = Simulation::new(scenario, execution.execution()?)?;
@@ -194,12 +233,12 @@ fn open_scenario(name: &Path) -> Result<Scenario> {
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = EXECUTION)]
 pub struct EngineArgs {
-    /// Whether the kernels use the CPU's vector instructions
-    #[arg(long, value_enum, default_value_t)]
-    simd: Simd,
-    /// The tuned engine, or the plain one that checks it
-    #[arg(long, value_enum, default_value_t)]
-    engine: EngineName,
+    /// The vector instructions that the kernels use [default: auto]
+    #[arg(long, value_enum)]
+    simd: Option<Simd>,
+    /// The tuned engine, or the plain one that checks it [default: fast]
+    #[arg(long, value_enum)]
+    engine: Option<EngineName>,
 }
 
 /// How it is executed.
@@ -233,13 +272,35 @@ impl ExecArgs {
     pub fn execution(&self) -> Result<Execution> {
         self.engine.on_threads(self.threads)
     }
+
+    /// These options with those of `other`, which win where both choose the same thing.
+    pub fn overridden_by(&self, other: &Self) -> Self {
+        Self {
+            threads: other.threads.or(self.threads),
+            engine: EngineArgs {
+                simd: other.engine.simd.or(self.engine.simd),
+                engine: other.engine.engine.or(self.engine.engine),
+            },
+        }
+    }
+
+    /// The arguments that give another process these options.
+    pub fn words(&self) -> Vec<String> {
+        let options = [
+            ("threads", self.threads.map(|threads| threads.to_string())),
+            ("simd", self.engine.simd.map(value_name)),
+            ("engine", self.engine.engine.map(value_name)),
+        ];
+        let word = |(option, value): (_, Option<_>)| Some(format!("--{option}={}", value?));
+        options.into_iter().filter_map(word).collect()
+    }
 }
 
 impl EngineArgs {
     pub fn on_threads(&self, threads: Option<u32>) -> Result<Execution> {
         let mut execution = Execution::default();
-        execution.simd = self.simd == Simd::Auto;
-        execution.engine = match self.engine {
+        execution.simd = self.simd.unwrap_or_default() == Simd::Auto;
+        execution.engine = match self.engine.unwrap_or_default() {
             EngineName::Fast => Engine::Fast,
             EngineName::Reference => Engine::Reference,
         };
@@ -256,6 +317,11 @@ impl EngineArgs {
         };
         Ok(execution)
     }
+}
+
+fn value_name(value: impl ValueEnum) -> String {
+    let value = value.to_possible_value().expect("no value is skipped");
+    value.get_name().into()
 }
 
 pub fn thread_count() -> impl Fn(&str) -> Result<u32, String> + Clone {
@@ -291,6 +357,11 @@ pub fn number(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
 pub fn budget(text: &str) -> Result<f64, &'static str> {
     let budget = number(f64::MIN_POSITIVE..=f64::MAX)(text);
     budget.map_err(|_| "must be a number of milliseconds above 0")
+}
+
+/// A parser of percentages, with or without their sign.
+pub fn percent(text: &str) -> Result<f64, String> {
+    number(0.0..=1e6)(text.trim_end_matches('%'))
 }
 
 /// A parser of sizes in pixels, such as `800x600`.

@@ -14,3 +14,7 @@ pub const THREADS: u32 = 1_024;
 pub const PICTURE_SIDE: u32 = 16_384;
 /// Pixels in a picture's view.
 pub const PICTURE_PIXELS: u64 = 100_000_000;
+/// Seconds that `versus` may be given.
+pub const VERSUS_SECONDS: f64 = 86_400.0;
+/// Ticks that `versus` times on each side, over all its rounds.
+pub const VERSUS_TICKS: u32 = 500_000;

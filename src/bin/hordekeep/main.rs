@@ -20,6 +20,7 @@ mod run;
 mod scenario;
 mod stress;
 mod trace;
+mod versus;
 
 use std::fmt;
 use std::process::ExitCode;
@@ -44,6 +45,10 @@ enum Command {
     Profile(profile::Args),
     /// Compare two results of `run --json`, and fail on a slowdown
     Compare(compare::Args),
+    /// Time two builds or settings in turns, and fail if the second is slower
+    Versus(versus::Args),
+    #[command(name = versus::protocol::SUBCOMMAND, hide = true)]
+    VersusSide,
     /// List the built-in scenarios, or print one as a file to start from
     Scenario(scenario::Args),
     /// Print a scenario's map, and with --json its waypoint graph
@@ -77,6 +82,8 @@ fn main() -> ExitCode {
         #[cfg(unix)]
         Command::Profile(args) => profile::main(&args),
         Command::Compare(args) => compare::main(&args),
+        Command::Versus(args) => versus::main(&args),
+        Command::VersusSide => versus::serve::main(),
         Command::Scenario(args) => scenario::main(&args),
         Command::Map(args) => map::main(&args),
         Command::Rays(args) => rays::main(&args),

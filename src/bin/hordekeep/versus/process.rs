@@ -1,0 +1,207 @@
+//! A side's process as `versus` sees it. It may die, hang, or not be hordekeep at all.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use serde::de::DeserializeOwned;
+
+use super::contender::Contender;
+use super::protocol::{self, Greeting, Request, SUBCOMMAND, Saved, VERSION};
+use crate::{interrupt, limits, output};
+
+/// A side greets before it does any work, and a longer silence later is worth a word.
+const PROMPTLY: Duration = Duration::from_secs(10);
+/// How often a wait looks for Ctrl-C.
+const POLL: Duration = Duration::from_millis(50);
+/// How long a side that has closed its output gets to finish its last words.
+const GRACE: Duration = Duration::from_secs(1);
+const LINE_BYTES: u64 = 1 << 20;
+const COMPLAINT_BYTES: u64 = 4_096;
+
+pub type Snapshot = Arc<Vec<u8>>;
+
+/// A line, and the bytes that it announced.
+type Answer = (Vec<u8>, Vec<u8>);
+
+/// Dropping it ends the process.
+pub struct Process<'a> {
+    contender: &'a Contender,
+    child: Child,
+    requests: Sender<(Request, Snapshot)>,
+    answers: Receiver<Answer>,
+    complaint: Receiver<String>,
+    timeout: Duration,
+}
+
+impl<'a> Process<'a> {
+    /// Starts a side, and waits for its greeting.
+    pub fn start(contender: &'a Contender, timeout: Duration) -> Result<Self> {
+        let Contender { name, program, .. } = contender;
+        let label = || format!("side {name}: {}", program.display());
+        contender.refuse_rebuilt()?;
+        let mut child = Command::new(program)
+            .arg(SUBCOMMAND)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(|error| {
+                let advice =
+                    "a side is options, led by the path of a build of hordekeep if need be";
+                anyhow!("{} cannot be started ({error}); {advice}", label())
+            })?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
+            unreachable!("all three were piped");
+        };
+        // Pipes have no timeouts, so threads wait on them.
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, answers) = mpsc::channel();
+        let (complain, complaint) = mpsc::channel();
+        thread::spawn(move || relay(&inbox, stdin, stdout, &outbox));
+        thread::spawn(move || complain.send(first_words(stderr)));
+        let mut process = Self {
+            contender,
+            child,
+            requests,
+            answers,
+            complaint,
+            timeout,
+        };
+        process.expect_greeting(&label())?;
+        Ok(process)
+    }
+
+    fn expect_greeting(&mut self, label: &str) -> Result<()> {
+        let stranger = |sign: &str| anyhow!("{label} is not a build of hordekeep: {sign}");
+        let line = match self.wait(self.timeout.min(PROMPTLY))? {
+            Ok((line, _)) => line,
+            Err(RecvTimeoutError::Timeout) => return Err(stranger("it does not answer")),
+            Err(RecvTimeoutError::Disconnected) => {
+                let words = self.last_words()?;
+                ensure!(
+                    !words.contains("unrecognized subcommand"),
+                    "{label} is too old to take turns, as it has no `versus`, or is not hordekeep; \
+                     for an old build, save `run --repeat 5 --json` from each side, and use `compare`"
+                );
+                return Err(stranger(&words));
+            }
+        };
+        let greeting: Greeting =
+            serde_json::from_slice(&line).map_err(|_| stranger("it prints something else"))?;
+        ensure!(
+            greeting.hordekeep_protocols.contains(&VERSION),
+            "{label} is too new for this build to drive; run `versus` from that one"
+        );
+        Ok(())
+    }
+
+    /// Sends a request without waiting, so that both sides can work at once.
+    pub fn send(&self, request: Request, snapshot: Snapshot) {
+        // If the side has gone, the wait for its answer says so.
+        let _ = self.requests.send((request, snapshot));
+    }
+
+    /// The answer to the last request, and the bytes that it announced.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<(T, Vec<u8>)> {
+        let (name, seconds) = (self.contender.name, self.timeout.as_secs_f64());
+        let mut answer = self.wait(self.timeout.min(PROMPTLY))?;
+        if answer == Err(RecvTimeoutError::Timeout) && self.timeout > PROMPTLY {
+            let note = format!("side {name} is slow to answer; waiting for up to {seconds} s");
+            output::tell("note", note);
+            answer = self.wait(self.timeout - PROMPTLY)?;
+        }
+        match answer {
+            Ok((line, bytes)) => {
+                let answer = serde_json::from_slice(&line);
+                Ok((answer.with_context(|| self.garbled())?, bytes))
+            }
+            Err(RecvTimeoutError::Timeout) => bail!(
+                "side {name} has not answered for {seconds} s; if it is only slow, raise --timeout"
+            ),
+            Err(RecvTimeoutError::Disconnected) => bail!("side {name}: {}", self.last_words()?),
+        }
+    }
+
+    pub fn garbled(&self) -> Error {
+        anyhow!(
+            "side {} gave an answer that makes no sense",
+            self.contender.name
+        )
+    }
+
+    fn wait(&self, time: Duration) -> Result<Result<Answer, RecvTimeoutError>> {
+        let start = Instant::now();
+        loop {
+            interrupt::check()?;
+            match self.answers.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) if start.elapsed() < time => {}
+                answer => return Ok(answer),
+            }
+        }
+    }
+
+    /// Why a side has stopped answering.
+    fn last_words(&mut self) -> Result<String> {
+        let words = self.complaint.recv_timeout(GRACE).unwrap_or_default();
+        // A terminal's Ctrl-C reaches the sides too, and may end them before it is noticed here.
+        thread::sleep(POLL);
+        interrupt::check()?;
+        let words = words.trim();
+        Ok(
+            match (words.strip_prefix("error: "), self.child.try_wait()?) {
+                (Some(error), _) => error.into(),
+                (None, Some(status)) => format!("it ended ({status})\n{words}").trim().into(),
+                (None, None) => "it closed its output".into(),
+            },
+        )
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Passes on the greeting, and then each request and its answer, until either end has gone.
+fn relay(
+    requests: &Receiver<(Request, Snapshot)>,
+    mut stdin: ChildStdin,
+    stdout: ChildStdout,
+    answers: &Sender<Answer>,
+) -> Option<()> {
+    let mut stdout = BufReader::new(stdout);
+    answers.send((read_line(&mut stdout)?, Vec::new())).ok()?;
+    for (request, snapshot) in requests {
+        protocol::send(&mut stdin, &request, &snapshot).ok()?;
+        let (line, mut bytes) = (read_line(&mut stdout)?, Vec::new());
+        if let (Request::Save, Ok(saved)) = (request, serde_json::from_slice::<Saved>(&line)) {
+            let mut announced = (&mut stdout).take(saved.bytes.min(limits::SNAPSHOT_BYTES));
+            let read = announced.read_to_end(&mut bytes).ok()?;
+            (read as u64 == saved.bytes).then_some(())?;
+        }
+        answers.send((line, bytes)).ok()?;
+    }
+    None
+}
+
+fn read_line(input: &mut impl BufRead) -> Option<Vec<u8>> {
+    let mut line = Vec::new();
+    input.take(LINE_BYTES).read_until(b'\n', &mut line).ok()?;
+    Some(line).filter(|line| !line.is_empty())
+}
+
+/// Reads to the end, so that the writer never blocks.
+fn first_words(mut input: impl Read) -> String {
+    let mut words = Vec::new();
+    let _ = (&mut input).take(COMPLAINT_BYTES).read_to_end(&mut words);
+    let _ = io::copy(&mut input, &mut io::sink());
+    String::from_utf8_lossy(&words).into()
+}
