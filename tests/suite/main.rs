@@ -8,6 +8,7 @@ mod cli_measure;
 #[cfg(unix)]
 mod cli_process;
 mod cli_steady;
+mod cli_sweep;
 mod cli_versus;
 mod counters;
 mod engines;

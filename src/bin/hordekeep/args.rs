@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use glam::UVec2;
 use hordekeep::internals::{map_file, parse_count};
-use hordekeep::{Engine, Execution, Scenario, Simulation, Threads};
+use hordekeep::{Engine, Execution, InstructionSet, Scenario, Simulation, Threads};
 
 use crate::{limits, output};
 
@@ -111,6 +111,13 @@ impl WorldArgs {
         }
     }
 
+    /// These options, with more of `--set`.
+    pub fn with(&self, settings: &[(String, String)]) -> Self {
+        let mut more = self.clone();
+        more.set.extend_from_slice(settings);
+        more
+    }
+
     /// The arguments that give another process these options.
     pub fn words(&self) -> Result<Vec<String>> {
         let settings = self.settings();
@@ -145,6 +152,11 @@ impl WorldArgs {
         self.set.iter().any(|(given, _)| given == key)
     }
 
+    /// Whether any option gives this key.
+    pub fn chooses(&self, key: &str) -> bool {
+        self.settings().any(|(given, _)| given == key)
+    }
+
     pub fn names_a_scenario(&self) -> bool {
         self.scenario.is_some()
     }
@@ -158,11 +170,7 @@ impl WorldArgs {
     /// The untimed and the timed ticks, where the options choose them.
     pub fn length(&self) -> Result<(Option<u32>, Option<u32>)> {
         let scenario = self.scenario("horde")?;
-        let chosen = |key, ticks| {
-            self.settings()
-                .any(|(given, _)| given == key)
-                .then_some(ticks)
-        };
+        let chosen = |key, ticks| self.chooses(key).then_some(ticks);
         Ok((
             chosen("warmup", scenario.warmup()),
             chosen("ticks", scenario.ticks()),
@@ -224,7 +232,7 @@ fn open_scenario(name: &Path) -> Result<Scenario> {
         .iter()
         .any(|known| extension == *known);
     match Scenario::load(name) {
-        Err(error) if is_map => anyhow::bail!("{error}. If this is a level, give it with --map"),
+        Err(error) if is_map => bail!("{error}. If this is a level, give it with --map"),
         loaded => Ok(loaded?),
     }
 }
@@ -259,6 +267,45 @@ pub enum Simd {
     #[default]
     Auto,
     Off,
+    Avx2,
+    Avx512,
+    Neon,
+}
+
+impl Simd {
+    /// The default execution, on these instructions.
+    pub fn execution(self) -> Result<Execution> {
+        let mut execution = Execution::default();
+        execution.simd = self != Self::Off;
+        execution.instruction_set = self.instruction_set();
+        if !self.is_available() {
+            let usable = Self::value_variants()
+                .iter()
+                .copied()
+                .filter(|simd| simd.is_available());
+            let usable: Vec<String> = usable.map(value_name).collect();
+            bail!(
+                "--simd {}: this CPU or this build lacks it; choose from {}",
+                value_name(self),
+                usable.join(", ")
+            );
+        }
+        Ok(execution)
+    }
+
+    fn is_available(self) -> bool {
+        self.instruction_set()
+            .is_none_or(InstructionSet::is_available)
+    }
+
+    fn instruction_set(self) -> Option<InstructionSet> {
+        match self {
+            Self::Auto | Self::Off => None,
+            Self::Avx2 => Some(InstructionSet::Avx2),
+            Self::Avx512 => Some(InstructionSet::Avx512),
+            Self::Neon => Some(InstructionSet::Neon),
+        }
+    }
 }
 
 #[derive(ValueEnum, Clone, Copy, Default)]
@@ -284,22 +331,44 @@ impl ExecArgs {
         }
     }
 
+    /// Sets the option of this name, as the command line would.
+    pub fn set(&mut self, option: &str, value: &str) -> Result<()> {
+        match option {
+            "threads" => self.threads = Some(thread_count()(value).map_err(anyhow::Error::msg)?),
+            "simd" => self.engine.simd = Some(named_value(value)?),
+            "engine" => self.engine.engine = Some(named_value(value)?),
+            _ => bail!("there is no option --{option}"),
+        }
+        Ok(())
+    }
+
+    /// Whether the option of this name was given.
+    pub fn chooses(&self, option: &str) -> bool {
+        self.given().any(|(given, _)| given == option)
+    }
+
     /// The arguments that give another process these options.
     pub fn words(&self) -> Vec<String> {
+        self.given()
+            .map(|(option, value)| format!("--{option}={value}"))
+            .collect()
+    }
+
+    fn given(&self) -> impl Iterator<Item = (&str, String)> {
         let options = [
             ("threads", self.threads.map(|threads| threads.to_string())),
             ("simd", self.engine.simd.map(value_name)),
             ("engine", self.engine.engine.map(value_name)),
         ];
-        let word = |(option, value): (_, Option<_>)| Some(format!("--{option}={}", value?));
-        options.into_iter().filter_map(word).collect()
+        options
+            .into_iter()
+            .filter_map(|(option, value)| Some((option, value?)))
     }
 }
 
 impl EngineArgs {
     pub fn on_threads(&self, threads: Option<u32>) -> Result<Execution> {
-        let mut execution = Execution::default();
-        execution.simd = self.simd.unwrap_or_default() == Simd::Auto;
+        let mut execution = self.simd.unwrap_or_default().execution()?;
         execution.engine = match self.engine.unwrap_or_default() {
             EngineName::Fast => Engine::Fast,
             EngineName::Reference => Engine::Reference,
@@ -317,6 +386,17 @@ impl EngineArgs {
         };
         Ok(execution)
     }
+}
+
+fn named_value<T: ValueEnum>(name: &str) -> Result<T> {
+    T::from_str(name, false).map_err(|_| {
+        let names: Vec<String> = T::value_variants()
+            .iter()
+            .cloned()
+            .map(value_name)
+            .collect();
+        anyhow!("must be one of {}", names.join(", "))
+    })
 }
 
 fn value_name(value: impl ValueEnum) -> String {

@@ -18,3 +18,5 @@ pub const PICTURE_PIXELS: u64 = 100_000_000;
 pub const VERSUS_SECONDS: f64 = 86_400.0;
 /// Ticks that `versus` times on each side, over all its rounds.
 pub const VERSUS_TICKS: u32 = 500_000;
+/// Points in a sweep.
+pub const SWEEP_POINTS: usize = 1_000;

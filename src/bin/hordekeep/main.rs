@@ -19,6 +19,7 @@ mod render;
 mod run;
 mod scenario;
 mod stress;
+mod sweep;
 mod trace;
 mod versus;
 
@@ -40,6 +41,8 @@ enum Command {
     Run(run::Args),
     /// Find the most monsters whose p99 tick fits a budget, or soak
     Stress(stress::Args),
+    /// Run every combination of some settings, and tabulate their costs
+    Sweep(sweep::Args),
     /// Write a flamegraph, a pprof profile and a timeline of a scenario's ticks
     #[cfg(unix)]
     Profile(profile::Args),
@@ -79,6 +82,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run::main(&args),
         Command::Stress(args) => stress::main(&args),
+        Command::Sweep(args) => sweep::main(&args),
         #[cfg(unix)]
         Command::Profile(args) => profile::main(&args),
         Command::Compare(args) => compare::main(&args),

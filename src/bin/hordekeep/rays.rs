@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use hordekeep::internals::{Point, inspect, read_text};
-use hordekeep::{Config, Execution, World, limits};
+use hordekeep::{Config, World, limits};
 
 use crate::args::{LevelChoices, Simd};
 use crate::output;
@@ -18,7 +18,7 @@ pub struct Args {
     map: PathBuf,
     /// A file of lines `x0 y0 x1 y1`, in tiles
     rays: PathBuf,
-    /// Whether the kernel uses the CPU's vector instructions
+    /// The vector instructions that the kernel uses
     #[arg(long, value_enum, default_value_t)]
     simd: Simd,
     #[command(flatten)]
@@ -26,6 +26,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
+    let execution = args.simd.execution()?;
     let level = args.choices.load(&args.map)?;
     let text = read_text(&args.rays, limits::LEVEL_FILE_BYTES)?;
     let mut rays = Vec::new();
@@ -33,8 +34,6 @@ pub fn main(args: &Args) -> Result<()> {
         let place = || format!("{}: line {number}", args.rays.display());
         rays.extend(parse(line).with_context(place)?);
     }
-    let mut execution = Execution::default();
-    execution.simd = args.simd == Simd::Auto;
     let clear = inspect::cast(
         &World::with_execution(level, Config::default(), execution)?,
         &rays,
