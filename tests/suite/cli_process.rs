@@ -11,7 +11,8 @@ use crate::cli::{Desk, SMALL};
 
 const SIGNALS: [(&str, i32); 3] = [("INT", 2), ("TERM", 15), ("HUP", 1)];
 /// Its first row comes at once, and its second takes minutes.
-const LONG_STRESS: &str = "stress --counts 1,200k --warmup 0 --ticks 20k --threads 1 --csv c.csv";
+const LONG_STRESS: &str =
+    "stress --counts 1,200k --warmup 0 --ticks 20k --threads 1 --csv c.csv --html p.html";
 
 /// A shell line, in which `$0` is the tool.
 fn shell(desk: &Desk, line: &str) -> Command {
@@ -150,7 +151,8 @@ fn each_signal_keeps_the_rows_so_far_and_is_raised_again() {
         stress.await_row();
         stress.send(name);
         assert_eq!(stress.fatal_signal(), Some(number));
-        assert_eq!(files(&desk), ["c.csv"]);
+        assert_eq!(files(&desk), ["c.csv", "p.html"]);
+        assert!(desk.read("p.html").contains("The test ended early"));
         assert_eq!(desk.read("c.csv").lines().count(), 2);
     }
 }
@@ -158,7 +160,7 @@ fn each_signal_keeps_the_rows_so_far_and_is_raised_again() {
 #[test]
 fn a_stopped_command_leaves_the_older_file_and_no_draft() {
     let commands = [
-        ("run --timings", "old.csv"),
+        ("run --html", "old.html"),
         ("render --out", "old.png"),
         ("profile --out", "old.svg"),
     ];

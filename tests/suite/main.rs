@@ -5,6 +5,7 @@ mod cli;
 mod cli_conflicts;
 mod cli_input;
 mod cli_measure;
+mod cli_page;
 #[cfg(unix)]
 mod cli_process;
 mod cli_steady;

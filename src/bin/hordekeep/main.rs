@@ -8,7 +8,6 @@ mod limits;
 mod map;
 mod measure;
 mod output;
-#[allow(dead_code, unused_imports)]
 mod page;
 mod paths;
 mod play;

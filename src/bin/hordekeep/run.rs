@@ -16,7 +16,7 @@ use crate::measure::result::RunResult;
 use crate::measure::sample::Sample;
 use crate::measure::{self, FRAME_MS, progress};
 use crate::output::{self, NewFile};
-use crate::{Failed, interrupt, limits, trace};
+use crate::{Failed, interrupt, limits, page, trace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +38,9 @@ pub struct Args {
     /// Write a row for each timed tick, with its phases and counters
     #[arg(long, value_name = "FILE.csv")]
     timings: Option<PathBuf>,
+    /// Write a page of charts, which opens offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Write a snapshot after the last tick
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -89,6 +92,9 @@ pub fn main(args: &Args) -> Result<()> {
         Ok(())
     });
     if outcome.as_ref().err().is_none_or(Error::is::<Interrupted>) {
+        if let Some(file) = files.page {
+            file.finish_with(page::run(&result, &recording, args.budget_ms)?.as_bytes())?;
+        }
         print(args, &result)?;
     }
     outcome
@@ -253,6 +259,7 @@ fn refuse_another_world(path: &Path, world: &WorldArgs, saved: &Simulation) -> R
 struct Files {
     trace: Option<NewFile>,
     timings: Option<NewFile>,
+    page: Option<NewFile>,
     snapshot: Option<NewFile>,
 }
 
@@ -261,6 +268,7 @@ impl Files {
         let outputs = [
             ("--trace", args.trace.as_deref()),
             ("--timings", args.timings.as_deref()),
+            ("--html", args.html.as_deref()),
             ("--save", args.save.as_deref()),
         ];
         match start {
@@ -269,7 +277,7 @@ impl Files {
                 args.world
                     .refuse_clashes(&args.world.scenario("horde")?, &outputs)?;
                 // Only a later snapshot may replace the one that is resumed.
-                output::refuse_clashes(&[("--resume", Some(path))], &outputs[..2])?;
+                output::refuse_clashes(&[("--resume", Some(path))], &outputs[..3])?;
             }
         }
         let mut timings = NewFile::optional(args.timings.as_deref())?;
@@ -279,6 +287,7 @@ impl Files {
         Ok(Self {
             trace: NewFile::optional(args.trace.as_deref())?,
             timings,
+            page: NewFile::optional(args.html.as_deref())?,
             snapshot: NewFile::optional(args.save.as_deref())?,
         })
     }

@@ -17,6 +17,7 @@ use crate::measure::trial::{Outcome, Trial};
 use crate::measure::units::{counted, grouped, megabytes};
 use crate::measure::{self, FRAME_MS, machine, progress};
 use crate::output::{self, NewFile};
+use crate::page::{self, Closest};
 
 const MOST_MONSTERS: u32 = limits::MONSTERS as u32;
 /// Where the ramp starts, unless `--monsters` says.
@@ -36,6 +37,9 @@ pub struct Args {
     /// Write a row for each run
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write a page of charts, which opens offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// The time that a steady p99 tick may take
     #[arg(long, value_name = "MS", default_value_t = FRAME_MS, allow_negative_numbers = true, value_parser = args::budget)]
     budget_ms: f64,
@@ -72,14 +76,16 @@ pub fn main(args: &Args) -> Result<()> {
         !args.world.sets("crowd.monsters") || (args.soak.is_some() && args.counts.is_empty()),
         "--set crowd.monsters: stress chooses the count itself; use --monsters or --counts"
     );
+    let (csv, html) = (args.csv.as_deref(), args.html.as_deref());
     args.world
-        .refuse_clashes(&scenario, &[("--csv", args.csv.as_deref())])?;
-    let csv = NewFile::optional(args.csv.as_deref())?;
+        .refuse_clashes(&scenario, &[("--csv", csv), ("--html", html)])?;
+    let (csv, html) = (NewFile::optional(csv)?, NewFile::optional(html)?);
     measure::warn_if_debug_build();
     let mut stress = Stress {
         args,
         scenario,
         curve: Curve::new(args.budget_ms),
+        closest: Closest::default(),
         has_warned: false,
     };
     let outcome = each_or_default(&args.threads).try_for_each(|threads| {
@@ -99,6 +105,11 @@ pub fn main(args: &Args) -> Result<()> {
     }
     if let Some(file) = csv {
         file.finish_with(curve.csv().as_bytes())?;
+    }
+    if let Some(file) = html {
+        let stopped = outcome.as_ref().err();
+        let page = page::stress(&curve, &stress.closest, args.soak.is_some(), stopped)?;
+        file.finish_with(page.as_bytes())?;
     }
     if args.json {
         output::print_json(&curve)?;
@@ -125,6 +136,7 @@ struct Stress<'a> {
     args: &'a Args,
     scenario: Scenario,
     curve: Curve,
+    closest: Closest,
     has_warned: bool,
 }
 
@@ -214,9 +226,13 @@ impl Stress<'_> {
         // A search wants only the verdict on a count. A listed count is wanted for its figures.
         let least_repeats = if self.args.counts.is_empty() { 1 } else { 2 };
         let trial = Trial::new(ticks, self.args.budget_ms, self.args.repeat, least_repeats);
-        let Outcome { result, p99_ms } = trial.run(subject, &bar)?;
+        let Outcome {
+            result,
+            recording,
+            p99_ms,
+        } = trial.run(subject, &bar)?;
         drop(bar);
-        self.report(result, p99_ms)?;
+        self.report(result, recording, p99_ms)?;
         Ok(p99_ms)
     }
 
@@ -242,7 +258,7 @@ impl Stress<'_> {
             if recording.ticks() > 0 {
                 let run = recording.result(&subject);
                 let p99_ms = run.tick_ms.p99;
-                self.report(run, p99_ms)?;
+                self.report(run, recording, p99_ms)?;
             }
             outcome?;
         }
@@ -271,7 +287,10 @@ impl Stress<'_> {
         Ok(subject)
     }
 
-    fn report(&mut self, run: RunResult, p99_ms: f64) -> Result<()> {
+    fn report(&mut self, run: RunResult, recording: Recording, p99_ms: f64) -> Result<()> {
+        if self.args.html.is_some() {
+            self.closest.offer(&run, recording, self.args.budget_ms);
+        }
         let rows = self.curve.add(run, p99_ms);
         if !self.args.json {
             output::print(rows)?;

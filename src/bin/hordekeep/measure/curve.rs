@@ -17,7 +17,7 @@ const TELLING_COUNT: u64 = 50_000;
 pub struct Curve {
     format: &'static str,
     format_version: u64,
-    budget_ms: f64,
+    pub budget_ms: f64,
     /// The most monsters of any run that fitted, or 0.
     pub max_monsters: u64,
     /// Whether any of the answers is.

@@ -41,6 +41,7 @@ pub struct Trial {
 
 pub struct Outcome {
     pub result: RunResult,
+    pub recording: Recording,
     /// The best estimate of the steady p99. Where one stretch settled that the count is too large,
     /// the others still hold noise, and this is below the result's.
     pub p99_ms: f64,
@@ -88,7 +89,11 @@ impl Trial {
         let steady = result.steady_or_raw();
         result.steady_ms = Some(steady);
         let p99_ms = settled.unwrap_or(steady.p99);
-        Ok(Outcome { result, p99_ms })
+        Ok(Outcome {
+            result,
+            recording,
+            p99_ms,
+        })
     }
 
     fn repeat(

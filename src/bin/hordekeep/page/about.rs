@@ -1,6 +1,7 @@
 //! What was measured, where and how: enough to run it again.
 
 use super::html::Page;
+use crate::measure::calibration::Calibration;
 use crate::measure::result::RunResult;
 use crate::measure::units::{counted, grouped};
 
@@ -10,10 +11,40 @@ pub fn crowd(run: &RunResult) -> String {
 }
 
 /// The warnings that hold for any of these runs, each once.
-pub fn warnings<'a>(page: &mut Page, runs: impl IntoIterator<Item = &'a RunResult>) {
-    if runs.into_iter().any(|run| run.build.debug) {
+pub fn warnings(page: &mut Page, runs: &[&RunResult]) {
+    if runs.iter().any(|run| run.build.debug) {
         page.warning("This is a debug build, so its timings mean nothing. Build with --release.");
     }
+    let disturbed = runs.iter().filter(|run| run.unreliable).count();
+    if disturbed > 0 {
+        let which = match runs.len() {
+            1 => "this run".into(),
+            all => format!("{disturbed} of the {all} runs"),
+        };
+        page.warning(&format!(
+            "Unreliable: the system kept taking the CPU from {which}. \
+             Stop other programs, or use fewer --threads."
+        ));
+    }
+    if let Some(drift) = calibration(runs).and_then(|loop_us| loop_us.drift()) {
+        page.warning(&drift);
+    }
+}
+
+fn calibration(runs: &[&RunResult]) -> Option<Calibration> {
+    let each = runs.iter().filter_map(|run| run.calibration_us);
+    each.reduce(Calibration::span)
+}
+
+fn noise(runs: &[&RunResult]) -> String {
+    let switches: u64 = runs.iter().map(|run| run.context_switches).sum();
+    let speed = calibration(runs).map_or(String::new(), |Calibration { p10, p90, .. }| {
+        format!("; the calibration loop took {p10:.1} to {p90:.1} µs")
+    });
+    format!(
+        "context switches while timing: {}{speed}",
+        grouped(switches)
+    )
 }
 
 /// Lists what all these runs share. What differs between them is in the page's table.
@@ -22,7 +53,8 @@ pub fn section(page: &mut Page, runs: &[&RunResult]) {
     let all: Vec<_> = runs.iter().map(|run| facts(run)).collect();
     let shared = all.first().into_iter().flatten();
     let shared = shared.filter(|fact| all.iter().all(|facts| facts.contains(fact)));
-    page.facts([("Command", command())].into_iter().chain(shared.cloned()));
+    let listed = [("Command", command())].into_iter().chain(shared.cloned());
+    page.facts(listed.chain([("Noise", noise(runs))]));
     let settings = runs.first().into_iter().flat_map(|run| &run.workload);
     let shared = settings
         .filter(|(key, value)| runs.iter().all(|run| run.workload.get(*key) == Some(value)));
@@ -43,6 +75,7 @@ fn facts(run: &RunResult) -> Vec<(&'static str, String)> {
         ("Scenario", run.scenario.clone()),
         ("Seed", run.seed.to_string()),
         ("Crowd", crowd(run)),
+        ("Map file", map.file.clone().unwrap_or("none".into())),
         (
             "Map",
             format!("{} × {}, {floor}, {waypoints}", map.width, map.height),

@@ -23,6 +23,7 @@ pub enum Ink {
     Text,
     Faint,
     Grid,
+    Noise,
     Budget,
     /// The palette's colours, which come round again.
     Series(usize),
@@ -32,7 +33,13 @@ impl Ink {
     const PALETTE: usize = 12;
 
     fn all() -> impl Iterator<Item = Self> {
-        let fixed = [Self::Text, Self::Faint, Self::Grid, Self::Budget];
+        let fixed = [
+            Self::Text,
+            Self::Faint,
+            Self::Grid,
+            Self::Noise,
+            Self::Budget,
+        ];
         (fixed.into_iter()).chain((0..Self::PALETTE).map(Self::Series))
     }
 
@@ -41,6 +48,7 @@ impl Ink {
             Self::Text => "var(--text)".into(),
             Self::Faint => "var(--faint)".into(),
             Self::Grid => "var(--grid)".into(),
+            Self::Noise => "var(--noise)".into(),
             Self::Budget => "var(--bad)".into(),
             Self::Series(index) => format!("var(--series{})", index % Self::PALETTE),
         }

@@ -1,5 +1,6 @@
-//! Numbers as a page shows them.
+//! Numbers and names as a page shows them.
 
+use crate::measure::result::RunResult;
 use crate::measure::stats::ratio;
 use crate::measure::units::{decimals_for, grouped};
 
@@ -29,4 +30,18 @@ pub fn short(number: f64) -> String {
         "{}{suffix}",
         digits.trim_end_matches('0').trim_end_matches('.')
     )
+}
+
+/// `sight_rays` as `sight rays`.
+pub fn words(name: &str) -> String {
+    name.replace('_', " ")
+}
+
+/// What to call the times that these runs are judged by.
+pub fn steady_or_raw(runs: &[&RunResult]) -> &'static str {
+    match runs.iter().filter(|run| run.steady_ms.is_some()).count() {
+        0 => "raw",
+        steady if steady == runs.len() => "steady",
+        _ => "steady or raw",
+    }
 }

@@ -70,12 +70,17 @@ impl Page {
         self.0 += "</div>\n";
     }
 
+    /// A heading over several sections.
+    pub fn part(&mut self, title: &str) {
+        self.0 += &format!("<h2 class=\"part\">{}</h2>\n", text(title));
+    }
+
     pub fn section(&mut self, title: &str, caption: &str) {
         self.0 += &format!("<h2>{}</h2>\n", text(title));
         self.note(caption);
     }
 
-    pub fn note(&mut self, note: &str) {
+    fn note(&mut self, note: &str) {
         if !note.is_empty() {
             self.0 += &format!("<p class=\"note\">{}</p>\n", text(note));
         }

@@ -4,9 +4,10 @@ use anyhow::Result;
 use indexmap::IndexMap;
 
 use super::chart::{Chart, Ink, Mark, Series};
-use super::figure::amount;
+use super::figure::{amount, steady_or_raw, words};
 use super::html::{Bar, Page};
 use crate::measure::result::RunResult;
+use crate::measure::stats::ratio;
 use crate::measure::units::megabytes;
 
 /// A run, under what sets it apart from the others.
@@ -16,12 +17,29 @@ pub fn phases(page: &mut Page, runs: &[Labelled]) {
     let Some((_, first)) = runs.first() else {
         return;
     };
-    page.section("Time per tick, by phase", "Each run's mean tick, as timed.");
+    let is_steady = runs.iter().all(|(_, run)| run.steady_ms.is_some());
+    let caption = format!(
+        "Each run's {} mean tick.",
+        if is_steady { "steady" } else { "raw" }
+    );
+    page.section("The mean tick, by phase", &caption);
     let names: Vec<&str> = first.phases.keys().map(String::as_str).collect();
-    let bars = runs.iter().map(|(label, run)| Bar {
-        label: label.clone(),
-        parts: run.phases.values().map(|phase| phase.mean).collect(),
-        figure: format!("{} ms", amount(run.tick_ms.mean)),
+    let bars = runs.iter().map(|(label, run)| {
+        let (parts, ms) = if is_steady {
+            let parts = run.steady_phases.values().map(|phase| phase.mean);
+            (parts.collect(), run.steady_or_raw().mean)
+        } else {
+            (
+                run.phases.values().map(|phase| phase.mean).collect(),
+                run.tick_ms.mean,
+            )
+        };
+        let (label, figure) = (label.clone(), format!("{} ms", amount(ms)));
+        Bar {
+            label,
+            parts,
+            figure,
+        }
     });
     page.bars(&names, "ms", &bars.collect::<Vec<_>>());
 }
@@ -41,7 +59,7 @@ pub fn workload(page: &mut Page, runs: &[Labelled]) {
         figure: String::new(),
     });
     page.bars(&names, "%", &bars.collect::<Vec<_>>());
-    let counters = first.per_tick.keys().map(|name| name.replace('_', " "));
+    let counters = first.per_tick.keys().map(|name| words(name));
     let heads: Vec<String> = ["run".into()].into_iter().chain(counters).collect();
     let rows = runs.iter().map(|(label, run)| {
         let counts = run.per_tick.values().map(|count| amount(*count));
@@ -55,22 +73,38 @@ pub fn table<'a>(
     page: &mut Page,
     heads: &[&str],
     rows: impl Iterator<Item = (Vec<String>, &'a RunResult)>,
+    budget_ms: f64,
 ) {
     let figures = [
-        "mean ms",
-        "p50 ms",
-        "p99 ms",
-        "max ms",
-        "ns a monster",
+        "fits",
+        "steady p50 ms",
+        "steady p99 ms",
+        "raw p50 ms",
+        "raw p99 ms",
+        "raw max ms",
+        "raw ns a monster",
         "memory",
         "hash",
     ];
     let rows = rows.map(|(mut row, run)| {
-        let tick = run.tick_ms;
-        row.extend([tick.mean, tick.p50, tick.p99, tick.max, run.ns_per_monster].map(amount));
+        let fits = if run.steady_or_raw().p99 <= budget_ms {
+            "yes"
+        } else {
+            "no"
+        };
+        row.push(format!("{fits}{}", if run.unreliable { " *" } else { "" }));
+        let steady = run.steady_ms.map(|ms| [ms.p50, ms.p99].map(amount));
+        row.extend(steady.unwrap_or(["–".into(), "–".into()]));
+        let raw = run.tick_ms;
+        row.extend([raw.p50, raw.p99, raw.max, run.ns_per_monster].map(amount));
         row.extend([megabytes(run.peak_rss_bytes), run.hash.clone()]);
         row
     });
+    let caption = format!(
+        "A run fits if its p99 is within {budget_ms} ms. Steady times are each tick's least over \
+         its repeats, and raw times keep the machine's noise. A star marks an unreliable run."
+    );
+    page.section("Every run", &caption);
     page.table(&[heads, &figures].concat(), rows);
 }
 
@@ -97,9 +131,11 @@ pub fn curves(
         });
         lines.collect()
     };
-    page.section(&format!("Time per tick, against {x_unit}"), "");
-    let mut times = series("p99", Mark::Dots, |run| run.tick_ms.p99);
-    times.extend(series("p50", Mark::Dashes, |run| run.tick_ms.p50));
+    let runs: Vec<&RunResult> = lines.values().flatten().map(|(_, run)| *run).collect();
+    let caption = format!("In {} times.", steady_or_raw(&runs));
+    page.section(&format!("Time per tick, against {x_unit}"), &caption);
+    let mut times = series("p99", Mark::Dots, |run| run.steady_or_raw().p99);
+    times.extend(series("p50", Mark::Dashes, |run| run.steady_or_raw().p50));
     page.chart(&spread_out(Chart::new(x_unit, "ms a tick", times)).with_budget(budget_ms))?;
     let is_count_varied = |line: &Vec<(f64, &RunResult)>| {
         line.iter()
@@ -110,7 +146,9 @@ pub fn curves(
             "What a monster costs",
             "The mean tick over the monsters. A level line is a cost in proportion to the count.",
         );
-        let costs = series("", Mark::Dots, |run| run.ns_per_monster);
+        let costs = series("", Mark::Dots, |run| {
+            ratio(run.steady_or_raw().mean * 1e6, run.monsters as f64)
+        });
         page.chart(&spread_out(Chart::new(x_unit, "ns a monster", costs)))?;
     }
     Ok(())

@@ -27,20 +27,19 @@ pub fn sweep(keys: &[&str], points: &[Point]) -> Result<String> {
     let labelled: Vec<Labelled> = (points.iter())
         .map(|point| (label(keys, point, None), point.result))
         .collect();
-    let name = results.first().map_or("", |run| &run.scenario);
+    let name = results.first().map_or("No run".into(), |run| run.title());
     let count = counted(points.len() as u64, "point");
-    let mut page = Page::new("sweep", name, &format!("{count} over {}", keys.join(", ")));
+    let mut page = Page::new("sweep", &name, &format!("{count} over {}", keys.join(", ")));
     verdict(&mut page, &labelled);
-    about::warnings(&mut page, results.iter().copied());
+    about::warnings(&mut page, &results);
     for axis in 0..keys.len() {
         curves(&mut page, keys, points, axis)?;
     }
     runs::phases(&mut page, &labelled);
-    page.section("Every point", "");
     let rows = points
         .iter()
         .map(|point| (point.values.clone(), point.result));
-    runs::table(&mut page, keys, rows);
+    runs::table(&mut page, keys, rows, FRAME_MS);
     runs::workload(&mut page, &labelled);
     about::section(&mut page, &results);
     Ok(page.finish())
@@ -57,13 +56,15 @@ fn label(keys: &[&str], point: &Point, left_out: Option<usize>) -> String {
 }
 
 fn verdict(page: &mut Page, points: &[Labelled]) {
-    let mean = |point: &Labelled| point.1.tick_ms.mean;
+    let mean = |point: &Labelled| point.1.steady_or_raw().mean;
     let by_mean = |a: &&Labelled, b: &&Labelled| mean(a).total_cmp(&mean(b));
     let (Some(least), Some(most)) = (points.iter().min_by(by_mean), points.iter().max_by(by_mean))
     else {
         return page.verdict(Tone::Bad, "No point was finished", "");
     };
-    let fitting = points.iter().filter(|(_, run)| run.tick_ms.p99 <= FRAME_MS);
+    let fitting = points
+        .iter()
+        .filter(|(_, run)| run.steady_or_raw().p99 <= FRAME_MS);
     let fits = format!(
         "Within {FRAME_MS} ms at p99: {} of {}.",
         fitting.count(),
