@@ -1,81 +1,132 @@
 //! `cargo bench -- --profile-time SECONDS`: a flamegraph of each benchmark, as the tool draws them.
 
-#[path = "../../src/bin/hordekeep/measure/flame.rs"]
+#[allow(unused, reason = "the tool uses the rest")]
+#[path = "../../src/bin/hordekeep/measure/flame/mod.rs"]
 mod flame;
 
 use std::cell::RefCell;
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use criterion::profiler::Profiler;
 use hordekeep::Phase;
 
-use self::flame::{Sampler, Scope, TICKS};
+use self::flame::sampler::{Sampler, Samples};
+use self::flame::stack::{self, Call};
+use self::flame::{Flame, TICK, protobuf};
 
 /// Git ignores it, so that trying the profiler leaves the committed graphs alone.
 const FOLDER: &str = "profiles/local";
-/// For each benchmark that runs no tick: a word of its id, and the module that it times.
-const KERNELS: [(&str, &str); 6] = [
-    ("walk", "tiles"),
-    ("sight_rays", "grid"),
-    ("feelers", "steer"),
-    ("astar", "plan"),
-    ("dungeon", "level"),
-    ("floor", "kernels"),
-];
-const KERNEL: Scope = Scope {
-    root: "kernel",
-    entry: "",
-};
+/// Each restart of the sampler gives one more look at what is inlined in each function.
+const RESTART_AFTER: Duration = Duration::from_millis(40);
 
 thread_local! {
-    static SAMPLER: RefCell<Option<Sampler>> = const { RefCell::new(None) };
+    static SAMPLING: RefCell<Option<Sampling>> = const { RefCell::new(None) };
 }
 
 pub struct Flamegraphs;
 
 impl Profiler for Flamegraphs {
     fn start_profiling(&mut self, _: &str, _: &Path) {
-        SAMPLER.set(Some(or_exit(Sampler::start())));
+        SAMPLING.set(Some(Sampling::start()));
     }
 
     fn stop_profiling(&mut self, id: &str, _: &Path) {
-        if let Some(sampler) = SAMPLER.take() {
-            or_exit(write_graph(sampler, id).with_context(|| format!("the profile of {id}")));
+        if let Some(sampling) = SAMPLING.take() {
+            let written = sampling
+                .stop()
+                .and_then(|samples| write_graph(&samples, id));
+            or_exit(written.with_context(|| format!("the profile of {id}")));
         }
     }
 }
 
 /// Starts afresh, if a profile is being taken, so that it leaves out what came before.
 pub fn forget_samples() {
-    if SAMPLER.take().is_some() {
-        SAMPLER.set(Some(or_exit(Sampler::start())));
+    if let Some(sampling) = SAMPLING.take() {
+        or_exit(sampling.stop());
+        SAMPLING.set(Some(Sampling::start()));
     }
 }
 
-fn write_graph(sampler: Sampler, id: &str) -> Result<()> {
-    let phases = Phase::ALL.iter().map(|phase| phase.name());
-    let (scope, parts) = match KERNELS.iter().find(|(word, _)| id.contains(word)) {
-        Some((_, module)) => (KERNEL, vec![*module]),
-        None => (TICKS, ["script"].into_iter().chain(phases).collect()),
+/// Criterion calls nothing between iterations, so a thread restarts the sampler.
+struct Sampling {
+    /// Dropped to end the thread.
+    running: Sender<()>,
+    thread: JoinHandle<Result<Samples>>,
+}
+
+impl Sampling {
+    fn start() -> Self {
+        let (running, end) = mpsc::channel();
+        let mut sampler = or_exit(Sampler::start());
+        let thread = thread::spawn(move || {
+            while end.recv_timeout(RESTART_AFTER) == Err(RecvTimeoutError::Timeout) {
+                sampler = sampler.restart()?;
+            }
+            sampler.stop()
+        });
+        Self { running, thread }
+    }
+
+    fn stop(self) -> Result<Samples> {
+        drop(self.running);
+        self.thread.join().expect("the sampler panicked")
+    }
+}
+
+fn write_graph(samples: &Samples, id: &str) -> Result<()> {
+    let (flame, shares) = match samples.stacks.keys().flatten().any(Call::is_step) {
+        true => graph_of_ticks(samples)?,
+        false => (graph_of_kernel(samples)?, String::new()),
     };
-    let flame = sampler.finish(scope, parts.clone())?;
-    let share = |part: &&str| format!("{part} {}%", 100 * flame.samples_in(part) / flame.samples());
-    let shares: Vec<String> = parts.iter().map(share).collect();
-    let subtitle = format!("{} samples: {}", flame.samples(), shares.join(", "));
+    let subtitle = format!("{} samples{shares}", flame.samples());
     let path = Path::new(FOLDER).join(id.replace(['/', '.'], "-") + ".svg");
-    write(&path, &flame.svg(id.into(), subtitle.clone())?)?;
-    write(&path.with_extension("pb"), &flame.protobuf()?)?;
+    write(&path, &flame.svg(id, &subtitle)?)?;
+    write(
+        &path.with_extension("pb"),
+        &protobuf::write(&flame, id, None)?,
+    )?;
     eprintln!("\n{}: {subtitle}", path.display());
     Ok(())
+}
+
+/// With the phases' shares, for the subtitle.
+fn graph_of_ticks(samples: &Samples) -> Result<(Flame, String)> {
+    let phases = Phase::ALL.iter().map(|phase| phase.name());
+    let phases: Vec<&str> = ["script"].into_iter().chain(phases).collect();
+    let flame = Flame::new(TICK, samples, |calls| {
+        let start = (calls.iter()).position(|call| call.is_step() || is_worker(call))?;
+        Some(stack::by_phase(&calls[start..], &phases))
+    })?;
+    let share = |name: &&str| format!("{name} {}%", 100 * flame.samples_in(name) / flame.samples());
+    let shares: Vec<String> = phases.iter().map(share).collect();
+    Ok((flame, format!(": {}", shares.join(", "))))
+}
+
+/// What criterion's loop calls, and what the workers do meanwhile.
+fn graph_of_kernel(samples: &Samples) -> Result<Flame> {
+    Flame::new("kernel", samples, |calls| {
+        let is_loop = |call: &Call| call.mentions("criterion");
+        let start = (calls.iter()).rposition(|call| is_loop(call) || is_worker(call))?;
+        Some(stack::by_function(&calls[start + 1..])).filter(|frames| !frames.is_empty())
+    })
+}
+
+fn is_worker(call: &Call) -> bool {
+    call.mentions("ThreadBuilder")
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
         fs::create_dir_all(FOLDER)?;
-        let mut file = tempfile::NamedTempFile::new_in(FOLDER)?;
+        // A plain temporary file could be read by its owner alone.
+        let mut file = tempfile::Builder::new().make_in(FOLDER, |path| File::create_new(path))?;
         file.write_all(bytes)?;
         Ok(file.into_temp_path().persist(path)?)
     };

@@ -1,6 +1,6 @@
-//! The tool as an instrument: `--timings`, `compare`, `stress` and `profile`.
+//! The tool as an instrument: `--timings` and `stress`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::cli::{Desk, SMALL, items, number};
 
@@ -38,79 +38,6 @@ fn the_timings_are_the_ticks_that_the_result_sums_up() {
             "{name}: {mean} against {figure}"
         );
     }
-}
-
-/// The stored result, with a tick of this mean and median, and this noise.
-fn result(mean: f64, p50: f64, noise: f64) -> Value {
-    let mut run: Value = serde_json::from_str(include_str!("../samples/result-v1.json")).unwrap();
-    run["tick_ms"] = json!({"mean": mean, "p50": p50, "p99": 20, "max": 30, "mean_noise": noise, "p50_noise": noise});
-    run
-}
-
-#[test]
-fn compare_fails_only_for_a_slowdown_beyond_threshold_and_noise() {
-    let desk = Desk::with([("old.json", &result(10.0, 10.0, 0.1).to_string())]);
-    let cases = [
-        (result(10.0, 10.0, 0.1), "", 0),
-        (result(5.0, 5.0, 0.1), "", 0),
-        (result(11.0, 11.0, 0.1), "", 1),
-        (result(11.0, 10.0, 0.1), "", 1),
-        (result(10.0, 11.0, 0.1), "", 1),
-        (result(11.0, 11.0, 0.1), "--threshold 15%", 0),
-        (result(11.0, 11.0, 2.0), "", 0),
-    ];
-    for (new, option, code) in cases {
-        desk.write("new.json", new.to_string());
-        let outcome = desk.run(&format!("compare old.json new.json {option}"));
-        assert_eq!(outcome.code, Some(code), "{}", outcome.stdout);
-        assert!(outcome.stdout.contains("steer") && !outcome.stdout.contains("differ"));
-    }
-    let mut elsewhere = result(10.0, 10.0, 0.1);
-    elsewhere["engine"] = json!("reference");
-    elsewhere["machine"]["cpu"] = json!("another");
-    elsewhere["hash"] = json!("0000000000000000");
-    desk.write("new.json", elsewhere.to_string());
-    let notes = desk.ok("compare old.json new.json");
-    for subject in ["engines", "machines", "hashes"] {
-        assert!(notes.contains(&format!("the {subject} differ")), "{notes}");
-    }
-}
-
-#[test]
-fn compare_refuses_other_workloads_and_other_files() {
-    let desk = Desk::with([("foreign.json", "{\"name\": \"x\"}")]);
-    let run = |options: &str| desk.ok(&format!("run {SMALL} {options} --json"));
-    let old = run("");
-    desk.write("old.json", &old);
-    let cases = [
-        (
-            run("--set kind.imp.sight=9"),
-            "kind.imp.sight: 8.0 against 9.0",
-        ),
-        (run("patrol"), "different workloads"),
-        (
-            old[..old.len() / 2].into(),
-            "new.json: this result is empty or truncated",
-        ),
-        (
-            old.replace("\"format_version\":1", "\"format_version\":2"),
-            "format_version is 2",
-        ),
-        (
-            old.replace("\"tick_ms\"", "\"tock_ms\""),
-            "missing field `tick_ms`",
-        ),
-    ];
-    for (new, expected) in cases {
-        desk.write("new.json", new);
-        desk.refuses("compare old.json new.json", expected);
-    }
-    desk.refuses(
-        "compare foreign.json old.json",
-        "foreign.json: this is not a hordekeep result",
-    );
-    desk.write("new.json", run("--set kind.imp.sight=8 --threads 1"));
-    desk.ok("compare old.json new.json --threshold 1000000");
 }
 
 #[test]
@@ -151,42 +78,4 @@ fn a_soak_reports_one_world_stretch_by_stretch() {
         tick += number(&run["ticks"]);
     }
     assert!(tick > 4.0);
-}
-
-#[cfg(unix)]
-#[test]
-fn profile_names_the_phases_and_leaves_out_the_set_up() {
-    let desk = Desk::with([("profiles/horde.svg", "committed")]);
-    desk.ok("profile --monsters 20k --warmup 5 --ticks 4 --seconds 1.5 --threads 2");
-    assert_eq!(desk.read("profiles/horde.svg"), "committed");
-    let svg = desk.read("profiles/local/horde.svg");
-    for phase in ["sight", "separate", "steer"] {
-        assert!(svg.contains(&format!("<title>{phase} (")), "no {phase}");
-    }
-    assert!(svg.contains("<title>hordekeep::tick::steer"));
-    assert!(!svg.contains("dungeon") && !svg.contains("clone"));
-    assert!(
-        desk.path()
-            .join("profiles/local/horde.pb")
-            .metadata()
-            .unwrap()
-            .len()
-            > 100
-    );
-    let timeline: Value =
-        serde_json::from_str(&desk.read("profiles/local/horde.trace.json")).unwrap();
-    let events = items(&timeline["traceEvents"]);
-    let on_main = |name: &str| {
-        events
-            .iter()
-            .filter(|event| event["name"] == name && event["tid"] == 0)
-            .count()
-    };
-    assert_eq!([on_main("tick"), on_main("script")], [4, 4]);
-    assert!(
-        events
-            .iter()
-            .any(|event| event["name"] == "steer" && event["tid"] != 0)
-    );
-    desk.refuses("profile --out no/such/folder.svg", "cannot write");
 }

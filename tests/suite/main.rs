@@ -2,12 +2,15 @@
 
 mod behaviour;
 mod cli;
+mod cli_compare;
 mod cli_conflicts;
 mod cli_input;
 mod cli_measure;
 mod cli_page;
 #[cfg(unix)]
 mod cli_process;
+#[cfg(all(unix, target_pointer_width = "64"))]
+mod cli_profile;
 mod cli_steady;
 mod cli_sweep;
 mod cli_versus;

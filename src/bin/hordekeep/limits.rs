@@ -6,6 +6,9 @@ pub use hordekeep::limits::*;
 pub const SNAPSHOT_BYTES: u64 = 4 << 30;
 /// Bytes in a result file that the tool compares.
 pub const RESULT_FILE_BYTES: u64 = 64 << 20;
+/// Bytes in a profile that the tool compares.
+#[cfg(unix)]
+pub const PROFILE_FILE_BYTES: u64 = 16 << 20;
 /// Ticks that one run of the tool times, over all its repeats.
 pub const TIMED_TICKS: u32 = 10_000_000;
 /// Threads that the tool starts.

@@ -10,7 +10,7 @@ use super::stats::{percentile, ratio};
 /// Readings are this far apart, so that they take a thousandth of the time.
 const INTERVAL: Duration = Duration::from_millis(250);
 /// Two speeds that are further apart than this count as different.
-const TOLERANCE: f64 = 1.1;
+pub const TOLERANCE: f64 = 1.1;
 
 /// The times of the calibration loop during one measurement, in microseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

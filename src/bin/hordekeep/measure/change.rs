@@ -1,6 +1,9 @@
 //! How two results differ: in what they ran, in how they ran it, and in time.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::Serialize;
 
 use super::result::RunResult;
 use super::stats::{Summary, ratio};
@@ -14,7 +17,8 @@ pub struct Change {
     noise: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Slower,
     Faster,
@@ -33,10 +37,6 @@ impl Change {
         let noise = old.p50_noise.hypot(new.p50_noise);
         let (old, new) = (old.p50, new.p50);
         Self { old, new, noise }
-    }
-
-    pub fn percent(&self) -> f64 {
-        100.0 * ratio(self.new - self.old, self.old)
     }
 
     pub fn noise_percent(&self) -> f64 {
@@ -60,23 +60,42 @@ impl Change {
 
 type Facts = BTreeMap<String, String>;
 
+/// A fact that has another value in the new result. One that is unset has none.
+#[derive(Serialize)]
+pub struct Difference {
+    key: String,
+    old: Option<String>,
+    new: Option<String>,
+}
+
 /// Each key that has another value, as `key: old against new`.
 pub fn differences(old: &Facts, new: &Facts) -> Vec<String> {
+    let all = differing(old, new);
+    all.iter().map(Difference::to_string).collect()
+}
+
+pub fn differing(old: &Facts, new: &Facts) -> Vec<Difference> {
     let keys: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
-    let differing = keys
-        .into_iter()
-        .filter(|key| old.get(*key) != new.get(*key));
-    let describe = |key: &String| {
-        let [old, new] = [old, new].map(|facts| facts.get(key).map_or("unset", String::as_str));
+    let pairs = keys.into_iter().map(|key| Difference {
+        key: key.clone(),
+        old: old.get(key).cloned(),
+        new: new.get(key).cloned(),
+    });
+    pairs.filter(|pair| pair.old != pair.new).collect()
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [old, new] = [&self.old, &self.new].map(|value| value.as_deref().unwrap_or("unset"));
         let short = [old, new].map(rounded);
         let [old, new] = if short[0] == short[1] {
             [old, new].map(String::from)
         } else {
             short
         };
-        format!("{key}: {old} against {new}").replace(char::is_control, " ")
-    };
-    differing.map(describe).collect()
+        let text = format!("{}: {old} against {new}", self.key);
+        f.write_str(&text.replace(char::is_control, " "))
+    }
 }
 
 /// A fraction to about seven digits, and anything else as it is.

@@ -4,6 +4,7 @@ pub mod answer;
 pub mod calibration;
 mod cgroup;
 pub mod change;
+pub mod comparison;
 pub mod csv;
 pub mod curve;
 mod diagnosis;

@@ -1,0 +1,157 @@
+//! `hordekeep profile`.
+
+use serde_json::Value;
+
+use crate::cli::{Desk, items};
+
+const CROWD: &str = "--monsters 20k --warmup 5 --ticks 40";
+
+/// Profiles for longer and longer, until even a busy machine has given enough samples.
+fn sample_well(desk: &Desk, line: &str) {
+    let is_enough = |seconds: u32| {
+        let table = desk.ok(&format!("{line} --seconds {seconds}"));
+        let (before, _) = table.split_once(" sample").unwrap();
+        let samples = before.rsplit(' ').next().unwrap().replace(',', "");
+        samples.parse::<u32>().unwrap() >= 300
+    };
+    assert!([2, 8, 32, 128].into_iter().any(is_enough));
+}
+
+/// The names of a graph's boxes.
+fn boxes(svg: &str) -> Vec<&str> {
+    let titles = svg.split("<title>").skip(1);
+    let names = titles.filter_map(|rest| rest.split_once("</title>")?.0.rsplit_once(" ("));
+    names.map(|(name, _)| name).collect()
+}
+
+/// The slices of a timeline that have this name.
+fn slices(timeline: &str, name: &str) -> Vec<Value> {
+    let timeline: Value = serde_json::from_str(timeline).unwrap();
+    let events = items(&timeline["traceEvents"]).iter();
+    let named = events.filter(|event| event["name"] == name);
+    named.cloned().collect()
+}
+
+#[test]
+fn profile_names_the_phases_and_leaves_out_the_set_up() {
+    let desk = Desk::with([("profiles/horde.svg", "committed")]);
+    sample_well(&desk, &format!("profile {CROWD} --threads 2"));
+    assert_eq!(desk.read("profiles/horde.svg"), "committed");
+    let svg = desk.read("profiles/local/horde.svg");
+    let boxes = boxes(&svg);
+    for phase in ["sight", "separate", "steer"] {
+        assert!(boxes.contains(&phase), "no {phase} in {boxes:?}");
+    }
+    for noise in [
+        "dungeon",
+        "under_mark",
+        "hordekeep",
+        "_in_lanes",
+        "avx2::",
+        "{",
+    ] {
+        assert!(!boxes.iter().any(|name| name.contains(noise)), "{boxes:?}");
+    }
+    let timeline = desk.read("profiles/local/horde.trace.json");
+    let counts = ["tick", "script"].map(|name| slices(&timeline, name).len());
+    assert_eq!(counts, [40, 40]);
+    assert!(
+        slices(&timeline, "steer")
+            .iter()
+            .all(|span| span["tid"] != 0)
+    );
+    desk.refuses("profile --out no/such/folder.svg", "cannot write");
+}
+
+/// Steering is one real function. If its samples were merged, it would have one inlined stack.
+#[test]
+fn profile_goes_inside_a_kernel_and_compares_two_runs() {
+    let desk = Desk::with([]);
+    let line = format!("profile patrol {CROWD} --threads 1");
+    sample_well(&desk, &line);
+    let svg = desk.read("profiles/local/patrol.svg");
+    let inside = |name: &&str| {
+        ["feelers::", "slide::", "forces::"]
+            .iter()
+            .any(|it| name.starts_with(it))
+    };
+    let mut modules: Vec<_> = (boxes(&svg).into_iter().filter(inside))
+        .map(|name| name.split(':').next())
+        .collect();
+    modules.sort_unstable();
+    modules.dedup();
+    assert!(modules.len() >= 2, "{:?}", boxes(&svg));
+    let timeline = desk.read("profiles/local/patrol.trace.json");
+    assert_eq!(slices(&timeline, "steer").len(), 40, "one span a tick");
+
+    let table = desk.ok(&format!(
+        "{line} --seconds 2 --diff profiles/local/patrol.pb"
+    ));
+    assert!(
+        table.contains("old: patrol.pb (patrol: 20,000 monsters; fast"),
+        "{table}"
+    );
+    assert!(table.contains("µs of CPU a tick"), "{table}");
+    assert!(
+        desk.read("profiles/local/patrol-diff.svg")
+            .contains("against patrol.pb")
+    );
+    assert_eq!(desk.read("profiles/local/patrol.svg"), svg);
+}
+
+#[test]
+fn profile_compares_with_a_released_profile_and_refuses_other_files() {
+    let released = include_bytes!("../samples/profile-v1.pb");
+    let desk = Desk::with([("empty.pb", ""), ("text.pb", "tick;steer 12\n")]);
+    desk.write("old.pb", released);
+    desk.write("half.pb", &released[..released.len() / 2]);
+    let table = desk.ok(&format!(
+        "profile {CROWD} --seconds 2 --diff old.pb --out new.svg"
+    ));
+    assert!(
+        table.contains("% of the samples") && table.contains(" 17.4 "),
+        "{table}"
+    );
+    assert!(
+        desk.read("new.svg")
+            .contains("<title>tick (100.0 to 100.0 ")
+    );
+    for file in ["empty.pb", "text.pb", "half.pb"] {
+        let expected = format!("--diff {file}: this is damaged, or is not a profile");
+        desk.refuses(&format!("profile --diff {file}"), &expected);
+    }
+    desk.refuses("profile --diff none.pb", "none.pb: cannot read");
+    desk.refuses(
+        "profile --diff old.pb --out old.svg",
+        "also the --diff file",
+    );
+}
+
+#[test]
+fn profile_replays_the_tick_that_is_asked_for() {
+    let desk = Desk::with([]);
+    let line = "profile patrol --monsters 20k --warmup 2 --ticks 6 --seconds 2 --threads 1";
+    let ticks_of = |name: &str| -> Vec<u64> {
+        let ticks = slices(
+            &desk.read(&format!("profiles/local/{name}.trace.json")),
+            "tick",
+        );
+        let number = |tick: &Value| tick["args"]["tick"].as_u64().unwrap();
+        ticks.iter().map(number).collect()
+    };
+    for tick in [1, 8] {
+        let table = desk.ok(&format!("{line} --tick {tick}"));
+        assert!(table.starts_with(&format!("patrol: 20,000 monsters, tick {tick}\n")));
+        let name = format!("patrol-tick-{tick}");
+        assert_eq!(ticks_of(&name), [tick]);
+        let svg = desk.read(&format!("profiles/local/{name}.svg"));
+        assert!(!svg.contains("boxed_clone"), "the copying was sampled");
+    }
+    let table = desk.ok(&format!("{line} --tick worst"));
+    let worst = ticks_of("patrol-tick-worst")[0];
+    assert!((3..=8).contains(&worst) && table.contains(&format!("tick {worst}, the worst")));
+    desk.refuses(&format!("{line} --tick 9"), "the run ends with tick 8");
+    for tick in ["0", "-1", "best"] {
+        desk.refuses(&format!("{line} --tick {tick}"), "or `worst`");
+    }
+}
