@@ -8,6 +8,9 @@ use crate::grid::{Point, Ray, RayBatch, RayCaster, TILE, Tile, Walls};
 use crate::nav::{Batch, Graph, Solutions};
 use crate::simd::{Isa, MAX_LANES, Simd, dispatch};
 
+/// The size of one monster as a struct.
+pub const MONSTER_BYTES: usize = size_of::<crate::model::Monster>();
+
 /// Rays that are cast together, about as many as a block of monsters has.
 const RAYS_PER_BATCH: usize = 512;
 

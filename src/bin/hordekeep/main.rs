@@ -8,6 +8,7 @@ mod limits;
 mod map;
 mod measure;
 mod output;
+mod page;
 mod paths;
 mod play;
 #[cfg(unix)]
@@ -17,7 +18,9 @@ mod render;
 mod run;
 mod scenario;
 mod stress;
+mod sweep;
 mod trace;
+mod versus;
 
 use std::fmt;
 use std::process::ExitCode;
@@ -37,11 +40,17 @@ enum Command {
     Run(run::Args),
     /// Find the most monsters whose p99 tick fits a budget, or soak
     Stress(stress::Args),
+    /// Run every combination of some settings, and tabulate their costs
+    Sweep(sweep::Args),
     /// Write a flamegraph, a pprof profile and a timeline of a scenario's ticks
     #[cfg(unix)]
     Profile(profile::Args),
     /// Compare two results of `run --json`, and fail on a slowdown
     Compare(compare::Args),
+    /// Time two builds or settings in turns, and fail if the second is slower
+    Versus(versus::Args),
+    #[command(name = versus::protocol::SUBCOMMAND, hide = true)]
+    VersusSide,
     /// List the built-in scenarios, or print one as a file to start from
     Scenario(scenario::Args),
     /// Print a scenario's map, and with --json its waypoint graph
@@ -72,9 +81,12 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run::main(&args),
         Command::Stress(args) => stress::main(&args),
+        Command::Sweep(args) => sweep::main(&args),
         #[cfg(unix)]
         Command::Profile(args) => profile::main(&args),
         Command::Compare(args) => compare::main(&args),
+        Command::Versus(args) => versus::main(&args),
+        Command::VersusSide => versus::serve::main(),
         Command::Scenario(args) => scenario::main(&args),
         Command::Map(args) => map::main(&args),
         Command::Rays(args) => rays::main(&args),
@@ -82,16 +94,23 @@ fn main() -> ExitCode {
         Command::Render(args) => render::main(&args),
         Command::Play(args) => play::main(&args),
     };
-    let Err(error) = outcome else {
-        return ExitCode::SUCCESS;
-    };
+    let code = outcome.map_or_else(|error| explain(&error), |()| 0);
+    // Also when the signal came after the command's last check.
+    if interrupt::check().is_err() {
+        interrupt::end();
+    }
+    ExitCode::from(code)
+}
+
+/// Says what went wrong, and returns the exit code for it.
+fn explain(error: &anyhow::Error) -> u8 {
     let (label, code) = if error.is::<Failed>() {
         ("failed", 1)
     } else if error.is::<Interrupted>() {
-        ("stopped", interrupt::EXIT_CODE)
+        ("stopped", 130)
     } else {
         ("error", 2)
     };
     output::tell(label, format_args!("{error:#}"));
-    ExitCode::from(code)
+    code
 }

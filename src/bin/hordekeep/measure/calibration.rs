@@ -10,7 +10,7 @@ use super::stats::{percentile, ratio};
 /// Readings are this far apart, so that they take a thousandth of the time.
 const INTERVAL: Duration = Duration::from_millis(250);
 /// Two speeds that are further apart than this count as different.
-const TOLERANCE: f64 = 1.1;
+pub const TOLERANCE: f64 = 1.1;
 
 /// The times of the calibration loop during one measurement, in microseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,15 @@ impl Calibration {
             p50: percentile(&sorted, 50),
             p90: percentile(&sorted, 90),
         })
+    }
+
+    /// From the quicker of the two to the slower.
+    pub fn span(self, other: Self) -> Self {
+        Self {
+            p10: self.p10.min(other.p10),
+            p50: self.p50.midpoint(other.p50),
+            p90: self.p90.max(other.p90),
+        }
     }
 
     /// A sentence that says so, if the machine's speed moved during the measurement.
