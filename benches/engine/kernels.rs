@@ -57,12 +57,12 @@ fn feelers(group: &mut Group, subject: &Subject) {
         let mut feelers = Feelers::new(walls, &rays.iter().map(body).collect::<Vec<_>>(), length);
         let expected = feelers.cast(false).to_vec();
         assert!(expected.iter().any(|push| *push != 0), "no wall was felt");
-        Ok((walls.clone(), feelers, expected))
+        Ok((feelers, expected))
     });
     group.throughput(Throughput::Elements(RAYS as u64));
     for (mode, simd) in MODES {
         group.bench_function(subject.id(&format!("feelers/{mode}")), |bencher| {
-            let (walls, feelers, expected) = &mut *input;
+            let (feelers, expected) = &mut *input;
             bencher.iter(|| assert!(feelers.cast(simd) == expected));
         });
     }
