@@ -10,6 +10,7 @@ use super::view::TickView;
 use crate::base::{Phase, Stopwatch};
 use crate::nav::Solutions;
 use crate::sim::Outbox;
+use crate::simd::Prefetcher;
 
 /// One thread's memory. Only the outbox outlives a task.
 #[derive(Default)]
@@ -29,6 +30,8 @@ struct BlockScratch {
     percepts: Percepts,
     to_aims: ToAims,
     pushes: Pushes,
+    /// The memory that the next block will need.
+    upcoming: Prefetcher,
     sight: sight::Scratch,
     smell: smell::Scratch,
     decide: decide::Scratch,
@@ -69,19 +72,51 @@ pub fn tasks<'a>(
     })
 }
 
+impl Task<'_> {
+    /// Lists what the task's next block will read and write, for `steer` to fetch as it computes.
+    fn list_next_block(&self, view: &TickView, upcoming: &mut Prefetcher) {
+        upcoming.clear();
+        if self.blocks.is_empty() {
+            return;
+        }
+        let (places, len) = (view.places, self.places.x.len().min(BLOCK));
+        for column in [&self.places.x, &self.places.y, &self.places.identity] {
+            upcoming.add(&column[..len]);
+        }
+        upcoming.add(&self.blocks[..1]);
+        upcoming.add(&view.old_rows[self.first_row..][..len]);
+        upcoming.add(std::slice::from_ref(
+            view.last_tick(self.first_row + len / 2).0,
+        ));
+        // Its monsters look into the next strip or two, so those rows are needed sooner.
+        let last = places.len() - 1;
+        let ahead = self.first_row + 2 * places.len() / view.strips.count();
+        let [first, last] = [ahead, ahead + BLOCK].map(|row| row.min(last));
+        for column in [&places.x, &places.y, &places.identity] {
+            upcoming.add(&column[first..last]);
+        }
+        let [first, last] = [first, last].map(|row| places.at(row));
+        upcoming.add(view.strips.cells_between(first, last));
+        let rows = view.strips.progress(first)..view.strips.progress(last);
+        view.sim
+            .floor_boxes
+            .rows(rows)
+            .for_each(|bytes| upcoming.add(bytes));
+    }
+}
+
 impl Worker {
     /// Runs the phases on each block of a task.
     pub fn run(&mut self, view: &TickView, memories: &Memories, mut task: Task) {
         self.watch.resume();
-        for (block, first_row) in task
-            .blocks
-            .iter_mut()
-            .zip((task.first_row..).step_by(BLOCK))
-        {
-            self.load(view, first_row, block);
+        while let Some(block) = task.blocks.split_off_first_mut() {
+            self.load(view, task.first_row, block);
+            let places = task.places.split_off(BLOCK);
+            task.first_row += BLOCK;
+            task.list_next_block(view, &mut self.block.upcoming);
             self.watch.lap(Phase::Index);
             self.simulate(view, memories, block);
-            self.block.bodies.store(task.places.split_off(BLOCK));
+            self.block.bodies.store(places);
             self.watch.lap(Phase::Steer);
         }
     }
@@ -171,6 +206,7 @@ impl Worker {
             &reads,
             bodies,
             motion,
+            &mut scratch.upcoming,
             &mut scratch.steer,
             watch.tally(),
         );

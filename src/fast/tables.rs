@@ -1,5 +1,6 @@
 //! The kinds' traits, turned sideways so that each lane can look up its own.
 
+use crate::limits;
 use crate::model::{KindParams, KindTable};
 use crate::simd::Table;
 
@@ -10,35 +11,35 @@ const NEVER: f32 = -1.0;
 #[derive(Clone, Debug)]
 pub struct Interests {
     /// By kind.
-    pub outlooks: Vec<Outlook>,
-    /// Each kind's longest.
+    pub outlooks: Box<[Outlook; limits::KINDS]>,
+    /// The longest squared range at which each kind attends to any.
     pub longest: Table,
     pub any: bool,
 }
 
 /// What one kind scans for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Outlook {
-    /// The squared range at which it notices each other kind.
-    pub ranges: Table,
+    /// A bit for each kind that it attends to: the first 32, and the rest.
+    pub kinds: [i32; 2],
     pub cone: f32,
 }
 
 impl Interests {
+    /// `range` is the squared range at which a seeker attends to a kind, if it does.
     fn new(kinds: &KindTable, range: impl Fn(&KindParams, u8) -> f32) -> Self {
         let all = 0..kinds.iter().len() as u8;
-        let ranges = |seeker| {
-            all.clone()
-                .map(|other| range(seeker, other))
-                .collect::<Vec<_>>()
-        };
-        let longest = |seeker| ranges(seeker).into_iter().fold(NEVER, f32::max);
-        let outlook = |seeker| Outlook {
-            ranges: Table::of_floats(ranges(seeker)),
-            cone: seeker.cone,
-        };
+        let longest =
+            |seeker| (all.clone().map(|other| range(seeker, other))).fold(NEVER, f32::max);
+        let mut outlooks = Box::new([Outlook::default(); limits::KINDS]);
+        for (outlook, seeker) in outlooks.iter_mut().zip(kinds.iter()) {
+            outlook.cone = seeker.cone;
+            for other in all.clone().filter(|&other| range(seeker, other) > 0.0) {
+                outlook.kinds[usize::from(other / 32)] |= 1 << (other % 32);
+            }
+        }
         Self {
-            outlooks: kinds.iter().map(outlook).collect(),
+            outlooks,
             longest: Table::of_floats(kinds.iter().map(longest)),
             any: kinds.iter().any(|seeker| longest(seeker) > 0.0),
         }
@@ -54,6 +55,8 @@ pub struct Tables {
     pub longest_player_sight: i32,
     pub monster_sight: Interests,
     pub hearsay: Interests,
+    /// The squared range at which a kind is heard.
+    pub alert_range: Table,
     pub cone: Table,
     pub half_view_cos: Table,
     pub half_view_sin: Table,
@@ -100,6 +103,7 @@ impl Tables {
                     kinds[teller].alert_range_squared,
                 )
             }),
+            alert_range: floats(|kind| kind.alert_range_squared),
             cone: floats(|kind| kind.cone),
             half_view_cos: floats(|kind| kind.half_view.x),
             half_view_sin: floats(|kind| kind.half_view.y),

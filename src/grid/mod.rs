@@ -2,13 +2,15 @@
 
 pub mod angle;
 mod body;
+mod floor_boxes;
 mod point;
 mod ray;
 mod ray_batch;
 mod ray_lanes;
 mod walls;
 
+pub use floor_boxes::FloorBoxes;
 pub use point::{Point, TILE, Tile};
-pub use ray_batch::{Ray, RayBatch, RayCaster};
+pub use ray_batch::{Expect, Obstacles, Ray, RayBatch, RayCaster};
 pub use ray_lanes::Points;
 pub use walls::Walls;

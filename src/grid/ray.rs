@@ -1,35 +1,90 @@
 //! One exact ray of any length.
 
-use super::{Point, Walls};
+use std::ops::RangeInclusive;
+
+use glam::IVec2;
+
+use super::floor_boxes::TALLEST_SLAB;
+use super::{FloorBoxes, Point, Tile, Walls};
 
 impl Walls {
     /// Whether the segment between two points touches no wall, each taken as a closed square.
     ///
     /// In each row that it meets, a segment covers one run of tiles, which one mask tests.
     pub fn ray_is_clear(&self, from: Point, to: Point) -> bool {
+        Segment::on(self, from, to).is_some_and(|ray| ray.is_clear_in(self, ray.rows()))
+    }
+
+    /// The same answer, sooner for a long ray: it passes slabs of floor without looking at rows.
+    pub(super) fn long_ray_is_clear(&self, boxes: &FloorBoxes, from: Point, to: Point) -> bool {
+        let Some(ray) = Segment::on(self, from, to) else {
+            return false;
+        };
+        let (rows, mut entry) = (ray.rows(), ray.columns_entering(*ray.rows().start()));
+        rows.clone().step_by(TALLEST_SLAB as usize).all(|top| {
+            let bottom = (top + TALLEST_SLAB - 1).min(*rows.end());
+            let exit = ray.columns_leaving(bottom);
+            let (first, last) = (entry.0.min(exit.0), entry.1.max(exit.1));
+            entry = exit;
+            boxes.slab_is_floor(self, Tile::new(first, top), last)
+                || ray.is_clear_in(self, top..=bottom)
+        })
+    }
+}
+
+/// A ray that lies on the map, in lattice steps.
+#[derive(Clone, Copy)]
+struct Segment {
+    top: IVec2,
+    bottom: IVec2,
+}
+
+impl Segment {
+    #[inline]
+    fn on(walls: &Walls, from: Point, to: Point) -> Option<Self> {
         let (a, b) = (from.lattice(), to.lattice());
         let (top, bottom) = if a.y <= b.y { (a, b) } else { (b, a) };
-        let (left, right) = (a.x.min(b.x), a.x.max(b.x));
-        if left <= 0 || top.y <= 0 || right >= self.width() << 8 || bottom.y >= self.height() << 8 {
-            return false;
-        }
-        let mut rows = (top.y - 1) >> 8..=bottom.y >> 8;
-        let span = (bottom - top).as_i64vec2();
-        if span.y == 0 {
-            return rows.all(|row| self.run_is_floor(row, (left - 1) >> 8, right >> 8));
-        }
-        // The first and last column touched where the segment is at height `y`.
-        let columns_at = |y: i32| {
-            let scaled_x = i64::from(top.x) * span.y + span.x * i64::from(y - top.y);
-            let (column, rest) = (scaled_x / (span.y << 8), scaled_x % (span.y << 8));
-            (column as i32 - i32::from(rest == 0), column as i32)
-        };
-        let mut entry = ((top.x - 1) >> 8, top.x >> 8);
+        let size = IVec2::new(walls.width(), walls.height()) << 8;
+        (a.min(b).min_element() > 0 && a.max(b).cmplt(size).all()).then_some(Self { top, bottom })
+    }
+
+    /// The rows that it touches.
+    #[inline]
+    fn rows(self) -> RangeInclusive<i32> {
+        (self.top.y - 1) >> 8..=self.bottom.y >> 8
+    }
+
+    #[inline]
+    fn is_clear_in(self, walls: &Walls, mut rows: RangeInclusive<i32>) -> bool {
+        let mut entry = self.columns_entering(*rows.start());
         rows.all(|row| {
-            let exit = columns_at(((row + 1) << 8).min(bottom.y));
-            let clear = self.run_is_floor(row, entry.0.min(exit.0), entry.1.max(exit.1));
+            let exit = self.columns_leaving(row);
+            let clear = walls.run_is_floor(row, entry.0.min(exit.0), entry.1.max(exit.1));
             entry = exit;
             clear
         })
+    }
+
+    /// The first and the last column that it touches where it enters a row.
+    #[inline]
+    fn columns_entering(self, row: i32) -> (i32, i32) {
+        if row << 8 <= self.top.y {
+            return ((self.top.x - 1) >> 8, self.top.x >> 8);
+        }
+        self.columns_leaving(row - 1)
+    }
+
+    /// The same where it leaves a row. A level ray touches all its columns there.
+    #[inline]
+    fn columns_leaving(self, row: i32) -> (i32, i32) {
+        let Self { top, bottom } = self;
+        let span = (bottom - top).as_i64vec2();
+        if span.y == 0 {
+            return ((top.x.min(bottom.x) - 1) >> 8, top.x.max(bottom.x) >> 8);
+        }
+        let y = ((row + 1) << 8).min(bottom.y);
+        let scaled_x = i64::from(top.x) * span.y + span.x * i64::from(y - top.y);
+        let (column, rest) = (scaled_x / (span.y << 8), scaled_x % (span.y << 8));
+        (column as i32 - i32::from(rest == 0), column as i32)
     }
 }

@@ -1,6 +1,7 @@
 //! Exact rays by the batch, which is how monsters see and smell.
 
-use super::{Point, Points, Walls};
+use super::ray_lanes::Segments;
+use super::{FloorBoxes, Point, Points, Walls};
 use crate::simd::{Ints, Isa, Simd, dispatch, work_list};
 
 work_list! {
@@ -9,6 +10,12 @@ work_list! {
 }
 
 work_list! {
+    /// A ray, and its place in the batch.
+    NumberedRays of NumberedRay { from_x, from_y, to_x, to_y, number }
+}
+
+work_list! {
+    /// A place in the batch.
     RayNumbers of RayNumber { number }
 }
 
@@ -50,42 +57,148 @@ impl<S: Simd> Ray<Ints<S>> {
     }
 }
 
+/// Whether it pays to look for rays that lie in a box of floor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expect {
+    MostlyClear,
+    MostlyBlocked,
+}
+
+/// The walls, in both the forms that rays read.
+#[derive(Clone, Copy)]
+pub struct Obstacles<'a> {
+    pub walls: &'a Walls,
+    pub boxes: &'a FloorBoxes,
+}
+
 /// The scratch memory for casting batches.
 #[derive(Default)]
 pub struct RayCaster {
     clear: RayNumbers,
+    /// Those with a wall in their box.
+    doubtful: NumberedRays,
+    long: RayNumbers,
 }
 
 impl RayCaster {
     /// The place in the batch of each ray that is clear, in no particular order.
-    pub fn cast(&mut self, isa: Isa, walls: &Walls, rays: &RayBatch) -> &[i32] {
-        list_clear(isa, walls, rays, &mut self.clear);
+    pub fn cast(
+        &mut self,
+        isa: Isa,
+        obstacles: Obstacles,
+        rays: &RayBatch,
+        expect: Expect,
+    ) -> &[i32] {
+        cast_short(isa, obstacles, rays, expect, self);
+        let (rays, mut clear) = (rays.items(), self.clear.append(self.long.len()));
+        for long in self.long.iter() {
+            let (ray, Obstacles { walls, boxes }) = (rays.get(long.number as usize), obstacles);
+            clear.push_if(walls.long_ray_is_clear(boxes, ray.from(), ray.to()), long);
+        }
+        drop(clear);
         self.clear.columns().number
     }
 
     /// Whether each ray is clear.
-    pub fn answer(&mut self, isa: Isa, walls: &Walls, rays: &RayBatch, answers: &mut [bool]) {
+    pub fn answer(
+        &mut self,
+        isa: Isa,
+        obstacles: Obstacles,
+        rays: &RayBatch,
+        answers: &mut [bool],
+    ) {
         answers.fill(false);
-        for &number in self.cast(isa, walls, rays) {
+        for &number in self.cast(isa, obstacles, rays, Expect::MostlyClear) {
             answers[number as usize] = true;
+        }
+    }
+
+    /// Lists the rays that lie in a box of floor as clear, and the others as doubtful.
+    #[inline(always)]
+    fn test_boxes<S: Simd>(
+        &mut self,
+        simd: S,
+        Obstacles { walls, boxes }: Obstacles,
+        rays: &RayBatch,
+        expect: Expect,
+    ) {
+        let (mut clear, mut doubtful) = (
+            self.clear.refill(rays.len()),
+            self.doubtful.refill(rays.len()),
+        );
+        let rays = rays.items();
+        for start in rays.starts(simd) {
+            let (
+                Ray {
+                    from_x,
+                    from_y,
+                    to_x,
+                    to_y,
+                    ..
+                },
+                live,
+            ) = rays.lanes(simd, start);
+            let segments = Segments::new(Points::new(from_x, from_y), Points::new(to_x, to_y));
+            let mut is_doubtful = live & segments.are_on(walls);
+            if expect == Expect::MostlyClear {
+                let (first, last) = segments.boxes();
+                let is_clear = is_doubtful & boxes.are_floor(walls, first, last);
+                clear.push_numbers(simd, is_clear.bits(), start);
+                is_doubtful = is_doubtful ^ is_clear;
+            }
+            let number = simd.count_from(start);
+            doubtful.push_lanes(
+                is_doubtful,
+                NumberedRay {
+                    from_x,
+                    from_y,
+                    to_x,
+                    to_y,
+                    number,
+                },
+            );
+        }
+    }
+
+    /// Lists the doubtful rays that are clear, and those that are too long to tell.
+    #[inline(always)]
+    fn sweep<S: Simd>(&mut self, simd: S, Obstacles { walls, boxes }: Obstacles) {
+        let rays = self.doubtful.items();
+        let (mut clear, mut long) = (self.clear.append(rays.len()), self.long.refill(rays.len()));
+        for start in rays.starts(simd) {
+            let (
+                NumberedRay {
+                    from_x,
+                    from_y,
+                    to_x,
+                    to_y,
+                    number,
+                },
+                live,
+            ) = rays.lanes(simd, start);
+            let segments = Segments::new(Points::new(from_x, from_y), Points::new(to_x, to_y));
+            let is_short = segments.can_be_swept();
+            long.push_lanes(live & !is_short, RayNumber { number });
+            clear.push_lanes(
+                walls.sweep_rows(boxes.wall_bytes(), segments, live & is_short),
+                RayNumber { number },
+            );
         }
     }
 }
 
 dispatch! {
-    fn list_clear(walls: &Walls, rays: &RayBatch, clear: &mut RayNumbers) = list_clear_in_lanes
+    fn cast_short(obstacles: Obstacles, rays: &RayBatch, expect: Expect, caster: &mut RayCaster) = cast_short_in_lanes
 }
 
 #[inline(always)]
-fn list_clear_in_lanes<S: Simd>(simd: S, walls: &Walls, rays: &RayBatch, clear: &mut RayNumbers) {
-    let (rays, mut clear) = (rays.items(), clear.refill(rays.len()));
-    for start in rays.starts(simd) {
-        let (ray, live) = rays.lanes(simd, start);
-        let (from, to) = (
-            Points::new(ray.from_x, ray.from_y),
-            Points::new(ray.to_x, ray.to_y),
-        );
-        let number = simd.count_from(start);
-        clear.push_lanes(walls.rays_are_clear(from, to, live), RayNumber { number });
-    }
+fn cast_short_in_lanes<S: Simd>(
+    simd: S,
+    obstacles: Obstacles,
+    rays: &RayBatch,
+    expect: Expect,
+    caster: &mut RayCaster,
+) {
+    caster.test_boxes(simd, obstacles, rays, expect);
+    caster.sweep(simd, obstacles);
 }

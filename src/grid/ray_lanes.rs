@@ -1,7 +1,7 @@
 //! Exact rays, one a lane.
 
 use super::{Point, Walls};
-use crate::simd::{Floats, Ints, Mask, Simd, set_lanes};
+use crate::simd::{Floats, Ints, Mask, Simd};
 
 /// The longest span, in lattice steps, whose crossings an `f32` computes exactly. Within it every
 /// numerator is a whole number below 2^24, and a quotient that is not whole lies further from a
@@ -47,49 +47,70 @@ impl<S: Simd> Points<S> {
     }
 }
 
-impl Walls {
-    /// [`Self::ray_is_clear`] for each `active` lane. The others give `false`.
+/// A ray a lane, on the lattice.
+#[derive(Clone, Copy)]
+pub(super) struct Segments<S: Simd> {
+    top: Points<S>,
+    bottom: Points<S>,
+    left: Ints<S>,
+    right: Ints<S>,
+}
+
+impl<S: Simd> Segments<S> {
     #[inline(always)]
-    pub(super) fn rays_are_clear<S: Simd>(
-        &self,
-        from: Points<S>,
-        to: Points<S>,
-        active: Mask<S>,
-    ) -> Mask<S> {
+    pub fn new(from: Points<S>, to: Points<S>) -> Self {
         let (a, b) = (from.lattice(), to.lattice());
         let upward = b.y.lt(a.y);
-        let (top, bottom) = (Points::select(upward, b, a), Points::select(upward, a, b));
-        let (left, right) = (a.x.min(b.x), a.x.max(b.x));
-        let on_map = active
-            & left.min(top.y).gt(0)
-            & right.lt(self.width() << 8)
-            & bottom.y.lt(self.height() << 8);
-        // A ray along a level grid line never crosses it, so it too takes the slow path.
-        let is_on_line = ((top.y & 255) | (bottom.y - top.y)).eq(0);
-        let long = on_map & (is_on_line | (right - left).max(bottom.y - top.y).gt(LONGEST_SPAN));
-        let clear = self.sweep_rows(top, bottom, on_map & !long);
-        if !long.any() {
-            return clear;
+        Self {
+            top: Points::select(upward, b, a),
+            bottom: Points::select(upward, a, b),
+            left: a.x.min(b.x),
+            right: a.x.max(b.x),
         }
-        let ends = [
-            from.x.to_array(),
-            from.y.to_array(),
-            to.x.to_array(),
-            to.y.to_array(),
-        ];
-        let simd = left.1;
-        clear
-            | simd
-                .ints(self.long_rays(&ends, long.bits()))
-                .has_bit(simd.count_from(0))
     }
 
+    #[inline(always)]
+    pub fn are_on(self, walls: &Walls) -> Mask<S> {
+        self.left.min(self.top.y).gt(0)
+            & self.right.lt(walls.width() << 8)
+            & self.bottom.y.lt(walls.height() << 8)
+    }
+
+    /// The first and the last tile of the box that each touches.
+    #[inline(always)]
+    pub fn boxes(self) -> (Points<S>, Points<S>) {
+        (
+            Points::new((self.left - 1) >> 8, (self.top.y - 1) >> 8),
+            Points::new(self.right >> 8, self.bottom.y >> 8),
+        )
+    }
+
+    /// Those that [`Walls::sweep_rows`] can answer: not too long, and not along a level grid line,
+    /// which such a ray would never cross.
+    #[inline(always)]
+    pub fn can_be_swept(self) -> Mask<S> {
+        let height = self.bottom.y - self.top.y;
+        !((self.top.y & 255) | height).eq(0)
+            & (self.right - self.left).max(height).lt(LONGEST_SPAN + 1)
+    }
+}
+
+impl Walls {
     /// Walks down the rows that the rays meet, all lanes in step. In each row a ray covers one run
     /// of tiles, from where it enters to where it leaves: one gather and one mask test it.
+    /// `bytes` is [`Self::bytes`] or a copy of it.
     #[inline(always)]
-    fn sweep_rows<S: Simd>(&self, top: Points<S>, bottom: Points<S>, active: Mask<S>) -> Mask<S> {
+    pub(super) fn sweep_rows<S: Simd>(
+        &self,
+        bytes: &[u8],
+        rays: Segments<S>,
+        active: Mask<S>,
+    ) -> Mask<S> {
+        let Segments {
+            top, bottom, left, ..
+        } = rays;
         // Columns are counted from the first that the ray touches, so all are positive.
-        let first_column = (top.x.min(bottom.x) - 1) >> 8;
+        let first_column = (left - 1) >> 8;
         let start = (top.x - (first_column << 8)).to_floats();
         let end = (bottom.x - (first_column << 8)).to_floats() * (1.0 / 256.0);
         let (dx, dy) = (
@@ -108,7 +129,7 @@ impl Walls {
         while walking.any() {
             let last = rows_left.eq(0);
             let exit = Run::at(last.select_floats(end, numerator / denominator));
-            let tiles = offset.gather_bytes(self.bytes()) >> shift;
+            let tiles = offset.gather_bytes(bytes) >> shift;
             let hit = !(tiles & entry.through(exit)).eq(0);
             clear = clear & !(hit & walking);
             // Not ending early on a hit keeps the gathers off the loop's critical path.
@@ -125,19 +146,6 @@ impl Walls {
     #[inline(always)]
     pub fn byte_offsets<S: Simd>(&self, column: Ints<S>, row: Ints<S>) -> Ints<S> {
         (row + Self::BORDER_ROWS) * self.row_bytes() + ((column + Self::BORDER_COLUMNS) >> 3)
-    }
-
-    #[inline(never)]
-    fn long_rays<const N: usize>(&self, [x0, y0, x1, y1]: &[[i32; N]; 4], lanes: u32) -> i32 {
-        let is_clear = |&lane: &usize| {
-            self.ray_is_clear(
-                Point::new(x0[lane], y0[lane]),
-                Point::new(x1[lane], y1[lane]),
-            )
-        };
-        set_lanes(lanes)
-            .filter(is_clear)
-            .fold(0, |bits, lane| bits | 1 << lane)
     }
 }
 

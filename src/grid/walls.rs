@@ -118,9 +118,7 @@ impl Walls {
     /// border. Bits past the 57th are either right or zero.
     #[inline]
     pub fn run_from(&self, start: Tile) -> u64 {
-        let bit = self.bit(start);
-        let word = self.bytes()[bit / 8..].first_chunk::<8>();
-        word.map_or(u64::MAX, |word| u64::from_le_bytes(*word) >> (bit % 8))
+        bits_from(self.bytes(), self.bit(start))
     }
 
     /// Whether every tile is floor in the box that has these two tiles at opposite corners.
@@ -133,17 +131,12 @@ impl Walls {
 
     /// Whether tiles `first..=last` of row `y`, all on the map or its border, are floor.
     #[inline]
-    pub fn run_is_floor(&self, y: i32, mut first: i32, last: i32) -> bool {
-        const STRIDE: i32 = 56;
-        loop {
-            let length = last - first + 1;
-            let mask = (1 << length.min(STRIDE)) - 1;
-            let clear = self.run_from(Tile::new(first, y)) & mask == 0;
-            if !clear || length <= STRIDE {
-                return clear;
-            }
-            first += STRIDE;
-        }
+    pub fn run_is_floor(&self, y: i32, first: i32, last: i32) -> bool {
+        bits_are_clear(
+            self.bytes(),
+            self.bit(Tile::new(first, y)),
+            last - first + 1,
+        )
     }
 
     /// The floor tiles, row by row.
@@ -170,8 +163,27 @@ impl Walls {
     }
 
     #[inline]
-    fn bit(&self, tile: Tile) -> usize {
+    pub(super) fn bit(&self, tile: Tile) -> usize {
         let row = (tile.y + Self::BORDER_ROWS) as usize;
         row * self.row_bytes as usize * 8 + (tile.x + Self::BORDER_COLUMNS) as usize
+    }
+}
+
+#[inline]
+fn bits_from(bytes: &[u8], bit: usize) -> u64 {
+    let word = bytes[bit / 8..].first_chunk::<8>();
+    word.map_or(u64::MAX, |word| u64::from_le_bytes(*word) >> (bit % 8))
+}
+
+/// Whether `length` bits, from this one on, are all 0.
+#[inline]
+pub(super) fn bits_are_clear(bytes: &[u8], mut bit: usize, mut length: i32) -> bool {
+    const STRIDE: i32 = 56;
+    loop {
+        let clear = bits_from(bytes, bit) & ((1 << length.min(STRIDE)) - 1) == 0;
+        if !clear || length <= STRIDE {
+            return clear;
+        }
+        (bit, length) = (bit + STRIDE as usize, length - STRIDE);
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::Workers;
 use crate::fast::{self, BLOCK, Feeler, FeelerCaster, Rows, VectorColumn};
-use crate::grid::{Point, Ray, RayBatch, RayCaster, TILE, Tile, Walls};
+use crate::grid::{FloorBoxes, Obstacles, Point, Ray, RayBatch, RayCaster, TILE, Tile, Walls};
 use crate::nav::{Batch, Graph, Solutions};
 use crate::simd::{Isa, MAX_LANES, Simd, dispatch};
 
@@ -18,6 +18,8 @@ const RAYS_PER_BATCH: usize = 512;
 pub struct Rays {
     batches: Vec<RayBatch>,
     caster: RayCaster,
+    /// Of the walls of the first cast.
+    boxes: Option<FloorBoxes>,
     clear: Vec<bool>,
 }
 
@@ -33,18 +35,21 @@ impl Rays {
         Self {
             batches: rays.chunks(RAYS_PER_BATCH).map(pack).collect(),
             caster: RayCaster::default(),
+            boxes: None,
             clear: vec![false; rays.len()],
         }
     }
 
-    /// Whether each is clear.
+    /// Whether each is clear. The walls must be the same on every call.
     pub fn cast(&mut self, walls: &Walls, simd: bool) -> &[bool] {
+        let boxes = self.boxes.get_or_insert_with(|| FloorBoxes::new(walls));
         for (batch, clear) in self
             .batches
             .iter()
             .zip(self.clear.chunks_mut(RAYS_PER_BATCH))
         {
-            self.caster.answer(Isa::choose(simd), walls, batch, clear);
+            self.caster
+                .answer(Isa::choose(simd), Obstacles { walls, boxes }, batch, clear);
         }
         &self.clear
     }

@@ -1,7 +1,7 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
 use crate::base::{Handle, MonsterId, PlayerId, Random, Target, TargetKey};
-use crate::grid::{Point, Walls};
+use crate::grid::{FloorBoxes, Obstacles, Point, Walls};
 use crate::model::{Claim, KindTable, Players, RawEvent, Rings, Slots, TrailRule};
 use crate::nav::{Graph, Job, Planner, RouteRequest, Search};
 use crate::sim::Outbox;
@@ -13,6 +13,7 @@ pub struct SimState {
     /// The tick being run or, between ticks, the last one run.
     pub tick: u32,
     pub walls: Walls,
+    pub floor_boxes: FloorBoxes,
     pub graph: Graph,
     /// Whether a tile may have changed. If none has, routes need no checking.
     pub has_doors: bool,
@@ -34,6 +35,7 @@ impl SimState {
         Self {
             seed,
             tick: 0,
+            floor_boxes: FloorBoxes::new(&walls),
             walls,
             graph,
             has_doors: false,
@@ -46,6 +48,14 @@ impl SimState {
             events: Vec::new(),
             claims: Vec::new(),
             rings: Rings::default(),
+        }
+    }
+
+    /// What stops a ray.
+    pub fn obstacles(&self) -> Obstacles<'_> {
+        Obstacles {
+            walls: &self.walls,
+            boxes: &self.floor_boxes,
         }
     }
 

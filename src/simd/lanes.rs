@@ -161,10 +161,10 @@ impl<S: Simd> Ints<S> {
         Self(self.1.pick(values, self.0), self.1)
     }
 
-    /// Lane `index` of these, for each lane. An index out of range gives any value.
+    /// `values[lane % 4]` for each lane.
     #[inline(always)]
-    pub fn permute(self, index: Self) -> Self {
-        Self(self.1.permute(self.0, index.0), self.1)
+    pub fn pick_of_four(self, values: &[i32; 4]) -> Self {
+        Self(self.1.pick_of_four(values, self.0), self.1)
     }
 
     #[inline(always)]

@@ -236,6 +236,15 @@ impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
     }
 }
 
+impl<R: Record<1>> Tail<'_, R, 1> {
+    /// Appends `first + lane` for each lane whose bit is set, which takes no permutation.
+    #[inline(always)]
+    pub fn push_numbers<S: Simd>(&mut self, simd: S, bits: u32, first: usize) {
+        (Ints(simd.lane_numbers(bits), simd) + first as i32).store(self.columns[0], self.len);
+        self.len += bits.count_ones() as usize;
+    }
+}
+
 impl<R, const N: usize> Drop for Tail<'_, R, N> {
     #[inline(always)]
     fn drop(&mut self) {

@@ -33,7 +33,7 @@ pub(crate) use list::work_list;
 pub use list::{List, Record};
 pub use operations::Simd;
 use operations::masks_in_lanes;
-pub use prefetch::{prefetch, prefetch_at};
+pub use prefetch::{Prefetcher, prefetch, prefetch_at};
 pub use scalar::Scalar;
 pub use table::Table;
 pub use vector::Vectors;
@@ -67,13 +67,13 @@ pub fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
 
 /// For each mask of eight bits, the lanes whose bit is set, moved to the front.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-static PACKED_LANES: [[i32; 8]; 256] = {
+static PACKED_LANES: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut bits = 0usize;
     while bits < 256 {
         let (mut rest, mut place) = (bits, 0);
         while rest != 0 {
-            table[bits][place] = rest.trailing_zeros() as i32;
+            table[bits][place] = rest.trailing_zeros() as u8;
             rest &= rest - 1;
             place += 1;
         }

@@ -53,13 +53,18 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn permute(self, a: Int, index: Int) -> Int {
-        self.look_up(cast([a, a]), self.byte_indices(index))
+    fn pick_of_four(self, values: &[i32; 4], index: Int) -> Int {
+        self.look_up(cast([*values; 2]), self.byte_indices(index))
+    }
+
+    #[inline(always)]
+    fn lane_numbers(self, bits: u32) -> Int {
+        self.read(&PACKED_LANES[bits as usize & 15].map(i32::from))
     }
 
     #[inline(always)]
     fn pack(self, a: Int, bits: u32) -> Int {
-        self.permute(a, self.read(&PACKED_LANES[bits as usize & 15]))
+        self.look_up(cast([a, a]), self.byte_indices(self.lane_numbers(bits)))
     }
 
     intrinsics! {

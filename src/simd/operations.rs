@@ -24,8 +24,10 @@ pub trait Simd: Copy + Send + Sync {
     fn read_at(self, bytes: &[u8], offsets: Self::Int) -> Self::Int;
     /// `values[index % 8]`.
     fn pick(self, values: &[i32; 8], index: Self::Int) -> Self::Int;
-    /// Lane `index` of `a`. An index out of range gives any value.
-    fn permute(self, a: Self::Int, index: Self::Int) -> Self::Int;
+    /// `values[index % 4]`, which is quicker.
+    fn pick_of_four(self, values: &[i32; 4], index: Self::Int) -> Self::Int;
+    /// The numbers of the lanes whose bit is set, at the front. The other lanes are unspecified.
+    fn lane_numbers(self, bits: u32) -> Self::Int;
     /// Moves the lanes whose bit is set to the front. The other lanes are unspecified.
     fn pack(self, a: Self::Int, bits: u32) -> Self::Int;
 

@@ -73,8 +73,12 @@ impl Simd for Plain {
         index.map(|index| Scalar.pick(values, index))
     }
 
-    fn permute(self, a: Int, index: Int) -> Int {
-        index.map(|index| a[index as usize % MAX_LANES])
+    fn pick_of_four(self, values: &[i32; 4], index: Int) -> Int {
+        index.map(|index| Scalar.pick_of_four(values, index))
+    }
+
+    fn lane_numbers(self, bits: u32) -> Int {
+        self.pack(from_fn(|lane| lane as i32), bits)
     }
 
     fn pack(self, a: Int, bits: u32) -> Int {

@@ -1,5 +1,7 @@
 //! Asking for cache lines ahead of their use.
 
+use std::ops::Range;
+
 /// Asks for the first and last cache lines of `value` ahead of its use.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
@@ -30,4 +32,48 @@ fn prefetch_line(address: *const i8) {
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
+}
+
+const LINE: usize = 64;
+
+/// Stretches of memory that will soon be needed. A loop that is bound by its arithmetic asks for a
+/// few of their lines on each turn, so that they arrive at no cost.
+#[derive(Default)]
+pub struct Prefetcher {
+    /// As addresses, which are never read through.
+    stretches: Vec<Range<usize>>,
+    current: Range<usize>,
+}
+
+impl Prefetcher {
+    pub fn clear(&mut self) {
+        self.stretches.clear();
+        self.current = 0..0;
+    }
+
+    /// The last added is fetched first.
+    pub fn add<T>(&mut self, items: &[T]) {
+        let Range { start, end } = items.as_ptr_range();
+        self.stretches.push(start.addr()..end.addr());
+    }
+
+    /// Asks for the next so many lines.
+    #[inline(always)]
+    pub fn fetch(&mut self, lines: usize) {
+        if lines == 0 {
+            return;
+        }
+        if self.current.is_empty() {
+            let Some(next) = self.stretches.pop() else {
+                return;
+            };
+            self.current = next;
+        }
+        for line in 0..lines {
+            prefetch_line(std::ptr::without_provenance(
+                self.current.start + line * LINE,
+            ));
+        }
+        self.current.start += lines * LINE;
+    }
 }

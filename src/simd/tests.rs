@@ -3,7 +3,7 @@
 use super::*;
 use crate::base::Random;
 
-const RESULTS: usize = 29;
+const RESULTS: usize = 30;
 
 /// Each lane-wise operation on one vector of `a` and `b`.
 #[inline(always)]
@@ -27,6 +27,7 @@ fn operations<S: Simd>(simd: S, a: &[i32], b: &[i32], bytes: &[u8]) -> [Ints<S>;
         b.only(a.lt(b) | a.eq(0)),
         b.only(a.lt(b) ^ a.gt(0)),
         a.low_half(),
+        a.pick_of_four(&[2, 7, 1, 8]),
         a.pick(&[3, 1, 4, 15, 9, 2, 6, 5]),
         a.gather_bytes(bytes),
         (x + y).as_bits(),
@@ -64,12 +65,9 @@ fn check_operations_in_lanes<S: Simd>(simd: S) {
     for _ in 0..2_000 {
         let (a, b) = (sample(&mut random), sample(&mut random));
         let results = operations(simd, &a, &b, &bytes).map(Ints::to_array);
-        let index = simd.load(&b, 0) & (S::LANES as i32 - 1);
-        let permuted = simd.load(&a, 0).permute(index).to_array();
         for lane in 0..S::LANES {
             let expected = operations(Scalar, &a[lane..], &b[lane..], &bytes).map(Ints::sum);
             assert_eq!(results.map(|result| result[lane]), expected);
-            assert_eq!(permuted[lane], a[b[lane] as usize % S::LANES]);
         }
         let sum = a[..S::LANES].iter().copied().fold(0, i32::wrapping_add);
         assert_eq!(simd.load(&a, 0).sum(), sum);
@@ -90,8 +88,12 @@ fn check_list_in_lanes<S: Simd>(simd: S) {
     for bits in 0..1 << S::LANES {
         let keep = simd.ints(bits).has_bit(simd.count_from(0));
         let value = simd.count_from(bits as usize);
-        list.append(S::LANES).push_lanes(keep, Number { value });
-        expected.extend(set_lanes(bits as u32).map(|lane| bits + lane as i32));
+        let mut tail = list.append(2 * S::LANES);
+        tail.push_lanes(keep, Number { value });
+        tail.push_numbers(simd, keep.bits(), bits as usize);
+        for _ in 0..2 {
+            expected.extend(set_lanes(bits as u32).map(|lane| bits + lane as i32));
+        }
     }
     assert_eq!(list.columns().value, expected);
 }

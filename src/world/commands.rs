@@ -88,6 +88,7 @@ impl World {
             SimState {
                 walls,
                 graph,
+                floor_boxes,
                 has_doors,
                 ..
             },
@@ -108,6 +109,7 @@ impl World {
         }
         *has_doors = true;
         graph.set_tile(walls, tile, closed);
+        floor_boxes.update(walls, tile);
         self.backend.set_wall(tile, closed);
         if closed {
             self.edit_around(Point::centre(tile), DOOR_NOTICE_RANGE, clear_doorway);

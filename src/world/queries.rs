@@ -47,10 +47,10 @@ impl World {
 
     pub(crate) fn cast(&self, rays: &[(Point, Point)]) -> Vec<bool> {
         let mut clear = vec![false; rays.len()];
-        let (tasks, walls) = (
+        let (tasks, obstacles) = (
             rays.chunks(RAYS_PER_TASK)
                 .zip(clear.chunks_mut(RAYS_PER_TASK)),
-            self.walls(),
+            self.sim.obstacles(),
         );
         self.execution.run(rays.len() > 4 * RAYS_PER_TASK, |exec| {
             let mut workers = Workers::<(RayBatch, RayCaster)>::default();
@@ -59,7 +59,7 @@ impl World {
                 batch.clear();
                 rays.iter()
                     .for_each(|(from, to)| batch.push(Ray::between(*from, *to)));
-                caster.answer(exec.isa, walls, batch, clear);
+                caster.answer(exec.isa, obstacles, batch, clear);
             });
         });
         clear

@@ -78,6 +78,8 @@ fn prefetch(sim: &SimState, bodies: &Bodies, writes: &Writes, group: &[i32]) {
     let walks = |index: &&i32| Tag(writes.intents.tag[**index]).gait() == Gait::Walk;
     for &index in group {
         writes.memories.prefetch(bodies.slot(index));
+    }
+    for &index in group.iter().filter(walks) {
         sim.planner.prefetch(bodies.slot(index));
     }
     for &index in group.iter().filter(walks) {
@@ -136,12 +138,7 @@ fn list_thinkers_in_lanes<S: Simd>(
         if has_removals {
             must_think = must_think | is_gone(sim, target);
         }
-        thinkers.push_lanes(
-            must_think & bodies.live(simd, index),
-            Thinker {
-                index: simd.count_from(index),
-            },
-        );
+        thinkers.push_numbers(simd, (must_think & bodies.live(simd, index)).bits(), index);
         // Right after their loads these would be compiled to masked stores, which AMD does slowly.
         intents.aim_x.store(index, aim.x);
         intents.aim_y.store(index, aim.y);

@@ -20,8 +20,8 @@ macro_rules! columns {
 
         impl $group {
             #[inline(always)]
-            fn copy_lanes<S: Simd>(&mut self, index: usize, from: &Self, start: usize, order: Ints<S>) {
-                $(self.$name.store(index, from.$name.load(order.1, start).permute(order));)+
+            fn copy_lanes(&mut self, simd: impl Simd, index: usize, from: &Self, start: usize) {
+                $(self.$name.store(index, from.$name.load(simd, start));)+
             }
 
             #[inline(always)]
@@ -66,11 +66,11 @@ pub struct Block {
 }
 
 impl Block {
-    /// Loads a vector of each column of `from` at `start`, reorders it, and stores it at `index`.
+    /// Copies a vector of rows, from `start` in `from` to `index` here.
     #[inline(always)]
-    pub fn copy_lanes<S: Simd>(&mut self, index: usize, from: &Self, start: usize, order: Ints<S>) {
-        self.intents.copy_lanes(index, &from.intents, start, order);
-        self.motion.copy_lanes(index, &from.motion, start, order);
+    pub fn copy_lanes(&mut self, simd: impl Simd, index: usize, from: &Self, start: usize) {
+        self.intents.copy_lanes(simd, index, &from.intents, start);
+        self.motion.copy_lanes(simd, index, &from.motion, start);
     }
 
     #[inline(always)]

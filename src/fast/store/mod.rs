@@ -18,4 +18,4 @@ pub use places::{Identity, Places, PlacesMut};
 pub use rows::Rows;
 pub use strips::{NearPlayer, NearPlayers, PlayerStrips, STRIP_SHIFT, Strips};
 pub use tag::Tag;
-pub use trails::Trails;
+pub use trails::{Trail, Trails};

@@ -75,6 +75,16 @@ pub struct PlacesView<'a> {
 
 impl PlacesView<'_> {
     #[inline(always)]
+    pub fn at(self, row: usize) -> Point {
+        Point::new(self.x[row], self.y[row])
+    }
+
+    #[inline(always)]
+    pub fn slot(self, row: usize) -> usize {
+        Identity(self.identity[row]).slot()
+    }
+
+    #[inline(always)]
     pub fn places<S: Simd>(self, simd: S, row: usize) -> Points<S> {
         Points::new(simd.load(self.x, row), simd.load(self.y, row))
     }
@@ -142,6 +152,12 @@ impl<S: Simd> Identity<Ints<S>> {
     #[inline(always)]
     pub fn kinds(self) -> Ints<S> {
         self.0 & KIND_MASK
+    }
+
+    /// Whether each lane's kind has its bit set.
+    #[inline(always)]
+    pub fn kind_is_in(self, [low, high]: [i32; 2]) -> Mask<S> {
+        self.0.has_bit(5).select_ints(high, low).has_bit(self.0)
     }
 
     /// Kept up to date only while some kind shares alerts.

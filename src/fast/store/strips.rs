@@ -95,6 +95,22 @@ impl Strips {
         row(left >> self.cell_shift)..row((right >> self.cell_shift) + 1)
     }
 
+    /// How many rows of tiles a sweep has covered at a place, counting part of a strip as so many
+    /// of its rows.
+    pub fn progress(&self, at: Point) -> f32 {
+        let strips = (at.y >> STRIP_SHIFT) as f32
+            + (at.x >> self.cell_shift << self.cell_shift) as f32 / self.width as f32;
+        strips * (1 << (STRIP_SHIFT - 16)) as f32
+    }
+
+    /// The cells from one row's to a later row's.
+    pub fn cells_between(&self, first: Point, last: Point) -> &[i32] {
+        let cell = |at: Point| {
+            (at.y >> STRIP_SHIFT) as usize * self.stride + (at.x >> self.cell_shift) as usize
+        };
+        &self.cells[cell(first)..=cell(last)]
+    }
+
     /// [`Self::run`] for each lane, as its start and its end.
     #[inline(always)]
     pub fn runs<S: Simd>(&self, strip: Ints<S>, left: Ints<S>, right: Ints<S>) -> [Ints<S>; 2] {

@@ -167,13 +167,25 @@ impl Trail<'_> {
         self.alive
     }
 
+    #[inline(always)]
+    pub fn at(&self, age: usize) -> Point {
+        let index = self.start + self.position(age);
+        Point::new(self.trails.x[index], self.trails.y[index])
+    }
+
+    /// Where in the ring a crumb is.
+    #[inline(always)]
+    fn position(&self, age: usize) -> usize {
+        let position = self.newest + age;
+        position.min(position.wrapping_sub(self.trails.ring))
+    }
+
     /// The crumbs from this age on, which is under [`Self::len`]. Where none has fallen yet, a lane
     /// is out of any range.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S, age: usize) -> Points<S> {
         let (x, ring) = (&self.trails.x[..], self.trails.ring);
-        let (y, position) = (&self.trails.y[..x.len()], self.newest + age);
-        let position = position.min(position.wrapping_sub(ring));
+        let (y, position) = (&self.trails.y[..x.len()], self.position(age));
         // Lanes past the end of the ring come from one ring's length before.
         let (before_end, first) = (simd.tail_mask(position, ring), self.start + position);
         let wrapped = first.saturating_sub(ring);

@@ -8,8 +8,8 @@ use crate::fast::view::TickView;
 use crate::simd::{Simd, dispatch, work_list};
 
 work_list! {
-    /// A row whose source is far from its neighbours' sources.
-    pub Strays of Stray { index, old_row }
+    /// A row that has not moved as its neighbours have.
+    pub Strays of Stray { index }
 }
 
 /// Fills `block` with these rows.
@@ -28,8 +28,8 @@ dispatch! {
     fn copy_rows(old: &[Block], old_rows: &[i32], block: &mut Block, strays: &mut Strays) = copy_rows_in_lanes
 }
 
-/// The sources of a vector of rows nearly all lie in one vector of the old columns, where a load
-/// and a permutation fetch them far quicker than a gather. The strays are then copied one by one.
+/// Nearly all rows keep their neighbours, so a vector of them is a plain copy of the vector round
+/// its middle row's source. The strays are then copied one by one.
 #[inline(always)]
 fn copy_rows_in_lanes<S: Simd>(
     simd: S,
@@ -45,24 +45,16 @@ fn copy_rows_in_lanes<S: Simd>(
         let start = (middle % BLOCK)
             .saturating_sub(S::LANES / 2)
             .min(BLOCK - S::LANES);
-        let old_row = simd.load(old_rows, index);
-        let order = old_row - (middle / BLOCK * BLOCK + start) as i32;
-        block.copy_lanes(index, &old[middle / BLOCK], start, order);
-        let is_stray = !(order & -(S::LANES as i32)).eq(0);
-        tail.push_lanes(
-            is_stray,
-            Stray {
-                index: simd.count_from(index),
-                old_row,
-            },
-        );
+        block.copy_lanes(simd, index, &old[middle / BLOCK], start);
+        let copied = simd.count_from(middle / BLOCK * BLOCK + start);
+        tail.push_numbers(simd, (!simd.load(old_rows, index).eq(copied)).bits(), index);
     }
-    for (index, &old_row) in (whole as i32..).zip(&old_rows[whole..]) {
-        tail.push_if(true, Stray { index, old_row });
+    for index in whole as i32..old_rows.len() as i32 {
+        tail.push_if(true, Stray { index });
     }
     drop(tail);
-    for Stray { index, old_row } in strays.iter() {
-        let old_row = old_row as usize;
+    for Stray { index } in strays.iter() {
+        let old_row = old_rows[index as usize] as usize;
         block.copy_row(index, &old[old_row / BLOCK], Block::index(old_row));
     }
 }

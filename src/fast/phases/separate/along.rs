@@ -102,13 +102,8 @@ impl Scratch {
                 index,
                 (at.y >> STRIP_SHIFT << KEY_BITS) | (at.x >> GRAIN_SHIFT),
             );
-            for column in pushes
-                .columns()
-                .into_iter()
-                .chain(self.from_earlier.columns())
-            {
-                column.store(index, simd.ints(0));
-            }
+            pushes.clear(simd, index);
+            self.from_earlier.clear(simd, index);
             open.push_if(
                 true,
                 Start {

@@ -161,6 +161,13 @@ impl Pushes {
     }
 
     #[inline(always)]
+    fn clear(&mut self, simd: impl Simd, index: usize) {
+        for column in self.columns() {
+            column.store(index, simd.ints(0));
+        }
+    }
+
+    #[inline(always)]
     fn add<S: Simd>(&mut self, index: usize, sums: [Ints<S>; 3]) {
         for (column, lanes) in self.columns().into_iter().zip(sums) {
             column.store(index, column.load(lanes.1, index) + lanes);

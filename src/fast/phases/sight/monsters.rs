@@ -7,7 +7,7 @@ use super::nearest::{Candidates, FAR};
 use super::{Observers, in_view};
 use crate::fast::store::{Column, STRIP_SHIFT};
 use crate::fast::tables::{Interests, Tables};
-use crate::grid::{Points, Ray, TILE};
+use crate::grid::{Points, Ray, RayBatch, TILE};
 use crate::limits;
 use crate::model::Sense;
 use crate::simd::{Floats, Ints, Simd, Vectors, dispatch, work_list};
@@ -19,7 +19,7 @@ const MARGIN: f32 = TILE as f32 / 16.0;
 /// The most strips that a box can meet.
 const MOST_STRIPS: usize = (2 * limits::RANGE as usize + 1) / (1 << (STRIP_SHIFT - 16)) + 2;
 /// Runs tested between two looks at whether the batch of rays is full.
-const RUNS_AT_ONCE: usize = 128;
+const RUNS_AT_ONCE: usize = 256;
 
 work_list! {
     /// A row that scans. `range` is squared; it and the gaze are the bits of floats.
@@ -31,8 +31,14 @@ work_list! {
     Runs of Run { index, range, start, end }
 }
 
+work_list! {
+    /// A row that has passed the tests: its run's place in the list times the lanes, plus its lane.
+    Hits of Hit { number }
+}
+
 #[derive(Default)]
 pub struct Scan {
+    hits: Hits,
     seekers: Seekers,
     retries: Seekers,
     runs: Runs,
@@ -169,7 +175,8 @@ impl Scan {
         let sense = if LOOKS { Sense::Sight } else { Sense::Hearsay };
         while self.runs.len() > 0 {
             for first in (0..self.runs.len()).step_by(RUNS_AT_ONCE) {
-                self.list_rays::<S, LOOKS>(simd, observers, first, candidates);
+                self.list_hits::<S, LOOKS>(simd, observers, first);
+                self.list_rays::<S, LOOKS>(observers, &mut candidates.nearest.rays);
                 candidates.cast_if_full(sense);
             }
             self.advance_runs(simd);
@@ -177,15 +184,14 @@ impl Scan {
         candidates.cast(sense);
     }
 
-    /// Lists a ray to each row, in the first vector of some runs, that the seeker would notice if
-    /// it were clear. Rows past a run's end need no mask: one that passes is as good as any.
+    /// Lists each row, in the first vector of some runs, that the seeker would notice if the ray
+    /// were clear. Rows past a run's end need no mask: one that passes is as good as any.
     #[inline(always)]
-    fn list_rays<S: Simd, const LOOKS: bool>(
-        &self,
+    fn list_hits<S: Simd, const LOOKS: bool>(
+        &mut self,
         simd: S,
         observers: &Observers,
         first: usize,
-        candidates: &mut Candidates,
     ) {
         let Observers {
             view,
@@ -198,39 +204,56 @@ impl Scan {
         } else {
             &view.tables.hearsay
         };
-        let (others, outlooks) = (view.places.view(), &interests.outlooks[..]);
-        let mut rays = candidates.nearest.rays.append(RUNS_AT_ONCE * S::LANES);
-        for Run {
-            index,
-            range,
-            start,
-            ..
-        } in self.runs.part(first, RUNS_AT_ONCE)
+        let (others, outlooks) = (view.places.view(), &*interests.outlooks);
+        let mut hits = self.hits.refill(RUNS_AT_ONCE * S::LANES);
+        for (
+            Run {
+                index,
+                range,
+                start,
+                ..
+            },
+            number,
+        ) in self.runs.part(first, RUNS_AT_ONCE).zip(first..)
         {
             let (start, outlook) = (
                 start as u32 as usize,
                 &outlooks[usize::from(bodies.kind(index))],
             );
-            let (from, to) = (
-                Points::splat(simd, bodies.at(index)),
-                others.places(simd, start),
-            );
-            let (offset, other) = (from.offset_to(to), others.identities(simd, start));
-            let range = outlook
-                .ranges
-                .floats(other.kinds())
-                .min(simd.ints(range).as_floats());
-            let in_range = offset.length_squared().le(range) & !other.0.eq(bodies.identity[index]);
-            let (is_noticed, subject) = match LOOKS {
-                true => (
-                    in_view(gazes.splat(simd, index), simd.floats(outlook.cone), offset),
-                    other.slots(),
-                ),
-                false => (other.sees(), simd.count_from(start)),
+            let offset =
+                Points::splat(simd, bodies.at(index)).offset_to(others.places(simd, start));
+            let other = others.identities(simd, start);
+            let is_wanted = other.kind_is_in(outlook.kinds) & !other.0.eq(bodies.identity[index]);
+            let is_noticed = if LOOKS {
+                offset.length_squared().le(simd.ints(range).as_floats())
+                    & in_view(gazes.splat(simd, index), simd.floats(outlook.cone), offset)
+            } else {
+                offset
+                    .length_squared()
+                    .le(view.tables.alert_range.floats(other.kinds()))
+                    & other.sees()
             };
-            rays.push_lanes(
-                in_range & is_noticed,
-                Ray::lanes(from, to, simd.ints(index), subject),
+            hits.push_numbers(simd, (is_wanted & is_noticed).bits(), number * S::LANES);
+        }
+    }
+
+    /// A run has about one hit, so it is quicker to look each up than to pack whole vectors.
+    #[inline(always)]
+    fn list_rays<S: Simd, const LOOKS: bool>(&self, observers: &Observers, rays: &mut RayBatch) {
+        let (others, runs) = (observers.view.places.view(), self.runs.items());
+        let mut rays = rays.append(self.hits.len());
+        for Hit { number } in self.hits.iter() {
+            let Run { index, start, .. } = runs.get(number as u32 as usize / S::LANES);
+            let row = start as u32 as usize + number as usize % S::LANES;
+            let ray = Ray::between(observers.bodies.at(index), others.at(row));
+            let subject = if LOOKS { others.slot(row) } else { row } as i32;
+            rays.push_if(
+                true,
+                Ray {
+                    owner: index,
+                    subject,
+                    ..ray
+                },
             );
         }
     }

@@ -4,8 +4,9 @@ use crate::base::{Tally, TargetKey};
 use crate::fast::phases::Percepts;
 use crate::fast::store::{Bodies, Column};
 use crate::fast::view::TickView;
-use crate::grid::{Ray, RayBatch, RayCaster};
+use crate::grid::{Expect, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense};
+use crate::sim::SimState;
 
 /// The bits of a squared distance that is further than any.
 pub const FAR: i32 = f32::MAX.to_bits() as i32;
@@ -17,8 +18,8 @@ const FULL_BATCH: usize = 1_024;
 pub struct Nearest {
     /// The bits of its squared distance, which order as the floats do.
     pub distance: Column,
-    /// Its [`TargetKey`].
-    key: Column,
+    /// The [`TargetKey`] of the ally that it listens to.
+    teller: Column,
     /// Rays yet to be cast. The owner is a row of the block. The subject is the key of someone who
     /// may be seen, or the row in the world of an ally who may be heard.
     pub rays: RayBatch,
@@ -68,67 +69,82 @@ impl<'a> Candidates<'a> {
         let kinds = bodies.kinds_of(self.nearest.rays.columns().owner);
         self.tally
             .count(kinds, |work, rays| work.sight_rays += rays);
-        if sense == Sense::Hearsay {
-            self.keep_nearest(|ray| what_is_told(view, bodies, ray));
-        } else {
-            self.keep_nearest(|ray| {
-                let (target, at) = (TargetKey(ray.subject), ray.to());
-                Some((
-                    target,
-                    Percept {
-                        sense: Sense::Sight,
-                        target,
-                        at,
-                    },
-                ))
-            });
-        }
-        self.nearest.rays.clear();
-    }
-
-    /// `perceive` says who is at the end of a clear ray, and what would be learned there.
-    #[inline(always)]
-    fn keep_nearest(&mut self, perceive: impl Fn(Ray) -> Option<(TargetKey, Percept)>) {
         let Nearest {
             distance,
-            key,
+            teller,
             rays,
             caster,
         } = self.nearest;
-        let (sim, items) = (self.view.sim, rays.items());
-        for &number in caster.cast(self.view.isa, &sim.walls, rays) {
-            let ray = items.get(number as usize);
-            let (index, length) = (
-                ray.owner,
-                ray.from().distance_squared(ray.to()).to_bits() as i32,
-            );
-            if length <= distance[index]
-                && let Some((candidate, percept)) = perceive(ray)
-                // A tie goes by who the two are, since their rows must not show in a result.
-                && (length < distance[index] || sim.target(candidate) < sim.target(TargetKey(key[index])))
-            {
-                (distance[index], key[index]) = (length, candidate.0);
-                self.percepts.set(index, percept);
-            }
+        let clear = caster.cast(view.isa, view.sim.obstacles(), rays, Expect::MostlyClear);
+        let items = rays.items();
+        let clear = clear.iter().map(|&number| items.get(number as usize));
+        if sense == Sense::Hearsay {
+            clear.for_each(|ray| hear(view, bodies, ray, distance, teller, self.percepts));
+        } else {
+            clear.for_each(|ray| see(view.sim, ray, distance, self.percepts));
         }
+        rays.clear();
     }
 }
 
-/// The ally at the end of a ray, and what it saw on the last tick, if the listener cares.
+/// Whether a candidate is nearer than the last is a coin toss, so it is settled with no branch.
 #[inline(always)]
-fn what_is_told(view: &TickView, bodies: &Bodies, ray: Ray) -> Option<(TargetKey, Percept)> {
-    let (block, index) = view.last_tick(ray.subject as usize);
-    let (target, at) = (
-        TargetKey(block.intents.target[index]),
-        block.intents.aim(index),
-    );
-    let teller = TargetKey::monster(view.places.slot(ray.subject as usize));
-    let percept = Percept {
-        sense: Sense::Hearsay,
-        target,
-        at,
-    };
-    view.sim
-        .heeds(bodies.slot(ray.owner), target)
-        .then_some((teller, percept))
+fn see(sim: &SimState, ray: Ray, distance: &mut Column, percepts: &mut Percepts) {
+    let (index, length) = (ray.owner, length_bits(ray));
+    let mut wins = length < distance[index];
+    if length == distance[index] {
+        wins = outranks(sim, ray.subject, percepts.what[index] & Percepts::TARGET);
+    }
+    let what = (Sense::Sight as i32) << TargetKey::BITS | ray.subject;
+    let Percepts { what: whats, x, y } = percepts;
+    for (column, value) in [
+        (distance, length),
+        (whats, what),
+        (x, ray.to_x),
+        (y, ray.to_y),
+    ] {
+        column[index] = std::hint::select_unpredictable(wins, value, column[index]);
+    }
+}
+
+/// Takes the word of the ally at the end of the ray, if it is the nearest with news of interest.
+fn hear(
+    view: &TickView,
+    bodies: &Bodies,
+    ray: Ray,
+    distance: &mut Column,
+    tellers: &mut Column,
+    percepts: &mut Percepts,
+) {
+    let (index, length) = (ray.owner, length_bits(ray));
+    let teller = TargetKey::monster(view.places.slot(ray.subject as usize)).0;
+    if length > distance[index]
+        || length == distance[index] && !outranks(view.sim, teller, tellers[index])
+    {
+        return;
+    }
+    let (block, row) = view.last_tick(ray.subject as usize);
+    let (target, at) = (TargetKey(block.intents.target[row]), block.intents.aim(row));
+    if view.sim.heeds(bodies.slot(index), target) {
+        (distance[index], tellers[index]) = (length, teller);
+        percepts.set(
+            index,
+            Percept {
+                sense: Sense::Hearsay,
+                target,
+                at,
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn length_bits(ray: Ray) -> i32 {
+    ray.from().distance_squared(ray.to()).to_bits() as i32
+}
+
+/// Breaks a tie between two keys by who they are, since their rows must not show in a result.
+#[cold]
+fn outranks(sim: &SimState, challenger: i32, holder: i32) -> bool {
+    sim.target(TargetKey(challenger)) < sim.target(TargetKey(holder))
 }

@@ -7,9 +7,9 @@ mod drops;
 
 use super::Percepts;
 use crate::base::{Tally, TargetKey};
-use crate::fast::store::{Bodies, Column, Intents, Tag};
+use crate::fast::store::{Bodies, Column, Intents, Tag, Trail};
 use crate::fast::view::TickView;
-use crate::grid::{Point, Points, Ray, RayBatch, RayCaster};
+use crate::grid::{Expect, Point, Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense, State};
 use crate::rules::{prefers_scent, should_smell};
 use crate::simd::{Simd, dispatch, work_list};
@@ -25,8 +25,14 @@ work_list! {
     Noses of Nose { index, tried }
 }
 
+work_list! {
+    /// A crumb in range: its nose's place in the list times [`WAVE`], plus its place in the wave.
+    Scents of Scent { number }
+}
+
 #[derive(Default)]
 pub struct Scratch {
+    scents: Scents,
     noses: Noses,
     /// The noses that have older crumbs than this wave's.
     rest: Noses,
@@ -63,7 +69,8 @@ pub fn run(
         }
     }
     while scratch.noses.len() > 0 {
-        list_rays(view.isa, view, bodies, intents, scratch);
+        list_scents(view.isa, view, bodies, intents, scratch);
+        scratch.list_rays(view, bodies, intents);
         tally.count(
             bodies.kinds_of(scratch.rays.columns().owner),
             |work, rays| work.smell_rays += rays,
@@ -125,61 +132,111 @@ fn smelling_states(noticed: Option<TargetKey>) -> i32 {
 }
 
 dispatch! {
-    /// Lists a wave of rays for each nose, to the crumbs that are in its range.
-    fn list_rays(view: &TickView, bodies: &Bodies, intents: &Intents, scratch: &mut Scratch) = list_rays_in_lanes
+    /// Lists a wave of crumbs for each nose, of those that are in its range.
+    fn list_scents(view: &TickView, bodies: &Bodies, intents: &Intents, scratch: &mut Scratch) = list_scents_in_lanes
 }
 
 #[inline(always)]
-fn list_rays_in_lanes<S: Simd>(
+fn list_scents_in_lanes<S: Simd>(
     simd: S,
     view: &TickView,
     bodies: &Bodies,
     intents: &Intents,
     scratch: &mut Scratch,
 ) {
-    let mut rays = scratch.rays.refill(scratch.noses.len() * WAVE);
+    let mut scents = scratch.scents.refill(scratch.noses.len() * WAVE);
     let mut rest = scratch.rest.refill(scratch.noses.len());
-    for Nose { index, tried } in scratch.noses.iter() {
-        let (target, tag) = (TargetKey(intents.target[index]), Tag(intents.tag[index]));
-        let (from, aim) = (Points::splat(simd, bodies.at(index)), intents.aim(index));
-        let range = view.sim.kinds[bodies.kind(index)].smell_squared;
+    for (number, Nose { index, tried }) in scratch.noses.iter().enumerate() {
+        let (target, tried) = (TargetKey(intents.target[index]), tried as u32 as usize);
         let trail = view.trails_of(target).trail(target.slot());
-        // One that has only just lost sight of its target will most likely smell the first crumb.
-        let takes_any = tried == 0 && tag.has_sense(Sense::Sight);
-        let (mut age, mut end) = (tried as usize, trail.len().min(tried as usize + WAVE));
-        while age < end {
-            let to = trail.lanes(simd, age);
-            let in_range = from.offset_to(to).length_squared().le(range);
-            // Any other will most likely smell the crumb that it is following, or none.
-            let is_followed = to.x.eq(aim.x) & to.y.eq(aim.y);
-            let likely = if takes_any {
-                in_range.bits()
-            } else {
-                is_followed.bits()
-            };
-            end = end.min(age + (likely | 1 << WAVE).trailing_zeros() as usize + 1);
-            let ages = simd.count_from(age);
-            rays.push_lanes(
-                in_range & ages.lt(end as i32),
-                Ray::lanes(from, to, simd.ints(index), ages),
+        let range = view.sim.kinds[bodies.kind(index)].smell_squared;
+        let (in_range, followed) = test_crumbs(
+            simd,
+            &trail,
+            tried,
+            bodies.at(index),
+            range,
+            intents.aim(index),
+        );
+        // One that has only just lost sight of its target will most likely smell the first crumb
+        // in range. Any other will most likely smell the crumb that it is following, or none.
+        let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) && tried == 0;
+        let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
+        let count =
+            ((likely | 1 << (WAVE - 1)).trailing_zeros() as usize + 1).min(trail.len() - tried);
+        let wave = in_range & ((1 << count) - 1);
+        for lane in simd.starts(0..WAVE) {
+            scents.push_numbers(
+                simd,
+                wave >> lane & ((1 << S::LANES) - 1),
+                number * WAVE + lane,
             );
-            age += S::LANES;
         }
         scratch.age[index] = NONE;
         rest.push_if(
-            end < trail.len(),
+            tried + count < trail.len(),
             Nose {
                 index,
-                tried: end as i32,
+                tried: (tried + count) as i32,
             },
         );
     }
 }
 
+/// A bit for each of a wave of crumbs that is in range, and one for each that lies at `aim`.
+#[inline(always)]
+fn test_crumbs<S: Simd>(
+    simd: S,
+    trail: &Trail,
+    first: usize,
+    from: Point,
+    range: f32,
+    aim: Point,
+) -> (u32, u32) {
+    let (mut in_range, mut at_aim) = (0, 0);
+    for lane in simd.starts(0..WAVE.min(trail.len() - first)) {
+        let crumbs = trail.lanes(simd, first + lane);
+        in_range |= Points::splat(simd, from)
+            .offset_to(crumbs)
+            .length_squared()
+            .le(range)
+            .bits()
+            << lane;
+        at_aim |= (crumbs.x.eq(aim.x) & crumbs.y.eq(aim.y)).bits() << lane;
+    }
+    (in_range, at_aim)
+}
+
 impl Scratch {
+    fn list_rays(&mut self, view: &TickView, bodies: &Bodies, intents: &Intents) {
+        let (noses, mut rays) = (self.noses.items(), self.rays.refill(self.scents.len()));
+        for Scent { number } in self.scents.iter() {
+            let Nose { index, tried } = noses.get(number as u32 as usize / WAVE);
+            let (target, age) = (
+                TargetKey(intents.target[index]),
+                tried + number % WAVE as i32,
+            );
+            let crumb = view.trails_of(target).trail(target.slot()).at(age as usize);
+            rays.push_if(
+                true,
+                Ray {
+                    owner: index,
+                    subject: age,
+                    ..Ray::between(bodies.at(index), crumb)
+                },
+            );
+        }
+    }
+
     fn find_newest(&mut self, view: &TickView) {
         let rays = self.rays.items();
-        for &number in self.caster.cast(view.isa, &view.sim.walls, &self.rays) {
+        // A trail leads round corners, so few of these rays lie in a box of floor.
+        for &number in self.caster.cast(
+            view.isa,
+            view.sim.obstacles(),
+            &self.rays,
+            Expect::MostlyBlocked,
+        ) {
             let Ray {
                 owner,
                 subject,

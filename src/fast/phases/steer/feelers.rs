@@ -44,7 +44,7 @@ impl Feeler {
     /// One body's, so that a benchmark can time the feelers alone.
     pub fn of_body(index: i32, walls: &Walls, at: Point, heading: glam::Vec2, length: f32) -> Self {
         let at = Points::splat(Scalar, at);
-        let Window { tiles, offset } = Window::new(cut(walls, at), at);
+        let Window { tiles, offset } = Window::new(cut(walls, walls.bytes(), at), at);
         let [heading_x, heading_y, length] =
             [heading.x, heading.y, length].map(|value| value.to_bits() as i32);
         Self {

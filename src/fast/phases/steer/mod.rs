@@ -16,7 +16,7 @@ use crate::fast::store::{Bodies, Intents, Motion, UNREAD, VectorColumn};
 use crate::fast::tables::Tables;
 use crate::fast::view::TickView;
 use crate::model::motion::{FEELERS, HEADING_BIAS};
-use crate::simd::{Simd, Vectors, dispatch};
+use crate::simd::{Prefetcher, Simd, Vectors, dispatch};
 pub use feelers::{Feeler, FeelerCaster, Feelers};
 use forces::{Mover, accelerate, blend, feeler_length};
 use slide::{Slider, Sliders};
@@ -53,24 +53,25 @@ pub fn run(
     reads: &Reads,
     bodies: &mut Bodies,
     motion: &mut Motion,
+    upcoming: &mut Prefetcher,
     scratch: &mut Scratch,
     tally: &mut Tally,
 ) {
     let (isa, tables) = (view.isa, view.tables);
     window::refresh(
         isa,
-        &view.sim.walls,
+        view.sim.obstacles(),
         bodies,
         &mut motion.wall_window,
         &mut scratch.windows,
     );
-    aim(isa, tables, reads, bodies, motion, scratch);
+    aim(isa, tables, reads, bodies, motion, upcoming, scratch);
     let kinds = bodies.kinds_of(scratch.feelers.columns().index);
     tally.count(kinds, |work, rows| work.feeler_rays += FEELERS * rows);
     scratch
         .caster
         .cast(isa, &scratch.feelers, &mut scratch.walls_felt);
-    weigh(isa, tables, reads, bodies, motion, scratch);
+    weigh(isa, tables, reads, bodies, motion, upcoming, scratch);
     slide::along_walls(isa, &scratch.sliders, &mut scratch.slid);
     scratch
         .step
@@ -80,7 +81,7 @@ pub fn run(
 
 dispatch! {
     /// Works out each wish, turns each monster, and lists those whose feelers may find a wall.
-    fn aim(tables: &Tables, reads: &Reads, bodies: &Bodies, motion: &mut Motion, scratch: &mut Scratch) = aim_in_lanes
+    fn aim(tables: &Tables, reads: &Reads, bodies: &Bodies, motion: &mut Motion, upcoming: &mut Prefetcher, scratch: &mut Scratch) = aim_in_lanes
 }
 
 #[inline(always)]
@@ -90,12 +91,14 @@ fn aim_in_lanes<S: Simd>(
     reads: &Reads,
     bodies: &Bodies,
     motion: &mut Motion,
+    upcoming: &mut Prefetcher,
     scratch: &mut Scratch,
 ) {
     let Reads {
         intents, to_aims, ..
     } = *reads;
     for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 2);
         let offset = bodies
             .places(simd, index)
             .offset_to(intents.aims(simd, index));
@@ -111,6 +114,7 @@ fn aim_in_lanes<S: Simd>(
     }
     let mut feelers = scratch.feelers.refill(bodies.len());
     for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 4);
         let window = Window::new(
             motion.wall_window.load(simd, index),
             bodies.places(simd, index),
@@ -135,7 +139,7 @@ fn aim_in_lanes<S: Simd>(
 
 dispatch! {
     /// Works out each step as if no wall stopped it, and lists those that a wall may stop.
-    fn weigh(tables: &Tables, reads: &Reads, bodies: &Bodies, motion: &Motion, scratch: &mut Scratch) = weigh_in_lanes
+    fn weigh(tables: &Tables, reads: &Reads, bodies: &Bodies, motion: &Motion, upcoming: &mut Prefetcher, scratch: &mut Scratch) = weigh_in_lanes
 }
 
 #[inline(always)]
@@ -145,12 +149,14 @@ fn weigh_in_lanes<S: Simd>(
     reads: &Reads,
     bodies: &Bodies,
     motion: &Motion,
+    upcoming: &mut Prefetcher,
     scratch: &mut Scratch,
 ) {
     let Reads {
         intents, pushes, ..
     } = *reads;
     for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 2);
         let push = Vectors::from_ints(pushes.x.load(simd, index), pushes.y.load(simd, index));
         let press = pushes.press.load(simd, index).to_floats();
         let (wish, walls_felt) = (
@@ -163,6 +169,7 @@ fn weigh_in_lanes<S: Simd>(
         );
     }
     for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 2);
         let run = tables.run.floats(intents.tags(simd, index).kinds());
         let step = accelerate(
             motion.velocities(simd, index),
@@ -173,6 +180,7 @@ fn weigh_in_lanes<S: Simd>(
     }
     let mut sliders = scratch.sliders.refill(bodies.len());
     for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 4);
         let window = Window::new(
             motion.wall_window.load(simd, index),
             bodies.places(simd, index),

@@ -4,7 +4,7 @@
 //! keeps its window until it moves to another tile, which takes it many ticks.
 
 use crate::fast::store::{Bodies, Column, UNREAD};
-use crate::grid::{Points, TILE, Walls};
+use crate::grid::{Obstacles, Points, TILE, Walls};
 use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, work_list};
 
 /// The bit of a monster's own tile.
@@ -46,13 +46,13 @@ pub struct Scratch {
 
 dispatch! {
     /// Reads the windows that are out of date.
-    pub fn refresh(walls: &Walls, bodies: &Bodies, windows: &mut Column, scratch: &mut Scratch) = refresh_in_lanes
+    pub fn refresh(obstacles: Obstacles, bodies: &Bodies, windows: &mut Column, scratch: &mut Scratch) = refresh_in_lanes
 }
 
 #[inline(always)]
 fn refresh_in_lanes<S: Simd>(
     simd: S,
-    walls: &Walls,
+    obstacles: Obstacles,
     bodies: &Bodies,
     windows: &mut Column,
     scratch: &mut Scratch,
@@ -60,19 +60,17 @@ fn refresh_in_lanes<S: Simd>(
     let mut stale = scratch.stale.refill(bodies.len());
     for index in bodies.starts(simd) {
         let is_stale = windows.load(simd, index).eq(UNREAD) & bodies.live(simd, index);
-        stale.push_lanes(
-            is_stale,
-            StaleRow {
-                index: simd.count_from(index),
-            },
-        );
+        stale.push_numbers(simd, is_stale.bits(), index);
     }
     drop(stale);
     let stale = scratch.stale.items();
     for first in stale.starts(simd) {
         let (StaleRow { index }, _) = stale.lanes(simd, first);
         let at = Points::new(index.gather(&bodies.x), index.gather(&bodies.y));
-        scratch.tiles.store(first, cut(walls, at));
+        scratch.tiles.store(
+            first,
+            cut(obstacles.walls, obstacles.boxes.wall_bytes(), at),
+        );
     }
     for (StaleRow { index }, &tiles) in scratch.stale.iter().zip(scratch.tiles.iter()) {
         windows[index] = tiles;
@@ -81,12 +79,12 @@ fn refresh_in_lanes<S: Simd>(
 
 /// The tiles of each place's window.
 #[inline(always)]
-pub fn cut<S: Simd>(walls: &Walls, at: Points<S>) -> Ints<S> {
+pub fn cut<S: Simd>(walls: &Walls, bytes: &[u8], at: Points<S>) -> Ints<S> {
     let (left, top) = ((at.x >> 16) - REACH, (at.y >> 16) - REACH);
     let (first, shift) = (walls.byte_offsets(left, top), left & 7);
     let mut tiles = at.x.1.ints(0);
     for row in 0..ROW {
-        let run = (first + row * walls.row_bytes()).gather_bytes(walls.bytes()) >> shift;
+        let run = (first + row * walls.row_bytes()).gather_bytes(bytes) >> shift;
         tiles = tiles | ((run & 0b11111) << (row * ROW));
     }
     tiles
