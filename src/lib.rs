@@ -44,6 +44,7 @@ mod model;
 mod nav;
 mod reference;
 mod rules;
+mod save;
 #[cfg(feature = "scenario")]
 mod scenario;
 mod sim;

@@ -1,7 +1,8 @@
-//! Any body, behind a header that vouches for it, gives an error or a simulation that can run.
+//! Any body, behind a header that vouches for it, gives an error or a world that can run, and
+//! that is saved as itself.
 #![no_main]
 
-use hordekeep::{Execution, Simulation};
+use hordekeep::{Execution, Simulation, World};
 
 /// Bytes before the header's length and checksum, and in the whole header.
 const START: usize = 14;
@@ -19,9 +20,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         body,
     ]
     .concat();
-    if let Ok(mut simulation) = Simulation::from_snapshot(&sealed, Execution::default()) {
-        for _ in 0..10 {
-            _ = simulation.step();
-        }
+    let Ok(mut world) = World::from_snapshot(&sealed, Execution::default()) else {
+        return;
+    };
+    let saved = world.to_snapshot();
+    let again = World::from_snapshot(&saved, Execution::default()).expect("it has just been saved");
+    assert!(again.to_snapshot() == saved && again.hash() == world.hash());
+    match Simulation::from_snapshot(&sealed, Execution::default()) {
+        Ok(mut simulation) => (0..10).for_each(|_| _ = simulation.step()),
+        Err(_) => (0..10).for_each(|_| world.step()),
     }
 });

@@ -23,6 +23,14 @@ impl Handle {
         Self(number << SLOT_BITS | slot as u64)
     }
 
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
     pub fn number(self) -> u64 {
         self.0 >> SLOT_BITS
     }
@@ -93,7 +101,7 @@ impl From<MonsterId> for Target {
 ///
 /// It needs no generation. A freed slot is not used again until a tick has passed, and in that
 /// tick every monster that held its key has let go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TargetKey(pub i32);
 
 impl TargetKey {

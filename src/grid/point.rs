@@ -1,7 +1,6 @@
 //! Fixed-point positions, which are as precise at the far side of a map as at its origin.
 
 use glam::{DVec2, IVec2, Vec2};
-use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, limits};
 
@@ -12,7 +11,7 @@ pub const TILE: i32 = 1 << 16;
 pub type Tile = IVec2;
 
 /// A position in 16.16 fixed point.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Point {
     /// Units right of the map's left edge.
     pub x: i32,

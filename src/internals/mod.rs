@@ -10,6 +10,7 @@ pub use crate::grid::{Point, Walls};
 pub use crate::level::{ScenQuery, level_from_bytes, read_scen, scen_from_bytes};
 pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
 pub use crate::reference::Tiles;
+pub use crate::save::read as snapshot_records;
 #[cfg(feature = "scenario")]
 pub use crate::scenario::{
     free_place, largest_crowd, map_file, noises, origin, parse_count, placed_monsters, reinforce,

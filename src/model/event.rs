@@ -56,7 +56,7 @@ pub struct Event {
 }
 
 /// An event as the rules raise it, and as a snapshot stores it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RawEvent {
     pub monster: MonsterId,
     pub kind: EventKind,

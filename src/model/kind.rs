@@ -44,14 +44,15 @@ pub enum Guess {
 
 /// A kind of monster. Start from a built-in one and change its fields.
 ///
-/// Lengths are in tiles, times in seconds and angles in degrees.
+/// Lengths are in tiles, times in seconds and angles in degrees. One that is stored through serde,
+/// in any format, still reads in a later release whose kinds have more keys.
 ///
 /// ```
 /// let mut hound = hordekeep::Kind::skeleton().named("hound");
 /// hound.smell = 12.0;
 /// assert!(hound.validate().is_ok());
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Kind {
     /// What traces and pictures call it. No two kinds of a world share a name.

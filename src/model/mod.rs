@@ -8,6 +8,7 @@ mod params;
 mod players;
 mod rings;
 mod slots;
+mod stored_kind;
 mod trail;
 
 pub use event::{Event, EventKind, RawEvent};

@@ -83,7 +83,7 @@ impl State {
 }
 
 /// How a monster knows where its target is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sense {
     Nothing,
     Sight,
@@ -105,7 +105,7 @@ pub struct Percept {
 }
 
 /// How a monster moves with respect to its aim. From `Face` on, it also turns toward it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
     Stand,
     /// Stands until the planner answers.
@@ -134,7 +134,7 @@ impl Gait {
 }
 
 /// What steering changes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub at: Point,
     /// The last tick's step, in units.
@@ -143,7 +143,7 @@ pub struct Body {
 }
 
 /// What the rules have decided, for the senses and for steering to read.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intent {
     pub state: State,
     pub sense: Sense,
@@ -165,7 +165,7 @@ pub struct Intent {
 }
 
 /// The last sight of a target, kept by kinds that extrapolate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sighting {
     pub at: Point,
     pub velocity: [i16; 2],
@@ -173,7 +173,7 @@ pub struct Sighting {
 }
 
 /// What only the rules read. Timers are deadlines, so a quiet monster's memory needs no write.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Memory {
     pub id: Handle,
     /// Where the current journey ends.
@@ -201,7 +201,7 @@ pub struct Memory {
 }
 
 /// One monster, whole: the canonical record, which no engine's layout shows in.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Monster {
     pub kind: u8,
     pub body: Body,

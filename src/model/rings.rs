@@ -1,7 +1,5 @@
 //! Hands out places round a target to the chasers that surround it.
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::{Handle, TargetKey};
 
 /// A monster's wish for a place round its new target. Bearings are in 256ths of a turn.
@@ -14,12 +12,12 @@ pub struct Claim {
 }
 
 /// The first chaser of a target keeps its own side, and each later one halves a widest gap.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Rings {
     /// The bearing from which each monster faces its target, by slot.
-    places: Vec<u8>,
+    pub places: Vec<u8>,
     /// For each monster and each player, its first chaser's bearing and how many there have been.
-    rings: [Vec<(u8, u8)>; 2],
+    pub rings: [Vec<(u8, u8)>; 2],
 }
 
 impl Rings {
@@ -44,12 +42,6 @@ impl Rings {
 
     pub fn place(&self, slot: usize) -> u8 {
         self.places.get(slot).copied().unwrap_or(0)
-    }
-
-    /// The first bearing and the count of the chasers that have surrounded someone, as one word.
-    pub fn round(&self, owner: TargetKey) -> u16 {
-        let ring = self.rings[usize::from(owner.is_player())].get(owner.slot());
-        ring.map_or(0, |&(first, count)| u16::from_le_bytes([first, count]))
     }
 
     /// Forgets whoever had this slot before.

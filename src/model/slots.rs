@@ -1,7 +1,6 @@
 //! Which handles are alive.
 
 use fixedbitset::FixedBitSet;
-use serde::{Deserialize, Serialize};
 
 use crate::base::Handle;
 use crate::simd::{Ints, Mask, Simd};
@@ -21,12 +20,11 @@ pub struct Slots {
 }
 
 /// A roster as a snapshot stores it. A slot that is neither free nor vacated is in use.
-#[derive(Serialize, Deserialize)]
 pub struct SlotsRecord {
-    handles: Vec<Handle>,
-    next_number: u64,
-    free: Vec<u32>,
-    vacated: Vec<u32>,
+    pub handles: Vec<Handle>,
+    pub next_number: u64,
+    pub free: Vec<u32>,
+    pub vacated: Vec<u32>,
 }
 
 impl Slots {

@@ -1,11 +1,9 @@
 //! When breadcrumbs fall, and how long they last.
 
-use serde::{Deserialize, Serialize};
-
 use crate::grid::Point;
 
 /// One breadcrumb.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crumb {
     pub at: Point,
     /// When it fell.

@@ -1,20 +1,19 @@
 //! Does for a scenario what a game would do: moves the players, works the doors, makes the noises.
 
-use serde::{Deserialize, Serialize};
-
 use super::bot::{Bot, Scratch, Surroundings};
 use super::churn::Churner;
 use super::scatter;
 use super::script::{self, Action, Cue, Path};
 use crate::base::Random;
 use crate::grid::Point;
+use crate::save::saved_struct;
 use crate::{PlayerId, Result, World};
 
 /// Keys that keep the random streams apart.
 const BOT_STREAM: u64 = u64::from_be_bytes(*b"bot runs");
 const CHURN_STREAM: u64 = u64::from_be_bytes(*b"churning");
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Director {
     seed: u64,
     /// In the order of their ticks.
@@ -22,9 +21,10 @@ pub struct Director {
     scripted: Vec<(PlayerId, Path)>,
     bots: Vec<(PlayerId, Bot)>,
     pub churner: Churner,
-    #[serde(skip)]
     scratch: Scratch,
 }
+
+saved_struct!(Director => Director { seed cues scripted bots churner } unsaved { scratch });
 
 impl Director {
     pub fn new(seed: u64, cues: Vec<Cue>) -> Self {

@@ -1,18 +1,19 @@
 //! Random places on the floor, and an even mix of kinds.
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
+use crate::save::saved_struct;
 use crate::{Error, KindId, MonsterId, Result, World};
 
 /// A kind, and how far from a tile's centre its body still touches no other tile.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct SpawnKind {
     /// Its place among the world's kinds.
     kind: u8,
     play: u16,
 }
+
+saved_struct!(SpawnKind => SpawnKind { kind play });
 
 impl SpawnKind {
     pub fn new(kind: usize, radius: f32) -> Self {

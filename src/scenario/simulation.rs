@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use super::director::Director;
 use super::script::Action;
 use super::{Scenario, setup, workload};
+use crate::save::{Saved, damaged, latest, saved_struct};
 use crate::{Error, Execution, PlayerId, Result, World, limits};
 
 /// A [`World`], and what a [`Scenario`] does to it: bots, scripted players, doors, noises, churn.
@@ -34,13 +34,15 @@ pub struct Simulation {
 }
 
 /// What a simulation remembers of its scenario, beyond what its world and director hold.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     pub name: String,
     pub seed: u64,
     pub ticks: u32,
     pub workload: BTreeMap<String, String>,
 }
+
+saved_struct!(Origin => Origin { name seed ticks workload });
 
 impl Simulation {
     /// Sets a scenario up, as it is before its first tick.
@@ -136,9 +138,10 @@ impl Simulation {
 
     /// The whole simulation as bytes, which need no scenario or level file to go on from.
     pub fn to_snapshot(&self) -> Vec<u8> {
-        let ours = postcard::to_stdvec(&(&self.origin, &self.director));
-        self.world
-            .to_snapshot_with(&ours.expect("plain data always serialises"))
+        self.world.to_snapshot_with(Some(latest::Scenario {
+            origin: self.origin.save(),
+            director: self.director.save(),
+        }))
     }
 
     /// Goes on from a snapshot exactly as the saved simulation would have.
@@ -147,15 +150,14 @@ impl Simulation {
     /// If the bytes are damaged, of a later format, or the snapshot of a bare [`World`].
     pub fn from_snapshot(bytes: &[u8], execution: Execution) -> Result<Self> {
         let (world, ours) = World::from_snapshot_with(bytes, execution)?;
-        let (origin, director): (_, Director) = postcard::from_bytes(&ours).map_err(|_| {
+        let latest::Scenario { origin, director } = ours.ok_or_else(|| {
             Error::invalid(
                 "this snapshot holds a world and no scenario; World::from_snapshot reads it",
             )
         })?;
+        let (origin, director) = (Origin::load(&origin), Director::load(&director));
         if !director.is_sound(&world) {
-            return Err(Error::invalid(
-                "the snapshot is damaged: its scenario is wrong",
-            ));
+            return Err(damaged("its scenario is wrong"));
         }
         Ok(Self::assemble(world, origin, director))
     }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::file::{Outline, differences};
 use crate::grid::{Tile, Walls};
+use crate::save::{Saved, v1};
 use crate::{Level, Result};
 
 /// The facts, by the scenario key that each comes from. What is unused is left out, so that a key
@@ -22,14 +23,22 @@ pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, Str
     state("seed", config.seed.to_string());
     state("trail.life", config.trail_life.to_string());
     state("map", describe_walls(&level.walls));
-    let monsters = scene.monsters.iter();
-    let monsters =
-        monsters.map(|placed| (&config.kinds[placed.kind].name, placed.at, placed.facing));
+    let monsters = scene.monsters.iter().map(|placed| {
+        let name = config.kinds[placed.kind].name.as_str();
+        (name, placed.at.save(), placed.facing)
+    });
+    // Stored results hold these checksums, so they are of version 1's records for good.
     let lists = [
-        ("map.waypoints", digest(&level.goals)),
-        ("monster", digest(monsters)),
-        ("player", digest(&scene.players)),
-        ("door, noise", digest(scene.cues(&level.walls)?)),
+        ("map.waypoints", digest::<v1::Point>(level.goals.save())),
+        (
+            "monster",
+            digest::<(&str, v1::Point, f64)>(monsters.collect()),
+        ),
+        ("player", digest::<v1::Path>(scene.players.save())),
+        (
+            "door, noise",
+            digest::<v1::Cue>(scene.cues(&level.walls)?.save()),
+        ),
     ];
     for (key, digest) in lists {
         digest.map(|digest| state(key, digest));
@@ -75,8 +84,7 @@ fn describe_walls(walls: &Walls) -> String {
 }
 
 /// The length and checksum of a list, unless it is empty.
-fn digest(items: impl IntoIterator<Item = impl Serialize>) -> Option<String> {
-    let items: Vec<_> = items.into_iter().collect();
+fn digest<T: Serialize>(items: Vec<T>) -> Option<String> {
     let bytes = postcard::to_stdvec(&items).expect("plain data always serialises");
     let checksum = crc32fast::hash(&bytes);
     (!items.is_empty()).then(|| format!("{}, checksum {checksum:08x}", items.len()))

@@ -4,7 +4,6 @@ mod check;
 mod clock;
 mod commands;
 mod config;
-mod hash;
 mod noise;
 mod population;
 mod queries;
@@ -13,8 +12,8 @@ mod snapshot;
 
 pub use clock::Advance;
 pub use config::{Config, Engine, Execution, Threads};
-pub use hash::first_difference;
 pub use read::{KindId, MonsterInfo, Monsters};
+pub use snapshot::first_difference;
 
 use crate::base::{Cached, Stopwatch, TickProfile};
 use crate::fast::FastBackend;

@@ -21,4 +21,5 @@ mod library;
 mod operations;
 mod pictures;
 mod rays;
+mod samples;
 mod scene;

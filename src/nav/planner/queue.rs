@@ -7,7 +7,6 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
-use serde::{Deserialize, Serialize};
 
 use super::routes::{Route, Routes};
 use crate::base::Handle;
@@ -30,7 +29,7 @@ const SMALL_QUEUE: usize = 4_096;
 const LONGEST_COUNTED_WAIT: usize = 4_095;
 
 /// A monster's request for a route.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RouteRequest {
     pub monster: Handle,
     pub from: Point,

@@ -1,74 +1,75 @@
-//! Builds a world from a snapshot's body, trusting none of its numbers.
+//! Builds a world from a snapshot's records, trusting none of their numbers.
 
-use super::{Body, MonsterRecord, PlayerRecord, require};
 use crate::base::TargetKey;
 use crate::grid::{Point, Tile, Walls};
 use crate::model::{Crumb, DropSchedule, Monster, Slots};
-use crate::nav::RouteCommand;
-use crate::{Config, Execution, Level, Result, World, limits};
+use crate::nav::{RouteCommand, RouteRequest};
+use crate::save::{Saved, latest};
+use crate::{Config, Error, Execution, Level, Result, World, limits};
 
 impl World {
-    pub(super) fn restore(body: Body, execution: Execution) -> Result<Self> {
-        let level = Level::bare(unpack_walls(body.size, &body.walls)?, body.goals);
+    pub(super) fn restore(snapshot: latest::Snapshot, execution: Execution) -> Result<Self> {
+        let latest::Snapshot {
+            seed,
+            trail_life,
+            kinds,
+            size,
+            walls,
+            waypoints,
+            has_doors,
+            tick,
+            owed,
+            monster_slots,
+            player_slots,
+            monsters,
+            players,
+            requests,
+            rings,
+            events,
+            scenario: _,
+        } = snapshot;
+        let level = Level::bare(unpack_walls(size, &walls)?, Saved::load(&waypoints));
+        let is_on_map = |goal: &Point| level.walls.contains(goal.tile());
         require(
-            level
-                .goals
-                .iter()
-                .all(|goal| level.walls.contains(goal.tile())),
+            level.goals.iter().all(is_on_map),
             "a waypoint is off the map",
         )?;
-        require(
-            body.tick <= limits::TICKS && (0.0..1.0).contains(&body.owed),
-            "its clock is wrong",
-        )?;
+        let is_in_time = tick <= limits::TICKS && (0.0..1.0).contains(&owed);
+        require(is_in_time, "its clock is wrong")?;
         let config = Config {
-            seed: body.seed,
-            trail_life: body.trail_life,
-            kinds: body.kinds,
+            seed,
+            trail_life,
+            kinds: Saved::load(&kinds),
         };
         let mut world = Self::with_execution(level, config, execution)?;
         let sim = &mut world.sim;
-        (sim.tick, sim.has_doors, sim.events, world.owed) =
-            (body.tick, body.has_doors, body.notices, body.owed);
-        sim.rings = body.rings;
-        sim.monsters = Slots::restore(body.monster_roster)?;
-        sim.players.slots = Slots::restore(body.player_roster)?;
+        (sim.tick, sim.has_doors, world.owed) = (tick, has_doors, owed);
+        (sim.rings, sim.events) = (Saved::load(&rings), Saved::load(&events));
+        sim.monsters = Slots::restore(Saved::load(&monster_slots))?;
+        sim.players.slots = Slots::restore(Saved::load(&player_slots))?;
         sim.kind_by_slot.resize(sim.monsters.capacity(), 0);
         world.user_data.resize(sim.monsters.capacity(), 0);
-        world.restore_players(body.players)?;
-        world.restore_monsters(body.monsters)?;
-        for request in body.requests {
-            let is_sound =
-                world.sim.monsters.contains(request.monster) && request.asked <= body.tick;
-            require(
-                is_sound
-                    && request
-                        .goal
-                        .into_iter()
-                        .chain([request.from])
-                        .all(Point::is_place),
-                "a request is wrong",
-            )?;
-            world.sim.planner.next_round();
-            world.sim.planner.run(RouteCommand::Request(request));
+        world.restore_players(&players)?;
+        world.restore_monsters(monsters)?;
+        for request in &requests {
+            world.restore_request(Saved::load(request))?;
         }
         world.check()?;
         world.prepare();
         Ok(world)
     }
 
-    fn restore_players(&mut self, players: Vec<PlayerRecord>) -> Result<()> {
+    fn restore_players(&mut self, players: &[latest::Player]) -> Result<()> {
         let ids = self.sim.players.slots.in_spawn_order();
         require(ids.len() == players.len(), "a player is missing")?;
-        for (
-            id,
-            PlayerRecord {
+        for (id, player) in ids.into_iter().zip(players) {
+            let latest::Player {
                 at,
                 previous,
                 crumbs,
-            },
-        ) in ids.into_iter().zip(players)
-        {
+            } = player;
+            let (at, previous, crumbs) =
+                (Point::load(at), Point::load(previous), Vec::load(crumbs));
             require(
                 at.is_place()
                     && previous.is_place()
@@ -82,47 +83,65 @@ impl World {
         Ok(())
     }
 
-    fn restore_monsters(&mut self, monsters: Vec<MonsterRecord>) -> Result<()> {
-        let ids = self.sim.monsters.in_spawn_order();
-        require(
-            monsters
-                .iter()
-                .map(|record| record.monster.memory.id)
-                .eq(ids),
-            "a monster is missing",
-        )?;
-        for MonsterRecord {
-            mut monster,
-            user_data,
-            crumbs,
-            route,
-        } in monsters
-        {
-            let slot = monster.memory.id.slot();
+    fn restore_monsters(&mut self, records: Vec<latest::Monster>) -> Result<()> {
+        let ids = records.iter().map(|record| record.memory.id);
+        let is_whole = ids.eq(self.sim.monsters.in_spawn_order().iter().map(Saved::save));
+        require(is_whole, "a monster is missing")?;
+        let mut tiles = Vec::new();
+        for record in records {
+            let latest::Monster {
+                kind,
+                body,
+                intent,
+                memory,
+                user_data,
+                crumbs,
+                route,
+            } = record;
+            let monster = Monster {
+                kind,
+                body: Saved::load(&body),
+                intent: Saved::load(&intent),
+                memory: Saved::load(&memory),
+            };
+            let (id, crumbs) = (monster.memory.id, Vec::load(&crumbs));
             require(
                 self.is_monster(&monster) && self.is_trail(&crumbs, monster.schedule()),
                 "a monster is wrong",
             )?;
-            // Ringing early is harmless, and leaves later releases free to set alarms otherwise.
-            monster.intent.wake_tick = 0;
             self.insert_monster(&monster, &crumbs);
-            self.user_data[slot] = user_data;
-            self.sim
-                .planner
-                .run(RouteCommand::Cancel(monster.memory.id));
-            if let Some((goal, tiles)) = route {
-                let tiles: Vec<_> = tiles
-                    .into_iter()
-                    .map(|tile| Tile::from(tile.map(i32::from)))
-                    .collect();
-                let is_on_map = tiles.iter().all(|&tile| self.walls().contains(tile));
-                require(
-                    goal.is_place() && tiles.len() != 1 && is_on_map,
-                    "a route is wrong",
-                )?;
-                self.sim.planner.store(slot, goal, &tiles);
+            self.user_data[id.slot()] = user_data;
+            self.sim.planner.run(RouteCommand::Cancel(id));
+            if let Some(route) = route {
+                tiles.clear();
+                tiles.extend(
+                    route
+                        .tiles
+                        .iter()
+                        .map(|tile| Tile::from(tile.map(i32::from))),
+                );
+                self.restore_route(id.slot(), Point::load(&route.goal), &tiles)?;
             }
         }
+        Ok(())
+    }
+
+    fn restore_route(&mut self, slot: usize, goal: Point, tiles: &[Tile]) -> Result<()> {
+        let is_on_map = tiles.iter().all(|&tile| self.walls().contains(tile));
+        let is_sound = goal.is_place() && tiles.len() != 1 && is_on_map;
+        require(is_sound, "a route is wrong")?;
+        self.sim.planner.store(slot, goal, tiles);
+        Ok(())
+    }
+
+    fn restore_request(&mut self, request: RouteRequest) -> Result<()> {
+        let is_sound = self.sim.monsters.contains(request.monster)
+            && request.asked <= self.tick()
+            && request.from.is_place()
+            && request.goal.is_none_or(Point::is_place);
+        require(is_sound, "a request is wrong")?;
+        self.sim.planner.next_round();
+        self.sim.planner.run(RouteCommand::Request(request));
         Ok(())
     }
 
@@ -181,4 +200,12 @@ fn unpack_walls([width, height]: [u32; 2], bits: &[u8]) -> Result<Walls> {
         |at: Tile| bits[at.y as usize * row_bytes + at.x as usize / 8] >> (at.x % 8) & 1 == 1;
     let walls = Walls::from_fn(width as usize, height as usize, is_wall)?;
     require(walls.floor_tiles() > 0, "its map has no floor").map(|()| walls)
+}
+
+fn require(holds: bool, fault: &str) -> Result<()> {
+    if holds {
+        Ok(())
+    } else {
+        Err(Error::invalid(fault))
+    }
 }

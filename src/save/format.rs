@@ -1,0 +1,48 @@
+//! The chain of format versions. An old snapshot is read as its own version's records, and then
+//! upgraded one version at a time.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{damaged, header, v1};
+use crate::{Error, Result};
+
+/// The top record of one format version.
+pub trait Format: DeserializeOwned + From<Self::Previous> {
+    const VERSION: u32;
+    /// The version that upgrades to this one. The first names itself.
+    type Previous: Format;
+}
+
+impl Format for v1::Snapshot {
+    const VERSION: u32 = 1;
+    type Previous = Self;
+}
+
+pub fn write(version: u32, records: &impl Serialize) -> Vec<u8> {
+    let bytes = postcard::to_extend(records, vec![0; header::SIZE]);
+    header::seal(version, bytes.expect("plain data always encodes"))
+}
+
+/// Reads a snapshot of version `F` or an earlier one.
+pub fn read<F: Format>(bytes: &[u8]) -> Result<F> {
+    let (version, body) = header::open(bytes)?;
+    if !(1..=F::VERSION).contains(&version) {
+        return Err(Error::invalid(format!(
+            "a snapshot of format version {version}: this release reads up to version {}, so it is damaged or needs a later release",
+            F::VERSION
+        )));
+    }
+    decode(version, body)
+}
+
+fn decode<F: Format>(version: u32, body: &[u8]) -> Result<F> {
+    const { assert!(F::VERSION == 1 || F::VERSION == F::Previous::VERSION + 1) };
+    if version < F::VERSION {
+        return decode::<F::Previous>(version, body).map(F::from);
+    }
+    match postcard::take_from_bytes(body).map_err(damaged)? {
+        (records, []) => Ok(records),
+        _ => Err(damaged("it goes on after its last record")),
+    }
+}

@@ -1,0 +1,293 @@
+//! One number for the whole state, from the records that a snapshot stores.
+//!
+//! Every record is taken apart without `..`, so a new field does not compile until it is hashed or
+//! passed over by name. Everyone is named by spawn number, so no slot shows in the result.
+
+use std::convert::Infallible;
+
+use super::latest::{
+    Body, Crumb, Intent, Memory, Monster, Player, Point, Request, Ring, Rings, Route, Sighting,
+    Slots, Snapshot,
+};
+use super::{MonsterList, Saved, latest};
+use crate::base::{Handle, TargetKey, mix};
+use crate::grid;
+
+/// The word of an `Option` that is `None`.
+const NONE: u64 = u64::MAX;
+
+struct Hasher(u64);
+
+impl Hasher {
+    fn words(&mut self, words: impl IntoIterator<Item = u64>) {
+        for word in words {
+            self.0 = mix(self.0.wrapping_add(1) ^ word);
+        }
+    }
+}
+
+/// A list of any length as one word.
+fn digest(words: impl IntoIterator<Item = u64>) -> u64 {
+    let mut hasher = Hasher(0);
+    hasher.words(words);
+    hasher.0
+}
+
+pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
+    let Snapshot {
+        seed,
+        tick,
+        size,
+        walls,
+        monsters,
+        players,
+        requests,
+        player_slots,
+        // These are hashed with the monsters and the players that they belong to.
+        monster_slots: _,
+        rings: _,
+        // What a world is set up with shows once it has changed the state.
+        trail_life: _,
+        kinds: _,
+        waypoints: _,
+        // It only saves work.
+        has_doors: _,
+        // These are the game's side of the world, which no tick reads.
+        owed: _,
+        events: _,
+        scenario: _,
+    } = snapshot;
+    let (mut hasher, by_slot) = (Hasher(*seed), BySlot::new(snapshot));
+    hasher.words([(*tick).into(), point(size.map(|side| side as i32))]);
+    hasher.words(wall_words(*size, walls));
+    let Ok(()) = monsters.try_for_each(|monster| {
+        hasher.words(monster_words(monster, &by_slot).map(|(_, word)| word));
+        Ok::<_, Infallible>(())
+    });
+    for (id, player) in in_spawn_order(player_slots).into_iter().zip(players) {
+        hasher.words(player_words(id, player, &by_slot));
+    }
+    hasher.words(requests.iter().flat_map(request_words));
+    hasher.0
+}
+
+/// The first monster and field in which two snapshots with different hashes differ.
+pub fn first_difference(a: &Snapshot, b: &Snapshot) -> String {
+    let by_slot = [a, b].map(BySlot::new);
+    let differ = |(ours, theirs): (&Monster, &Monster)| {
+        let words = monster_words(ours, &by_slot[0]).into_iter();
+        let mut pairs = words.zip(monster_words(theirs, &by_slot[1]));
+        let ((field, _), _) = pairs.find(|(x, y)| x != y)?;
+        let number = number(ours.memory.id);
+        Some(format!("monster {number}, {field}:\n{ours:?}\n{theirs:?}"))
+    };
+    let place = a.monsters.iter().zip(&b.monsters).find_map(differ);
+    place.unwrap_or_else(|| "the walls, the players or the queue".into())
+}
+
+/// What a snapshot keeps by slot. Each pair is the monsters' list and then the players'.
+struct BySlot<'a> {
+    handles: [&'a [latest::Handle]; 2],
+    rings: [&'a [Ring]; 2],
+    places: &'a [u8],
+}
+
+impl<'a> BySlot<'a> {
+    fn new<M>(snapshot: &'a Snapshot<M>) -> Self {
+        let Rings {
+            places,
+            round_monsters,
+            round_players,
+        } = &snapshot.rings;
+        let slots = [&snapshot.monster_slots, &snapshot.player_slots];
+        Self {
+            handles: slots.map(|slots| &slots.handles[..]),
+            rings: [round_monsters, round_players],
+            places,
+        }
+    }
+
+    fn target(&self, key: TargetKey) -> u64 {
+        let handle = entry(self.handles[usize::from(key.is_player())], key.slot());
+        2 * number(handle) + u64::from(!key.is_player())
+    }
+
+    fn ring(&self, owner: TargetKey) -> u64 {
+        let Ring {
+            first_bearing,
+            chasers,
+        } = entry(self.rings[usize::from(owner.is_player())], owner.slot());
+        u64::from(chasers) << 8 | u64::from(first_bearing)
+    }
+}
+
+fn entry<T: Copy + Default>(list: &[T], slot: usize) -> T {
+    list.get(slot).copied().unwrap_or_default()
+}
+
+/// The handles in use. Their order is what pairs them with the players' records.
+fn in_spawn_order(slots: &Slots) -> Vec<Handle> {
+    let Slots {
+        handles,
+        free,
+        vacated,
+        // It shows in the number of the next to be spawned.
+        next_number: _,
+    } = slots;
+    let mut unused = [&free[..], vacated].concat();
+    unused.sort_unstable();
+    let mut handles: Vec<_> = handles.iter().map(Handle::load).collect();
+    handles.retain(|handle| unused.binary_search(&(handle.slot() as u32)).is_err());
+    handles.sort_unstable();
+    handles
+}
+
+/// 32 tiles a word, with wall past the end of each row.
+fn wall_words([width, _]: [u32; 2], walls: &[u8]) -> impl Iterator<Item = u64> {
+    let word = |bytes: &[u8]| {
+        let tiles = (bytes.iter().rev()).fold(u32::MAX, |word, &byte| word << 8 | u32::from(byte));
+        u64::from(tiles)
+    };
+    let rows = walls.chunks(width.div_ceil(8) as usize);
+    rows.flat_map(move |row| row.chunks(4).map(word))
+}
+
+/// A monster as words, each with a name for [`first_difference`].
+#[inline]
+fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 21] {
+    let Monster {
+        kind,
+        body: Body {
+            at,
+            velocity,
+            facing,
+        },
+        intent,
+        memory,
+        crumbs,
+        route,
+        // The game's own, which no tick reads.
+        user_data: _,
+    } = monster;
+    let Intent {
+        state,
+        sense,
+        gait,
+        target,
+        aim,
+        queues,
+        ring_bearing,
+        spin,
+        // It holds nothing.
+        alarm: _,
+    } = *intent;
+    let Memory {
+        id,
+        goal,
+        timer,
+        steady_until,
+        ready,
+        distress,
+        distress_since,
+        mark,
+        sighting:
+            Sighting {
+                at: seen_at,
+                velocity: seen_velocity,
+                tick: seen_tick,
+            },
+        leg,
+        stalls,
+        hugs_corner,
+        is_diverted,
+    } = *memory;
+    let slot = Handle::load(&id).slot();
+    let (ring, granted) = (
+        by_slot.ring(TargetKey::monster(slot)),
+        entry(by_slot.places, slot),
+    );
+    let target = target.map_or(NONE, |key| by_slot.target(TargetKey::load(&key)));
+    [
+        ("id", join(number(id), *kind)),
+        ("state", state as u64),
+        ("target", target),
+        ("sense", sense as u64),
+        ("gait", flagged(gait as u64, queues)),
+        ("aim", point(aim)),
+        ("goal", goal.map_or(NONE, point)),
+        ("route", route.as_ref().map_or(0, route_word)),
+        ("leg", flagged(leg, hugs_corner)),
+        ("orders", flagged(steady_until, is_diverted)),
+        ("ring", join(join(ring, granted), ring_bearing)),
+        ("timer", timer.into()),
+        ("cooldown", ready.into()),
+        ("distress", join(distress, distress_since)),
+        ("progress", join(mark.to_bits(), stalls)),
+        ("last sighting", point(seen_at)),
+        ("last seen velocity", join(halves(seen_velocity), seen_tick)),
+        ("position", point(*at)),
+        ("velocity", halves(*velocity)),
+        ("facing", join(*facing, spin as u16)),
+        ("trail", trail_word(crumbs)),
+    ]
+}
+
+fn player_words(id: Handle, player: &Player, by_slot: &BySlot) -> [u64; 4] {
+    let Player {
+        at,
+        previous,
+        crumbs,
+    } = player;
+    [
+        by_slot.ring(TargetKey::player(id.slot())) << 48 | id.number(),
+        point(*at),
+        point(*previous),
+        trail_word(crumbs),
+    ]
+}
+
+fn request_words(request: &Request) -> [u64; 3] {
+    let Request {
+        monster,
+        from,
+        asked,
+        // The monster's own goal when it asked. It shows in the route that answers it.
+        goal: _,
+    } = *request;
+    [number(monster), point(from), asked.into()]
+}
+
+/// The points that a walker aims at: the centre of each tile, or the goal in its own.
+fn route_word(Route { goal, tiles }: &Route) -> u64 {
+    let goal = grid::Point::load(goal);
+    digest(tiles.iter().map(|tile| {
+        let tile = grid::Tile::from(tile.map(i32::from));
+        let centre = grid::Point::centre(tile);
+        point(if tile == goal.tile() { goal } else { centre }.save())
+    }))
+}
+
+fn trail_word(crumbs: &[Crumb]) -> u64 {
+    digest((crumbs.iter()).flat_map(|&Crumb { at, tick }| [point(at), tick.into()]))
+}
+
+fn number(handle: latest::Handle) -> u64 {
+    Handle::load(&handle).number()
+}
+
+fn point([x, y]: Point) -> u64 {
+    join(x as u32, y as u32)
+}
+
+fn halves([x, y]: [i16; 2]) -> u64 {
+    join(x as u16, y as u16)
+}
+
+/// `high`, above all the bits of `low`'s type.
+fn join<Low: Into<u64>>(high: impl Into<u64>, low: Low) -> u64 {
+    high.into() << (8 * size_of::<Low>()) | low.into()
+}
+
+fn flagged(value: impl Into<u64>, flag: bool) -> u64 {
+    value.into() << 1 | u64::from(flag)
+}

@@ -1,0 +1,137 @@
+//! A world as text, through the public API alone. The samples' `.txt` files were written by this
+//! code, so it names each field: a `Debug` of a whole struct would change as the struct grows.
+
+use std::time::Duration;
+
+use hordekeep::{Kind, MonsterId, Simulation, Target, Vec2, World};
+
+/// What can be read of a world, and the first `pending` events of its next tick.
+pub fn world(world: &World, pending: usize) -> Vec<String> {
+    let config = world.config();
+    let mut lines = vec![
+        format!("seed {} trail_life {}", config.seed, config.trail_life),
+        format!(
+            "tick {} owed {}",
+            world.tick(),
+            world.clone().advance(Duration::ZERO).fraction
+        ),
+        format!("waiting_for_route {}", world.waiting_for_route()),
+    ];
+    lines.extend(config.kinds.iter().map(kind));
+    lines.extend(rows(world));
+    let mut players: Vec<_> = world.players().collect();
+    players.sort_by_key(|player| player.0);
+    for (id, at) in players {
+        lines.push(format!("{} at {at}", who(id.into())));
+        lines.extend(trail(world, id.into()));
+    }
+    let mut monsters = world.monsters().ids().to_vec();
+    monsters.sort();
+    for id in monsters {
+        lines.push(monster(world, id));
+        lines.extend(points(
+            "route",
+            world.route_of(id).iter().map(Vec2::to_string),
+        ));
+        lines.extend(trail(world, id.into()));
+    }
+    lines.extend(next_handles(world.clone()));
+    lines.extend(events(world.clone(), pending));
+    lines
+}
+
+/// Its world, and the players that its script and then its bots still move.
+pub fn simulation(simulation: &Simulation) -> Vec<String> {
+    let (mut lines, mut copy) = (world(simulation.world(), 0), simulation.clone());
+    let moved = std::iter::from_fn(|| copy.take_player());
+    lines.extend(moved.map(|id| format!("moves {}", who(id.into()))));
+    lines
+}
+
+/// The keys that version 1 has.
+pub fn kind(kind: &Kind) -> String {
+    macro_rules! keys {
+        ($($key:ident)+) => { [$(format!("{} {:?}", stringify!($key), kind.$key)),+].join(" ") };
+    }
+    let keys = keys!(
+        name personality roams fov sight smell walk_speed run_speed turn_rate radius feeler
+        flee_feeler reach cooldown look_time pursuit guess patrol_range flee_distance distress_time
+        shares_alert surround keep_distance faction hunts fears leaves_trail hearing
+    );
+    format!("kind {keys}")
+}
+
+fn rows(world: &World) -> impl Iterator<Item = String> {
+    let [width, height] = world.map_size().map(|side| side as i32);
+    let tile = |x, y| if world.is_wall(x, y) { '#' } else { '.' };
+    (0..height).map(move |y| (0..width).map(|x| tile(x, y)).collect())
+}
+
+fn monster(world: &World, id: MonsterId) -> String {
+    let one = world.monster(id).unwrap();
+    let place = |at: Option<Vec2>| at.map_or("-".into(), |at| at.to_string());
+    format!(
+        "{} kind {} user_data {} at {} velocity {} facing {} {} target {} detected {} goal {} waiting {}",
+        who(id.into()),
+        one.kind.index(),
+        one.user_data,
+        one.position,
+        one.velocity,
+        one.facing,
+        one.state.name(),
+        one.target.map_or("-".into(), who),
+        place(one.last_detected),
+        place(one.goal),
+        one.is_waiting,
+    )
+}
+
+fn trail(world: &World, owner: Target) -> Option<String> {
+    let crumbs = world.trail_of(owner);
+    points(
+        "trail",
+        crumbs.iter().map(|(at, age)| format!("{at} {age}")),
+    )
+}
+
+fn points(title: &str, points: impl Iterator<Item = String>) -> Option<String> {
+    let points: Vec<_> = points.collect();
+    (!points.is_empty()).then(|| format!("  {title} {}", points.join(" ")))
+}
+
+/// Which slots are free shows in the handles that newcomers get.
+fn next_handles(mut world: World) -> Vec<String> {
+    let Some(&at) = world.monsters().positions().first() else {
+        return Vec::new();
+    };
+    let kind = world.monsters().kinds()[0];
+    let mut next = |_| {
+        let monster = who(world.spawn(kind, at, 0.0).unwrap().into());
+        format!(
+            "next {monster} {}",
+            who(world.add_player(at).unwrap().into())
+        )
+    };
+    (0..3).map(&mut next).collect()
+}
+
+fn events(mut world: World, count: usize) -> Vec<String> {
+    world.step();
+    let line = |event: &hordekeep::Event| {
+        let (monster, target) = (
+            who(event.monster.into()),
+            event.target.map_or("-".into(), who),
+        );
+        format!(
+            "event {} {monster} target {target} at {}",
+            event.kind.name(),
+            event.at
+        )
+    };
+    world.events().iter().take(count).map(line).collect()
+}
+
+/// A handle as a game would store it.
+fn who(target: Target) -> String {
+    serde_json::to_string(&target).unwrap()
+}

@@ -1,0 +1,163 @@
+//! What the first release stored still opens, as `tests/samples/README.md` describes.
+
+mod describe;
+
+use hordekeep::{Execution, Kind, Scenario, Simulation, World};
+
+use crate::engines::{fast, reference};
+
+/// Each snapshot, and its hash on opening. A change here is a change of the hash, not of behaviour.
+const SNAPSHOTS: [(&str, u64); 8] = [
+    ("skirmish", 0x946a_35e6_4a6b_0767),
+    ("melee", 0xb300_e461_0b95_f62d),
+    ("brawl", 0x7722_c509_4a58_f79a),
+    ("queue", 0x04bd_c299_374b_f08f),
+    ("empty", 0xfd13_a864_6f9d_d320),
+    ("script", 0x0d6c_45aa_5884_724f),
+    ("churn", 0x4764_786c_f260_fe87),
+    ("simulation", 0xefa8_7a19_b6a8_4a92),
+];
+
+fn bytes(file: &str) -> Vec<u8> {
+    std::fs::read(format!(
+        "{}/tests/samples/{file}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
+}
+
+fn text(file: &str) -> String {
+    String::from_utf8(bytes(file)).unwrap()
+}
+
+enum Sample {
+    World(Box<World>),
+    Simulation(Box<Simulation>),
+}
+
+impl Sample {
+    fn open(name: &str, execution: Execution) -> Self {
+        let bytes = bytes(&format!("{name}-v1.snap"));
+        match ["script", "churn", "simulation"].contains(&name) {
+            true => Self::Simulation(Simulation::from_snapshot(&bytes, execution).unwrap().into()),
+            false => Self::World(World::from_snapshot(&bytes, execution).unwrap().into()),
+        }
+    }
+
+    fn world(&self) -> &World {
+        match self {
+            Self::World(world) => world,
+            Self::Simulation(simulation) => simulation.world(),
+        }
+    }
+
+    fn step(&mut self) {
+        match self {
+            Self::World(world) => world.step(),
+            Self::Simulation(simulation) => simulation.step().unwrap(),
+        }
+    }
+
+    fn to_snapshot(&self) -> Vec<u8> {
+        match self {
+            Self::World(world) => world.to_snapshot(),
+            Self::Simulation(simulation) => simulation.to_snapshot(),
+        }
+    }
+}
+
+/// Each snapshot's name, opened on each engine.
+fn samples() -> impl Iterator<Item = (&'static str, Sample)> {
+    let open = |name| [fast(1, true), reference()].map(|on| (name, Sample::open(name, on)));
+    SNAPSHOTS.into_iter().flat_map(move |(name, _)| open(name))
+}
+
+#[test]
+fn each_snapshot_opens_as_it_was_saved() {
+    for (name, sample) in samples() {
+        let expected = text(&format!("{name}-v1.txt"));
+        let pending = expected.lines().filter(|line| line.starts_with("event "));
+        let found = match &sample {
+            Sample::World(world) => describe::world(world, pending.count()),
+            Sample::Simulation(simulation) => describe::simulation(simulation),
+        };
+        for (found, expected) in found.iter().zip(expected.lines()) {
+            assert_eq!(found, expected, "{name}");
+        }
+        assert_eq!(found.len(), expected.lines().count(), "{name}");
+    }
+}
+
+#[test]
+fn saving_a_snapshot_at_once_gives_the_same_records() {
+    let records = |bytes: &[u8]| hordekeep::internals::snapshot_records(bytes).unwrap();
+    for (name, sample) in samples() {
+        let stored = bytes(&format!("{name}-v1.snap"));
+        assert_eq!(records(&sample.to_snapshot()), records(&stored), "{name}");
+    }
+}
+
+/// Much of a monster's memory shows nowhere else, so this is what finds two fields swapped.
+#[test]
+fn the_hashes_on_opening_are_pinned() {
+    let line = |(name, hash): (&str, u64)| format!("{name} {hash:#018x}");
+    let open = |(name, _)| (name, Sample::open(name, fast(1, true)).world().hash());
+    assert_eq!(SNAPSHOTS.map(open).map(line), SNAPSHOTS.map(line));
+}
+
+/// A deliberate change of behaviour takes the samples that it alters out of this test.
+#[test]
+fn each_snapshot_goes_on_as_it_did_in_the_first_release() {
+    /// The first release left rings out of the hash.
+    const WITHOUT_RINGS: [&str; 3] = ["queue", "empty", "churn"];
+    let played = text("played-v1.txt");
+    for (name, mut sample) in samples() {
+        for tick in 0..=200 {
+            if [0, 1, 200].contains(&tick) {
+                let start = format!("{name} {tick} ");
+                let line = played.lines().find_map(|line| line.strip_prefix(&start));
+                let (hash, checksum) = line.unwrap().split_once(' ').unwrap();
+                let description = describe::world(sample.world(), 0).join("\n") + "\n";
+                let found = crc32fast::hash(description.as_bytes());
+                assert_eq!(format!("{found:08x}"), checksum, "{start}");
+                if WITHOUT_RINGS.contains(&name) {
+                    assert_eq!(format!("{:016x}", sample.world().hash()), hash, "{start}");
+                }
+            }
+            sample.step();
+        }
+    }
+}
+
+#[test]
+fn a_scenario_has_the_workload_of_its_stored_result() {
+    let scenario = Scenario::parse("script-v1.toml", &text("script-v1.toml")).unwrap();
+    let simulation = Simulation::new(&scenario, Execution::default()).unwrap();
+    let result: serde_json::Value = serde_json::from_str(&text("script-result-v1.json")).unwrap();
+    let workload = &hordekeep::internals::origin(&simulation).workload;
+    assert_eq!(serde_json::json!(workload), result["workload"]);
+}
+
+#[test]
+fn stored_kinds_read_inside_a_games_own_struct() {
+    #[derive(serde::Deserialize)]
+    struct Game {
+        level: u32,
+        boss: Kind,
+        gold: u64,
+        kinds: Vec<Kind>,
+        motto: String,
+    }
+    let games: [Game; 3] = [
+        serde_json::from_str(&text("kinds-v1.json")).unwrap(),
+        toml::from_str(&text("kinds-v1.toml")).unwrap(),
+        postcard::from_bytes(&bytes("kinds-v1.postcard")).unwrap(),
+    ];
+    for game in games {
+        let kinds = [&game.boss].into_iter().chain(&game.kinds);
+        let lines: String = kinds.map(|kind| describe::kind(kind) + "\n").collect();
+        assert_eq!(lines, text("kinds-v1.txt"));
+        let own = (game.level, game.gold, game.motto.as_str());
+        assert_eq!(own, (7, 123_456_789, "after the kinds"));
+    }
+}
