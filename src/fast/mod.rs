@@ -9,6 +9,7 @@ mod phases;
 mod store;
 mod tables;
 mod view;
+mod wall_reach;
 
 pub use backend::FastBackend;
 pub use phases::steer::{Feeler, FeelerCaster, Feelers};

@@ -1,6 +1,8 @@
 //! The kinds' traits, turned sideways so that each lane can look up its own.
 
-use crate::limits;
+use super::wall_reach::WallReach;
+use crate::grid::TILE;
+use crate::model::motion::SKIN;
 use crate::model::{KindParams, KindTable};
 use crate::simd::Table;
 
@@ -10,38 +12,36 @@ const NEVER: f32 = -1.0;
 /// Whom each kind scans its neighbours for.
 #[derive(Clone, Debug)]
 pub struct Interests {
-    /// By kind.
-    pub outlooks: Box<[Outlook; limits::KINDS]>,
+    /// For each kind, a bit for each kind that it attends to.
+    pub kinds: Vec<u64>,
+    /// The same, with the high half laid over the low to fit a lane.
+    pub folded_kinds: Table,
+    /// Whether a monster that passes that test might be of another kind, or the seeker itself.
+    pub needs_second_look: bool,
     /// The longest squared range at which each kind attends to any.
     pub longest: Table,
     pub any: bool,
 }
 
-/// What one kind scans for.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Outlook {
-    /// A bit for each kind that it attends to: the first 32, and the rest.
-    pub kinds: [i32; 2],
-    pub cone: f32,
-}
-
 impl Interests {
     /// `range` is the squared range at which a seeker attends to a kind, if it does.
-    fn new(kinds: &KindTable, range: impl Fn(&KindParams, u8) -> f32) -> Self {
-        let all = 0..kinds.iter().len() as u8;
+    fn new(table: &KindTable, range: impl Fn(&KindParams, u8) -> f32) -> Self {
+        let all = 0..table.iter().len() as u8;
         let longest =
             |seeker| (all.clone().map(|other| range(seeker, other))).fold(NEVER, f32::max);
-        let mut outlooks = Box::new([Outlook::default(); limits::KINDS]);
-        for (outlook, seeker) in outlooks.iter_mut().zip(kinds.iter()) {
-            outlook.cone = seeker.cone;
-            for other in all.clone().filter(|&other| range(seeker, other) > 0.0) {
-                outlook.kinds[usize::from(other / 32)] |= 1 << (other % 32);
-            }
-        }
+        let bit = |seeker, other| u64::from(range(seeker, other) > 0.0) << other;
+        let bits = |seeker| all.clone().map(|other| bit(seeker, other)).sum();
+        let kinds: Vec<u64> = table.iter().map(bits).collect();
+        let attends_to_own = kinds
+            .iter()
+            .zip(0..)
+            .any(|(bits, own)| bits >> own & 1 == 1);
         Self {
-            outlooks,
-            longest: Table::of_floats(kinds.iter().map(longest)),
-            any: kinds.iter().any(|seeker| longest(seeker) > 0.0),
+            folded_kinds: Table::of_ints(kinds.iter().map(|bits| (bits | bits >> 32) as i32)),
+            needs_second_look: attends_to_own || kinds.len() > 32,
+            longest: Table::of_floats(table.iter().map(longest)),
+            any: kinds.iter().any(|&bits| bits != 0),
+            kinds,
         }
     }
 }
@@ -70,6 +70,10 @@ pub struct Tables {
     pub turn: Table,
     pub feeler: Table,
     pub flee_feeler: Table,
+    /// What the longest feelers reach, of a monster that does not flee.
+    pub feeler_reach: WallReach,
+    /// What the widest body can touch in the longest step.
+    pub body_reach: WallReach,
     pub reach: Table,
     pub keep_distance: Table,
 }
@@ -116,8 +120,20 @@ impl Tables {
             turn: Table::of_ints(kinds.iter().map(|kind| kind.turn)),
             feeler: floats(|kind| kind.feeler),
             flee_feeler: floats(|kind| kind.flee_feeler),
+            feeler_reach: WallReach::new(most(|kind| kind.feeler)),
+            body_reach: WallReach::new(body_reach(most(|kind| kind.radius + kind.run))),
             reach: floats(|kind| kind.reach),
             keep_distance: floats(|kind| kind.keep_distance),
         }
+    }
+}
+
+/// A body that can reach the far side of its tile is stopped by any wall along that side.
+fn body_reach(radius_and_step: f32) -> f32 {
+    let reach = radius_and_step + 2.0 * SKIN;
+    if reach < TILE as f32 / 2.0 {
+        reach
+    } else {
+        TILE as f32
     }
 }

@@ -90,7 +90,7 @@ impl RayCaster {
         expect: Expect,
     ) -> &[i32] {
         cast_short(isa, obstacles, rays, expect, self);
-        let (rays, mut clear) = (rays.items(), self.clear.append(self.long.len()));
+        let (rays, mut clear) = (rays.items(), self.clear.append());
         for long in self.long.iter() {
             let (ray, Obstacles { walls, boxes }) = (rays.get(long.number as usize), obstacles);
             clear.push_if(walls.long_ray_is_clear(boxes, ray.from(), ray.to()), long);
@@ -122,10 +122,7 @@ impl RayCaster {
         rays: &RayBatch,
         expect: Expect,
     ) {
-        let (mut clear, mut doubtful) = (
-            self.clear.refill(rays.len()),
-            self.doubtful.refill(rays.len()),
-        );
+        let (mut clear, mut doubtful) = (self.clear.refill(), self.doubtful.refill());
         let rays = rays.items();
         for start in rays.starts(simd) {
             let (
@@ -164,7 +161,7 @@ impl RayCaster {
     #[inline(always)]
     fn sweep<S: Simd>(&mut self, simd: S, Obstacles { walls, boxes }: Obstacles) {
         let rays = self.doubtful.items();
-        let (mut clear, mut long) = (self.clear.append(rays.len()), self.long.refill(rays.len()));
+        let (mut clear, mut long) = (self.clear.append(), self.long.refill());
         for start in rays.starts(simd) {
             let (
                 NumberedRay {

@@ -52,8 +52,6 @@ impl Simd for Avx2 {
         splat(value: i32) -> Int = _mm256_set1_epi32(value);
         pick(values: &[i32; 8], index: Int) -> Int =
             _mm256_permutevar8x32_epi32(bytemuck::cast(*values), index);
-        pick_of_four(values: &[i32; 4], index: Int) -> Int =
-            _mm256_castps_si256(_mm256_permutevar_ps(bytemuck::cast([*values; 2]), index));
         lane_numbers(bits: u32) -> Int = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(
             i64::from_le_bytes(PACKED_LANES[bits as u8 as usize])));
         pack(a: Int, bits: u32) -> Int = _mm256_permutevar8x32_epi32(a, Self(()).lane_numbers(bits));

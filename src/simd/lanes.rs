@@ -161,18 +161,31 @@ impl<S: Simd> Ints<S> {
         Self(self.1.pick(values, self.0), self.1)
     }
 
-    /// `values[lane % 4]` for each lane.
-    #[inline(always)]
-    pub fn pick_of_four(self, values: &[i32; 4]) -> Self {
-        Self(self.1.pick_of_four(values, self.0), self.1)
-    }
-
     #[inline(always)]
     pub fn store(self, column: &mut [i32], start: usize) {
         assert!(start < column.len().saturating_sub(S::LANES - 1));
         // SAFETY: the assertion covers both ends of the range, in one test where slicing takes two.
         let values = unsafe { column.get_unchecked_mut(start..start + S::LANES) };
         self.1.write(self.0, values);
+    }
+
+    /// For each lane in turn, stores `first` plus its number in a whole vector of `column`, from the
+    /// index that it holds. An index out of range goes to the last vector.
+    #[inline(always)]
+    pub fn store_counts_at(self, column: &mut [i32], first: i32) {
+        let last = column.len().wrapping_sub(S::LANES);
+        assert!(last <= i32::MAX as usize);
+        let starts = self.max(0).min(last as i32).to_array();
+        // Through memory, the lanes take one instruction each to read.
+        let mut count = self.1.ints(first);
+        for &start in &std::hint::black_box(&starts)[..S::LANES] {
+            let start = start as u32 as usize;
+            // SAFETY: each start has been clamped to `0..=last`.
+            self.1.write(count.0, unsafe {
+                column.get_unchecked_mut(start..start + S::LANES)
+            });
+            count = count + 1;
+        }
     }
 
     /// The lanes, followed by zeros.

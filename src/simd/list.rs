@@ -40,28 +40,31 @@ macro_rules! work_list {
 }
 pub(crate) use work_list;
 
-/// Items of `N` integers. Each column has a vector of slack after its last item, so a kernel may
-/// load whole vectors and mask the lanes past the end.
-///
-/// A loop reads it through [`Items`] and writes it through a [`Tail`]. Those live in registers,
-/// where the list's own fields would be loaded again after every store.
+/// The most items that a list holds.
+pub const LIST_CAPACITY: usize = ROOM - 1;
+/// A power of two, so that a mask proves an index to be in bounds.
+const ROOM: usize = 2_048;
+
+/// One field of every item. The slack lets a kernel load and store whole vectors at any item, and
+/// keeps the fields of one item in different cache sets.
+type Field = [i32; ROOM + MAX_LANES];
+
+/// Items of `N` integers. The capacity is fixed, so a loop reaches every field from one pointer and
+/// tests no bounds, and a tick never has to grow a list. Longer work goes through it in parts.
 #[derive(Clone, Debug)]
 pub struct List<R, const N: usize> {
-    /// Always `N * stride` long.
-    values: Vec<i32>,
-    stride: usize,
-    /// Always at most `stride - MAX_LANES`.
+    fields: Box<[Field; N]>,
     len: usize,
     record: PhantomData<R>,
 }
 
 impl<R, const N: usize> Default for List<R, N> {
     fn default() -> Self {
-        // Not a power of two, or the columns would compete for the same cache sets.
-        let stride = 3 * MAX_LANES;
+        let fields = vec![[0; ROOM + MAX_LANES]; N]
+            .try_into()
+            .expect("there are N");
         Self {
-            values: vec![0; N * stride],
-            stride,
+            fields,
             len: 0,
             record: PhantomData,
         }
@@ -71,7 +74,7 @@ impl<R, const N: usize> Default for List<R, N> {
 impl<R: Record<N>, const N: usize> List<R, N> {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.len
+        self.len % ROOM
     }
 
     #[inline(always)]
@@ -82,21 +85,21 @@ impl<R: Record<N>, const N: usize> List<R, N> {
     /// Each field of every item.
     #[inline(always)]
     pub fn columns(&self) -> R::Of<&[i32]> {
-        R::from_array(self.slices(self.len))
+        R::from_array(self.fields.each_ref().map(|field| &field[..self.len()]))
     }
 
     #[inline(always)]
     pub fn items(&self) -> Items<'_, R, N> {
         Items {
-            columns: self.slices(self.len + MAX_LANES),
-            len: self.len,
+            fields: &self.fields,
+            len: self.len(),
             record: PhantomData,
         }
     }
 
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = R::Of<i32>> + use<'_, R, N> {
-        self.part(0, self.len)
+        self.part(0, LIST_CAPACITY)
     }
 
     /// At most `most` items, from `start` on.
@@ -106,87 +109,46 @@ impl<R: Record<N>, const N: usize> List<R, N> {
         start: usize,
         most: usize,
     ) -> impl ExactSizeIterator<Item = R::Of<i32>> + use<'_, R, N> {
-        let end = self.len.min(start + most);
-        let columns = self.slices(end);
-        (start..end).map(
+        let items = self.items();
+        (start..items.len.min(start + most)).map(
             #[inline(always)]
-            move |index| R::from_array(read(columns, index)),
+            move |index| items.get(index),
         )
     }
 
     /// Appends one item.
     #[inline]
     pub fn push(&mut self, item: R::Of<i32>) {
-        self.append(1).push_if(true, item);
+        self.append().push_if(true, item);
     }
 
-    /// Empties the list, and makes room for `most` items.
+    /// Empties the list, to fill it again.
     #[inline(always)]
-    pub fn refill(&mut self, most: usize) -> Tail<'_, R, N> {
+    pub fn refill(&mut self) -> Tail<'_, R, N> {
         self.clear();
-        self.append(most)
+        self.append()
     }
 
-    /// Makes room for `most` more items.
     #[inline(always)]
-    pub fn append(&mut self, most: usize) -> Tail<'_, R, N> {
-        while self.len + most + MAX_LANES > self.stride {
-            self.grow();
-        }
-        let (mut rest, stride) = (&mut self.values[..], self.stride);
-        let column = |_| rest.split_off_mut(..stride).expect("there are N columns");
+    pub fn append(&mut self) -> Tail<'_, R, N> {
         Tail {
-            columns: std::array::from_fn(column),
+            fields: &mut self.fields,
             len: self.len,
-            limit: self.len + most,
             list_len: &mut self.len,
             record: PhantomData,
         }
     }
-
-    /// Written as a loop, which is always inlined, so that the compiler knows the lengths.
-    #[inline(always)]
-    fn slices(&self, len: usize) -> [&[i32]; N] {
-        let mut columns = [&self.values[..len]; N];
-        for (field, column) in columns.iter_mut().enumerate() {
-            *column = &self.values[field * self.stride..][..len];
-        }
-        columns
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let stride = 2 * self.stride + MAX_LANES;
-        let mut values = vec![0; N * stride];
-        for (new, old) in values.chunks_mut(stride).zip(self.slices(self.len)) {
-            new[..self.len].copy_from_slice(old);
-        }
-        (self.values, self.stride) = (values, stride);
-    }
 }
 
-#[inline(always)]
-fn read<const N: usize>(columns: [&[i32]; N], index: usize) -> [i32; N] {
-    let mut fields = [0; N];
-    for (field, column) in fields.iter_mut().zip(columns) {
-        *field = column[index];
-    }
-    fields
-}
-
-/// A list's items.
+/// A list's items. A loop keeps this in registers, where it would load the list's own pointer and
+/// length again after every store.
 pub struct Items<'a, R, const N: usize> {
-    columns: [&'a [i32]; N],
+    fields: &'a [Field; N],
     len: usize,
     record: PhantomData<R>,
 }
 
 impl<R: Record<N>, const N: usize> Items<'_, R, N> {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     /// The first item of each vector.
     #[inline(always)]
     pub fn starts<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> + use<S, R, N> {
@@ -196,32 +158,45 @@ impl<R: Record<N>, const N: usize> Items<'_, R, N> {
     /// The items from `start` on, a lane each, and which lanes hold one.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S, start: usize) -> (R::Of<Ints<S>>, Mask<S>) {
-        let fields = simd.load_each(self.columns, start);
-        (R::from_array(fields), simd.tail_mask(start, self.len))
+        let mut lanes = [simd.ints(0); N];
+        for (lanes, field) in lanes.iter_mut().zip(self.fields) {
+            *lanes = simd.load(field, start % ROOM);
+        }
+        (R::from_array(lanes), simd.tail_mask(start, self.len))
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> R::Of<i32> {
-        R::from_array(read(self.columns, index))
+        debug_assert!(index < self.len);
+        let mut values = [0; N];
+        for (value, field) in values.iter_mut().zip(self.fields) {
+            *value = field[index % ROOM];
+        }
+        R::from_array(values)
     }
 }
 
-/// The end of a list. It must be given no more items than it made room for, and may panic if it is.
+/// The end of a list. If it is given more than there is room for, it panics when it is dropped.
 pub struct Tail<'a, R, const N: usize> {
-    columns: [&'a mut [i32]; N],
+    fields: &'a mut [Field; N],
     len: usize,
-    limit: usize,
     list_len: &'a mut usize,
     record: PhantomData<R>,
 }
 
 impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
+    /// How many more items fit.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        LIST_CAPACITY - self.len
+    }
+
     /// Appends the lanes where `keep` holds.
     #[inline(always)]
     pub fn push_lanes<S: Simd>(&mut self, keep: Mask<S>, items: R::Of<Ints<S>>) {
         let bits = keep.bits();
-        for (column, Ints(lanes, simd)) in self.columns.iter_mut().zip(R::into_array(items)) {
-            Ints(simd.pack(lanes, bits), simd).store(column, self.len);
+        for (field, Ints(lanes, simd)) in self.fields.iter_mut().zip(R::into_array(items)) {
+            Ints(simd.pack(lanes, bits), simd).store(field, self.len % ROOM);
         }
         self.len += bits.count_ones() as usize;
     }
@@ -229,8 +204,8 @@ impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
     /// Appends one item if `keep` holds.
     #[inline(always)]
     pub fn push_if(&mut self, keep: bool, item: R::Of<i32>) {
-        for (column, field) in self.columns.iter_mut().zip(R::into_array(item)) {
-            column[self.len] = field;
+        for (field, value) in self.fields.iter_mut().zip(R::into_array(item)) {
+            field[self.len % ROOM] = value;
         }
         self.len += usize::from(keep);
     }
@@ -240,7 +215,8 @@ impl<R: Record<1>> Tail<'_, R, 1> {
     /// Appends `first + lane` for each lane whose bit is set, which takes no permutation.
     #[inline(always)]
     pub fn push_numbers<S: Simd>(&mut self, simd: S, bits: u32, first: usize) {
-        (Ints(simd.lane_numbers(bits), simd) + first as i32).store(self.columns[0], self.len);
+        let numbers = Ints(simd.lane_numbers(bits), simd) + first as i32;
+        numbers.store(&mut self.fields[0], self.len % ROOM);
         self.len += bits.count_ones() as usize;
     }
 }
@@ -248,7 +224,7 @@ impl<R: Record<1>> Tail<'_, R, 1> {
 impl<R, const N: usize> Drop for Tail<'_, R, N> {
     #[inline(always)]
     fn drop(&mut self) {
-        debug_assert!(self.len <= self.limit);
+        assert!(self.len <= LIST_CAPACITY, "a work list overflowed");
         *self.list_len = self.len;
     }
 }

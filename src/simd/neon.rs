@@ -53,11 +53,6 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn pick_of_four(self, values: &[i32; 4], index: Int) -> Int {
-        self.look_up(cast([*values; 2]), self.byte_indices(index))
-    }
-
-    #[inline(always)]
     fn lane_numbers(self, bits: u32) -> Int {
         self.read(&PACKED_LANES[bits as usize & 15].map(i32::from))
     }

@@ -24,8 +24,6 @@ pub trait Simd: Copy + Send + Sync {
     fn read_at(self, bytes: &[u8], offsets: Self::Int) -> Self::Int;
     /// `values[index % 8]`.
     fn pick(self, values: &[i32; 8], index: Self::Int) -> Self::Int;
-    /// `values[index % 4]`, which is quicker.
-    fn pick_of_four(self, values: &[i32; 4], index: Self::Int) -> Self::Int;
     /// The numbers of the lanes whose bit is set, at the front. The other lanes are unspecified.
     fn lane_numbers(self, bits: u32) -> Self::Int;
     /// Moves the lanes whose bit is set to the front. The other lanes are unspecified.
@@ -97,20 +95,12 @@ pub trait Simd: Copy + Send + Sync {
         )
     }
 
-    /// [`Self::load`] from each column. Columns known to be equally long share one test of the bounds.
-    #[inline(always)]
-    fn load_each<const N: usize>(self, columns: [&[i32]; N], start: usize) -> [Ints<Self>; N] {
-        let mut vectors = [self.ints(0); N];
-        for (vector, column) in vectors.iter_mut().zip(columns) {
-            *vector = self.load(column, start);
-        }
-        vectors
-    }
-
     /// The first row of each vector of these rows.
     #[inline(always)]
     fn starts(self, rows: Range<usize>) -> impl Iterator<Item = usize> + Clone + use<Self> {
-        rows.step_by(Self::LANES)
+        // Counting the vectors leaves one counter, where `step_by` keeps two.
+        let count = rows.end.saturating_sub(rows.start).div_ceil(Self::LANES);
+        (0..count).map(move |vector| rows.start + vector * Self::LANES)
     }
 
     /// `first`, `first + 1`, and so on.

@@ -73,10 +73,6 @@ impl Simd for Plain {
         index.map(|index| Scalar.pick(values, index))
     }
 
-    fn pick_of_four(self, values: &[i32; 4], index: Int) -> Int {
-        index.map(|index| Scalar.pick_of_four(values, index))
-    }
-
     fn lane_numbers(self, bits: u32) -> Int {
         self.pack(from_fn(|lane| lane as i32), bits)
     }

@@ -34,7 +34,6 @@ impl Simd for Scalar {
             bytemuck::pod_read_unaligned(&bytes[start..start + 4])
         };
         pick(values: &[i32; 8], index: i32) -> i32 = values[index as usize & 7];
-        pick_of_four(values: &[i32; 4], index: i32) -> i32 = values[index as usize & 3];
         lane_numbers(_bits: u32) -> i32 = 0;
         pack(a: i32, _bits: u32) -> i32 = a;
 

@@ -2,23 +2,22 @@
 
 use super::{Floats, Ints, Simd};
 
-/// A short table fits a register, and is looked up with a shuffle instead of a gather.
+/// Up to eight entries fit a register, and are looked up with a shuffle instead of a gather.
 #[derive(Clone, Debug)]
-pub enum Table {
-    Four([i32; 4]),
-    Eight([i32; 8]),
-    Many(Vec<i32>),
+pub struct Table {
+    first: [i32; 8],
+    /// Every entry, or none if `first` holds them all.
+    all: Vec<i32>,
 }
 
 impl Table {
     pub fn of_ints(values: impl IntoIterator<Item = i32>) -> Self {
-        let all: Vec<i32> = values.into_iter().collect();
-        let entry = |index: usize| all.get(index).copied().unwrap_or(0);
-        match all.len() {
-            0..=4 => Self::Four(std::array::from_fn(entry)),
-            5..=8 => Self::Eight(std::array::from_fn(entry)),
-            _ => Self::Many(all),
+        let mut all: Vec<i32> = values.into_iter().collect();
+        let first = std::array::from_fn(|index| all.get(index).copied().unwrap_or(0));
+        if all.len() <= first.len() {
+            all = Vec::new();
         }
+        Self { first, all }
     }
 
     pub fn of_floats(values: impl IntoIterator<Item = f32>) -> Self {
@@ -27,10 +26,10 @@ impl Table {
 
     #[inline(always)]
     pub fn ints<S: Simd>(&self, index: Ints<S>) -> Ints<S> {
-        match self {
-            Self::Four(values) => index.pick_of_four(values),
-            Self::Eight(values) => index.pick(values),
-            Self::Many(values) => index.gather(values),
+        if self.all.is_empty() {
+            index.pick(&self.first)
+        } else {
+            index.gather(&self.all)
         }
     }
 

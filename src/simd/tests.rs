@@ -3,7 +3,7 @@
 use super::*;
 use crate::base::Random;
 
-const RESULTS: usize = 30;
+const RESULTS: usize = 29;
 
 /// Each lane-wise operation on one vector of `a` and `b`.
 #[inline(always)]
@@ -27,7 +27,6 @@ fn operations<S: Simd>(simd: S, a: &[i32], b: &[i32], bytes: &[u8]) -> [Ints<S>;
         b.only(a.lt(b) | a.eq(0)),
         b.only(a.lt(b) ^ a.gt(0)),
         a.low_half(),
-        a.pick_of_four(&[2, 7, 1, 8]),
         a.pick(&[3, 1, 4, 15, 9, 2, 6, 5]),
         a.gather_bytes(bytes),
         (x + y).as_bits(),
@@ -84,18 +83,20 @@ dispatch! {
 
 #[inline(always)]
 fn check_list_in_lanes<S: Simd>(simd: S) {
-    let (mut list, mut expected) = (Numbers::default(), Vec::new());
+    let mut list = Numbers::default();
     for bits in 0..1 << S::LANES {
+        let mut expected = Vec::new();
         let keep = simd.ints(bits).has_bit(simd.count_from(0));
         let value = simd.count_from(bits as usize);
-        let mut tail = list.append(2 * S::LANES);
+        let mut tail = list.refill();
         tail.push_lanes(keep, Number { value });
         tail.push_numbers(simd, keep.bits(), bits as usize);
         for _ in 0..2 {
             expected.extend(set_lanes(bits as u32).map(|lane| bits + lane as i32));
         }
+        drop(tail);
+        assert_eq!(list.columns().value, expected);
     }
-    assert_eq!(list.columns().value, expected);
 }
 
 /// The plain arrays, which run anywhere, and each wide instruction set that this CPU has.

@@ -10,7 +10,7 @@ use crate::grid::{Point, Ray, RayBatch, RayCaster};
 use crate::nav::{Batch, Solutions, straighten};
 
 /// Rays in one task.
-const RAYS_PER_TASK: usize = 2_048;
+const RAYS_PER_TASK: usize = 1_024;
 /// Fewer routes than this are quicker on one thread.
 const FEWEST_ROUTES_FOR_THREADS: usize = 32;
 
@@ -52,7 +52,7 @@ impl World {
                 .zip(clear.chunks_mut(RAYS_PER_TASK)),
             self.sim.obstacles(),
         );
-        self.execution.run(rays.len() > 4 * RAYS_PER_TASK, |exec| {
+        self.execution.run(rays.len() > 8 * RAYS_PER_TASK, |exec| {
             let mut workers = Workers::<(RayBatch, RayCaster)>::default();
             workers.resize(exec.threads, false);
             workers.for_each_task(tasks, |(batch, caster), (rays, clear)| {

@@ -114,7 +114,7 @@ fn list_thinkers_in_lanes<S: Simd>(
     thinkers: &mut Thinkers,
 ) {
     let (now, has_removals) = (sim.tick, sim.has_removals());
-    let mut thinkers = thinkers.refill(bodies.len());
+    let mut thinkers = thinkers.refill();
     for index in bodies.starts(simd) {
         let (tag, target) = (intents.tags(simd, index), intents.target.load(simd, index));
         let what = percepts.what.load(simd, index);

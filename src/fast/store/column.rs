@@ -12,11 +12,11 @@ pub const BLOCK: usize = 1_024;
 /// columns in different cache sets.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
-pub struct Column([i32; BLOCK + MAX_LANES]);
+pub struct Column([i32; BLOCK + 2 * MAX_LANES]);
 
 impl Default for Column {
     fn default() -> Self {
-        Self([0; BLOCK + MAX_LANES])
+        Self([0; BLOCK + 2 * MAX_LANES])
     }
 }
 
@@ -24,7 +24,7 @@ impl Column {
     /// The lanes from `index` on. Past the block, the padding.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, index: usize) -> Ints<S> {
-        simd.load(&self.0, index.min(BLOCK))
+        simd.load(&self.0, index.min(BLOCK + MAX_LANES))
     }
 
     #[inline(always)]
@@ -34,7 +34,7 @@ impl Column {
 
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, index: usize, lanes: Ints<S>) {
-        lanes.store(&mut self.0, index.min(BLOCK));
+        lanes.store(&mut self.0, index.min(BLOCK + MAX_LANES));
     }
 }
 

@@ -16,6 +16,6 @@ pub use locator::Locator;
 pub use memories::Memories;
 pub use places::{Identity, Places, PlacesMut};
 pub use rows::Rows;
-pub use strips::{NearPlayer, NearPlayers, PlayerStrips, STRIP_SHIFT, Strips};
+pub use strips::{NearPlayer, PlayerStrips, STRIP_SHIFT, Strips};
 pub use tag::Tag;
 pub use trails::{Trail, Trails};

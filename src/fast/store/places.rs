@@ -80,8 +80,8 @@ impl PlacesView<'_> {
     }
 
     #[inline(always)]
-    pub fn slot(self, row: usize) -> usize {
-        Identity(self.identity[row]).slot()
+    pub fn identity(self, row: usize) -> Identity<i32> {
+        Identity(self.identity[row])
     }
 
     #[inline(always)]
@@ -154,10 +154,10 @@ impl<S: Simd> Identity<Ints<S>> {
         self.0 & KIND_MASK
     }
 
-    /// Whether each lane's kind has its bit set.
+    /// Whether the bit of each lane's kind, modulo 32, is set.
     #[inline(always)]
-    pub fn kind_is_in(self, [low, high]: [i32; 2]) -> Mask<S> {
-        self.0.has_bit(5).select_ints(high, low).has_bit(self.0)
+    pub fn kind_is_in(self, kinds: Ints<S>) -> Mask<S> {
+        kinds.has_bit(self.0)
     }
 
     /// Kept up to date only while some kind shares alerts.

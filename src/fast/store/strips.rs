@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::base::TargetKey;
 use crate::grid::{Point, Walls};
 use crate::model::Players;
-use crate::simd::{Ints, MAX_LANES, Simd, work_list};
+use crate::simd::{Ints, MAX_LANES, Simd};
 
 /// A strip is `1 << STRIP_SHIFT` units tall: eight tiles.
 pub const STRIP_SHIFT: i32 = 19;
@@ -111,31 +111,38 @@ impl Strips {
         &self.cells[cell(first)..=cell(last)]
     }
 
-    /// [`Self::run`] for each lane, as its start and its end.
+    /// For each lane, the cell that holds `left`, and the one after that which holds `right`.
+    /// Between the two lies a point of the map.
     #[inline(always)]
-    pub fn runs<S: Simd>(&self, strip: Ints<S>, left: Ints<S>, right: Ints<S>) -> [Ints<S>; 2] {
-        let (base, last) = (strip * self.stride as i32, self.stride as i32 - 1);
-        let first_cell = (left >> self.cell_shift).max(0).min(last);
-        let end_cell = ((right >> self.cell_shift) + 1).max(0).min(last);
+    pub fn cells_of<S: Simd>(&self, left: Ints<S>, right: Ints<S>) -> [Ints<S>; 2] {
+        let (shift, last) = (self.cell_shift & 31, self.stride as i32 - 1);
+        [(left >> shift).max(0), ((right >> shift) + 1).min(last)]
+    }
+
+    /// The start and the end of each lane's run of rows, given its [`Self::cells_of`].
+    #[inline(always)]
+    pub fn runs<S: Simd>(&self, strip: Ints<S>, [first, end]: [Ints<S>; 2]) -> [Ints<S>; 2] {
+        let base = strip * self.stride as i32;
         [
-            (base + first_cell).gather(&self.cells),
-            (base + end_cell).gather(&self.cells),
+            (base + first).gather(&self.cells),
+            (base + end).gather(&self.cells),
         ]
     }
 }
 
-work_list! {
-    /// A player, by its place in [`PlayerStrips`], and a run of rows that may be near it.
-    pub NearPlayers of NearPlayer { player, start, end }
+/// A player, and a run of a block's rows that may be near it.
+pub struct NearPlayer {
+    pub key: TargetKey,
+    pub at: Point,
+    /// Counted from the start of the block.
+    pub indices: Range<usize>,
 }
 
 /// The players, grouped by strip. One who is off the map counts in the nearest strip.
 #[derive(Clone, Debug, Default)]
 pub struct PlayerStrips {
     starts: Vec<usize>,
-    pub x: Vec<i32>,
-    pub y: Vec<i32>,
-    pub keys: Vec<TargetKey>,
+    players: Vec<(TargetKey, Point)>,
 }
 
 impl PlayerStrips {
@@ -151,47 +158,44 @@ impl PlayerStrips {
         for strip in 2..self.starts.len() {
             self.starts[strip] += self.starts[strip - 1];
         }
-        self.x.resize(players.slots.len(), 0);
-        self.y.resize(players.slots.len(), 0);
-        self.keys.resize(players.slots.len(), TargetKey(0));
+        self.players
+            .resize(players.slots.len(), (TargetKey(0), Point::default()));
         for slot in players.slots.live_slots() {
             let next = &mut self.starts[strip_of(slot) + 1];
-            let at = players.at(slot);
-            (self.x[*next], self.y[*next], self.keys[*next]) =
-                (at.x, at.y, TargetKey::player(slot));
+            self.players[*next] = (TargetKey::player(slot), players.at(slot));
             *next += 1;
         }
     }
 
-    #[inline(always)]
-    pub fn at(&self, index: usize) -> Point {
-        Point::new(self.x[index], self.y[index])
-    }
-
-    /// Lists each player that may be within `reach` of some of `rows`, with the run of those.
+    /// Lists each player that may be within `reach` of some of a block's rows.
     pub fn list_near(
         &self,
         strips: &Strips,
         rows: Range<usize>,
         reach: i32,
-        near: &mut NearPlayers,
+        near: &mut Vec<NearPlayer>,
     ) {
         // A range that is rounded to a float may take in a point a unit beyond it.
         let reach = reach + 2;
         near.clear();
-        for (strip, part) in strips.parts(rows) {
+        for (strip, part) in strips.parts(rows.clone()) {
             let top = ((strip as i32) << STRIP_SHIFT) - reach;
             let bottom = ((strip as i32 + 1) << STRIP_SHIFT) + reach;
             let around = strips.between(top, bottom);
-            let players = self.starts[around.start]..self.starts[around.end];
-            let mut near = near.append(players.len());
-            for player in players {
-                let at = self.at(player);
+            let players = &self.players[self.starts[around.start]..self.starts[around.end]];
+            for &(key, at) in players
+                .iter()
+                .filter(|(_, at)| (top..=bottom).contains(&at.y))
+            {
                 let run = strips.run(strip, at.x - reach, at.x + reach);
                 let (start, end) = (run.start.max(part.start), run.end.min(part.end));
-                let is_near = (top <= at.y) & (at.y <= bottom) & (start < end);
-                let [player, start, end] = [player, start, end].map(|field| field as i32);
-                near.push_if(is_near, NearPlayer { player, start, end });
+                if start < end {
+                    near.push(NearPlayer {
+                        key,
+                        at,
+                        indices: start - rows.start..end - rows.start,
+                    });
+                }
             }
         }
     }

@@ -167,12 +167,6 @@ impl Trail<'_> {
         self.alive
     }
 
-    #[inline(always)]
-    pub fn at(&self, age: usize) -> Point {
-        let index = self.start + self.position(age);
-        Point::new(self.trails.x[index], self.trails.y[index])
-    }
-
     /// Where in the ring a crumb is.
     #[inline(always)]
     fn position(&self, age: usize) -> usize {

@@ -178,13 +178,16 @@ fn first_disorder<S: Simd>(simd: S, x: &[i32], mut start: usize) -> Option<usize
 /// what they know better. A last sweep carries the ends across longer stretches of empty cells.
 #[inline(always)]
 fn fill_cells<S: Simd>(simd: S, cells: &mut [i32], x: &[i32], first_row: usize, cell_shift: i32) {
-    let mut end = simd.ints(first_row as i32);
     cells.fill(first_row as i32);
-    for &x in x {
-        end = end + 1;
-        end.store(cells, (x as u32 >> cell_shift) as usize + 1);
+    let (whole, mut end) = (x.chunks_exact(S::LANES), first_row as i32 + 1);
+    for x in whole.clone() {
+        ((simd.load(x, 0) >> cell_shift) + 1).store_counts_at(cells, end);
+        end += S::LANES as i32;
     }
-    let mut carried = 0;
+    for (&x, end) in whole.remainder().iter().zip(end..) {
+        simd.ints(end).store(cells, (x >> cell_shift) as usize + 1);
+    }
+    let mut carried = simd.ints(0);
     for vector in cells.chunks_exact_mut(S::LANES) {
         let last = vector[S::LANES - 1];
         simd.load(vector, 0).max(carried).store(vector, 0);

@@ -39,7 +39,7 @@ fn copy_rows_in_lanes<S: Simd>(
     strays: &mut Strays,
 ) {
     let whole = old_rows.len().min(BLOCK) / S::LANES * S::LANES;
-    let mut tail = strays.refill(old_rows.len());
+    let mut tail = strays.refill();
     for index in simd.starts(0..whole) {
         let middle = old_rows[index + S::LANES / 2] as usize;
         let start = (middle % BLOCK)

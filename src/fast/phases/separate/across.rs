@@ -3,8 +3,6 @@
 //! A body near such an edge is tested against the run of rows beyond it, and only that body is
 //! pushed: the others may be another worker's, and meet the pair again from their side.
 
-use std::ops::Range;
-
 use super::along::key_reach;
 use super::{Contact, Crowd, Pushes};
 use crate::fast::phases::index::GRAIN_SHIFT;
@@ -44,34 +42,83 @@ fn push_in_lanes<S: Simd>(
 ) -> bool {
     scratch.list_edge_rows(simd, crowd);
     scratch.list_runs(simd, crowd);
-    scratch.list_block_ends(crowd);
     scratch.list_touching(simd, crowd);
-    let (others, radii, mut any_stacked) =
-        (crowd.view.places.view(), &crowd.view.tables.radius, false);
-    for Run { index, start, end } in scratch.touching.iter() {
-        let (at, back) = (
-            Points::splat(simd, crowd.bodies.at(index)),
-            crowd.back.splat(simd, index),
-        );
-        let radius = simd.ints(crowd.radius[index]).as_floats();
-        let (mut sums, mut stacked) = ([simd.ints(0); 3], 0);
-        for row in simd.starts(start as usize..end as usize) {
-            let radii = radius + radii.floats(others.identities(simd, row).kinds());
-            let contact = Contact::new(
-                others.places(simd, row).offset_to(at),
-                radii,
-                simd.tail_mask(row, end as usize),
-            );
-            for (sum, lanes) in sums.iter_mut().zip(contact.sums(back)) {
-                *sum = *sum + lanes;
-            }
-            stacked |= contact.stacked.bits();
-        }
-        pushes.add_one(index, [sums[0].sum(), sums[1].sum(), sums[2].sum()]);
-        is_stacked[index] |= stacked as i32;
-        any_stacked |= stacked != 0;
+    let mut any_stacked = false;
+    for run in scratch.touching.iter().chain(block_ends(crowd)) {
+        let stacked = push_one(simd, crowd, run, pushes);
+        is_stacked[run.index] |= i32::from(stacked);
+        any_stacked |= stacked;
     }
     any_stacked
+}
+
+/// Adds a run's pushes on one body, and says whether it lies exactly on any of them.
+#[inline(always)]
+fn push_one<S: Simd>(
+    simd: S,
+    crowd: &Crowd,
+    Run { index, start, end }: Run,
+    pushes: &mut Pushes,
+) -> bool {
+    let (others, radii) = (crowd.view.places.view(), &crowd.view.tables.radius);
+    let (at, back) = (
+        Points::splat(simd, crowd.bodies.at(index)),
+        crowd.back.splat(simd, index),
+    );
+    let radius = simd.ints(crowd.radius[index]).as_floats();
+    let (mut sums, mut stacked) = ([simd.ints(0); 3], 0);
+    for row in simd.starts(start as usize..end as usize) {
+        let radii = radius + radii.floats(others.identities(simd, row).kinds());
+        let contact = Contact::new(
+            others.places(simd, row).offset_to(at),
+            radii,
+            simd.tail_mask(row, end as usize),
+        );
+        for (sum, lanes) in sums.iter_mut().zip(contact.sums(back)) {
+            *sum = *sum + lanes;
+        }
+        stacked |= contact.stacked.bits();
+    }
+    pushes.add_one(index, [sums[0].sum(), sums[1].sum(), sums[2].sum()]);
+    stacked != 0
+}
+
+/// Pairs the rows at each end of the block with those just past that end, in the same strip.
+fn block_ends(crowd: &Crowd) -> impl Iterator<Item = Run> + use<> {
+    let (places, rows) = (crowd.view.places, crowd.bodies.rows());
+    let count_near = |end: usize, rows: &mut dyn Iterator<Item = usize>| {
+        let end = places.at(end);
+        let is_near = |at: &Point| {
+            at.y >> STRIP_SHIFT == end.y >> STRIP_SHIFT
+                && ((at.x >> GRAIN_SHIFT) - (end.x >> GRAIN_SHIFT)).abs() < key_reach(crowd)
+        };
+        rows.map(|row| places.at(row)).take_while(is_near).count() as i32
+    };
+    let (first, last) = (rows.start, rows.end - 1);
+    let before = count_near(first, &mut (0..first).rev());
+    let after = count_near(last, &mut (rows.end..places.len()));
+    let at_start = if before > 0 {
+        count_near(first, &mut rows.clone())
+    } else {
+        0
+    };
+    let at_end = if after > 0 {
+        count_near(last, &mut rows.clone().rev())
+    } else {
+        0
+    };
+    let (start, end) = (rows.start as i32, rows.end as i32);
+    let earlier = (0..at_start).map(move |index| Run {
+        index,
+        start: start - before,
+        end: start,
+    });
+    let later = (end - start - at_end..end - start).map(move |index| Run {
+        index,
+        start: end,
+        end: end + after,
+    });
+    earlier.chain(later)
 }
 
 impl Scratch {
@@ -81,7 +128,7 @@ impl Scratch {
             crowd.view.tables.longest_touch,
             crowd.view.strips.count() as i32,
         );
-        let (bodies, mut rows) = (crowd.bodies, self.edge_rows.refill(crowd.bodies.len()));
+        let (bodies, mut rows) = (crowd.bodies, self.edge_rows.refill());
         for index in bodies.starts(simd) {
             let Points { x, y } = bodies.places(simd, index);
             let (above, below) = ((y - reach) >> STRIP_SHIFT, (y + reach) >> STRIP_SHIFT);
@@ -101,44 +148,13 @@ impl Scratch {
 
     #[inline(always)]
     fn list_runs<S: Simd>(&mut self, simd: S, crowd: &Crowd) {
-        let reach = crowd.view.tables.longest_touch;
-        let (rows, mut runs) = (
-            self.edge_rows.items(),
-            self.runs.refill(self.edge_rows.len()),
-        );
+        let (reach, strips) = (crowd.view.tables.longest_touch, crowd.view.strips);
+        let (rows, mut runs) = (self.edge_rows.items(), self.runs.refill());
         for first in rows.starts(simd) {
             let (EdgeRow { index, x, strip }, live) = rows.lanes(simd, first);
-            let [start, end] = crowd.view.strips.runs(strip, x - reach, x + reach);
+            let [start, end] = strips.runs(strip, strips.cells_of(x - reach, x + reach));
             runs.push_lanes(start.lt(end) & live, Run { index, start, end });
         }
-    }
-
-    /// Pairs the rows at each end of the block with those just past that end, in the same strip.
-    fn list_block_ends(&mut self, crowd: &Crowd) {
-        let (places, rows) = (crowd.view.places, crowd.bodies.rows());
-        let is_near = |row: usize, end: Point| {
-            let at = places.at(row);
-            at.y >> STRIP_SHIFT == end.y >> STRIP_SHIFT
-                && ((at.x >> GRAIN_SHIFT) - (end.x >> GRAIN_SHIFT)).abs() < key_reach(crowd)
-        };
-        let mut pair_up =
-            |own: &mut dyn Iterator<Item = usize>, end: Point, beyond: Range<usize>| {
-                for row in own.take_while(|&row| !beyond.is_empty() && is_near(row, end)) {
-                    let [index, start, end] =
-                        [row - rows.start, beyond.start, beyond.end].map(|field| field as i32);
-                    self.runs.push(Run { index, start, end });
-                }
-            };
-        let [first, last] = [rows.start, rows.end - 1].map(|row| places.at(row));
-        let before = (0..rows.start)
-            .rev()
-            .take_while(|&row| is_near(row, first))
-            .count();
-        let after = (rows.end..places.len())
-            .take_while(|&row| is_near(row, last))
-            .count();
-        pair_up(&mut rows.clone(), first, rows.start - before..rows.start);
-        pair_up(&mut rows.clone().rev(), last, rows.end..rows.end + after);
     }
 
     /// Drops, with no branch, the short runs in which nothing is near enough: nearly all of them.
@@ -148,7 +164,7 @@ impl Scratch {
             crowd.view.places.view(),
             crowd.view.tables.longest_touch as f32,
         );
-        let mut touching = self.touching.refill(self.runs.len());
+        let mut touching = self.touching.refill();
         for run in self.runs.iter() {
             let (at, start) = (
                 Points::splat(simd, crowd.bodies.at(run.index)),

@@ -6,7 +6,7 @@
 
 use super::{Contact, Crowd, Pushes};
 use crate::fast::phases::index::GRAIN_SHIFT;
-use crate::fast::store::{Column, STRIP_SHIFT};
+use crate::fast::store::{BLOCK, Column, STRIP_SHIFT};
 use crate::simd::{Simd, dispatch, work_list};
 
 /// Shifts in one round.
@@ -52,14 +52,16 @@ fn push_in_lanes<S: Simd>(
     is_stacked: &mut Column,
     scratch: &mut Scratch,
 ) -> bool {
+    // A copy, which stays in registers.
+    let crowd = &{ *crowd };
     scratch.begin(simd, crowd, pushes);
-    let (mut first_shift, mut any_stacked) = (1, false);
+    let (reach, mut first_shift, mut any_stacked) = (key_reach(crowd), 1, false);
     while scratch.open.len() > 0 {
         scratch.list_touching(simd, crowd, first_shift);
         for (touching, shift) in scratch.touching.iter().zip(first_shift..) {
             for Start { index } in touching.iter() {
-                let (own, others) = (index as u32 as usize, index as u32 as usize + shift);
-                let contact = contact(simd, crowd, &scratch.key, own, others);
+                let (own, others) = (index as usize % BLOCK, (index as usize + shift).min(BLOCK));
+                let contact = contact(simd, crowd, &scratch.key, reach, own, others);
                 pushes.add(own, contact.sums(crowd.back.load(simd, own)));
                 scratch
                     .from_earlier
@@ -95,7 +97,7 @@ impl Scratch {
     #[inline(always)]
     fn begin<S: Simd>(&mut self, simd: S, crowd: &Crowd, pushes: &mut Pushes) {
         let bodies = crowd.bodies;
-        let mut open = self.open.refill(bodies.len());
+        let mut open = self.open.refill();
         for index in bodies.starts(simd) {
             let at = bodies.places(simd, index);
             self.key.store(
@@ -125,15 +127,14 @@ impl Scratch {
             crowd.view.tables.longest_touch,
             &crowd.bodies.y,
         );
-        let most = self.open.len();
-        let mut touching = self.touching.each_mut().map(|list| list.refill(most));
-        let mut still_open = self.still_open.refill(most);
+        let mut touching = self.touching.each_mut().map(|list| list.refill());
+        let mut still_open = self.still_open.refill();
         for start in self.open.iter() {
-            let index = start.index as u32 as usize;
+            let index = start.index as usize % BLOCK;
             let (end_key, y) = (self.key.load(simd, index) + reach, ys.load(simd, index));
             let (top, bottom) = (y - touch, y + touch);
             let mut in_reach = end_key.eq(end_key);
-            for (touching, others) in touching.iter_mut().zip(index + first_shift..) {
+            for (touching, others) in touching.iter_mut().zip((index + first_shift).min(BLOCK)..) {
                 let other_y = ys.load(simd, others);
                 in_reach = self.key.load(simd, others).lt(end_key);
                 touching.push_if(
@@ -153,12 +154,11 @@ fn contact<S: Simd>(
     simd: S,
     crowd: &Crowd,
     keys: &Column,
+    reach: i32,
     own: usize,
     others: usize,
 ) -> Contact<S> {
-    let in_reach = keys
-        .load(simd, others)
-        .lt(keys.load(simd, own) + key_reach(crowd));
+    let in_reach = keys.load(simd, others).lt(keys.load(simd, own) + reach);
     let away = crowd
         .bodies
         .places(simd, others)

@@ -6,7 +6,7 @@
 mod across;
 mod along;
 
-use crate::fast::store::{Bodies, Column, Intents, NearPlayer, NearPlayers, VectorColumn};
+use crate::fast::store::{Bodies, Column, Intents, NearPlayer, VectorColumn};
 use crate::fast::view::TickView;
 use crate::grid::Points;
 use crate::model::motion::unstacking_push;
@@ -40,10 +40,11 @@ pub struct Scratch {
     is_stacked: Column,
     along: along::Scratch,
     across: across::Scratch,
-    near_players: NearPlayers,
+    near_players: Vec<NearPlayer>,
 }
 
 /// One block's bodies, as they are pushed.
+#[derive(Clone, Copy)]
 struct Crowd<'a> {
     view: &'a TickView<'a>,
     bodies: &'a Bodies,
@@ -192,15 +193,15 @@ impl Crowd<'_> {
 }
 
 dispatch! {
-    fn push_from_players(crowd: &Crowd, near: &NearPlayers, pushes: &mut Pushes) = players_in_lanes
+    fn push_from_players(crowd: &Crowd, near: &[NearPlayer], pushes: &mut Pushes) = players_in_lanes
 }
 
 #[inline(always)]
-fn players_in_lanes<S: Simd>(simd: S, crowd: &Crowd, near: &NearPlayers, pushes: &mut Pushes) {
+fn players_in_lanes<S: Simd>(simd: S, crowd: &Crowd, near: &[NearPlayer], pushes: &mut Pushes) {
     let bodies = crowd.bodies;
-    for NearPlayer { player, start, end } in near.iter() {
-        let player = Points::splat(simd, crowd.view.players.at(player as usize));
-        let indices = start as usize - bodies.first_row..end as usize - bodies.first_row;
+    for player in near {
+        let indices = player.indices.clone();
+        let player = Points::splat(simd, player.at);
         for index in simd.starts(indices.clone()) {
             let radii = crowd.radius.floats(simd, index) + Players::RADIUS;
             let away = player.offset_to(bodies.places(simd, index));

@@ -6,10 +6,11 @@
 mod monsters;
 mod nearest;
 mod players;
+mod scan;
 
 use super::Percepts;
 use crate::base::Tally;
-use crate::fast::store::{Bodies, Column, Intents, NearPlayers, VectorColumn};
+use crate::fast::store::{Bodies, Column, Intents, NearPlayer, VectorColumn};
 use crate::fast::view::TickView;
 use crate::grid::angle;
 use crate::simd::{Floats, Mask, Simd, Vectors, dispatch};
@@ -18,8 +19,8 @@ use nearest::{Candidates, Nearest};
 #[derive(Default)]
 pub struct Scratch {
     gazes: VectorColumn,
-    near_players: NearPlayers,
-    scan: monsters::Scan,
+    near_players: Vec<NearPlayer>,
+    monsters: monsters::Scratch,
     nearest: Nearest,
 }
 
@@ -45,7 +46,7 @@ pub fn run(
     let Scratch {
         gazes,
         near_players,
-        scan,
+        monsters,
         nearest,
     } = scratch;
     fill_gazes(view.isa, bodies, pose, gazes);
@@ -58,10 +59,10 @@ pub fn run(
     let mut candidates = Candidates::new(view, bodies, nearest, percepts, tally);
     players::look_for(&observers, near_players, &mut candidates);
     if view.tables.monster_sight.any {
-        monsters::look_for(view.isa, &observers, scan, &mut candidates);
+        monsters::look_for(&observers, monsters, &mut candidates);
     }
     if view.tables.hearsay.any {
-        monsters::listen_to(view.isa, &observers, scan, &mut candidates);
+        monsters::listen_to(&observers, monsters, &mut candidates);
     }
 }
 

@@ -2,16 +2,17 @@
 
 use crate::base::{Tally, TargetKey};
 use crate::fast::phases::Percepts;
-use crate::fast::store::{Bodies, Column};
+use crate::fast::store::{BLOCK, Bodies, Column};
 use crate::fast::view::TickView;
-use crate::grid::{Expect, Ray, RayBatch, RayCaster};
+use crate::grid::{Expect, Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense};
 use crate::sim::SimState;
+use crate::simd::{LIST_CAPACITY, MAX_LANES, Simd, dispatch};
 
 /// The bits of a squared distance that is further than any.
 pub const FAR: i32 = f32::MAX.to_bits() as i32;
-/// A batch is cast when it has this many rays, so that it stays in cache in any crush.
-const FULL_BATCH: usize = 1_024;
+/// A batch with more rays than this is cast, which leaves room for a ray from each row of a block.
+const FULL_BATCH: usize = LIST_CAPACITY - BLOCK;
 
 /// The nearest candidate so far, for each row of a block.
 #[derive(Default)]
@@ -24,6 +25,8 @@ pub struct Nearest {
     /// may be seen, or the row in the world of an ally who may be heard.
     pub rays: RayBatch,
     caster: RayCaster,
+    /// The bits of the squared length of each ray.
+    lengths: Vec<i32>,
 }
 
 /// Turns the candidates that it is given into percepts.
@@ -57,7 +60,7 @@ impl<'a> Candidates<'a> {
 
     #[inline(always)]
     pub fn cast_if_full(&mut self, sense: Sense) {
-        if self.nearest.rays.len() >= FULL_BATCH {
+        if self.nearest.rays.len() > FULL_BATCH {
             self.cast(sense);
         }
     }
@@ -74,36 +77,63 @@ impl<'a> Candidates<'a> {
             teller,
             rays,
             caster,
+            lengths,
         } = self.nearest;
+        measure(view.isa, rays, lengths);
         let clear = caster.cast(view.isa, view.sim.obstacles(), rays, Expect::MostlyClear);
-        let items = rays.items();
-        let clear = clear.iter().map(|&number| items.get(number as usize));
-        if sense == Sense::Hearsay {
-            clear.for_each(|ray| hear(view, bodies, ray, distance, teller, self.percepts));
+        if sense == Sense::Sight {
+            see(view.sim, rays, clear, lengths, distance, self.percepts);
         } else {
-            clear.for_each(|ray| see(view.sim, ray, distance, self.percepts));
+            for &number in clear {
+                let (ray, length) = (rays.items().get(number as usize), lengths[number as usize]);
+                hear(view, bodies, (ray, length), distance, teller, self.percepts);
+            }
         }
         rays.clear();
     }
 }
 
-/// Whether a candidate is nearer than the last is a coin toss, so it is settled with no branch.
+dispatch! {
+    fn measure(rays: &RayBatch, lengths: &mut Vec<i32>) = measure_in_lanes
+}
+
 #[inline(always)]
-fn see(sim: &SimState, ray: Ray, distance: &mut Column, percepts: &mut Percepts) {
-    let (index, length) = (ray.owner, length_bits(ray));
-    let mut wins = length < distance[index];
-    if length == distance[index] {
-        wins = outranks(sim, ray.subject, percepts.what[index] & Percepts::TARGET);
+fn measure_in_lanes<S: Simd>(simd: S, rays: &RayBatch, lengths: &mut Vec<i32>) {
+    lengths.resize(LIST_CAPACITY + MAX_LANES, 0);
+    let (rays, lengths) = (rays.items(), &mut lengths[..]);
+    for first in rays.starts(simd) {
+        let (ray, _) = rays.lanes(simd, first);
+        let offset = Points::new(ray.from_x, ray.from_y).offset_to(Points::new(ray.to_x, ray.to_y));
+        offset.length_squared().as_bits().store(lengths, first);
     }
-    let what = (Sense::Sight as i32) << TargetKey::BITS | ray.subject;
-    let Percepts { what: whats, x, y } = percepts;
-    for (column, value) in [
-        (distance, length),
-        (whats, what),
-        (x, ray.to_x),
-        (y, ray.to_y),
-    ] {
-        column[index] = std::hint::select_unpredictable(wins, value, column[index]);
+}
+
+/// Whether a candidate is nearer than the last is a coin toss, so it is settled with no branch.
+#[inline(never)]
+fn see(
+    sim: &SimState,
+    rays: &RayBatch,
+    clear: &[i32],
+    lengths: &[i32],
+    distance: &mut Column,
+    percepts: &mut Percepts,
+) {
+    let rays = rays.items();
+    for &number in clear {
+        let (ray, length) = (
+            rays.get(number as u32 as usize),
+            lengths[number as u32 as usize],
+        );
+        let (index, mut nearest) = (ray.owner, distance[ray.owner]);
+        if length == nearest && outranks(sim, ray.subject, percepts.what[index] & Percepts::TARGET)
+        {
+            nearest = FAR;
+        }
+        // A loser is written to the padding.
+        let row = std::hint::select_unpredictable(length < nearest, index as usize % BLOCK, BLOCK);
+        (**distance)[row] = length;
+        (*percepts.what)[row] = (Sense::Sight as i32) << TargetKey::BITS | ray.subject;
+        ((*percepts.x)[row], (*percepts.y)[row]) = (ray.to_x, ray.to_y);
     }
 }
 
@@ -111,12 +141,12 @@ fn see(sim: &SimState, ray: Ray, distance: &mut Column, percepts: &mut Percepts)
 fn hear(
     view: &TickView,
     bodies: &Bodies,
-    ray: Ray,
+    (ray, length): (Ray, i32),
     distance: &mut Column,
     tellers: &mut Column,
     percepts: &mut Percepts,
 ) {
-    let (index, length) = (ray.owner, length_bits(ray));
+    let index = ray.owner;
     let teller = TargetKey::monster(view.places.slot(ray.subject as usize)).0;
     if length > distance[index]
         || length == distance[index] && !outranks(view.sim, teller, tellers[index])
@@ -136,11 +166,6 @@ fn hear(
             },
         );
     }
-}
-
-#[inline(always)]
-fn length_bits(ray: Ray) -> i32 {
-    ray.from().distance_squared(ray.to()).to_bits() as i32
 }
 
 /// Breaks a tie between two keys by who they are, since their rows must not show in a result.

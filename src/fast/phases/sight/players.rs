@@ -2,12 +2,12 @@
 
 use super::nearest::Candidates;
 use super::{Observers, in_view};
-use crate::fast::store::{NearPlayer, NearPlayers};
+use crate::fast::store::NearPlayer;
 use crate::grid::{Points, Ray};
 use crate::model::Sense;
 use crate::simd::{Simd, dispatch};
 
-pub fn look_for(observers: &Observers, near: &mut NearPlayers, candidates: &mut Candidates) {
+pub fn look_for(observers: &Observers, near: &mut Vec<NearPlayer>, candidates: &mut Candidates) {
     let (view, rows) = (observers.view, observers.bodies.rows());
     view.players
         .list_near(view.strips, rows, view.tables.longest_player_sight, near);
@@ -16,14 +16,14 @@ pub fn look_for(observers: &Observers, near: &mut NearPlayers, candidates: &mut 
 }
 
 dispatch! {
-    fn list_rays(observers: &Observers, near: &NearPlayers, candidates: &mut Candidates) = list_rays_in_lanes
+    fn list_rays(observers: &Observers, near: &[NearPlayer], candidates: &mut Candidates) = list_rays_in_lanes
 }
 
 #[inline(always)]
 fn list_rays_in_lanes<S: Simd>(
     simd: S,
     observers: &Observers,
-    near: &NearPlayers,
+    near: &[NearPlayer],
     candidates: &mut Candidates,
 ) {
     let Observers {
@@ -32,12 +32,12 @@ fn list_rays_in_lanes<S: Simd>(
         gazes,
         ..
     } = *observers;
-    let (tables, players) = (view.tables, view.players);
-    for NearPlayer { player, start, end } in near.iter() {
-        let to = Points::splat(simd, players.at(player as usize));
-        let subject = simd.ints(players.keys[player as usize].0);
-        let indices = start as usize - bodies.first_row..end as usize - bodies.first_row;
-        let mut rays = candidates.nearest.rays.append(indices.len());
+    let tables = view.tables;
+    for player in near {
+        let indices = player.indices.clone();
+        let to = Points::splat(simd, player.at);
+        let subject = simd.ints(player.key.0);
+        let mut rays = candidates.nearest.rays.append();
         for index in simd.starts(indices.clone()) {
             let (kind, from) = (
                 bodies.identities(simd, index).kinds(),

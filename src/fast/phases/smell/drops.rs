@@ -11,7 +11,14 @@ use crate::simd::{Isa, Simd, dispatch, work_list};
 
 work_list! {
     /// A monster that drops a crumb, and where.
-    pub Drops of Dropped { slot, x, y }
+    BlockDrops of Dropped { slot, x, y }
+}
+
+/// One worker's share of a tick's crumbs.
+#[derive(Default)]
+pub struct Drops {
+    of_block: BlockDrops,
+    all: Vec<(usize, Point)>,
 }
 
 #[inline(never)]
@@ -37,15 +44,19 @@ pub fn drop_for_monsters(
     workers: &mut Workers<Worker>,
     tally: &mut Tally,
 ) {
-    workers.iter_mut().for_each(|worker| worker.drops.clear());
     workers.for_each_task(0..rows.blocks.len(), |worker, block| {
-        list_drops(isa, sim, tables, rows, block, &mut worker.drops);
+        let Drops { of_block, all } = &mut worker.drops;
+        list_drops(isa, sim, tables, rows, block, of_block);
+        all.extend(
+            of_block
+                .iter()
+                .map(|one| (one.slot as usize, Point::new(one.x, one.y))),
+        );
     });
-    let drops = workers.iter_mut().flat_map(|worker| worker.drops.iter());
-    trails.advance(
-        sim.tick,
-        drops.map(|one| (one.slot as usize, Point::new(one.x, one.y))),
-    );
+    let drops = workers
+        .iter_mut()
+        .flat_map(|worker| worker.drops.all.drain(..));
+    trails.advance(sim.tick, drops);
     tally.total.crumbs += trails.live();
     if !tally.by_kind.is_empty() {
         for slot in sim.monsters.live_slots() {
@@ -56,7 +67,7 @@ pub fn drop_for_monsters(
 }
 
 dispatch! {
-    fn list_drops(sim: &SimState, tables: &Tables, rows: &Rows, block: usize, drops: &mut Drops) = list_drops_in_lanes
+    fn list_drops(sim: &SimState, tables: &Tables, rows: &Rows, block: usize, drops: &mut BlockDrops) = list_drops_in_lanes
 }
 
 #[inline(always)]
@@ -66,7 +77,7 @@ fn list_drops_in_lanes<S: Simd>(
     tables: &Tables,
     rows: &Rows,
     block: usize,
-    drops: &mut Drops,
+    drops: &mut BlockDrops,
 ) {
     let beat = DropSchedule::on_beat(sim.tick).beat() as i32;
     let (intents, places, first_row) = (
@@ -74,7 +85,7 @@ fn list_drops_in_lanes<S: Simd>(
         rows.places.view(),
         block * BLOCK,
     );
-    let (len, mut drops) = ((rows.len() - first_row).min(BLOCK), drops.append(BLOCK));
+    let (len, mut drops) = ((rows.len() - first_row).min(BLOCK), drops.refill());
     for index in simd.starts(0..len) {
         let (tag, at) = (
             intents.tags(simd, index),

@@ -7,7 +7,7 @@ mod drops;
 
 use super::Percepts;
 use crate::base::{Tally, TargetKey};
-use crate::fast::store::{Bodies, Column, Intents, Tag, Trail};
+use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, Trail, VectorColumn};
 use crate::fast::view::TickView;
 use crate::grid::{Expect, Point, Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense, State};
@@ -17,6 +17,7 @@ pub use drops::{Drops, drop_for_monsters, drop_for_players};
 
 /// The most crumbs that a monster tries in one wave: a whole trail, unless its life is raised.
 const WAVE: usize = 16;
+const NOSES_AT_ONCE: usize = BLOCK / WAVE;
 /// The age of the crumb of a monster that has found none.
 const NONE: i32 = i32::MAX;
 
@@ -26,13 +27,15 @@ work_list! {
 }
 
 work_list! {
-    /// A crumb in range: its nose's place in the list times [`WAVE`], plus its place in the wave.
+    /// A crumb in range: its nose's place in its group times [`WAVE`], plus its place in the wave.
     Scents of Scent { number }
 }
 
 #[derive(Default)]
 pub struct Scratch {
     scents: Scents,
+    /// The crumbs that those name, as integers.
+    crumbs: VectorColumn,
     noses: Noses,
     /// The noses that have older crumbs than this wave's.
     rest: Noses,
@@ -69,13 +72,16 @@ pub fn run(
         }
     }
     while scratch.noses.len() > 0 {
-        list_scents(view.isa, view, bodies, intents, scratch);
-        scratch.list_rays(view, bodies, intents);
-        tally.count(
-            bodies.kinds_of(scratch.rays.columns().owner),
-            |work, rays| work.smell_rays += rays,
-        );
-        scratch.find_newest(view);
+        scratch.rest.clear();
+        for first in (0..scratch.noses.len()).step_by(NOSES_AT_ONCE) {
+            list_scents(view.isa, view, bodies, intents, first, scratch);
+            scratch.list_rays(bodies, first);
+            tally.count(
+                bodies.kinds_of(scratch.rays.columns().owner),
+                |work, rays| work.smell_rays += rays,
+            );
+            scratch.find_newest(view);
+        }
         scratch.end_wave(bodies, intents, percepts);
     }
 }
@@ -101,7 +107,7 @@ fn list_noses_in_lanes<S: Simd>(
     };
     let when_none = simd.ints(smelling_states(None));
     let when_another = simd.ints(smelling_states(Some(TargetKey(1))));
-    let mut noses = noses.refill(bodies.len());
+    let mut noses = noses.refill();
     for index in bodies.starts(simd) {
         let (target, noticed) = (
             intents.target.load(simd, index),
@@ -133,7 +139,7 @@ fn smelling_states(noticed: Option<TargetKey>) -> i32 {
 
 dispatch! {
     /// Lists a wave of crumbs for each nose, of those that are in its range.
-    fn list_scents(view: &TickView, bodies: &Bodies, intents: &Intents, scratch: &mut Scratch) = list_scents_in_lanes
+    fn list_scents(view: &TickView, bodies: &Bodies, intents: &Intents, first: usize, scratch: &mut Scratch) = list_scents_in_lanes
 }
 
 #[inline(always)]
@@ -142,39 +148,38 @@ fn list_scents_in_lanes<S: Simd>(
     view: &TickView,
     bodies: &Bodies,
     intents: &Intents,
+    first: usize,
     scratch: &mut Scratch,
 ) {
-    let mut scents = scratch.scents.refill(scratch.noses.len() * WAVE);
-    let mut rest = scratch.rest.refill(scratch.noses.len());
-    for (number, Nose { index, tried }) in scratch.noses.iter().enumerate() {
+    let mut scents = scratch.scents.refill();
+    let mut rest = scratch.rest.append();
+    for (number, Nose { index, tried }) in scratch.noses.part(first, NOSES_AT_ONCE).enumerate() {
         let (target, tried) = (TargetKey(intents.target[index]), tried as u32 as usize);
         let trail = view.trails_of(target).trail(target.slot());
         let range = view.sim.kinds[bodies.kind(index)].smell_squared;
-        let (in_range, followed) = test_crumbs(
-            simd,
-            &trail,
-            tried,
-            bodies.at(index),
-            range,
-            intents.aim(index),
-        );
+        let (from, left) = (Points::splat(simd, bodies.at(index)), trail.len() - tried);
+        let wave = Wave {
+            trail,
+            first_age: tried,
+            offset: number * WAVE,
+        };
+        let (in_range, followed) = wave.test(from, range, intents.aim(index), &mut scratch.crumbs);
         // One that has only just lost sight of its target will most likely smell the first crumb
         // in range. Any other will most likely smell the crumb that it is following, or none.
         let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) && tried == 0;
         let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
-        let count =
-            ((likely | 1 << (WAVE - 1)).trailing_zeros() as usize + 1).min(trail.len() - tried);
-        let wave = in_range & ((1 << count) - 1);
+        let count = ((likely | 1 << (WAVE - 1)).trailing_zeros() as usize + 1).min(left);
+        let tries = in_range & ((1 << count) - 1);
         for lane in simd.starts(0..WAVE) {
             scents.push_numbers(
                 simd,
-                wave >> lane & ((1 << S::LANES) - 1),
+                tries >> lane & ((1 << S::LANES) - 1),
                 number * WAVE + lane,
             );
         }
         scratch.age[index] = NONE;
         rest.push_if(
-            tried + count < trail.len(),
+            count < left,
             Nose {
                 index,
                 tried: (tried + count) as i32,
@@ -183,46 +188,52 @@ fn list_scents_in_lanes<S: Simd>(
     }
 }
 
-/// A bit for each of a wave of crumbs that is in range, and one for each that lies at `aim`.
-#[inline(always)]
-fn test_crumbs<S: Simd>(
-    simd: S,
-    trail: &Trail,
-    first: usize,
-    from: Point,
-    range: f32,
-    aim: Point,
-) -> (u32, u32) {
-    let (mut in_range, mut at_aim) = (0, 0);
-    for lane in simd.starts(0..WAVE.min(trail.len() - first)) {
-        let crumbs = trail.lanes(simd, first + lane);
-        in_range |= Points::splat(simd, from)
-            .offset_to(crumbs)
-            .length_squared()
-            .le(range)
-            .bits()
-            << lane;
-        at_aim |= (crumbs.x.eq(aim.x) & crumbs.y.eq(aim.y)).bits() << lane;
+/// One nose's wave of crumbs.
+struct Wave<'a> {
+    trail: Trail<'a>,
+    first_age: usize,
+    /// Where its crumbs go in [`Scratch::crumbs`].
+    offset: usize,
+}
+
+impl Wave<'_> {
+    /// Keeps the crumbs, and gives a bit for each that is in range, and for each that lies at `aim`.
+    #[inline(always)]
+    fn test<S: Simd>(
+        &self,
+        from: Points<S>,
+        range: f32,
+        aim: Point,
+        kept: &mut VectorColumn,
+    ) -> (u32, u32) {
+        let (simd, mut in_range, mut at_aim) = (from.x.1, 0, 0);
+        for lane in simd.starts(0..WAVE.min(self.trail.len() - self.first_age)) {
+            let crumbs = self.trail.lanes(simd, self.first_age + lane);
+            in_range |= from.offset_to(crumbs).length_squared().le(range).bits() << lane;
+            at_aim |= (crumbs.x.eq(aim.x) & crumbs.y.eq(aim.y)).bits() << lane;
+            kept.x.store(self.offset + lane, crumbs.x);
+            kept.y.store(self.offset + lane, crumbs.y);
+        }
+        (in_range, at_aim)
     }
-    (in_range, at_aim)
 }
 
 impl Scratch {
-    fn list_rays(&mut self, view: &TickView, bodies: &Bodies, intents: &Intents) {
-        let (noses, mut rays) = (self.noses.items(), self.rays.refill(self.scents.len()));
+    fn list_rays(&mut self, bodies: &Bodies, first_nose: usize) {
+        let (noses, mut rays) = (self.noses.items(), self.rays.refill());
         for Scent { number } in self.scents.iter() {
-            let Nose { index, tried } = noses.get(number as u32 as usize / WAVE);
-            let (target, age) = (
-                TargetKey(intents.target[index]),
-                tried + number % WAVE as i32,
+            let Nose { index, tried } = noses.get(first_nose + number as u32 as usize / WAVE);
+            let ray = Ray::between(
+                bodies.at(index),
+                Point::new(self.crumbs.x[number], self.crumbs.y[number]),
             );
-            let crumb = view.trails_of(target).trail(target.slot()).at(age as usize);
+            let age = tried + (number as usize % WAVE) as i32;
             rays.push_if(
                 true,
                 Ray {
                     owner: index,
                     subject: age,
-                    ..Ray::between(bodies.at(index), crumb)
+                    ..ray
                 },
             );
         }
@@ -276,7 +287,7 @@ impl Scratch {
                 );
             }
         }
-        let mut noses = self.noses.refill(self.rest.len());
+        let mut noses = self.noses.refill();
         for nose in self.rest.iter() {
             noses.push_if(self.age[nose.index] == NONE, nose);
         }

@@ -87,7 +87,7 @@ fn cast_short_in_lanes<S: Simd>(
     long: &mut Feelers,
     felt: &mut VectorColumn,
 ) {
-    let (feelers, mut long) = (feelers.items(), long.refill(feelers.len()));
+    let (feelers, mut long) = (feelers.items(), long.refill());
     for first in feelers.starts(simd) {
         let (feeler, live) = feelers.lanes(simd, first);
         let is_long = feeler.length.as_floats().gt(NARROW);

@@ -7,83 +7,55 @@ use crate::model::Gait;
 use crate::model::motion::*;
 use crate::simd::{Floats, Ints, Simd, Vectors};
 
-/// A vector of monsters, and where they stand to their aims.
-pub struct Mover<'a, S: Simd> {
-    tables: &'a Tables,
+/// Seek and flee: the velocity that it would have with no wall or body near, given the direction,
+/// the distance and the angle of its aim. Each gait has a band of distances in which it stands;
+/// beyond that it closes in, and within it backs off.
+#[inline(always)]
+pub fn wish<S: Simd>(
+    tables: &Tables,
     tag: Tag<Ints<S>>,
-    kind: Ints<S>,
-    run: Floats<S>,
     toward: Vectors<S>,
     distance: Floats<S>,
     bearing: Ints<S>,
+) -> Vectors<S> {
+    let (kind, surrounds) = (tag.kinds(), tag.has_gait(Gait::Surround));
+    let engages = tag.has_gait(Gait::Engage) | surrounds;
+    let top =
+        (tag.has_gait(Gait::Walk)).select_floats(tables.walk.floats(kind), tables.run.floats(kind));
+    let top = top.only(tag.gaits().gt(Gait::Face as i32));
+    let far = engages.select_floats(tables.reach.floats(kind), STOP_SHORT);
+    let near = tables.keep_distance.floats(kind).only(engages);
+    // A chaser brakes only once it is in reach, or it would never catch a moving target.
+    let closing = ((distance - far) * APPROACH + top.only(engages))
+        .min(top)
+        .max(0.0);
+    let backing = ((near - distance) * APPROACH).min(top).max(0.0);
+    let wish = toward * (tag.has_gait(Gait::Flee)).select_floats(-top, closing - backing);
+    if !surrounds.any() {
+        return wish;
+    }
+    let round = ((tag.ring_bearings() << 8) - bearing)
+        .low_half()
+        .to_floats();
+    let circling = (round * (-angle::RADIANS_PER_STEP * CIRCLING) * distance)
+        .min(top)
+        .max(-top);
+    wish + toward.perp() * circling.only(surrounds & distance.lt(far + CIRCLING_BAND))
 }
 
-impl<'a, S: Simd> Mover<'a, S> {
-    #[inline(always)]
-    pub fn new(
-        tables: &'a Tables,
-        tag: Tag<Ints<S>>,
-        offset: Vectors<S>,
-        toward: Vectors<S>,
-        distance: Floats<S>,
-    ) -> Self {
-        let kind = tag.kinds();
-        Self {
-            tables,
-            tag,
-            kind,
-            run: tables.run.floats(kind),
-            toward,
-            distance,
-            bearing: angle::angles(offset),
-        }
-    }
-
-    /// Seek and flee: the velocity that it would have with no wall or body near. Each gait has a
-    /// band of distances in which it stands; beyond that it closes in, and within it backs off.
-    #[inline(always)]
-    pub fn wish(&self) -> Vectors<S> {
-        let (tables, tag) = (self.tables, self.tag);
-        let surrounds = tag.has_gait(Gait::Surround);
-        let engages = tag.has_gait(Gait::Engage) | surrounds;
-        let top = tag
-            .has_gait(Gait::Walk)
-            .select_floats(tables.walk.floats(self.kind), self.run);
-        let top = top.only(tag.gaits().gt(Gait::Face as i32));
-        let far = engages.select_floats(tables.reach.floats(self.kind), STOP_SHORT);
-        let near = tables.keep_distance.floats(self.kind).only(engages);
-        // A chaser brakes only once it is in reach, or it would never catch a moving target.
-        let closing = ((self.distance - far) * APPROACH + top.only(engages))
-            .min(top)
-            .max(0.0);
-        let backing = ((near - self.distance) * APPROACH).min(top).max(0.0);
-        let wish = self.toward
-            * tag
-                .has_gait(Gait::Flee)
-                .select_floats(-top, closing - backing);
-        if !surrounds.any() {
-            return wish;
-        }
-        let round = ((tag.ring_bearings() << 8) - self.bearing)
-            .low_half()
-            .to_floats();
-        let circling = (round * (-angle::RADIANS_PER_STEP * CIRCLING) * self.distance)
-            .min(top)
-            .max(-top);
-        wish + self.toward.perp() * circling.only(surrounds & self.distance.lt(far + CIRCLING_BAND))
-    }
-
-    /// The pose after one tick of turning toward the aim, or of spinning.
-    #[inline(always)]
-    pub fn turn(&self, pose: Ints<S>) -> Ints<S> {
-        let rate = self.tables.turn.ints(self.kind);
-        let faces = self.tag.gaits().gt(Gait::Wait as i32) & self.distance.gt(TOO_NEAR_TO_FACE);
-        let change = faces.select_ints(
-            (self.bearing - pose).low_half().min(rate).max(-rate),
-            pose >> 16,
-        );
-        ((pose + change) & 0xffff) | (pose & !0xffff)
-    }
+/// The pose after one tick of turning toward the aim, or of spinning.
+#[inline(always)]
+pub fn turn<S: Simd>(
+    tables: &Tables,
+    tag: Tag<Ints<S>>,
+    pose: Ints<S>,
+    bearing: Ints<S>,
+    distance: Floats<S>,
+) -> Ints<S> {
+    let rate = tables.turn.ints(tag.kinds());
+    let faces = tag.gaits().gt(Gait::Wait as i32) & distance.gt(TOO_NEAR_TO_FACE);
+    let change = faces.select_ints((bearing - pose).low_half().min(rate).max(-rate), pose >> 16);
+    ((pose + change) & 0xffff) | (pose & !0xffff)
 }
 
 #[inline(always)]

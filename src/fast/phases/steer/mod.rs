@@ -12,14 +12,16 @@ mod window;
 
 use super::separate::{Pushes, ToAims};
 use crate::base::Tally;
-use crate::fast::store::{Bodies, Intents, Motion, UNREAD, VectorColumn};
+use crate::fast::store::{Bodies, Column, Intents, Motion, UNREAD, VectorColumn};
 use crate::fast::tables::Tables;
 use crate::fast::view::TickView;
+use crate::grid::angle;
+use crate::model::Gait;
 use crate::model::motion::{FEELERS, HEADING_BIAS};
 use crate::simd::{Prefetcher, Simd, Vectors, dispatch};
 pub use feelers::{Feeler, FeelerCaster, Feelers};
-use forces::{Mover, accelerate, blend, feeler_length};
-use slide::{Slider, Sliders};
+use forces::{accelerate, blend, feeler_length, turn, wish};
+use slide::Sliders;
 pub use window::REACH as WINDOW_REACH;
 use window::Window;
 
@@ -33,6 +35,8 @@ pub struct Reads<'a> {
 #[derive(Default)]
 pub struct Scratch {
     windows: window::Scratch,
+    /// The angle of the way to its aim.
+    bearing: Column,
     /// The velocity that each would have with no wall or body near.
     wish: VectorColumn,
     feelers: Feelers,
@@ -72,7 +76,15 @@ pub fn run(
         .caster
         .cast(isa, &scratch.feelers, &mut scratch.walls_felt);
     weigh(isa, tables, reads, bodies, motion, upcoming, scratch);
-    slide::along_walls(isa, &scratch.sliders, &mut scratch.slid);
+    slide::along_walls(
+        isa,
+        tables,
+        bodies,
+        &motion.wall_window,
+        &scratch.wanted,
+        &scratch.sliders,
+        &mut scratch.slid,
+    );
     scratch
         .step
         .scatter(scratch.sliders.columns().index, &scratch.slid);
@@ -98,42 +110,61 @@ fn aim_in_lanes<S: Simd>(
         intents, to_aims, ..
     } = *reads;
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 2);
+        upcoming.fetch(S::LANES);
         let offset = bodies
             .places(simd, index)
             .offset_to(intents.aims(simd, index));
+        let (bearing, distance) = (angle::angles(offset), to_aims.distance.floats(simd, index));
+        let pose = turn(
+            tables,
+            intents.tags(simd, index),
+            motion.pose.load(simd, index),
+            bearing,
+            distance,
+        );
+        motion.pose.store(index, pose);
+        scratch.bearing.store(index, bearing);
+    }
+    let mut feelers = scratch.feelers.refill();
+    for index in bodies.starts(simd) {
         let (toward, distance) = (
             to_aims.direction.load(simd, index),
             to_aims.distance.floats(simd, index),
         );
-        let mover = Mover::new(tables, intents.tags(simd, index), offset, toward, distance);
-        scratch.wish.store(index, mover.wish());
-        motion
-            .pose
-            .store(index, mover.turn(motion.pose.load(simd, index)));
+        let tag = intents.tags(simd, index);
+        let wish = wish(
+            tables,
+            tag,
+            toward,
+            distance,
+            scratch.bearing.load(simd, index),
+        );
+        scratch.wish.store(index, wish);
+        scratch
+            .walls_felt
+            .store(index, Vectors::new(simd.floats(0.0), simd.floats(0.0)));
     }
-    let mut feelers = scratch.feelers.refill(bodies.len());
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 4);
         let window = Window::new(
             motion.wall_window.load(simd, index),
             bodies.places(simd, index),
         );
-        let (wish, length) = (
-            scratch.wish.load(simd, index),
-            feeler_length(tables, intents.tags(simd, index)),
-        );
+        let (wish, tag) = (scratch.wish.load(simd, index), intents.tags(simd, index));
+        let in_reach =
+            (tag.has_gait(Gait::Flee)).select_ints(-1, tables.feeler_reach.tiles(window.offset));
         // Feelers only bend a wish, so a monster that has none has no use for them.
-        let has_wish = !((wish.x.as_bits() | wish.y.as_bits()) << 1).eq(0);
-        let feels = has_wish & window.may_feel(length) & bodies.live(simd, index);
+        let has_no_wish = ((wish.x.as_bits() | wish.y.as_bits()) << 1).eq(0);
+        let feels = (window.tiles & in_reach).gt(0) & !has_no_wish & bodies.live(simd, index);
         let heading = motion.velocities(simd, index) + wish * HEADING_BIAS;
         feelers.push_lanes(
             feels,
-            Feeler::new(simd.count_from(index), &window, heading, length),
+            Feeler::new(
+                simd.count_from(index),
+                &window,
+                heading,
+                feeler_length(tables, tag),
+            ),
         );
-        scratch
-            .walls_felt
-            .store(index, Vectors::new(simd.floats(0.0), simd.floats(0.0)));
     }
 }
 
@@ -156,7 +187,7 @@ fn weigh_in_lanes<S: Simd>(
         intents, pushes, ..
     } = *reads;
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 2);
+        upcoming.fetch(S::LANES);
         let push = Vectors::from_ints(pushes.x.load(simd, index), pushes.y.load(simd, index));
         let press = pushes.press.load(simd, index).to_floats();
         let (wish, walls_felt) = (
@@ -168,8 +199,8 @@ fn weigh_in_lanes<S: Simd>(
             blend(intents.tags(simd, index), wish, walls_felt, push, press),
         );
     }
+    let mut sliders = scratch.sliders.refill();
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 2);
         let run = tables.run.floats(intents.tags(simd, index).kinds());
         let step = accelerate(
             motion.velocities(simd, index),
@@ -177,25 +208,15 @@ fn weigh_in_lanes<S: Simd>(
             run,
         );
         scratch.wanted.store(index, step);
-    }
-    let mut sliders = scratch.sliders.refill(bodies.len());
-    for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 4);
+        scratch.step.x.store(index, step.x.truncate());
+        scratch.step.y.store(index, step.y.truncate());
         let window = Window::new(
             motion.wall_window.load(simd, index),
             bodies.places(simd, index),
         );
-        let (step, radius) = (
-            scratch.wanted.load(simd, index),
-            tables.radius.floats(intents.tags(simd, index).kinds()),
-        );
-        let slides = slide::may_meet_wall(&window, step, radius) & bodies.live(simd, index);
-        sliders.push_lanes(
-            slides,
-            Slider::new(simd.count_from(index), &window, step, radius),
-        );
-        scratch.step.x.store(index, step.x.truncate());
-        scratch.step.y.store(index, step.y.truncate());
+        let slides = (window.tiles & tables.body_reach.tiles(window.offset)).gt(0)
+            & bodies.live(simd, index);
+        sliders.push_numbers(simd, slides.bits(), index);
     }
 }
 

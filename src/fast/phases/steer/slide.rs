@@ -5,56 +5,43 @@
 //! no body enters a wall, tunnels through one, or is thrown.
 
 use super::window::{MIDDLE_COLUMN, MIDDLE_ROW, ROW, Window};
-use crate::fast::store::VectorColumn;
-use crate::grid::TILE;
+use crate::fast::store::{Bodies, Column, Identity, VectorColumn};
+use crate::fast::tables::Tables;
+use crate::grid::{Points, TILE};
 use crate::model::motion::SKIN;
 use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, work_list};
 
 work_list! {
-    /// A row that may meet a wall: its [`Window`], and the bits of its step and its radius.
-    pub Sliders of Slider { index, tiles, offset, step_x, step_y, radius }
-}
-
-impl<S: Simd> Slider<Ints<S>> {
-    #[inline(always)]
-    pub fn new(index: Ints<S>, window: &Window<S>, step: Vectors<S>, radius: Floats<S>) -> Self {
-        Self {
-            index,
-            tiles: window.tiles,
-            offset: window.offset,
-            step_x: step.x.as_bits(),
-            step_y: step.y.as_bits(),
-            radius: radius.as_bits(),
-        }
-    }
-}
-
-/// Where this is false, [`slide`] would leave the step as it is.
-#[inline(always)]
-pub fn may_meet_wall<S: Simd>(window: &Window<S>, step: Vectors<S>, radius: Floats<S>) -> Mask<S> {
-    let reach = (radius + step.x.abs() + step.y.abs() + 2.0 * SKIN).truncate();
-    // A body that can reach the far side of its tile is stopped by any wall along that side.
-    window.has_wall_within(reach.lt(TILE / 2).select_ints(reach, 2 * TILE))
+    /// A row that has a wall within reach.
+    pub Sliders of Slider { index }
 }
 
 dispatch! {
-    /// Sets a row of `steps` for each item of the list, as integers.
-    pub fn along_walls(sliders: &Sliders, steps: &mut VectorColumn) = along_walls_in_lanes
+    /// Sets a row of `slid` for each item of the list, as integers, from its row of `steps`.
+    pub fn along_walls(tables: &Tables, bodies: &Bodies, windows: &Column, steps: &VectorColumn, sliders: &Sliders, slid: &mut VectorColumn) = along_walls_in_lanes
 }
 
 #[inline(always)]
-fn along_walls_in_lanes<S: Simd>(simd: S, sliders: &Sliders, steps: &mut VectorColumn) {
+fn along_walls_in_lanes<S: Simd>(
+    simd: S,
+    tables: &Tables,
+    bodies: &Bodies,
+    windows: &Column,
+    steps: &VectorColumn,
+    sliders: &Sliders,
+    slid: &mut VectorColumn,
+) {
     let sliders = sliders.items();
     for first in sliders.starts(simd) {
-        let (slider, _) = sliders.lanes(simd, first);
-        let window = Window {
-            tiles: slider.tiles,
-            offset: slider.offset,
-        };
-        let step = Vectors::from_bits(slider.step_x, slider.step_y);
-        let [x, y] = slide(&window, step, slider.radius.as_floats());
-        steps.x.store(first, x);
-        steps.y.store(first, y);
+        let (Slider { index }, _) = sliders.lanes(simd, first);
+        let at = Points::new(index.gather(&bodies.x), index.gather(&bodies.y));
+        let step = Vectors::from_bits(index.gather(&steps.x), index.gather(&steps.y));
+        let radius = tables
+            .radius
+            .floats(Identity(index.gather(&bodies.identity)).kinds());
+        let [x, y] = slide(&Window::new(index.gather(windows), at), step, radius);
+        slid.x.store(first, x);
+        slid.y.store(first, y);
     }
 }
 

@@ -5,7 +5,7 @@
 
 use crate::fast::store::{Bodies, Column, UNREAD};
 use crate::grid::{Obstacles, Points, TILE, Walls};
-use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, work_list};
+use crate::simd::{Ints, Mask, Simd, Vectors, dispatch, work_list};
 
 /// The bit of a monster's own tile.
 pub const CENTRE: i32 = 12;
@@ -57,7 +57,7 @@ fn refresh_in_lanes<S: Simd>(
     windows: &mut Column,
     scratch: &mut Scratch,
 ) {
-    let mut stale = scratch.stale.refill(bodies.len());
+    let mut stale = scratch.stale.refill();
     for index in bodies.starts(simd) {
         let is_stale = windows.load(simd, index).eq(UNREAD) & bodies.live(simd, index);
         stale.push_numbers(simd, is_stale.bits(), index);
@@ -102,38 +102,13 @@ impl<S: Simd> Window<S> {
     /// Where the monster is within its own tile.
     #[inline(always)]
     pub fn within(&self) -> Vectors<S> {
-        let [x, y] = self.offsets();
-        Vectors::from_ints(x, y)
-    }
-
-    #[inline(always)]
-    fn offsets(&self) -> [Ints<S>; 2] {
-        [self.offset & 0xffff, (self.offset >> 16) & 0xffff]
+        Vectors::from_ints(self.offset & 0xffff, (self.offset >> 16) & 0xffff)
     }
 
     /// Whether the tile with this bit is wall.
     #[inline(always)]
     pub fn is_wall(&self, bit: Ints<S>) -> Mask<S> {
         self.tiles.has_bit(bit)
-    }
-
-    /// Whether any of the three by three tiles is wall and within `reach` along both axes.
-    #[inline(always)]
-    pub fn has_wall_within(&self, reach: Ints<S>) -> Mask<S> {
-        let (simd, [x, y], far_side) = (reach.1, self.offsets(), -reach + TILE);
-        let columns = simd.ints(MIDDLE_COLUMN >> 1).only(x.lt(reach))
-            | simd.ints(MIDDLE_COLUMN << 1).only(x.gt(far_side))
-            | MIDDLE_COLUMN;
-        let rows = simd.ints(MIDDLE_ROW >> ROW).only(y.lt(reach))
-            | simd.ints(MIDDLE_ROW << ROW).only(y.gt(far_side))
-            | MIDDLE_ROW;
-        (self.tiles & columns & rows).gt(0)
-    }
-
-    /// Whether feelers of this length could reach a wall. The margin covers their rounding.
-    #[inline(always)]
-    pub fn may_feel(&self, length: Floats<S>) -> Mask<S> {
-        self.has_wall_within(length.truncate() + 4) | (length.gt(NARROW) & self.tiles.gt(0))
     }
 
     /// The tiles at the bottom right corner, or at the one that is left of it, or up, or both.
