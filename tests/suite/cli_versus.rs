@@ -107,7 +107,7 @@ fn a_side_speaks_version_1_and_ignores_fields_that_it_does_not_know() {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let requests = r#"{"do":"set_up","shared":["--set=ticks=7","--set=warmup=3","--","demo"],"own":["--seed","2"],"bytes":0,"new":1}
+    let requests = r#"{"do":"set_up","shared":["--set=ticks=7","--set=warmup=3","--","demo"],"own":["--seed","2","--handicap","900"],"bytes":0,"new":1}
         {"do":"step","ticks":10,"new":1}
         {"do":"hash","new":1}
         {"do":"save"}"#;
@@ -119,7 +119,14 @@ fn a_side_speaks_version_1_and_ignores_fields_that_it_does_not_know() {
     assert!(items(&greeting["hordekeep_protocols"]).contains(&json!(1)));
     assert_eq!((&world["warmup"], &world["ticks"]), (&json!(3), &json!(7)));
     let last = &items(&turn["ticks"])[9];
-    assert!(number(&last["ms"]) >= number(&last["phases"]["steer"]));
+    // The handicap's spin is within the tick's time.
+    let in_phases: f64 = last["phases"]
+        .as_object()
+        .unwrap()
+        .values()
+        .map(number)
+        .sum();
+    assert!(in_phases > 0.0 && number(&last["ms"]) >= 10.0 * in_phases);
     assert_eq!(
         hashed["hash"],
         desk.json("run demo --seed 2 --warmup 3 --ticks 7")["hash"]
