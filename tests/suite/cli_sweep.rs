@@ -27,7 +27,7 @@ fn each_point_is_the_run_that_its_values_describe() {
             point["monsters"], point["threads"], point["kind.skeleton.sight"]
         ));
         for field in [
-            "hash", "threads", "simd", "ticks", "warmup", "repeats", "per_tick",
+            "hash", "threads", "simd", "ticks", "warmup", "repeats", "per_tick", "by_kind",
         ] {
             assert_eq!(run[field], alone[field], "{field} at {point}");
         }
@@ -36,10 +36,8 @@ fn each_point_is_the_run_that_its_values_describe() {
         }
         let cell = |name| row[rows[0].iter().position(|column| *column == name).unwrap()];
         assert_eq!(cell("hash"), run["hash"]);
-        assert_eq!(
-            cell("steady_mean_ms").parse(),
-            Ok(number(&run["steady_ms"]["mean"]))
-        );
+        let steady: f64 = cell("steady_mean_ms").parse().unwrap();
+        assert!((steady - number(&run["steady_ms"]["mean"])).abs() < 1e-6);
     }
     assert!(desk.read("page.html").contains("kind.skeleton.sight"));
 }

@@ -187,6 +187,7 @@ impl Run {
     /// The point's values, and then the result's but for any of the same name.
     fn columns(&self) -> IndexMap<String, Value> {
         let (run, mut columns) = (&self.result, self.point.clone());
+        let rounded = |number: f64| json!((number * 1e6).round() / 1e6);
         let mut add = |name: &str, value: Value| _ = columns.entry(name.into()).or_insert(value);
         add("monsters", json!(run.monsters));
         add("players", json!(run.players));
@@ -201,15 +202,18 @@ impl Run {
             ("steady_", run.steady_ms),
         ] {
             for figure in ["mean", "p50", "p99", "max"] {
-                add(&format!("{prefix}{figure}_ms"), json!(ms)[figure].clone());
+                add(
+                    &format!("{prefix}{figure}_ms"),
+                    json!(ms)[figure].as_f64().map_or(Value::Null, rounded),
+                );
             }
         }
-        add("ns_per_monster", json!(run.ns_per_monster));
+        add("ns_per_monster", rounded(run.ns_per_monster));
         for (phase, times) in &run.phases {
-            add(&format!("{phase}_ms"), json!(times.mean));
+            add(&format!("{phase}_ms"), rounded(times.mean));
         }
         for (counter, mean) in &run.per_tick {
-            add(counter, json!(mean));
+            add(counter, rounded(*mean));
         }
         add("peak_rss_bytes", json!(run.peak_rss_bytes));
         add("unreliable", json!(run.unreliable));

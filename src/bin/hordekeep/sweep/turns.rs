@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use indicatif::{HumanDuration, ProgressBar};
 
 use super::point::Point;
+use crate::measure::kinds::WorkByKind;
 use crate::measure::record::Subject;
 use crate::measure::{machine, progress};
 use crate::output;
@@ -27,7 +28,8 @@ pub fn run(points: &mut [Point], repeats: u32) -> Result<()> {
         machine::forget_peak_memory();
         let mut subject = warm_up(point, &progress)?;
         time(point, &mut subject, point.scenario.ticks(), &progress)?;
-        point.ending = Some(subject.describe());
+        let ending = point.ending.insert(subject.describe());
+        ending.by_kind = WorkByKind::count(subject, point.scenario.ticks())?;
         progress.tell(&point.label);
     }
     for repeat in 2..=repeats {
