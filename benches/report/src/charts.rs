@@ -5,13 +5,13 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::figures::{Spread, count, number};
+use crate::figures::{Ratio, count, number, range};
 
 const WIDTH: u32 = 820;
 const ROW: u32 = 24;
 /// The height of a title, and of a legend.
 const HEADING: u32 = 34;
-const LABEL_WIDTH: u32 = 170;
+const LABEL_WIDTH: u32 = 230;
 const INK: RGBColor = RGBColor(40, 44, 52);
 const GREY: RGBColor = RGBColor(165, 172, 182);
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -40,6 +40,29 @@ pub struct Bar {
     pub parts: Vec<f64>,
     /// Whether it is there only for comparison.
     pub is_grey: bool,
+    /// Drawn as a whisker.
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Bar {
+    pub fn ratio(label: impl ToString, ratio: Ratio, is_grey: bool) -> Self {
+        Self {
+            label: label.to_string(),
+            parts: vec![ratio.value],
+            is_grey,
+            interval: Some((ratio.low, ratio.high)),
+        }
+    }
+
+    fn total(&self) -> f64 {
+        self.parts.iter().sum()
+    }
+
+    /// Where it ends, whisker and all. A wild whisker is cut off, and does not flatten the bars.
+    fn reach(&self) -> f64 {
+        let high = self.interval.map_or(0.0, |(_, high)| high);
+        high.min(1.5 * self.total()).max(self.total())
+    }
 }
 
 pub fn bars(panels: &[Panel], legend: &[&str]) -> Result<String> {
@@ -59,11 +82,10 @@ pub fn bars(panels: &[Panel], legend: &[&str]) -> Result<String> {
 }
 
 fn draw_panel(area: &Area, panel: &Panel) -> Result<()> {
-    let total = |bar: &Bar| bar.parts.iter().sum::<f64>();
     let longest = panel
         .bars
         .iter()
-        .map(total)
+        .map(Bar::reach)
         .fold(f64::MIN_POSITIVE, f64::max);
     let area = titled(area, &panel.title)?;
     let mut chart = ChartBuilder::on(&area)
@@ -80,25 +102,32 @@ fn draw_panel(area: &Area, panel: &Panel) -> Result<()> {
             )])?;
             end += part;
         }
+        let whisker =
+            |(low, _)| PathElement::new([(low, row + 0.5), (bar.reach(), row + 0.5)], INK);
+        chart.draw_series(bar.interval.map(whisker))?;
+        // A sum of parts would be a second figure for a whole that was measured by itself.
+        let figure = if bar.parts.len() == 1 {
+            number(end)
+        } else {
+            String::new()
+        };
         let beside = |x, shift, words, side| {
             EmptyElement::at((x, row + 0.5)) + Text::new(words, (shift, 0), text(16, side))
         };
         chart.draw_series([
             beside(0.0, -8, bar.label.clone(), HPos::Right),
-            beside(end, 6, number(end), HPos::Left),
+            beside(bar.reach(), 6, figure, HPos::Left),
         ])?;
     }
     Ok(())
 }
 
-/// A line of medians for each name, over counts of monsters, with whiskers for the ranges.
-pub fn lines(title: &str, lines: &[(String, Vec<(u64, Spread)>)]) -> Result<String> {
+/// A line for each name, over counts of monsters.
+pub fn lines(title: &str, lines: &[(&str, Vec<(u64, f64)>)]) -> Result<String> {
     const HEIGHT: u32 = 380;
     let points = || lines.iter().flat_map(|(_, points)| points);
-    let counts = Spread::of(points().map(|(monsters, _)| *monsters as f64));
-    // One wild run is cut off, and does not flatten the lines.
-    let top = |(_, spread): &(u64, Spread)| spread.most.min(1.5 * spread.median);
-    let highest = points().map(top).fold(1.0, f64::max);
+    let (fewest, most) = range(points().map(|(monsters, _)| *monsters as f64));
+    let highest = points().map(|(_, cost)| *cost).fold(1.0, f64::max);
     draw(HEIGHT, |area| {
         let (plot, legend) = area.split_vertically(HEIGHT - HEADING);
         let plot = titled(&plot, title)?;
@@ -106,10 +135,7 @@ pub fn lines(title: &str, lines: &[(String, Vec<(u64, Spread)>)]) -> Result<Stri
             .margin_right(30)
             .x_label_area_size(50)
             .y_label_area_size(60)
-            .build_cartesian_2d(
-                (counts.least / 1.3..counts.most * 1.3).log_scale(),
-                0.0..highest * 1.1,
-            )?;
+            .build_cartesian_2d((fewest / 1.3..most * 1.3).log_scale(), 0.0..highest * 1.1)?;
         (chart.configure_mesh().x_desc("monsters").y_labels(6))
             .max_light_lines(0)
             .bold_line_style(GREY.mix(0.35))
@@ -118,21 +144,14 @@ pub fn lines(title: &str, lines: &[(String, Vec<(u64, Spread)>)]) -> Result<Stri
             .y_label_formatter(&|ns| format!("{ns:.0}"))
             .draw()?;
         for ((_, points), colour) in lines.iter().zip(COLOURS.iter().cycle()) {
-            let medians = points.iter().map(|(x, y)| (*x as f64, y.median));
+            let points = points.iter().map(|(x, y)| (*x as f64, *y));
             chart.draw_series(
-                LineSeries::new(medians, colour.filled().stroke_width(2)).point_size(4),
+                LineSeries::new(points, colour.filled().stroke_width(2)).point_size(4),
             )?;
-            let whisker = |(x, y): &(u64, Spread)| {
-                PathElement::new([(*x as f64, y.least), (*x as f64, y.most)], colour)
-            };
-            chart.draw_series(points.iter().map(whisker))?;
         }
         draw_legend(
             &legend,
-            &lines
-                .iter()
-                .map(|(name, _)| name.as_str())
-                .collect::<Vec<_>>(),
+            &lines.iter().map(|(name, _)| *name).collect::<Vec<_>>(),
         )
     })
 }

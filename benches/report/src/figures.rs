@@ -2,52 +2,91 @@
 
 use std::fmt;
 
-/// The median of some measurements, and their range.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spread {
-    pub median: f64,
-    pub least: f64,
-    pub most: f64,
-    pub count: usize,
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+/// A ratio, and the interval that it lies in.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub struct Ratio {
+    #[serde(rename = "ratio")]
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
 }
 
-impl Spread {
-    pub fn of(values: impl Iterator<Item = f64>) -> Self {
-        let mut sorted: Vec<f64> = values.collect();
-        sorted.sort_by(f64::total_cmp);
-        let (count, Some(&least), Some(&most)) = (sorted.len(), sorted.first(), sorted.last())
-        else {
-            return Self::default();
-        };
-        let median = sorted[(count - 1) / 2].midpoint(sorted[count / 2]);
+impl Ratio {
+    /// The median of the rounds' own ratios, with the sign test's 95% interval, which assumes nothing
+    /// of the noise's shape. Fewer than six rounds cannot give one, and get their range.
+    pub fn paired(times: &[f64], base: &[f64]) -> Result<Self> {
+        ensure!(
+            times.len() == base.len() && times.len() > 1,
+            "a ratio needs several rounds, and the same ones on both sides"
+        );
+        let mut ratios: Vec<f64> = times.iter().zip(base).map(|(a, b)| a / b).collect();
+        ratios.sort_by(f64::total_cmp);
+        let outside = rounds_outside(ratios.len());
+        Ok(Self {
+            value: median(&ratios),
+            low: ratios[outside],
+            high: ratios[ratios.len() - 1 - outside],
+        })
+    }
+
+    pub fn inverse(self) -> Self {
         Self {
-            median,
-            least,
-            most,
-            count,
+            value: 1.0 / self.value,
+            low: 1.0 / self.high,
+            high: 1.0 / self.low,
         }
     }
 
     pub fn times(self, factor: f64) -> Self {
-        let [median, least, most] =
-            [self.median, self.least, self.most].map(|value| value * factor);
-        Self {
-            median,
-            least,
-            most,
-            ..self
+        let [value, low, high] = [self.value, self.low, self.high].map(|part| part * factor);
+        Self { value, low, high }
+    }
+}
+
+/// A figure that has no interval.
+impl From<f64> for Ratio {
+    fn from(value: f64) -> Self {
+        let (low, high) = (value, value);
+        Self { value, low, high }
+    }
+}
+
+impl fmt::Display for Ratio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [value, low, high] = [self.value, self.low, self.high].map(number);
+        match self.low == self.high {
+            true => write!(f, "{value}"),
+            false => write!(f, "{value} ({low}–{high})"),
         }
     }
 }
 
-impl fmt::Display for Spread {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [median, least, most] = [self.median, self.least, self.most].map(number);
-        match self.count {
-            ..=1 => write!(f, "{median}"),
-            _ => write!(f, "{median} ({least}–{most})"),
-        }
-    }
+/// How many rounds the interval leaves out at each end: the most heads that so many tosses of a
+/// coin come to, or stay under, at most one time in forty.
+fn rounds_outside(rounds: usize) -> usize {
+    let (mut chance, mut tail) = (0.5_f64.powi(rounds as i32), 0.0);
+    let is_rare = |heads: &usize| {
+        tail += chance;
+        chance *= (rounds - heads) as f64 / (heads + 1) as f64;
+        tail <= 0.025
+    };
+    (0..rounds).take_while(is_rare).last().unwrap_or(0)
+}
+
+/// Of at least one value.
+pub fn median(values: &[f64]) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
+}
+
+/// The least and the greatest.
+pub fn range(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    let widen = |(least, most): (f64, f64), value| (least.min(value), most.max(value));
+    values.into_iter().fold((f64::MAX, f64::MIN), widen)
 }
 
 /// To three significant digits, or whole if it has more.
@@ -127,13 +166,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_spread_is_the_median_and_the_range() {
-        assert_eq!(
-            Spread::of([9.0, 1.0, 2.0].into_iter()).to_string(),
-            "2.00 (1.00–9.00)"
-        );
-        assert_eq!(Spread::of([4.0, 1.0, 2.0, 30.0].into_iter()).median, 3.0);
-        assert_eq!(Spread::of([7.0].into_iter()).to_string(), "7.00");
+    fn a_ratio_is_paired_so_a_slow_spell_and_one_hiccup_leave_it_alone() {
+        let base = [1.0, 1.0, 1.0, 1.0, 5.0, 5.0, 5.0, 5.0, 1.0];
+        let times = [1.9, 2.0, 2.0, 2.1, 10.0, 10.0, 9.0, 11.0, 30.0];
+        let ratio = Ratio::paired(&times, &base).unwrap();
+        assert_eq!(ratio.to_string(), "2.00 (1.90–2.20)");
+        assert_eq!(ratio.inverse().to_string(), "0.500 (0.455–0.526)");
+    }
+
+    #[test]
+    fn the_interval_has_the_ranks_of_the_sign_test() {
+        let outside = [3, 6, 8, 9, 12, 21, 30].map(rounds_outside);
+        assert_eq!(outside, [0, 0, 0, 1, 2, 5, 9]);
+    }
+
+    #[test]
+    fn one_round_or_unequal_rounds_give_no_ratio() {
+        assert!(Ratio::paired(&[2.0], &[1.0]).is_err());
+        assert!(Ratio::paired(&[2.0, 2.0, 2.0], &[1.0, 1.0]).is_err());
     }
 
     #[test]

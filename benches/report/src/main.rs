@@ -6,7 +6,9 @@ mod contest;
 mod figures;
 mod measure;
 mod page;
+mod records;
 mod results;
+mod sections;
 mod tools;
 
 use std::fs;

@@ -1,30 +1,30 @@
 //! What is measured, and how often.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::results::{Origin, Section};
+use crate::sections::{Origin, Section};
 use crate::tools::{Tool, revision};
 use crate::write_file;
 
 const FLAMEGRAPHS: [&str; 5] = ["horde", "chase", "pileup", "pathstorm", "war"];
-/// Two simulated minutes.
-const SETTLING_TICKS: u32 = 7_200;
+/// Those that are set beside `horde`.
+const SCENARIOS: [&str; 6] = ["patrol", "chase", "pileup", "pathstorm", "churn", "war"];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The sections to measure; the others keep their results [default: all]
+    /// The sections to measure; the others keep their results [default: all but `flamegraphs`]
     sections: Vec<Section>,
     /// A folder of Moving AI files, NAME.map and NAME.map.scen; without it, `maps` is left as it is
     #[arg(long, value_name = "FOLDER")]
     maps: Option<PathBuf>,
-    /// Multiplies the time that is allowed for repeating long runs
-    #[arg(long, value_name = "FACTOR", default_value_t = 1, value_parser = clap::value_parser!(u64).range(0..=100))]
-    patience: u64,
+    /// How often the long runs are repeated
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(2..=100))]
+    repeat: u32,
     /// Try it all on small crowds, and write under target/quick
     #[arg(long)]
     pub quick: bool,
@@ -34,6 +34,7 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
     let mut sections = args.sections.clone();
     if sections.is_empty() {
         sections.extend(Section::value_variants());
+        sections.retain(|section| *section != Section::Flamegraphs);
         sections.retain(|section| *section != Section::Maps || args.maps.is_some());
     }
     let has_maps = args.maps.as_deref().is_some_and(Path::is_dir);
@@ -59,6 +60,9 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
         eprintln!("{}, from {} s", section.name(), began.elapsed().as_secs());
         let start = Instant::now();
         let items = lab.measure(section, root)?;
+        if items.iter().any(|item| item["unreliable"] == true) {
+            eprintln!("warning: other programs took the CPU; measure this section again");
+        }
         let origin = Origin {
             revision: revision(),
             seconds: start.elapsed().as_secs(),
@@ -80,82 +84,103 @@ struct Lab<'a> {
 
 impl Lab<'_> {
     fn measure(&self, section: Section, root: &Path) -> Result<Vec<Value>> {
-        let ([_, _, crowd, standard, large], cores) = (self.counts, self.cores);
+        let [_, _, crowd, standard, large] = self.counts;
+        let contest = |words: String| self.contests(&[words], None);
         match section {
-            Section::Horde => self.repeat(&self.horde_runs(), 5, 165),
-            Section::Scenarios => {
-                let names = [
-                    "horde",
-                    "patrol",
-                    "chase",
-                    "pileup",
-                    "pathstorm",
-                    "churn",
-                    "war",
-                ];
-                let on_all_cores = ["chase", "pathstorm"].map(|name| (name, cores));
-                let runs = names.map(|name| (name, 1)).into_iter().chain(on_all_cores);
-                let runs = runs.map(|(name, threads)| run_words(name, standard, threads));
-                self.repeat(&runs.collect::<Vec<_>>(), 3, 115)
-            }
-            Section::Settled => {
-                let words = run_words("horde", standard, cores);
-                self.repeat(&[format!("{words} --warmup {SETTLING_TICKS}")], 3, 45)
-            }
             Section::Stress => {
-                let budget = if self.args.quick { "--budget-ms 1" } else { "" };
-                let words = format!("stress horde --json --monsters {standard} {budget}");
-                Ok(vec![self.engine.json(&words, None)?])
+                let budget = if self.args.quick {
+                    "--budget-ms 0.5"
+                } else {
+                    ""
+                };
+                // Left to itself, it would time the ticks of a large count that fits only once.
+                let options = format!("--monsters {standard} --repeat 2 {budget}");
+                Ok(vec![self.stress(&options)?])
             }
-            Section::Ladder => self.contests(
-                &[
-                    format!("ladder horde {standard} 8"),
-                    format!("ladder horde {large} 4"),
-                    format!("ladder war {standard} 8 reference simd threads"),
-                    format!("ladder war {large} 8 simd threads"),
-                ],
-                None,
-            ),
-            Section::Rays | Section::Routes => self.contests(&[section.name()], None),
-            Section::Crowd => self.contests(&[format!("crowd {crowd}")], None),
+            Section::Repeatability => {
+                let budget = if self.args.quick { 0.1 } else { 1.0 };
+                let options = format!("--monsters {crowd} --budget-ms {budget}");
+                (0..5).map(|_| self.stress(&options)).collect()
+            }
+            Section::Counts => self.counts(),
+            Section::Scenarios => self.scenarios(),
+            Section::Threads => self.threads(),
+            Section::Workloads => contest(format!("workloads {standard} {}", SCENARIOS.join(" "))),
+            Section::Ladder => {
+                let commands = [
+                    format!("ladder horde {standard} {large}"),
+                    format!("ladder war {standard}"),
+                    format!("scaling war {standard} {large}"),
+                ];
+                self.contests(&commands, None)
+            }
+            Section::Techniques => contest(format!("techniques {standard}")),
+            Section::Rays | Section::Routes => contest(section.name()),
+            Section::Crowd => contest(format!("crowd {crowd}")),
             Section::Maps => self.contests(&[section.name()], self.args.maps.as_deref()),
             Section::Flamegraphs => self.flamegraphs(root).map(|()| Vec::new()),
         }
     }
 
-    /// Most threads first, so that the headline is the first of the long runs to be repeated.
-    fn horde_runs(&self) -> Vec<String> {
-        let mut threads: Vec<usize> = (0..=self.cores.ilog2()).map(|power| 1 << power).collect();
-        threads.extend(Some(self.cores).filter(|cores| !cores.is_power_of_two()));
-        let runs = |count| {
-            threads
-                .iter()
-                .rev()
-                .map(move |threads| run_words("horde", count, *threads))
-        };
-        self.counts.into_iter().flat_map(runs).collect()
+    fn stress(&self, options: &str) -> Result<Value> {
+        let words = format!("stress horde --json --threads {} {options}", self.cores);
+        self.engine.json(&words, None)
     }
 
-    /// Goes through the runs once, and then again and again, leaving out each that would not end
-    /// within the seconds allowed. Taking turns spreads a slow spell of the machine over them all.
-    fn repeat(&self, runs: &[String], rounds: usize, seconds: u64) -> Result<Vec<Value>> {
-        let seconds = if self.args.quick {
-            10
-        } else {
-            seconds * self.args.patience
+    /// Each count has a process of its own, so that its peak of memory is its own.
+    fn counts(&self) -> Result<Vec<Value>> {
+        let ([small @ .., standard, large], repeat) = (self.counts, self.args.repeat);
+        let horde = |count, repeat| run_words("horde", count, self.cores, repeat);
+        let short = small.map(|count| horde(count, 3 * repeat));
+        let mut runs = self.runs(short.into_iter().chain([horde(standard, repeat)]))?;
+        // The snapshot spares the run on one thread its warm-ups.
+        let scratch = tempfile::tempdir()?;
+        let snapshot = scratch.path().join("large.snapshot");
+        for words in [
+            horde(large, repeat) + " --ticks 200 --save",
+            format!("run --json --threads 1 --repeat {repeat} --warmup 2 --ticks 100 --resume"),
+        ] {
+            runs.push(self.engine.json(&words, Some(snapshot.as_os_str()))?);
+        }
+        Ok(runs)
+    }
+
+    fn scenarios(&self) -> Result<Vec<Value>> {
+        let words = |name, threads| {
+            // The storm is the start of `pathstorm`, and takes nearly all its ticks.
+            let ticks = if name == "pathstorm" {
+                ""
+            } else {
+                " --ticks 200"
+            };
+            run_words(name, self.counts[3], threads, self.args.repeat) + ticks
         };
-        let deadline = Instant::now() + Duration::from_secs(seconds);
-        let (mut results, mut times) = (Vec::new(), vec![Duration::ZERO; runs.len()]);
-        for round in 0..rounds {
-            for (words, time) in runs.iter().zip(&mut times) {
-                let start = Instant::now();
-                if round == 0 || start + *time <= deadline {
-                    results.push(self.engine.json(words, None)?);
-                    *time = start.elapsed();
-                }
+        let on_every_core = SCENARIOS.map(|name| words(name, self.cores));
+        self.runs(on_every_core.into_iter().chain([words("pathstorm", 1)]))
+    }
+
+    /// `versus` sets its sides up again and again, which takes too long at the large count. That
+    /// ratio comes with the ladder.
+    fn threads(&self) -> Result<Vec<Value>> {
+        let powers = (1..=self.cores.ilog2()).map(|power| 1 << power);
+        let threads = powers.chain(Some(self.cores).filter(|cores| !cores.is_power_of_two()));
+        let mut items = Vec::new();
+        for threads in threads {
+            for (count, seconds) in self.counts.into_iter().zip([2, 2, 4, 16]) {
+                let seconds = if self.args.quick { 2 } else { seconds };
+                let words = format!("versus horde --json --monsters {count} --seconds {seconds}");
+                let sides = ["--threads 1".into(), format!("--threads {threads}")];
+                let versus = self.engine.versus(&words, sides)?;
+                items.push(json!({"count": count, "threads": threads, "versus": versus}));
             }
         }
-        Ok(results)
+        Ok(items)
+    }
+
+    fn runs(&self, commands: impl Iterator<Item = String>) -> Result<Vec<Value>> {
+        commands
+            .map(|words| self.engine.json(&words, None))
+            .collect()
     }
 
     fn contests(&self, commands: &[String], folder: Option<&Path>) -> Result<Vec<Value>> {
@@ -190,6 +215,6 @@ impl Lab<'_> {
     }
 }
 
-fn run_words(scenario: &str, monsters: &str, threads: usize) -> String {
-    format!("run {scenario} --json --monsters {monsters} --threads {threads}")
+fn run_words(scenario: &str, monsters: &str, threads: usize, repeat: u32) -> String {
+    format!("run {scenario} --json --monsters {monsters} --threads {threads} --repeat {repeat}")
 }

@@ -40,6 +40,21 @@ impl Tool {
         let text = self.text(words, path)?;
         serde_json::from_str(&text).with_context(|| format!("the output of `{words}`"))
     }
+
+    /// `versus` exits 1 when b is slower, which here is a result like any other.
+    pub fn versus(&self, words: &str, [a, b]: [String; 2]) -> Result<Value> {
+        eprintln!("  {words} --a '{a}' --b '{b}'");
+        let mut command = Command::new(&self.0);
+        command
+            .args(words.split_whitespace())
+            .args(["--a", &a, "--b", &b]);
+        let output = command.stderr(Stdio::inherit()).output();
+        let output = output.with_context(|| format!("cannot run {command:?}"))?;
+        let result: Value = serde_json::from_slice(&output.stdout)
+            .with_context(|| format!("{command:?} ended with {}", output.status))?;
+        ensure!(result["same_hash"] == true, "the sides' hashes differ");
+        Ok(result)
+    }
 }
 
 /// The commit that is checked out, and whether the engine has been changed since.

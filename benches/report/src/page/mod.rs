@@ -1,8 +1,11 @@
 //! BENCHMARKS.md: `template.md`, with each `{{name}}` filled in from the raw results.
 
-mod contests;
+mod method;
+mod peers;
+mod ratios;
 mod runs;
 mod targets;
+mod trial;
 
 use std::collections::BTreeMap;
 
@@ -13,9 +16,16 @@ use crate::results::Results;
 /// The text of the page and of its charts, by path.
 pub fn files(results: &Results) -> Result<Vec<(String, String)>> {
     let mut page = Page::default();
-    runs::fill(&mut page, results)?;
-    contests::fill(&mut page, results)?;
-    targets::fill(&mut page, results)?;
+    for fill in [
+        runs::fill,
+        ratios::fill,
+        peers::fill,
+        targets::fill,
+        method::fill,
+        trial::fill,
+    ] {
+        fill(&mut page, results)?;
+    }
     let text = page.expand(include_str!("template.md"))?;
     page.files.push(("BENCHMARKS.md".into(), text));
     Ok(page.files)

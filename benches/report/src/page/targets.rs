@@ -3,9 +3,11 @@
 use anyhow::Result;
 
 use super::Page;
-use super::contests::{OURS, batch_name};
-use crate::figures::{Spread, count, number, percent, row, table, threads, whole};
-use crate::results::{Results, fact};
+use super::peers::{OURS, batch_name};
+use super::runs::name;
+use crate::figures::{Ratio, count, number, percent, row, table, threads, whole};
+use crate::records::fact;
+use crate::results::Results;
 
 pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
     let mut targets = Targets::default();
@@ -22,48 +24,25 @@ pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
 }
 
 fn engine(targets: &mut Targets, results: &Results) -> Result<()> {
-    let (standard, large) = (results.standard(), results.large());
-    for (name, monsters, least) in [
-        ("horde", standard, 12.0),
-        ("horde", large, 20.0),
-        ("war", standard, 8.0),
-    ] {
-        let what = format!(
-            "`{name}` {}, one thread: times as fast as the reference engine",
-            count(monsters)
-        );
-        targets.at_least(
-            what,
-            results.ladder(name, monsters)?.lead("simd", "reference")?,
-            least,
-        );
+    for ((scenario, monsters), least) in results.ladders().into_iter().zip([12.0, 20.0, 8.0]) {
+        let name = name(scenario, monsters);
+        let what = format!("{name}, one thread: times as fast as the reference engine");
+        let ladder = results.contest("ladder", scenario, monsters)?;
+        targets.at_least(what, ladder.ratio("reference", "simd")?, least);
     }
-    let (alone, name) = (
-        results.horde(large, 1)?,
-        format!("`horde` {}", count(large)),
-    );
-    for cores in [1, results.most_threads()] {
-        let ratio = results
-            .horde(large, cores)?
-            .spread(|run| run.tick_ms.p99 / run.tick_ms.p50);
-        targets.at_most(
-            format!("{name}, {}: p99 tick over p50", threads(cores)),
-            ratio.median,
-            1.5,
-        );
+    let (large, name) = (results.large(), name("horde", results.large()));
+    for cores in [1, results.cores()] {
+        let steady = &results.run("horde", large, cores)?.steady_ms;
+        let what = format!("{name}, {}: p99 tick over p50", threads(cores));
+        targets.at_most(what, steady.p99 / steady.p50, 1.5);
     }
-    let peak = results
-        .horde(large, results.most_threads())?
-        .spread(|run| run.peak_rss_bytes as f64);
-    targets.at_most(
-        format!("{name}: peak bytes a monster, level included"),
-        peak.most / large as f64,
-        500.0,
-    );
-    let setup = alone.spread(|run| run.setup_ms / run.tick_ms.mean);
+    let peak = results.run("horde", large, results.cores())?.peak_rss_bytes;
+    let what = format!("{name}: peak bytes a monster, level included");
+    targets.at_most(what, peak as f64 / large as f64, 500.0);
+    let set_up = (results.contest("set-up", "horde", large)?).ratio("set-up", "simd")?;
     targets.at_most(
         format!("{name}, one thread: set-up, in ticks"),
-        setup.median,
+        set_up,
         100.0,
     );
     Ok(())
@@ -71,72 +50,43 @@ fn engine(targets: &mut Targets, results: &Results) -> Result<()> {
 
 fn scaling(targets: &mut Targets, results: &Results) -> Result<()> {
     let (standard, large) = (results.standard(), results.large());
-    for monsters in results.counts() {
-        let (one, two) = (results.horde(monsters, 1)?, results.horde(monsters, 2)?);
-        let what = format!(
-            "`horde` {}: two threads, times as fast as one",
-            count(monsters)
-        );
-        if monsters >= standard {
-            targets.at_least(what, one.ns().median / two.ns().median, 1.7);
-        } else {
-            // One interruption sways the mean of a run this short, and would widen the ranges.
-            let [one, two] = [one, two].map(|series| series.spread(|run| run.tick_ms.p50));
-            targets.no_slower(what + ", at p50", two, one);
+    for up in results.speed_ups()? {
+        let (name, threads) = (name("horde", up.monsters), threads(up.threads));
+        let what = format!("{name}: {threads}, times as fast as one");
+        match up.monsters >= standard {
+            true => targets.at_least(what, up.ratio, 1.7),
+            false => targets.no_slower(what, up.ratio),
         }
     }
-    let horde = |monsters| anyhow::Ok(results.horde(monsters, 1)?.ns().median);
-    let war = |monsters| {
-        anyhow::Ok(
-            results
-                .ladder("war", monsters)?
-                .entrant("simd")?
-                .spread()
-                .median,
-        )
-    };
-    let ratios = [
-        ("horde", horde(large)? / horde(standard)?),
-        ("war", war(large)? / war(standard)?),
-    ];
-    for (name, ratio) in ratios {
-        let what = format!(
-            "`{name}`, one thread: cost a monster at {} over that at {}",
-            count(large),
-            count(standard)
-        );
-        targets.at_most(what, ratio, 1.3);
+    let (standard, large) = (count(standard), count(large));
+    for name in ["horde", "war"] {
+        let what =
+            format!("`{name}`, one thread: cost a monster at {large} over that at {standard}");
+        targets.at_most(what, results.growth(name)?, 1.3);
     }
     Ok(())
 }
 
 fn scenarios(targets: &mut Targets, results: &Results) -> Result<()> {
-    let horde = results.scenario("horde", 1)?;
+    let over_horde = |name| results.workloads.ratio(name, "horde");
     for (name, most) in [("pileup", 3.0), ("chase", 3.0), ("churn", 2.0)] {
-        let ratio = results.scenario(name, 1)?.ns().median / horde.ns().median;
-        targets.at_most(
-            format!("`{name}`, one thread: cost a monster over `horde`'s"),
-            ratio,
-            most,
-        );
+        let what = format!("`{name}`, one thread: cost a monster over `horde`'s");
+        targets.at_most(what, over_horde(name)?, most);
     }
-    for cores in [1, results.most_threads()] {
-        let worst = results
-            .scenario("pathstorm", cores)?
-            .spread(|run| run.tick_ms.max);
-        let what = format!(
-            "`pathstorm`, {}: worst tick over `horde`'s one-thread p50",
-            threads(cores)
-        );
+    let storm = |cores| results.run("pathstorm", results.standard(), cores);
+    // The turns give a median tick over a median tick, and the repeats the worst over the median.
+    for (entrant, cores) in [("pathstorm", 1), ("pathstorm threads", results.cores())] {
+        let (steady, threads) = (&storm(cores)?.steady_ms, threads(cores));
+        let what = format!("`pathstorm`, {threads}: worst tick over `horde`'s one-thread p50");
         targets.at_most(
             what,
-            worst.median / horde.spread(|run| run.tick_ms.p50).median,
+            over_horde(entrant)?.times(steady.max / steady.p50),
             3.0,
         );
     }
     // Every monster asks on the first tick and the oldest request goes first, so once there has
     // been a search for each monster, all the first requests are served.
-    let storm = results.scenario("pathstorm", 1)?;
+    let storm = storm(1)?;
     let searches = storm.per_tick.get("path_searches").unwrap_or(&0.0) * storm.ticks as f64;
     targets.add(
         "`pathstorm`: first requests served".into(),
@@ -154,24 +104,24 @@ fn scenarios(targets: &mut Targets, results: &Results) -> Result<()> {
 
 fn peers(targets: &mut Targets, results: &Results) -> Result<()> {
     let what = "Sight rays: times as fast as the scalar walk";
-    targets.at_least(what.into(), results.rays.lead(OURS, "scalar walk")?, 2.5);
+    targets.at_least(what.into(), results.gain("rays")?, 2.5);
     for routes in &results.routes {
         let what = format!(
             "A*, {}: times as fast as `pathfinding`",
             batch_name(routes)?
         );
-        targets.at_least(what, routes.lead(OURS, "pathfinding")?, 5.0);
+        targets.at_least(what, routes.ratio("pathfinding", OURS)?, 5.0);
     }
     let agents = count(fact(&results.crowd.facts, "agents")? as u64);
     let what = format!("`patrol` {agents}, one thread: times as fast as DetourCrowd");
-    targets.at_least(what, results.crowd.lead(OURS, "DetourCrowd")?, 50.0);
+    targets.at_least(what, results.crowd.ratio("DetourCrowd", OURS)?, 50.0);
     let mut longest: f64 = 0.0;
     for map in &results.maps {
         longest = longest.max(fact(&map.entrant(OURS)?.facts, "length_ratio")?);
         if ["den520d", "brc202d"].contains(&map.name.as_str()) {
             for (peer, least) in [("pathfinding", 50.0), ("grid_pathfinding", 5.0)] {
                 let what = format!("Routes on {}: times as fast as `{peer}`", map.name);
-                targets.at_least(what, map.lead(OURS, peer)?, least);
+                targets.at_least(what, map.ratio(peer, OURS)?, least);
             }
         }
     }
@@ -190,33 +140,34 @@ struct Targets {
 }
 
 impl Targets {
-    fn at_least(&mut self, what: String, value: f64, least: f64) {
-        self.add(
-            what,
-            format!("at least {least}"),
-            beside(value, least),
-            value >= least,
-        );
+    fn at_least(&mut self, what: String, figure: impl Into<Ratio>, least: f64) {
+        let figure = figure.into();
+        let target = format!("at least {least}");
+        self.add(what, target, beside(figure, least), figure.value >= least);
+        self.doubt(figure, least);
     }
 
-    fn at_most(&mut self, what: String, value: f64, most: f64) {
-        self.add(
-            what,
-            format!("at most {most}"),
-            beside(value, most),
-            value <= most,
-        );
+    fn at_most(&mut self, what: String, figure: impl Into<Ratio>, most: f64) {
+        let figure = figure.into();
+        let target = format!("at most {most}");
+        self.add(what, target, beside(figure, most), figure.value <= most);
+        self.doubt(figure, most);
     }
 
-    /// Two equal costs give medians either way round, so it is the ranges that decide.
-    fn no_slower(&mut self, what: String, cost: Spread, other: Spread) {
-        let target = "at least 1, or ranges that overlap".into();
-        self.add(
-            what,
-            target,
-            number(other.median / cost.median),
-            cost.least <= other.most,
-        );
+    /// Two equal costs give a ratio on either side of 1, so it is the interval that decides.
+    fn no_slower(&mut self, what: String, speed_up: Ratio) {
+        let target = "an interval that reaches 1".into();
+        self.add(what, target, speed_up.to_string(), speed_up.high >= 1.0);
+    }
+
+    /// Says so, if the last verdict could have gone the other way.
+    fn doubt(&mut self, figure: Ratio, bound: f64) {
+        if let Some([.., verdict]) = self.rows.last_mut().map(Vec::as_mut_slice)
+            && figure.low < bound
+            && bound < figure.high
+        {
+            *verdict += ", within the noise";
+        }
     }
 
     fn add(&mut self, what: String, target: String, measured: String, is_met: bool) {
@@ -231,11 +182,11 @@ impl Targets {
 }
 
 /// With more digits where it would otherwise read as equal to its bound.
-fn beside(value: f64, bound: f64) -> String {
-    if number(value) == number(bound) {
-        format!("{value:.4}")
-    } else {
-        number(value)
+fn beside(figure: Ratio, bound: f64) -> String {
+    let (text, value) = (figure.to_string(), number(figure.value));
+    match value == number(bound) {
+        true => text.replacen(&value, &format!("{:.4}", figure.value), 1),
+        false => text,
     }
 }
 
@@ -248,11 +199,20 @@ mod tests {
         let mut targets = Targets::default();
         targets.at_least(String::new(), 1.699, 1.7);
         targets.at_most(String::new(), 1.2, 1.3);
-        let range = |least: f64| Spread::of([least, least + 2.0].into_iter());
-        targets.no_slower(String::new(), range(11.0), range(10.0));
-        targets.no_slower(String::new(), range(13.0), range(10.0));
+        let around = |value: f64| Ratio {
+            value,
+            low: value - 0.1,
+            high: value + 0.1,
+        };
+        targets.no_slower(String::new(), around(0.95));
+        targets.no_slower(String::new(), around(0.85));
+        targets.at_most(String::new(), around(1.35), 1.3);
         let verdicts: Vec<&str> = targets.rows.iter().map(|row| row[3].as_str()).collect();
-        assert_eq!(verdicts, ["**missed**", "met", "met", "**missed**"]);
+        let doubtful = "**missed**, within the noise";
+        assert_eq!(
+            verdicts,
+            ["**missed**", "met", "met", "**missed**", doubtful]
+        );
         assert_eq!((targets.met, targets.rows[0][2].as_str()), (2, "1.6990"));
     }
 }

@@ -1,12 +1,13 @@
-//! The parts of the page that set the engine beside another way of doing its job.
+//! The engine beside other libraries. Only its own cost is given as a time, and theirs as a ratio.
 
 use anyhow::Result;
 
 use super::Page;
 use crate::charts::{self, Bar, Panel};
 use crate::contest::{Contest, Entrant};
-use crate::figures::{count, number, percent, row, table, whole};
-use crate::results::{Results, fact};
+use crate::figures::{median, number, percent, range, row, table, whole};
+use crate::records::fact;
+use crate::results::Results;
 
 pub const OURS: &str = "hordekeep";
 
@@ -19,7 +20,6 @@ const NS: Unit = ("ns", 1.0);
 const MICROS: Unit = ("µs", 1e-3);
 
 pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
-    ladder(page, results)?;
     let (rays, crowd) = (&results.rays, &results.crowd);
     page.set("ray_count", whole(fact(&rays.facts, "rays")?));
     page.set("longest_ray", fact(&rays.facts, "longest")?);
@@ -86,13 +86,11 @@ pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
         )?,
     );
 
-    let mut panels = vec![panel("Sight rays", rays, NS, "ray")];
-    panels.extend(
-        routes
-            .iter()
-            .map(|(name, contest)| panel(&format!("A*, {name}"), contest, MICROS, "route")),
-    );
-    panels.push(panel("Crowd tick", crowd, NS, "body"));
+    let mut panels = vec![panel("Sight rays", rays)?];
+    for (name, contest) in routes {
+        panels.push(panel(&format!("A*, {name}"), contest)?);
+    }
+    panels.push(panel("Crowd tick", crowd)?);
     page.chart("peers", charts::bars(&panels, &[])?);
     Ok(())
 }
@@ -113,57 +111,6 @@ fn map_name(map: &Contest) -> Result<String> {
     Ok(format!("{}, {} of {}", map.name, whole(taken), whole(all)))
 }
 
-fn ladder(page: &mut Page, results: &Results) -> Result<()> {
-    let (mut rows, mut panels) = (Vec::new(), Vec::new());
-    for contest in &results.ladder {
-        let name = format!(
-            "{} {}",
-            contest.name,
-            count(fact(&contest.facts, "monsters")? as u64)
-        );
-        let (ticks, hash) = (
-            fact(&contest.facts, "ticks")?,
-            contest.hash.as_deref().unwrap_or_default(),
-        );
-        let mut heading = format!("{name}, {ticks} ticks to `{hash}`");
-        for rung in &contest.entrants {
-            let lead = contest
-                .lead(&rung.name, "reference")
-                .map(number)
-                .unwrap_or_default();
-            rows.push(row![
-                std::mem::take(&mut heading),
-                rung.name,
-                rung.ns.len(),
-                rung.spread(),
-                lead
-            ]);
-        }
-        if contest.entrant("reference").is_ok() {
-            panels.push(panel(&name, contest, NS, "monster a tick"));
-        }
-    }
-    page.set(
-        "ladder",
-        table(
-            &[
-                "Workload",
-                "Rung",
-                "Rounds",
-                "ns a monster",
-                "Times the reference",
-            ],
-            &rows,
-        ),
-    );
-    page.set(
-        "row_bytes",
-        fact(&results.ladder[0].entrant("floor")?.facts, "row_bytes")?,
-    );
-    page.chart("ladder", charts::bars(&panels, &[])?);
-    Ok(())
-}
-
 /// A row for each entrant. Where there are several contests, the first column names them.
 fn standings(
     contests: &[(String, &Contest)],
@@ -172,22 +119,24 @@ fn standings(
     columns: &[Column],
 ) -> Result<String> {
     let cost = format!("{unit} a {item}");
-    let mut heading = vec!["Queries", "", "Rounds", &cost, "Times ours"];
+    let mut heading = vec!["Queries", "", "Rounds", &cost, "Raw", "Times ours"];
     heading.extend(columns.iter().map(|column| column.0));
     let mut rows = Vec::new();
     for (name, contest) in contests {
         let mut name = name.clone();
         for entrant in &contest.entrants {
-            let (cost, lead) = (
-                entrant.spread().times(scale),
-                contest.lead(OURS, &entrant.name)?,
-            );
+            let ratio = contest.ratio(&entrant.name, OURS)?;
+            let ours = |ns: f64| match entrant.name == OURS {
+                true => number(ns * scale),
+                false => String::new(),
+            };
             let mut row = row![
                 std::mem::take(&mut name),
                 label(entrant),
-                cost.count,
-                cost,
-                number(lead)
+                contest.rounds(),
+                ours(range(entrant.ns.iter().copied()).0),
+                ours(median(&entrant.ns)),
+                ratio
             ];
             for (_, name, write) in columns {
                 row.push(write(fact(&entrant.facts, name)?));
@@ -209,14 +158,12 @@ fn label(entrant: &Entrant) -> String {
     }
 }
 
-fn panel(title: &str, contest: &Contest, (unit, scale): Unit, item: &str) -> Panel {
-    let bar = |entrant: &Entrant| Bar {
-        label: entrant.name.clone(),
-        parts: vec![entrant.spread().median * scale],
-        is_grey: ![OURS, "scalar", "simd", "threads"].contains(&entrant.name.as_str()),
+fn panel(title: &str, contest: &Contest) -> Result<Panel> {
+    let bar = |Entrant { name, .. }: &Entrant| {
+        Ok(Bar::ratio(name, contest.ratio(name, OURS)?, name != OURS))
     };
-    Panel {
-        title: format!("{title}: {unit} a {item}"),
-        bars: contest.entrants.iter().map(bar).collect(),
-    }
+    Ok(Panel {
+        title: format!("{title}: time over hordekeep's"),
+        bars: contest.entrants.iter().map(bar).collect::<Result<_>>()?,
+    })
 }
