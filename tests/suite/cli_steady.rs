@@ -110,6 +110,19 @@ fn results_and_csv_files_name_their_map_file() {
 }
 
 #[test]
+fn a_picture_names_its_map_file_in_the_legend() {
+    let desk = Desk::with([("a.txt", "....\n"), ("b.txt", "....\n")]);
+    let picture = |map: &str, option: &str| {
+        desk.ok(&format!(
+            "render horde --map {map} --monsters 1 --warmup 0 --ticks 1 --out p.png {option}"
+        ));
+        std::fs::read(desk.path().join("p.png")).unwrap()
+    };
+    assert!(picture("a.txt", "") != picture("b.txt", ""));
+    assert!(picture("a.txt", "--no-legend") == picture("b.txt", "--no-legend"));
+}
+
+#[test]
 fn new_columns_follow_the_released_ones() {
     let desk = Desk::with([]);
     let run = desk.json(&format!("run {SMALL} --timings t.csv"));

@@ -51,8 +51,8 @@ impl Answer {
             max_monsters: count,
             low: rounded(count as f64 * slow_speed),
             high: fails.map(|fails| {
-                rounded(edge(fails))
-                    .max(count + count / 50)
+                rounded(edge(fails).max(1.02 * count as f64))
+                    .max(count)
                     .min(fails.0.monsters)
             }),
             unreliable: deciding().any(|run| run.unreliable),

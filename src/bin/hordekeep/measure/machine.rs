@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use hordekeep::{Engine, Execution, Threads};
 use serde::{Deserialize, Serialize};
@@ -66,32 +67,55 @@ pub fn preemptions() -> u64 {
     0
 }
 
+/// What the process held when its peak was first forgotten.
+static BASE_MEMORY: OnceLock<u64> = OnceLock::new();
+
 /// The most memory that this process has held. Where the system does not say, what it holds now.
 pub fn peak_memory() -> u64 {
-    let peak = || {
-        let status = fs::read_to_string("/proc/self/status").ok()?;
-        let line = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:"))?;
-        Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
-    };
-    peak().unwrap_or_else(held_memory)
+    let peak = proc_bytes("status", "VmHWM:").unwrap_or_else(resident_memory);
+    peak.saturating_sub(stale_memory())
 }
 
 /// The memory that this process holds now.
 pub fn held_memory() -> u64 {
-    let held = || {
+    resident_memory().saturating_sub(stale_memory())
+}
+
+/// Starts [`peak_memory`] afresh, on systems that can. What the allocator has kept of earlier
+/// worlds no longer counts, until it is used again.
+pub fn forget_peak_memory() {
+    const RESET_PEAK: &str = "5";
+    const MARK_UNTOUCHED: &str = "1";
+    BASE_MEMORY.get_or_init(resident_memory);
+    for command in [RESET_PEAK, MARK_UNTOUCHED] {
+        let _ = fs::write("/proc/self/clear_refs", command);
+    }
+}
+
+/// The memory that has not been touched since [`forget_peak_memory`], beyond the program's own.
+fn stale_memory() -> u64 {
+    let stale = |base: &u64| {
+        let [resident, touched] =
+            ["Rss:", "Referenced:"].map(|key| proc_bytes("smaps_rollup", key));
+        resident?.checked_sub(touched? + base)
+    };
+    BASE_MEMORY.get().and_then(stale).unwrap_or(0)
+}
+
+fn resident_memory() -> u64 {
+    let resident = || {
         let (mut system, pid) = (System::new(), sysinfo::get_current_pid().ok()?);
         system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
         Some(system.process(pid)?.memory())
     };
-    held().unwrap_or(0)
+    resident().unwrap_or(0)
 }
 
-/// Starts [`peak_memory`] afresh from what the process holds now, on systems that can.
-pub fn forget_peak_memory() {
-    const RESET_PEAK: &str = "5";
-    let _ = fs::write("/proc/self/clear_refs", RESET_PEAK);
+/// A size from one of Linux's files about this process.
+fn proc_bytes(file: &str, key: &str) -> Option<u64> {
+    let text = fs::read_to_string(Path::new("/proc/self").join(file)).ok()?;
+    let line = text.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
 }
 
 /// The memory that is still to be had, within the container's limit if there is one.

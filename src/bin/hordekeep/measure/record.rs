@@ -18,8 +18,10 @@ use super::worst::worst_ticks;
 use crate::limits;
 
 /// A thread that loses its CPU more often than this in a second is sharing it. One that has a core
-/// to itself loses it a few times, and one beside a busy program a hundred times or more.
-const SHARED_SWITCHES_A_SECOND: f64 = 30.0;
+/// to itself loses it briefly to the system's chores, and one beside a busy program over 100 times.
+const SHARED_SWITCHES_A_SECOND: f64 = 80.0;
+/// A tick that uses a pool may cause this many itself, as the caller hands over and takes back.
+const HANDOVER_SWITCHES: u64 = 2;
 /// Fewer context switches than this are chance, however short the run.
 const TELLING_SWITCHES: u64 = 5;
 
@@ -85,6 +87,8 @@ pub struct Recording {
     /// The time of every sample, and the context switches in it.
     timed: Duration,
     context_switches: u64,
+    /// Those that the tick's own threads do not account for.
+    foreign_switches: u64,
     calibrator: Calibrator,
 }
 
@@ -135,6 +139,9 @@ impl Recording {
     fn watch_the_machine(&mut self, sample: &Sample) {
         self.timed += sample.total;
         self.context_switches += sample.context_switches;
+        let used_pool = sample.sharing.iter().any(|phase| phase.idle_ms > 0.0);
+        let own = if used_pool { HANDOVER_SWITCHES } else { 0 };
+        self.foreign_switches += sample.context_switches.saturating_sub(own);
         self.calibrator.poll();
     }
 
@@ -239,7 +246,7 @@ impl Recording {
 
     fn shared_the_cpu(&self, threads: u64) -> bool {
         let usual = SHARED_SWITCHES_A_SECOND * self.timed.as_secs_f64() * threads as f64;
-        self.context_switches >= TELLING_SWITCHES.max(usual as u64)
+        self.foreign_switches >= TELLING_SWITCHES.max(usual as u64)
     }
 }
 

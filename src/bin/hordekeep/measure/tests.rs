@@ -200,6 +200,19 @@ fn a_run_is_unreliable_by_the_rate_of_its_context_switches() {
 }
 
 #[test]
+fn handing_a_tick_to_the_pool_does_not_make_it_unreliable() {
+    let is_unreliable = |context_switches| {
+        let mut recording = Recording::default();
+        for mut sample in repeat([9; 4]) {
+            (sample.sharing[SIGHT].idle_ms, sample.context_switches) = (0.1, context_switches);
+            recording.add(&sample);
+        }
+        sum_up(&recording).unreliable
+    };
+    assert_eq!([2, 4].map(is_unreliable), [false, true]);
+}
+
+#[test]
 fn replays_go_first_to_a_stretch_that_could_settle_the_question() {
     // Of 300 ticks, 3 may be over the budget of 2.
     let suspects = |slow: &[usize]| {
