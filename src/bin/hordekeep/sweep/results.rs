@@ -13,7 +13,7 @@ use crate::measure::calibration::Calibration;
 use crate::measure::result::{FORMAT_VERSION, RunResult};
 use crate::measure::stats::{Steady, ratio};
 use crate::measure::units::{counted, decimals_for, megabytes, printable};
-use crate::measure::{UNRELIABLE, csv};
+use crate::measure::{FRAME_MS, UNRELIABLE, csv};
 use crate::{output, page};
 
 #[derive(Serialize)]
@@ -37,7 +37,11 @@ impl Results {
         let run = |point: &Point| {
             let values = axes.iter().zip(&point.values);
             Some(Run {
-                result: point.recording.sum_up(point.ending.clone()?),
+                result: RunResult {
+                    budget_ms: Some(FRAME_MS),
+                    ticks_over_budget: Some(point.recording.ticks_over(FRAME_MS)),
+                    ..point.recording.sum_up(point.ending.clone()?)
+                },
                 point: values
                     .map(|(axis, value)| (axis.key.clone(), typed(value)))
                     .collect(),

@@ -120,7 +120,7 @@ impl Report {
             let verdict = estimate.verdict(self.threshold).name();
             writeln!(
                 f,
-                "{name:<11}{a_ms:>10.decimals$}{b_ms:>10.decimals$}{ratio:>9.3}{interval:>19}  {verdict}"
+                "{name:<11}{a_ms:>10.decimals$}{b_ms:>10.decimals$}{ratio:>9.3}  {interval:>17}  {verdict}"
             )
         };
         writeln!(
