@@ -3,7 +3,8 @@
 use std::ops::AddAssign;
 use std::time::{Duration, Instant};
 
-/// A part of the tick. They run in this order.
+/// A part of the tick. The fast engine runs those from `Sight` to `Steer` by turns on each block of
+/// monsters, and `Plan` after them; each still has its own time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Phase {

@@ -144,7 +144,8 @@ impl Backend for FastBackend {
         self.sort(sim, exec);
         self.workers.lap(watch, Phase::Index);
 
-        smell::drop_for_players(sim, &mut self.player_trails, watch.tally());
+        let drops = &mut self.workers.first().drops;
+        smell::drop_for_players(sim, &mut self.player_trails, drops, watch.tally());
         if self.tables.any_leaves_trail {
             let Self {
                 rows,

@@ -8,6 +8,8 @@ mod pass;
 mod phases;
 mod store;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod view;
 mod wall_reach;
 

@@ -199,3 +199,61 @@ fn cast_short_in_lanes<S: Simd>(
     caster.test_boxes(simd, obstacles, rays, expect);
     caster.sweep(simd, obstacles);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Random;
+    use crate::grid::{TILE, Tile};
+
+    /// Boxes and slabs only save work, also after doors have changed them.
+    #[test]
+    fn a_batch_answers_as_single_rays_do() {
+        let (mut random, mut caster) = (Random::keyed([5]), RayCaster::default());
+        let mut walls = Walls::from_fn(90, 70, |_| random.below(150) == 0).unwrap();
+        let mut boxes = FloorBoxes::new(&walls);
+        let mut clear = 0;
+        for round in 0..200 {
+            let door = Tile::new(random.between(0, 89), random.between(0, 69));
+            for (tile, closed) in [
+                (door, true),
+                (walls.floor().next().unwrap(), round % 2 == 0),
+                (door, round % 3 == 0),
+            ] {
+                walls.set(tile, closed);
+                boxes.update(&walls, tile);
+            }
+            // Quarter tiles put many ends on grid lines, and many rays through corners.
+            let (mut rays, reach) = (RayBatch::default(), [8, 40, 280][round % 3]);
+            for _ in 0..500 {
+                let from = Tile::new(random.between(-2, 362), random.between(-2, 282));
+                let to = from
+                    + Tile::new(
+                        random.between(-reach, reach),
+                        random.between(-reach, reach) * random.between(0, 1),
+                    );
+                let [from, to] = [from, to].map(|at| Point::new(at.x * TILE / 4, at.y * TILE / 4));
+                rays.push(Ray::between(from, to));
+            }
+            let expected: Vec<bool> = rays
+                .iter()
+                .map(|ray| walls.ray_is_clear(ray.from(), ray.to()))
+                .collect();
+            clear += expected.iter().filter(|clear| **clear).count();
+            for isa in Isa::wide().chain([Isa::Scalar]) {
+                let mut found = [false; 500];
+                caster.answer(
+                    isa,
+                    Obstacles {
+                        walls: &walls,
+                        boxes: &boxes,
+                    },
+                    &rays,
+                    &mut found,
+                );
+                assert_eq!(found[..], expected, "round {round} on {isa:?}");
+            }
+        }
+        assert!((20_000..90_000).contains(&clear), "{clear} were clear");
+    }
+}

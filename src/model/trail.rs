@@ -55,10 +55,4 @@ impl DropSchedule {
     pub fn newest_age(self, now: u32) -> u32 {
         (now + u32::from(self.0)) % Self::INTERVAL
     }
-
-    /// How many beats there have been.
-    #[inline]
-    pub fn drops_by(self, now: u32) -> u32 {
-        (now + u32::from(self.0)) / Self::INTERVAL
-    }
 }

@@ -76,6 +76,14 @@ impl Isa {
         if simd { Self::best() } else { Self::Scalar }
     }
 
+    /// Each wide instruction set that this CPU has, and the plain arrays, which run anywhere.
+    #[cfg(test)]
+    pub fn wide() -> impl Iterator<Item = Self> {
+        use InstructionSet::{Avx2, Avx512, Neon};
+        let native = [Avx2, Avx512, Neon].into_iter().filter_map(Self::of);
+        native.chain([Self::Plain(Plain)])
+    }
+
     pub fn set(self) -> InstructionSet {
         match self {
             Self::Scalar => InstructionSet::Scalar,

@@ -201,6 +201,15 @@ impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
         self.len += bits.count_ones() as usize;
     }
 
+    /// Ends a list whose first field rises, without the items in which that has reached `end`. A
+    /// loop over rows then need not mask the lanes past the last.
+    #[inline(always)]
+    pub fn finish_before(mut self, end: usize) {
+        while self.len > 0 && self.fields[0][(self.len - 1) % ROOM] as usize >= end {
+            self.len -= 1;
+        }
+    }
+
     /// Appends one item if `keep` holds.
     #[inline(always)]
     pub fn push_if(&mut self, keep: bool, item: R::Of<i32>) {

@@ -99,21 +99,14 @@ fn check_list_in_lanes<S: Simd>(simd: S) {
     }
 }
 
-/// The plain arrays, which run anywhere, and each wide instruction set that this CPU has.
-fn wide_sets() -> impl Iterator<Item = Isa> {
-    use InstructionSet::{Avx2, Avx512, Neon};
-    let native = [Avx2, Avx512, Neon].into_iter().filter_map(Isa::of);
-    native.chain([Isa::Plain(plain::Plain)])
-}
-
 #[test]
 fn wide_lanes_give_the_bits_of_the_scalar_lane() {
-    wide_sets().for_each(check_operations);
+    Isa::wide().for_each(check_operations);
 }
 
 #[test]
 fn a_list_keeps_the_chosen_lanes_in_order() {
-    wide_sets().for_each(check_list);
+    Isa::wide().for_each(check_list);
 }
 
 /// Without a native instruction set the other tests would pass, having tried none.

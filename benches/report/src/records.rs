@@ -42,6 +42,24 @@ impl Run {
     }
 }
 
+impl Run {
+    /// The share of the work that only one thread can do.
+    pub fn serial_share(&self) -> f64 {
+        let serial = self.sum(|phase| phase.serial_ms) + self.outside_ms.mean;
+        serial / (serial + self.sum(|phase| phase.busy_ms))
+    }
+
+    /// The share of the workers' time that they spent waiting for each other.
+    pub fn idle_share(&self) -> f64 {
+        let idle = self.sum(|phase| phase.idle_ms);
+        idle / (idle + self.sum(|phase| phase.busy_ms))
+    }
+
+    fn sum(&self, part: fn(&Sharing) -> f64) -> f64 {
+        self.parallelism.values().map(part).sum()
+    }
+}
+
 #[derive(Deserialize)]
 pub struct Times {
     pub mean: f64,

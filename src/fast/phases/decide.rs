@@ -138,11 +138,12 @@ fn list_thinkers_in_lanes<S: Simd>(
         if has_removals {
             must_think = must_think | is_gone(sim, target);
         }
-        thinkers.push_numbers(simd, (must_think & bodies.live(simd, index)).bits(), index);
+        thinkers.push_numbers(simd, must_think.bits(), index);
         // Right after their loads these would be compiled to masked stores, which AMD does slowly.
         intents.aim_x.store(index, aim.x);
         intents.aim_y.store(index, aim.y);
     }
+    thinkers.finish_before(bodies.len());
 }
 
 /// Which lanes have a target that has left the world.

@@ -4,7 +4,7 @@ use super::{BLOCK, Column, Identity, Places, PlacesMut, Tag};
 use crate::base::TargetKey;
 use crate::grid::{Point, Points};
 use crate::model::Intent;
-use crate::simd::{Ints, Mask, Simd, Vectors};
+use crate::simd::{Ints, Simd, Vectors};
 
 /// The `wall_window` of a row that has come to a new tile, or has had a door change near it.
 pub const UNREAD: i32 = -1;
@@ -177,12 +177,6 @@ impl Bodies {
     #[inline(always)]
     pub fn starts<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> + use<S> {
         simd.starts(0..self.len())
-    }
-
-    /// Which of the lanes from `index` on hold a monster.
-    #[inline(always)]
-    pub fn live<S: Simd>(&self, simd: S, index: usize) -> Mask<S> {
-        simd.count_from(index).lt(self.len as i32)
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The fast engine's data: struct-of-arrays columns, crumb rings and the spatial index.
+//! The fast engine's data: struct-of-arrays columns, breadcrumbs and the spatial index.
 
 mod block;
 mod column;
@@ -18,4 +18,4 @@ pub use places::{Identity, Places, PlacesMut};
 pub use rows::Rows;
 pub use strips::{NearPlayer, PlayerStrips, STRIP_SHIFT, Strips};
 pub use tag::Tag;
-pub use trails::{Trail, Trails};
+pub use trails::Trails;

@@ -1,45 +1,54 @@
-//! Breadcrumbs: a ring of x and a ring of y for each owner.
+//! Breadcrumbs: for each owner a row of x and a row of y, newest first.
 //!
 //! They need no spatial index, since a monster smells only its own target's, and no timestamps,
-//! since a crumb's place in its ring says when it fell. A ring is filled backward, so that reading
-//! forward gives the newest first.
+//! since a crumb's place in its row says when it fell. A new crumb shifts the others along. That
+//! happens once in eight ticks, and spares every sniff the wrap-around of a ring.
 
-use crate::grid::{Point, Points};
+use crate::grid::Point;
 use crate::model::{Crumb, DropSchedule, TrailRule};
-use crate::simd::{MAX_LANES, Simd, prefetch};
+use crate::simd::{MAX_LANES, prefetch_at};
 
-/// The `x` of a place in a ring where no crumb has fallen: out of range of any map.
+/// The `x` of a place in a row where no crumb has fallen: out of range of any map.
 const EMPTY: i32 = -(1 << 30) + 1;
 const BEATS: usize = DropSchedule::INTERVAL as usize;
+/// How many drops ahead a trail is asked for.
+const LEAD: usize = 8;
 
 /// The trails of all players, or of all monsters, by slot.
 #[derive(Clone, Debug)]
 pub struct Trails {
     rule: TrailRule,
-    ring: usize,
-    /// A vector of padding, the rings, and another vector of padding.
-    x: Vec<i32>,
-    y: Vec<i32>,
+    /// The length of a row.
+    most: usize,
+    /// Each slot's two rows, and a vector of padding.
+    crumbs: Vec<i32>,
     /// `None` for a slot that leaves no trail.
     schedules: Vec<Option<DropSchedule>>,
     /// How many live crumbs fell on each of the last `life` ticks.
     fallen: Vec<u64>,
     live: u64,
-    /// For each beat, as of this tick: the place of the newest crumb, and how many may be alive.
-    heads: [(usize, usize); BEATS],
+    /// For each beat, how many of an owner's crumbs may be alive in this tick.
+    alive: [usize; BEATS],
+}
+
+/// One owner's crumbs, newest first, for a kernel to read. A vector can be loaded from any of them.
+pub struct Trail<'a> {
+    pub x: &'a [i32],
+    pub y: &'a [i32],
+    /// How many may be alive. One that has not fallen yet is out of any range.
+    pub len: usize,
 }
 
 impl Trails {
     pub fn new(rule: TrailRule) -> Self {
         Self {
             rule,
-            ring: rule.most_crumbs().max(1),
-            x: Vec::new(),
-            y: Vec::new(),
+            most: rule.most_crumbs().max(1),
+            crumbs: Vec::new(),
             schedules: Vec::new(),
             fallen: vec![0; rule.life as usize],
             live: 0,
-            heads: [(0, 0); BEATS],
+            alive: [0; BEATS],
         }
     }
 
@@ -48,17 +57,15 @@ impl Trails {
         self.live
     }
 
-    /// Gives a slot a trail, with these crumbs in it.
+    /// Gives a slot a trail, with its owner's last crumbs in it, newest first.
     pub fn open(&mut self, slot: usize, schedule: DropSchedule, crumbs: &[Crumb]) {
         if slot >= self.schedules.len() {
             self.schedules.resize(slot + 1, None);
-            self.x.resize(self.start(slot + 1) + MAX_LANES, EMPTY);
-            self.y.resize(self.x.len(), 0);
+            self.crumbs.resize(self.start(slot + 1) + MAX_LANES, EMPTY);
         }
         self.schedules[slot] = Some(schedule);
-        for crumb in crumbs {
-            let index = self.start(slot) + self.head(schedule, crumb.tick).0;
-            (self.x[index], self.y[index]) = (crumb.at.x, crumb.at.y);
+        for (index, crumb) in (self.start(slot)..).zip(crumbs) {
+            (self.crumbs[index], self.crumbs[index + self.most]) = (crumb.at.x, crumb.at.y);
             self.fallen[(crumb.tick % self.rule.life) as usize] += 1;
             self.live += 1;
         }
@@ -72,61 +79,81 @@ impl Trails {
             .map(|crumb| crumb.tick % self.rule.life);
         let removed = ticks.map(|tick| fallen[tick as usize] -= 1).count();
         (self.fallen, self.live) = (fallen, self.live - removed as u64);
-        let ring = self.start(slot)..self.start(slot + 1);
-        self.x[ring].fill(EMPTY);
+        let rows = self.start(slot)..self.start(slot + 1);
+        self.crumbs[rows].fill(EMPTY);
         self.schedules[slot] = None;
     }
 
-    /// Moves on to tick `now`, in which these slots drop a crumb each, and the oldest decay.
-    pub fn advance(&mut self, now: u32, drops: impl Iterator<Item = (usize, Point)>) {
-        self.heads = std::array::from_fn(|beat| self.head(DropSchedule::monster(beat as u8), now));
-        let (newest, mut dropped) = (self.heads[DropSchedule::on_beat(now).beat()].0, 0);
-        for (slot, at) in drops {
-            let index = self.start(slot) + newest;
-            (self.x[index], self.y[index]) = (at.x, at.y);
-            dropped += 1;
-        }
+    /// Moves on to tick `now`, in which the oldest crumbs decay. Its drops follow.
+    pub fn advance(&mut self, now: u32) {
+        self.alive =
+            std::array::from_fn(|beat| self.alive_at(DropSchedule::monster(beat as u8), now));
         if let Some(tick) = now.checked_rem(self.rule.life) {
-            let decayed = std::mem::replace(&mut self.fallen[tick as usize], dropped);
-            self.live = self.live + dropped - decayed;
+            self.live -= std::mem::take(&mut self.fallen[tick as usize]);
         }
     }
 
-    /// Asks for a slot's rings ahead of their use.
+    /// Drops a crumb for each of these slots.
+    pub fn drop_crumbs(&mut self, now: u32, drops: &[(usize, Point)]) {
+        let Some(tick) = now.checked_rem(self.rule.life) else {
+            return;
+        };
+        for (number, &(slot, at)) in drops.iter().enumerate() {
+            if let Some(&(later, _)) = drops.get(number + LEAD) {
+                self.prefetch_rows(later);
+            }
+            let (start, most) = (self.start(slot), self.most);
+            // The oldest x lands on the newest y, which is then written.
+            let rows = &mut self.crumbs[start..start + 2 * most];
+            rows.copy_within(..2 * most - 1, 1);
+            (rows[0], rows[most]) = (at.x, at.y);
+        }
+        self.fallen[tick as usize] += drops.len() as u64;
+        self.live += drops.len() as u64;
+    }
+
+    /// Asks for a slot's newest crumbs ahead of their use.
     #[inline(always)]
     pub fn prefetch(&self, slot: usize) {
-        for rings in [&self.x, &self.y] {
-            rings
-                .get(self.start(slot)..)
-                .and_then(<[i32]>::first_chunk::<15>)
-                .map(prefetch);
+        prefetch_at(&self.schedules, slot);
+        self.prefetch_rows(slot);
+    }
+
+    #[inline(always)]
+    fn prefetch_rows(&self, slot: usize) {
+        for offset in [0, self.most, self.most + MAX_LANES - 1] {
+            prefetch_at(&self.crumbs, self.start(slot) + offset);
         }
     }
 
     /// A slot's trail in this tick.
     #[inline(always)]
     pub fn trail(&self, slot: usize) -> Trail<'_> {
-        let schedule = self.schedules.get(slot).copied().flatten();
-        let (newest, alive) = schedule.map_or((0, 0), |schedule| self.heads[schedule.beat()]);
+        let Some(&Some(schedule)) = self.schedules.get(slot) else {
+            return Trail {
+                x: &[],
+                y: &[],
+                len: 0,
+            };
+        };
+        let x = &self.crumbs[self.start(slot)..];
         Trail {
-            trails: self,
-            start: self.start(slot),
-            newest,
-            alive,
+            x,
+            y: &x[self.most..],
+            len: self.alive[schedule.beat()],
         }
     }
 
     /// A slot's live crumbs, newest first.
     pub fn crumbs(&self, slot: usize, now: u32) -> impl Iterator<Item = Crumb> + '_ {
         let schedule = self.schedules.get(slot).copied().flatten();
-        let (newest, alive) = schedule.map_or((0, 0), |schedule| self.head(schedule, now));
+        let alive = schedule.map_or(0, |schedule| self.alive_at(schedule, now));
         let latest = now.wrapping_sub(schedule.map_or(0, |schedule| schedule.newest_age(now)));
-        let crumb = move |older: usize| {
-            let index = self.start(slot) + (newest + older) % self.ring;
-            let tick = latest.wrapping_sub(older as u32 * DropSchedule::INTERVAL);
+        let crumb = move |age: usize| {
+            let index = self.start(slot) + age;
             Crumb {
-                at: Point::new(self.x[index], self.y[index]),
-                tick,
+                at: Point::new(self.crumbs[index], self.crumbs[index + self.most]),
+                tick: latest.wrapping_sub(age as u32 * DropSchedule::INTERVAL),
             }
         };
         (0..alive)
@@ -136,56 +163,11 @@ impl Trails {
 
     #[inline(always)]
     fn start(&self, slot: usize) -> usize {
-        MAX_LANES + slot * self.ring
+        2 * slot * self.most
     }
 
-    fn head(&self, schedule: DropSchedule, now: u32) -> (usize, usize) {
-        let alive = self
-            .rule
-            .life
-            .saturating_sub(schedule.newest_age(now))
-            .div_ceil(DropSchedule::INTERVAL);
-        (
-            self.ring - 1 - schedule.drops_by(now) as usize % self.ring,
-            alive as usize,
-        )
-    }
-}
-
-/// One owner's ring, for a kernel to read.
-pub struct Trail<'a> {
-    trails: &'a Trails,
-    start: usize,
-    newest: usize,
-    alive: usize,
-}
-
-impl Trail<'_> {
-    /// How many crumbs may be alive.
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.alive
-    }
-
-    /// Where in the ring a crumb is.
-    #[inline(always)]
-    fn position(&self, age: usize) -> usize {
-        let position = self.newest + age;
-        position.min(position.wrapping_sub(self.trails.ring))
-    }
-
-    /// The crumbs from this age on, which is under [`Self::len`]. Where none has fallen yet, a lane
-    /// is out of any range.
-    #[inline(always)]
-    pub fn lanes<S: Simd>(&self, simd: S, age: usize) -> Points<S> {
-        let (x, ring) = (&self.trails.x[..], self.trails.ring);
-        let (y, position) = (&self.trails.y[..x.len()], self.position(age));
-        // Lanes past the end of the ring come from one ring's length before.
-        let (before_end, first) = (simd.tail_mask(position, ring), self.start + position);
-        let wrapped = first.saturating_sub(ring);
-        Points::new(
-            before_end.select_ints(simd.load(x, first), simd.load(x, wrapped)),
-            before_end.select_ints(simd.load(y, first), simd.load(y, wrapped)),
-        )
+    fn alive_at(&self, schedule: DropSchedule, now: u32) -> usize {
+        let left = self.rule.life.saturating_sub(schedule.newest_age(now));
+        left.div_ceil(DropSchedule::INTERVAL) as usize
     }
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Page;
 use crate::charts::{self, Bar, Panel};
 use crate::figures::{count, number, percent, row, table, threads, whole};
-use crate::records::{Run, Sharing};
+use crate::records::{Run};
 use crate::results::Results;
 
 const TIMES_HEADING: [&str; 9] = [
@@ -148,16 +148,10 @@ fn by_scenario(page: &mut Page, results: &Results) -> Result<()> {
 fn projection(page: &mut Page, results: &Results) -> Result<()> {
     let large = results.run("horde", results.large(), results.cores())?;
     let line = |run: &Run| {
-        let sum = |part: fn(&Sharing) -> f64| run.parallelism.values().map(part).sum::<f64>();
-        let (serial, busy, idle) = (
-            sum(|p| p.serial_ms) + run.outside_ms.mean,
-            sum(|p| p.busy_ms),
-            sum(|p| p.idle_ms),
-        );
         let mut cells = row![
             name(&run.scenario, run.monsters),
-            percent(serial / (serial + busy)),
-            percent(idle / (idle + busy))
+            percent(run.serial_share()),
+            percent(run.idle_share())
         ];
         cells.extend(run.projection.iter().map(|on| format!("{:.1}", on.speedup)));
         cells

@@ -38,7 +38,9 @@ fn engine(targets: &mut Targets, results: &Results) -> Result<()> {
     }
     let peak = results.run("horde", large, results.cores())?.peak_rss_bytes;
     let what = format!("{name}: peak bytes a monster, level included");
-    targets.at_most(what, peak as f64 / large as f64, 500.0);
+    targets.at_most(what, peak as f64 / large as f64, 400.0);
+    let what = format!("{name}, one thread: percent of the tick that is serial, script included");
+    targets.at_most(what, 100.0 * results.run("horde", large, 1)?.serial_share(), 2.0);
     let set_up = (results.contest("set-up", "horde", large)?).ratio("set-up", "simd")?;
     targets.at_most(
         format!("{name}, one thread: set-up, in ticks"),
@@ -54,15 +56,15 @@ fn scaling(targets: &mut Targets, results: &Results) -> Result<()> {
         let (name, threads) = (name("horde", up.monsters), threads(up.threads));
         let what = format!("{name}: {threads}, times as fast as one");
         match up.monsters >= standard {
-            true => targets.at_least(what, up.ratio, 1.7),
+            true => targets.at_least(what, up.ratio, 1.8),
             false => targets.no_slower(what, up.ratio),
         }
     }
     let (standard, large) = (count(standard), count(large));
-    for name in ["horde", "war"] {
+    for (name, most) in [("horde", 1.15), ("war", 1.3)] {
         let what =
             format!("`{name}`, one thread: cost a monster at {large} over that at {standard}");
-        targets.at_most(what, results.growth(name)?, 1.3);
+        targets.at_most(what, results.growth(name)?, most);
     }
     Ok(())
 }

@@ -74,7 +74,7 @@ fn push_one<S: Simd>(
             radii,
             simd.tail_mask(row, end as usize),
         );
-        for (sum, lanes) in sums.iter_mut().zip(contact.sums(back)) {
+        for (sum, lanes) in sums.iter_mut().zip(super::sums(contact.push, back)) {
             *sum = *sum + lanes;
         }
         stacked |= contact.stacked.bits();
@@ -133,8 +133,7 @@ impl Scratch {
             let Points { x, y } = bodies.places(simd, index);
             let (above, below) = ((y - reach) >> STRIP_SHIFT, (y + reach) >> STRIP_SHIFT);
             let strip = above + below - (y >> STRIP_SHIFT);
-            let is_near =
-                above.lt(below) & strip.gt(-1) & strip.lt(strips) & bodies.live(simd, index);
+            let is_near = above.lt(below) & strip.gt(-1) & strip.lt(strips);
             rows.push_lanes(
                 is_near,
                 EdgeRow {
@@ -144,6 +143,7 @@ impl Scratch {
                 },
             );
         }
+        rows.finish_before(bodies.len());
     }
 
     #[inline(always)]

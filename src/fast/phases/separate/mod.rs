@@ -139,20 +139,26 @@ impl<S: Simd> Contact<S> {
             stacked: active & distance.le(0.0),
         }
     }
+}
 
-    /// What it adds to the push in x, the push in y and the press of bodies with these backs.
-    #[inline(always)]
-    fn sums(self, back: Vectors<S>) -> [Ints<S>; 3] {
-        let (push, press) = (self.push, self.push.dot(back).max(0.0));
-        [push.x.truncate(), push.y.truncate(), press.truncate()]
-    }
+/// What a push adds to the sums in x and in y, and to the press, of bodies with these backs.
+#[inline(always)]
+fn sums<S: Simd>(push: Vectors<S>, back: Vectors<S>) -> [Ints<S>; 3] {
+    [
+        push.x.truncate(),
+        push.y.truncate(),
+        push.dot(back).max(0.0).truncate(),
+    ]
+}
 
-    /// [`Self::sums`] for the other bodies.
-    #[inline(always)]
-    fn opposite_sums(self, back: Vectors<S>) -> [Ints<S>; 3] {
-        let (push, press) = (self.push, self.push.dot(back).min(0.0));
-        [-push.x.truncate(), -push.y.truncate(), -press.truncate()]
-    }
+/// [`sums`] for the bodies that it comes from.
+#[inline(always)]
+fn opposite_sums<S: Simd>(push: Vectors<S>, back: Vectors<S>) -> [Ints<S>; 3] {
+    [
+        -push.x.truncate(),
+        -push.y.truncate(),
+        -push.dot(back).min(0.0).truncate(),
+    ]
 }
 
 impl Pushes {
@@ -206,7 +212,7 @@ fn players_in_lanes<S: Simd>(simd: S, crowd: &Crowd, near: &[NearPlayer], pushes
             let radii = crowd.radius.floats(simd, index) + Players::RADIUS;
             let away = player.offset_to(bodies.places(simd, index));
             let contact = Contact::new(away, radii, simd.tail_mask(index, indices.end));
-            pushes.add(index, contact.sums(crowd.back.load(simd, index)));
+            pushes.add(index, sums(contact.push, crowd.back.load(simd, index)));
             for lane in set_lanes(contact.stacked.bits()) {
                 crowd.unstack((index + lane) as i32, pushes);
             }

@@ -86,7 +86,7 @@ fn list_lookers_in_lanes<S: Simd>(
     for index in bodies.starts(simd) {
         let tag = intents.tags(simd, index);
         let range = longest.floats(tag.kinds()).min(nearest.floats(simd, index));
-        let seeks = range.as_bits().gt(-1) & bodies.live(simd, index);
+        let seeks = range.as_bits().gt(-1);
         let last = bodies
             .places(simd, index)
             .offset_to(intents.aims(simd, index))
@@ -96,6 +96,7 @@ fn list_lookers_in_lanes<S: Simd>(
             (tag.senses().eq(Sense::Sight as i32)).select_floats(range.min(last * last), range);
         seekers.push_lanes(seeks, seeker(observers, index, tag.kinds(), range));
     }
+    seekers.finish_before(bodies.len());
 }
 
 dispatch! {
@@ -114,9 +115,10 @@ fn list_listeners_in_lanes<S: Simd>(
     for index in bodies.starts(simd) {
         let kind = bodies.identities(simd, index).kinds();
         let range = longest.floats(kind);
-        let listens = range.gt(0.0) & nearest.load(simd, index).eq(FAR) & bodies.live(simd, index);
+        let listens = range.gt(0.0) & nearest.load(simd, index).eq(FAR);
         seekers.push_lanes(listens, seeker(observers, index, kind, range));
     }
+    seekers.finish_before(bodies.len());
 }
 
 dispatch! {

@@ -37,6 +37,8 @@ pub struct Scan {
     kinds: Column,
     runs: Runs,
     rest: Runs,
+    /// For each run of a group, a bit for each lane that has passed.
+    passed: Column,
     hits: Hits,
 }
 
@@ -151,7 +153,8 @@ impl Scan {
         first: usize,
     ) {
         let (others, seekers, mut hits) = (view.places.view(), seekers.items(), self.hits.refill());
-        for (run, number) in self.runs.part(first, BLOCK / S::LANES).zip(first..) {
+        let end = self.runs.len().min(first + BLOCK / S::LANES);
+        for (run, number) in self.runs.part(first, end - first).zip(0..) {
             let (seeker, start) = (
                 seekers.get(run.seeker as usize % BLOCK),
                 run.start as u32 as usize,
@@ -172,7 +175,11 @@ impl Scan {
                     & other.sees()
             };
             let is_wanted = other.kind_is_in(simd.ints(self.kinds[run.seeker]));
-            hits.push_numbers(simd, (is_wanted & is_noticed).bits(), number * S::LANES);
+            self.passed[number] = (is_wanted & is_noticed).bits() as i32;
+        }
+        // In the loop above, this would lengthen a chain that already keeps the CPU waiting.
+        for (&lanes, number) in self.passed.iter().zip(first..end) {
+            hits.push_numbers(simd, lanes as u32, number * S::LANES);
         }
     }
 

@@ -22,15 +22,31 @@ pub struct Drops {
 }
 
 #[inline(never)]
-pub fn drop_for_players(sim: &SimState, trails: &mut Trails, tally: &mut Tally) {
+pub fn drop_for_players(
+    sim: &SimState,
+    trails: &mut Trails,
+    scratch: &mut Drops,
+    tally: &mut Tally,
+) {
     let (tick, players) = (sim.tick, &sim.players);
-    let is_due = DropSchedule::on_beat(tick) == DropSchedule::PLAYER;
-    let slots = is_due
-        .then(|| players.slots.live_slots())
-        .into_iter()
-        .flatten();
-    trails.advance(tick, slots.map(|slot| (slot, players.at(slot))));
+    trails.advance(tick);
+    if DropSchedule::on_beat(tick) == DropSchedule::PLAYER {
+        scratch.all.extend(
+            players
+                .slots
+                .live_slots()
+                .map(|slot| (slot, players.at(slot))),
+        );
+        scratch.deliver(tick, trails);
+    }
     tally.total.crumbs += trails.live();
+}
+
+impl Drops {
+    fn deliver(&mut self, tick: u32, trails: &mut Trails) {
+        trails.drop_crumbs(tick, &self.all);
+        self.all.clear();
+    }
 }
 
 /// `rows` are as the last tick and the game's edits left them.
@@ -53,10 +69,10 @@ pub fn drop_for_monsters(
                 .map(|one| (one.slot as usize, Point::new(one.x, one.y))),
         );
     });
-    let drops = workers
+    trails.advance(sim.tick);
+    workers
         .iter_mut()
-        .flat_map(|worker| worker.drops.all.drain(..));
-    trails.advance(sim.tick, drops);
+        .for_each(|worker| worker.drops.deliver(sim.tick, trails));
     tally.total.crumbs += trails.live();
     if !tally.by_kind.is_empty() {
         for slot in sim.monsters.live_slots() {

@@ -7,7 +7,7 @@ mod drops;
 
 use super::Percepts;
 use crate::base::{Tally, TargetKey};
-use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, Trail, VectorColumn};
+use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, VectorColumn};
 use crate::fast::view::TickView;
 use crate::grid::{Expect, Point, Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense, State};
@@ -34,8 +34,12 @@ work_list! {
 #[derive(Default)]
 pub struct Scratch {
     scents: Scents,
-    /// The crumbs that those name, as integers.
+    /// For each nose of a group: a wave of crumbs, as integers; how many it has yet to try; how
+    /// many it tries now; and a bit for each of those that is in range.
     crumbs: VectorColumn,
+    left: Column,
+    count: Column,
+    tries: Column,
     noses: Noses,
     /// The noses that have older crumbs than this wave's.
     rest: Noses,
@@ -118,7 +122,7 @@ fn list_noses_in_lanes<S: Simd>(
             .eq(0)
             .select_ints(when_none, when_another.only(is_another));
         let smells = states.has_bit(intents.tags(simd, index).states());
-        let is_nose = smells & target.gt(lowest_key - 1) & bodies.live(simd, index);
+        let is_nose = smells & target.gt(lowest_key - 1);
         noses.push_lanes(
             is_nose,
             Nose {
@@ -127,6 +131,7 @@ fn list_noses_in_lanes<S: Simd>(
             },
         );
     }
+    noses.finish_before(bodies.len());
 }
 
 /// A bit for each state that smells for target 0, having noticed this.
@@ -151,71 +156,72 @@ fn list_scents_in_lanes<S: Simd>(
     first: usize,
     scratch: &mut Scratch,
 ) {
-    let mut scents = scratch.scents.refill();
-    let mut rest = scratch.rest.append();
-    for (number, Nose { index, tried }) in scratch.noses.part(first, NOSES_AT_ONCE).enumerate() {
+    let noses = || scratch.noses.part(first, NOSES_AT_ONCE).zip(0..);
+    for (Nose { index, tried }, number) in noses() {
         let (target, tried) = (TargetKey(intents.target[index]), tried as u32 as usize);
         let trail = view.trails_of(target).trail(target.slot());
+        scratch.left[number] = (trail.len - tried) as i32;
+        for lane in simd.starts(0..WAVE.min(trail.len - tried)) {
+            let kept = number as usize * WAVE + lane;
+            scratch
+                .crumbs
+                .x
+                .store(kept, simd.load(trail.x, tried + lane));
+            scratch
+                .crumbs
+                .y
+                .store(kept, simd.load(trail.y, tried + lane));
+        }
+    }
+    for (Nose { index, tried }, number) in noses() {
         let range = view.sim.kinds[bodies.kind(index)].smell_squared;
-        let (from, left) = (Points::splat(simd, bodies.at(index)), trail.len() - tried);
-        let wave = Wave {
-            trail,
-            first_age: tried,
-            offset: number * WAVE,
-        };
-        let (in_range, followed) = wave.test(from, range, intents.aim(index), &mut scratch.crumbs);
+        let from = Points::splat(simd, bodies.at(index));
+        let (in_range, followed) =
+            test_wave(&scratch.crumbs, number, from, range, intents.aim(index));
         // One that has only just lost sight of its target will most likely smell the first crumb
         // in range. Any other will most likely smell the crumb that it is following, or none.
-        let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) && tried == 0;
+        let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) & (tried == 0);
         let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
-        let count = ((likely | 1 << (WAVE - 1)).trailing_zeros() as usize + 1).min(left);
-        let tries = in_range & ((1 << count) - 1);
+        let count =
+            ((likely | 1 << (WAVE - 1)).trailing_zeros() as i32 + 1).min(scratch.left[number]);
+        (scratch.count[number], scratch.tries[number]) =
+            (count, in_range as i32 & ((1 << count) - 1));
+    }
+    let (mut scents, mut rest) = (scratch.scents.refill(), scratch.rest.append());
+    for (Nose { index, tried }, number) in noses() {
         for lane in simd.starts(0..WAVE) {
-            scents.push_numbers(
-                simd,
-                tries >> lane & ((1 << S::LANES) - 1),
-                number * WAVE + lane,
-            );
+            let bits = scratch.tries[number] as u32 >> lane & ((1 << S::LANES) - 1);
+            scents.push_numbers(simd, bits, number as usize * WAVE + lane);
         }
         scratch.age[index] = NONE;
+        let count = scratch.count[number];
         rest.push_if(
-            count < left,
+            count < scratch.left[number],
             Nose {
                 index,
-                tried: (tried + count) as i32,
+                tried: tried + count,
             },
         );
     }
 }
 
-/// One nose's wave of crumbs.
-struct Wave<'a> {
-    trail: Trail<'a>,
-    first_age: usize,
-    /// Where its crumbs go in [`Scratch::crumbs`].
-    offset: usize,
-}
-
-impl Wave<'_> {
-    /// Keeps the crumbs, and gives a bit for each that is in range, and for each that lies at `aim`.
-    #[inline(always)]
-    fn test<S: Simd>(
-        &self,
-        from: Points<S>,
-        range: f32,
-        aim: Point,
-        kept: &mut VectorColumn,
-    ) -> (u32, u32) {
-        let (simd, mut in_range, mut at_aim) = (from.x.1, 0, 0);
-        for lane in simd.starts(0..WAVE.min(self.trail.len() - self.first_age)) {
-            let crumbs = self.trail.lanes(simd, self.first_age + lane);
-            in_range |= from.offset_to(crumbs).length_squared().le(range).bits() << lane;
-            at_aim |= (crumbs.x.eq(aim.x) & crumbs.y.eq(aim.y)).bits() << lane;
-            kept.x.store(self.offset + lane, crumbs.x);
-            kept.y.store(self.offset + lane, crumbs.y);
-        }
-        (in_range, at_aim)
+/// A bit for each crumb of one nose's wave that is in range, and one for each that lies at `aim`.
+#[inline(always)]
+fn test_wave<S: Simd>(
+    waves: &VectorColumn,
+    number: i32,
+    from: Points<S>,
+    range: f32,
+    aim: Point,
+) -> (u32, u32) {
+    let (simd, mut in_range, mut at_aim) = (from.x.1, 0, 0);
+    for lane in simd.starts(0..WAVE) {
+        let kept = number as usize % NOSES_AT_ONCE * WAVE + lane;
+        let crumbs = Points::new(waves.x.load(simd, kept), waves.y.load(simd, kept));
+        in_range |= from.offset_to(crumbs).length_squared().le(range).bits() << lane;
+        at_aim |= (crumbs.x.eq(aim.x) & crumbs.y.eq(aim.y)).bits() << lane;
     }
+    (in_range, at_aim)
 }
 
 impl Scratch {

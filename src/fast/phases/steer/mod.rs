@@ -39,12 +39,19 @@ pub struct Scratch {
     bearing: Column,
     /// The velocity that each would have with no wall or body near.
     wish: VectorColumn,
+    /// Its direction, and the bits of its length.
+    course: VectorColumn,
+    speed: Column,
     feelers: Feelers,
     caster: FeelerCaster,
     /// The way away from the walls.
     walls_felt: VectorColumn,
     /// The velocity that it wants, all things weighed.
     wanted: VectorColumn,
+    /// The bits of its top speed.
+    run: Column,
+    /// The step that it would take if no wall stopped it.
+    free_step: VectorColumn,
     sliders: Sliders,
     slid: VectorColumn,
     /// This tick's step, as integers.
@@ -81,7 +88,7 @@ pub fn run(
         tables,
         bodies,
         &motion.wall_window,
-        &scratch.wanted,
+        &scratch.free_step,
         &scratch.sliders,
         &mut scratch.slid,
     );
@@ -110,20 +117,11 @@ fn aim_in_lanes<S: Simd>(
         intents, to_aims, ..
     } = *reads;
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES);
+        upcoming.fetch(S::LANES / 2);
         let offset = bodies
             .places(simd, index)
             .offset_to(intents.aims(simd, index));
-        let (bearing, distance) = (angle::angles(offset), to_aims.distance.floats(simd, index));
-        let pose = turn(
-            tables,
-            intents.tags(simd, index),
-            motion.pose.load(simd, index),
-            bearing,
-            distance,
-        );
-        motion.pose.store(index, pose);
-        scratch.bearing.store(index, bearing);
+        scratch.bearing.store(index, angle::angles(offset));
     }
     let mut feelers = scratch.feelers.refill();
     for index in bodies.starts(simd) {
@@ -132,13 +130,14 @@ fn aim_in_lanes<S: Simd>(
             to_aims.distance.floats(simd, index),
         );
         let tag = intents.tags(simd, index);
-        let wish = wish(
-            tables,
-            tag,
-            toward,
-            distance,
+        let (bearing, pose) = (
             scratch.bearing.load(simd, index),
+            motion.pose.load(simd, index),
         );
+        motion
+            .pose
+            .store(index, turn(tables, tag, pose, bearing, distance));
+        let wish = wish(tables, tag, toward, distance, bearing);
         scratch.wish.store(index, wish);
         scratch
             .walls_felt
@@ -154,7 +153,7 @@ fn aim_in_lanes<S: Simd>(
             (tag.has_gait(Gait::Flee)).select_ints(-1, tables.feeler_reach.tiles(window.offset));
         // Feelers only bend a wish, so a monster that has none has no use for them.
         let has_no_wish = ((wish.x.as_bits() | wish.y.as_bits()) << 1).eq(0);
-        let feels = (window.tiles & in_reach).gt(0) & !has_no_wish & bodies.live(simd, index);
+        let feels = (window.tiles & in_reach).gt(0) & !has_no_wish;
         let heading = motion.velocities(simd, index) + wish * HEADING_BIAS;
         feelers.push_lanes(
             feels,
@@ -166,6 +165,7 @@ fn aim_in_lanes<S: Simd>(
             ),
         );
     }
+    feelers.finish_before(bodies.len());
 }
 
 dispatch! {
@@ -187,36 +187,60 @@ fn weigh_in_lanes<S: Simd>(
         intents, pushes, ..
     } = *reads;
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES);
+        upcoming.fetch(S::LANES / 2);
+        let (course, speed) = scratch.wish.load(simd, index).split();
+        scratch.course.store(index, course);
+        scratch.speed.store(index, speed.as_bits());
+    }
+    for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 2);
         let push = Vectors::from_ints(pushes.x.load(simd, index), pushes.y.load(simd, index));
         let press = pushes.press.load(simd, index).to_floats();
         let (wish, walls_felt) = (
             scratch.wish.load(simd, index),
             scratch.walls_felt.load(simd, index),
         );
+        let course = (
+            scratch.course.load(simd, index),
+            scratch.speed.floats(simd, index),
+        );
         scratch.wanted.store(
             index,
-            blend(intents.tags(simd, index), wish, walls_felt, push, press),
+            blend(
+                intents.tags(simd, index),
+                wish,
+                course,
+                walls_felt,
+                push,
+                press,
+            ),
         );
     }
     let mut sliders = scratch.sliders.refill();
     for index in bodies.starts(simd) {
         let run = tables.run.floats(intents.tags(simd, index).kinds());
-        let step = accelerate(
-            motion.velocities(simd, index),
-            scratch.wanted.load(simd, index),
-            run,
-        );
-        scratch.wanted.store(index, step);
-        scratch.step.x.store(index, step.x.truncate());
-        scratch.step.y.store(index, step.y.truncate());
+        scratch
+            .wanted
+            .store(index, scratch.wanted.load(simd, index).at_most(run));
+        scratch.run.store(index, run.as_bits());
         let window = Window::new(
             motion.wall_window.load(simd, index),
             bodies.places(simd, index),
         );
-        let slides = (window.tiles & tables.body_reach.tiles(window.offset)).gt(0)
-            & bodies.live(simd, index);
+        let slides = (window.tiles & tables.body_reach.tiles(window.offset)).gt(0);
         sliders.push_numbers(simd, slides.bits(), index);
+    }
+    sliders.finish_before(bodies.len());
+    for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 2);
+        let (wanted, run) = (
+            scratch.wanted.load(simd, index),
+            scratch.run.floats(simd, index),
+        );
+        let step = accelerate(motion.velocities(simd, index), wanted, run);
+        scratch.free_step.store(index, step);
+        scratch.step.x.store(index, step.x.truncate());
+        scratch.step.y.store(index, step.y.truncate());
     }
 }
 

@@ -59,10 +59,10 @@ fn refresh_in_lanes<S: Simd>(
 ) {
     let mut stale = scratch.stale.refill();
     for index in bodies.starts(simd) {
-        let is_stale = windows.load(simd, index).eq(UNREAD) & bodies.live(simd, index);
+        let is_stale = windows.load(simd, index).eq(UNREAD);
         stale.push_numbers(simd, is_stale.bits(), index);
     }
-    drop(stale);
+    stale.finish_before(bodies.len());
     let stale = scratch.stale.items();
     for first in stale.starts(simd) {
         let (StaleRow { index }, _) = stale.lanes(simd, first);
