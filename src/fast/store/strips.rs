@@ -4,15 +4,15 @@
 
 use std::ops::Range;
 
-use crate::base::TargetKey;
 use crate::grid::{Point, Walls};
-use crate::model::Players;
 use crate::simd::{Ints, MAX_LANES, Simd};
 
 /// A strip is `1 << STRIP_SHIFT` units tall: eight tiles.
 pub const STRIP_SHIFT: i32 = 19;
-/// The narrowest cell: two tiles.
-const FINEST_CELL_SHIFT: i32 = 17;
+/// The narrowest cell: half a tile.
+const FINEST_CELL_SHIFT: i32 = 15;
+/// The most cells for each monster. Narrow cells give short runs, and take longer to fill.
+const CELLS_PER_MONSTER: usize = 2;
 
 /// Where each strip's rows begin, and where each cell along a strip does.
 #[derive(Clone, Debug)]
@@ -60,7 +60,8 @@ impl Strips {
     /// Picks the width of a cell so that filling the table costs by the monsters, not by the map.
     pub fn size_cells(&mut self, monsters: usize) {
         let cells_at = |shift: i32| ((self.width - 1) >> shift) as usize + 1;
-        let affordable = |&shift: &i32| cells_at(shift) * self.count() <= monsters;
+        let affordable =
+            |&shift: &i32| cells_at(shift) * self.count() <= CELLS_PER_MONSTER * monsters;
         self.cell_shift = (FINEST_CELL_SHIFT..30).find(affordable).unwrap_or(30);
         self.stride = (cells_at(self.cell_shift) + MAX_LANES).next_multiple_of(MAX_LANES);
         self.cells.resize(self.stride * self.count(), 0);
@@ -111,6 +112,12 @@ impl Strips {
         &self.cells[cell(first)..=cell(last)]
     }
 
+    /// The nearest x on the map.
+    #[inline(always)]
+    pub fn clamp_x<S: Simd>(&self, x: Ints<S>) -> Ints<S> {
+        x.max(0).min(self.width - 1)
+    }
+
     /// For each lane, the cell that holds `left`, and the one after that which holds `right`.
     /// Between the two lies a point of the map.
     #[inline(always)]
@@ -127,76 +134,5 @@ impl Strips {
             (base + first).gather(&self.cells),
             (base + end).gather(&self.cells),
         ]
-    }
-}
-
-/// A player, and a run of a block's rows that may be near it.
-pub struct NearPlayer {
-    pub key: TargetKey,
-    pub at: Point,
-    /// Counted from the start of the block.
-    pub indices: Range<usize>,
-}
-
-/// The players, grouped by strip. One who is off the map counts in the nearest strip.
-#[derive(Clone, Debug, Default)]
-pub struct PlayerStrips {
-    starts: Vec<usize>,
-    players: Vec<(TargetKey, Point)>,
-}
-
-impl PlayerStrips {
-    /// A counting sort.
-    pub fn rebuild(&mut self, players: &Players, strips: usize) {
-        let strip_of =
-            |slot| (players.at(slot).y >> STRIP_SHIFT).clamp(0, strips as i32 - 1) as usize;
-        self.starts.clear();
-        self.starts.resize(strips + 2, 0);
-        for slot in players.slots.live_slots() {
-            self.starts[strip_of(slot) + 2] += 1;
-        }
-        for strip in 2..self.starts.len() {
-            self.starts[strip] += self.starts[strip - 1];
-        }
-        self.players
-            .resize(players.slots.len(), (TargetKey(0), Point::default()));
-        for slot in players.slots.live_slots() {
-            let next = &mut self.starts[strip_of(slot) + 1];
-            self.players[*next] = (TargetKey::player(slot), players.at(slot));
-            *next += 1;
-        }
-    }
-
-    /// Lists each player that may be within `reach` of some of a block's rows.
-    pub fn list_near(
-        &self,
-        strips: &Strips,
-        rows: Range<usize>,
-        reach: i32,
-        near: &mut Vec<NearPlayer>,
-    ) {
-        // A range that is rounded to a float may take in a point a unit beyond it.
-        let reach = reach + 2;
-        near.clear();
-        for (strip, part) in strips.parts(rows.clone()) {
-            let top = ((strip as i32) << STRIP_SHIFT) - reach;
-            let bottom = ((strip as i32 + 1) << STRIP_SHIFT) + reach;
-            let around = strips.between(top, bottom);
-            let players = &self.players[self.starts[around.start]..self.starts[around.end]];
-            for &(key, at) in players
-                .iter()
-                .filter(|(_, at)| (top..=bottom).contains(&at.y))
-            {
-                let run = strips.run(strip, at.x - reach, at.x + reach);
-                let (start, end) = (run.start.max(part.start), run.end.min(part.end));
-                if start < end {
-                    near.push(NearPlayer {
-                        key,
-                        at,
-                        indices: start - rows.start..end - rows.start,
-                    });
-                }
-            }
-        }
     }
 }

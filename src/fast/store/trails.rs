@@ -8,11 +8,15 @@ use crate::grid::Point;
 use crate::model::{Crumb, DropSchedule, TrailRule};
 use crate::simd::{MAX_LANES, prefetch_at};
 
+/// The most crumbs that a monster tries at once: a whole trail, unless its life is raised.
+pub const WAVE: usize = 16;
+const _: () = assert!(WAVE.is_multiple_of(MAX_LANES));
+
 /// The `x` of a place in a row where no crumb has fallen: out of range of any map.
 const EMPTY: i32 = -(1 << 30) + 1;
 const BEATS: usize = DropSchedule::INTERVAL as usize;
 /// How many drops ahead a trail is asked for.
-const LEAD: usize = 8;
+const LEAD: usize = 16;
 
 /// The trails of all players, or of all monsters, by slot.
 #[derive(Clone, Debug)]
@@ -20,7 +24,7 @@ pub struct Trails {
     rule: TrailRule,
     /// The length of a row.
     most: usize,
-    /// Each slot's two rows, and a vector of padding.
+    /// Each slot's two rows, and a wave of padding.
     crumbs: Vec<i32>,
     /// `None` for a slot that leaves no trail.
     schedules: Vec<Option<DropSchedule>>,
@@ -31,12 +35,12 @@ pub struct Trails {
     alive: [usize; BEATS],
 }
 
-/// One owner's crumbs, newest first, for a kernel to read. A vector can be loaded from any of them.
-pub struct Trail<'a> {
-    pub x: &'a [i32],
-    pub y: &'a [i32],
-    /// How many may be alive. One that has not fallen yet is out of any range.
-    pub len: usize,
+/// Some of one owner's crumbs, newest first. One that has not fallen yet is out of any range.
+pub struct Wave<'a> {
+    pub x: &'a [i32; WAVE],
+    pub y: &'a [i32; WAVE],
+    /// How many crumbs from the first of these on may be alive. Past those, these hold anything.
+    pub left: usize,
 }
 
 impl Trails {
@@ -61,7 +65,7 @@ impl Trails {
     pub fn open(&mut self, slot: usize, schedule: DropSchedule, crumbs: &[Crumb]) {
         if slot >= self.schedules.len() {
             self.schedules.resize(slot + 1, None);
-            self.crumbs.resize(self.start(slot + 1) + MAX_LANES, EMPTY);
+            self.crumbs.resize(self.start(slot + 1) + WAVE, EMPTY);
         }
         self.schedules[slot] = Some(schedule);
         for (index, crumb) in (self.start(slot)..).zip(crumbs) {
@@ -121,27 +125,21 @@ impl Trails {
 
     #[inline(always)]
     fn prefetch_rows(&self, slot: usize) {
-        for offset in [0, self.most, self.most + MAX_LANES - 1] {
+        for offset in [0, self.most, self.most + WAVE - 1] {
             prefetch_at(&self.crumbs, self.start(slot) + offset);
         }
     }
 
-    /// A slot's trail in this tick.
+    /// A slot's crumbs in this tick, after skipping some. `None` if it leaves no trail.
     #[inline(always)]
-    pub fn trail(&self, slot: usize) -> Trail<'_> {
-        let Some(&Some(schedule)) = self.schedules.get(slot) else {
-            return Trail {
-                x: &[],
-                y: &[],
-                len: 0,
-            };
-        };
-        let x = &self.crumbs[self.start(slot)..];
-        Trail {
-            x,
-            y: &x[self.most..],
-            len: self.alive[schedule.beat()],
-        }
+    pub fn wave(&self, slot: usize, skip: usize) -> Option<Wave<'_>> {
+        let schedule = (*self.schedules.get(slot)?)?;
+        let rows = self.crumbs.get(self.start(slot) + skip..)?;
+        Some(Wave {
+            x: rows.first_chunk()?,
+            y: rows.get(self.most..)?.first_chunk()?,
+            left: self.alive[schedule.beat()] - skip,
+        })
     }
 
     /// A slot's live crumbs, newest first.

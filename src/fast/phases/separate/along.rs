@@ -6,7 +6,7 @@
 
 use super::{Contact, Crowd, Pushes, opposite_sums, sums};
 use crate::fast::phases::index::GRAIN_SHIFT;
-use crate::fast::store::{BLOCK, Column, STRIP_SHIFT, VectorColumn};
+use crate::fast::store::{BLOCK, Column, STRIP_SHIFT};
 use crate::simd::{Simd, dispatch, work_list};
 
 /// Shifts in one round.
@@ -31,8 +31,6 @@ pub struct Scratch {
     /// The pushes from earlier rows. In the same columns as those from later rows, a load would
     /// have to wait for the store that it half overlaps.
     from_earlier: Pushes,
-    /// The push between the rows of each listed vector and their partners, a vector each.
-    contacts: VectorColumn,
 }
 
 /// Rows whose keys differ by this much cannot touch.
@@ -57,13 +55,28 @@ fn push_in_lanes<S: Simd>(
     // A copy, which stays in registers.
     let crowd = &{ *crowd };
     scratch.begin(simd, crowd, pushes);
-    let (mut first_shift, mut any_stacked) = (1, false);
+    let (reach, mut first_shift, mut any_stacked) = (key_reach(crowd), 1, false);
     while scratch.open.len() > 0 {
         scratch.list_touching(simd, crowd, first_shift);
-        for round in 0..SHIFTS {
-            any_stacked |=
-                scratch.find_contacts(simd, crowd, round, first_shift + round, is_stacked);
-            scratch.add_contacts(simd, crowd, round, first_shift + round, pushes);
+        for (touching, shift) in scratch.touching.iter().zip(first_shift..) {
+            for Start { index } in touching.iter() {
+                let (own, others) = (index as usize % BLOCK, (index as usize + shift).min(BLOCK));
+                let contact = contact(simd, crowd, &scratch.key, reach, own, others);
+                pushes.add(own, sums(contact.push, crowd.back.load(simd, own)));
+                scratch.from_earlier.add(
+                    others,
+                    opposite_sums(contact.push, crowd.back.load(simd, others)),
+                );
+                if contact.stacked.any() {
+                    any_stacked = true;
+                    for index in [own, others] {
+                        is_stacked.store(
+                            index,
+                            contact.stacked.select_ints(1, is_stacked.load(simd, index)),
+                        );
+                    }
+                }
+            }
         }
         first_shift += SHIFTS;
     }
@@ -135,74 +148,25 @@ impl Scratch {
         drop(still_open);
         std::mem::swap(&mut self.open, &mut self.still_open);
     }
-
-    /// Works out the pushes of one list, and says whether it marked any row as stacked.
-    #[inline(always)]
-    fn find_contacts<S: Simd>(
-        &mut self,
-        simd: S,
-        crowd: &Crowd,
-        list: usize,
-        shift: usize,
-        is_stacked: &mut Column,
-    ) -> bool {
-        let (reach, mut any_stacked) = (key_reach(crowd), false);
-        for (number, start) in self.touching[list].iter().enumerate() {
-            let (own, others) = start.with_partners(shift);
-            let in_reach = self
-                .key
-                .load(simd, others)
-                .lt(self.key.load(simd, own) + reach);
-            let away = crowd
-                .bodies
-                .places(simd, others)
-                .offset_to(crowd.bodies.places(simd, own));
-            let contact = Contact::new(
-                away,
-                crowd.radius.floats(simd, own) + crowd.radius.floats(simd, others),
-                in_reach,
-            );
-            self.contacts.store(number * S::LANES % BLOCK, contact.push);
-            if contact.stacked.any() {
-                any_stacked = true;
-                for index in [own, others] {
-                    is_stacked.store(
-                        index,
-                        contact.stacked.select_ints(1, is_stacked.load(simd, index)),
-                    );
-                }
-            }
-        }
-        any_stacked
-    }
-
-    /// A loop of its own, so that the roots and divisions of many vectors overlap in the other.
-    #[inline(always)]
-    fn add_contacts<S: Simd>(
-        &mut self,
-        simd: S,
-        crowd: &Crowd,
-        list: usize,
-        shift: usize,
-        pushes: &mut Pushes,
-    ) {
-        for (number, start) in self.touching[list].iter().enumerate() {
-            let ((own, others), push) = (
-                start.with_partners(shift),
-                self.contacts.load(simd, number * S::LANES % BLOCK),
-            );
-            pushes.add(own, sums(push, crowd.back.load(simd, own)));
-            self.from_earlier
-                .add(others, opposite_sums(push, crowd.back.load(simd, others)));
-        }
-    }
 }
 
-impl Start {
-    /// Its first row, and that of the vector so many rows later.
-    #[inline(always)]
-    fn with_partners(self, shift: usize) -> (usize, usize) {
-        let own = self.index as usize % BLOCK;
-        (own, (own + shift).min(BLOCK))
-    }
+#[inline(always)]
+fn contact<S: Simd>(
+    simd: S,
+    crowd: &Crowd,
+    keys: &Column,
+    reach: i32,
+    own: usize,
+    others: usize,
+) -> Contact<S> {
+    let in_reach = keys.load(simd, others).lt(keys.load(simd, own) + reach);
+    let away = crowd
+        .bodies
+        .places(simd, others)
+        .offset_to(crowd.bodies.places(simd, own));
+    Contact::new(
+        away,
+        crowd.radius.floats(simd, own) + crowd.radius.floats(simd, others),
+        in_reach,
+    )
 }

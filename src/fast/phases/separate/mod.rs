@@ -6,7 +6,7 @@
 mod across;
 mod along;
 
-use crate::fast::store::{Bodies, Column, Intents, NearPlayer, VectorColumn};
+use crate::fast::store::{Bodies, Column, Intents, NearPlayer, NearPlayers, VectorColumn};
 use crate::fast::view::TickView;
 use crate::grid::Points;
 use crate::model::motion::unstacking_push;
@@ -40,7 +40,7 @@ pub struct Scratch {
     is_stacked: Column,
     along: along::Scratch,
     across: across::Scratch,
-    near_players: Vec<NearPlayer>,
+    near_players: NearPlayers,
 }
 
 /// One block's bodies, as they are pushed.
@@ -86,8 +86,8 @@ pub fn run(
     }
     let reach = Players::RADIUS as i32 + view.tables.longest_touch / 2;
     view.players
-        .list_near(view.strips, bodies.rows(), reach, near_players);
-    push_from_players(view.isa, &crowd, near_players, pushes);
+        .list_near(view.isa, view.strips, bodies.rows(), reach, near_players);
+    push_from_players(view.isa, &crowd, &near_players.found, pushes);
 }
 
 dispatch! {

@@ -10,7 +10,7 @@ mod scan;
 
 use super::Percepts;
 use crate::base::Tally;
-use crate::fast::store::{Bodies, Column, Intents, NearPlayer, VectorColumn};
+use crate::fast::store::{Bodies, Column, Intents, NearPlayers, VectorColumn};
 use crate::fast::view::TickView;
 use crate::grid::angle;
 use crate::simd::{Floats, Mask, Simd, Vectors, dispatch};
@@ -19,7 +19,7 @@ use nearest::{Candidates, Nearest};
 #[derive(Default)]
 pub struct Scratch {
     gazes: VectorColumn,
-    near_players: Vec<NearPlayer>,
+    near_players: NearPlayers,
     monsters: monsters::Scratch,
     nearest: Nearest,
 }

@@ -2,16 +2,21 @@
 
 use super::nearest::Candidates;
 use super::{Observers, in_view};
-use crate::fast::store::NearPlayer;
+use crate::fast::store::{NearPlayer, NearPlayers};
 use crate::grid::{Points, Ray};
 use crate::model::Sense;
 use crate::simd::{Simd, dispatch};
 
-pub fn look_for(observers: &Observers, near: &mut Vec<NearPlayer>, candidates: &mut Candidates) {
+pub fn look_for(observers: &Observers, near: &mut NearPlayers, candidates: &mut Candidates) {
     let (view, rows) = (observers.view, observers.bodies.rows());
-    view.players
-        .list_near(view.strips, rows, view.tables.longest_player_sight, near);
-    list_rays(view.isa, observers, near, candidates);
+    view.players.list_near(
+        view.isa,
+        view.strips,
+        rows,
+        view.tables.longest_player_sight,
+        near,
+    );
+    list_rays(view.isa, observers, &near.found, candidates);
     candidates.cast(Sense::Sight);
 }
 

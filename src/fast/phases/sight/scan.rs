@@ -7,7 +7,7 @@
 use super::monsters::{Seeker, Seekers};
 use super::nearest::Candidates;
 use super::{Observers, in_view};
-use crate::fast::store::{BLOCK, Column, STRIP_SHIFT};
+use crate::fast::store::{BLOCK, Column, PlacesView, STRIP_SHIFT};
 use crate::fast::tables::{Interests, Tables};
 use crate::fast::view::TickView;
 use crate::grid::{Point, Points, Ray, RayBatch, TILE};
@@ -37,8 +37,6 @@ pub struct Scan {
     kinds: Column,
     runs: Runs,
     rest: Runs,
-    /// For each run of a group, a bit for each lane that has passed.
-    passed: Column,
     hits: Hits,
 }
 
@@ -85,7 +83,12 @@ fn scan_in_lanes<S: Simd>(
                     true => scan.list_hits::<S, true>(simd, view, seekers, first),
                     false => scan.list_hits::<S, false>(simd, view, seekers, first),
                 }
-                scan.list_rays::<S>(observers, looks, seekers, &mut candidates.nearest.rays);
+                scan.turn_hits_into_rays::<S>(
+                    observers,
+                    looks,
+                    seekers,
+                    &mut candidates.nearest.rays,
+                );
                 candidates.cast_if_full(sense);
             }
             scan.advance_runs(simd);
@@ -153,8 +156,7 @@ impl Scan {
         first: usize,
     ) {
         let (others, seekers, mut hits) = (view.places.view(), seekers.items(), self.hits.refill());
-        let end = self.runs.len().min(first + BLOCK / S::LANES);
-        for (run, number) in self.runs.part(first, end - first).zip(0..) {
+        for (run, number) in self.runs.part(first, BLOCK / S::LANES).zip(first..) {
             let (seeker, start) = (
                 seekers.get(run.seeker as usize % BLOCK),
                 run.start as u32 as usize,
@@ -175,17 +177,43 @@ impl Scan {
                     & other.sees()
             };
             let is_wanted = other.kind_is_in(simd.ints(self.kinds[run.seeker]));
-            self.passed[number] = (is_wanted & is_noticed).bits() as i32;
-        }
-        // In the loop above, this would lengthen a chain that already keeps the CPU waiting.
-        for (&lanes, number) in self.passed.iter().zip(first..end) {
-            hits.push_numbers(simd, lanes as u32, number * S::LANES);
+            hits.push_numbers(simd, (is_wanted & is_noticed).bits(), number * S::LANES);
         }
     }
 
     /// A run has about one hit, so it is quicker to look each up than to pack whole vectors.
-    #[inline(always)]
+    /// `subject` names a row for the ray, or refuses it.
+    #[inline(never)]
     fn list_rays<S: Simd>(
+        &self,
+        others: PlacesView,
+        seekers: &Seekers,
+        rays: &mut RayBatch,
+        subject: impl Fn(Seeker, usize) -> Option<usize>,
+    ) {
+        let (runs, seekers, mut rays) = (self.runs.items(), seekers.items(), rays.append());
+        for Hit { number } in self.hits.iter() {
+            let run = runs.get(number as u32 as usize / S::LANES);
+            let (seeker, row) = (
+                seekers.get(run.seeker as usize),
+                run.start as u32 as usize + number as usize % S::LANES,
+            );
+            let ray = Ray::between(Point::new(seeker.x, seeker.y), others.at(row));
+            if let Some(subject) = subject(seeker, row) {
+                rays.push_if(
+                    true,
+                    Ray {
+                        owner: seeker.index,
+                        subject: subject as i32,
+                        ..ray
+                    },
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn turn_hits_into_rays<S: Simd>(
         &self,
         observers: &Observers,
         looks: bool,
@@ -196,35 +224,17 @@ impl Scan {
             observers.view.places.view(),
             interests(observers.view.tables, looks),
         );
-        let (runs, seekers, mut rays) = (self.runs.items(), seekers.items(), rays.append());
-        let (first_row, needs_second_look) =
-            (observers.bodies.first_row, interests.needs_second_look);
-        for Hit { number } in self.hits.iter() {
-            let run = runs.get(number as u32 as usize / S::LANES);
-            let (seeker, row) = (
-                seekers.get(run.seeker as usize),
-                run.start as u32 as usize + number as usize % S::LANES,
-            );
-            let (ray, other) = (
-                Ray::between(Point::new(seeker.x, seeker.y), others.at(row)),
-                others.identity(row),
-            );
-            if needs_second_look
-                && (row == first_row + seeker.index as usize
-                    || interests.kinds[seeker.kind as usize] >> other.kind() & 1 == 0)
-            {
-                continue;
-            }
-            let subject = if looks { other.slot() } else { row } as i32;
-            rays.push_if(
-                true,
-                Ray {
-                    owner: seeker.index,
-                    subject,
-                    ..ray
-                },
-            );
+        if looks && !interests.needs_second_look {
+            return self.list_rays::<S>(others, seekers, rays, move |_, row| {
+                Some(others.identity(row).slot())
+            });
         }
+        self.list_rays::<S>(others, seekers, rays, |seeker, row| {
+            let other = others.identity(row);
+            let is_itself = row == observers.bodies.first_row + seeker.index as usize;
+            let is_wanted = interests.kinds[seeker.kind as usize] >> other.kind() & 1 == 1;
+            (is_wanted && !is_itself).then_some(if looks { other.slot() } else { row })
+        });
     }
 
     /// Takes the first vector off each run, and drops those that had no more.

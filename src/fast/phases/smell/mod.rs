@@ -7,7 +7,7 @@ mod drops;
 
 use super::Percepts;
 use crate::base::{Tally, TargetKey};
-use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, VectorColumn};
+use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, VectorColumn, WAVE};
 use crate::fast::view::TickView;
 use crate::grid::{Expect, Point, Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense, State};
@@ -15,8 +15,6 @@ use crate::rules::{prefers_scent, should_smell};
 use crate::simd::{Simd, dispatch, work_list};
 pub use drops::{Drops, drop_for_monsters, drop_for_players};
 
-/// The most crumbs that a monster tries in one wave: a whole trail, unless its life is raised.
-const WAVE: usize = 16;
 const NOSES_AT_ONCE: usize = BLOCK / WAVE;
 /// The age of the crumb of a monster that has found none.
 const NONE: i32 = i32::MAX;
@@ -34,12 +32,8 @@ work_list! {
 #[derive(Default)]
 pub struct Scratch {
     scents: Scents,
-    /// For each nose of a group: a wave of crumbs, as integers; how many it has yet to try; how
-    /// many it tries now; and a bit for each of those that is in range.
+    /// The crumbs that those name, as integers.
     crumbs: VectorColumn,
-    left: Column,
-    count: Column,
-    tries: Column,
     noses: Noses,
     /// The noses that have older crumbs than this wave's.
     rest: Noses,
@@ -156,72 +150,50 @@ fn list_scents_in_lanes<S: Simd>(
     first: usize,
     scratch: &mut Scratch,
 ) {
-    let noses = || scratch.noses.part(first, NOSES_AT_ONCE).zip(0..);
-    for (Nose { index, tried }, number) in noses() {
-        let (target, tried) = (TargetKey(intents.target[index]), tried as u32 as usize);
-        let trail = view.trails_of(target).trail(target.slot());
-        scratch.left[number] = (trail.len - tried) as i32;
-        for lane in simd.starts(0..WAVE.min(trail.len - tried)) {
-            let kept = number as usize * WAVE + lane;
-            scratch
-                .crumbs
-                .x
-                .store(kept, simd.load(trail.x, tried + lane));
-            scratch
-                .crumbs
-                .y
-                .store(kept, simd.load(trail.y, tried + lane));
+    let (mut scents, mut rest) = (scratch.scents.refill(), scratch.rest.append());
+    for (number, Nose { index, tried }) in scratch.noses.part(first, NOSES_AT_ONCE).enumerate() {
+        let (target, offset) = (
+            TargetKey(intents.target[index]),
+            number % NOSES_AT_ONCE * WAVE,
+        );
+        scratch.age[index] = NONE;
+        let Some(wave) = view
+            .trails_of(target)
+            .wave(target.slot(), tried as u32 as usize)
+        else {
+            continue;
+        };
+        let (from, range) = (
+            Points::splat(simd, bodies.at(index)),
+            view.sim.kinds[bodies.kind(index)].smell_squared,
+        );
+        let (mut in_range, mut followed) = (0, 0);
+        for lane in simd.starts(0..WAVE) {
+            let crumbs = Points::new(simd.load(wave.x, lane), simd.load(wave.y, lane));
+            in_range |= from.offset_to(crumbs).length_squared().le(range).bits() << lane;
+            followed |= (crumbs.x.eq(intents.aim_x[index]) & crumbs.y.eq(intents.aim_y[index]))
+                .bits()
+                << lane;
+            scratch.crumbs.x.store(offset + lane, crumbs.x);
+            scratch.crumbs.y.store(offset + lane, crumbs.y);
         }
-    }
-    for (Nose { index, tried }, number) in noses() {
-        let range = view.sim.kinds[bodies.kind(index)].smell_squared;
-        let from = Points::splat(simd, bodies.at(index));
-        let (in_range, followed) =
-            test_wave(&scratch.crumbs, number, from, range, intents.aim(index));
         // One that has only just lost sight of its target will most likely smell the first crumb
         // in range. Any other will most likely smell the crumb that it is following, or none.
         let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) & (tried == 0);
         let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
-        let count =
-            ((likely | 1 << (WAVE - 1)).trailing_zeros() as i32 + 1).min(scratch.left[number]);
-        (scratch.count[number], scratch.tries[number]) =
-            (count, in_range as i32 & ((1 << count) - 1));
-    }
-    let (mut scents, mut rest) = (scratch.scents.refill(), scratch.rest.append());
-    for (Nose { index, tried }, number) in noses() {
+        let count = ((likely | 1 << (WAVE - 1)).trailing_zeros() as usize + 1).min(wave.left);
+        let tries = in_range & ((1 << count) - 1);
         for lane in simd.starts(0..WAVE) {
-            let bits = scratch.tries[number] as u32 >> lane & ((1 << S::LANES) - 1);
-            scents.push_numbers(simd, bits, number as usize * WAVE + lane);
+            scents.push_numbers(simd, tries >> lane & ((1 << S::LANES) - 1), offset + lane);
         }
-        scratch.age[index] = NONE;
-        let count = scratch.count[number];
         rest.push_if(
-            count < scratch.left[number],
+            count < wave.left,
             Nose {
                 index,
-                tried: tried + count,
+                tried: tried + count as i32,
             },
         );
     }
-}
-
-/// A bit for each crumb of one nose's wave that is in range, and one for each that lies at `aim`.
-#[inline(always)]
-fn test_wave<S: Simd>(
-    waves: &VectorColumn,
-    number: i32,
-    from: Points<S>,
-    range: f32,
-    aim: Point,
-) -> (u32, u32) {
-    let (simd, mut in_range, mut at_aim) = (from.x.1, 0, 0);
-    for lane in simd.starts(0..WAVE) {
-        let kept = number as usize % NOSES_AT_ONCE * WAVE + lane;
-        let crumbs = Points::new(waves.x.load(simd, kept), waves.y.load(simd, kept));
-        in_range |= from.offset_to(crumbs).length_squared().le(range).bits() << lane;
-        at_aim |= (crumbs.x.eq(aim.x) & crumbs.y.eq(aim.y)).bits() << lane;
-    }
-    (in_range, at_aim)
 }
 
 impl Scratch {

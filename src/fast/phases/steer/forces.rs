@@ -66,18 +66,16 @@ pub fn feeler_length<S: Simd>(tables: &Tables, tag: Tag<Ints<S>>) -> Floats<S> {
     )
 }
 
-/// Bends the wish away from walls, gives way to those ahead, and adds the pushes. The course
-/// and the speed are those of the wish.
+/// Bends the wish away from walls, gives way to those ahead, and adds the pushes.
 #[inline(always)]
 pub fn blend<S: Simd>(
     tag: Tag<Ints<S>>,
     wish: Vectors<S>,
-    (course, speed): (Vectors<S>, Floats<S>),
     walls_felt: Vectors<S>,
     push: Vectors<S>,
     press: Floats<S>,
 ) -> Vectors<S> {
-    let walks = tag.has_gait(Gait::Walk);
+    let (walks, (course, speed)) = (tag.has_gait(Gait::Walk), wish.split());
     let one = speed.1.floats(1.0);
     let pressure = (press * (1.0 / FULL_PRESS)).min(1.0);
     // Feelers only ever bend a course, so they cannot trap a monster short of its aim.
@@ -94,8 +92,7 @@ pub fn blend<S: Simd>(
     own + push + course * excess.only(walks)
 }
 
-/// The next velocity, given a wanted one that is no faster than `run`.
 #[inline(always)]
 pub fn accelerate<S: Simd>(velocity: Vectors<S>, wanted: Vectors<S>, run: Floats<S>) -> Vectors<S> {
-    velocity + (wanted - velocity).at_most(run * ACCELERATION)
+    velocity + (wanted.at_most(run) - velocity).at_most(run * ACCELERATION)
 }

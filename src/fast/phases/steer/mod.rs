@@ -39,17 +39,12 @@ pub struct Scratch {
     bearing: Column,
     /// The velocity that each would have with no wall or body near.
     wish: VectorColumn,
-    /// Its direction, and the bits of its length.
-    course: VectorColumn,
-    speed: Column,
     feelers: Feelers,
     caster: FeelerCaster,
     /// The way away from the walls.
     walls_felt: VectorColumn,
     /// The velocity that it wants, all things weighed.
     wanted: VectorColumn,
-    /// The bits of its top speed.
-    run: Column,
     /// The step that it would take if no wall stopped it.
     free_step: VectorColumn,
     sliders: Sliders,
@@ -152,8 +147,8 @@ fn aim_in_lanes<S: Simd>(
         let in_reach =
             (tag.has_gait(Gait::Flee)).select_ints(-1, tables.feeler_reach.tiles(window.offset));
         // Feelers only bend a wish, so a monster that has none has no use for them.
-        let has_no_wish = ((wish.x.as_bits() | wish.y.as_bits()) << 1).eq(0);
-        let feels = (window.tiles & in_reach).gt(0) & !has_no_wish;
+        let has_wish = ((wish.x.as_bits() | wish.y.as_bits()) & i32::MAX).gt(0);
+        let feels = (window.tiles & in_reach).only(has_wish).gt(0);
         let heading = motion.velocities(simd, index) + wish * HEADING_BIAS;
         feelers.push_lanes(
             feels,
@@ -188,60 +183,45 @@ fn weigh_in_lanes<S: Simd>(
     } = *reads;
     for index in bodies.starts(simd) {
         upcoming.fetch(S::LANES / 2);
-        let (course, speed) = scratch.wish.load(simd, index).split();
-        scratch.course.store(index, course);
-        scratch.speed.store(index, speed.as_bits());
-    }
-    for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 2);
         let push = Vectors::from_ints(pushes.x.load(simd, index), pushes.y.load(simd, index));
         let press = pushes.press.load(simd, index).to_floats();
         let (wish, walls_felt) = (
             scratch.wish.load(simd, index),
             scratch.walls_felt.load(simd, index),
         );
-        let course = (
-            scratch.course.load(simd, index),
-            scratch.speed.floats(simd, index),
-        );
         scratch.wanted.store(
             index,
-            blend(
-                intents.tags(simd, index),
-                wish,
-                course,
-                walls_felt,
-                push,
-                press,
-            ),
+            blend(intents.tags(simd, index), wish, walls_felt, push, press),
         );
     }
-    let mut sliders = scratch.sliders.refill();
-    for index in bodies.starts(simd) {
-        let run = tables.run.floats(intents.tags(simd, index).kinds());
-        scratch
-            .wanted
-            .store(index, scratch.wanted.load(simd, index).at_most(run));
-        scratch.run.store(index, run.as_bits());
-        let window = Window::new(
-            motion.wall_window.load(simd, index),
-            bodies.places(simd, index),
-        );
-        let slides = (window.tiles & tables.body_reach.tiles(window.offset)).gt(0);
-        sliders.push_numbers(simd, slides.bits(), index);
-    }
-    sliders.finish_before(bodies.len());
     for index in bodies.starts(simd) {
         upcoming.fetch(S::LANES / 2);
-        let (wanted, run) = (
+        let run = tables.run.floats(intents.tags(simd, index).kinds());
+        let step = accelerate(
+            motion.velocities(simd, index),
             scratch.wanted.load(simd, index),
-            scratch.run.floats(simd, index),
+            run,
         );
-        let step = accelerate(motion.velocities(simd, index), wanted, run);
         scratch.free_step.store(index, step);
         scratch.step.x.store(index, step.x.truncate());
         scratch.step.y.store(index, step.y.truncate());
     }
+    let mut sliders = scratch.sliders.refill();
+    for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 2);
+        let window = Window::new(
+            motion.wall_window.load(simd, index),
+            bodies.places(simd, index),
+        );
+        sliders.push_numbers(
+            simd,
+            (window.tiles & tables.body_reach.tiles(window.offset))
+                .gt(0)
+                .bits(),
+            index,
+        );
+    }
+    sliders.finish_before(bodies.len());
 }
 
 dispatch! {
