@@ -11,6 +11,15 @@ pub struct Avx2(());
 type Int = __m256i;
 type Float = __m256;
 
+impl Avx2 {
+    intrinsics! {
+        // Lane 0 of the first, lane 1 of the second, and so on.
+        diagonal(v: [Int; 8]) -> Int = _mm256_blend_epi32::<0xf0>(
+            _mm256_blend_epi32::<0x0c>(_mm256_blend_epi32::<0x02>(v[0], v[1]), _mm256_blend_epi32::<0x08>(v[2], v[3])),
+            _mm256_blend_epi32::<0xc0>(_mm256_blend_epi32::<0x20>(v[4], v[5]), _mm256_blend_epi32::<0x80>(v[6], v[7])));
+    }
+}
+
 impl Simd for Avx2 {
     const LANES: usize = 8;
     type Int = Int;
@@ -37,15 +46,27 @@ impl Simd for Avx2 {
         unsafe { _mm256_storeu_si256(values[..8].as_mut_ptr().cast(), a) }
     }
 
+    /// Eight loads, whose cache misses overlap with other work as those of the gather instruction do not.
     #[inline(always)]
     fn read_at(self, bytes: &[u8], offsets: Int) -> Int {
         let last = bytes.len().wrapping_sub(4);
         assert!(last <= i32::MAX as usize);
-        // SAFETY: `self` proves AVX2, and the unsigned minimum keeps every offset in `0..=last`.
-        unsafe {
-            let offsets = _mm256_min_epu32(offsets, self.splat(last as i32));
-            _mm256_i32gather_epi32::<1>(bytes.as_ptr().cast(), offsets)
+        // SAFETY: `self` proves AVX2.
+        let offsets: [u32; 8] =
+            bytemuck::cast(unsafe { _mm256_min_epu32(offsets, self.splat(last as i32)) });
+        // Through memory, the offsets take one instruction each to read.
+        let mut lanes = [self.splat(0); 8];
+        for (lane, &offset) in lanes.iter_mut().zip(std::hint::black_box(&offsets)) {
+            // SAFETY: the unsigned minimum has kept every offset in `0..=last`.
+            *lane = self.splat(unsafe {
+                bytes
+                    .as_ptr()
+                    .add(offset as usize)
+                    .cast::<i32>()
+                    .read_unaligned()
+            });
         }
+        self.diagonal(lanes)
     }
 
     intrinsics! {
