@@ -73,17 +73,14 @@ pub fn tasks<'a>(
 }
 
 impl Task<'_> {
-    /// Lists what the task's next block will read and write, for `steer` to fetch as it computes.
+    /// Lists what the task's next block will read, for `steer` to fetch as it computes. Fetching what
+    /// it will only write takes longer than it saves.
     fn list_next_block(&self, view: &TickView, upcoming: &mut Prefetcher) {
         upcoming.clear();
         if self.blocks.is_empty() {
             return;
         }
         let (places, len) = (view.places, self.places.x.len().min(BLOCK));
-        for column in [&self.places.x, &self.places.y, &self.places.identity] {
-            upcoming.add(&column[..len]);
-        }
-        upcoming.add(&self.blocks[..1]);
         upcoming.add(&view.old_rows[self.first_row..][..len]);
         upcoming.add(std::slice::from_ref(
             view.last_tick(self.first_row + len / 2).0,

@@ -19,7 +19,6 @@ work_list! {
 pub struct Drops {
     of_block: BlockDrops,
     all: Vec<(usize, Point)>,
-    sorted: Vec<(usize, Point)>,
 }
 
 #[inline(never)]
@@ -44,24 +43,6 @@ pub fn drop_for_players(
 }
 
 impl Drops {
-    /// One round of a radix sort by slot. Trails lie in that order, and visiting them in the order
-    /// of the rows would miss the TLB every time.
-    fn sort_roughly(&mut self, slots: usize) {
-        const BUCKETS: usize = 256;
-        let shift = (slots / BUCKETS + 1).next_power_of_two().ilog2();
-        let mut next = [0; BUCKETS + 1];
-        self.all
-            .iter()
-            .for_each(|(slot, _)| next[(slot >> shift) + 1] += 1);
-        (1..BUCKETS).for_each(|bucket| next[bucket] += next[bucket - 1]);
-        self.sorted.resize(self.all.len(), Default::default());
-        for &(slot, at) in &self.all {
-            self.sorted[next[slot >> shift]] = (slot, at);
-            next[slot >> shift] += 1;
-        }
-        std::mem::swap(&mut self.all, &mut self.sorted);
-    }
-
     fn deliver(&mut self, tick: u32, trails: &mut Trails) {
         trails.drop_crumbs(tick, &self.all);
         self.all.clear();
@@ -80,7 +61,7 @@ pub fn drop_for_monsters(
     tally: &mut Tally,
 ) {
     workers.for_each_task(0..rows.blocks.len(), |worker, block| {
-        let Drops { of_block, all, .. } = &mut worker.drops;
+        let Drops { of_block, all } = &mut worker.drops;
         list_drops(isa, sim, tables, rows, block, of_block);
         all.extend(
             of_block
@@ -90,7 +71,6 @@ pub fn drop_for_monsters(
     });
     trails.advance(sim.tick);
     for Worker { drops, .. } in workers.iter_mut() {
-        drops.sort_roughly(sim.monsters.capacity());
         drops.deliver(sim.tick, trails);
     }
     tally.total.crumbs += trails.live();

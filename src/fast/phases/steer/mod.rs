@@ -112,7 +112,7 @@ fn aim_in_lanes<S: Simd>(
         intents, to_aims, ..
     } = *reads;
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 2);
+        upcoming.fetch(S::LANES / 4);
         let offset = bodies
             .places(simd, index)
             .offset_to(intents.aims(simd, index));
@@ -120,6 +120,7 @@ fn aim_in_lanes<S: Simd>(
     }
     let mut feelers = scratch.feelers.refill();
     for index in bodies.starts(simd) {
+        upcoming.fetch(S::LANES / 4);
         let (toward, distance) = (
             to_aims.direction.load(simd, index),
             to_aims.distance.floats(simd, index),
@@ -182,7 +183,7 @@ fn weigh_in_lanes<S: Simd>(
         intents, pushes, ..
     } = *reads;
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 2);
+        upcoming.fetch(S::LANES / 4);
         let push = Vectors::from_ints(pushes.x.load(simd, index), pushes.y.load(simd, index));
         let press = pushes.press.load(simd, index).to_floats();
         let (wish, walls_felt) = (
@@ -195,7 +196,7 @@ fn weigh_in_lanes<S: Simd>(
         );
     }
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 2);
+        upcoming.fetch(S::LANES / 4);
         let run = tables.run.floats(intents.tags(simd, index).kinds());
         let step = accelerate(
             motion.velocities(simd, index),
@@ -208,7 +209,7 @@ fn weigh_in_lanes<S: Simd>(
     }
     let mut sliders = scratch.sliders.refill();
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 2);
+        upcoming.fetch(S::LANES / 4);
         let window = Window::new(
             motion.wall_window.load(simd, index),
             bodies.places(simd, index),
