@@ -23,7 +23,7 @@ mod tests;
 mod visits;
 
 pub use graph::Graph;
-pub use planner::{Batch, Job, Planner, Route, RouteCommand, RouteRequest, Solutions};
+pub use planner::{Batch, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions};
 pub use search::Search;
 pub use straighten::straighten;
 

@@ -17,6 +17,7 @@ use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
 use crate::grid::{Point, Tile};
 use crate::model::motion::FEELERS;
 use crate::model::{Crumb, DropSchedule, Monster, Percept};
+use crate::nav::Meter;
 use crate::rules::Agent;
 use crate::sim::{Backend, ExecContext, MonsterSummary, Outbox, SimState, is_within};
 use buckets::Buckets;
@@ -160,10 +161,17 @@ impl ReferenceBackend {
         let mut jobs = Vec::new();
         sim.collect([&mut *outbox].into_iter());
         sim.admit_jobs(&mut outbox.search, &mut jobs);
-        for job in &jobs {
-            let legs = astar::route(sim, job.from, job.goal.tile());
-            sim.planner.deliver(job, &legs);
+        let mut meter = Meter::default();
+        meter.start(jobs.iter().map(|job| job.budget_left));
+        for (index, job) in jobs.iter().enumerate() {
+            if index < meter.served() {
+                let legs = astar::route(sim, job.from, job.goal.tile());
+                meter.charge(index, job.from, &legs);
+                sim.planner.deliver(job, &legs);
+            }
         }
+        sim.planner
+            .put_back(sim.tick, &jobs.split_off(meter.served()));
         let kinds = jobs.iter().map(|job| sim.kind_by_slot[job.slot as usize]);
         tally.count(kinds, |work, searches| work.path_searches += searches);
     }

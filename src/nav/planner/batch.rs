@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::base::Workers;
 use crate::grid::{Tile, Walls};
-use crate::nav::{Graph, Search};
+use crate::nav::{Graph, Meter, Search};
 
 /// Searches that a worker takes at a time.
 const SEARCHES_PER_TASK: usize = 4;
@@ -31,8 +31,20 @@ impl Batch {
     /// Calls `deliver` with the index of each query that has a route, and the end of each leg.
     pub fn solve<W: AsMut<Solutions> + Send>(
         &mut self,
-        (walls, graph): (&Walls, &Graph),
+        terrain: (&Walls, &Graph),
         ends: impl Iterator<Item = (Tile, Tile)>,
+        workers: &mut Workers<W>,
+        deliver: impl FnMut(usize, &[Tile]),
+    ) {
+        self.solve_metered(terrain, ends, &Meter::default(), workers, deliver);
+    }
+
+    /// As [`Self::solve`], but only for the queries that `meter` leaves served.
+    pub fn solve_metered<W: AsMut<Solutions> + Send>(
+        &mut self,
+        terrain: (&Walls, &Graph),
+        ends: impl Iterator<Item = (Tile, Tile)>,
+        meter: &Meter,
         workers: &mut Workers<W>,
         mut deliver: impl FnMut(usize, &[Tile]),
     ) {
@@ -40,16 +52,21 @@ impl Batch {
         let tasks = (0..self.searches.len()).step_by(SEARCHES_PER_TASK);
         workers.for_each_task(tasks, |worker, first| {
             let last = (first + SEARCHES_PER_TASK).min(self.searches.len());
-            self.search(walls, graph, first..last, worker.as_mut());
+            self.search(terrain, first..last, meter, worker.as_mut());
         });
+        let served = meter.served();
         for Solutions { tiles, found, .. } in workers.iter_mut().map(AsMut::as_mut) {
             for (search, legs) in found.drain(..) {
                 for (_, index) in &self.queries[self.searches[search].clone()] {
-                    deliver(*index, &tiles[legs.clone()]);
+                    if *index < served {
+                        deliver(*index, &tiles[legs.clone()]);
+                    }
                 }
             }
             tiles.clear();
         }
+        self.searches
+            .retain(|equal| self.queries[equal.start].1 < served);
     }
 
     /// The index of the first query of each search of the last batch.
@@ -69,12 +86,25 @@ impl Batch {
             let start = self.searches.last().map_or(0, |search| search.end);
             self.searches.push(start..start + equal.len());
         }
+        // In the queue's order, the meter runs out before a search that it will not cover starts.
+        self.searches
+            .sort_unstable_by_key(|equal| self.queries[equal.start].1);
     }
 
     #[inline(never)]
-    fn search(&self, walls: &Walls, graph: &Graph, searches: Range<usize>, out: &mut Solutions) {
+    fn search(
+        &self,
+        (walls, graph): (&Walls, &Graph),
+        searches: Range<usize>,
+        meter: &Meter,
+        out: &mut Solutions,
+    ) {
         for search in searches {
-            let [from_y, from_x, to_y, to_x] = self.queries[self.searches[search].start].0;
+            let equal = &self.queries[self.searches[search].clone()];
+            let ([from_y, from_x, to_y, to_x], first) = equal[0];
+            if first >= meter.served() {
+                return;
+            }
             let (from, to, start) = (
                 Tile::new(from_x, from_y),
                 Tile::new(to_x, to_y),
@@ -82,6 +112,9 @@ impl Batch {
             );
             if graph.route(walls, from, to, &mut out.search, &mut out.tiles) {
                 out.found.push((search, start..out.tiles.len()));
+                for &(_, index) in equal {
+                    meter.charge(index, from, &out.tiles[start..]);
+                }
             }
         }
     }

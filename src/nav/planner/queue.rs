@@ -1,7 +1,4 @@
 //! Who is served when. The longest waiter goes first, under a budget for each tick.
-//!
-//! The budget is never time, nor nodes expanded: a request's price depends on the request alone,
-//! and is charged before equal ones are merged. So no heuristic or thread count shows in a result.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -9,21 +6,12 @@ use std::collections::BinaryHeap;
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
+use super::budget::{self, MONSTERS_PER_UNIT};
 use super::routes::{Route, Routes};
 use crate::base::Handle;
 use crate::grid::{Point, Tile};
 use crate::simd::{Ints, Mask, Simd};
 
-/// Each tick brings one unit of budget for this many monsters that do not ask in it.
-const MONSTERS_PER_UNIT: usize = 20;
-/// The budget of the smallest world.
-const LEAST_BUDGET: usize = 128;
-/// A search costs about the square of its distance, and so does a request, within these bounds.
-/// The budget then serves a hundredth of the monsters a tick with routes of up to 64 tiles, and
-/// all of them within ten seconds with routes of any length.
-const LOWEST_PRICE: u32 = 4;
-const HIGHEST_PRICE: u32 = 29;
-const SQUARE_TILES_PER_UNIT: u32 = 2_048;
 /// A queue with less room than this keeps it after a storm.
 const SMALL_QUEUE: usize = 4_096;
 /// Waits of this many ticks or more are counted together.
@@ -82,12 +70,15 @@ impl PartialEq for Queued {
 
 impl Eq for Queued {}
 
-/// A request that has been paid for, and is to be solved in this tick.
+/// An admitted request. It is solved in this tick, unless earlier ones' detours spend the budget.
 #[derive(Clone, Copy, Debug)]
 pub struct Job {
     pub slot: u32,
     pub from: Tile,
     pub goal: Point,
+    /// What the tick had left to spend before this job.
+    pub budget_left: u32,
+    queued: Queued,
 }
 
 /// The queue of requests, and the routes that answer them.
@@ -162,26 +153,35 @@ impl Planner {
         if self.queue.is_empty() && self.queue.capacity() >= monsters.max(SMALL_QUEUE) {
             self.queue.shrink_to(monsters / MONSTERS_PER_UNIT);
         }
-        // Taking a request in is work too, so a tick in which all ask serves few.
-        let quiet = monsters.saturating_sub(self.asked_in_round);
-        let mut budget = (quiet / MONSTERS_PER_UNIT).max(LEAST_BUDGET);
-        while budget > 0
-            && let Some(request) = self.pop_oldest()
+        let mut budget_left = budget::for_tick(monsters, self.asked_in_round);
+        while budget_left > 0
+            && let Some(queued @ Queued { request, .. }) = self.pop_oldest()
         {
             let (slot, from) = (request.monster.slot(), request.from.tile());
             self.count_wait(now - request.asked);
             let goal = choose(&request);
-            let squared = goal.map_or(0, |goal| from.distance_squared(goal.tile()) as u32);
-            let price = (LOWEST_PRICE + squared / SQUARE_TILES_PER_UNIT).min(HIGHEST_PRICE);
-            budget = budget.saturating_sub(price as usize);
             match goal {
                 Some(goal) => jobs.push(Job {
                     slot: slot as u32,
                     from,
                     goal,
+                    budget_left,
+                    queued,
                 }),
                 None => self.store(slot, request.from, &[]),
             }
+            let price = budget::distance_price(from, goal.map_or(from, Point::tile));
+            budget_left = budget_left.saturating_sub(price);
+        }
+    }
+
+    /// Returns jobs that the budget did not cover after all to their places in the queue.
+    pub fn put_back(&mut self, now: u32, jobs: &[Job]) {
+        for job in jobs {
+            self.waits[((now - job.queued.request.asked) as usize).min(LONGEST_COUNTED_WAIT)] -= 1;
+            self.open.insert(job.slot as usize);
+            self.waiting += 1;
+            self.queue.push(job.queued);
         }
     }
 
@@ -235,12 +235,12 @@ impl Planner {
         &self.waits
     }
 
-    fn pop_oldest(&mut self) -> Option<RouteRequest> {
+    fn pop_oldest(&mut self) -> Option<Queued> {
         loop {
             let queued = self.queue.pop()?;
             if self.is_open(&queued) {
                 self.close(queued.request.monster.slot());
-                return Some(queued.request);
+                return Some(queued);
             }
         }
     }

@@ -1,0 +1,113 @@
+//! What a tick may spend on routes, and what each one costs.
+//!
+//! A price is never time, nor nodes expanded: it depends on the request and on its route alone,
+//! and is charged before equal requests are merged. So no heuristic or thread count shows in a
+//! result. It has two parts. The distance is paid for when a request is admitted. A detour shows
+//! only once the route is found, and its price comes out of what the later requests had to spend.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::grid::Tile;
+
+/// Each tick brings one unit of budget for this many monsters that do not ask in it.
+pub const MONSTERS_PER_UNIT: usize = 20;
+/// The budget of the smallest world.
+const LEAST_BUDGET: usize = 128;
+/// A search costs about the square of its distance, and so does a request, within these bounds.
+/// With no detours, the budget then serves a hundredth of the monsters a tick with routes of up to
+/// 64 tiles, and all of them within ten seconds with routes of any length.
+const LOWEST_PRICE: u32 = 4;
+const HIGHEST_PRICE: u32 = 29;
+const SQUARE_TILES_PER_UNIT: u32 = 2_048;
+/// A route is a detour if it has more legs than this, plus one for every two tiles between its ends.
+const FREE_LEGS: u32 = 64;
+const LEGS_PER_UNIT: u32 = 4;
+
+/// The budget of a tick in which `asking` of the monsters ask for a route. Taking a request in is
+/// work too, so a tick in which all ask serves few.
+pub fn for_tick(monsters: usize, asking: usize) -> u32 {
+    (monsters.saturating_sub(asking) / MONSTERS_PER_UNIT).max(LEAST_BUDGET) as u32
+}
+
+/// What a request pays to be admitted.
+pub fn distance_price(from: Tile, to: Tile) -> u32 {
+    (LOWEST_PRICE + from.distance_squared(to) as u32 / SQUARE_TILES_PER_UNIT).min(HIGHEST_PRICE)
+}
+
+/// What it pays once its route is known, which is nothing unless that winds as in a maze.
+fn detour_price(from: Tile, legs: &[Tile]) -> u32 {
+    let distance = legs.last().map_or(0, |to| to.manhattan_distance(from));
+    let is_detour = legs.len() as u32 > FREE_LEGS + distance / 2;
+    u32::from(is_detour) * (legs.len() as u32 / LEGS_PER_UNIT)
+}
+
+/// Finds how many of a tick's jobs are served: those that have some budget left after the detours
+/// of the jobs before them. Threads may search and charge in any order, and the count ends the same.
+///
+/// The default has no jobs, and affords every search.
+#[derive(Debug)]
+pub struct Meter {
+    /// The jobs that the charges so far leave served. It only falls.
+    served: AtomicUsize,
+    ledger: Mutex<Ledger>,
+}
+
+#[derive(Debug, Default)]
+struct Ledger {
+    /// For each job that is still served: the budget left on its admission, and its detour's price.
+    jobs: Vec<(u32, u32)>,
+    /// The sum of those prices.
+    detours: u64,
+}
+
+impl Meter {
+    /// Starts a tick, given the budget that was left as each of its jobs was admitted.
+    pub fn start(&mut self, budgets_left: impl Iterator<Item = u32>) {
+        let ledger = self.ledger.get_mut().expect("no search panicked");
+        ledger.jobs.clear();
+        ledger.jobs.extend(budgets_left.map(|left| (left, 0)));
+        (ledger.detours, *self.served.get_mut()) = (0, ledger.jobs.len());
+    }
+
+    /// How many jobs may still be served. It is final once each of those has been charged.
+    #[inline]
+    pub fn served(&self) -> usize {
+        self.served.load(Relaxed)
+    }
+
+    /// Charges a job for its route.
+    pub fn charge(&self, job: usize, from: Tile, legs: &[Tile]) {
+        let price = detour_price(from, legs);
+        if price == 0 {
+            return;
+        }
+        let Ledger { jobs, detours } = &mut *self.ledger.lock().expect("no search panicked");
+        let Some((_, charged)) = jobs.get_mut(job) else {
+            return;
+        };
+        (*charged, *detours) = (price, *detours + u64::from(price));
+        while let Some((_, own)) =
+            jobs.pop_if(|&mut (left, own)| *detours - u64::from(own) >= left.into())
+        {
+            *detours -= u64::from(own);
+        }
+        self.served.store(jobs.len(), Relaxed);
+    }
+}
+
+impl Default for Meter {
+    fn default() -> Self {
+        Self {
+            served: usize::MAX.into(),
+            ledger: Mutex::default(),
+        }
+    }
+}
+
+/// A meter holds nothing from one tick to the next.
+impl Clone for Meter {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
