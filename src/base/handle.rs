@@ -19,7 +19,7 @@ impl Handle {
     /// How many slots there are.
     pub const SLOTS: usize = 1 << SLOT_BITS;
 
-    pub fn new(number: u64, slot: usize) -> Self {
+    pub const fn new(number: u64, slot: usize) -> Self {
         Self(number << SLOT_BITS | slot as u64)
     }
 

@@ -173,7 +173,13 @@ impl Backend for FastBackend {
             self.workers.iter_mut().map(|worker| &mut worker.watch),
         );
 
-        plan::run(sim, &mut self.plan, &mut self.workers, watch.tally());
+        plan::run(
+            exec.isa,
+            sim,
+            &mut self.plan,
+            &mut self.workers,
+            watch.tally(),
+        );
         self.workers.lap(watch, Phase::Plan);
     }
 

@@ -121,6 +121,12 @@ impl Walls {
         bits_from(self.bytes(), self.bit(start))
     }
 
+    /// Asks for a tile's bit ahead of its use. The tile may lie in the border.
+    #[inline]
+    pub(crate) fn prefetch(&self, tile: Tile) {
+        crate::simd::prefetch_at(self.bytes(), self.bit(tile) / 8);
+    }
+
     /// Whether every tile is floor in the box that has these two tiles at opposite corners.
     pub fn box_is_floor(&self, a: Tile, b: Tile) -> bool {
         let (min, max) = (a.min(b), a.max(b));

@@ -113,8 +113,13 @@ impl Routes {
         deliver: impl FnMut(usize, &[Tile]),
     ) {
         self.workers.resize(1, false);
-        self.batch
-            .solve(terrain, ends.iter().copied(), &mut self.workers, deliver);
+        self.batch.solve(
+            Isa::best(),
+            terrain,
+            ends.iter().copied(),
+            &mut self.workers,
+            deliver,
+        );
     }
 }
 

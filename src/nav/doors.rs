@@ -3,6 +3,7 @@
 use super::nodes::{Edge, NONE, Slot};
 use super::placement::{CellTiles, cell_counts};
 use super::scan::scan_all;
+use super::turns::Pruner;
 use super::{CELL, Graph};
 use crate::grid::{Tile, Walls};
 
@@ -16,6 +17,7 @@ pub struct Repair {
     /// The new nodes that have no distances to the landmarks yet.
     unmeasured: Vec<Slot>,
     edges: Vec<Edge>,
+    turns: Pruner,
 }
 
 impl Graph {
@@ -38,6 +40,7 @@ impl Graph {
         self.change_nodes(walls, &mut repair);
         self.touch_neighbours(walls, tile, &mut repair);
         self.relink(walls, &mut repair);
+        repair.turns.prune_around(&mut self.nodes, &repair.touched);
         // With the door open, all the touched nodes are in one area.
         self.areas.join(&mut self.nodes, &repair.touched);
         if wall {

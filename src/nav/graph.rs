@@ -11,7 +11,7 @@ use super::landmarks::Landmarks;
 use super::nodes::{Edge, Nodes, Slot};
 use super::placement::{CellTiles, cell_counts};
 use super::scan::{scan, scan_all};
-use super::{cost, key};
+use super::{cost, key, turns};
 use crate::grid::{Point, Tile, Walls};
 
 /// Keeps the landmarks within 256 MB. The largest dungeon has fewer nodes; a map of noise may not.
@@ -47,6 +47,7 @@ impl Graph {
         for slot in 0..nodes.slot_count() as Slot {
             nodes[slot].has_goal = goals.attach(nodes[slot].tile(), slot);
         }
+        turns::prune_all(&mut nodes);
         Self {
             areas: Areas::new(&mut nodes),
             nodes,

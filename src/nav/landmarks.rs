@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::nodes::{Edge, NONE, Nodes, Slot, with_room_for_doors};
 use super::queue::Queue;
-use super::{TILE_COST, warm};
+use super::{NEAR_SLOTS, TILE_COST, warm};
 use crate::grid::Tile;
 
 const COUNT: usize = 32;
@@ -23,6 +23,8 @@ const COUNT: usize = 32;
 const LONGEST_WALK: u32 = 40_000;
 /// With a unit any coarser, short edges would count for nothing.
 const MAX_SHIFT: u32 = 3;
+/// Savings of up to this never stop a search from using the landmarks.
+const USEFUL_SAVINGS: u32 = 64 * TILE_COST;
 
 /// A node's distance to each landmark of its area.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,6 +43,7 @@ pub struct Landmarks {
 
 /// Bounds the cost from any node to the end of one route, by the landmarks, if there are any, and
 /// by the straight line.
+#[derive(Default)]
 pub struct Bound<'a> {
     distances: &'a [Distances],
     end: Tile,
@@ -79,8 +82,18 @@ impl Landmarks {
         }
     }
 
-    /// The bound for a route that reaches `end` by one of `exits`.
-    pub fn bound(&self, exits: &[Edge], end: Tile) -> Bound<'_> {
+    /// The bound for a route from `start` that reaches `end` by one of `exits`.
+    #[inline(always)]
+    pub fn bound(&self, start: Tile, exits: &[Edge], end: Tile) -> Bound<'_> {
+        // Once doors have taken more than this off every landmark's bounds, they would seldom beat
+        // the straight line, and are not worth their cache misses.
+        let useless = i64::from((2 * straight_bound(start, end) + USEFUL_SAVINGS) >> self.shift);
+        if self.savings.iter().all(|savings| savings / 2 > useless) {
+            return Bound {
+                end,
+                ..Bound::default()
+            };
+        }
         let centre = self.centre(exits).unwrap_or_default();
         let mut extra = [i16::MAX; COUNT];
         for exit in exits {
@@ -162,11 +175,6 @@ impl Landmarks {
         }
     }
 
-    #[inline(always)]
-    pub fn warm(&self, slot: Slot, reach: usize) {
-        warm(&self.distances, slot as usize, reach);
-    }
-
     fn length(&self, edge: &Edge) -> i16 {
         (edge.cost() >> self.shift) as i16
     }
@@ -180,8 +188,13 @@ impl Bound<'_> {
         let Some(Distances(distances)) = self.distances.get(slot as usize) else {
             return straight;
         };
+        warm(self.distances, slot as usize, NEAR_SLOTS);
         let bound = |i: usize| apart(distances[i], self.centre[i]).saturating_add(self.extra[i]);
-        straight.max(((0..COUNT).map(bound).fold(0, i16::max) as u32) << self.shift)
+        let mut greatest = 0;
+        for i in 0..COUNT {
+            greatest = greatest.max(bound(i));
+        }
+        straight.max((greatest as u32) << self.shift)
     }
 }
 

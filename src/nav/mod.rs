@@ -20,10 +20,13 @@ mod search;
 mod straighten;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod visits;
 
 pub use graph::Graph;
-pub use planner::{Batch, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions};
+pub use planner::{
+    Batch, Candidate, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions,
+};
 pub use search::Search;
 pub use straighten::straighten;
 
@@ -34,8 +37,8 @@ use crate::simd::prefetch_at;
 /// either side of it, fits one read of the wall bitset.
 const CELL: i32 = 48;
 
-/// How many slots either side of a route's ends [`warm`] loads: about one cell of a dungeon.
-const WARM_SLOTS: usize = 32;
+/// A node's neighbours are mostly stored within this many slots of it.
+const NEAR_SLOTS: usize = 3;
 
 /// The cost of walking one tile. A diagonal step is then very nearly whole, at 16.97.
 pub const TILE_COST: u32 = 12;

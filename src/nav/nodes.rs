@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rayon::prelude::*;
 
-use super::{WARM_SLOTS, cost, key, scan::scan_all, tile_of, warm};
+use super::{NEAR_SLOTS, cost, key, scan::scan_all, tile_of, warm};
 use crate::grid::{Tile, Walls};
 use crate::simd::prefetch_at;
 
@@ -41,22 +41,47 @@ impl Node {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Edge {
     pub to: Slot,
-    cost: u16,
+    /// The cost, and above it the bits of [`Self::turns`].
+    cost_and_turns: u16,
     offset: [i8; 2],
 }
 
+/// Enough for the cost of the longest edge, a cell's diagonal.
+const COST_BITS: u32 = 10;
+
 impl Edge {
+    /// How many of the far node's edges [`Self::turns`] has a bit for.
+    pub const TURNS: usize = (u16::BITS - COST_BITS) as usize;
+    /// Allows every turn, however many edges the far node has.
+    pub const ANY_TURN: u8 = (1 << Self::TURNS) - 1;
+
     pub fn new(from: Tile, to: Tile, slot: Slot) -> Self {
         Self {
             to: slot,
-            cost: cost(from, to) as u16,
+            cost_and_turns: cost(from, to) as u16 | u16::MAX << COST_BITS,
             offset: (to - from).to_array().map(|part| part as i8),
         }
     }
 
     #[inline]
     pub fn cost(self) -> u32 {
-        self.cost.into()
+        (self.cost_and_turns % (1 << COST_BITS)).into()
+    }
+
+    /// A bit for each of the far node's edges: whether a route may go on along it.
+    #[inline]
+    pub fn turns(self) -> u8 {
+        (self.cost_and_turns >> COST_BITS) as u8
+    }
+
+    pub fn set_turns(&mut self, turns: u8) {
+        self.cost_and_turns = self.cost() as u16 | u16::from(turns) << COST_BITS;
+    }
+
+    /// Of two edges into one node, the one from the lower [`key`] ranks higher.
+    #[inline]
+    pub fn tie_rank(self) -> u16 {
+        u16::from_le_bytes(self.offset.map(i8::cast_unsigned)) ^ 0x8080
     }
 
     /// The far end, given the near one.
@@ -157,15 +182,22 @@ impl Nodes {
         &self.edges[node.first_edge as usize..][..node.degree.into()]
     }
 
-    /// Asks for a node's first edges ahead of their use.
-    #[inline(always)]
-    pub fn prefetch_edges(&self, slot: Slot) {
-        prefetch_at(&self.edges, self[slot].first_edge as usize);
+    pub fn edges_mut(&mut self, slot: Slot) -> &mut [Edge] {
+        let node = self[slot];
+        &mut self.edges[node.first_edge as usize..][..node.degree.into()]
     }
 
-    pub fn warm(&self, slot: Slot) {
-        warm(&self.slots, slot as usize, WARM_SLOTS);
-        warm(&self.edges, self[slot].first_edge as usize, 4 * WARM_SLOTS);
+    /// Asks for a node's edges, and for the nodes stored next to it, ahead of their use.
+    #[inline(always)]
+    pub fn prefetch_near(&self, slot: Slot) {
+        warm(&self.slots, slot as usize, NEAR_SLOTS);
+        warm(&self.edges, self[slot].first_edge as usize, 8);
+    }
+
+    /// Asks for the start of [`Self::at`]'s look-up ahead of its use.
+    #[inline]
+    pub fn prefetch_block(&self, tile: Tile) {
+        prefetch_at(&self.block_heads, self.block(tile));
     }
 
     /// Puts a node with no edges and no area on a tile.

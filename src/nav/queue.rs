@@ -8,8 +8,8 @@ use super::nodes::Slot;
 const BUCKETS: u32 = 64 * 64;
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
-    slot: Slot,
+struct Entry<N> {
+    node: N,
     walked: u32,
     /// The entry pushed before this one in its bucket, counted from 1.
     below: u32,
@@ -17,8 +17,8 @@ struct Entry {
 
 /// Nodes by rising priority. Two levels of bits find the next full bucket.
 #[derive(Clone, Debug)]
-pub struct Queue {
-    entries: Vec<Entry>,
+pub struct Queue<N = Slot> {
+    entries: Vec<Entry<N>>,
     /// The last entry of each bucket, counted from 1.
     tops: Box<[u32; BUCKETS as usize]>,
     full_buckets: [u64; 64],
@@ -26,7 +26,7 @@ pub struct Queue {
     now: u32,
 }
 
-impl Default for Queue {
+impl<N> Default for Queue<N> {
     fn default() -> Self {
         Self {
             entries: Vec::new(),
@@ -38,7 +38,7 @@ impl Default for Queue {
     }
 }
 
-impl Queue {
+impl<N: Copy> Queue<N> {
     /// Empties the queue, and starts it at a priority.
     pub fn restart(&mut self, priority: u32) {
         self.entries.clear();
@@ -47,8 +47,8 @@ impl Queue {
 
     /// Adds a node. A priority outside the ring is moved to its nearer end: the node comes out
     /// next, or sooner than it should, and neither changes what a search that revisits nodes finds.
-    #[inline]
-    pub fn push(&mut self, priority: u32, slot: Slot, walked: u32) {
+    #[inline(always)]
+    pub fn push(&mut self, priority: u32, node: N, walked: u32) {
         let ahead = select_unpredictable(priority > self.now, priority.wrapping_sub(self.now), 0);
         let ahead = ahead.min(BUCKETS - 1);
         let bucket = ((self.now + ahead) % BUCKETS) as usize;
@@ -57,7 +57,7 @@ impl Queue {
         *word |= 1 << (bucket % 64);
         self.full_words |= 1 << (bucket / 64);
         self.entries.push(Entry {
-            slot,
+            node,
             walked,
             below,
         });
@@ -65,8 +65,8 @@ impl Queue {
     }
 
     /// The next node and the cost pushed with it, unless its priority is above `limit`.
-    #[inline]
-    pub fn pop(&mut self, limit: u32) -> Option<(Slot, u32)> {
+    #[inline(always)]
+    pub fn pop(&mut self, limit: u32) -> Option<(N, u32)> {
         self.now += self.gap()?;
         if self.now > limit {
             return None;
@@ -77,11 +77,11 @@ impl Queue {
         let word = &mut self.full_buckets[bucket / 64];
         *word ^= u64::from(entry.below == 0) << (bucket % 64);
         self.full_words ^= u64::from(*word == 0) << (bucket / 64);
-        Some((entry.slot, entry.walked))
+        Some((entry.node, entry.walked))
     }
 
     /// How far ahead the next full bucket is.
-    #[inline]
+    #[inline(always)]
     fn gap(&self) -> Option<u32> {
         let (word, bit) = (self.now / 64 % 64, self.now % 64);
         let rest_of_word = self.full_buckets[word as usize] >> bit;

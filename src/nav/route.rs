@@ -2,16 +2,15 @@
 
 use super::landmarks::Bound;
 use super::nodes::{Edge, NONE, Slot};
+use super::queue::Queue;
 use super::search::Search;
 use super::visits::Visits;
-use super::{Graph, TILE_COST, WARM_SLOTS, key};
+use super::{Graph, TILE_COST, key};
 use crate::grid::{Tile, Walls};
+use crate::simd::{Isa, Simd, dispatch, set_lanes};
 
-/// A graph of up to this many nodes is likely to be in the cache already.
-const CACHED_NODES: usize = 10_000;
-
-/// A node's neighbours are mostly stored this near to it.
-const PUSH_REACH: usize = 2;
+/// How many rows above and below a tile most scans from it read.
+const SCANNED_ROWS: i32 = 3;
 
 impl Graph {
     /// Appends the tiles to walk through after `from`, the last being `to`. The box between each
@@ -32,6 +31,18 @@ impl Graph {
         search: &mut Search,
         out: &mut Vec<Tile>,
     ) -> bool {
+        self.route_with(Isa::Scalar, walls, [from, to], search, out)
+    }
+
+    /// [`Self::route`], with a choice of instructions for the landmarks' bounds.
+    pub(super) fn route_with(
+        &self,
+        isa: Isa,
+        walls: &Walls,
+        [from, to]: [Tile; 2],
+        search: &mut Search,
+        out: &mut Vec<Tile>,
+    ) -> bool {
         if walls.is_wall(from) || walls.is_wall(to) {
             return false;
         }
@@ -45,34 +56,39 @@ impl Graph {
         if area(&search.entries).is_none() || area(&search.entries) != area(&search.exits) {
             return false;
         }
-        if self.nodes.slot_count() > CACHED_NODES {
-            for slot in [search.entries[0].to, search.exits[0].to] {
-                self.nodes.warm(slot);
-                self.landmarks.warm(slot, WARM_SLOTS);
-                search.visits.warm(slot);
-            }
-        }
-        let bound = self.landmarks.bound(&search.exits, to);
-        self.set_out(from, &bound, search);
-        let last = self.explore(to, &bound, search);
+        let last = find_last_node(isa, self, [from, to], search);
         self.trace_back([from, to], last, &search.visits, out);
         true
     }
 
+    /// Asks for what joins a tile to the graph, ahead of a route or a choice of goal from there.
+    #[inline]
+    pub fn prefetch_around(&self, walls: &Walls, tile: Tile) {
+        if walls.contains(tile) {
+            self.nodes.prefetch_block(tile);
+            walls.prefetch(tile);
+            for y in tile.y - SCANNED_ROWS..=tile.y + SCANNED_ROWS {
+                self.nodes.stops.prefetch(tile.with_y(y));
+            }
+        }
+    }
+
     /// Starts a search with the nodes that `from` is joined to.
+    #[inline(always)]
     fn set_out(&self, from: Tile, bound: &Bound, search: &mut Search) {
-        let estimate = |edge: &Edge| edge.cost() + bound.at(edge.to, edge.end(from));
-        let least = search.entries.iter().map(estimate).min();
         search.visits.clear(self.nodes.slot_count());
-        search.queue.restart(least.unwrap_or(0));
+        let mut least = u32::MAX;
         for edge in &search.entries {
-            search.visits.offer(NONE, 0, *edge);
-            search.queue.push(estimate(edge), edge.to, edge.cost());
+            least = least.min(edge.cost() + bound.at(edge.to, edge.end(from)));
+        }
+        search.queue.restart(least);
+        for &edge in &search.entries {
+            self.relax(NONE, 0, edge, bound, &mut search.visits, &mut search.queue);
         }
     }
 
     /// Finds the best way to every node of every cheapest route, and gives the route's last node.
-    #[inline(never)]
+    #[inline(always)]
     fn explore(&self, to: Tile, bound: &Bound, search: &mut Search) -> Slot {
         let Search {
             visits,
@@ -84,7 +100,8 @@ impl Graph {
         let exit_reach = last_leg.div_ceil(TILE_COST).pow(2) as i32;
         // The cost of the best route so far, and the key and the slot of its last node.
         let mut best = (u32::MAX, 0, NONE);
-        while let Some((slot, walked)) = queue.pop(best.0) {
+        while let Some((arrival, walked)) = queue.pop(best.0) {
+            let slot = arrival.to;
             if !visits.costs(slot, walked) {
                 continue;
             }
@@ -94,16 +111,37 @@ impl Graph {
             {
                 best = best.min((walked + exit.cost(), key(tile), slot));
             }
-            for &edge in self.nodes.edges(slot) {
-                if visits.offer(slot, walked, edge) {
-                    let cost = walked + edge.cost();
-                    self.nodes.prefetch_edges(edge.to);
-                    self.landmarks.warm(edge.to, PUSH_REACH);
-                    queue.push(cost + bound.at(edge.to, edge.end(tile)), edge.to, cost);
+            let edges = self.nodes.edges(slot);
+            if arrival.turns() == Edge::ANY_TURN {
+                for &edge in edges {
+                    self.relax(slot, walked, edge, bound, visits, queue);
+                }
+            } else {
+                for turn in set_lanes(arrival.turns().into()) {
+                    self.relax(slot, walked, edges[turn], bound, visits, queue);
                 }
             }
         }
         best.2
+    }
+
+    /// Queues the far end of an edge, if the way by the node `before` is its cheapest so far.
+    #[inline(always)]
+    fn relax(
+        &self,
+        before: Slot,
+        walked: u32,
+        edge: Edge,
+        bound: &Bound,
+        visits: &mut Visits,
+        queue: &mut Queue<Edge>,
+    ) {
+        if visits.offer(before, walked, edge) {
+            self.nodes.prefetch_near(edge.to);
+            visits.prefetch_near(edge.to);
+            let (cost, tile) = (walked + edge.cost(), self.nodes[edge.to].tile());
+            queue.push(cost + bound.at(edge.to, tile), edge, cost);
+        }
     }
 
     /// Appends the route that ends by way of the node `last`. Either end may be a node itself.
@@ -115,4 +153,17 @@ impl Graph {
         out.extend(tiles.filter(|&tile| tile != ends[0] && tile != ends[1]));
         out[first..].reverse();
     }
+}
+
+dispatch! {
+    /// Searches from the entries to the exits. It uses no lanes itself, but the compiler
+    /// vectorises the landmarks' bounds.
+    fn find_last_node(graph: &Graph, ends: [Tile; 2], search: &mut Search) -> Slot = run_search
+}
+
+#[inline(always)]
+fn run_search<S: Simd>(_: S, graph: &Graph, [from, to]: [Tile; 2], search: &mut Search) -> Slot {
+    let bound = graph.landmarks.bound(from, &search.exits, to);
+    graph.set_out(from, &bound, search);
+    graph.explore(to, &bound, search)
 }

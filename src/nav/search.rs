@@ -15,7 +15,7 @@ use super::visits::Visits;
 pub struct Search {
     pub(super) marks: Marks,
     pub(super) visits: Visits,
-    pub(super) queue: Queue,
+    pub(super) queue: Queue<Edge>,
     /// The edges that join a route's start to the graph.
     pub(super) entries: Vec<Edge>,
     /// The edges that join its end.

@@ -1,14 +1,14 @@
 //! The best way to each node that a route's search has found so far.
 
-use super::nodes::{Edge, NONE, Slot, with_room_for_doors};
-use super::{WARM_SLOTS, warm};
-use crate::grid::Tile;
+use std::hint::select_unpredictable;
 
-/// Bits that hold the step by which a node was reached: seven for each axis.
-const STEP_BITS: u32 = 14;
-const STEPS: u64 = (1 << STEP_BITS) - 1;
-/// Added to the stamp for each search. It lies above the step and the cost.
-const ROUND: u64 = 1 << (STEP_BITS + u32::BITS);
+use super::nodes::{Edge, NONE, Slot, with_room_for_doors};
+use super::{NEAR_SLOTS, warm};
+
+/// The low bits of a rank, which hold [`Edge::tie_rank`].
+const TIE_BITS: u32 = u16::BITS;
+/// Added to the stamp for each search. It lies above the cost.
+const ROUND: u64 = 1 << (TIE_BITS + u32::BITS);
 
 /// A way to a node. A higher rank is a later search, or else a lower cost, or else a predecessor
 /// that wins the tie. So one comparison judges a way, and no search has to clear the last one's.
@@ -45,21 +45,16 @@ impl Visits {
     pub fn offer(&mut self, before: Slot, walked: u32, edge: Edge) -> bool {
         let rank = self.rank(walked + edge.cost());
         let visit = &mut self.visits[edge.to as usize];
-        let best = visit.rank;
-        if rank | STEPS < best {
-            return false;
-        }
-        let (is_cheaper, rank) = (rank > best, rank | step_rank(edge));
-        if rank > best {
-            *visit = Visit { rank, before };
-        }
+        let (is_cheaper, rank) = (rank > visit.rank, rank | u64::from(edge.tie_rank()));
+        visit.before = select_unpredictable(rank > visit.rank, before, visit.before);
+        visit.rank = rank.max(visit.rank);
         is_cheaper
     }
 
     /// Whether the cheapest way to a node so far has this cost.
     #[inline(always)]
     pub fn costs(&self, slot: Slot, cost: u32) -> bool {
-        self.visits[slot as usize].rank >> STEP_BITS == self.rank(cost) >> STEP_BITS
+        self.visits[slot as usize].rank >> TIE_BITS == self.rank(cost) >> TIE_BITS
     }
 
     /// The node from which the best way comes, unless it comes from the start.
@@ -68,26 +63,21 @@ impl Visits {
         Some(self.visits[slot as usize].before).filter(|&before| before != NONE)
     }
 
-    pub fn warm(&self, slot: Slot) {
-        warm(&self.visits, slot as usize, WARM_SLOTS);
+    #[inline(always)]
+    pub fn prefetch_near(&self, slot: Slot) {
+        warm(&self.visits, slot as usize, 2 * NEAR_SLOTS);
     }
 
     #[inline(always)]
     fn rank(&self, cost: u32) -> u64 {
-        self.round | u64::from(!cost) << STEP_BITS
+        self.round | u64::from(!cost) << TIE_BITS
     }
-}
-
-/// The step from the topmost, then leftmost, predecessor goes furthest down, then furthest right.
-#[inline(always)]
-fn step_rank(edge: Edge) -> u64 {
-    let step = edge.end(Tile::splat(64));
-    (step.y << 7 | step.x) as u64
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grid::Tile;
 
     #[test]
     fn no_way_outlives_its_search_when_the_stamp_wraps() {

@@ -160,7 +160,9 @@ impl ReferenceBackend {
     fn plan(sim: &mut SimState, outbox: &mut Outbox, tally: &mut Tally) {
         let mut jobs = Vec::new();
         sim.collect([&mut *outbox].into_iter());
-        sim.admit_jobs(&mut outbox.search, &mut jobs);
+        sim.admit_jobs(&mut jobs, |chooser, candidates| {
+            chooser.choose(candidates, &mut outbox.search);
+        });
         let mut meter = Meter::default();
         meter.start(jobs.iter().map(|job| job.budget_left));
         for (index, job) in jobs.iter().enumerate() {

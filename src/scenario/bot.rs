@@ -70,7 +70,7 @@ impl Bot {
             } else {
                 Point::new(self.at.x + step.x as i32, self.at.y + step.y as i32)
             };
-            if around.walls.is_wall(next.tile()) && next.tile() != self.at.tile() {
+            if next.tile() != self.at.tile() && around.walls.is_wall(next.tile()) {
                 // A door has shut across the way.
                 self.turns_left = 0;
                 return;

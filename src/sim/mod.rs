@@ -1,6 +1,7 @@
 //! The state that both engines share, and the trait that they implement.
 
 mod backend;
+mod goals;
 mod outbox;
 mod state;
 

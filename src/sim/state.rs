@@ -1,10 +1,11 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
 use crate::base::{Handle, MonsterId, PlayerId, Random, Target, TargetKey};
-use crate::grid::{FloorBoxes, Obstacles, Point, Walls};
+use crate::grid::{FloorBoxes, Obstacles, Walls};
 use crate::model::{Claim, KindTable, Players, RawEvent, Rings, Slots, TrailRule};
-use crate::nav::{Graph, Job, Planner, RouteRequest, Search};
+use crate::nav::{Candidate, Graph, Job, Planner};
 use crate::sim::Outbox;
+use crate::sim::goals::GoalChooser;
 
 /// The world, less the monsters' own state and the trails, which an engine lays out as it likes.
 #[derive(Clone)]
@@ -121,30 +122,25 @@ impl SimState {
         self.claims
             .drain(..)
             .for_each(|claim| self.rings.grant(claim));
-        self.events[first_new..].sort_unstable_by_key(|notice| (notice.monster, notice.kind));
+        self.events[first_new..].sort_unstable_by_key(|event| (event.monster, event.kind));
     }
 
-    /// Takes this tick's jobs from the queue. A goal that cannot be reached costs no search.
-    pub fn admit_jobs(&mut self, search: &mut Search, jobs: &mut Vec<Job>) {
-        let Self {
-            walls,
-            graph,
-            kinds,
-            kind_by_slot,
-            seed,
-            tick,
-            ..
-        } = self;
-        let choose = |request: &RouteRequest| -> Option<Point> {
-            if let Some(goal) = request.goal {
-                return graph
-                    .connected(walls, request.from.tile(), goal.tile())
-                    .then_some(goal);
-            }
-            let range = kinds[kind_by_slot[request.monster.slot()]].patrol_range;
-            let mut random = Random::keyed([*seed, request.monster.number(), (*tick).into(), 0]);
-            graph.random_goal(walls, request.from, range, &mut random, search)
+    /// Takes this tick's jobs from the queue. `choose` must pass all its candidates to the chooser,
+    /// and may share them among threads.
+    pub fn admit_jobs(
+        &mut self,
+        jobs: &mut Vec<Job>,
+        mut choose: impl FnMut(&GoalChooser, &mut [Candidate]),
+    ) {
+        let chooser = GoalChooser {
+            walls: &self.walls,
+            graph: &self.graph,
+            kinds: &self.kinds,
+            kind_by_slot: &self.kind_by_slot,
+            seed: self.seed,
+            tick: self.tick,
         };
-        self.planner.admit(*tick, self.monsters.len(), choose, jobs);
+        let choose = |candidates: &mut [_]| choose(&chooser, candidates);
+        (self.planner).admit(self.tick, self.monsters.len(), choose, jobs);
     }
 }

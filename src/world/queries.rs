@@ -72,7 +72,7 @@ impl World {
                 let mut workers = Workers::<Solutions>::default();
                 workers.resize(exec.threads, false);
                 let tiles = queries.iter().map(|(from, to)| (from.tile(), to.tile()));
-                Batch::default().solve(terrain, tiles, &mut workers, |index, legs| {
+                Batch::default().solve(exec.isa, terrain, tiles, &mut workers, |index, legs| {
                     let ((from, to), route) = (queries[index], routes[index].insert(Vec::new()));
                     straighten(terrain.0, from, to, legs, route);
                 });

@@ -4,6 +4,10 @@ use crate::base::{Tally, Workers};
 use crate::fast::pass::Worker;
 use crate::nav::{Batch, Job, Meter};
 use crate::sim::SimState;
+use crate::simd::Isa;
+
+/// Requests that a worker takes at a time, to choose their goals.
+const GOALS_PER_TASK: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Scratch {
@@ -15,6 +19,7 @@ pub struct Scratch {
 /// Empties the workers' outboxes, and writes the planner's queue and routes.
 #[inline(never)]
 pub fn run(
+    isa: Isa,
     sim: &mut SimState,
     scratch: &mut Scratch,
     workers: &mut Workers<Worker>,
@@ -22,12 +27,20 @@ pub fn run(
 ) {
     let Scratch { jobs, meter, batch } = scratch;
     sim.collect(workers.iter_mut().map(|worker| &mut worker.outbox));
-    sim.admit_jobs(&mut workers.first().outbox.search, jobs);
+    sim.admit_jobs(jobs, |chooser, candidates| {
+        workers.for_each_task(candidates.chunks_mut(GOALS_PER_TASK), |worker, task| {
+            chooser.choose(task, &mut worker.outbox.search);
+        });
+    });
     meter.start(jobs.iter().map(|job| job.budget_left));
     let ends = jobs.iter().map(|job| (job.from, job.goal.tile()));
-    let deliver = |index: usize, legs: &[_]| sim.planner.deliver(&jobs[index], legs);
-    batch.solve_metered((&sim.walls, &sim.graph), ends, meter, workers, deliver);
-    sim.planner.put_back(sim.tick, &jobs[meter.served()..]);
+    batch.search(isa, (&sim.walls, &sim.graph), ends, meter, workers);
+    let (served, unserved) = jobs.split_at(meter.served());
+    sim.planner.prefetch_answers(served);
+    batch.deliver(served.len(), workers, |index, legs| {
+        sim.planner.deliver(&jobs[index], legs);
+    });
+    sim.planner.put_back(sim.tick, unserved);
     let kinds = (batch.searched()).map(|index| sim.kind_by_slot[jobs[index].slot as usize]);
     tally.count(kinds, |work, searches| work.path_searches += searches);
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::base::Workers;
 use crate::grid::{Tile, Walls};
-use crate::nav::{Graph, Meter, Search};
+use crate::nav::{Graph, Meter, Search, key, tile_of};
+use crate::simd::Isa;
 
 /// Searches that a worker takes at a time.
 const SEARCHES_PER_TASK: usize = 4;
@@ -18,11 +19,23 @@ pub struct Solutions {
     found: Vec<(usize, Range<usize>)>,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Query {
+    /// The keys of its start and its end, so that sorting brings neighbours together.
+    ends: u64,
+    index: usize,
+}
+
+impl Query {
+    fn ends(&self) -> [Tile; 2] {
+        [self.ends >> u32::BITS, self.ends].map(|half| tile_of(half as u32))
+    }
+}
+
 /// A batch of queries, kept between uses so that it allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
-    /// Each query's ends, as (y, x) so that sorting brings neighbours together, and its index.
-    queries: Vec<([i32; 4], usize)>,
+    queries: Vec<Query>,
     /// The runs of `queries` that are equal, and so need one search.
     searches: Vec<Range<usize>>,
 }
@@ -31,89 +44,114 @@ impl Batch {
     /// Calls `deliver` with the index of each query that has a route, and the end of each leg.
     pub fn solve<W: AsMut<Solutions> + Send>(
         &mut self,
+        isa: Isa,
         terrain: (&Walls, &Graph),
         ends: impl Iterator<Item = (Tile, Tile)>,
         workers: &mut Workers<W>,
         deliver: impl FnMut(usize, &[Tile]),
     ) {
-        self.solve_metered(terrain, ends, &Meter::default(), workers, deliver);
+        self.search(isa, terrain, ends, &Meter::default(), workers);
+        self.deliver(usize::MAX, workers, deliver);
     }
 
-    /// As [`Self::solve`], but only for the queries that `meter` leaves served.
-    pub fn solve_metered<W: AsMut<Solutions> + Send>(
+    /// Finds the routes of the queries that `meter` leaves served, and leaves them with the workers.
+    pub fn search<W: AsMut<Solutions> + Send>(
         &mut self,
+        isa: Isa,
         terrain: (&Walls, &Graph),
         ends: impl Iterator<Item = (Tile, Tile)>,
         meter: &Meter,
         workers: &mut Workers<W>,
+    ) {
+        self.merge(terrain.0, ends);
+        let (len, mut begun) = (self.searches.len(), 0);
+        let tasks = |first: usize| {
+            let starts = (first..len).step_by(SEARCHES_PER_TASK);
+            starts.map(move |start| start..len.min(start + SEARCHES_PER_TASK))
+        };
+        // In the order of place, each search finds much of its graph in the cache.
+        let by_place = tasks(0).take_while(|_| !meter.has_charged());
+        workers.for_each_task(by_place.inspect(|task| begun = task.end), |worker, task| {
+            self.run_task(isa, terrain, task, meter, worker.as_mut());
+        });
+        if begun < len {
+            // In the queue's order, the meter runs out before a search that it will not cover starts.
+            self.searches[begun..].sort_unstable_by_key(|equal| self.queries[equal.start].index);
+            workers.for_each_task(tasks(begun), |worker, task| {
+                self.run_task(isa, terrain, task, meter, worker.as_mut());
+            });
+        }
+    }
+
+    /// Follows [`Self::search`]. Calls `deliver` for each of the first `served` queries that has a route.
+    pub fn deliver<W: AsMut<Solutions> + Send>(
+        &mut self,
+        served: usize,
+        workers: &mut Workers<W>,
         mut deliver: impl FnMut(usize, &[Tile]),
     ) {
-        self.merge(ends);
-        let tasks = (0..self.searches.len()).step_by(SEARCHES_PER_TASK);
-        workers.for_each_task(tasks, |worker, first| {
-            let last = (first + SEARCHES_PER_TASK).min(self.searches.len());
-            self.search(terrain, first..last, meter, worker.as_mut());
-        });
-        let served = meter.served();
         for Solutions { tiles, found, .. } in workers.iter_mut().map(AsMut::as_mut) {
             for (search, legs) in found.drain(..) {
-                for (_, index) in &self.queries[self.searches[search].clone()] {
-                    if *index < served {
-                        deliver(*index, &tiles[legs.clone()]);
-                    }
+                let equal = &self.queries[self.searches[search].clone()];
+                for query in equal.iter().filter(|query| query.index < served) {
+                    deliver(query.index, &tiles[legs.clone()]);
                 }
             }
             tiles.clear();
         }
         self.searches
-            .retain(|equal| self.queries[equal.start].1 < served);
+            .retain(|equal| self.queries[equal.start].index < served);
     }
 
-    /// The index of the first query of each search of the last batch.
+    /// The index of the first query of each search that was last delivered.
     pub fn searched(&self) -> impl ExactSizeIterator<Item = usize> {
         self.searches
             .iter()
-            .map(|equal| self.queries[equal.start].1)
+            .map(|equal| self.queries[equal.start].index)
     }
 
-    fn merge(&mut self, ends: impl Iterator<Item = (Tile, Tile)>) {
+    /// Lists the searches. A query with an end off the map has no route, and gets none.
+    fn merge(&mut self, walls: &Walls, ends: impl Iterator<Item = (Tile, Tile)>) {
+        let query = |(index, (from, to))| {
+            (walls.contains(from) && walls.contains(to)).then(|| Query {
+                ends: u64::from(key(from)) << u32::BITS | u64::from(key(to)),
+                index,
+            })
+        };
         self.queries.clear();
-        self.queries
-            .extend(ends.map(|(from, to)| [from.y, from.x, to.y, to.x]).zip(0..));
-        self.queries.sort_unstable();
+        self.queries.extend(ends.enumerate().filter_map(query));
+        self.queries.sort_unstable_by_key(|query| query.ends);
         self.searches.clear();
-        for equal in self.queries.chunk_by(|a, b| a.0 == b.0) {
+        for equal in self.queries.chunk_by_mut(|a, b| a.ends == b.ends) {
+            equal.sort_unstable_by_key(|query| query.index);
             let start = self.searches.last().map_or(0, |search| search.end);
             self.searches.push(start..start + equal.len());
         }
-        // In the queue's order, the meter runs out before a search that it will not cover starts.
-        self.searches
-            .sort_unstable_by_key(|equal| self.queries[equal.start].1);
     }
 
     #[inline(never)]
-    fn search(
+    fn run_task(
         &self,
+        isa: Isa,
         (walls, graph): (&Walls, &Graph),
         searches: Range<usize>,
         meter: &Meter,
         out: &mut Solutions,
     ) {
         for search in searches {
-            let equal = &self.queries[self.searches[search].clone()];
-            let ([from_y, from_x, to_y, to_x], first) = equal[0];
-            if first >= meter.served() {
-                return;
+            if let Some(next) = self.searches.get(search + 1) {
+                for tile in self.queries[next.start].ends() {
+                    graph.prefetch_around(walls, tile);
+                }
             }
-            let (from, to, start) = (
-                Tile::new(from_x, from_y),
-                Tile::new(to_x, to_y),
-                out.tiles.len(),
-            );
-            if graph.route(walls, from, to, &mut out.search, &mut out.tiles) {
+            let equal = &self.queries[self.searches[search].clone()];
+            let ([from, to], start) = (equal[0].ends(), out.tiles.len());
+            if equal[0].index < meter.served()
+                && graph.route_with(isa, walls, [from, to], &mut out.search, &mut out.tiles)
+            {
                 out.found.push((search, start..out.tiles.len()));
-                for &(_, index) in equal {
-                    meter.charge(index, from, &out.tiles[start..]);
+                for query in equal {
+                    meter.charge(query.index, from, &out.tiles[start..]);
                 }
             }
         }

@@ -6,7 +6,7 @@
 //! only once the route is found, and its price comes out of what the later requests had to spend.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use crate::grid::Tile;
 
@@ -18,7 +18,7 @@ const LEAST_BUDGET: usize = 128;
 /// With no detours, the budget then serves a hundredth of the monsters a tick with routes of up to
 /// 64 tiles, and all of them within ten seconds with routes of any length.
 const LOWEST_PRICE: u32 = 4;
-const HIGHEST_PRICE: u32 = 29;
+pub const HIGHEST_PRICE: u32 = 29;
 const SQUARE_TILES_PER_UNIT: u32 = 2_048;
 /// A route is a detour if it has more legs than this, plus one for every two tiles between its ends.
 const FREE_LEGS: u32 = 64;
@@ -50,6 +50,7 @@ fn detour_price(from: Tile, legs: &[Tile]) -> u32 {
 pub struct Meter {
     /// The jobs that the charges so far leave served. It only falls.
     served: AtomicUsize,
+    has_charged: AtomicBool,
     ledger: Mutex<Ledger>,
 }
 
@@ -68,6 +69,12 @@ impl Meter {
         ledger.jobs.clear();
         ledger.jobs.extend(budgets_left.map(|left| (left, 0)));
         (ledger.detours, *self.served.get_mut()) = (0, ledger.jobs.len());
+        *self.has_charged.get_mut() = false;
+    }
+
+    /// Whether any of the tick's routes so far was a detour.
+    pub fn has_charged(&self) -> bool {
+        self.has_charged.load(Relaxed)
     }
 
     /// How many jobs may still be served. It is final once each of those has been charged.
@@ -82,6 +89,7 @@ impl Meter {
         if price == 0 {
             return;
         }
+        self.has_charged.store(true, Relaxed);
         let Ledger { jobs, detours } = &mut *self.ledger.lock().expect("no search panicked");
         let Some((_, charged)) = jobs.get_mut(job) else {
             return;
@@ -100,6 +108,7 @@ impl Default for Meter {
     fn default() -> Self {
         Self {
             served: usize::MAX.into(),
+            has_charged: false.into(),
             ledger: Mutex::default(),
         }
     }

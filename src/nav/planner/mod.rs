@@ -4,8 +4,10 @@ mod batch;
 mod budget;
 mod queue;
 mod routes;
+mod waitlist;
 
 pub use batch::{Batch, Solutions};
 pub use budget::Meter;
-pub use queue::{Job, Planner, RouteCommand, RouteRequest};
+pub use queue::{Candidate, Job, Planner, RouteCommand};
 pub use routes::Route;
+pub use waitlist::RouteRequest;

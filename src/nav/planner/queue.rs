@@ -1,30 +1,18 @@
 //! Who is served when. The longest waiter goes first, under a budget for each tick.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-
 use fixedbitset::FixedBitSet;
 
-use super::budget::{self, MONSTERS_PER_UNIT};
+use super::budget::{self, HIGHEST_PRICE, MONSTERS_PER_UNIT};
 use super::routes::{Route, Routes};
+use super::waitlist::{Queued, RouteRequest, Waitlist};
 use crate::base::Handle;
 use crate::grid::{Point, Tile};
 use crate::simd::{Ints, Mask, Simd};
 
-/// A queue with less room than this keeps it after a storm.
+/// The least room that the queue keeps after a storm.
 const SMALL_QUEUE: usize = 4_096;
 /// Waits of this many ticks or more are counted together.
 const LONGEST_COUNTED_WAIT: usize = 4_095;
-
-/// A monster's request for a route.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RouteRequest {
-    pub monster: Handle,
-    pub from: Point,
-    /// `None` asks for a random waypoint, which is chosen when the request is served.
-    pub goal: Option<Point>,
-    pub asked: u32,
-}
 
 /// What the rules want of the planner.
 #[derive(Clone, Copy, Debug)]
@@ -41,33 +29,14 @@ impl RouteCommand {
     }
 }
 
-/// A request in the queue. The greatest is of the earliest round and, in that, of the monster
-/// that was spawned first, so it never shows which worker raised which.
+/// A request whose turn has come, if the budget lasts.
 #[derive(Clone, Copy, Debug)]
-struct Queued {
-    round: u64,
-    request: RouteRequest,
+pub struct Candidate {
+    pub request: RouteRequest,
+    /// A goal that it can reach, once one has been chosen.
+    pub goal: Option<Point>,
+    position: u32,
 }
-
-impl Ord for Queued {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (other.round, other.request.monster).cmp(&(self.round, self.request.monster))
-    }
-}
-
-impl PartialOrd for Queued {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Queued {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Queued {}
 
 /// An admitted request. It is solved in this tick, unless earlier ones' detours spend the budget.
 #[derive(Clone, Copy, Debug)]
@@ -77,18 +46,16 @@ pub struct Job {
     pub goal: Point,
     /// What the tick had left to spend before this job.
     pub budget_left: u32,
-    queued: Queued,
+    asked: u32,
+    position: u32,
 }
 
 /// The queue of requests, and the routes that answer them.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
-    /// A heap, so that a storm of requests is sorted as it is served, and not all in one tick.
-    queue: BinaryHeap<Queued>,
-    /// The present round, and how many requests it has had.
-    round: u64,
-    asked_in_round: usize,
-    /// The low bits of the round of each slot's last request. Its earlier ones are void.
+    queue: Waitlist,
+    candidates: Vec<Candidate>,
+    /// The round of each slot's last request. Its earlier ones are void.
     tickets: Vec<u32>,
     /// The slots with an unserved request, compact enough to poll on every tick.
     open: FixedBitSet,
@@ -100,16 +67,7 @@ pub struct Planner {
 impl Planner {
     /// Grows the queue and touches its pages, so that a storm of requests does not have to.
     pub fn make_room(&mut self, slots: usize) {
-        let request = RouteRequest {
-            monster: Handle::new(0, 0),
-            from: Point::default(),
-            goal: None,
-            asked: 0,
-        };
-        let (queued, mut queue) = (self.queue.len(), std::mem::take(&mut self.queue).into_vec());
-        queue.resize(queued.max(slots), Queued { round: 0, request });
-        queue.truncate(queued);
-        self.queue = queue.into();
+        self.queue.make_room(slots);
         self.tickets.resize(self.tickets.len().max(slots), 0);
         self.open.grow(slots);
         self.routes.make_room(slots);
@@ -117,7 +75,7 @@ impl Planner {
 
     /// Requests from now on are served after all earlier ones. A monster asks at most once a round.
     pub fn next_round(&mut self) {
-        (self.round, self.asked_in_round) = (self.round + 1, 0);
+        self.queue.next_round();
     }
 
     pub fn run(&mut self, command: RouteCommand) {
@@ -128,71 +86,117 @@ impl Planner {
     }
 
     fn enqueue(&mut self, request: RouteRequest) {
-        let (slot, round) = (request.monster.slot(), self.round);
-        debug_assert!(!self.is_open(&Queued { round, request }), "it asked twice");
+        let (slot, round) = (request.monster.slot(), self.queue.round());
+        debug_assert!(!self.is_open(slot, round), "it asked twice");
         self.close(slot);
         self.tickets.resize(self.tickets.len().max(slot + 1), 0);
-        self.tickets[slot] = round as u32;
+        self.tickets[slot] = round;
         self.open.insert(slot);
         self.waiting += 1;
-        self.asked_in_round += 1;
-        self.queue.push(Queued { round, request });
+        self.queue.push(request);
     }
 
     /// Spends one tick's budget on the longest waiters. `choose` gives each a goal that it can
     /// reach; one that has none is answered at once, with an empty route.
+    ///
+    /// A price depends on the goal, so how many the budget covers is a guess until their goals are
+    /// chosen. `choose` may get a few that must wait after all, and must change nothing else.
     pub fn admit(
         &mut self,
         now: u32,
         monsters: usize,
-        mut choose: impl FnMut(&RouteRequest) -> Option<Point>,
+        mut choose: impl FnMut(&mut [Candidate]),
         jobs: &mut Vec<Job>,
     ) {
         jobs.clear();
-        if self.queue.is_empty() && self.queue.capacity() >= monsters.max(SMALL_QUEUE) {
-            self.queue.shrink_to(monsters / MONSTERS_PER_UNIT);
-        }
-        let mut budget_left = budget::for_tick(monsters, self.asked_in_round);
-        while budget_left > 0
-            && let Some(queued @ Queued { request, .. }) = self.pop_oldest()
-        {
-            let (slot, from) = (request.monster.slot(), request.from.tile());
-            self.count_wait(now - request.asked);
-            let goal = choose(&request);
-            match goal {
-                Some(goal) => jobs.push(Job {
-                    slot: slot as u32,
-                    from,
-                    goal,
-                    budget_left,
-                    queued,
-                }),
-                None => self.store(slot, request.from, &[]),
+        (self.queue).compact(SMALL_QUEUE.max(monsters / MONSTERS_PER_UNIT));
+        let budget = budget::for_tick(monsters, self.queue.asked_in_round());
+        let mut candidates = std::mem::take(&mut self.candidates);
+        let (mut budget_left, mut admitted, mut mean_price) = (budget, 0, HIGHEST_PRICE);
+        while budget_left > 0 && self.pop(budget_left.div_ceil(mean_price), &mut candidates) {
+            choose(&mut candidates);
+            for candidate in &candidates {
+                if budget_left == 0 {
+                    self.queue.rewind(candidate.position as usize);
+                    break;
+                }
+                let price = self.accept(now, candidate, budget_left, jobs);
+                (budget_left, admitted) = (budget_left.saturating_sub(price), admitted + 1);
             }
-            let price = budget::distance_price(from, goal.map_or(from, Point::tile));
-            budget_left = budget_left.saturating_sub(price);
+            mean_price = (budget - budget_left).div_ceil(admitted);
         }
+        self.candidates = candidates;
+    }
+
+    /// Takes up to `count` of the longest waiters from the queue. Says whether there were any.
+    fn pop(&mut self, count: u32, candidates: &mut Vec<Candidate>) -> bool {
+        candidates.clear();
+        while candidates.len() < count as usize
+            && let Some((position, queued)) = self.queue.pop()
+        {
+            if self.is_open(queued.monster.slot(), queued.round) {
+                candidates.push(Candidate {
+                    request: queued.request(),
+                    goal: None,
+                    position: position as u32,
+                });
+            }
+        }
+        !candidates.is_empty()
+    }
+
+    /// Makes a job of a candidate, or answers it if it has no goal. Returns its price.
+    fn accept(&mut self, now: u32, next: &Candidate, budget_left: u32, jobs: &mut Vec<Job>) -> u32 {
+        let Candidate {
+            request,
+            goal,
+            position,
+        } = *next;
+        let (slot, from) = (request.monster.slot(), request.from.tile());
+        self.close(slot);
+        *self.wait_count(now - request.asked) += 1;
+        match goal {
+            Some(goal) => jobs.push(Job {
+                slot: slot as u32,
+                from,
+                goal,
+                budget_left,
+                asked: request.asked,
+                position,
+            }),
+            None => self.store(slot, request.from, &[]),
+        }
+        budget::distance_price(from, goal.map_or(from, Point::tile))
     }
 
     /// Returns jobs that the budget did not cover after all to their places in the queue.
     pub fn put_back(&mut self, now: u32, jobs: &[Job]) {
         for job in jobs {
-            self.waits[((now - job.queued.request.asked) as usize).min(LONGEST_COUNTED_WAIT)] -= 1;
+            *self.wait_count(now - job.asked) -= 1;
             self.open.insert(job.slot as usize);
             self.waiting += 1;
-            self.queue.push(job.queued);
+            self.queue.rewind(job.position as usize);
         }
+    }
+
+    /// Starts all the cache misses that answering these jobs would meet one after another.
+    pub fn prefetch_answers(&self, jobs: &[Job]) {
+        let slots = jobs.iter().map(|job| job.slot as usize);
+        slots.clone().for_each(|slot| self.prefetch(slot));
+        slots.for_each(|slot| self.route(slot).prefetch());
     }
 
     /// Answers a job with the end of each leg.
     pub fn deliver(&mut self, job: &Job, legs: &[Tile]) {
-        let tiles = std::iter::once(job.from).chain(legs.iter().copied());
-        self.routes.set(job.slot as usize, job.goal, tiles);
+        self.routes.set(job.slot as usize, job.goal, job.from, legs);
     }
 
     /// Sets a slot's whole route, its start included.
     pub fn store(&mut self, slot: usize, goal: Point, tiles: &[Tile]) {
-        self.routes.set(slot, goal, tiles.iter().copied());
+        match tiles.split_first() {
+            Some((&from, legs)) => self.routes.set(slot, goal, from, legs),
+            None => self.routes.clear(slot, goal),
+        }
     }
 
     /// For each slot that has ever asked, whether its last request has been served.
@@ -223,10 +227,8 @@ impl Planner {
 
     /// The unserved requests, longest waiter first.
     pub fn requests(&self) -> impl Iterator<Item = RouteRequest> + '_ {
-        let open = self.queue.iter().filter(|queued| self.is_open(queued));
-        let mut waiters: Vec<_> = open.collect();
-        waiters.sort_unstable();
-        waiters.into_iter().rev().map(|queued| queued.request)
+        let open = (self.queue).in_turn(|queued| self.is_open(queued.monster.slot(), queued.round));
+        open.into_iter().map(Queued::request)
     }
 
     /// How many requests have been served after each number of ticks.
@@ -234,19 +236,9 @@ impl Planner {
         &self.waits
     }
 
-    fn pop_oldest(&mut self) -> Option<Queued> {
-        loop {
-            let queued = self.queue.pop()?;
-            if self.is_open(&queued) {
-                self.close(queued.request.monster.slot());
-                return Some(queued);
-            }
-        }
-    }
-
-    fn is_open(&self, queued: &Queued) -> bool {
-        let slot = queued.request.monster.slot();
-        self.open.contains(slot) && self.tickets[slot] == queued.round as u32
+    /// Whether the request that a slot made in this round is still unserved.
+    fn is_open(&self, slot: usize, round: u32) -> bool {
+        self.open.contains(slot) && self.tickets[slot] == round
     }
 
     fn close(&mut self, slot: usize) {
@@ -257,9 +249,9 @@ impl Planner {
         }
     }
 
-    fn count_wait(&mut self, ticks: u32) {
+    fn wait_count(&mut self, ticks: u32) -> &mut u64 {
         let ticks = (ticks as usize).min(LONGEST_COUNTED_WAIT);
         self.waits.resize(self.waits.len().max(ticks + 1), 0);
-        self.waits[ticks] += 1;
+        &mut self.waits[ticks]
     }
 }
