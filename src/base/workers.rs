@@ -71,11 +71,6 @@ impl<W: Send> Workers<W> {
         self.seats.iter_mut().map(|seat| &mut seat.worker)
     }
 
-    /// The scratch memory for work that is not shared.
-    pub fn first(&mut self) -> &mut W {
-        &mut self.seats[0].worker
-    }
-
     /// What has been shared since the last lap, for a caller whose workers time themselves.
     pub fn take_parallel(&mut self) -> Parallel {
         self.seats.iter_mut().for_each(|seat| seat.shifts.clear());

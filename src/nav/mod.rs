@@ -5,6 +5,7 @@
 //! on a node's slot, on an area's label or on the landmarks. Ties go by [`key`].
 
 mod areas;
+mod astar;
 mod doors;
 mod goals;
 mod graph;

@@ -1,13 +1,12 @@
-//! A* between any two tiles.
+//! A route between any two tiles: joins both to the graph, searches, and traces the way back.
 
-use super::landmarks::Bound;
-use super::nodes::{Edge, NONE, Slot};
-use super::queue::Queue;
+use super::Graph;
+use super::astar::find_last_node;
+use super::nodes::{Edge, Slot};
 use super::search::Search;
 use super::visits::Visits;
-use super::{Graph, TILE_COST, key};
 use crate::grid::{Tile, Walls};
-use crate::simd::{Isa, Simd, dispatch, set_lanes};
+use crate::simd::Isa;
 
 /// How many rows above and below a tile most scans from it read.
 const SCANNED_ROWS: i32 = 3;
@@ -19,7 +18,7 @@ impl Graph {
     /// If the box between `from` and `to` is all floor, the route is just `to`. Otherwise it is a
     /// cheapest one in the graph with two additions: `from` leads to its [`Self::neighbours`], and
     /// those of `to` lead to `to`. Of the cheapest routes it is the one in which, going back from
-    /// `to`, each tile's predecessor has the lowest [`key`] among those that reach the tile at its
+    /// `to`, each tile's predecessor has the lowest [`key`](super::key) among those that reach the tile at its
     /// least cost; `from` competes like any other. A textbook A* finds the same route if it
     /// prefers the lower key on equal cost, and runs until the least estimate in its queue is
     /// above the cost of `to`.
@@ -73,77 +72,6 @@ impl Graph {
         }
     }
 
-    /// Starts a search with the nodes that `from` is joined to.
-    #[inline(always)]
-    fn set_out(&self, from: Tile, bound: &Bound, search: &mut Search) {
-        search.visits.clear(self.nodes.slot_count());
-        let mut least = u32::MAX;
-        for edge in &search.entries {
-            least = least.min(edge.cost() + bound.at(edge.to, edge.end(from)));
-        }
-        search.queue.restart(least);
-        for &edge in &search.entries {
-            self.relax(NONE, 0, edge, bound, &mut search.visits, &mut search.queue);
-        }
-    }
-
-    /// Finds the best way to every node of every cheapest route, and gives the route's last node.
-    #[inline(always)]
-    fn explore(&self, to: Tile, bound: &Bound, search: &mut Search) -> Slot {
-        let Search {
-            visits,
-            queue,
-            exits,
-            ..
-        } = search;
-        let last_leg = exits.iter().map(|exit| exit.cost()).max().unwrap_or(0);
-        let exit_reach = last_leg.div_ceil(TILE_COST).pow(2) as i32;
-        // The cost of the best route so far, and the key and the slot of its last node.
-        let mut best = (u32::MAX, 0, NONE);
-        while let Some((arrival, walked)) = queue.pop(best.0) {
-            let slot = arrival.to;
-            if !visits.costs(slot, walked) {
-                continue;
-            }
-            let tile = self.nodes[slot].tile();
-            if tile.distance_squared(to) <= exit_reach
-                && let Some(exit) = exits.iter().find(|exit| exit.to == slot)
-            {
-                best = best.min((walked + exit.cost(), key(tile), slot));
-            }
-            let edges = self.nodes.edges(slot);
-            if arrival.turns() == Edge::ANY_TURN {
-                for &edge in edges {
-                    self.relax(slot, walked, edge, bound, visits, queue);
-                }
-            } else {
-                for turn in set_lanes(arrival.turns().into()) {
-                    self.relax(slot, walked, edges[turn], bound, visits, queue);
-                }
-            }
-        }
-        best.2
-    }
-
-    /// Queues the far end of an edge, if the way by the node `before` is its cheapest so far.
-    #[inline(always)]
-    fn relax(
-        &self,
-        before: Slot,
-        walked: u32,
-        edge: Edge,
-        bound: &Bound,
-        visits: &mut Visits,
-        queue: &mut Queue<Edge>,
-    ) {
-        if visits.offer(before, walked, edge) {
-            self.nodes.prefetch_near(edge.to);
-            visits.prefetch_near(edge.to);
-            let (cost, tile) = (walked + edge.cost(), self.nodes[edge.to].tile());
-            queue.push(cost + bound.at(edge.to, tile), edge, cost);
-        }
-    }
-
     /// Appends the route that ends by way of the node `last`. Either end may be a node itself.
     fn trace_back(&self, ends: [Tile; 2], last: Slot, visits: &Visits, out: &mut Vec<Tile>) {
         let first = out.len();
@@ -153,17 +81,4 @@ impl Graph {
         out.extend(tiles.filter(|&tile| tile != ends[0] && tile != ends[1]));
         out[first..].reverse();
     }
-}
-
-dispatch! {
-    /// Searches from the entries to the exits. It uses no lanes itself, but the compiler
-    /// vectorises the landmarks' bounds.
-    fn find_last_node(graph: &Graph, ends: [Tile; 2], search: &mut Search) -> Slot = run_search
-}
-
-#[inline(always)]
-fn run_search<S: Simd>(_: S, graph: &Graph, [from, to]: [Tile; 2], search: &mut Search) -> Slot {
-    let bound = graph.landmarks.bound(from, &search.exits, to);
-    graph.set_out(from, &bound, search);
-    graph.explore(to, &bound, search)
 }

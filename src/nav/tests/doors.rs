@@ -2,11 +2,22 @@
 
 use super::*;
 
+/// The turns that each edge allows, by the keys of its two ends.
+fn turns(graph: &Graph) -> HashMap<[u32; 2], u8> {
+    let nodes = &graph.nodes;
+    let edges = nodes.iter().flat_map(|(slot, node)| {
+        let edges = nodes.edges(slot).iter();
+        edges.map(|edge| ([node.key, nodes[edge.to].key], edge.turns()))
+    });
+    edges.collect()
+}
+
 fn assert_same_answers(repaired: &Scene, random: &mut Random, search: &mut Search) {
     let fresh = Scene::new(repaired.walls.clone(), repaired.graph.goals().to_vec());
     assert_eq!(repaired.graph.node_count(), fresh.graph.node_count());
     assert_eq!(repaired.graph.nodes(), fresh.graph.nodes());
     assert_eq!(repaired.graph.edges(), fresh.graph.edges());
+    assert_eq!(turns(&repaired.graph), turns(&fresh.graph));
     for _ in 0..30 {
         let [from, to] = [(); 2].map(|()| likely_floor(&fresh.walls, random));
         let range = [0.0, 10.0][random.below(2) as usize];
