@@ -73,8 +73,8 @@ impl Simd for Plain {
         index.map(|index| Scalar.pick(values, index))
     }
 
-    fn permute(self, a: Int, index: Int) -> Int {
-        index.map(|index| a[index as usize % MAX_LANES])
+    fn lane_numbers(self, bits: u32) -> Int {
+        self.pack(from_fn(|lane| lane as i32), bits)
     }
 
     fn pack(self, a: Int, bits: u32) -> Int {

@@ -64,12 +64,9 @@ fn check_operations_in_lanes<S: Simd>(simd: S) {
     for _ in 0..2_000 {
         let (a, b) = (sample(&mut random), sample(&mut random));
         let results = operations(simd, &a, &b, &bytes).map(Ints::to_array);
-        let index = simd.load(&b, 0) & (S::LANES as i32 - 1);
-        let permuted = simd.load(&a, 0).permute(index).to_array();
         for lane in 0..S::LANES {
             let expected = operations(Scalar, &a[lane..], &b[lane..], &bytes).map(Ints::sum);
             assert_eq!(results.map(|result| result[lane]), expected);
-            assert_eq!(permuted[lane], a[b[lane] as usize % S::LANES]);
         }
         let sum = a[..S::LANES].iter().copied().fold(0, i32::wrapping_add);
         assert_eq!(simd.load(&a, 0).sum(), sum);
@@ -86,14 +83,20 @@ dispatch! {
 
 #[inline(always)]
 fn check_list_in_lanes<S: Simd>(simd: S) {
-    let (mut list, mut expected) = (Numbers::default(), Vec::new());
+    let mut list = Numbers::default();
     for bits in 0..1 << S::LANES {
+        let mut expected = Vec::new();
         let keep = simd.ints(bits).has_bit(simd.count_from(0));
         let value = simd.count_from(bits as usize);
-        list.append(S::LANES).push_lanes(keep, Number { value });
-        expected.extend(set_lanes(bits as u32).map(|lane| bits + lane as i32));
+        let mut tail = list.refill();
+        tail.push_lanes(keep, Number { value });
+        tail.push_numbers(simd, keep.bits(), bits as usize);
+        for _ in 0..2 {
+            expected.extend(set_lanes(bits as u32).map(|lane| bits + lane as i32));
+        }
+        drop(tail);
+        assert_eq!(list.columns().value, expected);
     }
-    assert_eq!(list.columns().value, expected);
 }
 
 /// The plain arrays, which run anywhere, and each wide instruction set that this CPU has.

@@ -2,27 +2,31 @@
 
 use crate::base::{Tally, TargetKey};
 use crate::fast::phases::Percepts;
-use crate::fast::store::{Bodies, Column};
+use crate::fast::store::{BLOCK, Bodies, Column};
 use crate::fast::view::TickView;
-use crate::grid::{Ray, RayBatch, RayCaster};
+use crate::grid::{Expect, Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense};
+use crate::sim::SimState;
+use crate::simd::{LIST_CAPACITY, MAX_LANES, Simd, dispatch};
 
 /// The bits of a squared distance that is further than any.
 pub const FAR: i32 = f32::MAX.to_bits() as i32;
-/// A batch is cast when it has this many rays, so that it stays in cache in any crush.
-const FULL_BATCH: usize = 1_024;
+/// A batch with more rays than this is cast, which leaves room for a ray from each row of a block.
+const FULL_BATCH: usize = LIST_CAPACITY - BLOCK;
 
 /// The nearest candidate so far, for each row of a block.
 #[derive(Default)]
 pub struct Nearest {
     /// The bits of its squared distance, which order as the floats do.
     pub distance: Column,
-    /// Its [`TargetKey`].
-    key: Column,
+    /// The [`TargetKey`] of the ally that it listens to.
+    teller: Column,
     /// Rays yet to be cast. The owner is a row of the block. The subject is the key of someone who
     /// may be seen, or the row in the world of an ally who may be heard.
     pub rays: RayBatch,
     caster: RayCaster,
+    /// The bits of the squared length of each ray.
+    lengths: Vec<i32>,
 }
 
 /// Turns the candidates that it is given into percepts.
@@ -56,7 +60,7 @@ impl<'a> Candidates<'a> {
 
     #[inline(always)]
     pub fn cast_if_full(&mut self, sense: Sense) {
-        if self.nearest.rays.len() >= FULL_BATCH {
+        if self.nearest.rays.len() > FULL_BATCH {
             self.cast(sense);
         }
     }
@@ -68,67 +72,104 @@ impl<'a> Candidates<'a> {
         let kinds = bodies.kinds_of(self.nearest.rays.columns().owner);
         self.tally
             .count(kinds, |work, rays| work.sight_rays += rays);
-        if sense == Sense::Hearsay {
-            self.keep_nearest(|ray| what_is_told(view, bodies, ray));
-        } else {
-            self.keep_nearest(|ray| {
-                let (target, at) = (TargetKey(ray.subject), ray.to());
-                Some((
-                    target,
-                    Percept {
-                        sense: Sense::Sight,
-                        target,
-                        at,
-                    },
-                ))
-            });
-        }
-        self.nearest.rays.clear();
-    }
-
-    /// `perceive` says who is at the end of a clear ray, and what would be learned there.
-    #[inline(always)]
-    fn keep_nearest(&mut self, perceive: impl Fn(Ray) -> Option<(TargetKey, Percept)>) {
         let Nearest {
             distance,
-            key,
+            teller,
             rays,
             caster,
+            lengths,
         } = self.nearest;
-        let (sim, items) = (self.view.sim, rays.items());
-        for &number in caster.cast(self.view.isa, &sim.walls, rays) {
-            let ray = items.get(number as usize);
-            let (index, length) = (
-                ray.owner,
-                ray.from().distance_squared(ray.to()).to_bits() as i32,
-            );
-            if length <= distance[index]
-                && let Some((candidate, percept)) = perceive(ray)
-                // A tie goes by who the two are, since their rows must not show in a result.
-                && (length < distance[index] || sim.target(candidate) < sim.target(TargetKey(key[index])))
-            {
-                (distance[index], key[index]) = (length, candidate.0);
-                self.percepts.set(index, percept);
+        measure(view.isa, rays, lengths);
+        let clear = caster.cast(view.isa, view.sim.obstacles(), rays, Expect::MostlyClear);
+        if sense == Sense::Sight {
+            see(view.sim, rays, clear, lengths, distance, self.percepts);
+        } else {
+            for &number in clear {
+                let (ray, length) = (rays.items().get(number as usize), lengths[number as usize]);
+                hear(view, bodies, (ray, length), distance, teller, self.percepts);
             }
         }
+        rays.clear();
     }
 }
 
-/// The ally at the end of a ray, and what it saw on the last tick, if the listener cares.
+dispatch! {
+    fn measure(rays: &RayBatch, lengths: &mut Vec<i32>) = measure_in_lanes
+}
+
 #[inline(always)]
-fn what_is_told(view: &TickView, bodies: &Bodies, ray: Ray) -> Option<(TargetKey, Percept)> {
-    let (block, index) = view.last_tick(ray.subject as usize);
-    let (target, at) = (
-        TargetKey(block.intents.target[index]),
-        block.intents.aim(index),
-    );
-    let teller = TargetKey::monster(view.places.slot(ray.subject as usize));
-    let percept = Percept {
-        sense: Sense::Hearsay,
-        target,
-        at,
-    };
-    view.sim
-        .heeds(bodies.slot(ray.owner), target)
-        .then_some((teller, percept))
+fn measure_in_lanes<S: Simd>(simd: S, rays: &RayBatch, lengths: &mut Vec<i32>) {
+    lengths.resize(LIST_CAPACITY + MAX_LANES, 0);
+    let (rays, lengths) = (rays.items(), &mut lengths[..]);
+    for first in rays.starts(simd) {
+        let (ray, _) = rays.lanes(simd, first);
+        let offset = Points::new(ray.from_x, ray.from_y).offset_to(Points::new(ray.to_x, ray.to_y));
+        offset.length_squared().as_bits().store(lengths, first);
+    }
+}
+
+/// Whether a candidate is nearer than the last is a coin toss, so it is settled with no branch.
+#[inline(never)]
+fn see(
+    sim: &SimState,
+    rays: &RayBatch,
+    clear: &[i32],
+    lengths: &[i32],
+    distance: &mut Column,
+    percepts: &mut Percepts,
+) {
+    let rays = rays.items();
+    for &number in clear {
+        let (ray, length) = (
+            rays.get(number as u32 as usize),
+            lengths[number as u32 as usize],
+        );
+        let (index, mut nearest) = (ray.owner, distance[ray.owner]);
+        if length == nearest && outranks(sim, ray.subject, percepts.what[index] & Percepts::TARGET)
+        {
+            nearest = FAR;
+        }
+        // A loser is written to the padding.
+        let row = std::hint::select_unpredictable(length < nearest, index as usize % BLOCK, BLOCK);
+        (**distance)[row] = length;
+        (*percepts.what)[row] = (Sense::Sight as i32) << TargetKey::BITS | ray.subject;
+        ((*percepts.x)[row], (*percepts.y)[row]) = (ray.to_x, ray.to_y);
+    }
+}
+
+/// Takes the word of the ally at the end of the ray, if it is the nearest with news of interest.
+fn hear(
+    view: &TickView,
+    bodies: &Bodies,
+    (ray, length): (Ray, i32),
+    distance: &mut Column,
+    tellers: &mut Column,
+    percepts: &mut Percepts,
+) {
+    let index = ray.owner;
+    let teller = TargetKey::monster(view.places.slot(ray.subject as usize)).0;
+    if length > distance[index]
+        || length == distance[index] && !outranks(view.sim, teller, tellers[index])
+    {
+        return;
+    }
+    let (block, row) = view.last_tick(ray.subject as usize);
+    let (target, at) = (TargetKey(block.intents.target[row]), block.intents.aim(row));
+    if view.sim.heeds(bodies.slot(index), target) {
+        (distance[index], tellers[index]) = (length, teller);
+        percepts.set(
+            index,
+            Percept {
+                sense: Sense::Hearsay,
+                target,
+                at,
+            },
+        );
+    }
+}
+
+/// Breaks a tie between two keys by who they are, since their rows must not show in a result.
+#[cold]
+fn outranks(sim: &SimState, challenger: i32, holder: i32) -> bool {
+    sim.target(TargetKey(challenger)) < sim.target(TargetKey(holder))
 }

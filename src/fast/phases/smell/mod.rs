@@ -7,9 +7,9 @@ mod drops;
 
 use super::Percepts;
 use crate::base::{Tally, TargetKey};
-use crate::fast::store::{Bodies, Column, Intents, Tag};
+use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, Trail, VectorColumn};
 use crate::fast::view::TickView;
-use crate::grid::{Point, Points, Ray, RayBatch, RayCaster};
+use crate::grid::{Expect, Point, Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense, State};
 use crate::rules::{prefers_scent, should_smell};
 use crate::simd::{Simd, dispatch, work_list};
@@ -17,6 +17,7 @@ pub use drops::{Drops, drop_for_monsters, drop_for_players};
 
 /// The most crumbs that a monster tries in one wave: a whole trail, unless its life is raised.
 const WAVE: usize = 16;
+const NOSES_AT_ONCE: usize = BLOCK / WAVE;
 /// The age of the crumb of a monster that has found none.
 const NONE: i32 = i32::MAX;
 
@@ -25,8 +26,16 @@ work_list! {
     Noses of Nose { index, tried }
 }
 
+work_list! {
+    /// A crumb in range: its nose's place in its group times [`WAVE`], plus its place in the wave.
+    Scents of Scent { number }
+}
+
 #[derive(Default)]
 pub struct Scratch {
+    scents: Scents,
+    /// The crumbs that those name, as integers.
+    crumbs: VectorColumn,
     noses: Noses,
     /// The noses that have older crumbs than this wave's.
     rest: Noses,
@@ -63,12 +72,16 @@ pub fn run(
         }
     }
     while scratch.noses.len() > 0 {
-        list_rays(view.isa, view, bodies, intents, scratch);
-        tally.count(
-            bodies.kinds_of(scratch.rays.columns().owner),
-            |work, rays| work.smell_rays += rays,
-        );
-        scratch.find_newest(view);
+        scratch.rest.clear();
+        for first in (0..scratch.noses.len()).step_by(NOSES_AT_ONCE) {
+            list_scents(view.isa, view, bodies, intents, first, scratch);
+            scratch.list_rays(bodies, first);
+            tally.count(
+                bodies.kinds_of(scratch.rays.columns().owner),
+                |work, rays| work.smell_rays += rays,
+            );
+            scratch.find_newest(view);
+        }
         scratch.end_wave(bodies, intents, percepts);
     }
 }
@@ -94,7 +107,7 @@ fn list_noses_in_lanes<S: Simd>(
     };
     let when_none = simd.ints(smelling_states(None));
     let when_another = simd.ints(smelling_states(Some(TargetKey(1))));
-    let mut noses = noses.refill(bodies.len());
+    let mut noses = noses.refill();
     for index in bodies.starts(simd) {
         let (target, noticed) = (
             intents.target.load(simd, index),
@@ -125,61 +138,116 @@ fn smelling_states(noticed: Option<TargetKey>) -> i32 {
 }
 
 dispatch! {
-    /// Lists a wave of rays for each nose, to the crumbs that are in its range.
-    fn list_rays(view: &TickView, bodies: &Bodies, intents: &Intents, scratch: &mut Scratch) = list_rays_in_lanes
+    /// Lists a wave of crumbs for each nose, of those that are in its range.
+    fn list_scents(view: &TickView, bodies: &Bodies, intents: &Intents, first: usize, scratch: &mut Scratch) = list_scents_in_lanes
 }
 
 #[inline(always)]
-fn list_rays_in_lanes<S: Simd>(
+fn list_scents_in_lanes<S: Simd>(
     simd: S,
     view: &TickView,
     bodies: &Bodies,
     intents: &Intents,
+    first: usize,
     scratch: &mut Scratch,
 ) {
-    let mut rays = scratch.rays.refill(scratch.noses.len() * WAVE);
-    let mut rest = scratch.rest.refill(scratch.noses.len());
-    for Nose { index, tried } in scratch.noses.iter() {
-        let (target, tag) = (TargetKey(intents.target[index]), Tag(intents.tag[index]));
-        let (from, aim) = (Points::splat(simd, bodies.at(index)), intents.aim(index));
-        let range = view.sim.kinds[bodies.kind(index)].smell_squared;
+    let mut scents = scratch.scents.refill();
+    let mut rest = scratch.rest.append();
+    for (number, Nose { index, tried }) in scratch.noses.part(first, NOSES_AT_ONCE).enumerate() {
+        let (target, tried) = (TargetKey(intents.target[index]), tried as u32 as usize);
         let trail = view.trails_of(target).trail(target.slot());
-        // One that has only just lost sight of its target will most likely smell the first crumb.
-        let takes_any = tried == 0 && tag.has_sense(Sense::Sight);
-        let (mut age, mut end) = (tried as usize, trail.len().min(tried as usize + WAVE));
-        while age < end {
-            let to = trail.lanes(simd, age);
-            let in_range = from.offset_to(to).length_squared().le(range);
-            // Any other will most likely smell the crumb that it is following, or none.
-            let is_followed = to.x.eq(aim.x) & to.y.eq(aim.y);
-            let likely = if takes_any {
-                in_range.bits()
-            } else {
-                is_followed.bits()
-            };
-            end = end.min(age + (likely | 1 << WAVE).trailing_zeros() as usize + 1);
-            let ages = simd.count_from(age);
-            rays.push_lanes(
-                in_range & ages.lt(end as i32),
-                Ray::lanes(from, to, simd.ints(index), ages),
+        let range = view.sim.kinds[bodies.kind(index)].smell_squared;
+        let (from, left) = (Points::splat(simd, bodies.at(index)), trail.len() - tried);
+        let wave = Wave {
+            trail,
+            first_age: tried,
+            offset: number * WAVE,
+        };
+        let (in_range, followed) = wave.test(from, range, intents.aim(index), &mut scratch.crumbs);
+        // One that has only just lost sight of its target will most likely smell the first crumb
+        // in range. Any other will most likely smell the crumb that it is following, or none.
+        let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) && tried == 0;
+        let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
+        let count = ((likely | 1 << (WAVE - 1)).trailing_zeros() as usize + 1).min(left);
+        let tries = in_range & ((1 << count) - 1);
+        for lane in simd.starts(0..WAVE) {
+            scents.push_numbers(
+                simd,
+                tries >> lane & ((1 << S::LANES) - 1),
+                number * WAVE + lane,
             );
-            age += S::LANES;
         }
         scratch.age[index] = NONE;
         rest.push_if(
-            end < trail.len(),
+            count < left,
             Nose {
                 index,
-                tried: end as i32,
+                tried: (tried + count) as i32,
             },
         );
     }
 }
 
+/// One nose's wave of crumbs.
+struct Wave<'a> {
+    trail: Trail<'a>,
+    first_age: usize,
+    /// Where its crumbs go in [`Scratch::crumbs`].
+    offset: usize,
+}
+
+impl Wave<'_> {
+    /// Keeps the crumbs, and gives a bit for each that is in range, and for each that lies at `aim`.
+    #[inline(always)]
+    fn test<S: Simd>(
+        &self,
+        from: Points<S>,
+        range: f32,
+        aim: Point,
+        kept: &mut VectorColumn,
+    ) -> (u32, u32) {
+        let (simd, mut in_range, mut at_aim) = (from.x.1, 0, 0);
+        for lane in simd.starts(0..WAVE.min(self.trail.len() - self.first_age)) {
+            let crumbs = self.trail.lanes(simd, self.first_age + lane);
+            in_range |= from.offset_to(crumbs).length_squared().le(range).bits() << lane;
+            at_aim |= (crumbs.x.eq(aim.x) & crumbs.y.eq(aim.y)).bits() << lane;
+            kept.x.store(self.offset + lane, crumbs.x);
+            kept.y.store(self.offset + lane, crumbs.y);
+        }
+        (in_range, at_aim)
+    }
+}
+
 impl Scratch {
+    fn list_rays(&mut self, bodies: &Bodies, first_nose: usize) {
+        let (noses, mut rays) = (self.noses.items(), self.rays.refill());
+        for Scent { number } in self.scents.iter() {
+            let Nose { index, tried } = noses.get(first_nose + number as u32 as usize / WAVE);
+            let ray = Ray::between(
+                bodies.at(index),
+                Point::new(self.crumbs.x[number], self.crumbs.y[number]),
+            );
+            let age = tried + (number as usize % WAVE) as i32;
+            rays.push_if(
+                true,
+                Ray {
+                    owner: index,
+                    subject: age,
+                    ..ray
+                },
+            );
+        }
+    }
+
     fn find_newest(&mut self, view: &TickView) {
         let rays = self.rays.items();
-        for &number in self.caster.cast(view.isa, &view.sim.walls, &self.rays) {
+        // A trail leads round corners, so few of these rays lie in a box of floor.
+        for &number in self.caster.cast(
+            view.isa,
+            view.sim.obstacles(),
+            &self.rays,
+            Expect::MostlyBlocked,
+        ) {
             let Ray {
                 owner,
                 subject,
@@ -219,7 +287,7 @@ impl Scratch {
                 );
             }
         }
-        let mut noses = self.noses.refill(self.rest.len());
+        let mut noses = self.noses.refill();
         for nose in self.rest.iter() {
             noses.push_if(self.age[nose.index] == NONE, nose);
         }

@@ -44,7 +44,7 @@ impl Feeler {
     /// One body's, so that a benchmark can time the feelers alone.
     pub fn of_body(index: i32, walls: &Walls, at: Point, heading: glam::Vec2, length: f32) -> Self {
         let at = Points::splat(Scalar, at);
-        let Window { tiles, offset } = Window::new(cut(walls, at), at);
+        let Window { tiles, offset } = Window::new(cut(walls, walls.bytes(), at), at);
         let [heading_x, heading_y, length] =
             [heading.x, heading.y, length].map(|value| value.to_bits() as i32);
         Self {
@@ -87,7 +87,7 @@ fn cast_short_in_lanes<S: Simd>(
     long: &mut Feelers,
     felt: &mut VectorColumn,
 ) {
-    let (feelers, mut long) = (feelers.items(), long.refill(feelers.len()));
+    let (feelers, mut long) = (feelers.items(), long.refill());
     for first in feelers.starts(simd) {
         let (feeler, live) = feelers.lanes(simd, first);
         let is_long = feeler.length.as_floats().gt(NARROW);
