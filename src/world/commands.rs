@@ -77,8 +77,8 @@ impl World {
     }
 
     /// Closes a tile or opens it. Sight, collision and routes follow at once, and a monster in the
-    /// way is placed on the nearest floor. The cost does not grow with the map, unless this parts or
-    /// joins two areas: then it grows with the smaller.
+    /// way is placed on the nearest floor. The cost is that of a few blocks of the map round the
+    /// tile, even if this parts or joins two vast areas.
     ///
     /// # Errors
     /// If the tile is off the map, or is the last of its floor.
@@ -134,7 +134,7 @@ impl World {
         &mut self,
         centre: Point,
         reach: i32,
-        edit: impl Fn(&SimState, &mut Monster, &mut Outbox),
+        mut edit: impl FnMut(&SimState, &mut Monster, &mut Outbox),
     ) {
         let corners =
             [-reach, reach].map(|offset| Point::new(centre.x + offset, centre.y + offset));
