@@ -116,3 +116,53 @@ fn a_crush_that_spans_several_chunks_is_pushed_apart_alike() {
         assert_same(&worlds[1], &worlds[2], "without SIMD");
     }
 }
+
+/// One corridor that turns at every other tile, and winds over a square of 101 by 99.
+fn winding_corridor() -> Level {
+    let is_wall = |x: usize, y: usize| match y % 4 {
+        0 => x % 4 == 3,
+        1 => x % 2 == 1,
+        2 => x % 4 == 1,
+        _ => x != if y % 8 == 3 { 100 } else { 0 },
+    };
+    Level::from_fn(101, 99, is_wall).unwrap()
+}
+
+#[test]
+fn detours_spend_the_budget_alike_everywhere_and_everyone_is_served() {
+    let mut worlds = [fast(1, true), fast(7, true), reference()].map(|execution| {
+        let mut world =
+            World::with_execution(winding_corridor(), Config::default(), execution).unwrap();
+        let imp = world.kind_id("imp").unwrap();
+        for n in 0..MONSTERS {
+            let [x, y] = [n % 51 * 2, n / 51 % 25 * 4].map(|tile| tile as f32 + 0.5);
+            let id = world.spawn(imp, [x, y], 0.0).unwrap();
+            // One in a hundred must wind through hundreds of turns to a place 8 tiles away.
+            if n % 100 == 0 {
+                world.order(id, [x, (y + 8.0) % 100.0]).unwrap();
+            }
+        }
+        world
+    });
+    let orders = worlds[0].waiting_for_route();
+    let mut ticks = 0;
+    while worlds[0].waiting_for_route() > 0 {
+        let waiting = worlds[0].waiting_for_route();
+        ticks += 1;
+        if ticks == 5 {
+            worlds[1] = World::from_snapshot(&worlds[1].to_snapshot(), fast(2, true)).unwrap();
+        }
+        worlds.iter_mut().for_each(World::step);
+        worlds[0].check().unwrap();
+        assert_same(&worlds[0], &worlds[1], "on threads");
+        assert_same(&worlds[0], &worlds[2], "in the reference engine");
+        // By distance alone, the budget would serve all 47 on the first tick.
+        let searches = worlds[0].profile().counters().path_searches as usize;
+        assert!((1..=4).contains(&searches), "{searches} searches");
+        assert_eq!(worlds[0].waiting_for_route(), waiting - searches);
+    }
+    assert!(
+        orders == 47 && ticks > 5,
+        "{orders} orders in {ticks} ticks"
+    );
+}

@@ -4,6 +4,7 @@ mod cached;
 mod error;
 mod handle;
 pub mod limits;
+mod parallelism;
 mod profile;
 mod random;
 pub mod text;
@@ -12,6 +13,7 @@ mod workers;
 pub use cached::Cached;
 pub use error::{Error, ErrorKind, Result};
 pub use handle::{Handle, MonsterId, PlayerId, Target, TargetKey};
+pub use parallelism::Parallelism;
 pub use profile::{
     Counters, Parallel, Phase, Span, Stopwatch, Tally, TickProfile, now, since, this_worker,
 };

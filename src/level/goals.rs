@@ -1,58 +1,93 @@
 //! Places patrol goals from the walls alone, along the middles of rooms and corridors.
 
-use fixedbitset::FixedBitSet;
-
+use super::tile_set::TileSet;
 use crate::grid::{Point, Tile, Walls};
 
 /// No goal is placed within this many steps of another, except an area's second.
-const SPACING: u32 = 8;
+const SPACING: usize = 8;
+/// The side of the square that so many steps can reach.
+const WINDOW: usize = 2 * SPACING + 1;
 /// Tiles this far from every wall are all equally good.
-const OPEN_FLOOR: u8 = 8;
+const OPEN_FLOOR: usize = 8;
+/// With this clearance, all the tiles that are not [`apart`] from a goal are floor.
+const ROOMY: usize = 3;
 /// From this distance, squared, an area's second goal keeps off the walls rather than go further.
 const FAR_ENOUGH_SQUARED: i32 = 5 * 5;
 
 const STRAIGHT: [Tile; 4] = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y];
-const DIAGONAL: [Tile; 4] = [Tile::ONE, Tile::NEG_ONE, Tile::new(1, -1), Tile::new(-1, 1)];
 
 /// At least one goal in each connected area, and two where there is room for a patrol.
 pub fn place(walls: &Walls) -> Vec<Point> {
     let clearance = Clearance::of(walls);
-    let mut walk = Walk::new(walls);
-    let mut goals = along_middles(&clearance, &mut walk);
-    pair_lone_goals(&mut goals, &clearance, &mut walk);
+    let (mut goals, maybe_lone) = along_middles(walls, &clearance);
+    pair_lone_goals(&mut goals, &maybe_lone, &clearance, &mut Walk::new(walls));
     goals.sort_unstable_by_key(|goal| (goal.y, goal.x));
     goals.into_iter().map(Point::centre).collect()
 }
 
 /// Takes the most open places first. Every area has a most open tile, and so gets a goal.
-fn along_middles(clearance: &Clearance, walk: &mut Walk) -> Vec<Tile> {
-    let walls = walk.walls;
+/// Also gives the indices of the goals that may have no other in their area to patrol to.
+fn along_middles(walls: &Walls, clearance: &Clearance) -> (Vec<Tile>, Vec<usize>) {
     let mut covered = TileSet::new(walls);
-    let mut goals = Vec::new();
+    let (mut goals, mut maybe_lone) = (Vec::new(), Vec::new());
     for wanted in (1..=OPEN_FLOOR).rev() {
-        for tile in walls.floor() {
-            if clearance.at(tile) == wanted && !covered.contains(tile) && clearance.peaks_at(tile) {
-                goals.push(tile);
-                walk.spread(tile, SPACING, |_| false);
-                for &near in &walk.reached {
-                    covered.set(near, true);
+        clearance
+            .peaks(wanted)
+            .for_each_not_in(&mut covered, |tile, covered| {
+                let meets_another = cover(clearance.floor(), tile, covered);
+                if !meets_another || wanted < ROOMY {
+                    maybe_lone.push(goals.len());
                 }
-            }
-        }
+                goals.push(tile);
+            });
     }
-    goals
+    (goals, maybe_lone)
 }
 
-fn pair_lone_goals(goals: &mut Vec<Tile>, clearance: &Clearance, walk: &mut Walk) {
+/// Adds the tiles within [`SPACING`] steps of a goal to `covered`, and says whether any was there
+/// already. These are the steps of a [`Walk`], taken a row of tiles at a time.
+fn cover(floor: &TileSet, goal: Tile, covered: &mut TileSet) -> bool {
+    // The window has an empty row above it and below it.
+    let row_start = |row: usize| goal - SPACING as i32 + Tile::Y * (row as i32 - 1);
+    let open: [u32; WINDOW + 2] = std::array::from_fn(|row| floor.run_from(row_start(row)));
+    let mut reached = [0_u32; WINDOW + 2];
+    reached[SPACING + 1] = 1 << SPACING;
+    for step in 0..SPACING {
+        let before = reached;
+        let diagonals = if step % 2 == 1 { u32::MAX } else { 0 };
+        for row in 1..=WINDOW {
+            let from_row = |other: usize| {
+                let flanked = before[other] & open[row];
+                before[other] | (flanked << 1 | flanked >> 1) & open[other] & diagonals
+            };
+            let along = before[row] | before[row] << 1 | before[row] >> 1;
+            reached[row] = (along | from_row(row - 1) | from_row(row + 1)) & open[row];
+        }
+    }
+    let mut met = 0;
+    for (row, run) in reached.into_iter().enumerate() {
+        met |= covered.run_from(row_start(row)) & run;
+        covered.insert_run(row_start(row), run);
+    }
+    met != 0
+}
+
+/// Gives a second goal to each area that has only one, if there is room.
+fn pair_lone_goals(
+    goals: &mut Vec<Tile>,
+    maybe_lone: &[usize],
+    clearance: &Clearance,
+    walk: &mut Walk,
+) {
     let mut is_goal = TileSet::new(walk.walls);
     for &goal in goals.iter() {
         is_goal.set(goal, true);
     }
-    for index in 0..goals.len() {
+    for &index in maybe_lone {
         let goal = goals[index];
         let partners = |tile| is_goal.contains(tile) && apart(tile, goal);
         // No floor is far from a goal, so this walk is short on any map.
-        if walk.spread(goal, u32::MAX, partners) {
+        if walk.finds(goal, partners) {
             continue;
         }
         let area = walk.reached.iter().copied();
@@ -84,66 +119,34 @@ fn apart(a: Tile, b: Tile) -> bool {
 
 /// Each tile's distance to the nearest wall in king's moves, up to [`OPEN_FLOOR`].
 struct Clearance {
-    /// Row by row, inside a border of one tile.
-    distances: Vec<u8>,
-    stride: usize,
+    /// The tiles at a distance of at least 1, at least 2, and so on.
+    layers: Vec<TileSet>,
 }
 
 impl Clearance {
     fn of(walls: &Walls) -> Self {
-        let stride = walls.width() as usize + 2;
-        let distances = vec![0; stride * (walls.height() as usize + 2)];
-        let mut this = Self { distances, stride };
-        for tile in walls.floor() {
-            let index = this.index(tile);
-            this.distances[index] = OPEN_FLOOR;
+        let mut layers = vec![TileSet::floor(walls)];
+        for outer in 0..OPEN_FLOOR - 1 {
+            layers.push(layers[outer].eroded());
         }
-        // Turning the map half round makes the backward sweep the same as the forward one.
-        for _ in 0..2 {
-            let distances = &mut this.distances;
-            for index in stride + 1..distances.len() {
-                let before = [1, stride - 1, stride, stride + 1].map(|back| index - back);
-                let through = |best: u8, &other: &usize| best.min(distances[other] + 1);
-                distances[index] = before.iter().fold(distances[index], through);
-            }
-            distances.reverse();
+        Self { layers }
+    }
+
+    fn floor(&self) -> &TileSet {
+        &self.layers[0]
+    }
+
+    fn at(&self, tile: Tile) -> usize {
+        self.layers.partition_point(|layer| layer.contains(tile))
+    }
+
+    /// The tiles at this distance that have no neighbour at a greater one.
+    fn peaks(&self, distance: usize) -> TileSet {
+        let layer = &self.layers[distance - 1];
+        match self.layers.get(distance) {
+            Some(inner) => layer.away_from(inner),
+            None => layer.clone(),
         }
-        this
-    }
-
-    fn index(&self, tile: Tile) -> usize {
-        (tile.y + 1) as usize * self.stride + (tile.x + 1) as usize
-    }
-
-    fn at(&self, tile: Tile) -> u8 {
-        self.distances[self.index(tile)]
-    }
-
-    fn peaks_at(&self, tile: Tile) -> bool {
-        let mut around = STRAIGHT.iter().chain(&DIAGONAL);
-        around.all(|&step| self.at(tile + step) <= self.at(tile))
-    }
-}
-
-struct TileSet {
-    bits: FixedBitSet,
-    width: i32,
-}
-
-impl TileSet {
-    fn new(walls: &Walls) -> Self {
-        let width = walls.width();
-        let bits = FixedBitSet::with_capacity((width * walls.height()) as usize);
-        Self { bits, width }
-    }
-
-    fn contains(&self, tile: Tile) -> bool {
-        self.bits.contains((tile.y * self.width + tile.x) as usize)
-    }
-
-    fn set(&mut self, tile: Tile, member: bool) {
-        let index = (tile.y * self.width + tile.x) as usize;
-        self.bits.set(index, member);
     }
 }
 
@@ -163,14 +166,14 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Walks up to `steps` from `start`, and says whether it stopped at another, `wanted` tile.
-    fn spread(&mut self, start: Tile, steps: u32, wanted: impl Fn(Tile) -> bool) -> bool {
+    /// Walks from `start` until it meets another, `wanted` tile, and says whether it did.
+    fn finds(&mut self, start: Tile, wanted: impl Fn(Tile) -> bool) -> bool {
         for tile in self.reached.drain(..) {
             self.seen.set(tile, false);
         }
         self.enter(start);
         let mut ring = 0..1;
-        for step in 0..steps {
+        for step in 0_u32.. {
             for index in ring.clone() {
                 // Diagonals on every other step make the front an octagon, close to a circle.
                 self.step_from(self.reached[index], step % 2 == 1);

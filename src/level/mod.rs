@@ -5,10 +5,12 @@ mod goals;
 mod read;
 #[cfg(test)]
 mod tests;
+mod tile_set;
 
 use std::path::Path;
 
 pub use self::read::scen::{ScenQuery, read_scen, scen_from_bytes};
+use crate::base::Parallelism;
 use crate::base::text::{read_bytes, tidy_text};
 use crate::grid::{Point, Walls};
 use crate::{Error, Result, limits};
@@ -49,12 +51,21 @@ pub struct LoadOptions {
 
 impl Level {
     /// Generates a connected dungeon of about `floor_tiles`; 3,000 is the size of one in TinyKeep.
-    /// The same arguments give the same dungeon, on any number of threads.
+    /// The same arguments give the same dungeon, on any number of threads. It runs on the caller's
+    /// rayon pool.
     ///
     /// # Errors
     /// If `floor_tiles` is 0 or above [`limits::DUNGEON_FLOOR`].
     pub fn dungeon(seed: u64, floor_tiles: usize) -> Result<Self> {
-        dungeon::generate(seed, floor_tiles)
+        Self::dungeon_with(seed, floor_tiles, Parallelism::CurrentPool)
+    }
+
+    pub(crate) fn dungeon_with(
+        seed: u64,
+        floor_tiles: usize,
+        parallelism: Parallelism,
+    ) -> Result<Self> {
+        dungeon::generate(seed, floor_tiles, parallelism)
     }
 
     /// A level from a game's own grid: `is_wall(x, y)` is asked once for each tile.

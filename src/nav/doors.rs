@@ -19,8 +19,7 @@ pub struct Repair {
 }
 
 impl Graph {
-    /// Makes a tile of the map wall or floor, and repairs the graph around it. Joining or parting
-    /// two areas also costs a walk over the smaller one.
+    /// Makes a tile of the map wall or floor, and repairs the graph around it.
     pub fn set_tile(&mut self, walls: &mut Walls, tile: Tile, wall: bool) {
         if !walls.contains(tile) || walls.is_wall(tile) == wall {
             return;
@@ -38,11 +37,7 @@ impl Graph {
         self.change_nodes(walls, &mut repair);
         self.touch_neighbours(walls, tile, &mut repair);
         self.relink(walls, &mut repair);
-        // With the door open, all the touched nodes are in one area.
-        self.areas.join(&mut self.nodes, &repair.touched);
-        if wall {
-            self.areas.split(&mut self.nodes, &repair.touched);
-        }
+        self.areas.repair(&mut self.nodes, &repair.touched);
         self.repair = repair;
     }
 
@@ -63,8 +58,8 @@ impl Graph {
         }
     }
 
-    /// Touches the nodes on, or joined to, the door and the changed tiles. The savings of their
-    /// present edges come off the landmarks' account.
+    /// Touches the nodes on, or joined to, the door and the changed tiles. Their present edges
+    /// are taken out of what the landmarks and the areas count.
     fn touch_neighbours(&mut self, walls: &Walls, door: Tile, repair: &mut Repair) {
         let Repair {
             changed, touched, ..
@@ -80,13 +75,14 @@ impl Graph {
         }
         for &slot in &touched[known..] {
             self.landmarks.count_savings(&self.nodes, slot, -1);
+            self.areas.count_edges(&self.nodes, slot, -1);
         }
     }
 
     fn change_nodes(&mut self, walls: &Walls, repair: &mut Repair) {
         for &tile in &repair.changed {
             if let Some(slot) = self.nodes.at(tile) {
-                self.areas.relabel(&mut self.nodes, slot, NONE);
+                self.areas.remove_node(&mut self.nodes, slot);
                 self.nodes.remove(slot);
                 self.nodes.stops.set(tile, walls.is_wall(tile));
                 self.goals.attach(tile, NONE);
@@ -94,6 +90,7 @@ impl Graph {
             } else {
                 let slot = self.nodes.add(tile);
                 self.nodes[slot].has_goal = self.goals.attach(tile, slot);
+                self.areas.add_node(&mut self.nodes, slot);
                 repair.unmeasured.push(slot);
             }
         }
@@ -115,6 +112,7 @@ impl Graph {
         self.landmarks.adopt(&self.nodes, unmeasured);
         for &slot in touched.iter() {
             self.landmarks.count_savings(&self.nodes, slot, 1);
+            self.areas.count_edges(&self.nodes, slot, 1);
         }
     }
 }

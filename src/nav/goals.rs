@@ -113,7 +113,7 @@ impl Graph {
         search: &mut Search,
     ) -> Option<Point> {
         let near = self.node_near(walls, from.tile())?;
-        let label = self.nodes[near].area;
+        let label = self.area_of(near);
         let area = self.areas.get(label);
         if area.goal_nodes == 0 {
             return None;
@@ -128,7 +128,7 @@ impl Graph {
         let suits = |index: &usize| {
             let Goal { point, slot } = self.goals.sorted[*index];
             let squared = i64::from(point.x - from.x).pow(2) + i64::from(point.y - from.y).pow(2);
-            squares.contains(&squared) && slot != NONE && self.nodes[slot].area == label
+            squares.contains(&squared) && slot != NONE && self.area_of(slot) == label
         };
         let runs = self.goals.around(from.tile(), range as i32 + 1);
         let candidates = runs.clone().map(|run| run.len() as u32).sum::<u32>();

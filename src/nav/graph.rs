@@ -2,16 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use rayon::prelude::*;
-
-use super::areas::Areas;
+use super::areas::{Areas, BLOCK_BITS};
 use super::doors::Repair;
 use super::goals::Goals;
 use super::landmarks::Landmarks;
 use super::nodes::{Edge, Nodes, Slot};
 use super::placement::{CellTiles, cell_counts};
 use super::scan::{scan, scan_all};
-use super::{cost, key};
+use super::{cost, key, measure};
+use crate::base::Parallelism;
 use crate::grid::{Point, Tile, Walls};
 
 /// Keeps the landmarks within 256 MB. The largest dungeon has fewer nodes; a map of noise may not.
@@ -33,22 +32,37 @@ pub struct Graph {
 impl Graph {
     /// Builds the graph, on the current rayon pool. A goal is ignored while its tile is wall.
     pub fn new(walls: &Walls, goals: Vec<Point>) -> Self {
-        let mut graph = Self::without_landmarks(walls, goals);
+        Self::build(walls, goals, Parallelism::CurrentPool)
+    }
+
+    pub(crate) fn build(walls: &Walls, goals: Vec<Point>, parallelism: Parallelism) -> Self {
+        let mut graph = Self::link(walls, goals, parallelism);
         if graph.node_count() <= MOST_NODES_WITH_LANDMARKS {
-            graph.landmarks = Landmarks::new(&graph.nodes, graph.areas.label_count());
+            graph.landmarks = measure::landmarks(&graph.nodes, &graph.areas, parallelism);
         }
         graph
     }
 
     /// A graph with the same answers, quicker to build and slower to search.
     pub fn without_landmarks(walls: &Walls, goals: Vec<Point>) -> Self {
+        Self::link(walls, goals, Parallelism::CurrentPool)
+    }
+
+    /// Places the nodes, and finds their edges and their areas.
+    fn link(walls: &Walls, goals: Vec<Point>, parallelism: Parallelism) -> Self {
         let mut goals = Goals::new(walls, goals);
-        let mut nodes = Nodes::new(walls, &node_tiles(walls, &goals));
-        for slot in 0..nodes.slot_count() as Slot {
-            nodes[slot].has_goal = goals.attach(nodes[slot].tile(), slot);
+        let mut nodes = Nodes::new(walls, &node_tiles(walls, &goals, parallelism), parallelism);
+        for index in 0..goals.given().len() {
+            let tile = goals.given()[index].tile();
+            if !walls.is_wall(tile)
+                && let Some(slot) = nodes.at(tile)
+                && !nodes[slot].has_goal
+            {
+                nodes[slot].has_goal = goals.attach(tile, slot);
+            }
         }
         Self {
-            areas: Areas::new(&mut nodes),
+            areas: Areas::new(&mut nodes, walls, BLOCK_BITS),
             nodes,
             goals,
             landmarks: Landmarks::default(),
@@ -117,15 +131,18 @@ impl Graph {
 
     /// Whether both tiles are floor and a body can walk between them. It takes no search.
     pub fn connected(&self, walls: &Walls, a: Tile, b: Tile) -> bool {
-        let area = |tile| {
-            self.node_near(walls, tile)
-                .map(|slot| self.nodes[slot].area)
-        };
+        let area = |tile| self.node_near(walls, tile).map(|slot| self.area_of(slot));
         match (area(a), area(b)) {
             // An area with no node has no corner, so it is one rectangle.
             (None, None) => walls.box_is_floor(a, b),
             (a, b) => a == b,
         }
+    }
+
+    /// The label of a node's area.
+    #[inline]
+    pub(super) fn area_of(&self, slot: Slot) -> u32 {
+        self.areas.of(&self.nodes, slot)
     }
 
     /// Some node of the tile's area, if it is floor and the area has one.
@@ -150,19 +167,16 @@ impl Graph {
 }
 
 /// The tiles that are nodes, in an order that keeps neighbours near each other in memory.
-fn node_tiles(walls: &Walls, goals: &Goals) -> Vec<Tile> {
+fn node_tiles(walls: &Walls, goals: &Goals, parallelism: Parallelism) -> Vec<Tile> {
     let cells = cell_counts(walls);
-    let row_of_cells = |y: i32| {
+    let row_of_cells = |y: usize| {
         let mut tiles = Vec::new();
-        for cell in (0..cells.x).map(|x| Tile::new(x, y)) {
+        for cell in (0..cells.x).map(|x| Tile::new(x, y as i32)) {
             let first = tiles.len();
             tiles.extend(CellTiles::wanted(walls, cell, goals.tiles_in(cell)).tiles());
             tiles[first..].sort_by_key(|&tile| Nodes::block_order(tile));
         }
         tiles
     };
-    (0..cells.y)
-        .into_par_iter()
-        .flat_map_iter(row_of_cells)
-        .collect()
+    parallelism.map(cells.y as usize, row_of_cells).concat()
 }

@@ -9,25 +9,18 @@
 //! a short cut that the landmark does not know, and the sum of such savings comes off its bounds.
 
 use std::array::from_fn;
-use std::sync::Mutex;
 
-use rayon::prelude::*;
-
-use super::nodes::{Edge, NONE, Nodes, Slot, with_room_for_doors};
-use super::queue::Queue;
+use super::nodes::{Edge, Nodes, Slot};
 use super::{TILE_COST, warm};
 use crate::grid::Tile;
 
-const COUNT: usize = 32;
-/// The longest walk that the unit should suit. Few routes are near it, so it may pass half a circle.
-const LONGEST_WALK: u32 = 40_000;
-/// With a unit any coarser, short edges would count for nothing.
-const MAX_SHIFT: u32 = 3;
+/// Landmarks in each area.
+pub(super) const COUNT: usize = 32;
 
 /// A node's distance to each landmark of its area.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
-struct Distances([i16; COUNT]);
+pub(super) struct Distances(pub [i16; COUNT]);
 
 #[derive(Clone, Debug, Default)]
 pub struct Landmarks {
@@ -50,28 +43,8 @@ pub struct Bound<'a> {
 }
 
 impl Landmarks {
-    /// Measures from landmarks spread round the rim of each area.
-    pub fn new(nodes: &Nodes, labels: usize) -> Self {
-        let mut boxes = vec![(Tile::MAX, Tile::MIN); labels];
-        for (_, node) in nodes.iter() {
-            let (min, max) = &mut boxes[node.area as usize];
-            (*min, *max) = (min.min(node.tile()), max.max(node.tile()));
-        }
-        let measure = |landmark, shift| costs_from(nodes, sites(nodes, &boxes, landmark), shift);
-        let longest = measure(0, 0).into_iter().max().unwrap_or(0);
-        let shift = (0..MAX_SHIFT)
-            .take_while(|shift| longest >> shift > LONGEST_WALK)
-            .count() as u32;
-        let mut distances = Vec::with_capacity(with_room_for_doors(nodes.slot_count()));
-        distances.resize(nodes.slot_count(), Distances::default());
-        let table = Mutex::new(&mut distances);
-        (0..COUNT).into_par_iter().for_each(|landmark| {
-            let costs = measure(landmark, shift);
-            let mut table = table.lock().expect("no other task panicked");
-            for (distances, cost) in table.iter_mut().zip(costs) {
-                distances.0[landmark] = cost as i16;
-            }
-        });
+    /// Takes each slot's distances, in units of two to the power `shift`.
+    pub(super) fn new(distances: Vec<Distances>, shift: u32) -> Self {
         Self {
             distances,
             savings: [0; COUNT],
@@ -199,50 +172,4 @@ fn straight_bound(a: Tile, b: Tile) -> u32 {
 fn apart(a: i16, b: i16) -> i16 {
     let difference = a.wrapping_sub(b);
     difference.max(0i16.saturating_sub(difference))
-}
-
-/// In each area, the node nearest to the landmark's place on the rim of the area's box.
-fn sites(nodes: &Nodes, boxes: &[(Tile, Tile)], landmark: usize) -> impl Iterator<Item = Slot> {
-    const STEPS: i32 = COUNT as i32 / 4;
-    let step = landmark as i32 % STEPS;
-    let rim = [
-        [step, 0],
-        [STEPS, step],
-        [STEPS - step, STEPS],
-        [0, STEPS - step],
-    ];
-    let share = Tile::from(rim[landmark / STEPS as usize]);
-    let mut nearest = vec![(i32::MAX, NONE); boxes.len()];
-    for (slot, node) in nodes.iter() {
-        let (min, max) = boxes[node.area as usize];
-        let distance = node
-            .tile()
-            .distance_squared(min + (max - min) * share / STEPS);
-        let best = &mut nearest[node.area as usize];
-        *best = (distance, slot).min(*best);
-    }
-    nearest.into_iter().map(|(_, slot)| slot)
-}
-
-/// Dijkstra's algorithm: by slot, the cost from the nearest source, in a coarser unit.
-fn costs_from(nodes: &Nodes, sources: impl Iterator<Item = Slot>, shift: u32) -> Vec<u32> {
-    let mut costs = vec![u32::MAX; nodes.slot_count()];
-    let mut queue = Queue::default();
-    for source in sources {
-        costs[source as usize] = 0;
-        queue.push(0, source, 0);
-    }
-    while let Some((slot, walked)) = queue.pop(u32::MAX) {
-        if walked > costs[slot as usize] {
-            continue;
-        }
-        for edge in nodes.edges(slot) {
-            let cost = walked + (edge.cost() >> shift);
-            if cost < costs[edge.to as usize] {
-                costs[edge.to as usize] = cost;
-                queue.push(cost, edge.to, cost);
-            }
-        }
-    }
-    costs
 }

@@ -9,14 +9,17 @@ mod doors;
 mod goals;
 mod graph;
 mod landmarks;
+mod measure;
 mod nearest;
 mod nodes;
 mod placement;
 mod planner;
 mod queue;
+mod regions;
 mod route;
 mod scan;
 mod search;
+mod split;
 mod straighten;
 #[cfg(test)]
 mod tests;

@@ -51,12 +51,8 @@ impl Graph {
             ..
         } = search;
         self.join(walls, tile, entries);
-        if self
-            .areas
-            .get(self.nodes[entries.first()?.to].area)
-            .goal_nodes
-            == 0
-        {
+        let area = self.area_of(entries.first()?.to);
+        if self.areas.get(area).goal_nodes == 0 {
             return None;
         }
         marks.clear(self.nodes.slot_count());

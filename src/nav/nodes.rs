@@ -2,27 +2,29 @@
 
 use std::ops::{Index, IndexMut};
 
-use rayon::prelude::*;
-
 use super::{WARM_SLOTS, cost, key, scan::scan_all, tile_of, warm};
+use crate::base::Parallelism;
 use crate::grid::{Tile, Walls};
 use crate::simd::prefetch_at;
 
 /// Where a node is stored. Slots depend on the history of the doors, so no result may.
 pub type Slot = u32;
-/// No slot, or no area.
+/// No slot, or no region.
 pub const NONE: u32 = u32::MAX;
 
 /// The side of the blocks of tiles whose nodes are chained together for look-up.
 const BLOCK: i32 = 8;
-/// Nodes whose edges one task finds.
-const BATCH: usize = 4096;
+/// Nodes whose edges one task finds, and nodes whose tasks run together.
+const BATCH: usize = 512;
+const ROUND: usize = 64 * BATCH;
+/// Few levels have more edges than this for each node.
+const USUAL_DEGREE: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub key: u32,
-    /// [`NONE`] for a vacant slot, and for a new node until a door's repair labels it.
-    pub area: u32,
+    /// The smallest region that holds it, which leads to its area. [`NONE`] for a vacant slot.
+    pub region: u32,
     next_in_block: Slot,
     first_edge: u32,
     degree: u8,
@@ -68,7 +70,7 @@ impl Edge {
 
 #[derive(Clone, Debug)]
 pub struct Nodes {
-    /// The walls, with each node marked as one too.
+    /// The tiles that end a scan for neighbours: the walls and the nodes.
     pub stops: Walls,
     slots: Vec<Node>,
     vacant: Vec<Slot>,
@@ -79,44 +81,54 @@ pub struct Nodes {
 
 impl Nodes {
     /// Nodes on `tiles`, stored in that order, and all their edges.
-    pub fn new(walls: &Walls, tiles: &[Tile]) -> Self {
+    pub fn new(walls: &Walls, tiles: &[Tile], parallelism: Parallelism) -> Self {
         let blocks = |tiles: i32| (tiles as usize).div_ceil(BLOCK as usize);
         let mut nodes = Self {
             stops: walls.clone(),
             slots: Vec::with_capacity(with_room_for_doors(tiles.len())),
             vacant: Vec::new(),
-            edges: Vec::new(),
+            edges: Vec::with_capacity(USUAL_DEGREE * tiles.len()),
             block_heads: vec![NONE; blocks(walls.width()) * blocks(walls.height())],
             blocks_across: blocks(walls.width()),
         };
         for &tile in tiles {
             nodes.add(tile);
         }
-        nodes.link_all(walls);
+        nodes.link_all(walls, parallelism);
         nodes
     }
 
-    fn link_all(&mut self, walls: &Walls) {
-        let link_batch = |batch: &[Node]| {
-            let mut edges = Vec::new();
-            let mut link = |node: &Node| {
-                let first = edges.len();
-                self.find_edges(walls, node.tile(), &mut edges);
-                (edges.len() - first) as u8
-            };
-            (batch.iter().map(&mut link).collect::<Vec<_>>(), edges)
-        };
-        let batches: Vec<_> = self.slots.par_chunks(BATCH).map(link_batch).collect();
-        let total = batches.iter().map(|(_, edges)| edges.len()).sum();
-        self.edges.reserve_exact(with_room_for_doors(total));
-        for (batch, (degrees, edges)) in self.slots.chunks_mut(BATCH).zip(batches) {
-            let mut first = self.edges.len() as u32;
-            for (node, degree) in batch.iter_mut().zip(degrees) {
-                (node.first_edge, node.degree, node.edge_room) = (first, degree, degree);
-                first += u32::from(degree);
+    /// Finds all the edges, a round of batches at a time so that few are ever held twice.
+    fn link_all(&mut self, walls: &Walls, parallelism: Parallelism) {
+        let count = self.slots.len();
+        for round in (0..count).step_by(ROUND) {
+            let slots = round..count.min(round + ROUND);
+            let batches: Vec<_> = self.slots[slots.clone()].chunks(BATCH).collect();
+            let found =
+                parallelism.map(batches.len(), |index| self.edges_of(walls, batches[index]));
+            for (batch, (degrees, edges)) in self.slots[slots].chunks_mut(BATCH).zip(found) {
+                let mut first = self.edges.len() as u32;
+                for (node, degree) in batch.iter_mut().zip(degrees) {
+                    (node.first_edge, node.degree, node.edge_room) = (first, degree, degree);
+                    first += u32::from(degree);
+                }
+                self.edges.extend(edges);
             }
-            self.edges.extend(edges);
         }
+        let total = self.edges.len();
+        self.edges.reserve_exact(with_room_for_doors(total) - total);
+        self.edges.shrink_to(with_room_for_doors(total));
+    }
+
+    /// How many edges each of these nodes has, and the edges.
+    fn edges_of(&self, walls: &Walls, batch: &[Node]) -> (Vec<u8>, Vec<Edge>) {
+        let mut edges = Vec::new();
+        let degree = |node: &Node| {
+            let first = edges.len();
+            self.find_edges(walls, node.tile(), &mut edges);
+            (edges.len() - first) as u8
+        };
+        (batch.iter().map(degree).collect(), edges)
     }
 
     /// Appends the edges that the walls and nodes give a tile: at most one for each side of each
@@ -136,9 +148,11 @@ impl Nodes {
         self.slots.len() - self.vacant.len()
     }
 
-    /// Every node that has an area, as all do outside a repair.
+    /// Every node, with its slot.
     pub fn iter(&self) -> impl Iterator<Item = (Slot, &Node)> {
-        (0..).zip(&self.slots).filter(|(_, node)| node.area != NONE)
+        (0..)
+            .zip(&self.slots)
+            .filter(|(_, node)| node.region != NONE)
     }
 
     /// The node on a tile of the map.
@@ -168,12 +182,12 @@ impl Nodes {
         warm(&self.edges, self[slot].first_edge as usize, 4 * WARM_SLOTS);
     }
 
-    /// Puts a node with no edges and no area on a tile.
+    /// Puts a node with no edges and no region on a tile.
     pub fn add(&mut self, tile: Tile) -> Slot {
         let slot = self.vacant.pop().unwrap_or_else(|| {
             self.slots.push(Node {
                 key: 0,
-                area: NONE,
+                region: NONE,
                 next_in_block: NONE,
                 first_edge: 0,
                 degree: 0,

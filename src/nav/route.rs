@@ -41,7 +41,7 @@ impl Graph {
         }
         self.join(walls, from, &mut search.entries);
         self.join(walls, to, &mut search.exits);
-        let area = |edges: &[Edge]| edges.first().map(|edge| self.nodes[edge.to].area);
+        let area = |edges: &[Edge]| edges.first().map(|edge| self.area_of(edge.to));
         if area(&search.entries).is_none() || area(&search.entries) != area(&search.exits) {
             return false;
         }

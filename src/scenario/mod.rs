@@ -19,6 +19,7 @@ pub use scatter::{free_place, reinforce};
 pub use simulation::{Simulation, noises, origin};
 
 use self::file::{Node, Outline, unknown};
+use crate::base::Parallelism;
 use crate::base::text::{read_text, tidy_text};
 use crate::{Error, Level, Result, limits};
 
@@ -159,10 +160,14 @@ impl Scenario {
     /// # Errors
     /// If the map is unreadable or too large, or a waypoint is not on its floor.
     pub fn level(&self) -> Result<Level> {
+        self.level_with(Parallelism::CurrentPool)
+    }
+
+    fn level_with(&self, parallelism: Parallelism) -> Result<Level> {
         let Outline {
             map, config, crowd, ..
         } = &self.outline;
-        map.level(config.seed, crowd.as_ref())
+        map.level(config.seed, crowd.as_ref(), parallelism)
     }
 }
 

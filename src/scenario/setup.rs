@@ -5,21 +5,40 @@ use super::director::Director;
 use super::file::{Crowd, Outline};
 use super::scatter::{SpawnKind, deal};
 use crate::base::Random;
-use crate::{Execution, KindId, Level, Result, World};
+use crate::{Execution, KindId, Level, Result, World, limits};
 
 const CROWD_STREAM: u64 = u64::from_be_bytes(*b"scatters");
 const BOT_STREAM: u64 = u64::from_be_bytes(*b"bot pose");
+
+/// The crowd's monsters and bots on this much floor, if they and those that the file places fit
+/// in a world.
+pub fn crowd_counts(outline: &Outline, floor_tiles: usize) -> Result<(u32, u32)> {
+    let (Some(crowd), scene) = (&outline.crowd, &outline.scene) else {
+        return Ok((0, 0));
+    };
+    let (monsters, bots) = crowd.counts(floor_tiles)?;
+    let sums = [
+        ("monster", monsters, scene.monsters.len(), limits::MONSTERS),
+        ("player", bots, scene.players.len(), limits::PLAYERS),
+    ];
+    for (noun, crowded, placed, limit) in sums {
+        if crowded as usize + placed > limit {
+            return Err(crowd.citation.error(format_args!(
+                "{crowded} {noun}s in the crowd and {placed} from [[{noun}]] are past the limit \
+                 of {limit}; set `crowd.{noun}s` to at most {}",
+                limit.saturating_sub(placed)
+            )));
+        }
+    }
+    Ok((monsters, bots))
+}
 
 /// Monsters are spawned before players, and those of the file before those of the crowd.
 pub fn build(outline: &Outline, level: Level, execution: Execution) -> Result<(World, Director)> {
     let Outline { config, scene, .. } = outline;
     let mut director = Director::new(config.seed, scene.cues(&level.walls)?);
     let floor_tiles = level.floor_tiles();
-    let counts = outline
-        .crowd
-        .as_ref()
-        .map(|crowd| crowd.counts(floor_tiles));
-    let (monsters, bots) = counts.transpose()?.unwrap_or_default();
+    let (monsters, bots) = crowd_counts(outline, floor_tiles)?;
     if let Some(crowd) = &outline.crowd {
         crowd.require_room(monsters as usize, floor_tiles)?;
     }

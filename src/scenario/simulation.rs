@@ -48,9 +48,13 @@ impl Simulation {
     /// Sets a scenario up, as it is before its first tick.
     ///
     /// # Errors
-    /// If its level cannot be had, or something that it places is in a wall or off the map.
+    /// If its level cannot be had, something that it places is in a wall or off the map, or it has
+    /// too many monsters or players.
     pub fn new(scenario: &Scenario, execution: Execution) -> Result<Self> {
-        let (outline, level) = (&scenario.outline, execution.install(|| scenario.level())?);
+        let outline = &scenario.outline;
+        // A crowd that is too large for the least floor is too large for any, so no level is built.
+        setup::crowd_counts(outline, 0)?;
+        let level = execution.install(|parallelism| scenario.level_with(parallelism))?;
         let origin = Origin {
             name: scenario.name.clone(),
             seed: outline.config.seed,

@@ -15,6 +15,35 @@ fn kind(scenario: &Scenario, name: &str) -> Kind {
 }
 
 #[test]
+fn one_past_a_limit_is_refused_before_the_level_is_read() {
+    let monster = "[[monster]]\nkind = 'imp'\nat = [1.5, 1.5]";
+    let player = "[[player]]\npath = [[0, 1.5, 1.5]]";
+    for (crowd, placed, cause) in [
+        (
+            "monsters = 8_000_000",
+            monster,
+            "`crowd.monsters` to at most 7999999",
+        ),
+        (
+            "players = 1_000_000",
+            player,
+            "`crowd.players` to at most 999999",
+        ),
+        (
+            "monsters = 2_000_000\nmonsters_per_player = 1",
+            "",
+            "makes 2000000 players",
+        ),
+        ("monsters = 7_999_999", monster, "absent.txt"),
+    ] {
+        let text = format!("[map]\nfile = 'absent.txt'\n[crowd]\n{crowd}\n{placed}");
+        let scenario = Scenario::parse("s.toml", &text).unwrap();
+        let error = super::Simulation::new(&scenario, Default::default()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn an_error_names_the_line_and_quotes_the_key_and_value_as_written() {
     let cases = [
         (

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 
 use crate::Kind;
+use crate::base::Parallelism;
 use crate::sim::ExecContext;
 use crate::simd::{InstructionSet, Isa};
 
@@ -74,7 +75,7 @@ pub enum Threads {
     /// On the rayon pool of the caller, which is the global one unless it is inside another.
     #[default]
     Current,
-    /// On the calling thread alone.
+    /// On the calling thread alone. No other is started, not even to set the world up.
     One,
     /// On a pool of the game's own.
     Pool(Arc<ThreadPool>),
@@ -130,16 +131,12 @@ impl Execution {
         }
     }
 
-    /// Runs set-up that uses rayon's iterators, so that they stay on this execution's threads.
-    pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+    /// Runs set-up on this execution's threads.
+    pub(crate) fn install<R: Send>(&self, work: impl FnOnce(Parallelism) -> R + Send) -> R {
         match &self.threads {
-            Threads::Current => work(),
-            Threads::Pool(pool) => pool.install(work),
-            // Where no thread can be started, rayon's global pool is the calling thread.
-            Threads::One => match rayon::ThreadPoolBuilder::new().num_threads(1).build() {
-                Ok(pool) => pool.install(work),
-                Err(_) => work(),
-            },
+            Threads::One => work(Parallelism::Serial),
+            Threads::Current => work(Parallelism::CurrentPool),
+            Threads::Pool(pool) => pool.install(|| work(Parallelism::CurrentPool)),
         }
     }
 }

@@ -45,7 +45,7 @@ pub struct World {
     owed: f64,
     view: Cached<Monsters>,
     outbox: Outbox,
-    noise_flood: noise::NoiseFlood,
+    earshot: noise::Earshot,
 }
 
 impl World {
@@ -70,7 +70,7 @@ impl World {
             )));
         }
         let Level { walls, goals, .. } = level;
-        let graph = execution.install(|| Graph::new(&walls, goals));
+        let graph = execution.install(|parallelism| Graph::build(&walls, goals, parallelism));
         let sim = SimState::new(
             config.seed,
             walls,
@@ -89,7 +89,7 @@ impl World {
             owed: 0.0,
             view: Cached::default(),
             outbox: Outbox::default(),
-            noise_flood: noise::NoiseFlood::default(),
+            earshot: noise::Earshot::default(),
         })
     }
 

@@ -5,11 +5,9 @@ mod links;
 mod plot;
 mod scatter;
 
-use rayon::prelude::*;
-
 use self::district::{District, Gate};
 use super::Level;
-use crate::base::Random;
+use crate::base::{Parallelism, Random};
 use crate::grid::{Point, Tile, Walls};
 use crate::{Error, Result, limits};
 
@@ -26,7 +24,7 @@ const GATES_A_BORDER: i32 = 2;
 const DISTRICT_STREAM: u64 = u64::from_be_bytes(*b"district");
 const BORDER_STREAM: u64 = u64::from_be_bytes(*b"gateways");
 
-pub fn generate(seed: u64, floor_tiles: usize) -> Result<Level> {
+pub fn generate(seed: u64, floor_tiles: usize, parallelism: Parallelism) -> Result<Level> {
     if !(1..=limits::DUNGEON_FLOOR).contains(&floor_tiles) {
         return Err(Error::invalid(format!(
             "a dungeon of {floor_tiles} floor tiles: it must have from 1 to {}",
@@ -47,10 +45,13 @@ pub fn generate(seed: u64, floor_tiles: usize) -> Result<Level> {
         warnings: Vec::new(),
     };
     for y in 0..plan.districts.y {
-        let build = |x| plan.build(Tile::new(x, y));
-        let row: Vec<_> = (0..plan.districts.x).into_par_iter().map(build).collect();
-        for (x, district) in (0..).zip(&row) {
-            add_district(&mut level, district, Tile::new(x, y) * plan.side + 1);
+        let build = |x| {
+            let district = plan.build(Tile::new(x as i32, y));
+            (district.goals(), district)
+        };
+        let row = parallelism.map(plan.districts.x as usize, build);
+        for (x, (goals, district)) in (0..).zip(&row) {
+            add_district(&mut level, district, goals, Tile::new(x, y) * plan.side + 1);
         }
     }
     Ok(level)
@@ -65,11 +66,10 @@ fn single_room(floor_tiles: usize) -> Result<Level> {
     Ok(level)
 }
 
-fn add_district(level: &mut Level, district: &District, origin: Tile) {
+fn add_district(level: &mut Level, district: &District, goals: &[Tile], origin: Tile) {
     for run in district.floor.runs() {
         level.walls.carve(origin + run.min, origin + run.max());
     }
-    let goals = district.goals();
     (level.goals).extend(goals.iter().map(|&goal| Point::centre(origin + goal)));
     level.rooms.extend(district.rooms.iter().map(|room| {
         let min = origin + room.min;

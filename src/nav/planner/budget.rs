@@ -111,3 +111,41 @@ impl Clone for Meter {
         Self::default()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Random;
+
+    #[test]
+    fn charges_in_any_order_serve_the_jobs_that_charges_in_order_do() {
+        let (mut meter, mut cut_short) = (Meter::default(), 0);
+        for seed in 0..300 {
+            let mut random = Random::keyed([seed]);
+            let (jobs, longest) = (random.below(60) as usize, 1 + random.below(150));
+            let left = |job: usize| 4 * (jobs - job) as u32;
+            let route = |_| vec![Tile::ZERO; random.below(longest) as usize];
+            let routes: Vec<_> = (0..jobs).map(route).collect();
+            let detours = |job| {
+                routes
+                    .iter()
+                    .take(job)
+                    .map(|legs| detour_price(Tile::ZERO, legs))
+            };
+            let is_served = |&job: &usize| detours(job).sum::<u32>() < left(job);
+            let expected = (0..jobs).take_while(is_served).count();
+
+            meter.start((0..jobs).map(left));
+            let mut unsolved: Vec<_> = (0..jobs).collect();
+            while !unsolved.is_empty() {
+                let job = unsolved.swap_remove(random.below(unsolved.len() as u32) as usize);
+                if job < meter.served() || random.below(2) == 0 {
+                    meter.charge(job, Tile::ZERO, &routes[job]);
+                }
+            }
+            assert_eq!(meter.served(), expected, "seed {seed}");
+            cut_short += usize::from(expected < jobs);
+        }
+        assert!(cut_short > 50, "{cut_short}");
+    }
+}

@@ -1,12 +1,29 @@
 //! A repaired graph against one built afresh.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::*;
+use crate::nav::areas::Areas;
+use crate::nav::nodes::NONE;
 
 fn assert_same_answers(repaired: &Scene, random: &mut Random, search: &mut Search) {
     let fresh = Scene::new(repaired.walls.clone(), repaired.graph.goals().to_vec());
     assert_eq!(repaired.graph.node_count(), fresh.graph.node_count());
     assert_eq!(repaired.graph.nodes(), fresh.graph.nodes());
     assert_eq!(repaired.graph.edges(), fresh.graph.edges());
+    let mut fresh_labels = HashMap::new();
+    for (slot, node) in repaired.graph.nodes.iter() {
+        let twin = fresh.graph.nodes.at(node.tile()).unwrap();
+        let (label, fresh_label) = (repaired.graph.area_of(slot), fresh.graph.area_of(twin));
+        assert_eq!(
+            *fresh_labels.entry(label).or_insert(fresh_label),
+            fresh_label
+        );
+        assert_eq!(
+            repaired.graph.areas.get(label),
+            fresh.graph.areas.get(fresh_label)
+        );
+    }
     for _ in 0..30 {
         let [from, to] = [(); 2].map(|()| likely_floor(&fresh.walls, random));
         let range = [0.0, 10.0][random.below(2) as usize];
@@ -32,6 +49,10 @@ fn a_repaired_graph_answers_as_a_fresh_one() {
     let mut search = Search::default();
     for seed in 0..120 {
         let (mut scene, mut random) = Scene::random(seed);
+        // Small blocks give these small maps as many levels of regions as the largest map has.
+        let Graph { nodes, areas, .. } = &mut scene.graph;
+        (0..nodes.slot_count()).for_each(|slot| nodes[slot as u32].region = NONE);
+        *areas = Areas::new(nodes, &scene.walls, seed as u32 % 8);
         let mut door = Tile::ZERO;
         for change in 1..=120 {
             // Mostly next to the last, so that walls and passages grow.
@@ -44,6 +65,31 @@ fn a_repaired_graph_answers_as_a_fresh_one() {
             if [1, 2, 5, 30, 120].contains(&change) {
                 assert_same_answers(&scene, &mut random, &mut search);
             }
+        }
+    }
+}
+
+#[test]
+fn a_door_that_halves_a_maze_relabels_only_the_blocks_round_it() {
+    // One corridor that turns at every other tile, and winds over the whole map.
+    let walls = Walls::from_fn(1_021, 1_023, |Tile { x, y }| match y % 4 {
+        0 => x % 4 == 3,
+        1 => x % 2 == 1,
+        2 => x % 4 == 1,
+        _ => x != if y % 8 == 3 { 1_020 } else { 0 },
+    });
+    let walls = walls.unwrap();
+    let graph = Graph::without_landmarks(&walls, Vec::new());
+    let mut scene = Scene { walls, graph };
+    let [top, bottom] = [0, 1_020].map(|y| Tile::new(4, y));
+    assert!(scene.graph.node_count() > 250_000);
+    for door in [[0, 511], [450, 449], [700, 321]].map(Tile::from) {
+        for shut in [true, false] {
+            scene.graph.areas.expanded.store(0, Relaxed);
+            scene.set_tile(door, shut);
+            assert_eq!(scene.graph.connected(&scene.walls, top, bottom), !shut);
+            let expanded = scene.graph.areas.expanded.load(Relaxed);
+            assert!(expanded < 5_000, "{door}: {expanded}");
         }
     }
 }

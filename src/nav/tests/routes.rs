@@ -128,6 +128,18 @@ fn routes_across_a_dungeon_are_dijkstras_as_short_cuts_are_dug() {
 }
 
 #[test]
+fn new_landmarks_know_every_short_cut() {
+    let dungeon = Level::dungeon(1, 400_000).unwrap();
+    let scenes = (0..100).map(|seed| Scene::random(seed).0);
+    for Scene { mut graph, .. } in scenes.chain([Scene::new(dungeon.walls, dungeon.goals)]) {
+        for (slot, _) in graph.nodes.iter() {
+            graph.landmarks.count_savings(&graph.nodes, slot, 1);
+        }
+        assert!(graph.landmarks.savings.iter().all(|&saving| saving == 0));
+    }
+}
+
+#[test]
 fn straightened_routes_join_points_off_the_centres() {
     let mut search = Search::default();
     for seed in 0..100 {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::crowd::Crowd;
 use super::read::Table;
 use super::tree::{Citation, Node};
+use crate::base::Parallelism;
 use crate::grid::{Point, Tile, Walls};
 use crate::{Level, LoadOptions, Result, limits};
 
@@ -53,12 +54,17 @@ impl Map {
     }
 
     /// Loads or generates the level.
-    pub fn level(&self, seed: u64, crowd: Option<&Crowd>) -> Result<Level> {
+    pub fn level(
+        &self,
+        seed: u64,
+        crowd: Option<&Crowd>,
+        parallelism: Parallelism,
+    ) -> Result<Level> {
         let level = match &self.source {
-            Some((source, citation)) => source.level(seed, citation)?,
+            Some((source, citation)) => source.level(seed, citation, parallelism)?,
             None => {
                 let floor = crowd.map(Crowd::floor_wanted).transpose()?.flatten();
-                Level::dungeon(seed, floor.unwrap_or(DEFAULT_FLOOR))?
+                Level::dungeon_with(seed, floor.unwrap_or(DEFAULT_FLOOR), parallelism)?
             }
         };
         let Some(waypoints) = &self.waypoints else {
@@ -72,7 +78,7 @@ impl Map {
 }
 
 impl Source {
-    fn level(&self, seed: u64, citation: &Citation) -> Result<Level> {
+    fn level(&self, seed: u64, citation: &Citation, parallelism: Parallelism) -> Result<Level> {
         match self {
             Self::Rows(rows) => {
                 Level::from_text(rows).map_err(|e| citation.locate(e.at("in map.rows")))
@@ -81,7 +87,7 @@ impl Source {
                 Level::load_with(path, options).map_err(|e| citation.locate(e))
             }
             Self::Dungeon { floor_tiles } => {
-                Level::dungeon(seed, *floor_tiles).map_err(|e| citation.blame(e))
+                Level::dungeon_with(seed, *floor_tiles, parallelism).map_err(|e| citation.blame(e))
             }
         }
     }
