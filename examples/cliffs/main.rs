@@ -1,0 +1,290 @@
+//! What the workloads that suit the engine least cost, next to `horde`.
+//!
+//! `cargo run --release --example cliffs [NAME]...` runs those whose names start with a NAME.
+
+mod levels;
+
+use std::time::{Duration, Instant};
+
+use hordekeep::{Execution, Phase, Result, Scenario, Simulation, Threads, World};
+use levels::{Dice, maze, open, pillars};
+
+const MONSTERS: usize = 20_000;
+/// Ticks that let the routes be served and the chases start.
+const WARM_UP: u32 = 300;
+const TICKS: u32 = 120;
+/// A slow workload ends its warm-up, and then its timed ticks, after this long.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// What a game does to its world before each tick.
+type Script = Box<dyn FnMut(&mut World) -> Result<()>>;
+
+/// A built-in scenario with some keys changed, and a script.
+struct Workload {
+    scenario: &'static str,
+    settings: Vec<(&'static str, String)>,
+    warm_up: u32,
+    script: Script,
+}
+
+type Named<T> = (&'static str, fn() -> T);
+
+const WORKLOADS: &[Named<Workload>] = &[
+    ("sight-64", || {
+        horde()
+            .on(open(400))
+            .set("kind.skeleton.sight", 64)
+            .set("kind.imp.sight", 64)
+    }),
+    ("long-trails", || {
+        horde().set("trail.life", 60).set("kind.skeleton.smell", 30)
+    }),
+    ("stacked-2k", || stacked(2_000)),
+    ("stacked-5k", || stacked(5_000)),
+    ("stacked-20k", || stacked(20_000)),
+    ("maze-cold", || horde().on(maze(567, 0)).cold()),
+    ("maze-cold-200k", || {
+        horde().on(maze(1_791, 0)).monsters(200_000).cold()
+    }),
+    ("maze-churn", || built_in("churn").on(maze(567, 0))),
+    ("maze-loops-cold", || horde().on(maze(567, 20)).cold()),
+    ("maze-loops-churn", || built_in("churn").on(maze(567, 20))),
+    ("noise-100x10", || noisy(open(400), 100, 10.0)),
+    ("noise-10x64", || noisy(open(400), 10, 64.0)),
+    ("noise-10x64-200", || {
+        noisy(open(400), 10, 64.0).monsters(200)
+    }),
+    ("noise-pillars-100x10", || noisy(pillars(400), 100, 10.0)),
+    ("noise-pillars-10x64", || noisy(pillars(400), 10, 64.0)),
+    ("door-200", || swinging_doors().monsters(200)),
+];
+
+const SET_UPS: &[Named<String>] = &[
+    ("set-up-open", || open(4_096)),
+    ("set-up-maze", || maze(4_095, 0)),
+    ("set-up-maze-loops", || maze(4_095, 20)),
+];
+
+fn main() {
+    if let Err(message) = run(&std::env::args().skip(1).collect::<Vec<_>>()) {
+        eprintln!("error: {message}");
+        std::process::exit(2);
+    }
+}
+
+fn run(filters: &[String]) -> std::result::Result<(), Box<dyn std::error::Error>> {
+    let names = WORKLOADS.iter().map(|named| named.0);
+    let names: Vec<_> = names.chain(SET_UPS.iter().map(|named| named.0)).collect();
+    let is_known = |filter: &&String| names.iter().any(|name| name.starts_with(*filter));
+    if let Some(filter) = filters.iter().find(|filter| !is_known(filter)) {
+        return Err(format!("no name starts with `{filter}`; try {}", names.join(", ")).into());
+    }
+    let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|f| name.starts_with(f));
+
+    let mut baseline = horde().start()?;
+    println!(
+        "workload              monsters  tick, ms  worst, ms  ns a monster  over horde  most in"
+    );
+    for (name, workload) in WORKLOADS.iter().filter(|named| is_wanted(named.0)) {
+        let cost = workload().start()?.measure()?;
+        // The machine's speed drifts, so the same ticks of `horde` are timed anew for each.
+        let horde = baseline.replay()?;
+        let (phase, share) = cost.largest_part();
+        println!(
+            "{name:<21} {:>8}  {:>8.2}  {:>9.2}  {:>12.0}  {:>10.1}  {phase} {:.0}%",
+            cost.monsters,
+            cost.mean() * 1e3,
+            cost.worst.as_secs_f64() * 1e3,
+            cost.per_monster() * 1e9,
+            cost.per_monster() / horde.per_monster(),
+            share * 100.0
+        );
+    }
+    for (name, level) in SET_UPS.iter().filter(|named| is_wanted(named.0)) {
+        let scenario = horde().on(level()).scenario()?;
+        let (one, all) = (
+            set_up(&scenario, Threads::One)?,
+            set_up(&scenario, Threads::Current)?,
+        );
+        println!("{name:<21} {MONSTERS:>8}  {one:.2} s on one thread, {all:.2} s on all");
+    }
+    Ok(())
+}
+
+fn built_in(scenario: &'static str) -> Workload {
+    let workload = Workload {
+        scenario,
+        settings: Vec::new(),
+        warm_up: WARM_UP,
+        script: Box::new(|_| Ok(())),
+    };
+    workload.monsters(MONSTERS)
+}
+
+fn horde() -> Workload {
+    built_in("horde")
+}
+
+/// Skeletons that are all spawned on one point before the first tick.
+fn stacked(count: usize) -> Workload {
+    horde()
+        .on(open(400))
+        .monsters(0)
+        .cold()
+        .script(move |world| {
+            let skeleton = world.kind_id("skeleton").expect("it is built in");
+            (world.monster_count()..count)
+                .try_for_each(|_| world.spawn(skeleton, [200.5; 2], 0.0).map(drop))
+        })
+}
+
+/// So many noises on every tick, at random places, among monsters that hear as far as any can.
+fn noisy(level: String, count: usize, loudness: f32) -> Workload {
+    let mut dice = Dice(2);
+    let keen = horde()
+        .on(level)
+        .set("kind.skeleton.hearing", 64)
+        .set("kind.imp.hearing", 64);
+    keen.script(move |world| {
+        (0..count).try_for_each(|_| {
+            let at = world.map_size().map(|side| dice.below(side) as f32 + 0.5);
+            world.make_noise(at, loudness)
+        })
+    })
+}
+
+/// A random cell of a large maze shuts on one tick, which parts the maze, and opens on the next.
+fn swinging_doors() -> Workload {
+    const SIDE: usize = 1_791;
+    let (mut dice, mut shut) = (Dice(3), None::<[i32; 2]>);
+    horde()
+        .on(maze(SIDE, 0))
+        .script(move |world| match shut.take() {
+            Some([x, y]) => world.set_wall(x, y, false),
+            None => {
+                let [x, y] = *shut.insert([(); 2].map(|()| 2 * dice.below(SIDE / 2) as i32 + 1));
+                world.set_wall(x, y, true)
+            }
+        })
+}
+
+/// Seconds from a scenario to its first tick.
+fn set_up(scenario: &Scenario, threads: Threads) -> Result<f64> {
+    let start = Instant::now();
+    let _simulation = Simulation::new(scenario, execution(threads))?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+fn execution(threads: Threads) -> Execution {
+    let mut execution = Execution::default();
+    execution.threads = threads;
+    execution
+}
+
+impl Workload {
+    fn set(mut self, key: &'static str, value: impl ToString) -> Self {
+        self.settings.push((key, value.to_string()));
+        self
+    }
+
+    fn monsters(self, count: usize) -> Self {
+        self.set("crowd.monsters", count)
+    }
+
+    fn on(self, level: String) -> Self {
+        self.set("map.rows", format!("'''{level}'''"))
+    }
+
+    /// Timed from its first tick.
+    fn cold(self) -> Self {
+        Self { warm_up: 0, ..self }
+    }
+
+    fn script(self, script: impl FnMut(&mut World) -> Result<()> + 'static) -> Self {
+        let script = Box::new(script);
+        Self { script, ..self }
+    }
+
+    fn scenario(&self) -> Result<Scenario> {
+        Scenario::built_in(self.scenario)?.with(self.settings.clone())
+    }
+
+    /// Sets it up on one thread, and warms it up.
+    fn start(self) -> Result<Running> {
+        let mut running = Running {
+            simulation: Simulation::new(&self.scenario()?, execution(Threads::One))?,
+            script: self.script,
+        };
+        running.time(self.warm_up)?;
+        Ok(running)
+    }
+}
+
+struct Running {
+    simulation: Simulation,
+    script: Script,
+}
+
+impl Running {
+    fn measure(mut self) -> Result<Cost> {
+        self.time(TICKS)
+    }
+
+    /// Times the next ticks, and goes back to before them.
+    fn replay(&mut self) -> Result<Cost> {
+        let before = self.simulation.clone();
+        let cost = self.time(TICKS);
+        self.simulation = before;
+        cost
+    }
+
+    fn time(&mut self, ticks: u32) -> Result<Cost> {
+        let mut cost = Cost::default();
+        while cost.ticks < ticks && cost.total < PATIENCE {
+            let start = Instant::now();
+            (self.script)(self.simulation.world_mut())?;
+            self.simulation.step()?;
+            cost.add(start.elapsed(), self.simulation.world());
+        }
+        Ok(cost)
+    }
+}
+
+#[derive(Default)]
+struct Cost {
+    monsters: usize,
+    ticks: u32,
+    total: Duration,
+    worst: Duration,
+    phases: [Duration; Phase::ALL.len()],
+}
+
+impl Cost {
+    fn add(&mut self, tick: Duration, world: &World) {
+        (self.monsters, self.ticks) = (world.monster_count(), self.ticks + 1);
+        (self.total, self.worst) = (self.total + tick, self.worst.max(tick));
+        for (sum, phase) in self.phases.iter_mut().zip(Phase::ALL) {
+            *sum += world.profile().time(*phase);
+        }
+    }
+
+    /// Seconds a tick.
+    fn mean(&self) -> f64 {
+        self.total.as_secs_f64() / f64::from(self.ticks)
+    }
+
+    fn per_monster(&self) -> f64 {
+        self.mean() / self.monsters as f64
+    }
+
+    /// The phase that took longest, or else the script, and its share of the time.
+    fn largest_part(&self) -> (&'static str, f64) {
+        let script = self.total.saturating_sub(self.phases.iter().sum());
+        let phases = self
+            .phases
+            .into_iter()
+            .zip(Phase::ALL.iter().map(|phase| phase.name()));
+        let (time, name) = phases.fold((script, "script"), Ord::max);
+        (name, time.div_duration_f64(self.total))
+    }
+}
