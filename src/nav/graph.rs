@@ -9,7 +9,7 @@ use super::landmarks::Landmarks;
 use super::nodes::{Edge, Nodes, Slot};
 use super::placement::{CellTiles, cell_counts};
 use super::scan::{scan, scan_all};
-use super::{cost, key, measure};
+use super::{cost, key, measure, turns};
 use crate::base::Parallelism;
 use crate::grid::{Point, Tile, Walls};
 
@@ -61,6 +61,7 @@ impl Graph {
                 nodes[slot].has_goal = goals.attach(tile, slot);
             }
         }
+        turns::prune_all(&mut nodes);
         Self {
             areas: Areas::new(&mut nodes, walls, BLOCK_BITS),
             nodes,
