@@ -12,7 +12,7 @@ pub struct Outbox {
     pub search: Search,
 }
 
-/// A list of commands with no more room than this keeps it.
+/// The room that a list of commands keeps after a storm. A horde of any size needs far less.
 const KEPT_ROOM: usize = 16_384;
 
 impl Outbox {
@@ -21,13 +21,12 @@ impl Outbox {
         RouteCommand::make_room(&mut self.route_commands, count);
     }
 
-    /// Empties the list of commands. Once a storm has passed, the room that it took is given back.
+    /// Empties the list of commands. The room that a storm of them took is given back at once,
+    /// since the planner's queue now holds as much.
     pub fn drain_route_commands(&mut self, run: impl FnMut(RouteCommand)) {
-        let commands = &mut self.route_commands;
-        let needed = KEPT_ROOM.max(4 * commands.len());
-        commands.drain(..).for_each(run);
-        if commands.capacity() > 4 * needed {
-            commands.shrink_to(needed);
+        self.route_commands.drain(..).for_each(run);
+        if self.route_commands.capacity() > 4 * KEPT_ROOM {
+            self.route_commands.shrink_to(KEPT_ROOM);
         }
     }
 }

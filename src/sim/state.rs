@@ -114,9 +114,9 @@ impl SimState {
         let first_new = self.events.len();
         self.planner.next_round();
         for outbox in outboxes {
+            outbox.drain_route_commands(|command| self.planner.run(command));
             self.events.append(&mut outbox.events);
             self.claims.append(&mut outbox.claims);
-            outbox.drain_route_commands(|command| self.planner.run(command));
         }
         self.claims.sort_unstable_by_key(|claim| claim.monster);
         self.claims

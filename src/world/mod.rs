@@ -9,6 +9,7 @@ mod population;
 mod queries;
 mod read;
 mod snapshot;
+mod user_data;
 
 pub use clock::Advance;
 pub use config::{Config, Engine, Execution, Threads};
@@ -37,8 +38,7 @@ pub struct World {
     backend: Box<dyn Backend>,
     config: Config,
     execution: Execution,
-    /// The game's own number for each monster, by slot.
-    user_data: Vec<u64>,
+    user_data: user_data::UserData,
     events: Vec<Event>,
     pub(crate) watch: Stopwatch,
     /// Frame time not yet simulated, in ticks.
@@ -83,7 +83,7 @@ impl World {
             sim,
             config,
             execution,
-            user_data: Vec::new(),
+            user_data: user_data::UserData::default(),
             events: Vec::new(),
             watch: Stopwatch::default(),
             owed: 0.0,

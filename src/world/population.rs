@@ -38,8 +38,7 @@ impl World {
             &Monster::new(id, kind.0, roams, at, angle::from_degrees(facing)),
             &[],
         );
-        self.user_data.resize(self.sim.monsters.capacity(), 0);
-        self.user_data[id.slot()] = 0;
+        self.user_data.set(id.slot(), 0);
         Ok(MonsterId(id))
     }
 
@@ -68,7 +67,7 @@ impl World {
     /// If the handle is stale.
     pub fn set_user_data(&mut self, monster: MonsterId, data: u64) -> Result<()> {
         let slot = self.key(monster.into())?.slot();
-        self.user_data[slot] = data;
+        self.user_data.set(slot, data);
         self.view.invalidate();
         Ok(())
     }

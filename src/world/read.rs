@@ -97,7 +97,7 @@ impl Monsters {
         states.clear();
         world.backend.for_each_summary(&world.sim, &mut |summary| {
             ids.push(MonsterId(world.sim.monsters.handle(summary.slot)));
-            user_data.push(world.user_data[summary.slot]);
+            user_data.push(world.user_data.get(summary.slot));
             kinds.push(KindId(summary.kind));
             positions.push(summary.body.at.to_vec2());
             velocities.push(velocity(&summary.body));
@@ -165,7 +165,7 @@ impl World {
         } = self.record(id)?;
         Some(MonsterInfo {
             kind: KindId(kind),
-            user_data: self.user_data[id.0.slot()],
+            user_data: self.user_data.get(id.0.slot()),
             position: body.at.to_vec2(),
             velocity: velocity(&body),
             facing: angle::to_degrees(body.facing),

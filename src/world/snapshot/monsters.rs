@@ -58,7 +58,7 @@ impl MonsterRecords<'_> {
             body: body.save(),
             intent: intent.save(),
             memory: memory.save(),
-            user_data: self.0.user_data[memory.id.slot()],
+            user_data: self.0.user_data.get(memory.id.slot()),
             crumbs: crumbs.into_iter().map(|crumb| crumb.save()).collect(),
             route,
         }

@@ -48,7 +48,6 @@ impl World {
         sim.monsters = Slots::restore(Saved::load(&monster_slots))?;
         sim.players.slots = Slots::restore(Saved::load(&player_slots))?;
         sim.kind_by_slot.resize(sim.monsters.capacity(), 0);
-        world.user_data.resize(sim.monsters.capacity(), 0);
         world.restore_players(&players)?;
         world.restore_monsters(monsters)?;
         for request in &requests {
@@ -110,7 +109,7 @@ impl World {
                 "a monster is wrong",
             )?;
             self.insert_monster(&monster, &crumbs);
-            self.user_data[id.slot()] = user_data;
+            self.user_data.set(id.slot(), user_data);
             self.sim.planner.run(RouteCommand::Cancel(id));
             if let Some(route) = route {
                 tiles.clear();
