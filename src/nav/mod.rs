@@ -5,25 +5,32 @@
 //! on a node's slot, on an area's label or on the landmarks. Ties go by [`key`].
 
 mod areas;
+mod astar;
 mod doors;
 mod goals;
 mod graph;
 mod landmarks;
+mod measure;
 mod nearest;
 mod nodes;
 mod placement;
 mod planner;
 mod queue;
+mod regions;
 mod route;
 mod scan;
 mod search;
+mod split;
 mod straighten;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod visits;
 
 pub use graph::Graph;
-pub use planner::{Batch, Job, Planner, Route, RouteCommand, RouteRequest, Solutions};
+pub use planner::{
+    Batch, Candidate, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions,
+};
 pub use search::Search;
 pub use straighten::straighten;
 
@@ -34,8 +41,8 @@ use crate::simd::prefetch_at;
 /// either side of it, fits one read of the wall bitset.
 const CELL: i32 = 48;
 
-/// How many slots either side of a route's ends [`warm`] loads: about one cell of a dungeon.
-const WARM_SLOTS: usize = 32;
+/// A node's neighbours are mostly stored within this many slots of it.
+const NEAR_SLOTS: usize = 3;
 
 /// The cost of walking one tile. A diagonal step is then very nearly whole, at 16.97.
 pub const TILE_COST: u32 = 12;

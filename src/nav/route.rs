@@ -1,17 +1,15 @@
-//! A* between any two tiles.
+//! A route between any two tiles: joins both to the graph, searches, and traces the way back.
 
-use super::landmarks::Bound;
-use super::nodes::{Edge, NONE, Slot};
+use super::Graph;
+use super::astar::find_last_node;
+use super::nodes::{Edge, Slot};
 use super::search::Search;
 use super::visits::Visits;
-use super::{Graph, TILE_COST, WARM_SLOTS, key};
 use crate::grid::{Tile, Walls};
+use crate::simd::Isa;
 
-/// A graph of up to this many nodes is likely to be in the cache already.
-const CACHED_NODES: usize = 10_000;
-
-/// A node's neighbours are mostly stored this near to it.
-const PUSH_REACH: usize = 2;
+/// How many rows above and below a tile most scans from it read.
+const SCANNED_ROWS: i32 = 3;
 
 impl Graph {
     /// Appends the tiles to walk through after `from`, the last being `to`. The box between each
@@ -20,7 +18,7 @@ impl Graph {
     /// If the box between `from` and `to` is all floor, the route is just `to`. Otherwise it is a
     /// cheapest one in the graph with two additions: `from` leads to its [`Self::neighbours`], and
     /// those of `to` lead to `to`. Of the cheapest routes it is the one in which, going back from
-    /// `to`, each tile's predecessor has the lowest [`key`] among those that reach the tile at its
+    /// `to`, each tile's predecessor has the lowest [`key`](super::key) among those that reach the tile at its
     /// least cost; `from` competes like any other. A textbook A* finds the same route if it
     /// prefers the lower key on equal cost, and runs until the least estimate in its queue is
     /// above the cost of `to`.
@@ -29,6 +27,18 @@ impl Graph {
         walls: &Walls,
         from: Tile,
         to: Tile,
+        search: &mut Search,
+        out: &mut Vec<Tile>,
+    ) -> bool {
+        self.route_with(Isa::Scalar, walls, [from, to], search, out)
+    }
+
+    /// [`Self::route`], with a choice of instructions for the landmarks' bounds.
+    pub(super) fn route_with(
+        &self,
+        isa: Isa,
+        walls: &Walls,
+        [from, to]: [Tile; 2],
         search: &mut Search,
         out: &mut Vec<Tile>,
     ) -> bool {
@@ -41,69 +51,25 @@ impl Graph {
         }
         self.join(walls, from, &mut search.entries);
         self.join(walls, to, &mut search.exits);
-        let area = |edges: &[Edge]| edges.first().map(|edge| self.nodes[edge.to].area);
+        let area = |edges: &[Edge]| edges.first().map(|edge| self.area_of(edge.to));
         if area(&search.entries).is_none() || area(&search.entries) != area(&search.exits) {
             return false;
         }
-        if self.nodes.slot_count() > CACHED_NODES {
-            for slot in [search.entries[0].to, search.exits[0].to] {
-                self.nodes.warm(slot);
-                self.landmarks.warm(slot, WARM_SLOTS);
-                search.visits.warm(slot);
-            }
-        }
-        let bound = self.landmarks.bound(&search.exits, to);
-        self.set_out(from, &bound, search);
-        let last = self.explore(to, &bound, search);
+        let last = find_last_node(isa, self, [from, to], search);
         self.trace_back([from, to], last, &search.visits, out);
         true
     }
 
-    /// Starts a search with the nodes that `from` is joined to.
-    fn set_out(&self, from: Tile, bound: &Bound, search: &mut Search) {
-        let estimate = |edge: &Edge| edge.cost() + bound.at(edge.to, edge.end(from));
-        let least = search.entries.iter().map(estimate).min();
-        search.visits.clear(self.nodes.slot_count());
-        search.queue.restart(least.unwrap_or(0));
-        for edge in &search.entries {
-            search.visits.offer(NONE, 0, *edge);
-            search.queue.push(estimate(edge), edge.to, edge.cost());
-        }
-    }
-
-    /// Finds the best way to every node of every cheapest route, and gives the route's last node.
-    #[inline(never)]
-    fn explore(&self, to: Tile, bound: &Bound, search: &mut Search) -> Slot {
-        let Search {
-            visits,
-            queue,
-            exits,
-            ..
-        } = search;
-        let last_leg = exits.iter().map(|exit| exit.cost()).max().unwrap_or(0);
-        let exit_reach = last_leg.div_ceil(TILE_COST).pow(2) as i32;
-        // The cost of the best route so far, and the key and the slot of its last node.
-        let mut best = (u32::MAX, 0, NONE);
-        while let Some((slot, walked)) = queue.pop(best.0) {
-            if !visits.costs(slot, walked) {
-                continue;
-            }
-            let tile = self.nodes[slot].tile();
-            if tile.distance_squared(to) <= exit_reach
-                && let Some(exit) = exits.iter().find(|exit| exit.to == slot)
-            {
-                best = best.min((walked + exit.cost(), key(tile), slot));
-            }
-            for &edge in self.nodes.edges(slot) {
-                if visits.offer(slot, walked, edge) {
-                    let cost = walked + edge.cost();
-                    self.nodes.prefetch_edges(edge.to);
-                    self.landmarks.warm(edge.to, PUSH_REACH);
-                    queue.push(cost + bound.at(edge.to, edge.end(tile)), edge.to, cost);
-                }
+    /// Asks for what joins a tile to the graph, ahead of a route or a choice of goal from there.
+    #[inline]
+    pub fn prefetch_around(&self, walls: &Walls, tile: Tile) {
+        if walls.contains(tile) {
+            self.nodes.prefetch_block(tile);
+            walls.prefetch(tile);
+            for y in tile.y - SCANNED_ROWS..=tile.y + SCANNED_ROWS {
+                self.nodes.stops.prefetch(tile.with_y(y));
             }
         }
-        best.2
     }
 
     /// Appends the route that ends by way of the node `last`. Either end may be a node itself.

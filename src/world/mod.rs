@@ -9,6 +9,7 @@ mod population;
 mod queries;
 mod read;
 mod snapshot;
+mod user_data;
 
 pub use clock::Advance;
 pub use config::{Config, Engine, Execution, Threads};
@@ -37,15 +38,14 @@ pub struct World {
     backend: Box<dyn Backend>,
     config: Config,
     execution: Execution,
-    /// The game's own number for each monster, by slot.
-    user_data: Vec<u64>,
+    user_data: user_data::UserData,
     events: Vec<Event>,
     pub(crate) watch: Stopwatch,
     /// Frame time not yet simulated, in ticks.
     owed: f64,
     view: Cached<Monsters>,
     outbox: Outbox,
-    noise_flood: noise::NoiseFlood,
+    earshot: noise::Earshot,
 }
 
 impl World {
@@ -70,7 +70,7 @@ impl World {
             )));
         }
         let Level { walls, goals, .. } = level;
-        let graph = execution.install(|| Graph::new(&walls, goals));
+        let graph = execution.install(|parallelism| Graph::build(&walls, goals, parallelism));
         let sim = SimState::new(
             config.seed,
             walls,
@@ -83,13 +83,13 @@ impl World {
             sim,
             config,
             execution,
-            user_data: Vec::new(),
+            user_data: user_data::UserData::default(),
             events: Vec::new(),
             watch: Stopwatch::default(),
             owed: 0.0,
             view: Cached::default(),
             outbox: Outbox::default(),
-            noise_flood: noise::NoiseFlood::default(),
+            earshot: noise::Earshot::default(),
         })
     }
 

@@ -2,29 +2,45 @@
 
 use crate::base::{Tally, Workers};
 use crate::fast::pass::Worker;
-use crate::nav::{Batch, Job};
+use crate::nav::{Batch, Job, Meter};
 use crate::sim::SimState;
+use crate::simd::Isa;
+
+/// Requests that a worker takes at a time, to choose their goals.
+const GOALS_PER_TASK: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Scratch {
     jobs: Vec<Job>,
+    meter: Meter,
     batch: Batch,
 }
 
 /// Empties the workers' outboxes, and writes the planner's queue and routes.
 #[inline(never)]
 pub fn run(
+    isa: Isa,
     sim: &mut SimState,
     scratch: &mut Scratch,
     workers: &mut Workers<Worker>,
     tally: &mut Tally,
 ) {
-    let Scratch { jobs, batch } = scratch;
+    let Scratch { jobs, meter, batch } = scratch;
     sim.collect(workers.iter_mut().map(|worker| &mut worker.outbox));
-    sim.admit_jobs(&mut workers.first().outbox.search, jobs);
+    sim.admit_jobs(jobs, |chooser, candidates| {
+        workers.for_each_task(candidates.chunks_mut(GOALS_PER_TASK), |worker, task| {
+            chooser.choose(task, &mut worker.outbox.search);
+        });
+    });
+    meter.start(jobs.iter().map(|job| job.budget_left));
     let ends = jobs.iter().map(|job| (job.from, job.goal.tile()));
-    let deliver = |index: usize, legs: &[_]| sim.planner.deliver(&jobs[index], legs);
-    batch.solve((&sim.walls, &sim.graph), ends, workers, deliver);
+    batch.search(isa, (&sim.walls, &sim.graph), ends, meter, workers);
+    let (served, unserved) = jobs.split_at(meter.served());
+    sim.planner.prefetch_answers(served);
+    batch.deliver(served.len(), workers, |index, legs| {
+        sim.planner.deliver(&jobs[index], legs);
+    });
+    sim.planner.put_back(sim.tick, unserved);
     let kinds = (batch.searched()).map(|index| sim.kind_by_slot[jobs[index].slot as usize]);
     tally.count(kinds, |work, searches| work.path_searches += searches);
 }

@@ -1,9 +1,13 @@
 //! Requests for routes: the queue, its budget, and the answers.
 
 mod batch;
+mod budget;
 mod queue;
 mod routes;
+mod waitlist;
 
 pub use batch::{Batch, Solutions};
-pub use queue::{Job, Planner, RouteCommand, RouteRequest};
+pub use budget::Meter;
+pub use queue::{Candidate, Job, Planner, RouteCommand};
 pub use routes::Route;
+pub use waitlist::RouteRequest;
