@@ -51,13 +51,15 @@ mod sim;
 mod simd;
 mod world;
 
+pub use base::text as files;
 pub use base::{
-    Counters, Error, ErrorKind, MonsterId, Phase, PlayerId, Result, Target, TickProfile, limits,
+    Counters, Error, ErrorKind, MonsterId, Phase, PlayerId, Result, Span, Target, TickProfile,
+    limits,
 };
 pub use glam::Vec2;
 pub use level::{Level, LoadOptions};
 pub use model::kind::{Guess, Kind, Personality, Pursuit};
-pub use model::{Event, EventKind, State, TICKS_PER_SECOND};
+pub use model::{Event, EventKind, Sense, State, TICKS_PER_SECOND};
 #[cfg(feature = "scenario")]
 pub use scenario::{Scenario, Simulation};
 pub use simd::InstructionSet;

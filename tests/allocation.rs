@@ -1,8 +1,10 @@
 //! The tick allocates nothing in its steady state. One test alone, since the count is global.
 
 use std::alloc::System;
+use std::sync::Arc;
 
-use hordekeep::{Execution, Scenario, Simulation, Threads};
+use hordekeep::{Engine, Execution, Scenario, Simulation, Threads};
+use rayon::ThreadPoolBuilder;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -10,6 +12,8 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 const WARM_UP: u32 = 1_500;
 const TICKS: usize = 1_500;
+/// The ticks in which one thread's buffers may reach a new high-water mark, and double.
+const GROWTHS: usize = 25;
 
 fn warmed(name: &str, monsters: &str, threads: Threads) -> Simulation {
     let mut execution = Execution::default();
@@ -40,11 +44,28 @@ fn allocating_ticks(simulation: &mut Simulation) -> (usize, isize) {
     )
 }
 
-/// A buffer still doubles when it reaches a new high-water mark, and rayon's queue takes a block
-/// for every 63 steps that enter the pool. Anything that allocated as a habit would far exceed that.
+/// The pools have fixed sizes, so that the allowance does not grow with the machine.
+fn pools() -> [(usize, Threads); 2] {
+    let pool = |threads| ThreadPoolBuilder::new().num_threads(threads);
+    pool(2).build_global().unwrap();
+    let own = Arc::new(pool(4).build().unwrap());
+    [(2, Threads::Current), (4, Threads::Pool(own))]
+}
+
 #[test]
 fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
-    const GROWTHS: usize = 25;
+    let pools = pools();
+    // The reference engine allocates as a habit, which shows that the count sees it.
+    let mut plain = warmed("horde", "200", Threads::One);
+    let mut execution = plain.world().execution().clone();
+    execution.engine = Engine::Reference;
+    plain.world_mut().set_execution(execution);
+    let (ticks, _) = allocating_ticks(&mut plain);
+    assert!(
+        ticks > TICKS / 8,
+        "only {ticks} ticks were seen to allocate"
+    );
+
     for name in ["horde", "patrol", "chase", "churn", "war"] {
         let (ticks, _) = allocating_ticks(&mut warmed(name, "2000", Threads::One));
         assert!(
@@ -52,14 +73,16 @@ fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
             "{name}: {ticks} of {TICKS} ticks allocated"
         );
     }
-    // Each worker has buffers of its own.
-    let threads = rayon::current_num_threads();
-    let (ticks, _) = allocating_ticks(&mut warmed("horde", "4200", Threads::Current));
-    println!("on threads, {ticks} ticks allocated");
-    assert!(
-        ticks <= threads * GROWTHS + TICKS / 63,
-        "on threads: {ticks} of {TICKS} ticks allocated"
-    );
+    for (count, threads) in pools {
+        // Rayon's queue takes a block for every 63 steps that enter the pool.
+        let allowed = count * GROWTHS + TICKS / 63;
+        assert!(allowed < TICKS / 8, "{allowed} would let a habit pass");
+        let (ticks, _) = allocating_ticks(&mut warmed("horde", "4200", threads));
+        assert!(
+            ticks <= allowed,
+            "on {count} threads: {ticks} of {TICKS} ticks allocated"
+        );
+    }
 
     // From the second minute of patrolling to the tenth.
     let mut patrol = warmed("patrol", "1000", Threads::One);

@@ -4,7 +4,7 @@
 mod engines;
 
 use engines::{assert_same, fast, reference};
-use hordekeep::{Config, Execution, Level, Scenario, Simulation, World};
+use hordekeep::{Config, Execution, InstructionSet, Level, Scenario, Simulation, World};
 
 /// Enough for several chunks and for threads, and a multiple of no lane width.
 const MONSTERS: usize = 4_603;
@@ -20,6 +20,19 @@ const PINNED: [(&str, u32, u64); 8] = [
     ("war", 150, 0x75db_6ade_4f54_3d11),
     ("demo", 3_600, 0x16d2_6292_10f7_5d16),
 ];
+
+/// Two threads on each wide instruction set that this CPU has.
+fn wide_executions() -> Vec<Execution> {
+    use InstructionSet::{Avx2, Avx512, Neon};
+    let on = |set: InstructionSet| {
+        let mut execution = fast(2, true);
+        execution.instruction_set = Some(set);
+        assert_eq!(execution.simd_name(), set.name());
+        execution
+    };
+    let sets = [Avx2, Avx512, Neon].into_iter();
+    sets.filter(|set| set.is_available()).map(on).collect()
+}
 
 fn start(name: &str, monsters: usize, execution: Execution) -> Simulation {
     let count = (name != "demo").then(|| ("crowd.monsters", monsters.to_string()));
@@ -38,21 +51,30 @@ fn assert_pinned(execution: &Execution) {
     });
     let list =
         |rows: [(&str, u32, u64); 8]| rows.map(|(name, _, hash)| format!("{name} {hash:#018x}"));
-    assert_eq!(list(hashes), list(PINNED));
+    assert_eq!(list(hashes), list(PINNED), "{}", execution.simd_name());
 }
 
-/// Steps both engines together, so that a failure names the first tick, monster and field.
+/// Steps the engines together, so that a failure names the first tick, monster and field.
 fn assert_engines_agree(name: &str, monsters: usize, ticks: u32) {
-    let mut both = [fast(2, true), reference()].map(|execution| start(name, monsters, execution));
+    let mut executions = wide_executions();
+    if executions.is_empty() {
+        executions.push(fast(2, false));
+    }
+    let start = |execution| start(name, monsters, execution);
+    let mut oracle = start(reference());
+    let mut others: Vec<_> = executions.into_iter().map(start).collect();
     for _ in 0..ticks {
-        both.iter_mut()
-            .for_each(|simulation| simulation.step().unwrap());
-        both[0].world().check().unwrap();
-        assert_same(
-            both[0].world(),
-            both[1].world(),
-            &format!("{name} with {monsters}"),
-        );
+        oracle.step().unwrap();
+        for other in &mut others {
+            other.step().unwrap();
+            let (world, simd) = (other.world(), other.world().execution().simd_name());
+            world.check().unwrap();
+            assert_same(
+                world,
+                oracle.world(),
+                &format!("{name} with {monsters} on {simd}"),
+            );
+        }
     }
 }
 
@@ -64,12 +86,14 @@ fn every_built_in_scenario_is_pinned() {
 }
 
 #[test]
-fn pinned_hashes_hold_with_simd_on_two_threads() {
-    let execution = fast(2, true);
-    if cfg!(target_arch = "aarch64") {
-        assert_eq!(execution.simd_name(), "neon");
-    }
-    assert_pinned(&execution);
+fn pinned_hashes_hold_on_each_instruction_set() {
+    let (executions, best) = (wide_executions(), Execution::default().simd_name());
+    assert!(
+        executions.iter().any(|one| one.simd_name() == best)
+            || std::env::var_os("HORDEKEEP_NO_SIMD").is_some(),
+        "the default, {best}, is no wide set that is tested; set HORDEKEEP_NO_SIMD=1 to accept that"
+    );
+    executions.iter().for_each(assert_pinned);
 }
 
 #[test]
@@ -99,7 +123,7 @@ fn any_count_of_monsters_works() {
 
 #[test]
 fn a_crush_that_spans_several_chunks_is_pushed_apart_alike() {
-    let mut worlds = [fast(2, true), fast(1, false), reference()].map(|execution| {
+    let crush = |execution| {
         let level = Level::from_fn(12, 12, |_, _| false).unwrap();
         let mut world = World::with_execution(level, Config::default(), execution).unwrap();
         let skeleton = world.kind_id("skeleton").unwrap();
@@ -109,10 +133,15 @@ fn a_crush_that_spans_several_chunks_is_pushed_apart_alike() {
             world.spawn(skeleton, at, 0.0).unwrap();
         }
         world
-    });
+    };
+    let mut oracle = crush(reference());
+    let executions = wide_executions().into_iter().chain([fast(1, false)]);
+    let mut worlds: Vec<_> = executions.map(crush).collect();
     for _ in 0..3 {
-        worlds.iter_mut().for_each(World::step);
-        assert_same(&worlds[0], &worlds[2], "with SIMD");
-        assert_same(&worlds[1], &worlds[2], "without SIMD");
+        oracle.step();
+        for world in &mut worlds {
+            world.step();
+            assert_same(world, &oracle, world.execution().simd_name());
+        }
     }
 }

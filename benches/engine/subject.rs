@@ -5,7 +5,6 @@ use std::env::{self, VarError};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use hordekeep::internals::stated_monsters;
 use hordekeep::{Execution, Scenario, Simulation};
 
 const SCENARIO: &str = "HORDEKEEP_BENCH_SCENARIO";
@@ -73,7 +72,7 @@ impl Workload {
     }
 
     fn stated(scenario: Scenario) -> Self {
-        let monsters = stated_monsters(&scenario);
+        let monsters = scenario.crowd_monsters().unwrap_or(0) as u64;
         Self { scenario, monsters }
     }
 

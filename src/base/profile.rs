@@ -194,12 +194,13 @@ impl TickProfile {
     }
 }
 
-/// A stretch of time that one worker spent in one phase.
+/// A stretch of time that one thread spent in one phase. See [`World::spans`](crate::World::spans).
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Span {
     /// What it was doing.
     pub phase: Phase,
-    /// Its number in the rayon pool.
+    /// Its number in the rayon pool, or 0 outside one.
     pub worker: usize,
     /// When it began.
     pub start: Instant,
@@ -207,19 +208,21 @@ pub struct Span {
     pub end: Instant,
 }
 
-/// Fills a [`TickProfile`]. Each lap begins where the last ended, so no time goes uncounted.
+/// Fills a [`TickProfile`]. A lap is the time since the previous one, so no time goes uncounted.
 #[derive(Clone, Debug, Default)]
 pub struct Stopwatch {
     pub profile: TickProfile,
     lap_began: Option<Instant>,
     /// How many kinds the work is counted by: all, or none.
     pub kinds: usize,
-    /// The spans so far, if they are being recorded.
+    /// The spans of this tick, if they are being recorded.
     pub spans: Option<Vec<Span>>,
 }
 
 impl Stopwatch {
+    /// Forgets the last tick, and begins the first lap of the next.
     pub fn start(&mut self) {
+        self.spans.iter_mut().for_each(Vec::clear);
         self.reset();
         self.resume();
     }

@@ -1,4 +1,4 @@
-//! Reads files within a size limit, and text however an editor saved it.
+//! Reads files as the library does: within a size limit, and text however an editor saved it.
 
 use std::borrow::Cow;
 use std::fs::{self, File, FileType};
@@ -7,16 +7,23 @@ use std::path::Path;
 
 use crate::{Error, ErrorKind, Result};
 
-/// The text of a file or pipe of at most `limit` bytes. An error names the path.
-#[cfg(any(feature = "level-formats", feature = "scenario"))]
+/// The text of a file or pipe of at most `limit` bytes, from UTF-8, UTF-16 or Latin-1. It has no
+/// byte-order mark, and `\n` for every line ending.
+///
+/// # Errors
+/// As for [`read_bytes`], and if the content is not text.
 pub fn read_text(path: impl AsRef<Path>, limit: u64) -> Result<String> {
     let path = path.as_ref();
     let text = decode_text(&read_bytes(path, limit)?).map(Cow::into_owned);
     text.map_err(|error| error.at(path.display()))
 }
 
-/// The bytes of a file or pipe, if there are at most `limit`. An error names the path.
-pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+/// The bytes of a file or pipe, if there are at most `limit`.
+///
+/// # Errors
+/// If it is unreadable, too large, a folder or a device. The message names the path.
+pub fn read_bytes(path: impl AsRef<Path>, limit: u64) -> Result<Vec<u8>> {
+    let path = path.as_ref();
     read_within(path, limit).map_err(|error| error.at(path.display()))
 }
 

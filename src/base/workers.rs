@@ -8,29 +8,29 @@ use crate::base::{Parallel, Phase, Span, Stopwatch, now, since, this_worker};
 /// One `W` of scratch memory for each thread.
 #[derive(Default)]
 pub struct Workers<W> {
-    seats: Vec<Seat<W>>,
+    workers: Vec<Worker<W>>,
     threads: usize,
     records: bool,
-    /// What has been shared since the last lap.
+    /// The time spent in tasks since the last lap.
     parallel: Parallel,
 }
 
 /// Aligned so that no two workers write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Seat<W> {
-    worker: W,
+struct Worker<W> {
+    scratch: W,
     busy: Duration,
-    /// The thread that sat here, from when and until when.
-    shifts: Vec<(usize, Instant, Instant)>,
+    /// Which thread used it, from when and until when. Kept only while spans are recorded.
+    stretches: Vec<(usize, Instant, Instant)>,
 }
 
 impl<W: Default> Workers<W> {
-    /// Sets how many threads work from now on, and whether their shifts are recorded.
+    /// Sets how many threads work from now on, and whether their spans are recorded.
     pub fn resize(&mut self, threads: usize, records: bool) {
         (self.threads, self.records, self.parallel) = (threads, records, Parallel::default());
-        self.seats
-            .resize_with(self.seats.len().max(threads), Seat::default);
+        self.workers
+            .resize_with(self.workers.len().max(threads), Worker::default);
     }
 }
 
@@ -43,22 +43,22 @@ impl<W: Send> Workers<W> {
         work: impl Fn(&mut W, T) + Sync,
     ) {
         let threads = self.threads.min(tasks.size_hint().1.unwrap_or(usize::MAX));
-        let (start, seats) = (now(), &mut self.seats[..threads.max(1)]);
+        let (start, workers) = (now(), &mut self.workers[..threads.max(1)]);
         let mut count = 0;
         let tasks = Mutex::new(tasks.inspect(|_| count += 1));
         let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
         let records = self.records;
-        fork(seats, &|seat| {
+        fork(workers, &|worker| {
             let start = now();
             while let Some(task) = next() {
-                work(&mut seat.worker, task);
+                work(&mut worker.scratch, task);
             }
-            seat.busy = since(start);
-            let shift = start.map(|start| (this_worker(), start, start + seat.busy));
-            seat.shifts.extend(shift.filter(|_| records));
+            worker.busy = since(start);
+            let stretch = start.map(|start| (this_worker(), start, start + worker.busy));
+            worker.stretches.extend(stretch.filter(|_| records));
         });
         drop(tasks);
-        let (wall, busy) = (since(start), seats.iter().map(|seat| seat.busy).sum());
+        let (wall, busy) = (since(start), workers.iter().map(|worker| worker.busy).sum());
         self.parallel.wall += wall;
         self.parallel.busy += busy;
         if self.threads > 1 {
@@ -68,27 +68,32 @@ impl<W: Send> Workers<W> {
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut W> {
-        self.seats.iter_mut().map(|seat| &mut seat.worker)
+        self.workers.iter_mut().map(|worker| &mut worker.scratch)
     }
 
-    /// The scratch memory for work that is not shared.
+    /// The scratch memory for work that runs on one thread.
     pub fn first(&mut self) -> &mut W {
-        &mut self.seats[0].worker
+        &mut self.workers[0].worker
     }
 
-    /// What has been shared since the last lap, for a caller whose workers time themselves.
+    /// The time spent in tasks since the last lap, for a caller whose workers time themselves.
     pub fn take_parallel(&mut self) -> Parallel {
-        self.seats.iter_mut().for_each(|seat| seat.shifts.clear());
+        self.workers
+            .iter_mut()
+            .for_each(|worker| worker.stretches.clear());
         std::mem::take(&mut self.parallel)
     }
 
-    /// Ends a phase on the stopwatch, adding the other threads' shifts to its spans.
+    /// Ends a phase on the stopwatch, and gives it the other threads' spans.
     pub fn lap(&mut self, watch: &mut Stopwatch, phase: Phase) {
         watch.lap(phase);
         watch.add_parallel(phase, std::mem::take(&mut self.parallel));
         if let Some(spans) = &mut watch.spans {
-            let shifts = self.seats.iter_mut().flat_map(|seat| seat.shifts.drain(..));
-            let others = shifts.filter(|shift| shift.0 != this_worker());
+            let stretches = self
+                .workers
+                .iter_mut()
+                .flat_map(|worker| worker.stretches.drain(..));
+            let others = stretches.filter(|stretch| stretch.0 != this_worker());
             spans.extend(others.map(|(worker, start, end)| Span {
                 phase,
                 worker,
@@ -107,10 +112,10 @@ impl<W: Default> Clone for Workers<W> {
 }
 
 /// Unlike a scope or a parallel iterator's fold, `join` allocates nothing.
-fn fork<S: Send>(seats: &mut [S], work: &(impl Fn(&mut S) + Sync)) {
-    if let [seat] = seats {
-        return work(seat);
+fn fork<S: Send>(workers: &mut [S], work: &(impl Fn(&mut S) + Sync)) {
+    if let [worker] = workers {
+        return work(worker);
     }
-    let (left, right) = seats.split_at_mut(seats.len() / 2);
+    let (left, right) = workers.split_at_mut(workers.len() / 2);
     rayon::join(|| fork(left, work), || fork(right, work));
 }

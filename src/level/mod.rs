@@ -156,6 +156,11 @@ impl Level {
         self.walls.is_wall([x, y].into())
     }
 
+    /// The `[x, y, width, height]` of each room of a generated dungeon. Other levels have none.
+    pub fn rooms(&self) -> &[[i32; 4]] {
+        &self.rooms
+    }
+
     /// How the walls were found in the file, in sentences for a person.
     pub fn notes(&self) -> &[String] {
         &self.notes

@@ -51,8 +51,14 @@ pub struct Event {
     pub target: Option<Target>,
     /// The place; each [`EventKind`] says which.
     pub at: Vec2,
-    /// The same place, unrounded, for traces.
-    pub(crate) point: Point,
+    point: Point,
+}
+
+impl Event {
+    /// [`at`](Self::at), unrounded, as [`World::exact_position`](crate::World::exact_position) is.
+    pub fn exact_at(&self) -> [f64; 2] {
+        self.point.to_dvec2().into()
+    }
 }
 
 /// An event as the rules raise it, and as a snapshot stores it.

@@ -1,5 +1,7 @@
 //! Kinds of monster, as users describe them.
 
+use std::fmt::Display;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, limits};
@@ -113,6 +115,13 @@ pub struct Kind {
     pub hearing: f32,
 }
 
+/// A refused field of a kind, in parts, so that a file's reader can say where it was written.
+pub struct BadValue {
+    pub key: &'static str,
+    value: String,
+    pub problem: String,
+}
+
 impl Kind {
     /// The Skeleton: it patrols, chases players and tracks them by smell.
     pub fn skeleton() -> Self {
@@ -184,23 +193,13 @@ impl Kind {
 
     /// Checks each value against its limits. The error begins with the name of the field.
     pub fn validate(&self) -> Result<()> {
-        for (key, value, low, high) in self.bounded_values() {
-            if !(low..=high).contains(&value) {
-                return Err(Error::invalid(format!(
-                    "{key} = {value}: must be a number from {low} to {high}"
-                )));
-            }
-        }
-        if self.keep_distance > self.reach {
-            return Err(Error::invalid(format!(
-                "keep_distance = {}: must be at most reach ({}), or it could never attack",
-                self.keep_distance, self.reach
-            )));
-        }
-        if self.faction == PLAYERS {
-            return Err(Error::invalid(
-                "faction = \"players\": that faction is the players' own; choose another name",
-            ));
+        if let Some(bad) = self.bad_value() {
+            let BadValue {
+                key,
+                value,
+                problem,
+            } = bad;
+            return Err(Error::invalid(format!("{key} = {value}: {problem}")));
         }
         let feared = |name: &&String| self.fears.iter().flatten().any(|other| other == *name);
         match self.hunts.iter().flatten().find(feared) {
@@ -209,6 +208,37 @@ impl Kind {
             ))),
             None => Ok(()),
         }
+    }
+
+    /// The first field whose value is refused.
+    pub(crate) fn bad_value(&self) -> Option<BadValue> {
+        let bad = |key, value: &dyn Display, problem| {
+            let value = value.to_string();
+            Some(BadValue {
+                key,
+                value,
+                problem,
+            })
+        };
+        for (key, value, low, high) in self.bounded_values() {
+            if !(low..=high).contains(&value) {
+                return bad(
+                    key,
+                    &value,
+                    format!("must be a number from {low} to {high}"),
+                );
+            }
+        }
+        if self.keep_distance > self.reach {
+            let reach = self.reach;
+            let problem = format!("must be at most reach ({reach}), or it could never attack");
+            return bad("keep_distance", &self.keep_distance, problem);
+        }
+        if self.faction == PLAYERS {
+            let problem = "that faction is the players' own; choose another name";
+            return bad("faction", &format_args!("{PLAYERS:?}"), problem.into());
+        }
+        None
     }
 
     fn bounded_values(&self) -> [(&'static str, f32, f32, f32); 18] {

@@ -77,22 +77,28 @@ impl State {
         )
     }
 
+    /// Whether it is alert to someone that it fears.
     pub(crate) fn is_wary(self) -> bool {
         matches!(self, Self::Watch | Self::Flee)
     }
 }
 
 /// How a monster knows where its target is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Sense {
+    /// It has no target, or only remembers where that was.
     Nothing,
+    /// It sees the target.
     Sight,
+    /// It smells one of the target's crumbs.
     Smell,
+    /// One of its faction sees the target, and tells it.
     Hearsay,
 }
 
 impl Sense {
-    pub const ALL: [Self; 4] = [Self::Nothing, Self::Sight, Self::Smell, Self::Hearsay];
+    pub(crate) const ALL: [Self; 4] = [Self::Nothing, Self::Sight, Self::Smell, Self::Hearsay];
 }
 
 /// The one thing that a monster senses in a tick.
@@ -104,19 +110,23 @@ pub struct Percept {
     pub at: Point,
 }
 
-/// How a monster moves with respect to its aim. From `Face` on, it also turns toward it.
+/// How a monster moves with respect to its aim. In all but the first two, it also turns toward it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
     Stand,
     /// Stands until the planner answers.
     Wait,
+    /// Turns on the spot.
     Face,
+    /// Follows a route, at `walk_speed`.
     Walk,
+    /// Runs straight at the aim.
     Run,
     /// Runs to within `reach`, and backs off to `keep_distance`.
     Engage,
     /// Engages, and circles to its own place round the aim.
     Surround,
+    /// Runs straight away from the aim.
     Flee,
 }
 
@@ -133,12 +143,13 @@ impl Gait {
     ];
 }
 
-/// What steering changes.
+/// What steering changes. Lengths are in units, of which a tile has [`TILE`](crate::grid::TILE).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub at: Point,
     /// The last tick's step, in units.
     pub velocity: [i16; 2],
+    /// In steps of angle, of which a turn has 65,536.
     pub facing: u16,
 }
 
@@ -149,9 +160,11 @@ pub struct Intent {
     pub sense: Sense,
     pub gait: Gait,
     pub target: Option<TargetKey>,
-    /// The end of the current leg or, while alert, the last detected point.
+    /// The point that it moves with respect to: the next point of its route or, while alert, where
+    /// it last sensed its target.
     pub aim: Point,
-    /// Whether it walks to a guess. A whole pack may be making for the same one, so it queues.
+    /// Whether it slows down behind others. It does when it walks to a best guess, which a whole
+    /// pack may share.
     pub queues: bool,
     /// The bearing from which it faces a target that it surrounds, in 256ths of a turn.
     pub ring_bearing: u8,
@@ -172,7 +185,7 @@ pub struct Sighting {
     pub tick: u32,
 }
 
-/// What only the rules read. Timers are deadlines, so a quiet monster's memory needs no write.
+/// What only the rules read. Timers hold the tick on which they end, so nothing counts them down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Memory {
     pub id: Handle,
@@ -200,7 +213,7 @@ pub struct Memory {
     pub is_diverted: bool,
 }
 
-/// One monster, whole: the canonical record, which no engine's layout shows in.
+/// One monster in full, as it goes in and out of an engine, however that engine stores it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Monster {
     pub kind: u8,

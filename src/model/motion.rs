@@ -11,7 +11,7 @@ const TILES: f32 = TILE as f32;
 
 /// Velocity changes by at most this share of `run_speed` in a tick.
 pub const ACCELERATION: f32 = 0.3;
-/// Near its mark a monster covers this share of the rest each tick. A pace that falls smoothly to
+/// Near its aim a monster covers this share of the rest each tick. A pace that falls smoothly to
 /// nothing lets it settle against a push, where a sudden stop would make it tremble.
 pub const APPROACH: f32 = 0.5;
 /// A monster that walks or runs to a point stops this far from it.
@@ -25,7 +25,7 @@ pub const CIRCLING_BAND: f32 = 2.0 * TILES;
 
 /// The share of an overlap by which each body moves in a tick.
 pub const PUSH: f32 = 0.1;
-/// The overlap from ahead at which a monster has given way entirely.
+/// A monster slows as bodies ahead of it overlap it, and stops at this much overlap.
 pub const FULL_PRESS: f32 = 0.15 * TILES;
 /// The most that pushes move a walker along either axis, as a share of its pace. Walkers squeeze
 /// past each other, where chasers queue, and no crowd can pin one to a wall.
@@ -35,7 +35,7 @@ pub const WALKER_SETBACK: f32 = 0.25;
 /// A walker that queues gives way as a chaser does, but keeps this share of its pace, so that
 /// opposing streams never lock. Other walkers keep it all: if they queued, busy doors would jam.
 pub const CRAWL: f32 = 0.05;
-/// How sharply a pressed walker veers to its right.
+/// How sharply a walker veers to its right when bodies are in its way.
 pub const KEEP_RIGHT: f32 = 0.6;
 
 /// How much of the wanted velocity is mixed into the heading that the feelers follow. It holds

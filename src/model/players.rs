@@ -19,7 +19,7 @@ impl Players {
     /// The radius of a player's body: 0.3 tiles.
     pub const RADIUS: f32 = 0.3 * TILE as f32;
 
-    /// Fills a slot that the roster has just handed out.
+    /// Fills a slot that [`Slots::admit`] has just handed out.
     pub fn place(&mut self, slot: usize, at: Point, previous: Point) {
         let slots = self.slots.capacity();
         self.x.resize(slots, 0);

@@ -2,7 +2,7 @@
 
 use crate::base::{Handle, TargetKey};
 
-/// A monster's wish for a place round its new target. Bearings are in 256ths of a turn.
+/// A monster's request for a place round its new target. Bearings are in 256ths of a turn.
 #[derive(Clone, Copy, Debug)]
 pub struct Claim {
     pub monster: Handle,
@@ -11,7 +11,8 @@ pub struct Claim {
     pub bearing: u8,
 }
 
-/// The first chaser of a target keeps its own side, and each later one halves a widest gap.
+/// The first chaser of a target keeps its own side. Each later one gets the middle of a widest gap
+/// between the others, which reversing the bits of their count finds.
 #[derive(Clone, Debug, Default)]
 pub struct Rings {
     /// The bearing from which each monster faces its target, by slot.

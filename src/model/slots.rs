@@ -6,7 +6,8 @@ use crate::base::Handle;
 use crate::simd::{Ints, Mask, Simd};
 use crate::{Error, Result};
 
-/// Hands out handles, and recycles their slots.
+/// Hands out handles, and recycles their slots. A slot is an index into the tables that have an
+/// entry for each monster, or for each player.
 #[derive(Clone, Debug, Default)]
 pub struct Slots {
     /// Each slot's latest holder, alive or not.
@@ -15,11 +16,11 @@ pub struct Slots {
     len: usize,
     next_number: u64,
     free: Vec<u32>,
-    /// Slots freed since the last tick. See [`TargetKey`](super::TargetKey) for why they wait.
+    /// Slots freed since the last tick. See [`TargetKey`](crate::base::TargetKey) for why they wait.
     vacated: Vec<u32>,
 }
 
-/// A roster as a snapshot stores it. A slot that is neither free nor vacated is in use.
+/// [`Slots`] as a snapshot stores them. A slot that is neither free nor vacated is in use.
 pub struct SlotsRecord {
     pub handles: Vec<Handle>,
     pub next_number: u64,

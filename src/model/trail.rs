@@ -24,7 +24,7 @@ impl TrailRule {
     }
 }
 
-/// The beat on which an owner drops crumbs.
+/// The ticks on which a monster or a player drops crumbs: one in every `INTERVAL`, its beat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DropSchedule(u8);
 
@@ -39,12 +39,12 @@ impl DropSchedule {
         Self(number % Self::INTERVAL as u8)
     }
 
-    /// The one that drops a crumb on this tick.
+    /// The schedule that drops a crumb on this tick.
     pub fn on_beat(now: u32) -> Self {
         Self::monster(now.wrapping_neg() as u8)
     }
 
-    /// Which of the `INTERVAL` beats it keeps.
+    /// Its number among the `INTERVAL` schedules.
     #[inline]
     pub fn beat(self) -> usize {
         usize::from(self.0) % Self::INTERVAL as usize
@@ -56,7 +56,7 @@ impl DropSchedule {
         (now + u32::from(self.0)) % Self::INTERVAL
     }
 
-    /// How many beats there have been.
+    /// How many crumbs it would have dropped since tick 0.
     #[inline]
     pub fn drops_by(self, now: u32) -> u32 {
         (now + u32::from(self.0)) / Self::INTERVAL

@@ -75,8 +75,8 @@ impl ReferenceBackend {
         trail.into_iter().flatten().flat_map(|trail| &trail.crumbs)
     }
 
-    /// Works something out for each monster from all of them, and keeps it with that monster.
-    fn survey<T>(
+    /// For each monster, calls `find`, which may read all the others, and then `keep` with the result.
+    fn for_each_actor<T>(
         &mut self,
         mut find: impl FnMut(&Self, &Actor) -> T,
         keep: impl Fn(&mut Actor, T),
@@ -105,7 +105,7 @@ impl ReferenceBackend {
 
     #[inline(never)]
     fn sight(&mut self, sim: &SimState, tally: &mut Tally) {
-        self.survey(
+        self.for_each_actor(
             |backend, Actor { monster, .. }| {
                 let mut work = Counters::default();
                 let rays = &mut work.sight_rays;
@@ -121,7 +121,7 @@ impl ReferenceBackend {
     #[inline(never)]
     fn smell(&mut self, sim: &SimState, tally: &mut Tally) {
         tally.total.crumbs = self.age_trails(sim);
-        self.survey(
+        self.for_each_actor(
             |backend, actor| {
                 let (mut work, kind) = (Counters::default(), actor.monster.kind);
                 let scent = backend.sniff(actor, sim, &mut work.smell_rays);
@@ -170,7 +170,7 @@ impl ReferenceBackend {
 
     #[inline(never)]
     fn separate(&mut self, sim: &SimState) {
-        self.survey(
+        self.for_each_actor(
             |backend, actor| backend.crowding(&actor.monster, sim),
             |actor, crowding| actor.crowding = crowding,
         );
@@ -235,7 +235,7 @@ impl Backend for ReferenceBackend {
         self.insert(monster);
     }
 
-    fn for_each_summary(&self, _stage: &SimState, visit: &mut dyn FnMut(MonsterSummary)) {
+    fn for_each_summary(&self, _sim: &SimState, visit: &mut dyn FnMut(MonsterSummary)) {
         for &Monster {
             kind,
             body,
@@ -255,7 +255,7 @@ impl Backend for ReferenceBackend {
     fn edit_within(
         &mut self,
         corners: [Point; 2],
-        _stage: &SimState,
+        _sim: &SimState,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
         let monsters = self
@@ -289,7 +289,7 @@ impl Backend for ReferenceBackend {
         self.tiles.set(tile, wall);
     }
 
-    fn prepare(&mut self, _stage: &SimState, _exec: ExecContext) {}
+    fn prepare(&mut self, _sim: &SimState, _exec: ExecContext) {}
 
     fn boxed_clone(&self) -> Box<dyn Backend> {
         Box::new(self.clone())

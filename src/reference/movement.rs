@@ -92,6 +92,7 @@ pub fn advance(monster: &mut Monster, params: &KindParams, crowding: &Crowding, 
     body.facing = body.facing.wrapping_add(turn as u16);
 }
 
+/// The velocity that its gait asks for, before walls and other bodies count.
 fn wish(monster: &Monster, params: &KindParams, offset: Vec2) -> Vec2 {
     let (toward, distance) = split(offset);
     let seek = |top: f32| ((distance - STOP_SHORT) * APPROACH).clamp(0.0, top);
@@ -115,6 +116,7 @@ fn wish(monster: &Monster, params: &KindParams, offset: Vec2) -> Vec2 {
     toward * pace + toward.perp() * circling.clamp(-params.run, params.run)
 }
 
+/// Casts six feelers, 60 degrees apart. The result points away from the walls that they touch.
 fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {
     let (ahead, aside) = (heading * 0.5, heading.perp() * SIN_60);
     let mut away = Vec2::ZERO;
@@ -124,6 +126,7 @@ fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {
     away * (1.0 / length.max(1.0))
 }
 
+/// Bends the wished velocity away from walls, slows it in a crowd, and adds the pushes.
 fn blend(
     Intent { gait, queues, .. }: Intent,
     wish: Vec2,
@@ -153,7 +156,9 @@ fn blend(
     (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt()) + push + course * excess
 }
 
-/// Works in a mirror image in which the nearest corner of the monster's tile is the origin.
+/// Cuts a step short where it would enter a wall, so that the body slides along it.
+///
+/// It works in a mirror image in which the nearest corner of the monster's tile is the origin.
 fn slide(tiles: &Tiles, at: Point, step: Vec2, radius: f32) -> IVec2 {
     let within = IVec2::new(at.x % TILE, at.y % TILE);
     let mirrored = within.cmpgt(IVec2::splat(TILE / 2));

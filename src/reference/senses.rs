@@ -32,6 +32,7 @@ impl Nearest<'_> {
 }
 
 impl ReferenceBackend {
+    /// The nearest target that a monster sees.
     pub(super) fn look(
         &self,
         monster: &Monster,
@@ -78,6 +79,7 @@ impl ReferenceBackend {
         })
     }
 
+    /// The target of the nearest ally that saw one on the last tick, and is in range to tell.
     pub(super) fn listen(
         &self,
         monster: &Monster,
@@ -89,15 +91,15 @@ impl ReferenceBackend {
             monster.body.at,
             monster.memory.id.slot(),
         );
-        let voices = sim
+        let tellers = sim
             .kinds
             .iter()
             .zip(0..)
             .filter(|&(_, kind)| allies.contains(Some(kind)));
-        let loudest = voices
+        let widest_range = tellers
             .map(|(params, _)| params.alert_range_squared)
             .fold(0.0, f32::max);
-        if loudest == 0.0 {
+        if widest_range == 0.0 {
             return None;
         }
         let mut nearest = Nearest {
@@ -107,39 +109,41 @@ impl ReferenceBackend {
             rays,
             best: None,
         };
-        self.monster_buckets.near(from, loudest.sqrt(), |slot, at| {
-            let kind = sim.kind_by_slot[slot];
-            if slot != listener
-                && allies.contains(Some(kind))
-                && from.distance_squared(at) <= sim.kinds[kind].alert_range_squared
-            {
-                let news = self.monster(slot).intent;
-                if news.sense == Sense::Sight
-                    && news
-                        .target
-                        .is_some_and(|target| sim.heeds(listener, target))
+        self.monster_buckets
+            .near(from, widest_range.sqrt(), |slot, at| {
+                let kind = sim.kind_by_slot[slot];
+                if slot != listener
+                    && allies.contains(Some(kind))
+                    && from.distance_squared(at) <= sim.kinds[kind].alert_range_squared
                 {
-                    nearest.offer(TargetKey::monster(slot), at);
+                    let teller = self.monster(slot).intent;
+                    if teller.sense == Sense::Sight
+                        && teller
+                            .target
+                            .is_some_and(|target| sim.heeds(listener, target))
+                    {
+                        nearest.offer(TargetKey::monster(slot), at);
+                    }
                 }
-            }
-        });
-        let news = self.monster(nearest.best?.1.slot()).intent;
+            });
+        let teller = self.monster(nearest.best?.1.slot()).intent;
         Some(Percept {
             sense: Sense::Hearsay,
-            target: news.target?,
-            at: news.aim,
+            target: teller.target?,
+            at: teller.aim,
         })
     }
 
+    /// The newest of its target's crumbs that is in range with no wall between.
     pub(super) fn sniff(&self, actor: &Actor, sim: &SimState, rays: &mut u64) -> Option<Percept> {
         let (
             Monster {
                 kind, body, intent, ..
             },
-            noticed,
+            perceived,
         ) = (&actor.monster, actor.percept);
         let target = intent.target.filter(|&target| {
-            should_smell(intent.state, target, noticed.map(|other| other.target))
+            should_smell(intent.state, target, perceived.map(|other| other.target))
         })?;
         let range = sim.kinds[*kind].smell_squared;
         let mut in_range = self
@@ -154,7 +158,7 @@ impl ReferenceBackend {
             target,
             at: crumb.at,
         };
-        prefers_scent(body.at, crumb.at, noticed.map(|other| other.at)).then_some(percept)
+        prefers_scent(body.at, crumb.at, perceived.map(|other| other.at)).then_some(percept)
     }
 
     /// Drops new crumbs and removes the decayed. Gives the number left.

@@ -1,4 +1,4 @@
-//! One monster's turn to think.
+//! The entry point of the rules, which runs them for one monster, and the steps that they share.
 
 use glam::IVec2;
 
@@ -14,14 +14,14 @@ use crate::sim::{Outbox, SimState};
 
 /// Whether a monster smells for its target, given whom it has seen or been told of.
 #[inline]
-pub fn should_smell(state: State, target: TargetKey, noticed: Option<TargetKey>) -> bool {
-    state.is_alert() && noticed.is_none_or(|other| state.is_wary() && other != target)
+pub fn should_smell(state: State, target: TargetKey, perceived: Option<TargetKey>) -> bool {
+    state.is_alert() && perceived.is_none_or(|other| state.is_wary() && other != target)
 }
 
-/// Whether the crumb that it then smells counts for more: only a nearer threat displaces it.
+/// Whether a smelled crumb wins over another threat that was seen or told of. The nearer wins.
 #[inline]
-pub fn prefers_scent(at: Point, crumb: Point, noticed: Option<Point>) -> bool {
-    noticed.is_none_or(|other| at.distance_squared(crumb) <= at.distance_squared(other))
+pub fn prefers_scent(at: Point, crumb: Point, perceived: Option<Point>) -> bool {
+    perceived.is_none_or(|other| at.distance_squared(crumb) <= at.distance_squared(other))
 }
 
 /// Gives the body of the monster in a slot, as it stood when this tick began.
@@ -87,14 +87,15 @@ impl<'a> Agent<'a> {
         }
         match percept {
             _ if stunned => self.recover(),
-            Some(percept) => self.notice(percept, body_of),
-            None if self.intent.state.is_alert() => self.miss(body_of),
+            Some(percept) => self.on_percept(percept, body_of),
+            None if self.intent.state.is_alert() => self.on_no_percept(body_of),
             None => self.act_calm(),
         }
-        self.set_alarm();
+        self.schedule_wake();
     }
 
-    fn notice(&mut self, percept: Percept, body_of: BodyLookup) {
+    /// It sees, smells or is told of someone.
+    fn on_percept(&mut self, percept: Percept, body_of: BodyLookup) {
         self.take_target(percept.target, percept.at);
         self.intent.sense = percept.sense;
         if self.fears(percept.target) {
@@ -115,7 +116,7 @@ impl<'a> Agent<'a> {
     }
 
     /// It is alert, and senses nothing.
-    fn miss(&mut self, body_of: BodyLookup) {
+    fn on_no_percept(&mut self, body_of: BodyLookup) {
         let just_lost = self.intent.sense != Sense::Nothing;
         self.intent.sense = Sense::Nothing;
         if self.intent.state.is_wary() {
@@ -189,7 +190,7 @@ impl<'a> Agent<'a> {
         });
     }
 
-    /// Someone that it neither hunts nor fears, and was alerted to, is met as its personality says.
+    /// A game may alert it to someone that it neither hunts nor fears. A shy kind then fears them.
     pub(super) fn fears(&self, target: TargetKey) -> bool {
         let kind = self.sim.kind_of(target);
         self.params.fears.contains(kind) || self.params.shy && !self.params.detects.contains(kind)
@@ -209,6 +210,7 @@ impl<'a> Agent<'a> {
         self.at.distance_squared(self.intent.aim) <= distance * distance
     }
 
+    /// The side from which it is to surround its target. See [`Rings`](crate::model::Rings).
     pub(super) fn granted_bearing(&self) -> u8 {
         self.sim.rings.place(self.memory.id.slot())
     }
@@ -223,7 +225,8 @@ impl<'a> Agent<'a> {
         self.memory.timer = self.now + period;
     }
 
-    /// Whether it has gained a fifth of what `speed` should have. Starts the next period.
+    /// Whether it has come nearer to its aim by a fifth of what `speed` covers in `period` ticks.
+    /// It also starts the next period.
     pub(super) fn made_progress(&mut self, period: u32, speed: f32) -> bool {
         let before = self.memory.mark;
         self.mark_progress(period);

@@ -6,7 +6,7 @@ use crate::model::{Gait, Sense, State, TICKS_PER_SECOND};
 use crate::rules::Agent;
 
 /// A monster under orders asks for a new route at most once in this many ticks.
-const STEADY_TICKS: u32 = TICKS_PER_SECOND / 4;
+const REROUTE_TICKS: u32 = TICKS_PER_SECOND / 4;
 
 impl Agent<'_> {
     /// Drops any alert, and walks to a place.
@@ -21,7 +21,7 @@ impl Agent<'_> {
         if self.intent.state != State::Stunned {
             self.resume_alert(target);
         }
-        self.set_alarm();
+        self.schedule_wake();
     }
 
     /// Stops it for the next `ticks` ticks. It keeps its target, or the goal of its journey.
@@ -36,7 +36,7 @@ impl Agent<'_> {
         self.enter(State::Stunned, Gait::Stand);
         self.intent.sense = Sense::Nothing;
         (self.memory.goal, self.memory.timer) = (goal, earlier.max(self.now + ticks + 1));
-        self.set_alarm();
+        self.schedule_wake();
     }
 
     /// It has been put somewhere else, where its route is of no use.
@@ -46,7 +46,7 @@ impl Agent<'_> {
             (State::Search, _) => self.mark_progress(TICKS_PER_SECOND),
             _ => {}
         }
-        self.set_alarm();
+        self.schedule_wake();
     }
 
     /// A tile nearby has closed, perhaps across the leg that it is walking.
@@ -70,7 +70,7 @@ impl Agent<'_> {
         self.rest();
         (self.intent.gait, self.intent.aim) = (Gait::Face, way);
         self.memory.timer = self.now + TICKS_PER_SECOND;
-        self.set_alarm();
+        self.schedule_wake();
     }
 
     /// A stunned monster's tick.
@@ -96,13 +96,13 @@ impl Agent<'_> {
     /// would never take a step, so it keeps to its last for a moment.
     fn plan_journey(&mut self, state: State, goal: Point) {
         let steady_until = self.memory.steady_until;
-        let is_steady = match self.intent.gait {
-            _ if steady_until == 0 || steady_until == self.now + STEADY_TICKS => false,
+        let keeps_route = match self.intent.gait {
+            _ if steady_until == 0 || steady_until == self.now + REROUTE_TICKS => false,
             Gait::Wait => true,
             Gait::Walk => self.now < steady_until || self.memory.goal == Some(goal),
             _ => false,
         };
-        if is_steady {
+        if keeps_route {
             self.memory.is_diverted |= self.memory.goal != Some(goal);
             (self.intent.state, self.memory.goal) = (state, Some(goal));
         } else if self.intent.state == State::Stunned {
@@ -111,11 +111,11 @@ impl Agent<'_> {
             self.abandon_journey();
             self.follow_orders(state, goal);
         }
-        self.set_alarm();
+        self.schedule_wake();
     }
 
     pub(super) fn follow_orders(&mut self, state: State, goal: Point) {
         self.request_route(state, Some(goal));
-        self.memory.steady_until = self.now + STEADY_TICKS;
+        self.memory.steady_until = self.now + REROUTE_TICKS;
     }
 }

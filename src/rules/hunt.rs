@@ -14,7 +14,7 @@ const FULL_ALERT: u32 = 200;
 /// How far an extrapolated guess looks ahead, at most.
 const LONGEST_LEAD: f32 = 64.0 * TILE as f32;
 
-/// A target up to this many tiles deep in rock counts as on the nearest floor.
+/// A target up to this many tiles inside a wall counts as standing on the nearest floor.
 const DEEPEST_HIDING: i32 = 8;
 
 impl Agent<'_> {

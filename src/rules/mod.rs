@@ -4,11 +4,11 @@
 //! the fast engine only for those that [`may_change`] picks out.
 
 mod agent;
-mod alarm;
 mod commands;
 mod hunt;
 mod patrol;
 mod shy;
+mod wake;
 
 pub use agent::{Agent, BodyLookup, prefers_scent, should_smell};
-pub use alarm::may_change;
+pub use wake::may_change;

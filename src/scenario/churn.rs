@@ -86,7 +86,7 @@ impl Churner {
             return world.set_wall(x, y, false);
         }
         // The monsters need somewhere to stand.
-        if world.walls().floor_tiles() > 1 {
+        if world.floor_tiles() > 1 {
             let Tile { x, y } = scatter::floor_tile(world.walls(), random)?;
             world.set_wall(x, y, true)?;
             self.shut.push_back([x, y]);

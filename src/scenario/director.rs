@@ -43,7 +43,7 @@ impl Director {
         self.cues.iter().all(|cue| cue.at.is_place())
             && self.scripted.iter().all(|(_, path)| path.is_sound())
             && self.bots.iter().all(|(_, bot)| bot.is_sound())
-            && self.churner.is_sound(world.sim.monsters.capacity())
+            && self.churner.is_sound(world.monster_slots())
     }
 
     pub fn add_scripted(&mut self, world: &mut World, path: &Path) -> Result<()> {

@@ -14,9 +14,7 @@ mod workload;
 
 use std::path::Path;
 
-pub use file::{largest_crowd, parse_count};
-pub use scatter::{free_place, reinforce};
-pub use simulation::{Simulation, noises, origin};
+pub use simulation::Simulation;
 
 use self::file::{Node, Outline, unknown};
 use crate::base::text::{read_text, tidy_text};
@@ -154,6 +152,35 @@ impl Scenario {
         self.outline.ticks
     }
 
+    /// The level file that it names, if its walls come from one.
+    pub fn map_file(&self) -> Option<&Path> {
+        self.outline.map.file()
+    }
+
+    /// How many monsters its `[crowd]` has, or `None` if the level's floor decides. Without a crowd
+    /// it is 0.
+    pub fn crowd_monsters(&self) -> Option<usize> {
+        match &self.outline.crowd {
+            Some(crowd) => crowd.monsters.map(|count| count as usize),
+            None => Some(0),
+        }
+    }
+
+    /// How many `[[monster]]` tables it has.
+    pub fn placed_monsters(&self) -> usize {
+        self.outline.scene.monsters.len()
+    }
+
+    /// The most monsters that a `[crowd]` may have on this much floor.
+    pub fn largest_crowd(floor_tiles: usize) -> usize {
+        file::largest_crowd(floor_tiles)
+    }
+
+    /// Reads a count as a scenario's keys do: `2500`, `2_500`, `2.5k`, `1m`.
+    pub fn parse_count(text: &str) -> Option<u64> {
+        file::parse_count(text)
+    }
+
     /// Loads or generates the scenario's level.
     ///
     /// # Errors
@@ -179,21 +206,4 @@ fn make_room(root: &mut Node) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// The monsters of a scenario's `[crowd]`, for one that states their number. It builds no level.
-pub fn stated_monsters(scenario: &Scenario) -> u64 {
-    let crowd = scenario.outline.crowd.as_ref();
-    let counts = crowd.and_then(|crowd| crowd.counts(0).ok());
-    counts.map_or(0, |(monsters, _)| monsters.into())
-}
-
-/// How many monsters a scenario places by hand.
-pub fn placed_monsters(scenario: &Scenario) -> usize {
-    scenario.outline.scene.monsters.len()
-}
-
-/// The level file that a scenario names.
-pub fn map_file(scenario: &Scenario) -> Option<&Path> {
-    scenario.outline.map.file()
 }

@@ -10,6 +10,7 @@ use crate::{Error, KindId, MonsterId, Result, World};
 pub struct SpawnKind {
     /// Its place among the world's kinds.
     kind: u8,
+    /// That distance, in units.
     play: u16,
 }
 
@@ -55,7 +56,7 @@ pub fn floor_tile(walls: &Walls, random: &mut Random) -> Result<Tile> {
 }
 
 /// Spawns more monsters at random places, in the mix of kinds that the world has.
-pub fn reinforce(world: &mut World, count: usize) -> Result<()> {
+pub fn add_monsters(world: &mut World, count: usize) -> Result<()> {
     let mut shares = vec![0.0; world.config().kinds.len()];
     for kind in world.monsters().kinds() {
         shares[kind.index()] += 1.0 / world.monster_count() as f64;
@@ -72,7 +73,7 @@ pub fn reinforce(world: &mut World, count: usize) -> Result<()> {
 }
 
 /// The centre of a random floor tile.
-pub fn free_place(world: &World) -> Result<glam::Vec2> {
+pub fn random_place(world: &World) -> Result<glam::Vec2> {
     Ok(Point::centre(floor_tile(world.walls(), &mut fresh_stream(world))?).to_vec2())
 }
 
@@ -81,7 +82,7 @@ fn fresh_stream(world: &World) -> Random {
     Random::keyed([seed, world.tick().into(), monsters])
 }
 
-/// Indices into `shares`, without end. However many are taken, each is near its share of them.
+/// Indices into `shares`, without end, evenly mixed: in any prefix, each index has about its share.
 pub fn deal(shares: &[f64]) -> impl Iterator<Item = usize> {
     let mut owed = vec![0.0; shares.len()];
     std::iter::repeat_with(move || {

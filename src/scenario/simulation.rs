@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::director::Director;
 use super::script::Action;
-use super::{Scenario, setup, workload};
+use super::{Scenario, scatter, setup, workload};
 use crate::save::{Saved, damaged, latest, saved_struct};
 use crate::{Error, Execution, PlayerId, Result, World, limits};
 
@@ -35,11 +35,11 @@ pub struct Simulation {
 
 /// What a simulation remembers of its scenario, beyond what its world and director hold.
 #[derive(Clone, Debug)]
-pub struct Origin {
-    pub name: String,
-    pub seed: u64,
-    pub ticks: u32,
-    pub workload: BTreeMap<String, String>,
+struct Origin {
+    name: String,
+    seed: u64,
+    ticks: u32,
+    workload: BTreeMap<String, String>,
 }
 
 saved_struct!(Origin => Origin { name seed ticks workload });
@@ -59,7 +59,7 @@ impl Simulation {
         };
         let (notes, mut warnings) = (level.notes.clone(), level.warnings.clone());
         let (world, director) = setup::build(outline, level, execution)?;
-        let (monsters, floor_tiles) = (world.monster_count(), world.walls().floor_tiles());
+        let (monsters, floor_tiles) = (world.monster_count(), world.floor_tiles());
         if monsters + world.player_count() == 0 && outline.crowd.is_none() {
             warnings.push("the scenario is empty: add a [crowd] or a [[monster]]".into());
         }
@@ -126,6 +126,46 @@ impl Simulation {
         self.director.release_player()
     }
 
+    /// Spawns more monsters at random places, in the mix of kinds that the world has now. Churn
+    /// leaves them alone.
+    ///
+    /// # Errors
+    /// If the world becomes full. Those that fitted stay.
+    pub fn add_monsters(&mut self, count: usize) -> Result<()> {
+        scatter::add_monsters(&mut self.world, count)
+    }
+
+    /// The centre of a random floor tile, such as for a player to join at. The seed, the tick and
+    /// the number of monsters decide which.
+    pub fn random_place(&self) -> Vec2 {
+        scatter::random_place(&self.world).expect("a world's last floor tile cannot be shut")
+    }
+
+    /// The place and the loudness of each noise that the scenario made in the last tick.
+    pub fn noises(&self) -> impl Iterator<Item = (Vec2, f32)> + '_ {
+        let cues = self.director.cues_at(self.world.tick());
+        cues.filter_map(|cue| match cue.action {
+            Action::Noise { loudness } => Some((cue.at.to_vec2(), loudness)),
+            Action::Door { .. } => None,
+        })
+    }
+
+    /// Its scenario's [`name`](Scenario::name), which a snapshot keeps.
+    pub fn scenario_name(&self) -> &str {
+        &self.origin.name
+    }
+
+    /// Its scenario's [`ticks`](Scenario::ticks), which a snapshot keeps.
+    pub fn scenario_ticks(&self) -> u32 {
+        self.origin.ticks
+    }
+
+    /// What was set up, as values by scenario key; a long one, such as the map, is a checksum. Two
+    /// simulations whose workloads are equal do the same work, so their timings can be compared.
+    pub fn workload(&self) -> &BTreeMap<String, String> {
+        &self.origin.workload
+    }
+
     /// How the level's walls were found, in sentences for a person.
     pub fn notes(&self) -> &[String] {
         &self.notes
@@ -161,18 +201,4 @@ impl Simulation {
         }
         Ok(Self::assemble(world, origin, director))
     }
-}
-
-/// For result files.
-pub fn origin(simulation: &Simulation) -> &Origin {
-    &simulation.origin
-}
-
-/// The place and the loudness of each noise that the scenario made in the last tick.
-pub fn noises(simulation: &Simulation) -> impl Iterator<Item = (Vec2, f32)> {
-    let cues = simulation.director.cues_at(simulation.world.tick());
-    cues.filter_map(|cue| match cue.action {
-        Action::Noise { loudness } => Some((cue.at.to_vec2(), loudness)),
-        Action::Door { .. } => None,
-    })
 }

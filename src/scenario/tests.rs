@@ -1,6 +1,6 @@
+use super::Scenario;
 use super::scatter::{deal, floor_tile};
 use super::script::Path;
-use super::{Scenario, parse_count};
 use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
 use crate::{Guess, Kind, Personality};
@@ -164,7 +164,7 @@ fn counts_are_exact_or_refused() {
         ("0", 0),
     ];
     for (text, count) in good {
-        assert_eq!(parse_count(text), Some(count));
+        assert_eq!(Scenario::parse_count(text), Some(count));
     }
     for text in [
         "",
@@ -177,7 +177,7 @@ fn counts_are_exact_or_refused() {
         "nan",
         "99999999999999999999",
     ] {
-        assert_eq!(parse_count(text), None, "{text}");
+        assert_eq!(Scenario::parse_count(text), None, "{text}");
     }
 }
 

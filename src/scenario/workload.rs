@@ -9,8 +9,8 @@ use crate::grid::{Tile, Walls};
 use crate::save::{Saved, v1};
 use crate::{Level, Result};
 
-/// The facts, by the scenario key that each comes from. What is unused is left out, so that a key
-/// which a later release adds does not part its results from earlier ones.
+/// The facts, by the scenario key that each comes from. What is unused is left out, so that results
+/// stay comparable with earlier ones when a later release adds a key.
 pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, String>> {
     let Outline {
         config,

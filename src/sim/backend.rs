@@ -6,7 +6,7 @@ use crate::model::{Body, Crumb, DropSchedule, Monster, State};
 use crate::sim::SimState;
 use crate::simd::Isa;
 
-/// What a renderer wants of a monster, and an engine can give without touching its memory.
+/// What a renderer wants of a monster, and an engine can give without reading its `Memory`.
 #[derive(Clone, Copy)]
 pub struct MonsterSummary {
     pub slot: usize,
@@ -15,7 +15,7 @@ pub struct MonsterSummary {
     pub body: Body,
 }
 
-/// The means that a tick may use. They never change its result.
+/// The instructions and threads that a tick may use. They never change its result.
 #[derive(Clone, Copy)]
 pub struct ExecContext {
     pub isa: Isa,
@@ -24,12 +24,13 @@ pub struct ExecContext {
 }
 
 /// A store of monsters and trails that can run a tick on them. Monsters go in and out as
-/// canonical records, named by their slots.
+/// whole [`Monster`] structs, and are named by their slots.
 pub trait Backend: Send + Sync {
     fn insert(&mut self, monster: &Monster);
-    /// The stage's roster has already let the slot go.
+    /// The slot has already been released in [`SimState::monsters`].
     fn remove(&mut self, slot: usize);
     fn get(&self, slot: usize) -> Monster;
+    /// Replaces a monster that has been inserted.
     fn put(&mut self, monster: &Monster);
     /// Visits the live monsters in no particular order.
     fn for_each_summary(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterSummary));

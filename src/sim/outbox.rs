@@ -12,19 +12,19 @@ pub struct Outbox {
     pub search: Search,
 }
 
-/// A list of commands with no more room than this keeps it.
-const KEPT_ROOM: usize = 16_384;
+/// The list of commands is never shrunk below this capacity.
+const KEPT_CAPACITY: usize = 16_384;
 
 impl Outbox {
-    /// Claims the memory for a storm of requests, so that the tick which raises them need not.
+    /// Allocates for many requests at once, so that the tick which makes them need not.
     pub fn expect_requests(&mut self, count: usize) {
         RouteCommand::make_room(&mut self.route_commands, count);
     }
 
-    /// Empties the list of commands. Once a storm has passed, the room that it took is given back.
+    /// Empties the list of commands. Memory that an earlier burst of requests took is freed.
     pub fn drain_route_commands(&mut self, run: impl FnMut(RouteCommand)) {
         let commands = &mut self.route_commands;
-        let needed = KEPT_ROOM.max(4 * commands.len());
+        let needed = KEPT_CAPACITY.max(4 * commands.len());
         commands.drain(..).for_each(run);
         if commands.capacity() > 4 * needed {
             commands.shrink_to(needed);

@@ -90,7 +90,7 @@ impl SimState {
         (!key.is_player()).then(|| self.kind_by_slot[key.slot()])
     }
 
-    /// Whether a monster cares to be told of `target`.
+    /// Whether the monster in this slot hunts or fears `target`, and so reacts when told of it.
     pub fn heeds(&self, listener: usize, target: TargetKey) -> bool {
         let detects = self.kinds[self.kind_by_slot[listener]].detects;
         target != TargetKey::monster(listener)
@@ -108,7 +108,8 @@ impl SimState {
         self.planner.make_room(self.monsters.capacity());
     }
 
-    /// Empties the rules' outboxes. Who filled which never shows: the planner orders its own queue.
+    /// Empties the rules' outboxes. What they held is sorted, here or by the planner, so no result
+    /// depends on which thread filled which.
     pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>) {
         let first_new = self.events.len();
         self.planner.next_round();
@@ -121,7 +122,7 @@ impl SimState {
         self.claims
             .drain(..)
             .for_each(|claim| self.rings.grant(claim));
-        self.events[first_new..].sort_unstable_by_key(|notice| (notice.monster, notice.kind));
+        self.events[first_new..].sort_unstable_by_key(|event| (event.monster, event.kind));
     }
 
     /// Takes this tick's jobs from the queue. A goal that cannot be reached costs no search.

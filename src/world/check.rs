@@ -28,7 +28,7 @@ impl World {
             let fault = (monster.memory.id != id).then_some("is stored under another's handle");
             if let Some(fault) = fault
                 .or_else(|| self.body_fault(&monster))
-                .or_else(|| self.mind_fault(&monster))
+                .or_else(|| self.state_fault(&monster))
             {
                 return fail(format!(
                     "monster {} at {} {fault}",
@@ -67,7 +67,7 @@ impl World {
         }
     }
 
-    pub(super) fn mind_fault(
+    pub(super) fn state_fault(
         &self,
         Monster { intent, memory, .. }: &Monster,
     ) -> Option<&'static str> {

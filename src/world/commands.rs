@@ -9,13 +9,13 @@ use crate::rules::Agent;
 use crate::sim::{Outbox, SimState};
 use crate::{Error, Result, limits};
 
-/// Walkers this near to a closing door look at their routes at once; the rest as they go.
-const DOOR_NOTICE_RANGE: i32 = 4 * TILE;
+/// Walkers this near to a closing door check their routes at once; the rest when they get there.
+const DOOR_CHECK_RANGE: i32 = 4 * TILE;
 
 impl World {
     /// Sends a monster walking to a place, in [`Patrol`](crate::State::Patrol), and drops its alert.
     /// It still notices targets on the way. On arrival it raises `Arrived`, and goes back to what
-    /// its kind does; so it does, with no event, if it finds no way there.
+    /// its kind does. If there is no way there, it does the same with no event.
     ///
     /// # Errors
     /// If the handle is stale, or the place is not floor.
@@ -38,10 +38,7 @@ impl World {
             return Err(Error::invalid("a monster cannot be alerted to itself"));
         }
         let key = self.key(target)?;
-        let at = match target {
-            Target::Player(_) => self.sim.players.at(key.slot()),
-            Target::Monster(_) => self.backend.get(key.slot()).body.at,
-        };
+        let at = self.place_of(key);
         self.edit(monster, |sim, monster, outbox| {
             Agent::new(sim, monster, outbox).alert(key, at)
         })
@@ -112,7 +109,7 @@ impl World {
         floor_boxes.update(walls, tile);
         self.backend.set_wall(tile, closed);
         if closed {
-            self.edit_around(Point::centre(tile), DOOR_NOTICE_RANGE, clear_doorway);
+            self.edit_around(Point::centre(tile), DOOR_CHECK_RANGE, clear_doorway);
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The library's face: build a world, fill it, step it, and read it.
+//! The public API: build a world, fill it, step it, and read it.
 
 mod check;
 mod clock;
@@ -9,13 +9,14 @@ mod population;
 mod queries;
 mod read;
 mod snapshot;
+mod terrain;
 
 pub use clock::Advance;
 pub use config::{Config, Engine, Execution, Threads};
 pub use read::{KindId, MonsterInfo, Monsters};
 pub use snapshot::first_difference;
 
-use crate::base::{Cached, Stopwatch, TickProfile};
+use crate::base::{Cached, Span, Stopwatch, TickProfile};
 use crate::fast::FastBackend;
 use crate::grid::Walls;
 use crate::model::{Event, KindTable, TrailRule, ticks};
@@ -33,14 +34,14 @@ const FEWEST_FOR_THREADS: usize = 4_096;
 /// same order give the same results on any machine, whatever the [`Execution`].
 #[derive(Clone)]
 pub struct World {
-    pub(crate) sim: SimState,
+    sim: SimState,
     backend: Box<dyn Backend>,
     config: Config,
     execution: Execution,
     /// The game's own number for each monster, by slot.
     user_data: Vec<u64>,
     events: Vec<Event>,
-    pub(crate) watch: Stopwatch,
+    watch: Stopwatch,
     /// Frame time not yet simulated, in ticks.
     owed: f64,
     view: Cached<Monsters>,
@@ -146,6 +147,19 @@ impl World {
     /// off at first.
     pub fn count_work_by_kind(&mut self, on: bool) {
         self.watch.kinds = if on { self.config.kinds.len() } else { 0 };
+    }
+
+    /// Whether later ticks record their [`spans`](Self::spans). It slows them a little, and is off
+    /// at first.
+    pub fn record_spans(&mut self, on: bool) {
+        self.watch.spans = on.then(Vec::new);
+    }
+
+    /// What each thread did when in the last tick, for a timeline, in no particular order. A thread
+    /// takes a block of monsters through several phases before the next, so a phase has many spans.
+    /// Empty unless [`record_spans`](Self::record_spans) has asked for them, and on wasm32.
+    pub fn spans(&self) -> &[Span] {
+        self.watch.spans.as_deref().unwrap_or_default()
     }
 
     /// What this world simulates.

@@ -24,7 +24,7 @@ impl World {
         &self,
         rays: impl IntoIterator<Item = (P, P)>,
     ) -> Result<Vec<bool>> {
-        Ok(self.cast(&ends(rays)?))
+        Ok(self.cast_rays(&ends(rays)?))
     }
 
     /// For each pair of points, a short route from the first to the second, both included, or
@@ -45,7 +45,7 @@ impl World {
             .collect())
     }
 
-    pub(crate) fn cast(&self, rays: &[(Point, Point)]) -> Vec<bool> {
+    pub(crate) fn cast_rays(&self, rays: &[(Point, Point)]) -> Vec<bool> {
         let mut clear = vec![false; rays.len()];
         let (tasks, obstacles) = (
             rays.chunks(RAYS_PER_TASK)

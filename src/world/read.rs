@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::World;
 use crate::base::{MonsterId, PlayerId, Target, TargetKey};
 use crate::grid::{Point, TILE, angle};
-use crate::model::{Body, Crumb, Gait, Monster, State, TICKS_PER_SECOND};
+use crate::model::{Body, Crumb, Gait, Monster, Sense, State, TICKS_PER_SECOND};
 
 /// Names one of a world's kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, NoUninit)]
@@ -125,6 +125,8 @@ pub struct MonsterInfo {
     pub state: State,
     /// Whom it hunts or fears.
     pub target: Option<Target>,
+    /// How it knew of that target in the last tick.
+    pub sense: Sense,
     /// Where it last saw that target, smelled its crumb, or was told that it was.
     pub last_detected: Option<Vec2>,
     /// The end of its journey, or the point that it chases, tracks, searches or watches.
@@ -171,6 +173,7 @@ impl World {
             facing: angle::to_degrees(body.facing),
             state: intent.state,
             target: intent.target.map(|key| self.sim.target(key)),
+            sense: intent.sense,
             last_detected: intent.target.map(|_| intent.aim.to_vec2()),
             goal: monster.goal().map(Point::to_vec2),
             is_waiting: intent.gait == Gait::Wait,
@@ -193,6 +196,18 @@ impl World {
         self.key(id.into())
             .ok()
             .map(|key| self.sim.players.at(key.slot()).to_vec2())
+    }
+
+    /// Where a monster or a player is, unrounded, or `None` if the handle is stale. The engine keeps
+    /// places to 1/65,536 of a tile, which an `f32` holds only for the first 256 tiles.
+    pub fn exact_position(&self, who: impl Into<Target>) -> Option<[f64; 2]> {
+        let key = self.key(who.into()).ok()?;
+        Some(self.place_of(key).to_dvec2().into())
+    }
+
+    /// [`MonsterInfo::goal`], unrounded. `None` also if the handle is stale.
+    pub fn exact_goal(&self, id: MonsterId) -> Option<[f64; 2]> {
+        Some(self.record(id)?.goal()?.to_dvec2().into())
     }
 
     /// The players and their places, in no particular order.
@@ -224,51 +239,44 @@ impl World {
         self.sim.planner.waiting()
     }
 
-    /// The map's width and height, in tiles.
-    pub fn map_size(&self) -> [usize; 2] {
-        [
-            self.walls().width() as usize,
-            self.walls().height() as usize,
-        ]
+    /// How many requests for routes have been served after each number of ticks: at index 0 those
+    /// that did not wait. It counts from when the world was made or loaded.
+    pub fn route_waits(&self) -> &[u64] {
+        self.sim.planner.waits()
     }
 
-    /// Whether a tile is wall now, as everything off the map is.
-    pub fn is_wall(&self, x: i32, y: i32) -> bool {
-        self.walls().is_wall([x, y].into())
-    }
-
-    /// How many monsters are in each of [`State::ALL`].
-    pub(crate) fn state_counts(&self) -> [usize; State::ALL.len()] {
+    /// Each of [`State::ALL`] with the number of monsters in it. It is one pass over the monsters.
+    pub fn state_counts(&self) -> impl ExactSizeIterator<Item = (State, usize)> + use<> {
         let mut counts = [0; State::ALL.len()];
         self.backend.for_each_summary(&self.sim, &mut |summary| {
             counts[summary.state as usize] += 1
         });
-        counts
+        State::ALL.iter().copied().zip(counts)
     }
 
-    /// How many requests for routes have been served after each number of ticks.
-    pub(crate) fn route_waits(&self) -> &[u64] {
-        self.sim.planner.waits()
+    /// How many monsters the world's tables have room for. It never falls.
+    #[cfg(feature = "scenario")]
+    pub(crate) fn monster_slots(&self) -> usize {
+        self.sim.monsters.capacity()
+    }
+
+    pub(super) fn place_of(&self, key: TargetKey) -> Point {
+        if key.is_player() {
+            self.sim.players.at(key.slot())
+        } else {
+            self.backend.get(key.slot()).body.at
+        }
     }
 
     pub(super) fn crumbs(&self, owner: TargetKey) -> Vec<Crumb> {
         self.backend.trail(owner, self.tick())
     }
 
-    pub(crate) fn record(&self, id: MonsterId) -> Option<Monster> {
+    pub(super) fn record(&self, id: MonsterId) -> Option<Monster> {
         self.sim
             .monsters
             .contains(id.0)
             .then(|| self.backend.get(id.0.slot()))
-    }
-
-    /// Every monster's canonical record, in the order of spawning.
-    pub(crate) fn records(&self) -> impl Iterator<Item = Monster> + '_ {
-        self.sim
-            .monsters
-            .in_spawn_order()
-            .into_iter()
-            .map(|id| self.backend.get(id.slot()))
     }
 }
 

@@ -82,7 +82,12 @@ fn profile_goes_inside_a_kernel_and_compares_two_runs() {
     modules.dedup();
     assert!(modules.len() >= 2, "{:?}", boxes(&svg));
     let timeline = desk.read("profiles/local/patrol.trace.json");
-    assert_eq!(slices(&timeline, "steer").len(), 40, "one span a tick");
+    let [sight, steer] = ["sight", "steer"].map(|phase| slices(&timeline, phase));
+    assert!(steer.len() > 40 && steer.len() % 40 == 0, "{}", steer.len());
+    assert_eq!(sight.len(), steer.len(), "one of each for every block");
+    let start = |span: &Value| span["ts"].as_f64().unwrap();
+    let starts = (sight.iter().zip(&steer)).flat_map(|(sight, steer)| [sight, steer].map(start));
+    assert!(starts.is_sorted(), "each block is finished before the next");
 
     let table = desk.ok(&format!(
         "{line} --seconds 2 --diff profiles/local/patrol.pb"

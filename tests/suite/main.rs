@@ -16,6 +16,8 @@ mod cli_sweep;
 mod cli_versus;
 mod counters;
 mod engines;
+mod inspection;
+mod layers;
 mod levels;
 mod library;
 mod operations;

@@ -55,7 +55,9 @@ pub fn verify(runners: &[Runner], start: &Simulation) -> Result<()> {
 /// A built-in scenario with this many monsters.
 pub fn sized(name: &str, monsters: &str) -> Result<Scenario> {
     let scenario = Scenario::built_in(name)?.with([("crowd.monsters", monsters)])?;
-    let count = hordekeep::internals::stated_monsters(&scenario);
-    ensure!(count > 0, "MONSTERS must be above 0");
+    ensure!(
+        scenario.crowd_monsters() != Some(0),
+        "MONSTERS must be above 0"
+    );
     Ok(scenario)
 }

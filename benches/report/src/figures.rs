@@ -54,9 +54,11 @@ impl From<f64> for Ratio {
     }
 }
 
+/// A precision, as in `{:.4}`, applies to the value and not to its interval.
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [value, low, high] = [self.value, self.low, self.high].map(number);
+        let value = (f.precision()).map_or(value, |digits| format!("{:.digits$}", self.value));
         match self.low == self.high {
             true => write!(f, "{value}"),
             false => write!(f, "{value} ({low}–{high})"),

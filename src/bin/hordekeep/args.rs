@@ -8,7 +8,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use glam::UVec2;
-use hordekeep::internals::{map_file, parse_count};
 use hordekeep::{Engine, Execution, InstructionSet, Scenario, Simulation, Threads};
 
 use crate::{limits, output};
@@ -84,7 +83,7 @@ impl WorldArgs {
     ) -> Result<()> {
         let inputs = [
             ("scenario", self.scenario_file()),
-            ("map", map_file(scenario)),
+            ("map", scenario.map_file()),
         ];
         output::refuse_clashes(&inputs, outputs)
     }
@@ -412,7 +411,7 @@ pub fn thread_count() -> impl Fn(&str) -> Result<u32, String> + Clone {
 pub fn count(range: RangeInclusive<u32>) -> impl Fn(&str) -> Result<u32, String> + Clone {
     move |text| {
         let (low, high) = (range.start(), range.end());
-        let count = parse_count(text).and_then(|count| u32::try_from(count).ok());
+        let count = Scenario::parse_count(text).and_then(|count| u32::try_from(count).ok());
         let count = count.filter(|count| range.contains(count));
         count.ok_or_else(|| {
             format!("must be a whole number from {low} to {high} (k is a thousand, m a million)")

@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(value_name = "NEW.json")]
     new: PathBuf,
     /// Fail if the tick is slower by more than this, and by more than the noise
-    #[arg(long, value_name = "PERCENT", default_value = "5", allow_negative_numbers = true, value_parser = percent)]
+    #[arg(long, value_name = "PERCENT", default_value = "5", allow_negative_numbers = true, value_parser = args::percent)]
     threshold: f64,
     /// Compare results of different settings too, and give both values of each
     #[arg(long)]
@@ -26,10 +26,6 @@ pub struct Args {
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
-}
-
-fn percent(text: &str) -> Result<f64, String> {
-    args::number(0.0..=1e6)(text.trim_end_matches('%'))
 }
 
 pub fn main(args: &Args) -> Result<()> {

@@ -9,6 +9,9 @@ pub const RESULT_FILE_BYTES: u64 = 64 << 20;
 /// Bytes in a profile that the tool compares.
 #[cfg(unix)]
 pub const PROFILE_FILE_BYTES: u64 = 16 << 20;
+/// Spans in a profile's timeline, which is then about 8 MB. One tick of the largest world fits.
+#[cfg(unix)]
+pub const TIMELINE_SPANS: usize = 100_000;
 /// Ticks that one run of the tool times, over all its repeats.
 pub const TIMED_TICKS: u32 = 10_000_000;
 /// Threads that the tool starts.

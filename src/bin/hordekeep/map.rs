@@ -1,8 +1,7 @@
 //! `hordekeep map`.
 
 use anyhow::Result;
-use hordekeep::Level;
-use hordekeep::internals::{Graph, Point, inspect, key};
+use hordekeep::{Config, Level, World};
 use serde::Serialize;
 
 use crate::args::WorldArgs;
@@ -17,17 +16,21 @@ pub struct Args {
     world: WorldArgs,
 }
 
+/// Two indices into the nodes, the lower first.
+type Edge = (usize, usize);
+
 #[derive(Serialize)]
-struct Map<'a> {
+struct Map {
     width: usize,
     height: usize,
     rows: Vec<String>,
+    /// The nodes of the graph.
     waypoints: Vec<[f64; 2]>,
-    edges: Vec<(u32, u32)>,
+    edges: Vec<Edge>,
     /// The waypoints that monsters patrol between.
     goals: Vec<[f64; 2]>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    rooms: &'a [[i32; 4]],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rooms: Vec<[i32; 4]>,
 }
 
 pub fn main(args: &Args) -> Result<()> {
@@ -36,17 +39,16 @@ pub fn main(args: &Args) -> Result<()> {
     if !args.json {
         return output::print(rows(&level).join("\n") + "\n");
     }
-    let (walls, goals, rooms) = inspect::level_parts(&level);
-    let graph = Graph::without_landmarks(walls, goals.to_vec());
-    let (waypoints, edges) = with_goals(&graph);
-    let in_tiles = |points: &[Point]| points.iter().map(|point| point.to_dvec2().into()).collect();
+    let (rows, rooms) = (rows(&level), level.rooms().to_vec());
+    let world = World::new(level, Config::default())?;
+    let ([width, height], (waypoints, edges)) = (world.map_size(), graph(&world));
     output::print_json(&Map {
-        width: level.width(),
-        height: level.height(),
-        rows: rows(&level),
-        waypoints: in_tiles(&waypoints),
+        width,
+        height,
+        rows,
+        waypoints,
         edges,
-        goals: in_tiles(goals),
+        goals: world.waypoints().collect(),
         rooms,
     })
 }
@@ -63,14 +65,31 @@ fn rows(level: &Level) -> Vec<String> {
     (0..level.height()).map(row).collect()
 }
 
-/// The nodes and edges. A goal off its tile's centre is one more node, joined to that centre.
-fn with_goals(graph: &Graph) -> (Vec<Point>, Vec<(u32, u32)>) {
-    let (tiles, mut edges) = (graph.nodes(), graph.edges());
-    let mut points: Vec<Point> = tiles.iter().copied().map(Point::centre).collect();
-    for &goal in graph.goals() {
-        let node = tiles.binary_search_by_key(&key(goal.tile()), |tile| key(*tile));
-        if let Some(node) = node.ok().filter(|node| points[*node] != goal) {
-            edges.push((node as u32, points.len() as u32));
+/// The nodes, row by row, and the edges. A goal off its tile's centre is one more node, joined to
+/// that centre.
+fn graph(world: &World) -> (Vec<[f64; 2]>, Vec<Edge>) {
+    let [width, height] = world.map_size().map(|side| side as i32);
+    let tiles = (0..height).flat_map(|y| (0..width).map(move |x| [x, y]));
+    let (tiles, neighbours): (Vec<_>, Vec<_>) = tiles
+        .filter_map(|[x, y]| Some(([x, y], world.graph_neighbours(x, y)?)))
+        .unzip();
+    let node_at = |[x, y]: [i32; 2]| tiles.binary_search_by_key(&[y, x], |&[x, y]| [y, x]).ok();
+    let mut edges = Vec::new();
+    for (node, ends) in neighbours.into_iter().enumerate() {
+        let later = ends
+            .into_iter()
+            .filter_map(node_at)
+            .filter(|end| *end > node);
+        edges.extend(later.map(|end| (node, end)));
+    }
+    edges.sort_unstable();
+
+    let centre = |tile: &[i32; 2]| tile.map(|side| f64::from(side) + 0.5);
+    let mut points: Vec<_> = tiles.iter().map(centre).collect();
+    for goal in world.waypoints() {
+        let node = node_at(goal.map(|side| side as i32));
+        if let Some(node) = node.filter(|node| points[*node] != goal) {
+            edges.push((node, points.len()));
             points.push(goal);
         }
     }

@@ -12,7 +12,7 @@ use tempfile::TempPath;
 
 const NOT_A_FILE: &str = "this is a folder; name a file";
 
-/// The name of every draft so far. A finished file no longer has it.
+/// The temporary name of every file begun so far. Finishing a file renames it.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Prints a result. A reader that has had enough, such as `head`, is no error.
@@ -131,7 +131,7 @@ pub fn remove_drafts() {
     }
 }
 
-/// The one true name of a file that need not exist yet. Devices and pipes may be shared, and have none.
+/// The canonical path of a file that need not exist yet. Devices and pipes may be shared, and have none.
 fn regular_file(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         return fs::canonicalize(path).ok().filter(|file| file.is_file());

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use hordekeep::internals::{Point, inspect, read_text};
+use hordekeep::files::read_text;
+use hordekeep::internals::{Point, inspect};
 use hordekeep::{Config, World, limits};
 
 use crate::args::{LevelChoices, Simd};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
-use hordekeep::internals::{origin, read_bytes};
+use hordekeep::files::read_bytes;
 use hordekeep::{Execution, Scenario, Simulation};
 
 use crate::args::{self, ExecArgs, WorldArgs, count};
@@ -133,7 +133,7 @@ impl Run<'_> {
         subject.tell_remarks();
         measure::warn_if_debug_build();
 
-        let name = origin(&subject.simulation).name.clone();
+        let name = subject.simulation.scenario_name().to_owned();
         let bar = progress::bar(name, u64::from(args.repeat) * u64::from(warmup + ticks));
         for repeat in 1..=args.repeat {
             if repeat > 1 {
@@ -206,7 +206,7 @@ impl<'a> Start<'a> {
                 let (warmup, ticks) = world.length()?;
                 (
                     warmup.unwrap_or(0),
-                    ticks.unwrap_or(origin(simulation).ticks),
+                    ticks.unwrap_or(simulation.scenario_ticks()),
                 )
             }
         };
@@ -231,14 +231,11 @@ fn refuse_another_world(path: &Path, world: &WorldArgs, saved: &Simulation) -> R
     let scenario = &world.scenario("horde")?;
     let unlike = || -> Result<_> {
         let asked = Simulation::new(scenario, Execution::default())?;
-        Ok(differences(
-            &origin(saved).workload,
-            &origin(&asked).workload,
-        ))
+        Ok(differences(saved.workload(), asked.workload()))
     };
     if !world.names_a_scenario() {
         ensure!(
-            origin(saved).name == scenario.name() && unlike()?.is_empty(),
+            saved.scenario_name() == scenario.name() && unlike()?.is_empty(),
             "{}: a snapshot holds its own world and takes no world options; \
              keep only --ticks and --warmup",
             path.display()

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use hordekeep::internals::{largest_crowd, placed_monsters};
 use hordekeep::{Execution, Scenario, limits};
 
 use crate::args::{self, EngineArgs, WorldArgs, count, number, thread_count};
@@ -271,7 +270,7 @@ impl Stress<'_> {
             .with(count.map(|count| ("crowd.monsters", count.to_string())))?;
         machine::forget_peak_memory();
         let subject = Subject::new(&scenario, execution, self.args.soak.is_some())?;
-        // Every count would say the same again.
+        // Remarks are told once, as every count has the same.
         let notes = if self.curve.runs.is_empty() {
             subject.simulation.notes()
         } else {
@@ -299,13 +298,17 @@ impl Stress<'_> {
     }
 
     fn placed(&self) -> u32 {
-        placed_monsters(&self.scenario) as u32
+        self.scenario.placed_monsters() as u32
     }
 
     /// The largest crowd that the map of the last run may hold.
     fn room_on_the_floor(&self) -> u32 {
         let last = self.curve.runs.last();
-        let room = last.and_then(|run| largest_crowd(run.map.floor_tiles as usize).try_into().ok());
+        let room = last.and_then(|run| {
+            Scenario::largest_crowd(run.map.floor_tiles as usize)
+                .try_into()
+                .ok()
+        });
         room.unwrap_or(u32::MAX)
     }
 

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use hordekeep::internals::{Point, inspect};
 use hordekeep::{EventKind, State, Target, World};
 use serde::Serialize;
 
@@ -49,21 +48,26 @@ enum Who {
 }
 
 pub fn write_line(world: &World, out: &mut impl Write) -> io::Result<()> {
-    let players = inspect::players(world).map(|(id, at)| {
-        let (id, [x, y]) = (id.number(), in_tiles(at));
-        Player { id, x, y }
+    let mut players: Vec<_> = world.players().map(|(id, _)| id).collect();
+    let mut monsters = world.monsters().ids().to_vec();
+    // Handles sort in the order of spawning.
+    players.sort_unstable();
+    monsters.sort_unstable();
+    let players = players.into_iter().filter_map(|id| {
+        let (id, [x, y]) = (id.number(), world.exact_position(id)?);
+        Some(Player { id, x, y })
     });
-    let monsters = inspect::monsters(world).map(|monster| {
-        let [x, y] = in_tiles(monster.at);
-        Monster {
-            id: monster.id.number(),
+    let monsters = monsters.into_iter().filter_map(|id| {
+        let (monster, [x, y]) = (world.monster(id)?, world.exact_position(id)?);
+        Some(Monster {
+            id: id.number(),
             kind: &world.config().kinds[monster.kind.index()].name,
             x,
             y,
             facing: monster.facing,
             state: monster.state,
-            goal: monster.goal.map(in_tiles),
-        }
+            goal: world.exact_goal(id),
+        })
     });
     let events = world.events().iter().map(|event| Event {
         r#type: event.kind,
@@ -72,7 +76,7 @@ pub fn write_line(world: &World, out: &mut impl Write) -> io::Result<()> {
             Target::Player(id) => Who::Player(id.number()),
             Target::Monster(id) => Who::Monster(id.number()),
         }),
-        at: in_tiles(inspect::place_of(event)),
+        at: event.exact_at(),
     });
     let line = Line {
         tick: world.tick(),
@@ -82,8 +86,4 @@ pub fn write_line(world: &World, out: &mut impl Write) -> io::Result<()> {
     };
     serde_json::to_writer(&mut *out, &line)?;
     writeln!(out)
-}
-
-fn in_tiles(point: Point) -> [f64; 2] {
-    point.to_dvec2().into()
 }

@@ -146,11 +146,10 @@ fn straightened_routes_join_points_off_the_centres() {
 }
 
 #[test]
+#[ignore = "needs others' levels in ../shared/maps"]
 fn real_maps_give_routes_near_the_published_optimum() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/maps/movingai");
-    let Ok(files) = folder.read_dir() else {
-        return eprintln!("skipped: no Moving AI maps in {}", folder.display());
-    };
+    let files = folder.read_dir().unwrap();
     let paths = files.map(|file| file.unwrap().path());
     for path in paths.filter(|path| path.extension().is_some_and(|ending| ending == "scen")) {
         let level = Level::load(path.with_extension("")).unwrap();

@@ -13,7 +13,7 @@ const MOST_A_TILE: usize = 200;
 #[derive(Clone, Debug)]
 pub struct Crowd {
     /// Unset, the floor decides.
-    monsters: Option<u32>,
+    pub monsters: Option<u32>,
     /// Unset, the monsters decide.
     players: Option<u32>,
     monsters_per_player: u32,

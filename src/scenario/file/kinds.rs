@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::read::{Table, unknown};
 use super::tree::Node;
 use crate::model::kind::PLAYERS;
-use crate::{Error, Guess, Kind, Personality, Pursuit, Result, limits};
+use crate::{Guess, Kind, Personality, Pursuit, Result, limits};
 
 /// A key of a kind: how to read it, and how to show its value.
 struct Key {
@@ -130,10 +130,15 @@ impl Reader<'_> {
                 (key.read)(&mut kind, value)?;
             }
         }
-        match kind.validate() {
-            Ok(()) => Ok(kind.named(name)),
-            Err(error) => Err(cite(error, node)),
+        // A bad value that the file wrote is quoted as it was written. One may also be inherited.
+        if let Some(bad) = kind.bad_value()
+            && let Some(value) = node.find(bad.key)
+        {
+            return Err(value.citation.error(bad.problem));
         }
+        kind.validate()
+            .map_err(|error| node.citation.blame(error))?;
+        Ok(kind.named(name))
     }
 
     fn model(&self, like: &Node, depth: usize) -> Result<Kind> {
@@ -160,16 +165,6 @@ fn model_by_personality(name: &str, node: &Node, table: &Table) -> Result<Kind> 
             )))
         }
     }
-}
-
-/// Swaps the `key = value` that starts a validation error for the same as the file wrote it.
-fn cite(error: Error, table: &Node) -> Error {
-    let message = error.to_string();
-    let cited = message.split_once(": ").and_then(|(subject, problem)| {
-        let (key, _) = subject.split_once(" = ")?;
-        Some(table.find(key)?.citation.error(problem))
-    });
-    cited.unwrap_or_else(|| table.citation.blame(error))
 }
 
 fn check_factions(kinds: &[Kind], tables: &BTreeMap<String, Node>) -> Result<()> {

@@ -144,10 +144,6 @@ fn dungeon(seed: u64, floor: usize) -> (String, Level) {
 
 fn moving_ai(names: &[&str]) -> Vec<(String, Level)> {
     let maps = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/maps/movingai");
-    if !maps.is_dir() {
-        eprintln!("skipped: {} is not there", maps.display());
-        return Vec::new();
-    }
     let load = |name| Level::load(maps.join(format!("{name}.map"))).unwrap();
     names
         .iter()
@@ -161,6 +157,7 @@ fn patrols_are_punctual_in_a_small_dungeon() {
 }
 
 #[test]
+#[ignore = "needs others' levels in ../shared/maps"]
 fn patrols_are_punctual_on_small_published_maps() {
     assert_punctual(moving_ai(&["arena", "den312d"]));
 }
@@ -172,13 +169,13 @@ fn patrols_are_punctual_in_large_dungeons() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes, and needs others' levels in ../shared/maps"]
 fn patrols_are_punctual_in_a_published_maze() {
     assert_punctual(moving_ai(&["maze512-8-0"]));
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes, and needs others' levels in ../shared/maps"]
 fn patrols_are_punctual_on_large_published_maps() {
     assert_punctual(moving_ai(&["den520d", "brc202d", "16room_000"]));
 }

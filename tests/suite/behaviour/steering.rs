@@ -243,6 +243,7 @@ fn lone_monsters_hardly_ever_tremble_among_random_walls() {
                 tremors.push(Tremor::new(&[monster]));
             }
         }
+        assert!(tremors.len() > CELLS * CELLS / 2, "most spots are floor");
         for _ in 0..300 {
             world.step();
             tremors.iter_mut().for_each(|tremor| tremor.watch(&world));

@@ -8,11 +8,9 @@ use hordekeep::internals::read_scen;
 use super::{assert_refused, options};
 
 #[test]
+#[ignore = "needs others' levels in ../shared/maps"]
 fn published_levels_have_their_known_floor() {
     let maps = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/maps");
-    if !maps.is_dir() {
-        return eprintln!("skipped: {} is not there", maps.display());
-    }
     let load = |file: &str, walls, level| Level::load_with(maps.join(file), &options(walls, level));
     for (file, level, floor) in [
         ("tiled/ourcade/dungeon-01.tmx", "", 421),

@@ -134,7 +134,7 @@ fn a_scenario_has_the_workload_of_its_stored_result() {
     let scenario = Scenario::parse("script-v1.toml", &text("script-v1.toml")).unwrap();
     let simulation = Simulation::new(&scenario, Execution::default()).unwrap();
     let result: serde_json::Value = serde_json::from_str(&text("script-result-v1.json")).unwrap();
-    let workload = &hordekeep::internals::origin(&simulation).workload;
+    let workload = simulation.workload();
     assert_eq!(serde_json::json!(workload), result["workload"]);
 }
 

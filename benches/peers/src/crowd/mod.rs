@@ -69,10 +69,7 @@ pub fn contest(monsters: &str) -> Result<Contest> {
     }
     let job = facts([
         ("agents", starts.len() as f64),
-        (
-            "floor_tiles",
-            inspect::terrain(&world).0.floor_tiles() as f64,
-        ),
+        ("floor_tiles", world.floor_tiles() as f64),
         ("walk_speed", Kind::skeleton().walk_speed.into()),
         ("neighbourhood", NEIGHBOURHOOD.into()),
     ]);
@@ -150,5 +147,7 @@ impl Crowd for Simulation {
 
 /// In the order of spawning.
 fn places_in(world: &World) -> impl Iterator<Item = Vec2> {
-    inspect::monsters(world).map(|monster| monster.at.to_vec2())
+    let mut ids = world.monsters().ids().to_vec();
+    ids.sort_unstable();
+    (ids.into_iter()).filter_map(|id| Some(world.monster(id)?.position))
 }

@@ -183,10 +183,9 @@ impl Targets {
 
 /// With more digits where it would otherwise read as equal to its bound.
 fn beside(figure: Ratio, bound: f64) -> String {
-    let (text, value) = (figure.to_string(), number(figure.value));
-    match value == number(bound) {
-        true => text.replacen(&value, &format!("{:.4}", figure.value), 1),
-        false => text,
+    match number(figure.value) == number(bound) {
+        true => format!("{figure:.4}"),
+        false => figure.to_string(),
     }
 }
 

@@ -1,7 +1,6 @@
 //! Walls and floor, and the density map that stands in for a crowd too large to draw.
 
 use glam::{IVec2, UVec2, Vec2};
-use hordekeep::internals::inspect;
 use rayon::prelude::*;
 
 use super::palette::{self, Colour, FLOOR, ROCK, WALL, mix};
@@ -57,12 +56,12 @@ impl Scene<'_> {
 
     /// How much of a pixel is floor.
     fn floor_share(&self, pixel: UVec2) -> f32 {
-        let (walls, _) = inspect::terrain(self.world);
         let side = self.camera.scale.recip().ceil().min(MOST_SAMPLES);
         let is_floor = |index: &u32| {
             let sample = UVec2::new(index % side as u32, index / side as u32).as_vec2();
             let place = self.camera.place(pixel.as_vec2() + (sample + 0.5) / side);
-            !walls.is_wall(place.floor().as_ivec2())
+            let tile = place.floor().as_ivec2();
+            !self.world.is_wall(tile.x, tile.y)
         };
         (0..(side * side) as u32).filter(is_floor).count() as f32 / (side * side)
     }

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec2;
-use hordekeep::internals::noises;
 use hordekeep::{EventKind, KindId, Simulation, State, TICKS_PER_SECOND, Target, World};
 
 use super::{Camera, MARGIN, MOST_FIGURES, Overlay, Style, place_of};
@@ -88,7 +87,7 @@ impl History {
     pub fn record(&mut self, simulation: &Simulation, camera: &Camera, style: &Style) {
         let world = simulation.world();
         self.marks.retain(|mark| mark.age(world) < 1.0);
-        for (at, loudness) in noises(simulation) {
+        for (at, loudness) in simulation.noises() {
             self.add_noise(world, at, loudness);
         }
         if camera.is_detailed() {

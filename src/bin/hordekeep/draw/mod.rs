@@ -29,7 +29,7 @@ pub const PLAYER_RADIUS: f32 = 0.3;
 const MARGIN: f32 = 32.0;
 /// With more monsters in view than this, the picture is a density map.
 const MOST_FIGURES: usize = 100_000;
-/// So it is with more than this, if a tile is smaller than [`LEAST_DOTTED_SCALE`].
+/// The same limit where a tile is smaller than [`LEAST_DOTTED_SCALE`].
 const MOST_SPECKS: usize = 5_000;
 const LEAST_DOTTED_SCALE: f32 = 2.0;
 
@@ -91,7 +91,7 @@ impl Scene<'_> {
         }
         self.draw_ground(canvas);
         let mut monsters: Vec<Figure> = figures(self.world, self.camera, MARGIN).collect();
-        // The alert lie on top, and the engine's order of rows never shows.
+        // Alert monsters are drawn on top. Sorting also keeps the engine's order out of the picture.
         monsters.sort_unstable_by_key(|monster| (monster.state.is_alert(), monster.id));
         if self.camera.is_detailed() {
             self.draw_under_bodies(canvas, &monsters);

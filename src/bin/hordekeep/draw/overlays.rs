@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
-use glam::{IVec2, Vec2};
-use hordekeep::internals::inspect;
-use hordekeep::{State, Target};
+use glam::{DVec2, IVec2, Vec2};
+use hordekeep::{Sense, State, Target};
 
 use super::palette::{Colour, FAINT, PLAYER, SOUND, SPARK, WAYPOINT};
 use super::{Canvas, Figure, Ink, Scene, sight};
@@ -26,9 +25,9 @@ pub fn draw_cross(canvas: &mut Canvas, centre: Vec2, radius: f32, colour: Colour
 
 impl Scene<'_> {
     pub(super) fn draw_waypoints(&self, canvas: &mut Canvas) {
-        let goals = inspect::terrain(self.world).1.goals().iter();
+        let goals = self.world.waypoints();
         for at in goals
-            .map(|goal| goal.to_vec2())
+            .map(|goal| DVec2::from(goal).as_vec2())
             .filter(|at| self.camera.sees(*at, 1.0))
         {
             draw_waypoint(canvas, self.camera.pixel(at), self.length(0.18, 1.5));
@@ -36,17 +35,20 @@ impl Scene<'_> {
     }
 
     pub(super) fn draw_edges(&self, canvas: &mut Canvas) {
-        let ((walls, graph), [first, last]) = (inspect::terrain(self.world), self.tiles_in_view());
+        let [first, last] = self.tiles_in_view();
         let pixel = |tile: IVec2| self.camera.pixel(tile.as_vec2() + 0.5);
         // An edge can cross the view with both of its ends outside.
         let margin = super::MARGIN as i32;
         let row = |y| (first.x - margin..=last.x + margin).map(move |x| IVec2::new(x, y));
         let tiles = (first.y - margin..=last.y + margin).flat_map(row);
-        for node in tiles.filter(|&tile| !walls.is_wall(tile) && graph.has_node(tile)) {
+        for node in tiles {
+            let Some(ends) = self.world.graph_neighbours(node.x, node.y) else {
+                continue;
+            };
             canvas.disc(pixel(node), self.length(0.08, 0.5), WAYPOINT);
-            graph.neighbours(walls, node, |end, _| {
+            for end in ends.into_iter().map(IVec2::from) {
                 canvas.line([pixel(node), pixel(end)], 1.0, Ink(WAYPOINT, 0.25));
-            });
+            }
         }
     }
 
@@ -126,7 +128,10 @@ impl Scene<'_> {
             let target = self.world.monster(monster.id)?.target?;
             Some((self.style.faction_of(monster.kind.index()), target))
         };
-        let is_told = |monster: &&Figure| inspect::is_told(self.world, monster.id);
+        let is_told = |monster: &&Figure| {
+            let info = self.world.monster(monster.id);
+            info.is_some_and(|info| info.sense == Sense::Hearsay)
+        };
         let alert = || monsters.iter().filter(|monster| monster.state.is_alert());
         for teller in alert().filter(|one| self.kind(one).shares_alert > 0.0 && !is_told(one)) {
             packs.entry(pack(teller)).or_default().push(teller);

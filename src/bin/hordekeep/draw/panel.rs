@@ -29,7 +29,7 @@ pub enum Swatch {
     Fire,
 }
 
-/// A row with no name is half as high, and parts two groups.
+/// A row with no name is half as high, and separates two groups.
 #[derive(Default)]
 pub struct Row {
     swatch: Option<Swatch>,

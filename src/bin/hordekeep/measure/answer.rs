@@ -62,26 +62,29 @@ impl Answer {
             raw_p99_ms: fits.map(|run| run.tick_ms.p99),
         }
     }
+
+    /// The answer in one sentence, without its remarks.
+    pub fn headline(&self) -> String {
+        let (count, low) = (counted(self.max_monsters, "monster"), grouped(self.low));
+        let found = match (self.raw_p99_ms, self.high) {
+            (None, _) => "none of these counts".into(),
+            (_, Some(high)) => format!("{count} (range {low} to {})", grouped(high)),
+            (_, None) => format!("{count}, and no count was too many"),
+        };
+        let threads = counted(self.threads, "thread");
+        format!("Within {} ms at p99 on {threads}: {found}.", self.budget_ms)
+    }
 }
 
 impl Display for Answer {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let threads = counted(self.threads, "thread");
-        write!(f, "Within {} ms at p99 on {threads}: ", self.budget_ms)?;
-        match self.raw_p99_ms {
-            None => writeln!(f, "none of these counts.")?,
-            Some(raw) => {
-                let (count, low) = (counted(self.max_monsters, "monster"), grouped(self.low));
-                match self.high {
-                    Some(high) => writeln!(f, "{count} (range {low} to {}).", grouped(high))?,
-                    None => writeln!(f, "{count}, and no count was too many.")?,
-                }
-                let decimals = decimals_for(raw) - 1;
-                writeln!(
-                    f,
-                    "  That is by steady times. With the machine's noise left in, its p99 was {raw:.decimals$} ms."
-                )?;
-            }
+        writeln!(f, "{}", self.headline())?;
+        if let Some(raw) = self.raw_p99_ms {
+            let decimals = decimals_for(raw) - 1;
+            writeln!(
+                f,
+                "  That is by steady times. With the machine's noise left in, its p99 was {raw:.decimals$} ms."
+            )?;
         }
         if let Some(drift) = self.calibration_us.and_then(|us| us.drift()) {
             writeln!(f, "  {drift}")?;

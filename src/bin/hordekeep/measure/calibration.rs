@@ -76,7 +76,7 @@ impl Calibrator {
 }
 
 /// Independent chains of arithmetic and loads fill the core as the kernels do, so the loop feels
-/// a busy sibling hyperthread as well as the clock. Changing it parts new results from old ones.
+/// a busy sibling hyperthread as well as the clock. If it changes, old results cannot be compared.
 #[inline(never)]
 fn time_loop() -> Duration {
     let table: [u64; 256] = black_box(std::array::from_fn(|index| (index as u64).pow(7)));

@@ -44,8 +44,8 @@ impl WorkByKind {
         }
         let world = subject.simulation.world();
         let mut monsters = vec![0; sums.len()];
-        for monster in hordekeep::internals::inspect::monsters(world) {
-            monsters[monster.kind.index()] += 1;
+        for kind in world.monsters().kinds() {
+            monsters[kind.index()] += 1;
         }
         let work = sums.iter().zip(monsters).map(|(sum, monsters)| KindWork {
             monsters,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use hordekeep::internals::read_text;
+use hordekeep::files::read_text;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 

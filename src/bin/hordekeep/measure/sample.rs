@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use hordekeep::internals::inspect;
 use hordekeep::{Counters, Phase, Simulation, State};
 
 use super::scaling::Sharing;
@@ -85,13 +84,17 @@ impl Sample {
         let total = start.elapsed();
         let context_switches = machine::preemptions() - preemptions;
         let (world, counters) = (simulation.world(), simulation.world().profile().counters());
+        let mut states = [0; STATES];
+        for (state, count) in world.state_counts() {
+            states[state as usize] = count;
+        }
         Ok(Self {
             tick: world.tick(),
             total,
             phases: phase_times(simulation),
             sharing: Sharing::of_phases(simulation),
             counters: counts(counters),
-            states: inspect::state_counts(world),
+            states,
             waiting_for_path: world.waiting_for_route(),
             context_switches,
         })

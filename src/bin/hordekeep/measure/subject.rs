@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use hordekeep::internals::{inspect, map_file, origin};
 use hordekeep::{Execution, Scenario, Simulation};
 use indicatif::ProgressBar;
 
@@ -30,7 +29,7 @@ impl Subject {
     pub fn new(scenario: &Scenario, execution: &Execution, check: bool) -> Result<Self> {
         let subject = Self::set_up(|| Ok(Simulation::new(scenario, execution.clone())?), check)?;
         Ok(Self {
-            map_file: map_file(scenario).map(|path| path.display().to_string()),
+            map_file: scenario.map_file().map(|path| path.display().to_string()),
             ..subject
         })
     }
@@ -115,14 +114,14 @@ impl Subject {
 
     /// What a result says of the world as it is now. [`Recording::sum_up`] adds the timings.
     pub fn describe(&self) -> RunResult {
-        let (world, origin) = (self.simulation.world(), origin(&self.simulation));
-        let (walls, graph) = inspect::terrain(world);
+        let world = self.simulation.world();
+        let [width, height] = world.map_size().map(|side| side as u64);
         let (setting, monsters) = (Setting::of(world.execution()), world.monster_count());
         RunResult {
             format: FORMAT.into(),
             format_version: FORMAT_VERSION,
-            scenario: origin.name.clone(),
-            seed: origin.seed,
+            scenario: self.simulation.scenario_name().into(),
+            seed: world.config().seed,
             monsters: monsters as u64,
             players: world.player_count() as u64,
             warmup: self.warmup,
@@ -132,19 +131,19 @@ impl Subject {
             threads: setting.threads,
             map: MapSize {
                 file: self.map_file.clone(),
-                width: walls.width() as u64,
-                height: walls.height() as u64,
-                floor_tiles: walls.floor_tiles() as u64,
-                waypoints: graph.node_count() as u64,
+                width,
+                height,
+                floor_tiles: world.floor_tiles() as u64,
+                waypoints: world.graph_node_count() as u64,
             },
             setup_ms: milliseconds(self.setup),
-            path_wait_ticks: Wait::of(inspect::route_waits(world)),
+            path_wait_ticks: Wait::of(world.route_waits()),
             waiting_for_path: ratio(world.waiting_for_route() as f64, monsters as f64),
             peak_rss_bytes: machine::peak_memory(),
             hash: self.hash(),
             machine: Machine::this(),
             build: Build::this(),
-            workload: origin.workload.clone(),
+            workload: self.simulation.workload().clone(),
             ..RunResult::default()
         }
     }

@@ -8,6 +8,7 @@ use super::html::{Page, Tone};
 use super::runs::{self, Labelled};
 use super::ticks::Ticks;
 use super::{about, causes};
+use crate::measure::answer::Answer;
 use crate::measure::curve::Curve;
 use crate::measure::record::Recording;
 use crate::measure::result::RunResult;
@@ -109,13 +110,16 @@ fn verdict(page: &mut Page, curve: &Curve) {
             format!("{} within {budget} ms", counted(most, "monster")),
         ),
     };
-    // The indented remarks are in the page's warnings and its table.
-    let conclusion = curve.conclusion();
-    let answers = conclusion
-        .trim()
-        .lines()
-        .filter(|line| !line.starts_with(' '));
-    page.verdict(tone, &answer, &answers.collect::<Vec<_>>().join("\n"));
+    // An answer's remarks are in the page's warnings and its table.
+    let headlines: Vec<String> = curve.answers.iter().map(Answer::headline).collect();
+    page.verdict(
+        tone,
+        &answer,
+        &headlines.join(
+            "
+",
+        ),
+    );
 }
 
 fn soak_verdict(page: &mut Page, curve: &Curve, is_finished: bool) {

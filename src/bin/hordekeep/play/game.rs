@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::{UVec2, Vec2};
-use hordekeep::internals::{free_place, reinforce};
 use hordekeep::{MonsterId, PlayerId, Scenario, Simulation, World};
 
 use super::hud;
@@ -59,9 +58,9 @@ impl Game {
         style: &StyleArgs,
         window: UVec2,
     ) -> Result<Self> {
-        let taken = simulation.take_player();
+        let (taken, place) = (simulation.take_player(), simulation.random_place());
         let world = simulation.world_mut();
-        let player = taken.map_or_else(|| world.add_player(free_place(world)?), Ok)?;
+        let player = taken.map_or_else(|| world.add_player(place), Ok)?;
         let mut game = Self {
             name: scenario.name().into(),
             map_file: map_file_lines(scenario),
@@ -191,7 +190,7 @@ impl Game {
     }
 
     pub fn add_monsters(&mut self) {
-        if let Err(error) = reinforce(self.simulation.world_mut(), REINFORCEMENTS) {
+        if let Err(error) = self.simulation.add_monsters(REINFORCEMENTS) {
             self.say(error);
         }
     }

@@ -2,8 +2,7 @@
 
 use clap::ValueEnum;
 use glam::{UVec2, Vec2};
-use hordekeep::internals::inspect;
-use hordekeep::{MonsterId, MonsterInfo, Phase, State, Target};
+use hordekeep::{MonsterId, MonsterInfo, Phase, Sense, State, Target};
 
 use super::game::Game;
 use super::input::KEYS;
@@ -167,11 +166,7 @@ fn reasons(game: &Game, id: MonsterId) -> Option<Vec<Row>> {
         Row::text(name(id)?).with(monster.state.name()),
         Row::default(),
     ];
-    rows.extend(
-        motive(&monster, inspect::is_told(world, id))
-            .lines()
-            .map(Row::text),
-    );
+    rows.extend(motive(&monster).lines().map(Row::text));
     rows.push(Row::default());
     rows.extend(
         facts
@@ -181,7 +176,8 @@ fn reasons(game: &Game, id: MonsterId) -> Option<Vec<Row>> {
     Some(rows)
 }
 
-fn motive(monster: &MonsterInfo, is_told: bool) -> &'static str {
+fn motive(monster: &MonsterInfo) -> &'static str {
+    let is_told = monster.sense == Sense::Hearsay;
     match monster.state {
         _ if is_told => "One of its faction sees the target,\nand is telling it where.",
         _ if monster.is_waiting => {

@@ -1,7 +1,6 @@
 //! Moves the user's body, sliding along walls and round their corners.
 
 use glam::{IVec2, Vec2};
-use hordekeep::internals::{Point, inspect};
 use hordekeep::{TICKS_PER_SECOND, World};
 
 use crate::draw::PLAYER_RADIUS;
@@ -26,9 +25,7 @@ pub fn walk(world: &World, from: Vec2, way: Vec2) -> Vec2 {
     let home = at.floor().as_ivec2();
     if world.is_wall(home.x, home.y) {
         // A script put the player in rock, or a door has shut on it.
-        let tile = home.clamp(IVec2::ZERO, crate::draw::map_size(world).as_ivec2() - 1);
-        let floor = inspect::terrain(world).0.settle(Point::centre(tile), 1);
-        return Point::centre(floor.tile()).to_vec2();
+        return IVec2::from(world.nearest_floor(home.x, home.y)).as_vec2() + 0.5;
     }
     let tiles = NEIGHBOURS.map(|side| home + IVec2::from(side));
     for wall in tiles

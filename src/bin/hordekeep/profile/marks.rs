@@ -27,7 +27,7 @@ pub struct TickSampler {
     sampler: Option<Sampler>,
     mark: u32,
     marked_at: Instant,
-    /// With workers that stand on the mark.
+    /// Its pool's threads run under the current mark.
     execution: Execution,
 }
 

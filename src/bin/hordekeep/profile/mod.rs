@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use hordekeep::internals::{map_file, read_bytes};
+use hordekeep::files::read_bytes;
 use hordekeep::{Scenario, Simulation};
 
 use self::replay::{Excerpt, Length, Timers};
@@ -24,7 +24,7 @@ use crate::{interrupt, limits};
 
 /// Git ignores it, so that trying the profiler leaves the committed graphs alone.
 const DEFAULT_FOLDER: &str = "profiles/local";
-/// The timeline shows the first so many ticks.
+/// The timeline shows the first so many ticks, if they fit in [`limits::TIMELINE_SPANS`].
 const TIMELINE_TICKS: u32 = 120;
 
 #[derive(clap::Args)]
@@ -90,7 +90,8 @@ pub fn main(args: &Args) -> Result<()> {
             diff.svg(&flame, &title, &subtitle)?
         }
     };
-    let spans = timeline::record(excerpt.rewind()?, excerpt.ticks.min(TIMELINE_TICKS))?;
+    let ticks = excerpt.ticks.min(TIMELINE_TICKS);
+    let spans = timeline::record(excerpt.rewind()?, ticks, limits::TIMELINE_SPANS)?;
     let about = format!("{title}; {setting}");
     svg.finish_with(&graph)?;
     pb.finish_with(&protobuf::write(&flame, &about, Some(timers.ticks))?)?;
@@ -209,7 +210,9 @@ fn load(path: &Path) -> Result<Totals> {
 fn titles(scenario: &Scenario, simulation: &Simulation) -> (String, String) {
     let world = simulation.world();
     let monsters = counted(world.monster_count() as u64, "monster");
-    let map = map_file(scenario).map_or(String::new(), |map| format!(" on {}", file_name(map)));
+    let map = scenario
+        .map_file()
+        .map_or(String::new(), |map| format!(" on {}", file_name(map)));
     let Setting {
         engine,
         simd,

@@ -1,6 +1,6 @@
 //! One `--vary`: a key and its values.
 
-use hordekeep::internals::parse_count;
+use hordekeep::Scenario;
 use serde_json::Value;
 
 #[derive(Clone)]
@@ -47,7 +47,7 @@ impl Axis {
 pub fn typed(value: &str) -> Value {
     let number = || value.parse().ok().and_then(serde_json::Number::from_f64);
     (serde_json::from_str(value).ok())
-        .or_else(|| parse_count(value).map(Value::from))
+        .or_else(|| Scenario::parse_count(value).map(Value::from))
         .or_else(|| number().map(Value::from))
         .unwrap_or_else(|| value.into())
 }

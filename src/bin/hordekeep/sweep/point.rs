@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use hordekeep::Scenario;
-use hordekeep::internals::stated_monsters;
 
 use super::axis::Axis;
 use crate::args::{ExecArgs, WorldArgs};
@@ -96,7 +95,7 @@ impl Point {
             values,
             label: label.into(),
             settings,
-            monsters: stated_monsters(&scenario),
+            monsters: scenario.crowd_monsters().unwrap_or(0) as u64,
             scenario,
             exec,
             recording: Recording::default(),

@@ -177,8 +177,6 @@ impl Verdict {
 
 #[cfg(test)]
 mod tests {
-    use hordekeep::internals::Random;
-
     use super::*;
 
     /// Ten rounds of 60 ticks, with the times that `pair` gives for a round and a tick.
@@ -205,15 +203,15 @@ mod tests {
 
     #[test]
     fn the_interval_holds_the_truth_19_times_in_20_and_is_no_wider_than_that_needs() {
-        let mut random = Random::keyed([1]);
+        let mut random = fastrand::Rng::with_seed(1);
         let trial = |_| {
             let layouts: [[f64; 2]; 10] =
-                std::array::from_fn(|_| [(); 2].map(|()| 1.0 + 0.04 * random.fraction()));
+                std::array::from_fn(|_| [(); 2].map(|()| 1.0 + 0.04 * random.f64()));
             estimate(|round, _| {
                 let drift = 1.0 + 0.03 * round as f64;
                 let [a, b] = layouts[round].map(|layout| {
-                    let preempted = if random.below(50) == 0 { 3.0 } else { 1.0 };
-                    layout * drift * preempted * (1.0 + 0.02 * random.fraction())
+                    let preempted = if random.u32(..50) == 0 { 3.0 } else { 1.0 };
+                    layout * drift * preempted * (1.0 + 0.02 * random.f64())
                 });
                 [a, 1.05 * b]
             })

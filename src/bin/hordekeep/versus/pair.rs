@@ -4,7 +4,6 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use hordekeep::internals::Random;
 use serde::de::DeserializeOwned;
 
 use super::contender::Contender;
@@ -14,7 +13,7 @@ use super::protocol::{Description, Hashed, Request, Saved, SetUp, Tick, Turn};
 /// A turn lasts about this long. In a shorter one, refilling the caches that the other side
 /// emptied would count for much. In a longer one, the two sides would meet different noise.
 const TURN_MS: f64 = 10.0;
-/// Small worlds take turns too.
+/// The most ticks in a turn, so that the sides of a small world still alternate often.
 const TURN_TICKS: u32 = 32;
 /// Lets the workers of the side that has just had its turn stop spinning, and sleep.
 const PAUSE: Duration = Duration::from_micros(200);
@@ -29,7 +28,7 @@ pub struct Lineup {
 pub struct Pair<'a> {
     processes: [Process<'a>; 2],
     pub descriptions: [Description; 2],
-    random: Random,
+    random: fastrand::Rng,
     /// What a tick took the quicker side in the last turn.
     tick_ms: f64,
 }
@@ -47,14 +46,14 @@ impl<'a> Pair<'a> {
             process.send(Request::SetUp(set_up), snapshots[side].clone());
             Ok(process)
         };
-        // The first to start has the first pick of the memory.
+        // The process that starts first may get better memory, so the sides take turns at that.
         let first = round as usize % 2;
         let mut processes = [start(first)?, start(1 - first)?];
         processes.rotate_left(first);
         Ok(Self {
             descriptions: [processes[0].receive()?.0, processes[1].receive()?.0],
             processes,
-            random: Random::keyed([std::process::id().into(), round.into()]),
+            random: fastrand::Rng::new(),
             tick_ms: TURN_MS,
         })
     }
@@ -63,9 +62,8 @@ impl<'a> Pair<'a> {
     pub fn take_turns(&mut self, most: u32, times: &mut [Vec<Tick>; 2]) -> Result<()> {
         // Turns vary in length, so that no tick is the first of its turn in every round.
         let fitting = (TURN_MS / self.tick_ms).min(TURN_TICKS.into());
-        let ticks =
-            ((fitting * (0.75 + self.random.fraction() / 2.0)).round() as u32).clamp(1, most);
-        let first = self.random.below(2) as usize;
+        let ticks = ((fitting * (0.75 + self.random.f64() / 2.0)).round() as u32).clamp(1, most);
+        let first = self.random.usize(..2);
         self.tick_ms = f64::MAX;
         for side in [first, 1 - first] {
             let process = &mut self.processes[side];

@@ -7,7 +7,6 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Parser;
 use hordekeep::Simulation;
-use hordekeep::internals::{map_file, origin};
 
 use super::protocol::{
     About, Description, Greeting, Hashed, Request, Saved, SetUp, Tick, Turn, VERSION, send,
@@ -98,7 +97,7 @@ impl Side {
         let world = shared.world.overridden_by(&own.world);
         refuse_pipe(world.scenario_file())?;
         let scenario = world.scenario("horde")?;
-        refuse_pipe(map_file(&scenario))?;
+        refuse_pipe(scenario.map_file())?;
         let execution = shared.exec.overridden_by(&own.exec).execution()?;
         let simulation = if snapshot.is_empty() {
             Simulation::new(&scenario, execution)?
@@ -108,7 +107,7 @@ impl Side {
         let description = Description {
             warmup: scenario.warmup(),
             ticks: scenario.ticks(),
-            about: about(&simulation, map_file(&scenario)),
+            about: about(&simulation, scenario.map_file()),
         };
         let handicap = own.handicap / 100.0;
         Ok((
@@ -137,10 +136,10 @@ impl Side {
 }
 
 fn about(simulation: &Simulation, map_file: Option<&Path>) -> About {
-    let (world, origin) = (simulation.world(), origin(simulation));
+    let world = simulation.world();
     let (setting, build) = (Setting::of(world.execution()), Build::this());
     About {
-        scenario: origin.name.clone(),
+        scenario: simulation.scenario_name().into(),
         map_file: map_file.map(|path| path.display().to_string()),
         monsters: world.monster_count() as u64,
         engine: setting.engine.into(),

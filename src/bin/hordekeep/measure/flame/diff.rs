@@ -1,7 +1,7 @@
 //! How each function's cost changed between two profiles, as a flamegraph and as a table.
 //!
 //! A function is compared with all that it calls, and within its phase. The path to it is left out,
-//! so that a caller which was added, renamed or not seen does not part it from its old self.
+//! so that a caller which was added, renamed or not seen does not make it look new.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;

@@ -8,7 +8,7 @@ use pprof::{Frames, Symbol};
 pub const BETWEEN_PHASES: &str = "(between phases)";
 pub const WAITING: &str = "(workers looking for work)";
 /// Modules that only wrap instructions or hand work on. Their time is their caller's.
-const PLUMBING: [&str; 3] = ["simd", "crew", "workers"];
+const PLUMBING: [&str; 2] = ["simd", "workers"];
 const CRATE: &str = "hordekeep";
 
 /// A function on a sampled stack.

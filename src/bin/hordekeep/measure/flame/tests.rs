@@ -49,13 +49,13 @@ fn a_kernel_shows_its_inlined_passes_once_each_and_no_plumbing() {
 fn the_outermost_phase_has_the_sample() {
     let script = "src/scenario/director.rs script; src/plan/queue.rs cancel; /libc.so memcpy";
     assert_eq!(names(script), ["script", "queue::cancel", "memcpy"]);
-    let tail_call = "src/crew.rs share<W, hordekeep::tick::sight::run::{closure_env#0}>";
+    let tail_call = "src/base/workers.rs for_each_task<W, hordekeep::fast::phases::sight::run::{closure_env#0}>";
     assert_eq!(names(tail_call), ["sight"]);
     let no_lines =
         "? hordekeep::tick::steer::run; ? <hordekeep::grid::walls::Walls as a::B<C>>::get";
     assert_eq!(names(no_lines), ["steer", "walls::get"]);
-    let end = "src/world/mod.rs step; +src/store/roster.rs end_tick";
-    assert_eq!(names(end), [BETWEEN_PHASES, "roster::end_tick"]);
+    let end = "src/world/mod.rs step; +src/model/slots.rs end_tick";
+    assert_eq!(names(end), [BETWEEN_PHASES, "slots::end_tick"]);
     assert_eq!(
         names("? rayon_core::sleep::Sleep::sleep"),
         [WAITING, "sleep"]

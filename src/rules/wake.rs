@@ -1,9 +1,9 @@
-//! The test for "this monster may change", and the alarm that the rules set for it.
+//! Lets the fast engine skip the rules for monsters that they would not change.
 //!
 //! On most ticks the rules would change nothing but an alert monster's aim. So after each run they
-//! say what would make them run again: a tick, a distance to the aim, or any change in what is
-//! sensed. An alarm may ring early, but never late; the reference engine, which has no use for
-//! alarms, would show it if one did.
+//! say what should wake them: a tick, a distance to the aim, or any change in what is sensed. They
+//! may wake early, but never late. The reference engine runs them on every tick, so the engines
+//! would differ if they did.
 
 use crate::model::kind::Guess;
 use crate::model::{Gait, NEVER, Sense, State};
@@ -12,7 +12,7 @@ use crate::rules::hunt::SEARCH_ARRIVAL;
 use crate::rules::shy::SAFE_FACTOR;
 use crate::simd::{Floats, Ints, Mask, Simd};
 
-/// A trip that no distance sets off.
+/// A `wake_distance` that never wakes the rules.
 const NO_DISTANCE: f32 = f32::MIN;
 
 /// Which lanes the rules must run for, given the squared distance to each one's fresh aim. To
@@ -30,14 +30,15 @@ pub fn may_change<S: Simd>(
 }
 
 impl Agent<'_> {
-    pub(super) fn set_alarm(&mut self) {
-        (self.intent.wake_tick, self.intent.wake_distance) = self.alarm();
+    pub(super) fn schedule_wake(&mut self) {
+        (self.intent.wake_tick, self.intent.wake_distance) = self.next_wake();
         if self.has_claimed || self.intent.ring_bearing != self.granted_bearing() {
             self.intent.wake_tick = self.now + 1;
         }
     }
 
-    fn alarm(&self) -> (u32, f32) {
+    /// The `wake_tick` and the `wake_distance` that its state needs.
+    fn next_wake(&self) -> (u32, f32) {
         let (params, memory) = (self.params, &*self.memory);
         let within = |distance: f32| distance * distance;
         let senses = self.intent.sense != Sense::Nothing;

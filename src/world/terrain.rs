@@ -1,0 +1,58 @@
+//! Reading a world's map: its walls as they are now, its waypoints, and the graph for routes.
+
+use super::World;
+use crate::grid::{Point, Tile};
+
+impl World {
+    /// The map's width and height, in tiles.
+    pub fn map_size(&self) -> [usize; 2] {
+        [
+            self.walls().width() as usize,
+            self.walls().height() as usize,
+        ]
+    }
+
+    /// Whether a tile is wall now, as everything off the map is.
+    #[inline]
+    pub fn is_wall(&self, x: i32, y: i32) -> bool {
+        self.walls().is_wall([x, y].into())
+    }
+
+    /// How many tiles are floor now. There is always one.
+    pub fn floor_tiles(&self) -> usize {
+        self.walls().floor_tiles()
+    }
+
+    /// The floor tile nearest to this tile or, if it is off the map, to the nearest that is on it.
+    /// The cost grows with the square of the distance.
+    pub fn nearest_floor(&self, x: i32, y: i32) -> [i32; 2] {
+        let walls = self.walls();
+        let size = Tile::new(walls.width(), walls.height());
+        let from = Point::centre(Tile::new(x, y).clamp(Tile::ZERO, size - 1));
+        let floor = walls.nearest_floor(from, size.max_element());
+        floor.unwrap_or(from).tile().into()
+    }
+
+    /// The places that monsters patrol between, unrounded. One whose tile is shut is listed too.
+    pub fn waypoints(&self) -> impl ExactSizeIterator<Item = [f64; 2]> + '_ {
+        let goals = self.graph().goals().iter();
+        goals.map(|goal| goal.to_dvec2().into())
+    }
+
+    /// How many nodes the graph that routes are found on has.
+    pub fn graph_node_count(&self) -> usize {
+        self.graph().node_count()
+    }
+
+    /// The tiles whose nodes are joined to this tile's, in no particular order, or `None` if it has
+    /// no node. A node stands at its tile's centre. This is for drawing the graph: a later release
+    /// may choose other nodes.
+    pub fn graph_neighbours(&self, x: i32, y: i32) -> Option<Vec<[i32; 2]>> {
+        let (walls, graph, tile) = (self.walls(), self.graph(), Tile::new(x, y));
+        (!walls.is_wall(tile) && graph.has_node(tile)).then(|| {
+            let mut ends = Vec::new();
+            graph.neighbours(walls, tile, |end, _| ends.push(end.into()));
+            ends
+        })
+    }
+}
