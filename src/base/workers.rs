@@ -73,7 +73,7 @@ impl<W: Send> Workers<W> {
 
     /// The scratch memory for work that runs on one thread.
     pub fn first(&mut self) -> &mut W {
-        &mut self.workers[0].worker
+        &mut self.workers[0].scratch
     }
 
     /// The time spent in tasks since the last lap, for a caller whose workers time themselves.

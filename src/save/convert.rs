@@ -156,7 +156,7 @@ impl Saved for Intent {
             queues: record.queues,
             ring_bearing: record.ring_bearing,
             spin: record.spin,
-            // The alarm rings on the next tick, which is harmless, and the rules then set it anew.
+            // The rules wake on the next tick, which is harmless, and then set these anew.
             wake_tick: 0,
             wake_distance: f32::MIN,
         }

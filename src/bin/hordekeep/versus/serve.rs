@@ -147,7 +147,7 @@ fn about(simulation: &Simulation, map_file: Option<&Path>) -> About {
         threads: setting.threads,
         version: build.version,
         debug: build.debug,
-        workload: origin.workload.clone(),
+        workload: simulation.workload().clone(),
         notes: simulation.notes().to_vec(),
         warnings: simulation.warnings().to_vec(),
     }
