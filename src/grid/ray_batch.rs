@@ -215,9 +215,10 @@ mod tests {
         let mut clear = 0;
         for round in 0..200 {
             let door = Tile::new(random.between(0, 89), random.between(0, 69));
+            let first = walls.floor().next().unwrap();
             for (tile, closed) in [
                 (door, true),
-                (walls.floor().next().unwrap(), round % 2 == 0),
+                (first, round % 2 == 0),
                 (door, round % 3 == 0),
             ] {
                 walls.set(tile, closed);
