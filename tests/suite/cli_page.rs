@@ -193,3 +193,26 @@ fn a_bad_place_for_a_page_is_refused_before_the_run() {
         "also the --resume file",
     );
 }
+
+#[test]
+fn a_sweep_has_no_half_threads_and_its_bars_hold_the_whole_tick() {
+    let desk = Desk::with([]);
+    desk.ok(
+        "sweep --monsters 50 --warmup 0 --ticks 5 --repeat 1 --vary threads=1,2 --html page.html",
+    );
+    let page = desk.read("page.html");
+    // The last chart of the section is the narrow one, and its last labels are those along x.
+    let labels = between(
+        section(&page, "Time per tick, against threads"),
+        "<text",
+        "</text>",
+    );
+    let labels = labels
+        .iter()
+        .filter_map(|label| label.split('>').next_back());
+    assert_eq!(
+        labels.rev().take(2).map(str::trim).collect::<Vec<_>>(),
+        ["2", "1"]
+    );
+    assert!(section(&page, "The mean tick, by phase").contains("title=\"outside: "));
+}

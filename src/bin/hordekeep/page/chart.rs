@@ -171,7 +171,7 @@ impl Chart {
             .x_label_area_size(40 * UNIT)
             .y_label_area_size(54 * UNIT);
         let (x, y) = (self.x_range.0..self.x_range.1, 0.0..self.y_top);
-        let x_labels = (width / 100 + 3) as usize;
+        let x_labels = self.most_x_labels().min((width / 100 + 3) as usize);
         if self.is_x_logarithmic {
             self.draw(frame.build_cartesian_2d(x.log_scale(), y)?, x_labels)?;
         } else {
@@ -180,6 +180,15 @@ impl Chart {
         area.present()?;
         drop(area);
         Ok(svg)
+    }
+
+    /// An axis of whole numbers, such as threads or ticks, has no labels between them.
+    fn most_x_labels(&self) -> usize {
+        let mut points = self.series.iter().flat_map(|series| &series.points);
+        match points.all(|point| point.0.fract() == 0.0) {
+            true => (self.x_range.1 - self.x_range.0 + 1.0) as usize,
+            false => usize::MAX,
+        }
     }
 
     fn draw<X>(&self, mut plot: Plot<X>, x_labels: usize) -> Result<()>

@@ -7,6 +7,7 @@ use super::chart::{Chart, Ink, Mark, Series};
 use super::figure::{amount, steady_or_raw, words};
 use super::html::{Bar, Page};
 use crate::measure::result::RunResult;
+use crate::measure::sample::OUTSIDE;
 use crate::measure::stats::ratio;
 use crate::measure::units::megabytes;
 
@@ -23,9 +24,10 @@ pub fn phases(page: &mut Page, runs: &[Labelled]) {
         if is_steady { "steady" } else { "raw" }
     );
     page.section("The mean tick, by phase", &caption);
-    let names: Vec<&str> = first.phases.keys().map(String::as_str).collect();
+    let names = first.phases.keys().map(String::as_str);
+    let names: Vec<&str> = names.chain([OUTSIDE]).collect();
     let bars = runs.iter().map(|(label, run)| {
-        let (parts, ms) = if is_steady {
+        let (mut parts, ms): (Vec<f64>, f64) = if is_steady {
             let parts = run.steady_phases.values().map(|phase| phase.mean);
             (parts.collect(), run.steady_or_raw().mean)
         } else {
@@ -34,6 +36,8 @@ pub fn phases(page: &mut Page, runs: &[Labelled]) {
                 run.tick_ms.mean,
             )
         };
+        // With the time in no phase, a bar is as long as the figure beside it says.
+        parts.push((ms - parts.iter().sum::<f64>()).max(0.0));
         let (label, figure) = (label.clone(), format!("{} ms", amount(ms)));
         Bar {
             label,
