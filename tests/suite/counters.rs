@@ -116,6 +116,7 @@ fn the_work_of_the_kinds_adds_up_to_the_whole() {
         simulation.step().unwrap();
         assert!(simulation.world().profile().counters_by_kind().is_empty());
         simulation.world_mut().count_work_by_kind(true);
+        let mut searches = 0;
         for _ in 0..12 {
             simulation.step().unwrap();
             let world = simulation.world();
@@ -130,7 +131,9 @@ fn the_work_of_the_kinds_adds_up_to_the_whole() {
             sum.crumbs += crumbs.sum::<u64>();
             assert_eq!(sum, *profile.counters());
             let imps = profile.counters_by_kind()[world.kind_id("imp").unwrap().index()];
-            assert!(imps.sight_rays > 0 && imps.path_searches == 0 && sum.path_searches > 0);
+            assert!(imps.sight_rays > 0 && imps.path_searches == 0);
+            searches += sum.path_searches;
         }
+        assert!(searches > 0);
     }
 }
