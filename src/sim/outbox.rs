@@ -16,7 +16,7 @@ pub struct Outbox {
 const KEPT_ROOM: usize = 16_384;
 
 impl Outbox {
-    /// Claims the memory for a storm of requests, so that the tick which raises them need not.
+    /// Allocates for many requests at once, so that the tick which makes them need not.
     pub fn expect_requests(&mut self, count: usize) {
         RouteCommand::make_room(&mut self.route_commands, count);
     }

@@ -91,7 +91,7 @@ impl SimState {
         (!key.is_player()).then(|| self.kind_by_slot[key.slot()])
     }
 
-    /// Whether a monster cares to be told of `target`.
+    /// Whether the monster in this slot hunts or fears `target`, and so reacts when told of it.
     pub fn heeds(&self, listener: usize, target: TargetKey) -> bool {
         let detects = self.kinds[self.kind_by_slot[listener]].detects;
         target != TargetKey::monster(listener)
@@ -109,7 +109,8 @@ impl SimState {
         self.planner.make_room(self.monsters.capacity());
     }
 
-    /// Empties the rules' outboxes. Who filled which never shows: the planner orders its own queue.
+    /// Empties the rules' outboxes. What they held is sorted, here or by the planner, so no result
+    /// depends on which thread filled which.
     pub fn collect<'a>(&mut self, outboxes: impl Iterator<Item = &'a mut Outbox>) {
         let first_new = self.events.len();
         self.planner.next_round();
