@@ -67,6 +67,11 @@ impl<W: Send> Workers<W> {
         self.parallel.tasks = self.parallel.tasks.max(count);
     }
 
+    /// The scratch memory for work that runs on one thread.
+    pub fn first(&mut self) -> &mut W {
+        &mut self.workers[0].scratch
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut W> {
         self.workers.iter_mut().map(|worker| &mut worker.scratch)
     }

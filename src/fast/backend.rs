@@ -51,7 +51,7 @@ impl FastBackend {
             spare_blocks: SpareBlocks::default(),
             memories: Memories::default(),
             locator: Locator::default(),
-            sorted: Sorted::new(&sim.walls),
+            sorted: Sorted::new(&sim.terrain.walls),
             displaced: Vec::new(),
             found: Vec::new(),
             player_trails: Trails::new(sim.trail),
@@ -218,10 +218,10 @@ impl Backend for FastBackend {
     }
 
     fn for_each_summary(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterSummary)) {
-        let (rows, all_alive) = (&self.rows, !sim.monsters.has_removals());
+        let (rows, all_alive) = (&self.rows, !sim.population.monsters.has_removals());
         for row in 0..rows.len() {
             let identity = Identity(rows.places.identity[row]);
-            if all_alive || sim.monsters.is_alive(identity.slot()) {
+            if all_alive || sim.population.monsters.is_alive(identity.slot()) {
                 visit(MonsterSummary {
                     slot: identity.slot(),
                     kind: identity.kind(),
@@ -242,7 +242,7 @@ impl Backend for FastBackend {
         let indexed = strips.between(min.y - DRIFT, max.y + DRIFT);
         let indexed = indexed.flat_map(|strip| strips.run(strip, min.x - DRIFT, max.x + DRIFT));
         let is_wanted = |&row: &usize| {
-            is_within(places.at(row), corners) && sim.monsters.is_alive(places.slot(row))
+            is_within(places.at(row), corners) && sim.population.monsters.is_alive(places.slot(row))
         };
         let mut found = std::mem::take(&mut self.found);
         found.extend(indexed.filter(is_wanted));

@@ -96,7 +96,9 @@ impl Task<'_> {
         upcoming.add(view.strips.cells_between(first, last));
         let rows = view.strips.progress(first)..view.strips.progress(last);
         view.sim
-            .floor_boxes
+            .terrain
+            .obstacles()
+            .boxes
             .rows(rows)
             .for_each(|bytes| upcoming.add(bytes));
     }

@@ -19,7 +19,7 @@ const MONSTERS: usize = 1_301;
 fn kinds(count: usize) -> Vec<Kind> {
     let kind = |number: usize| {
         let mut kind = [Kind::skeleton(), Kind::imp(), Kind::archer()][number % 3].clone();
-        (kind.name, kind.leaves_trail) = (format!("kind {number}"), number % 2 == 0);
+        (kind.name, kind.leaves_trail) = (format!("kind {number}"), number.is_multiple_of(2));
         if number % 3 != 1 {
             kind.faction = format!("faction {}", number % 4);
             kind.hunts = Some(vec!["players".into(), "faction 0".into()]);
@@ -37,7 +37,7 @@ fn populate(walls: &Walls, sim: &mut SimState, backend: &mut dyn Backend) {
     // Some monsters share a tile's centre, and so begin stacked.
     let mut place = || Point::centre(floor[random.below(floor.len() as u32) as usize]);
     for number in 0..MONSTERS {
-        let id = sim.monsters.admit(MONSTERS, "monsters").unwrap();
+        let id = sim.population.monsters.admit(MONSTERS, "monsters").unwrap();
         let kind = (number % sim.kinds.iter().len()) as u8;
         let monster = Monster::new(
             id,
@@ -46,7 +46,7 @@ fn populate(walls: &Walls, sim: &mut SimState, backend: &mut dyn Backend) {
             place(),
             977 * (number % 64) as u16,
         );
-        sim.kind_by_slot.push(kind);
+        sim.population.kind_by_slot.push(kind);
         backend.insert(&monster);
         if sim.kinds[kind].leaves_trail {
             backend.open_trail(TargetKey::monster(id.slot()), monster.schedule(), &[]);
@@ -54,10 +54,15 @@ fn populate(walls: &Walls, sim: &mut SimState, backend: &mut dyn Backend) {
     }
     for _ in 0..20 {
         let (slot, at) = (
-            sim.players.slots.admit(20, "players").unwrap().slot(),
+            sim.population
+                .players
+                .slots
+                .admit(20, "players")
+                .unwrap()
+                .slot(),
             place(),
         );
-        sim.players.place(slot, at, at);
+        sim.population.players.place(slot, at, at);
         backend.open_trail(TargetKey::player(slot), DropSchedule::PLAYER, &[]);
     }
 }

@@ -9,7 +9,7 @@ use crate::sim::SimState;
 
 /// The end of each leg from one tile to another that is connected to it.
 pub fn route(sim: &SimState, from: Tile, to: Tile) -> Vec<Tile> {
-    let (graph, walls) = (&sim.graph, &sim.walls);
+    let (graph, walls) = (&sim.terrain.graph, &sim.terrain.walls);
     if walls.box_is_floor(from, to) {
         return vec![to];
     }

@@ -53,9 +53,9 @@ impl ReferenceBackend {
         Self {
             actors: Vec::new(),
             trails: Default::default(),
-            tiles: Tiles::new(&sim.walls),
-            monster_buckets: Buckets::new(&sim.walls, 4),
-            player_buckets: Buckets::new(&sim.walls, 16),
+            tiles: Tiles::new(&sim.terrain.walls),
+            monster_buckets: Buckets::new(&sim.terrain.walls, 4),
+            player_buckets: Buckets::new(&sim.terrain.walls, 16),
             outbox: Outbox::default(),
         }
     }
@@ -95,7 +95,7 @@ impl ReferenceBackend {
         let monsters = self.actors.iter().flatten().map(|actor| &actor.monster);
         self.monster_buckets
             .fill(monsters.map(|monster| (monster.memory.id.slot(), monster.body.at)));
-        let players = &sim.players;
+        let players = &sim.population.players;
         self.player_buckets.fill(
             players
                 .slots
@@ -148,7 +148,7 @@ impl ReferenceBackend {
                 .percept
                 .map(|percept| percept.target)
                 .or(actor.monster.intent.target);
-            let target = target.filter(|key| !key.is_player() && sim.is_alive(*key));
+            let target = target.filter(|key| !key.is_player() && sim.population.is_alive(*key));
             let body = target.map_or(actor.monster.body, |key| self.monster(key.slot()).body);
             if let Some(actor) = &mut self.actors[slot] {
                 Agent::new(sim, &mut actor.monster, outbox).think(actor.percept, &|_| body);
@@ -174,7 +174,9 @@ impl ReferenceBackend {
         }
         sim.planner
             .put_back(sim.tick, &jobs.split_off(meter.served()));
-        let kinds = jobs.iter().map(|job| sim.kind_by_slot[job.slot as usize]);
+        let kinds = jobs
+            .iter()
+            .map(|job| sim.population.kind_by_slot[job.slot as usize]);
         tally.count(kinds, |work, searches| work.path_searches += searches);
     }
 
@@ -214,7 +216,11 @@ impl Backend for ReferenceBackend {
         watch.lap(Phase::Steer);
         self.outbox = outbox;
         // This engine skips nobody.
-        let kinds = sim.monsters.live_slots().map(|slot| sim.kind_by_slot[slot]);
+        let kinds = sim
+            .population
+            .monsters
+            .live_slots()
+            .map(|slot| sim.population.kind_by_slot[slot]);
         let work = Counters {
             decisions: 1,
             feeler_rays: FEELERS,

@@ -42,7 +42,7 @@ impl ReferenceBackend {
         self.monster_buckets
             .near(at, radius + 0.5 * TILE as f32, |slot, other| {
                 stacked |= slot != monster.memory.id.slot()
-                    && add(other, sim.kinds[sim.kind_by_slot[slot]].radius);
+                    && add(other, sim.kinds[sim.population.kind_by_slot[slot]].radius);
             });
         self.player_buckets
             .near(at, radius + Players::RADIUS, |_, other| {

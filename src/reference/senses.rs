@@ -20,7 +20,9 @@ impl Nearest<'_> {
     fn offer(&mut self, key: TargetKey, at: Point) {
         let distance = self.from.distance_squared(at);
         let wins = self.best.is_none_or(|(best, holder, _)| {
-            distance < best || distance == best && self.sim.target(key) < self.sim.target(holder)
+            distance < best
+                || distance == best
+                    && self.sim.population.target(key) < self.sim.population.target(holder)
         });
         if wins {
             *self.rays += 1;
@@ -66,7 +68,9 @@ impl ReferenceBackend {
             self.monster_buckets.near(from, params.sight, |slot, at| {
                 if may_see(at)
                     && slot != monster.memory.id.slot()
-                    && params.detects.contains(Some(sim.kind_by_slot[slot]))
+                    && params
+                        .detects
+                        .contains(Some(sim.population.kind_by_slot[slot]))
                 {
                     nearest.offer(TargetKey::monster(slot), at);
                 }
@@ -111,7 +115,7 @@ impl ReferenceBackend {
         };
         self.monster_buckets
             .near(from, widest_range.sqrt(), |slot, at| {
-                let kind = sim.kind_by_slot[slot];
+                let kind = sim.population.kind_by_slot[slot];
                 if slot != listener
                     && allies.contains(Some(kind))
                     && from.distance_squared(at) <= sim.kinds[kind].alert_range_squared
@@ -174,7 +178,7 @@ impl ReferenceBackend {
                             .map(|actor| actor.monster.body.at)
                     };
                     let at = if of_players {
-                        Some(sim.players.at(slot))
+                        Some(sim.population.players.at(slot))
                     } else {
                         body()
                     };

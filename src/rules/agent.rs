@@ -80,7 +80,7 @@ impl<'a> Agent<'a> {
         let target_is_gone = self
             .intent
             .target
-            .is_some_and(|key| !self.sim.is_alive(key));
+            .is_some_and(|key| !self.sim.population.is_alive(key));
         let stunned = self.intent.state == State::Stunned;
         if target_is_gone && (stunned || percept.is_none()) {
             self.drop_alert();
@@ -180,7 +180,7 @@ impl<'a> Agent<'a> {
     pub(super) fn raise(&mut self, kind: EventKind, target: Option<TargetKey>, at: Point) {
         let (monster, target) = (
             MonsterId(self.memory.id),
-            target.map(|key| self.sim.target(key)),
+            target.map(|key| self.sim.population.target(key)),
         );
         self.outbox.events.push(RawEvent {
             monster,
@@ -192,14 +192,14 @@ impl<'a> Agent<'a> {
 
     /// A game may alert it to someone that it neither hunts nor fears. A shy kind then fears them.
     pub(super) fn fears(&self, target: TargetKey) -> bool {
-        let kind = self.sim.kind_of(target);
+        let kind = self.sim.population.kind_of(target);
         self.params.fears.contains(kind) || self.params.shy && !self.params.detects.contains(kind)
     }
 
     /// The target's true place and velocity.
     pub(super) fn locate(&self, target: TargetKey, body_of: BodyLookup) -> (Point, IVec2) {
         if target.is_player() {
-            let players = &self.sim.players;
+            let players = &self.sim.population.players;
             return (players.at(target.slot()), players.velocity(target.slot()));
         }
         let body = body_of(target.slot());

@@ -92,7 +92,7 @@ impl Agent<'_> {
             Guess::Extrapolate => Some(self.extrapolate()),
             Guess::None => None,
         };
-        let (graph, walls) = (&self.sim.graph, &self.sim.walls);
+        let (graph, walls) = (&self.sim.terrain.graph, &self.sim.terrain.walls);
         let (range, mut random) = (self.params.patrol_range, self.random());
         let search = &mut self.outbox.search;
         place
@@ -112,7 +112,7 @@ impl Agent<'_> {
         let mut place = seen.at;
         for _ in 0..(lead / STRIDE) as u32 {
             let next = Point::new(place.x + stride.x, place.y + stride.y);
-            if !self.sim.walls.ray_is_clear(place, next) {
+            if !self.sim.terrain.walls.ray_is_clear(place, next) {
                 break;
             }
             place = next;

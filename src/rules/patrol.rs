@@ -123,7 +123,12 @@ impl Agent<'_> {
     }
 
     fn can_cut_to(&self, route: Route, leg: usize) -> bool {
-        leg < route.len() && self.sim.walls.box_is_floor(self.at.tile(), route.tile(leg))
+        leg < route.len()
+            && self
+                .sim
+                .terrain
+                .walls
+                .box_is_floor(self.at.tile(), route.tile(leg))
     }
 
     fn enter_leg(&mut self, route: Route, leg: usize) {
@@ -137,9 +142,10 @@ impl Agent<'_> {
     }
 
     pub(super) fn leg_is_open(&self, route: Route, leg: usize) -> bool {
-        !self.sim.has_doors
+        !self.sim.terrain.has_doors
             || self
                 .sim
+                .terrain
                 .walls
                 .box_is_floor(route.tile(leg - 1), route.tile(leg))
     }

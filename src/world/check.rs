@@ -23,8 +23,11 @@ impl World {
                 self.monster_count()
             ));
         }
-        for slot in self.sim.monsters.live_slots() {
-            let (monster, id) = (self.backend.get(slot), self.sim.monsters.handle(slot));
+        for slot in self.sim.population.monsters.live_slots() {
+            let (monster, id) = (
+                self.backend.get(slot),
+                self.sim.population.monsters.handle(slot),
+            );
             let fault = (monster.memory.id != id).then_some("is stored under another's handle");
             if let Some(fault) = fault
                 .or_else(|| self.body_fault(&monster))
@@ -59,7 +62,7 @@ impl World {
         let before = crate::grid::Point::new(body.at.x - step.x, body.at.y - step.y);
         if step.as_dvec2().length() > top_step {
             Some("moved faster than its run_speed")
-        } else if !self.sim.has_doors && !walls.ray_is_clear(before, body.at) {
+        } else if !self.sim.terrain.has_doors && !walls.ray_is_clear(before, body.at) {
             // With doors, the wall may have come after the step.
             Some("crossed a wall")
         } else {
@@ -77,8 +80,10 @@ impl World {
             .is_some_and(|route| (1..route.len()).contains(&leg) && route.point(leg) == intent.aim);
         if intent.state != State::Stunned && intent.state.is_alert() != intent.target.is_some() {
             Some("has a target without being alert, or the reverse")
-        } else if intent.target.is_some_and(|key| !self.sim.is_alive(key))
-            && !self.sim.has_removals()
+        } else if intent
+            .target
+            .is_some_and(|key| !self.sim.population.is_alive(key))
+            && !self.sim.population.has_removals()
         {
             Some("has a target that is gone")
         } else if intent.state.is_alert() && matches!(intent.gait, Gait::Wait | Gait::Walk) {

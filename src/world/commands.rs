@@ -66,7 +66,7 @@ impl World {
     /// # Errors
     /// If the handle is stale, or the place is not floor.
     pub fn teleport(&mut self, monster: MonsterId, to: impl Into<[f32; 2]>) -> Result<()> {
-        let kind = self.sim.kind_by_slot[self.key(monster.into())?.slot()];
+        let kind = self.sim.population.kind_by_slot[self.key(monster.into())?.slot()];
         let to = self.place_body(point(to)?, kind)?;
         self.edit(monster, |sim, monster, outbox| {
             put(sim, monster, outbox, to)
@@ -80,16 +80,7 @@ impl World {
     /// # Errors
     /// If the tile is off the map, or is the last of its floor.
     pub fn set_wall(&mut self, x: i32, y: i32, closed: bool) -> Result<()> {
-        let (
-            tile,
-            SimState {
-                walls,
-                graph,
-                floor_boxes,
-                has_doors,
-                ..
-            },
-        ) = (Tile::new(x, y), &mut self.sim);
+        let (tile, walls) = (Tile::new(x, y), self.walls());
         if !walls.contains(tile) {
             let (width, height) = (walls.width(), walls.height());
             return Err(Error::invalid(format!(
@@ -104,9 +95,7 @@ impl World {
                 "the tile {tile} is the last of the floor, and cannot close"
             )));
         }
-        *has_doors = true;
-        graph.set_tile(walls, tile, closed);
-        floor_boxes.update(walls, tile);
+        self.sim.terrain.set_wall(tile, closed);
         self.backend.set_wall(tile, closed);
         if closed {
             self.edit_around(Point::centre(tile), DOOR_CHECK_RANGE, clear_doorway);
@@ -150,10 +139,10 @@ impl World {
 
 fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
     let (at, radius) = (monster.body.at, sim.kinds[monster.kind].radius as i32);
-    if sim.walls.fits(at, radius) {
+    if sim.terrain.walls.fits(at, radius) {
         Agent::new(sim, monster, outbox).check_leg();
     } else {
-        put(sim, monster, outbox, sim.walls.settle(at, radius));
+        put(sim, monster, outbox, sim.terrain.walls.settle(at, radius));
     }
 }
 

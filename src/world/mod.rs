@@ -114,13 +114,13 @@ impl World {
         } = self;
         watch.start();
         sim.tick += 1;
-        let large = sim.monsters.len() >= FEWEST_FOR_THREADS;
+        let large = sim.population.monsters.len() >= FEWEST_FOR_THREADS;
         self.execution.run(large, |exec| {
             watch.lap_overhead();
             backend.step(sim, exec, watch);
         });
-        sim.players.end_tick();
-        sim.monsters.end_tick();
+        sim.population.players.end_tick();
+        sim.population.monsters.end_tick();
         self.events.extend(sim.events.drain(..).map(Event::from));
         self.view.invalidate();
         watch.lap_overhead();
@@ -188,17 +188,17 @@ impl World {
             self.sim.expect_requests();
         }
         let (sim, backend) = (&self.sim, &mut self.backend);
-        let large = sim.monsters.len() >= FEWEST_FOR_THREADS;
+        let large = sim.population.monsters.len() >= FEWEST_FOR_THREADS;
         self.execution.run(large, |exec| backend.prepare(sim, exec));
         self.view.invalidate();
     }
 
     pub(crate) fn walls(&self) -> &Walls {
-        &self.sim.walls
+        &self.sim.terrain.walls
     }
 
     pub(crate) fn graph(&self) -> &Graph {
-        &self.sim.graph
+        &self.sim.terrain.graph
     }
 }
 

@@ -32,7 +32,11 @@ impl World {
             )));
         }
         let at = self.place_body(at, kind.0)?;
-        let id = self.sim.monsters.admit(limits::MONSTERS, "monsters")?;
+        let id = self
+            .sim
+            .population
+            .monsters
+            .admit(limits::MONSTERS, "monsters")?;
         let roams = self.sim.kinds[kind.0].roams;
         self.insert_monster(
             &Monster::new(id, kind.0, roams, at, angle::from_degrees(facing)),
@@ -48,12 +52,12 @@ impl World {
     /// If the handle is stale.
     pub fn despawn(&mut self, monster: MonsterId) -> Result<()> {
         let slot = self.key(monster.into())?.slot();
-        if self.sim.kinds[self.sim.kind_by_slot[slot]].leaves_trail {
+        if self.sim.kinds[self.sim.population.kind_by_slot[slot]].leaves_trail {
             self.backend
                 .close_trail(TargetKey::monster(slot), self.sim.tick);
         }
         self.sim.planner.run(RouteCommand::Cancel(monster.0));
-        self.sim.monsters.release(monster.0);
+        self.sim.population.monsters.release(monster.0);
         self.sim.rings.vacate(TargetKey::monster(slot));
         self.backend.remove(slot);
         self.view.invalidate();
@@ -81,8 +85,13 @@ impl World {
     }
 
     pub(crate) fn add_player_at(&mut self, at: Point) -> Result<PlayerId> {
-        let id = self.sim.players.slots.admit(limits::PLAYERS, "players")?;
-        self.sim.players.place(id.slot(), at, at);
+        let id = self
+            .sim
+            .population
+            .players
+            .slots
+            .admit(limits::PLAYERS, "players")?;
+        self.sim.population.players.place(id.slot(), at, at);
         self.backend
             .open_trail(TargetKey::player(id.slot()), DropSchedule::PLAYER, &[]);
         Ok(PlayerId(id))
@@ -98,7 +107,7 @@ impl World {
 
     pub(crate) fn move_player_to(&mut self, player: PlayerId, to: Point) -> Result<()> {
         let slot = self.key(player.into())?.slot();
-        self.sim.players.move_to(slot, to);
+        self.sim.population.players.move_to(slot, to);
         Ok(())
     }
 
@@ -110,7 +119,7 @@ impl World {
         let key = self.key(player.into())?;
         self.backend.close_trail(key, self.sim.tick);
         self.sim.rings.vacate(key);
-        self.sim.players.slots.release(player.0);
+        self.sim.population.players.slots.release(player.0);
         Ok(())
     }
 
@@ -118,13 +127,13 @@ impl World {
     pub(super) fn key(&self, who: Target) -> Result<TargetKey> {
         let (slots, handle, key, noun) = match who {
             Target::Player(PlayerId(id)) => (
-                &self.sim.players.slots,
+                &self.sim.population.players.slots,
                 id,
                 TargetKey::player(id.slot()),
                 "player",
             ),
             Target::Monster(MonsterId(id)) => (
-                &self.sim.monsters,
+                &self.sim.population.monsters,
                 id,
                 TargetKey::monster(id.slot()),
                 "monster",
@@ -166,9 +175,10 @@ impl World {
     pub(super) fn insert_monster(&mut self, monster: &Monster, crumbs: &[Crumb]) {
         let slot = monster.memory.id.slot();
         self.sim
+            .population
             .kind_by_slot
-            .resize(self.sim.monsters.capacity(), 0);
-        self.sim.kind_by_slot[slot] = monster.kind;
+            .resize(self.sim.population.monsters.capacity(), 0);
+        self.sim.population.kind_by_slot[slot] = monster.kind;
         self.backend.insert(monster);
         if self.sim.kinds[monster.kind].leaves_trail {
             self.backend
@@ -185,10 +195,17 @@ impl World {
         );
         let now = self.sim.tick;
         let trail = |owner| old.trail(owner, now);
-        for id in self.sim.monsters.in_spawn_order() {
+        for id in self.sim.population.monsters.in_spawn_order() {
             self.insert_monster(&old.get(id.slot()), &trail(TargetKey::monster(id.slot())));
         }
-        for owner in self.sim.players.slots.live_slots().map(TargetKey::player) {
+        for owner in self
+            .sim
+            .population
+            .players
+            .slots
+            .live_slots()
+            .map(TargetKey::player)
+        {
             self.backend
                 .open_trail(owner, DropSchedule::PLAYER, &trail(owner));
         }

@@ -96,7 +96,9 @@ impl Monsters {
         facings.clear();
         states.clear();
         world.backend.for_each_summary(&world.sim, &mut |summary| {
-            ids.push(MonsterId(world.sim.monsters.handle(summary.slot)));
+            ids.push(MonsterId(
+                world.sim.population.monsters.handle(summary.slot),
+            ));
             user_data.push(world.user_data.get(summary.slot));
             kinds.push(KindId(summary.kind));
             positions.push(summary.body.at.to_vec2());
@@ -147,12 +149,12 @@ impl World {
 
     /// How many monsters are alive.
     pub fn monster_count(&self) -> usize {
-        self.sim.monsters.len()
+        self.sim.population.monsters.len()
     }
 
     /// How many players there are.
     pub fn player_count(&self) -> usize {
-        self.sim.players.slots.len()
+        self.sim.population.players.slots.len()
     }
 
     /// All the monsters. The first call after a change copies them out of the engine's columns.
@@ -172,7 +174,7 @@ impl World {
             velocity: velocity(&body),
             facing: angle::to_degrees(body.facing),
             state: intent.state,
-            target: intent.target.map(|key| self.sim.target(key)),
+            target: intent.target.map(|key| self.sim.population.target(key)),
             sense: intent.sense,
             last_detected: intent.target.map(|_| intent.aim.to_vec2()),
             goal: monster.goal().map(Point::to_vec2),
@@ -195,7 +197,7 @@ impl World {
     pub fn player_position(&self, id: PlayerId) -> Option<Vec2> {
         self.key(id.into())
             .ok()
-            .map(|key| self.sim.players.at(key.slot()).to_vec2())
+            .map(|key| self.sim.population.players.at(key.slot()).to_vec2())
     }
 
     /// Where a monster or a player is, unrounded, or `None` if the handle is stale. The engine keeps
@@ -212,7 +214,7 @@ impl World {
 
     /// The players and their places, in no particular order.
     pub fn players(&self) -> impl Iterator<Item = (PlayerId, Vec2)> + '_ {
-        let players = &self.sim.players;
+        let players = &self.sim.population.players;
         players.slots.live_slots().map(|slot| {
             (
                 PlayerId(players.slots.handle(slot)),
@@ -257,12 +259,12 @@ impl World {
     /// How many monsters the world's tables have room for. It never falls.
     #[cfg(feature = "scenario")]
     pub(crate) fn monster_slots(&self) -> usize {
-        self.sim.monsters.capacity()
+        self.sim.population.monsters.capacity()
     }
 
     pub(super) fn place_of(&self, key: TargetKey) -> Point {
         if key.is_player() {
-            self.sim.players.at(key.slot())
+            self.sim.population.players.at(key.slot())
         } else {
             self.backend.get(key.slot()).body.at
         }
@@ -274,6 +276,7 @@ impl World {
 
     pub(super) fn record(&self, id: MonsterId) -> Option<Monster> {
         self.sim
+            .population
             .monsters
             .contains(id.0)
             .then(|| self.backend.get(id.0.slot()))

@@ -113,7 +113,7 @@ fn list_thinkers_in_lanes<S: Simd>(
     intents: &mut Intents,
     thinkers: &mut Thinkers,
 ) {
-    let (now, has_removals) = (sim.tick, sim.has_removals());
+    let (now, has_removals) = (sim.tick, sim.population.has_removals());
     let mut thinkers = thinkers.refill();
     for index in bodies.starts(simd) {
         let (tag, target) = (intents.tags(simd, index), intents.target.load(simd, index));
@@ -153,9 +153,9 @@ fn is_gone<S: Simd>(sim: &SimState, target: Ints<S>) -> Mask<S> {
         target & (TargetKey::PLAYER - 1),
         target.lt(TargetKey::PLAYER),
     );
-    let mut alive = target.lt(0) | (is_monster & sim.monsters.are_alive(slot));
-    if sim.players.slots.has_removals() {
-        alive = alive | (!is_monster & sim.players.slots.are_alive(slot));
+    let mut alive = target.lt(0) | (is_monster & sim.population.monsters.are_alive(slot));
+    if sim.population.players.slots.has_removals() {
+        alive = alive | (!is_monster & sim.population.players.slots.are_alive(slot));
     } else {
         alive = alive | !is_monster;
     }

@@ -34,13 +34,20 @@ pub fn run(
     });
     meter.start(jobs.iter().map(|job| job.budget_left));
     let ends = jobs.iter().map(|job| (job.from, job.goal.tile()));
-    batch.search(isa, (&sim.walls, &sim.graph), ends, meter, workers);
+    batch.search(
+        isa,
+        (&sim.terrain.walls, &sim.terrain.graph),
+        ends,
+        meter,
+        workers,
+    );
     let (served, unserved) = jobs.split_at(meter.served());
     sim.planner.prefetch_answers(served);
     batch.deliver(served.len(), workers, |index, legs| {
         sim.planner.deliver(&jobs[index], legs);
     });
     sim.planner.put_back(sim.tick, unserved);
-    let kinds = (batch.searched()).map(|index| sim.kind_by_slot[jobs[index].slot as usize]);
+    let kinds =
+        (batch.searched()).map(|index| sim.population.kind_by_slot[jobs[index].slot as usize]);
     tally.count(kinds, |work, searches| work.path_searches += searches);
 }

@@ -52,7 +52,7 @@ impl World {
                 needs_way: params.shy,
             };
             if listener.range > 0.0
-                && let Some(way) = earshot.hear(&sim.walls, listener)
+                && let Some(way) = earshot.hear(&sim.terrain.walls, listener)
             {
                 Agent::new(sim, monster, outbox).hear(source, way);
             }

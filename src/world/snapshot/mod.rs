@@ -54,11 +54,11 @@ impl World {
     fn snapshot<M>(&self, monsters: M) -> latest::Snapshot<M> {
         let (sim, walls) = (&self.sim, self.walls());
         let player = |id: Handle| latest::Player {
-            at: sim.players.at(id.slot()).save(),
-            previous: sim.players.previous(id.slot()).save(),
+            at: sim.population.players.at(id.slot()).save(),
+            previous: sim.population.players.previous(id.slot()).save(),
             crumbs: self.crumbs(TargetKey::player(id.slot())).save(),
         };
-        let players = sim.players.slots.in_spawn_order();
+        let players = sim.population.players.slots.in_spawn_order();
         latest::Snapshot {
             seed: self.config.seed,
             trail_life: self.config.trail_life,
@@ -66,11 +66,11 @@ impl World {
             size: [walls.width() as u32, walls.height() as u32],
             walls: pack_walls(walls),
             waypoints: self.graph().goals().iter().map(Saved::save).collect(),
-            has_doors: sim.has_doors,
+            has_doors: sim.terrain.has_doors,
             tick: sim.tick,
             owed: self.owed,
-            monster_slots: sim.monsters.record().save(),
-            player_slots: sim.players.slots.record().save(),
+            monster_slots: sim.population.monsters.record().save(),
+            player_slots: sim.population.players.slots.record().save(),
             monsters,
             players: players.into_iter().map(player).collect(),
             requests: sim.planner.requests().map(|asked| asked.save()).collect(),

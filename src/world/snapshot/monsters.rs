@@ -71,7 +71,14 @@ impl MonsterList for MonsterRecords<'_> {
         mut visit: impl FnMut(&latest::Monster) -> Result<(), E>,
     ) -> Result<(), E> {
         let (mut batch, mut spare) = (Vec::with_capacity(BATCH), Vec::new());
-        for ids in self.0.sim.monsters.in_spawn_order().chunks(BATCH) {
+        for ids in self
+            .0
+            .sim
+            .population
+            .monsters
+            .in_spawn_order()
+            .chunks(BATCH)
+        {
             batch.clear();
             batch.extend(ids.iter().map(|id| self.0.backend.get(id.slot())));
             let routes = batch.iter().filter_map(|monster| self.route(monster));

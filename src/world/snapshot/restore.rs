@@ -43,11 +43,13 @@ impl World {
         };
         let mut world = Self::with_execution(level, config, execution)?;
         let sim = &mut world.sim;
-        (sim.tick, sim.has_doors, world.owed) = (tick, has_doors, owed);
+        (sim.tick, sim.terrain.has_doors, world.owed) = (tick, has_doors, owed);
         (sim.rings, sim.events) = (Saved::load(&rings), Saved::load(&events));
-        sim.monsters = Slots::restore(Saved::load(&monster_slots))?;
-        sim.players.slots = Slots::restore(Saved::load(&player_slots))?;
-        sim.kind_by_slot.resize(sim.monsters.capacity(), 0);
+        sim.population.monsters = Slots::restore(Saved::load(&monster_slots))?;
+        sim.population.players.slots = Slots::restore(Saved::load(&player_slots))?;
+        sim.population
+            .kind_by_slot
+            .resize(sim.population.monsters.capacity(), 0);
         world.restore_players(&players)?;
         world.restore_monsters(monsters)?;
         for request in &requests {
@@ -59,7 +61,7 @@ impl World {
     }
 
     fn restore_players(&mut self, players: &[latest::Player]) -> Result<()> {
-        let ids = self.sim.players.slots.in_spawn_order();
+        let ids = self.sim.population.players.slots.in_spawn_order();
         require(ids.len() == players.len(), "a player is missing")?;
         for (id, player) in ids.into_iter().zip(players) {
             let latest::Player {
@@ -75,7 +77,7 @@ impl World {
                     && self.is_trail(&crumbs, DropSchedule::PLAYER),
                 "a player is wrong",
             )?;
-            self.sim.players.place(id.slot(), at, previous);
+            self.sim.population.players.place(id.slot(), at, previous);
             self.backend
                 .open_trail(TargetKey::player(id.slot()), DropSchedule::PLAYER, &crumbs);
         }
@@ -84,7 +86,13 @@ impl World {
 
     fn restore_monsters(&mut self, records: Vec<latest::Monster>) -> Result<()> {
         let ids = records.iter().map(|record| record.memory.id);
-        let is_whole = ids.eq(self.sim.monsters.in_spawn_order().iter().map(Saved::save));
+        let is_whole = ids.eq(self
+            .sim
+            .population
+            .monsters
+            .in_spawn_order()
+            .iter()
+            .map(Saved::save));
         require(is_whole, "a monster is missing")?;
         let mut tiles = Vec::new();
         for record in records {
@@ -134,7 +142,7 @@ impl World {
     }
 
     fn restore_request(&mut self, request: RouteRequest) -> Result<()> {
-        let is_sound = self.sim.monsters.contains(request.monster)
+        let is_sound = self.sim.population.monsters.contains(request.monster)
             && request.asked <= self.tick()
             && request.from.is_place()
             && request.goal.is_none_or(Point::is_place);
@@ -156,9 +164,9 @@ impl World {
     ) -> bool {
         let has_slot = |key: TargetKey| {
             let slots = if key.is_player() {
-                &self.sim.players.slots
+                &self.sim.population.players.slots
             } else {
-                &self.sim.monsters
+                &self.sim.population.monsters
             };
             key.0 >> TargetKey::BITS == 0 && key.slot() < slots.capacity()
         };

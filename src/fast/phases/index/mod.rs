@@ -77,7 +77,7 @@ pub fn sort(
             isa,
             places,
             strips,
-            &sim.monsters,
+            &sim.population.monsters,
             rows,
             &mut worker.index.departures,
         );
@@ -86,19 +86,21 @@ pub fn sort(
     for worker in workers.iter_mut() {
         moves.departures.append(&mut worker.index.departures);
     }
-    plan_moves(moves, places, strips, &sim.monsters);
+    plan_moves(moves, places, strips, &sim.population.monsters);
     locator.forget_rows();
     for arrival in &moves.arrivals {
         locator.set_strip(places.slot(arrival.row()), arrival.strip());
     }
 
-    let len = sim.monsters.len();
+    let len = sim.population.monsters.len();
     sorted.places.resize(len);
     sorted.old_rows.resize(len, 0);
     strips.size_cells(len);
     let tasks = bands(&mut sorted.places, &mut sorted.old_rows, strips);
     workers.for_each_task(tasks, |_, band| sort_band(isa, places, moves, band));
-    sorted.players.rebuild(&sim.players, strips.count());
+    sorted
+        .players
+        .rebuild(&sim.population.players, strips.count());
 }
 
 dispatch! {

@@ -193,7 +193,9 @@ impl Crowd<'_> {
     #[cold]
     fn unstack(&self, index: i32, pushes: &mut Pushes) {
         let sim = self.view.sim;
-        let [x, y] = unstacking_push(sim.random_for(sim.monsters.handle(self.bodies.slot(index))));
+        let [x, y] = unstacking_push(
+            sim.random_for(sim.population.monsters.handle(self.bodies.slot(index))),
+        );
         pushes.add_one(index, [x, y, 0]);
     }
 }

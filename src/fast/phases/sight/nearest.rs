@@ -80,7 +80,12 @@ impl<'a> Candidates<'a> {
             lengths,
         } = self.nearest;
         measure(view.isa, rays, lengths);
-        let clear = caster.cast(view.isa, view.sim.obstacles(), rays, Expect::MostlyClear);
+        let clear = caster.cast(
+            view.isa,
+            view.sim.terrain.obstacles(),
+            rays,
+            Expect::MostlyClear,
+        );
         if sense == Sense::Sight {
             see(view.sim, rays, clear, lengths, distance, self.percepts);
         } else {
@@ -171,5 +176,5 @@ fn hear(
 /// Breaks a tie between two keys by who they are, since their rows must not show in a result.
 #[cold]
 fn outranks(sim: &SimState, challenger: i32, holder: i32) -> bool {
-    sim.target(TargetKey(challenger)) < sim.target(TargetKey(holder))
+    sim.population.target(TargetKey(challenger)) < sim.population.target(TargetKey(holder))
 }

@@ -28,7 +28,7 @@ pub fn drop_for_players(
     scratch: &mut Drops,
     tally: &mut Tally,
 ) {
-    let (tick, players) = (sim.tick, &sim.players);
+    let (tick, players) = (sim.tick, &sim.population.players);
     trails.advance(tick);
     if DropSchedule::on_beat(tick) == DropSchedule::PLAYER {
         scratch.all.extend(
@@ -75,9 +75,9 @@ pub fn drop_for_monsters(
     }
     tally.total.crumbs += trails.live();
     if !tally.by_kind.is_empty() {
-        for slot in sim.monsters.live_slots() {
+        for slot in sim.population.monsters.live_slots() {
             let crumbs = trails.crumbs(slot, sim.tick).count() as u64;
-            tally.by_kind[usize::from(sim.kind_by_slot[slot])].crumbs += crumbs;
+            tally.by_kind[usize::from(sim.population.kind_by_slot[slot])].crumbs += crumbs;
         }
     }
 }
@@ -111,8 +111,8 @@ fn list_drops_in_lanes<S: Simd>(
         let mut is_due = tag.beats().eq(beat)
             & tables.leaves_trail.ints(tag.kinds()).eq(1)
             & simd.tail_mask(index, len);
-        if sim.monsters.has_removals() {
-            is_due = is_due & sim.monsters.are_alive(slot);
+        if sim.population.monsters.has_removals() {
+            is_due = is_due & sim.population.monsters.are_alive(slot);
         }
         drops.push_lanes(
             is_due,

@@ -66,7 +66,7 @@ pub fn run(
     let (isa, tables) = (view.isa, view.tables);
     window::refresh(
         isa,
-        view.sim.obstacles(),
+        view.sim.terrain.obstacles(),
         bodies,
         &mut motion.wall_window,
         &mut scratch.windows,
