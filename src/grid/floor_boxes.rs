@@ -90,6 +90,33 @@ impl FloorBoxes {
         is_small & (tiles << (-width + 32)).eq(0)
     }
 
+    /// [`Self::are_floor`] for the `active` boxes, of any size, a piece at a time.
+    #[inline(always)]
+    pub(super) fn are_floor_in_pieces<S: Simd>(
+        &self,
+        walls: &Walls,
+        first: Points<S>,
+        last: Points<S>,
+        active: Mask<S>,
+    ) -> Mask<S> {
+        let (mut is_floor, mut top) = (active, first.y);
+        while (is_floor & top.lt(last.y + 1)).any() {
+            let mut left = first.x;
+            while (is_floor & left.lt(last.x + 1)).any() {
+                // A lane that has finished tests its last row or column again.
+                let corner = Points::new(left.min(last.x), top.min(last.y));
+                let end = Points::new(
+                    (corner.x + (WIDEST_BOX - 1)).min(last.x),
+                    (corner.y + (2 * TALLEST_SLAB - 1)).min(last.y),
+                );
+                is_floor = is_floor & self.are_floor(walls, corner, end);
+                left = left + WIDEST_BOX;
+            }
+            top = top + 2 * TALLEST_SLAB;
+        }
+        is_floor
+    }
+
     /// Whether the [`TALLEST_SLAB`] rows from `first` are floor as far as column `last`.
     #[inline]
     pub(super) fn slab_is_floor(&self, walls: &Walls, first: Tile, last: i32) -> bool {

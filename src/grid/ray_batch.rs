@@ -159,7 +159,7 @@ impl RayCaster {
 
     /// Lists the doubtful rays that are clear, and those that are too long to tell.
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, Obstacles { walls, boxes }: Obstacles) {
+    fn sweep<S: Simd>(&mut self, simd: S, Obstacles { walls, boxes }: Obstacles, expect: Expect) {
         let rays = self.doubtful.items();
         let (mut clear, mut long) = (self.clear.append(), self.long.refill());
         for start in rays.starts(simd) {
@@ -175,11 +175,17 @@ impl RayCaster {
             ) = rays.lanes(simd, start);
             let segments = Segments::new(Points::new(from_x, from_y), Points::new(to_x, to_y));
             let is_short = segments.can_be_swept();
-            long.push_lanes(live & !is_short, RayNumber { number });
-            clear.push_lanes(
-                walls.sweep_rows(boxes.wall_bytes(), segments, live & is_short),
-                RayNumber { number },
-            );
+            let mut is_clear = walls.sweep_rows(boxes.wall_bytes(), segments, live & is_short);
+            let mut is_long = live & !is_short;
+            if is_long.any() {
+                if expect == Expect::MostlyClear {
+                    let (first, last) = segments.boxes();
+                    let is_in_floor = boxes.are_floor_in_pieces(walls, first, last, is_long);
+                    (is_clear, is_long) = (is_clear | is_in_floor, is_long ^ is_in_floor);
+                }
+                long.push_lanes(is_long, RayNumber { number });
+            }
+            clear.push_lanes(is_clear, RayNumber { number });
         }
     }
 }
@@ -197,7 +203,7 @@ fn cast_short_in_lanes<S: Simd>(
     caster: &mut RayCaster,
 ) {
     caster.test_boxes(simd, obstacles, rays, expect);
-    caster.sweep(simd, obstacles);
+    caster.sweep(simd, obstacles, expect);
 }
 
 #[cfg(test)]
