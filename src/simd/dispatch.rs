@@ -2,12 +2,12 @@
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use super::Simd;
-#[cfg(target_arch = "x86_64")]
-use super::avx2::Avx2;
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
 #[cfg(test)]
 use super::plain::Plain;
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, avx512::Avx512};
 
 /// The instructions that the kernels are compiled for. All give the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +17,7 @@ pub enum InstructionSet {
     Scalar,
     /// Eight lanes, on x86-64.
     Avx2,
-    /// Sixteen lanes, on x86-64.
+    /// Sixteen lanes, on x86-64. It runs only when it is asked for.
     Avx512,
     /// Four lanes, on 64-bit Arm.
     Neon,
@@ -46,6 +46,8 @@ pub enum Isa {
     Scalar,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
     #[cfg(test)]
@@ -59,13 +61,16 @@ impl Isa {
             InstructionSet::Scalar => Some(Self::Scalar),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => Neon::detect().map(Self::Neon),
             _ => None,
         }
     }
 
-    /// The one that runs unless another is asked for.
+    /// The one that runs unless another is asked for. AVX-512 is left out until it has been tested
+    /// and timed on a CPU that has it.
     pub fn best() -> Self {
         let preferred = [InstructionSet::Avx2, InstructionSet::Neon];
         (preferred.into_iter().find_map(Self::of)).unwrap_or(Self::Scalar)
@@ -89,6 +94,8 @@ impl Isa {
             Self::Scalar => InstructionSet::Scalar,
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => InstructionSet::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => InstructionSet::Avx512,
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => InstructionSet::Neon,
             #[cfg(test)]
@@ -115,11 +122,20 @@ macro_rules! dispatch {
             fn avx2(simd: impl Simd, $($arg: $type),*) $(-> $result)? {
                 $kernel(simd, $($arg),*)
             }
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = "avx512f,avx512dq,avx2,bmi1,bmi2,popcnt")]
+            #[inline(never)]
+            fn avx512(simd: impl Simd, $($arg: $type),*) $(-> $result)? {
+                $kernel(simd, $($arg),*)
+            }
             match isa {
                 Isa::Scalar => baseline(Scalar, $($arg),*),
                 #[cfg(target_arch = "x86_64")]
                 // SAFETY: an `Avx2` exists only once `detect` has found these features.
                 Isa::Avx2(simd) => unsafe { avx2(simd, $($arg),*) },
+                #[cfg(target_arch = "x86_64")]
+                // SAFETY: likewise for an `Avx512`.
+                Isa::Avx512(simd) => unsafe { avx512(simd, $($arg),*) },
                 #[cfg(target_arch = "aarch64")]
                 Isa::Neon(simd) => baseline(simd, $($arg),*),
                 #[cfg(test)]
