@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::fast::store::{Places, PlacesMut, STRIP_SHIFT};
 use crate::grid::Point;
-use crate::simd::{Simd, dispatch};
+use crate::simd::{Simd, dispatch, prefetch_at};
 
 /// Rows are sorted by `x >> GRAIN_SHIFT`. A coarser grain means fewer swaps in a jostling crowd.
 pub const GRAIN_SHIFT: i32 = 12;
@@ -76,7 +76,15 @@ fn sort_band_in_lanes<S: Simd>(simd: S, old: &Places, moves: &Moves, mut band: B
         };
         strip.merge(old, moves, number);
         strip.mend_order(simd, old);
-        fill_cells(simd, cells, strip.places.x, bounds[0], band.cell_shift);
+        let next = moves.old_starts[number + 1];
+        fill_cells(
+            simd,
+            cells,
+            strip.places.x,
+            bounds[0],
+            band.cell_shift,
+            (old, next),
+        );
     }
 }
 
@@ -176,13 +184,25 @@ fn first_disorder<S: Simd>(simd: S, x: &[i32], mut start: usize) -> Option<usize
 
 /// Each row writes its own end as the start of the next vector of cells, and later rows overwrite
 /// what they know better. A last sweep carries the ends across longer stretches of empty cells.
+/// Meanwhile it fetches the old rows from `next` on, which the next strip will copy.
 #[inline(always)]
-fn fill_cells<S: Simd>(simd: S, cells: &mut [i32], x: &[i32], first_row: usize, cell_shift: i32) {
+fn fill_cells<S: Simd>(
+    simd: S,
+    cells: &mut [i32],
+    x: &[i32],
+    first_row: usize,
+    cell_shift: i32,
+    (old, mut next): (&Places, usize),
+) {
     cells.fill(first_row as i32);
     let (whole, mut end) = (x.chunks_exact(S::LANES), first_row as i32 + 1);
     for x in whole.clone() {
         ((simd.load(x, 0) >> cell_shift) + 1).store_counts_at(cells, end);
         end += S::LANES as i32;
+        for column in [&old.x, &old.y, &old.identity] {
+            prefetch_at(column, next);
+        }
+        next += S::LANES;
     }
     for (&x, end) in whole.remainder().iter().zip(end..) {
         simd.ints(end).store(cells, (x >> cell_shift) as usize + 1);
