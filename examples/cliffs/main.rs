@@ -83,7 +83,7 @@ fn run(filters: &[String]) -> std::result::Result<(), Box<dyn std::error::Error>
 
     let mut baseline = horde().start()?;
     println!(
-        "workload              monsters  tick, ms  worst, ms  ns a monster  over horde  most in"
+        "workload              monsters  tick, ms  worst, ms  ns a monster  over horde  waiting  most in"
     );
     for (name, workload) in WORKLOADS.iter().filter(|named| is_wanted(named.0)) {
         let cost = workload().start()?.measure()?;
@@ -91,12 +91,13 @@ fn run(filters: &[String]) -> std::result::Result<(), Box<dyn std::error::Error>
         let horde = baseline.replay()?;
         let (phase, share) = cost.largest_part();
         println!(
-            "{name:<21} {:>8}  {:>8.2}  {:>9.2}  {:>12.0}  {:>10.1}  {phase} {:.0}%",
+            "{name:<21} {:>8}  {:>8.2}  {:>9.2}  {:>12.0}  {:>10.1}  {:>7}  {phase} {:.0}%",
             cost.monsters,
             cost.mean() * 1e3,
             cost.worst.as_secs_f64() * 1e3,
             cost.per_monster() * 1e9,
             cost.per_monster() / horde.per_monster(),
+            cost.waiting,
             share * 100.0
         );
     }
@@ -253,6 +254,8 @@ impl Running {
 #[derive(Default)]
 struct Cost {
     monsters: usize,
+    /// Monsters with no route yet, after the last tick.
+    waiting: usize,
     ticks: u32,
     total: Duration,
     worst: Duration,
@@ -262,6 +265,7 @@ struct Cost {
 impl Cost {
     fn add(&mut self, tick: Duration, world: &World) {
         (self.monsters, self.ticks) = (world.monster_count(), self.ticks + 1);
+        self.waiting = world.waiting_for_route();
         (self.total, self.worst) = (self.total + tick, self.worst.max(tick));
         for (sum, phase) in self.phases.iter_mut().zip(Phase::ALL) {
             *sum += world.profile().time(*phase);

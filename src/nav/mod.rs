@@ -6,6 +6,7 @@
 
 mod areas;
 mod astar;
+mod contraction;
 mod doors;
 mod goals;
 mod graph;

@@ -22,7 +22,8 @@ pub const HIGHEST_PRICE: u32 = 29;
 const SQUARE_TILES_PER_UNIT: u32 = 2_048;
 /// A route is a detour if it has more legs than this, plus one for every two tiles between its ends.
 const FREE_LEGS: u32 = 64;
-const LEGS_PER_UNIT: u32 = 4;
+/// A search through a maze takes time in step with its route, so a detour pays for each leg.
+const LEGS_PER_UNIT: u32 = 3;
 
 /// The budget of a tick in which `asking` of the monsters ask for a route. Taking a request in is
 /// work too, so a tick in which all ask serves few.

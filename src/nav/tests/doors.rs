@@ -82,14 +82,7 @@ fn a_repaired_graph_answers_as_a_fresh_one() {
 
 #[test]
 fn a_door_that_halves_a_maze_relabels_only_the_blocks_round_it() {
-    // One corridor that turns at every other tile, and winds over the whole map.
-    let walls = Walls::from_fn(1_021, 1_023, |Tile { x, y }| match y % 4 {
-        0 => x % 4 == 3,
-        1 => x % 2 == 1,
-        2 => x % 4 == 1,
-        _ => x != if y % 8 == 3 { 1_020 } else { 0 },
-    });
-    let walls = walls.unwrap();
+    let walls = winding_corridor(1_021, 1_023);
     let graph = Graph::without_landmarks(&walls, Vec::new());
     let mut scene = Scene { walls, graph };
     let [top, bottom] = [0, 1_020].map(|y| Tile::new(4, y));

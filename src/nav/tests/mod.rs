@@ -63,6 +63,17 @@ impl Scene {
     }
 }
 
+/// One corridor that turns at every other tile, and winds over the whole map.
+fn winding_corridor(width: usize, height: usize) -> Walls {
+    let is_wall = |Tile { x, y }| match y % 4 {
+        0 => x % 4 == 3,
+        1 => x % 2 == 1,
+        2 => x % 4 == 1,
+        _ => x != if y % 8 == 3 { width as i32 - 1 } else { 0 },
+    };
+    Walls::from_fn(width, height, is_wall).unwrap()
+}
+
 fn any_tile(walls: &Walls, random: &mut Random) -> Tile {
     any_point(walls, random).tile()
 }

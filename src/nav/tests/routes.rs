@@ -131,7 +131,11 @@ fn routes_across_a_dungeon_are_dijkstras_as_short_cuts_are_dug() {
 fn new_landmarks_know_every_short_cut() {
     let dungeon = Level::dungeon(1, 400_000).unwrap();
     let scenes = (0..100).map(|seed| Scene::random(seed).0);
-    for Scene { mut graph, .. } in scenes.chain([Scene::new(dungeon.walls, dungeon.goals)]) {
+    let large = [
+        Scene::new(dungeon.walls, dungeon.goals),
+        Scene::new(winding_corridor(401, 403), Vec::new()),
+    ];
+    for Scene { mut graph, .. } in scenes.chain(large) {
         for (slot, _) in graph.nodes.iter() {
             graph.landmarks.count_savings(&graph.nodes, slot, 1);
         }
