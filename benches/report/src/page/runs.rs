@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Page;
 use crate::charts::{self, Bar, Panel};
 use crate::figures::{count, number, percent, row, table, threads, whole};
-use crate::records::{Run};
+use crate::records::Run;
 use crate::results::Results;
 
 const TIMES_HEADING: [&str; 9] = [

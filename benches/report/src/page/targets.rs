@@ -40,7 +40,11 @@ fn engine(targets: &mut Targets, results: &Results) -> Result<()> {
     let what = format!("{name}: peak bytes a monster, level included");
     targets.at_most(what, peak as f64 / large as f64, 400.0);
     let what = format!("{name}, one thread: percent of the tick that is serial, script included");
-    targets.at_most(what, 100.0 * results.run("horde", large, 1)?.serial_share(), 2.0);
+    targets.at_most(
+        what,
+        100.0 * results.run("horde", large, 1)?.serial_share(),
+        2.0,
+    );
     let set_up = (results.contest("set-up", "horde", large)?).ratio("set-up", "simd")?;
     targets.at_most(
         format!("{name}, one thread: set-up, in ticks"),
