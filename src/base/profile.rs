@@ -50,7 +50,8 @@ impl Phase {
     }
 }
 
-/// The work of one tick. The engines skip different work, so their counts differ.
+/// The work of one tick. The engines skip different work, so their counts differ, and wider
+/// vectors cast a few more sight rays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {

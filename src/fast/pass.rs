@@ -12,7 +12,7 @@ use crate::nav::Solutions;
 use crate::sim::Outbox;
 use crate::simd::Prefetcher;
 
-/// One thread's memory. Only the outbox outlives a task.
+/// One thread's memory: what it has gathered for the end of a phase, and its scratch for a block.
 #[derive(Default)]
 pub struct Worker {
     pub outbox: Outbox,

@@ -4,8 +4,8 @@ use crate::grid::TILE;
 use crate::simd::{Ints, Simd};
 
 /// The middle column and the middle row of a window of five by five tiles.
-const MIDDLE_COLUMN: i32 = 0b00100_00100_00100_00100_00100;
-const MIDDLE_ROW: i32 = 0b11111 << 10;
+const WHOLE_COLUMN: i32 = 0b00100_00100_00100_00100_00100;
+const WHOLE_ROW: i32 = 0b11111 << 10;
 
 /// For each eighth of a tile, the columns and the rows of a window that are within some reach of it.
 #[derive(Clone, Debug)]
@@ -20,20 +20,20 @@ impl WallReach {
     pub fn new(reach: f32) -> Self {
         const EIGHTH: i32 = TILE / 8;
         let lines = |eighth: usize, middle: i32, step: i32| {
-            // `tiles` says which eighth has each of the lines between them.
+            // The first and the last unit of this eighth, as `Self::tiles` shares them out.
             let first = eighth as i32 * EIGHTH + i32::from(eighth > 3);
             let last = (eighth as i32 + 1) * EIGHTH - i32::from(eighth < 3);
             let within = |gap: i32, bits: i32| if (gap as f32) < reach + 1.0 { bits } else { 0 };
-            let side = |tiles: i32| {
-                let past = (tiles - 1) * TILE;
-                within(past + first, middle >> (tiles * step))
-                    | within(past + TILE - last, middle << (tiles * step))
+            let side = |away: i32| {
+                let past = (away - 1) * TILE;
+                within(past + first, middle >> (away * step))
+                    | within(past + TILE - last, middle << (away * step))
             };
             middle | side(1) | side(2)
         };
         Self {
-            columns: std::array::from_fn(|eighth| lines(eighth, MIDDLE_COLUMN, 1)),
-            rows: std::array::from_fn(|eighth| lines(eighth, MIDDLE_ROW, 5)),
+            columns: std::array::from_fn(|eighth| lines(eighth, WHOLE_COLUMN, 1)),
+            rows: std::array::from_fn(|eighth| lines(eighth, WHOLE_ROW, 5)),
         }
     }
 

@@ -5,7 +5,7 @@ use crate::simd::{Floats, Ints, Mask, Simd};
 
 /// The longest span, in lattice steps, whose crossings an `f32` computes exactly. Within it every
 /// numerator is a whole number below 2^24, and a quotient that is not whole lies further from a
-/// whole number than rounding can move it. Longer rays take the 64-bit path.
+/// whole number than rounding can move it. Longer rays go to `Walls::long_ray_is_clear`.
 const LONGEST_SPAN: i32 = 14 << 8;
 
 /// A point a lane.

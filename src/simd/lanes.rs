@@ -138,7 +138,7 @@ impl<S: Simd> Ints<S> {
         (self << 2).gather_bytes(bytemuck::cast_slice(column))
     }
 
-    /// Whether the set holds each lane. One past its length gives any answer.
+    /// Whether the set holds each lane. A lane beyond the set's length gives any answer.
     #[inline(always)]
     pub fn are_in(self, set: &FixedBitSet) -> Mask<S> {
         if set.is_empty() {

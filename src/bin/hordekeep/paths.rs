@@ -1,6 +1,6 @@
 //! `hordekeep paths`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -32,6 +32,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Outcome {
+    map_file: String,
     queries: u64,
     solved: u64,
     /// Against the lengths in the file, which go by eight directions: a route can be shorter.
@@ -66,14 +67,16 @@ pub fn main(args: &Args) -> Result<()> {
     let (execution, start) = (args.exec.execution()?, Instant::now());
     let world = World::with_execution(level, Config::default(), execution)?;
     let setup_ms = start.elapsed().as_secs_f64() * 1e3;
-    let outcome = route_all(&world, &queries, setup_ms)?;
+    let outcome = route_all(&world, &args.map, &queries, setup_ms)?;
     if args.json {
         return output::print_json(&outcome);
     }
     output::print(format_args!(
-        "solved    {} of {} queries\n\
+        "map       {}\n\
+         solved    {} of {} queries\n\
          length    {:.3} of the file's optimum on average, and {:.3} at worst\n\
          time      {:.2} µs a query on {}, after {setup_ms:.1} ms to build the graph\n",
+        outcome.map_file.escape_debug(),
         grouped(outcome.solved),
         grouped(outcome.queries),
         outcome.mean_length_ratio,
@@ -83,7 +86,7 @@ pub fn main(args: &Args) -> Result<()> {
     ))
 }
 
-fn route_all(world: &World, queries: &[ScenQuery], setup_ms: f64) -> Result<Outcome> {
+fn route_all(world: &World, map: &Path, queries: &[ScenQuery], setup_ms: f64) -> Result<Outcome> {
     let centre = |tile: [i32; 2]| IVec2::from(tile).as_vec2() + 0.5;
     let ends: Vec<_> = queries
         .iter()
@@ -101,6 +104,7 @@ fn route_all(world: &World, queries: &[ScenQuery], setup_ms: f64) -> Result<Outc
     let ratios: Vec<f64> = ratios.collect();
     let as_pairs = |route: Vec<Vec2>| route.into_iter().map(Into::into).collect();
     Ok(Outcome {
+        map_file: map.display().to_string(),
         queries: queries.len() as u64,
         solved: routes.iter().flatten().count() as u64,
         mean_length_ratio: ratio(ratios.iter().sum(), ratios.len() as f64),

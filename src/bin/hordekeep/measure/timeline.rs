@@ -15,7 +15,12 @@ const CALLER: usize = 0;
 
 /// Records `ticks`, or as many whole ones as fit in `most_spans`, and always the first. A tick has
 /// several spans for each thousand monsters.
-pub fn record(mut simulation: Simulation, ticks: u32, most_spans: usize) -> Result<Vec<u8>> {
+pub fn record(
+    mut simulation: Simulation,
+    title: &str,
+    ticks: u32,
+    most_spans: usize,
+) -> Result<Vec<u8>> {
     let origin = Instant::now();
     let slice = |name: &str, track: usize, start: Instant, time: Duration| {
         let [ts, dur] = [start - origin, time].map(|time| time.as_nanos() as f64 / 1e3);
@@ -48,6 +53,7 @@ pub fn record(mut simulation: Simulation, ticks: u32, most_spans: usize) -> Resu
             ));
         }
     }
+    events.push(json!({"ph": "M", "name": "process_name", "pid": 1, "args": {"name": title}}));
     Ok(serde_json::to_vec(&json!({"traceEvents": events}))?)
 }
 
@@ -69,7 +75,7 @@ mod tests {
         let scenario = scenario.with([("crowd.monsters", "3k")]).unwrap();
         let simulation = Simulation::new(&scenario, execution).unwrap();
         let ticks_and_spans = |most_spans| {
-            let bytes = record(simulation.clone(), 10, most_spans).unwrap();
+            let bytes = record(simulation.clone(), "patrol", 10, most_spans).unwrap();
             let timeline: Value = serde_json::from_slice(&bytes).unwrap();
             let events = timeline["traceEvents"].as_array().unwrap().iter();
             let slices = events.filter(|event| event["ph"] == "X");

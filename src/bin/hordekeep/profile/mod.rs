@@ -91,7 +91,7 @@ pub fn main(args: &Args) -> Result<()> {
         }
     };
     let ticks = excerpt.ticks.min(TIMELINE_TICKS);
-    let spans = timeline::record(excerpt.rewind()?, ticks, limits::TIMELINE_SPANS)?;
+    let spans = timeline::record(excerpt.rewind()?, &title, ticks, limits::TIMELINE_SPANS)?;
     let about = format!("{title}; {setting}");
     svg.finish_with(&graph)?;
     pb.finish_with(&protobuf::write(&flame, &about, Some(timers.ticks))?)?;

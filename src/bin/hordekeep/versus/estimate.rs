@@ -83,6 +83,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// Whether the rounds differ so much that they set no upper bound.
+    pub fn is_unbounded(&self) -> bool {
+        self.high >= 1.0 / (1.0 - MOST_CONTRAST)
+    }
+
     /// It works on the contrast, (b - a) / (b + a), which treats the two sides alike. The interval
     /// is Tukey and McLaughlin's for a trimmed mean. Its samples are whole rounds, as the ticks of
     /// a round share two processes, and so their luck with memory and with the scheduler.

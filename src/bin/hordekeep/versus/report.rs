@@ -116,7 +116,10 @@ impl Report {
                 low,
                 high,
             } = estimate;
-            let interval = format!("{low:.3} to {high:.3}");
+            let interval = match estimate.is_unbounded() {
+                true => format!("{low:.3} or more"),
+                false => format!("{low:.3} to {high:.3}"),
+            };
             let verdict = estimate.verdict(self.threshold).name();
             writeln!(
                 f,
@@ -167,10 +170,11 @@ impl Report {
             ratio, low, high, ..
         } = self.tick;
         let [change, low, high] = [ratio, low, high].map(|ratio| 100.0 * (ratio - 1.0));
-        let (change, threshold) = (
-            format!("{change:+.1}% ({low:+.1}% to {high:+.1}%)"),
-            self.threshold,
-        );
+        let change = match self.tick.is_unbounded() {
+            true => format!("{change:+.1}% (at least {low:+.1}%; more --seconds would bound it)"),
+            false => format!("{change:+.1}% ({low:+.1}% to {high:+.1}%)"),
+        };
+        let threshold = self.threshold;
         match self.verdict {
             Verdict::Slower => writeln!(f, "\nb is slower than a: its time is {change}."),
             Verdict::Faster => writeln!(f, "\nb is faster than a: its time is {change}."),

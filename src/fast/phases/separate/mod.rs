@@ -36,7 +36,7 @@ pub struct Scratch {
     radius: Column,
     /// The unit vector against each body's travel: a push along it presses on the body from ahead.
     back: VectorColumn,
-    /// Nonzero for a body that lies exactly on another monster.
+    /// Nonzero for a body that lies exactly on another monster. All zero between blocks.
     is_stacked: Column,
     along: along::Scratch,
     across: across::Scratch,

@@ -134,7 +134,7 @@ fn see(
         {
             nearest = FAR;
         }
-        // A loser is written to the padding.
+        // A loser is written to row `BLOCK`, which no monster has.
         let row = std::hint::select_unpredictable(length < nearest, index as usize % BLOCK, BLOCK);
         (**distance)[row] = length;
         (*percepts.what)[row] = (Sense::Sight as i32) << TargetKey::BITS | ray.subject;
