@@ -91,6 +91,9 @@ impl AStar<'_> {
         while self.visits.offer(before, walked, edge) {
             walked += edge.cost();
             self.try_exit(edge.to, walked);
+            self.nodes.prefetch_near(edge.to);
+            self.visits.prefetch_near(edge.to);
+            self.bound.prefetch_near(edge.to);
             let turns = edge.turns();
             if turns & turns.wrapping_sub(1) != 0 || unqueued == MOST_UNQUEUED {
                 return self.push(edge, walked);
@@ -116,8 +119,6 @@ impl AStar<'_> {
     #[inline(always)]
     fn push(&mut self, arrival: Edge, walked: u32) {
         let slot = arrival.to;
-        self.nodes.prefetch_near(slot);
-        self.visits.prefetch_near(slot);
         let estimate = walked + self.bound.at(slot, self.nodes[slot].tile());
         self.queue.push(estimate, arrival, walked);
     }

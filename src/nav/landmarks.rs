@@ -154,6 +154,14 @@ impl Landmarks {
 }
 
 impl Bound<'_> {
+    /// Asks for the distances of the nodes stored next to one, ahead of their use.
+    #[inline(always)]
+    pub fn prefetch_near(&self, slot: Slot) {
+        if !self.distances.is_empty() {
+            warm(self.distances, slot as usize, NEAR_SLOTS);
+        }
+    }
+
     /// No route from the node, which stands on `tile`, costs less than this.
     #[inline(always)]
     pub fn at(&self, slot: Slot, tile: Tile) -> u32 {
@@ -161,7 +169,6 @@ impl Bound<'_> {
         let Some(Distances(distances)) = self.distances.get(slot as usize) else {
             return straight;
         };
-        warm(self.distances, slot as usize, NEAR_SLOTS);
         let bound = |i: usize| apart(distances[i], self.centre[i]).saturating_add(self.extra[i]);
         let mut greatest = 0;
         for i in 0..COUNT {

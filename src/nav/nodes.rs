@@ -208,10 +208,13 @@ impl Nodes {
         warm(&self.edges, self[slot].first_edge as usize, 8);
     }
 
-    /// Asks for the start of [`Self::at`]'s look-up ahead of its use.
+    /// Asks for the nodes round a tile of the map ahead of their use.
     #[inline]
     pub fn prefetch_block(&self, tile: Tile) {
-        prefetch_at(&self.block_heads, self.block(tile));
+        let head = self.block_heads[self.block(tile)];
+        if head != NONE {
+            warm(&self.slots, head as usize, 3 * NEAR_SLOTS);
+        }
     }
 
     /// Puts a node with no edges and no region on a tile.

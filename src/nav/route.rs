@@ -65,8 +65,8 @@ impl Graph {
     pub fn prefetch_around(&self, walls: &Walls, tile: Tile) {
         if walls.contains(tile) {
             self.nodes.prefetch_block(tile);
-            walls.prefetch(tile);
             for y in tile.y - SCANNED_ROWS..=tile.y + SCANNED_ROWS {
+                walls.prefetch(tile.with_y(y));
                 self.nodes.stops.prefetch(tile.with_y(y));
             }
         }
