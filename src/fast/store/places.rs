@@ -25,12 +25,15 @@ impl Places {
     }
 
     /// Makes room for `len` monsters, and marks the rest as padding.
+    #[inline]
     pub fn resize(&mut self, len: usize) {
-        self.len = len;
-        for column in [&mut self.x, &mut self.y, &mut self.identity] {
-            column.resize(len + PADDING, 0);
+        self.x.resize(len + PADDING, 0);
+        self.y.resize(len + PADDING, NOWHERE);
+        self.identity.resize(len + PADDING, 0);
+        if len < self.len {
+            self.y[len..].fill(NOWHERE);
         }
-        self.y[len..].fill(NOWHERE);
+        self.len = len;
     }
 
     #[inline(always)]
