@@ -5,7 +5,6 @@ use std::ops::{Index, IndexMut};
 use super::{NEAR_SLOTS, cost, key, scan::scan_all, tile_of, warm};
 use crate::base::Parallelism;
 use crate::grid::{Tile, Walls};
-use crate::simd::prefetch_at;
 
 /// Where a node is stored. Slots depend on the history of the doors, so no result may.
 pub type Slot = u32;
