@@ -11,6 +11,8 @@ use crate::grid::{Point, Tile};
 const LONGEST: usize = 256;
 /// Blocks come in every multiple of this many words.
 const GRAIN: usize = 2;
+/// A little more than the mean route of a patrol takes.
+const USUAL_WORDS: usize = 12;
 /// The end of a list of free blocks.
 const NO_BLOCK: u32 = u32::MAX;
 
@@ -102,14 +104,22 @@ impl Routes {
         self.entries.get(slot).map(crate::simd::prefetch);
     }
 
+    /// Reserves a usual route for each slot. Its pages cost nothing until they are used, whereas a
+    /// slab that doubles may for a moment be held twice.
     pub fn make_room(&mut self, slots: usize) {
+        self.add_slots(slots);
+        let words = slots * USUAL_WORDS;
+        self.slab.reserve(words.saturating_sub(self.slab.len()));
+    }
+
+    fn add_slots(&mut self, slots: usize) {
         self.entries
             .resize(self.entries.len().max(slots), Entry::default());
     }
 
     /// Replaces a slot's route with an empty one.
     pub fn clear(&mut self, slot: usize, goal: Point) {
-        self.make_room(slot + 1);
+        self.add_slots(slot + 1);
         let empty = Entry {
             goal,
             ..Entry::default()
