@@ -3,7 +3,7 @@
 use std::alloc::System;
 use std::sync::Arc;
 
-use hordekeep::{Engine, Execution, Scenario, Simulation, Threads};
+use hordekeep::{Engine, Execution, Scenario, Simulation, Threads, World};
 use rayon::ThreadPoolBuilder;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -44,6 +44,25 @@ fn allocating_ticks(simulation: &mut Simulation) -> (usize, isize) {
     )
 }
 
+/// Not even the first query after an edit allocates.
+fn assert_queries_never_allocate(world: &mut World) {
+    let places = world.monsters().positions().to_vec();
+    let (mut found, kind) = (0, world.monsters().kinds()[0]);
+    for pair in places.chunks_exact(2) {
+        world.step();
+        let (oldest, [a, b]) = (world.monsters().ids()[0], [pair[0], pair[1]]);
+        world.teleport(oldest, b).unwrap();
+        world.spawn(kind, a, 0.0).unwrap();
+        let queries = Region::new(ALLOCATOR);
+        found += world.monsters_in_circle(a, 30.0).count();
+        found += world.monsters_in_rect(a.min(b), a.max(b)).count();
+        std::hint::black_box((world.cast(a + 0.4, b), world.slide(a, b - a, 0.3)));
+        let change = queries.change();
+        assert_eq!(change.allocations + change.reallocations, 0);
+    }
+    assert!(found > 10 * places.len(), "they found only {found}");
+}
+
 /// The pools have fixed sizes, so that the allowance does not grow with the machine.
 fn pools() -> [(usize, Threads); 2] {
     let pool = |threads| ThreadPoolBuilder::new().num_threads(threads);
@@ -54,6 +73,15 @@ fn pools() -> [(usize, Threads); 2] {
 
 #[test]
 fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
+    // Before any other thread is started, since that allocates.
+    for engine in [Engine::Fast, Engine::Reference] {
+        let mut world = warmed("horde", "200", Threads::One).world().clone();
+        let mut execution = world.execution().clone();
+        execution.engine = engine;
+        world.set_execution(execution);
+        assert_queries_never_allocate(&mut world);
+    }
+
     let pools = pools();
     // The reference engine allocates as a habit, which shows that the count sees it.
     let mut plain = warmed("horde", "200", Threads::One);

@@ -52,6 +52,9 @@ macro_rules! public_handle {
         ///
         /// Once its owner is gone it is stale for good: calls that take it give `None` or an error.
         /// Handles sort in the order of spawning, and stay good across a snapshot.
+        ///
+        /// It holds no mark of its world. A clone or a restored snapshot of that world takes it, as
+        /// rollback needs; in any other world it is stale, or names a stranger.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(NoUninit, Serialize, Deserialize)]
         #[repr(transparent)]
@@ -61,6 +64,17 @@ macro_rules! public_handle {
             /// Its place in the order of spawning, from 0. Traces call this the id.
             pub fn number(self) -> u64 {
                 self.0.number()
+            }
+
+            /// The handle as a number, for a component, a script or the network. It differs from
+            /// that of every other such handle of its world, living or gone.
+            pub fn to_bits(self) -> u64 {
+                self.0.to_bits()
+            }
+
+            /// The handle that gave these bits. Bits that no handle gave make a stale one.
+            pub fn from_bits(bits: u64) -> Self {
+                Self(Handle::from_bits(bits))
             }
         }
     };

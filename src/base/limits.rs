@@ -16,6 +16,8 @@ pub const KINDS: usize = 64;
 pub const FACTIONS: usize = 32;
 /// Any sense, reach or loudness, in tiles.
 pub const RANGE: f32 = 64.0;
+/// One step of [`World::slide`](crate::World::slide), in tiles. A longer one is cut to this.
+pub const SLIDE: f32 = 32_768.0;
 /// A monster's speed, in tiles a second.
 pub const SPEED: f32 = 20.0;
 /// A feeler's length, in tiles.

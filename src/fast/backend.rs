@@ -3,16 +3,17 @@
 use super::pass::{self, Task, Worker};
 use super::phases::index::{self, Sorted};
 use super::phases::{plan, smell, steer};
+use super::read::{self, Finder};
 use super::store::{BLOCK, Block, Identity, Locator, Memories, Rows, Trails};
 use super::tables::Tables;
 use super::view::TickView;
 use crate::base::{Phase, Stopwatch, TargetKey, Workers};
 use crate::grid::{Point, TILE, Tile};
 use crate::model::{Crumb, DropSchedule, Monster};
-use crate::sim::{Backend, ExecContext, MonsterSummary, SimState, is_within};
-
-/// No monster is further than this from where the last sort found it, unless it has been put.
-const DRIFT: i32 = TILE / 2;
+use crate::sim::{
+    Backend, DRIFT, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary, Search, SimState,
+    Unindexed,
+};
 
 /// Monsters as sorted struct-of-arrays rows.
 #[derive(Clone)]
@@ -23,8 +24,8 @@ pub struct FastBackend {
     memories: Memories,
     locator: Locator,
     sorted: Sorted,
-    /// Rows that the game has moved since the last sort.
-    displaced: Vec<usize>,
+    /// Rows that the game has added or moved since the last sort.
+    unindexed: Unindexed,
     /// Scratch for searches by place between ticks.
     found: Vec<usize>,
     player_trails: Trails,
@@ -52,7 +53,7 @@ impl FastBackend {
             memories: Memories::default(),
             locator: Locator::default(),
             sorted: Sorted::new(&sim.terrain.walls),
-            displaced: Vec::new(),
+            unindexed: Unindexed::new(&sim.terrain.walls),
             found: Vec::new(),
             player_trails: Trails::new(sim.trail),
             monster_trails: Trails::new(sim.trail),
@@ -71,7 +72,7 @@ impl FastBackend {
             ..
         } = self;
         index::sort(exec.isa, sim, &rows.places, sorted, locator, workers);
-        self.displaced.clear();
+        self.unindexed.clear();
     }
 
     /// Follows [`Self::sort`]: `work` fills the blocks and the places of each task.
@@ -119,11 +120,20 @@ impl FastBackend {
     }
 
     fn write(&mut self, row: usize, monster: &Monster) {
-        if row < self.sorted.strips.end() && self.rows.places.at(row) != monster.body.at {
-            self.displaced.push(row);
+        if self.rows.places.at(row) != monster.body.at {
+            self.unindexed.place(row, monster.body.at);
         }
         self.rows.write(row, monster);
         self.memories.set(&monster.memory);
+    }
+
+    fn finder<'a>(&'a self, sim: &'a SimState) -> Finder<'a> {
+        Finder {
+            rows: &self.rows,
+            sorted: &self.sorted,
+            unindexed: &self.unindexed,
+            slots: &sim.population.monsters,
+        }
     }
 
     fn trails(&mut self, owner: TargetKey) -> &mut Trails {
@@ -186,6 +196,7 @@ impl Backend for FastBackend {
 
     fn prepare(&mut self, sim: &SimState, exec: ExecContext) {
         self.workers.resize(exec.threads, false);
+        self.unindexed.release();
         self.sort(sim, exec);
         self.sorted.shrink();
         self.rewrite_rows(sim, exec, |worker, view, _, task| {
@@ -203,6 +214,7 @@ impl Backend for FastBackend {
     fn insert(&mut self, monster: &Monster) {
         let row = self.rows.push(monster);
         self.locator.set_unsorted(monster.memory.id.slot(), row);
+        self.unindexed.place(row, monster.body.at);
         self.memories.insert(&monster.memory);
     }
 
@@ -217,19 +229,22 @@ impl Backend for FastBackend {
         self.write(self.row_of(monster.memory.id.slot()), monster);
     }
 
-    fn for_each_summary(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterSummary)) {
-        let (rows, all_alive) = (&self.rows, !sim.population.monsters.has_removals());
-        for row in 0..rows.len() {
-            let identity = Identity(rows.places.identity[row]);
-            if all_alive || sim.population.monsters.is_alive(identity.slot()) {
-                visit(MonsterSummary {
-                    slot: identity.slot(),
-                    kind: identity.kind(),
-                    state: rows.state(row),
-                    body: rows.body(row),
-                });
-            }
+    fn for_each_run(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterColumns)) {
+        read::for_each_run(&self.rows, &sim.population.monsters, visit);
+    }
+
+    fn find(
+        &self,
+        sim: &SimState,
+        search: &mut Search,
+        found: &mut [MonsterSummary; FOUND_AT_ONCE],
+    ) -> usize {
+        let mut rows = [0; FOUND_AT_ONCE];
+        let count = self.finder(sim).find(search, &mut rows);
+        for (summary, &row) in found.iter_mut().zip(&rows[..count]) {
+            *summary = read::summary(&self.rows, row);
         }
+        count
     }
 
     fn edit_within(
@@ -238,18 +253,12 @@ impl Backend for FastBackend {
         sim: &SimState,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
-        let ([min, max], strips, places) = (corners, &self.sorted.strips, &self.rows.places);
-        let indexed = strips.between(min.y - DRIFT, max.y + DRIFT);
-        let indexed = indexed.flat_map(|strip| strips.run(strip, min.x - DRIFT, max.x + DRIFT));
-        let is_wanted = |&row: &usize| {
-            is_within(places.at(row), corners) && sim.population.monsters.is_alive(places.slot(row))
-        };
-        let mut found = std::mem::take(&mut self.found);
-        found.extend(indexed.filter(is_wanted));
-        found.extend((strips.end()..places.len()).filter(is_wanted));
-        found.extend(self.displaced.iter().copied().filter(is_wanted));
-        found.sort_unstable();
-        found.dedup();
+        // An edit may move a monster, so all are found first.
+        let (mut found, mut search) = (std::mem::take(&mut self.found), Search::new(corners));
+        let mut rows = [0; FOUND_AT_ONCE];
+        while let count @ 1.. = self.finder(sim).find(&mut search, &mut rows) {
+            found.extend(&rows[..count]);
+        }
         for row in found.drain(..) {
             let mut monster = self.read(row);
             edit(&mut monster);

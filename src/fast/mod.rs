@@ -6,6 +6,7 @@
 mod backend;
 mod pass;
 mod phases;
+mod read;
 mod store;
 mod tables;
 #[cfg(test)]

@@ -15,6 +15,7 @@ pub fn from_degrees(degrees: f64) -> u16 {
 }
 
 /// An angle in degrees, in `0.0..360.0`.
+#[inline]
 pub fn to_degrees(angle: u16) -> f32 {
     f32::from(angle) * (360.0 / TURN as f32)
 }

@@ -7,10 +7,14 @@ mod point;
 mod ray;
 mod ray_batch;
 mod ray_lanes;
+mod slide;
+mod wall_walk;
 mod walls;
 
 pub use floor_boxes::FloorBoxes;
 pub use point::{Point, TILE, Tile};
 pub use ray_batch::{Expect, Obstacles, Ray, RayBatch, RayCaster};
 pub use ray_lanes::Points;
+pub use slide::slide;
+pub use wall_walk::WallWalk;
 pub use walls::Walls;

@@ -65,6 +65,7 @@ impl Point {
     }
 
     /// This point in tiles, as near as an `f32` gets.
+    #[inline]
     pub fn to_vec2(self) -> Vec2 {
         Vec2::new(self.x as f32, self.y as f32) / TILE as f32
     }

@@ -157,6 +157,11 @@ impl Slots {
         self.handles[slot]
     }
 
+    /// Each slot's latest holder.
+    pub fn handles(&self) -> &[Handle] {
+        &self.handles
+    }
+
     /// The slots in use, in no order that may show in a result.
     pub fn live_slots(&self) -> impl Iterator<Item = usize> + '_ {
         self.alive.ones()

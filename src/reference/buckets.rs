@@ -1,6 +1,7 @@
 //! A grid of buckets, each a linked list of the slots that stand in it.
 
 use crate::grid::{Point, TILE, Tile, Walls};
+use crate::sim::Progress;
 
 const END: u32 = u32::MAX;
 
@@ -54,6 +55,18 @@ impl Buckets {
                 }
             }
         }
+    }
+
+    /// The next slot of those in a box, and some beyond.
+    pub fn next(&self, corners: [Point; 2], progress: &mut Progress) -> Option<usize> {
+        let [min, max] = corners.map(|corner| self.bucket(corner.x, corner.y));
+        let span = max - min + 1;
+        let slot = progress.next_link(span.element_product() as usize, |part| {
+            let bucket = min + Tile::new(part as i32 % span.x, part as i32 / span.x);
+            self.first[(bucket.y * self.size.x + bucket.x) as usize]
+        })?;
+        progress.follow(self.entries[slot].1);
+        Some(slot)
     }
 
     fn bucket(&self, x: i32, y: i32) -> Tile {

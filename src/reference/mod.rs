@@ -19,7 +19,10 @@ use crate::model::motion::FEELERS;
 use crate::model::{Crumb, DropSchedule, Monster, Percept};
 use crate::nav::Meter;
 use crate::rules::Agent;
-use crate::sim::{Backend, ExecContext, MonsterSummary, Outbox, SimState, is_within};
+use crate::sim::{
+    Backend, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary, Outbox, Search, SimState,
+    Unindexed,
+};
 use buckets::Buckets;
 
 /// Monsters as an array of structs, by slot.
@@ -31,6 +34,8 @@ pub struct ReferenceBackend {
     tiles: Tiles,
     monster_buckets: Buckets,
     player_buckets: Buckets,
+    /// The slots that the game has filled or moved since the buckets were.
+    unindexed: Unindexed,
     outbox: Outbox,
 }
 
@@ -56,6 +61,7 @@ impl ReferenceBackend {
             tiles: Tiles::new(&sim.terrain.walls),
             monster_buckets: Buckets::new(&sim.terrain.walls, 4),
             player_buckets: Buckets::new(&sim.terrain.walls, 16),
+            unindexed: Unindexed::new(&sim.terrain.walls),
             outbox: Outbox::default(),
         }
     }
@@ -69,6 +75,22 @@ impl ReferenceBackend {
 
     fn monsters(&self) -> impl Iterator<Item = &Monster> {
         self.actors.iter().flatten().map(|actor| &actor.monster)
+    }
+
+    /// The next monster in the box of a search.
+    fn next_found(&self, search: &mut Search) -> Option<&Monster> {
+        loop {
+            let corners = search.indexed_corners();
+            let slot = match self.monster_buckets.next(corners, &mut search.indexed) {
+                Some(slot) if self.unindexed.contains(slot) => continue,
+                Some(slot) => slot,
+                None => self.unindexed.next(search.corners, &mut search.unindexed)?,
+            };
+            let monster = self.actors[slot].as_ref().map(|actor| &actor.monster);
+            if monster.is_some_and(|monster| search.holds(monster.body.at)) {
+                return monster;
+            }
+        }
     }
 
     fn crumbs(&self, owner: TargetKey) -> impl Iterator<Item = &Crumb> {
@@ -95,6 +117,7 @@ impl ReferenceBackend {
         let monsters = self.actors.iter().flatten().map(|actor| &actor.monster);
         self.monster_buckets
             .fill(monsters.map(|monster| (monster.memory.id.slot(), monster.body.at)));
+        self.unindexed.clear();
         let players = &sim.population.players;
         self.player_buckets.fill(
             players
@@ -232,6 +255,7 @@ impl Backend for ReferenceBackend {
     fn insert(&mut self, monster: &Monster) {
         let slot = monster.memory.id.slot();
         self.actors.resize(self.actors.len().max(slot + 1), None);
+        self.unindexed.place(slot, monster.body.at);
         self.actors[slot] = Some(Actor {
             monster: *monster,
             percept: None,
@@ -251,21 +275,33 @@ impl Backend for ReferenceBackend {
         self.insert(monster);
     }
 
-    fn for_each_summary(&self, _sim: &SimState, visit: &mut dyn FnMut(MonsterSummary)) {
-        for &Monster {
-            kind,
-            body,
-            intent,
-            memory,
-        } in self.monsters()
-        {
-            visit(MonsterSummary {
-                slot: memory.id.slot(),
-                kind,
-                state: intent.state,
-                body,
+    fn for_each_run(&self, _sim: &SimState, visit: &mut dyn FnMut(MonsterColumns)) {
+        for one in self.monsters().map(summary) {
+            visit(MonsterColumns {
+                slots: &[one.slot],
+                kinds: &[one.kind],
+                states: &[one.state],
+                x: &[one.at.x],
+                y: &[one.at.y],
+                velocities: &[one.velocity],
+                facings: &[one.facing],
             });
         }
+    }
+
+    fn find(
+        &self,
+        _sim: &SimState,
+        search: &mut Search,
+        found: &mut [MonsterSummary; FOUND_AT_ONCE],
+    ) -> usize {
+        let monsters = std::iter::from_fn(|| self.next_found(search));
+        let mut count = 0;
+        for monster in monsters.take(FOUND_AT_ONCE) {
+            found[count] = summary(monster);
+            count += 1;
+        }
+        count
     }
 
     fn edit_within(
@@ -274,14 +310,13 @@ impl Backend for ReferenceBackend {
         _sim: &SimState,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
-        let monsters = self
-            .actors
-            .iter_mut()
-            .flatten()
-            .map(|actor| &mut actor.monster);
-        monsters
-            .filter(|monster| is_within(monster.body.at, corners))
-            .for_each(edit);
+        let search = Search::new(corners);
+        for Actor { monster, .. } in self.actors.iter_mut().flatten() {
+            if search.holds(monster.body.at) {
+                edit(monster);
+                (self.unindexed).place(monster.memory.id.slot(), monster.body.at);
+            }
+        }
     }
 
     fn open_trail(&mut self, owner: TargetKey, schedule: DropSchedule, crumbs: &[Crumb]) {
@@ -309,5 +344,16 @@ impl Backend for ReferenceBackend {
 
     fn boxed_clone(&self) -> Box<dyn Backend> {
         Box::new(self.clone())
+    }
+}
+
+fn summary(monster: &Monster) -> MonsterSummary {
+    MonsterSummary {
+        slot: monster.memory.id.slot() as u32,
+        kind: monster.kind,
+        state: monster.intent.state,
+        at: monster.body.at,
+        velocity: monster.body.velocity,
+        facing: monster.body.facing,
     }
 }

@@ -2,17 +2,45 @@
 
 use crate::base::{Stopwatch, TargetKey};
 use crate::grid::{Point, Tile};
-use crate::model::{Body, Crumb, DropSchedule, Monster, State};
-use crate::sim::SimState;
+use crate::model::{Crumb, DropSchedule, Monster, State};
+use crate::sim::{Search, SimState};
 use crate::simd::Isa;
+
+/// The most monsters that one call of [`Backend::find`] gives.
+pub const FOUND_AT_ONCE: usize = 32;
 
 /// What a renderer wants of a monster, and an engine can give without reading its `Memory`.
 #[derive(Clone, Copy)]
 pub struct MonsterSummary {
-    pub slot: usize,
+    pub slot: u32,
     pub kind: u8,
     pub state: State,
-    pub body: Body,
+    pub at: Point,
+    pub velocity: [i16; 2],
+    pub facing: u16,
+}
+
+impl MonsterSummary {
+    /// What a batch holds before it is filled.
+    pub const NOBODY: Self = Self {
+        slot: 0,
+        kind: 0,
+        state: State::Patrol,
+        at: Point::new(0, 0),
+        velocity: [0; 2],
+        facing: 0,
+    };
+}
+
+/// The same of several monsters, as slices of one length.
+pub struct MonsterColumns<'a> {
+    pub slots: &'a [u32],
+    pub kinds: &'a [u8],
+    pub states: &'a [State],
+    pub x: &'a [i32],
+    pub y: &'a [i32],
+    pub velocities: &'a [[i16; 2]],
+    pub facings: &'a [u16],
 }
 
 /// The instructions and threads that a tick may use. They never change its result.
@@ -32,8 +60,16 @@ pub trait Backend: Send + Sync {
     fn get(&self, slot: usize) -> Monster;
     /// Replaces a monster that has been inserted.
     fn put(&mut self, monster: &Monster);
-    /// Visits the live monsters in no particular order.
-    fn for_each_summary(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterSummary));
+    /// Visits the live monsters in the engine's own order, some at a time.
+    fn for_each_run(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterColumns));
+    /// Goes on with a search, and says how many it has put in `found`, which is full unless the
+    /// search is over. Each live monster whose centre is in the box comes once.
+    fn find(
+        &self,
+        sim: &SimState,
+        search: &mut Search,
+        found: &mut [MonsterSummary; FOUND_AT_ONCE],
+    ) -> usize;
     /// Lets `edit` change each live monster whose centre is in the box, in no particular order.
     fn edit_within(
         &mut self,
@@ -60,9 +96,4 @@ impl Clone for Box<dyn Backend> {
     fn clone(&self) -> Self {
         self.boxed_clone()
     }
-}
-
-/// Whether a point is in the box, edges included.
-pub fn is_within(at: Point, [min, max]: [Point; 2]) -> bool {
-    (min.x..=max.x).contains(&at.x) && (min.y..=max.y).contains(&at.y)
 }

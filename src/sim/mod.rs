@@ -4,11 +4,15 @@ mod backend;
 mod goals;
 mod outbox;
 mod population;
+mod search;
 mod state;
 mod terrain;
+mod unindexed;
 
-pub use backend::{Backend, ExecContext, MonsterSummary, is_within};
+pub use backend::{Backend, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary};
 pub use outbox::Outbox;
 pub use population::Population;
+pub use search::{DRIFT, Progress, Search};
 pub use state::SimState;
 pub use terrain::Terrain;
+pub use unindexed::Unindexed;

@@ -15,7 +15,7 @@ impl World {
     pub fn check(&self) -> Result<()> {
         let (mut stored, mut waiting, tick) = (0, 0, self.tick());
         self.backend
-            .for_each_summary(&self.sim, &mut |_| stored += 1);
+            .for_each_run(&self.sim, &mut |run| stored += run.slots.len());
         let fail = |fault: String| Err(Error::invalid(format!("after tick {tick}, {fault}")));
         if stored != self.monster_count() {
             return fail(format!(

@@ -4,18 +4,24 @@ mod check;
 mod clock;
 mod commands;
 mod config;
+mod monsters;
 mod noise;
 mod population;
 mod queries;
 mod read;
+mod regions;
 mod snapshot;
+mod sweeps;
 mod terrain;
 mod user_data;
 
 pub use clock::Advance;
 pub use config::{Config, Engine, Execution, Threads};
-pub use read::{KindId, MonsterInfo, Monsters};
+pub use monsters::Monsters;
+pub use read::{KindId, MonsterInfo};
+pub use regions::MonsterView;
 pub use snapshot::first_difference;
+pub use sweeps::Hit;
 
 use crate::base::{Cached, Span, Stopwatch, TickProfile};
 use crate::fast::FastBackend;

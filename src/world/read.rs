@@ -1,12 +1,12 @@
-//! Reading a world: all monsters as parallel slices, or one in full.
+//! Reading a world: its monsters and its players.
 
 use bytemuck::NoUninit;
 use glam::Vec2;
 
-use super::World;
+use super::{Monsters, World};
 use crate::base::{MonsterId, PlayerId, Target, TargetKey};
 use crate::grid::{Point, TILE, angle};
-use crate::model::{Body, Crumb, Gait, Monster, Sense, State, TICKS_PER_SECOND};
+use crate::model::{Crumb, Gait, Monster, Sense, State, TICKS_PER_SECOND};
 
 /// Names one of a world's kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, NoUninit)]
@@ -17,95 +17,6 @@ impl KindId {
     /// Its place in [`Config::kinds`](crate::Config::kinds).
     pub fn index(self) -> usize {
         self.0.into()
-    }
-}
-
-/// Every monster, as slices of equal length that bytemuck can cast to bytes for a renderer.
-/// The order is the same in all of them, and changes from tick to tick.
-#[derive(Clone, Debug, Default)]
-pub struct Monsters {
-    ids: Vec<MonsterId>,
-    user_data: Vec<u64>,
-    kinds: Vec<KindId>,
-    positions: Vec<Vec2>,
-    velocities: Vec<Vec2>,
-    facings: Vec<f32>,
-    states: Vec<State>,
-}
-
-impl Monsters {
-    /// Their handles.
-    pub fn ids(&self) -> &[MonsterId] {
-        &self.ids
-    }
-
-    /// The numbers given to [`World::set_user_data`].
-    pub fn user_data(&self) -> &[u64] {
-        &self.user_data
-    }
-
-    /// Their kinds.
-    pub fn kinds(&self) -> &[KindId] {
-        &self.kinds
-    }
-
-    /// Their centres, in tiles.
-    pub fn positions(&self) -> &[Vec2] {
-        &self.positions
-    }
-
-    /// Their velocities over the last tick, in tiles a second.
-    pub fn velocities(&self) -> &[Vec2] {
-        &self.velocities
-    }
-
-    /// Their facings, in degrees from 0 to 360.
-    pub fn facings(&self) -> &[f32] {
-        &self.facings
-    }
-
-    /// Their states.
-    pub fn states(&self) -> &[State] {
-        &self.states
-    }
-
-    /// Their centres this fraction of the way through the last tick, for smooth drawing.
-    pub fn interpolated(&self, fraction: f32) -> impl ExactSizeIterator<Item = Vec2> + '_ {
-        let seconds_back = (1.0 - fraction) / TICKS_PER_SECOND as f32;
-        self.positions
-            .iter()
-            .zip(&self.velocities)
-            .map(move |(&at, &velocity)| at - velocity * seconds_back)
-    }
-
-    fn refill(&mut self, world: &World) {
-        let Self {
-            ids,
-            user_data,
-            kinds,
-            positions,
-            velocities,
-            facings,
-            states,
-        } = self;
-        ids.clear();
-        user_data.clear();
-        kinds.clear();
-        positions.clear();
-        velocities.clear();
-        facings.clear();
-        states.clear();
-        world.backend.for_each_summary(&world.sim, &mut |summary| {
-            ids.push(MonsterId(
-                world.sim.population.monsters.handle(summary.slot),
-            ));
-            user_data.push(world.user_data.get(summary.slot));
-            kinds.push(KindId(summary.kind));
-            positions.push(summary.body.at.to_vec2());
-            velocities.push(velocity(&summary.body));
-            facings.push(angle::to_degrees(summary.body.facing));
-            states.push(summary.state);
-        });
     }
 }
 
@@ -171,7 +82,7 @@ impl World {
             kind: KindId(kind),
             user_data: self.user_data.get(id.0.slot()),
             position: body.at.to_vec2(),
-            velocity: velocity(&body),
+            velocity: velocity(body.velocity),
             facing: angle::to_degrees(body.facing),
             state: intent.state,
             target: intent.target.map(|key| self.sim.population.target(key)),
@@ -250,8 +161,8 @@ impl World {
     /// Each of [`State::ALL`] with the number of monsters in it. It is one pass over the monsters.
     pub fn state_counts(&self) -> impl ExactSizeIterator<Item = (State, usize)> + use<> {
         let mut counts = [0; State::ALL.len()];
-        self.backend.for_each_summary(&self.sim, &mut |summary| {
-            counts[summary.state as usize] += 1
+        self.backend.for_each_run(&self.sim, &mut |run| {
+            (run.states.iter()).for_each(|&state| counts[state as usize] += 1);
         });
         State::ALL.iter().copied().zip(counts)
     }
@@ -283,6 +194,8 @@ impl World {
     }
 }
 
-fn velocity(body: &Body) -> Vec2 {
-    body.step().as_vec2() * (TICKS_PER_SECOND as f32 / TILE as f32)
+/// A tick's step in tiles a second.
+#[inline]
+pub(super) fn velocity([x, y]: [i16; 2]) -> Vec2 {
+    Vec2::new(x.into(), y.into()) * (TICKS_PER_SECOND as f32 / TILE as f32)
 }

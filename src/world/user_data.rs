@@ -10,6 +10,16 @@ impl UserData {
         self.0.get(slot).copied().unwrap_or(0)
     }
 
+    /// Sets `list` to those of these slots. It is empty, or as the last call left it.
+    pub fn gather(&self, slots: &[u32], list: &mut Vec<u64>) {
+        if self.0.is_empty() {
+            // None has ever been set, so the list holds only zeros.
+            return list.resize(slots.len(), 0);
+        }
+        list.clear();
+        list.extend(slots.iter().map(|&slot| self.get(slot as usize)));
+    }
+
     pub fn set(&mut self, slot: usize, data: u64) {
         if data != 0 && slot >= self.0.len() {
             self.0.resize(slot + 1, 0);

@@ -22,6 +22,7 @@ mod levels;
 mod library;
 mod operations;
 mod pictures;
+mod queries;
 mod rays;
 mod samples;
 mod scene;

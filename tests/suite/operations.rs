@@ -2,10 +2,11 @@
 
 use hordekeep::internals::Random;
 use hordekeep::{
-    Config, ErrorKind, Guess, Kind, Level, MonsterId, Personality, PlayerId, Pursuit, World,
+    Config, ErrorKind, Guess, Kind, Level, MonsterId, Personality, PlayerId, Pursuit, Vec2, World,
 };
 
 use crate::engines::{assert_same, fast, reference};
+use crate::queries::{checked_cast, checked_circle, checked_rect, checked_slide};
 
 struct Dice(Random);
 
@@ -216,6 +217,18 @@ impl Trial {
         self.call(World::step);
     }
 
+    /// Each query gives what brute force does, on every engine. It has dice of its own.
+    fn query(&mut self, dice: &mut Dice) {
+        let [a, b] = [0; 2].map(|_| Vec2::from(dice.place(self.worlds[0].map_size())));
+        let radius = dice.number(0.0, 1.0);
+        self.call(|world| {
+            let circle = checked_circle(world, a, 12.0 * radius).len();
+            let rect = checked_rect(world, a.min(b), a.max(b)).len();
+            let slid = checked_slide(world, a, (b - a) / 8.0, radius);
+            (circle, rect, checked_cast(world, a, b), slid)
+        });
+    }
+
     /// Every handle names the monster that it always did, or none.
     fn assert_handles_hold(&mut self) {
         for (id, is_alive) in self.monsters.clone() {
@@ -248,6 +261,7 @@ fn random_operations_keep_the_invariants_and_match_the_reference() {
             trial.spawn();
         }
         let calm = trial.dice.pick(&[1, 3, 20]).unwrap();
+        let mut query_dice = Dice(Random::keyed([seed, 1]));
         for tick in 0..240 {
             while trial.dice.one_in(calm + 1) {
                 trial.operate();
@@ -258,6 +272,9 @@ fn random_operations_keep_the_invariants_and_match_the_reference() {
                     .expect(&context);
                 trial.worlds[2].set_execution(fast(1, false));
                 trial.assert_handles_hold();
+            }
+            if tick % 4 == 0 {
+                trial.query(&mut query_dice);
             }
             trial.step();
             let [expected, wide, scalar] = &trial.worlds;

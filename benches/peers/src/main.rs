@@ -8,6 +8,7 @@ mod maps;
 mod pairs;
 #[path = "../../shared/queries.rs"]
 mod queries;
+#[path = "../../shared/race.rs"]
 mod race;
 mod rays;
 #[path = "../../shared/replay.rs"]

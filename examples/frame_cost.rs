@@ -1,0 +1,264 @@
+//! What a game pays beside the step: reading, queries, a whole frame, and the calls of rollback.
+//! All take turns with the plain step, in one `horde` on one thread.
+//!
+//! `cargo run --release --example frame_cost -- [MONSTERS] [--json]`
+
+#[path = "../benches/shared/contest.rs"]
+mod contest;
+#[allow(dead_code, reason = "the peers use the rest")]
+#[path = "../benches/shared/race.rs"]
+mod race;
+
+use std::cell::RefCell;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use hordekeep::internals::Random;
+use hordekeep::{Execution, MonsterId, Scenario, Simulation, Threads, Vec2, World};
+
+use crate::contest::{Contest, Facts};
+use crate::race::{Race, Turn, facts, ns_each};
+
+const QUERIES: usize = 200;
+const DEATHS: usize = 50;
+/// Steps or frames in a turn.
+const TICKS: u32 = 4;
+
+fn main() -> Result<()> {
+    let mut words: Vec<String> = std::env::args().skip(1).collect();
+    let wants_json = words.extract_if(.., |word| word == "--json").count() > 0;
+    let contest = match &words[..] {
+        [] => contest("100k")?,
+        [monsters] => contest(monsters)?,
+        _ => bail!("usage: frame_cost [MONSTERS] [--json]"),
+    };
+    if wants_json {
+        return Ok(serde_json::to_writer_pretty(std::io::stdout(), &[contest])?);
+    }
+    let step = &contest.entrants[0].ns;
+    println!("{:20} {:>12} {:>8}", "", "ns a monster", "steps");
+    for entrant in &contest.entrants {
+        let steps = median(entrant.ns.iter().zip(step).map(|(ns, step)| ns / step));
+        let ns = median(entrant.ns.iter().copied());
+        println!("{:20} {ns:12.3} {steps:8.4}", entrant.name);
+    }
+    Ok(())
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn contest(monsters: &str) -> Result<Contest> {
+    type Job = fn(&mut Game) -> Result<(Duration, Facts)>;
+    let jobs: [(&str, Job); 11] = [
+        ("step", Game::steps),
+        ("read", Game::read),
+        ("read after an edit", |game| game.after_edit(Game::read)),
+        ("name", Game::name),
+        ("name after an edit", |game| game.after_edit(Game::name)),
+        ("queries", Game::queries),
+        ("frame", Game::frames),
+        ("clone", Game::copy),
+        ("hash", Game::hash),
+        ("save", Game::save),
+        ("load", Game::load),
+    ];
+    let game = &RefCell::new(Game::new(monsters)?);
+    let monsters = game.borrow().ids.len();
+    let mut race = Race::new(7..=31, 20);
+    for (name, job) in jobs {
+        race.enter(name, move || -> Result<Turn> {
+            // Each job finds the world and the caches as a step leaves them.
+            let game = &mut game.borrow_mut();
+            (0..2).try_for_each(|_| game.step().map(drop))?;
+            let (time, facts) = job(game)?;
+            Ok((ns_each(time, monsters), facts))
+        });
+    }
+    let sizes = [
+        ("monsters", monsters),
+        ("queries", QUERIES),
+        ("deaths", DEATHS),
+    ];
+    race.run(
+        "frame",
+        facts(sizes.map(|(name, size)| (name, size as f64))),
+    )
+}
+
+fn timed<T>(job: impl FnOnce() -> T) -> (Duration, T) {
+    let start = Instant::now();
+    let answer = black_box(job());
+    (start.elapsed(), answer)
+}
+
+/// A warmed-up horde, in which every monster has user data, as a game's would.
+struct Game {
+    simulation: Simulation,
+    ids: Vec<MonsterId>,
+    /// Where the monsters once stood: floor, and most of it where they are.
+    places: Vec<Vec2>,
+    random: Random,
+}
+
+impl Game {
+    fn new(monsters: &str) -> Result<Self> {
+        let scenario = Scenario::built_in("horde")?.with([("crowd.monsters", monsters)])?;
+        ensure!(
+            scenario.crowd_monsters() != Some(0),
+            "MONSTERS must be above 0"
+        );
+        let mut execution = Execution::default();
+        execution.threads = Threads::One;
+        let mut simulation = Simulation::new(&scenario, execution)?;
+        (0..scenario.warmup()).try_for_each(|_| simulation.step())?;
+        let world = simulation.world_mut();
+        let (ids, places) = (
+            world.monsters().ids().to_vec(),
+            world.monsters().positions().to_vec(),
+        );
+        (ids.iter()).try_for_each(|&id| world.set_user_data(id, id.to_bits()))?;
+        Ok(Self {
+            simulation,
+            ids,
+            places,
+            random: Random::keyed([7]),
+        })
+    }
+
+    fn world(&self) -> &World {
+        self.simulation.world()
+    }
+
+    fn any_index(&mut self) -> usize {
+        self.random.below(self.ids.len() as u32) as usize
+    }
+
+    fn any_place(&mut self) -> Vec2 {
+        let index = self.any_index();
+        self.places[index]
+    }
+
+    /// The time of the world's step, without the bots'.
+    fn step(&mut self) -> Result<Duration> {
+        let (time, stepped) = timed(|| self.simulation.step());
+        stepped?;
+        Ok(time.saturating_sub(self.simulation.script_time()))
+    }
+
+    fn steps(&mut self) -> Result<(Duration, Facts)> {
+        let total: Result<Duration> = (0..TICKS).map(|_| self.step()).sum();
+        Ok((total? / TICKS, Facts::new()))
+    }
+
+    /// Fills every slice, and goes through the positions.
+    fn read(&mut self) -> Result<(Duration, Facts)> {
+        let is_on_map = |at: &&Vec2| at.x > 0.0 && at.y > 0.0;
+        let (time, read) = timed(|| {
+            self.world()
+                .monsters()
+                .positions()
+                .iter()
+                .filter(is_on_map)
+                .count()
+        });
+        ensure!(read == self.ids.len(), "a position is missing");
+        Ok((time, Facts::new()))
+    }
+
+    fn name(&mut self) -> Result<(Duration, Facts)> {
+        let index = self.any_index();
+        let id = self.ids[index];
+        let (time, monster) = timed(|| self.world().monster(id));
+        ensure!(
+            monster.is_some_and(|one| one.user_data == id.to_bits()),
+            "it named another"
+        );
+        Ok((time, Facts::new()))
+    }
+
+    fn after_edit<T>(&mut self, job: fn(&mut Self) -> Result<T>) -> Result<T> {
+        job(self)?;
+        self.replace_one()?;
+        job(self)
+    }
+
+    /// A death, and a spawn of the same kind somewhere else.
+    fn replace_one(&mut self) -> Result<()> {
+        let (index, place) = (self.any_index(), self.any_place());
+        let (world, id) = (self.simulation.world_mut(), &mut self.ids[index]);
+        let kind = world.monster(*id).context("a monster is missing")?.kind;
+        world.despawn(*id)?;
+        *id = world.spawn(kind, place, 0.0)?;
+        Ok(world.set_user_data(*id, id.to_bits())?)
+    }
+
+    /// Half are blasts, a quarter shots, and a quarter screens. Every field found is read.
+    fn queries(&mut self) -> Result<(Duration, Facts)> {
+        const HALF_SCREEN: Vec2 = Vec2::new(16.0, 9.0);
+        let query = |number: usize| {
+            let (at, world) = (self.any_place(), self.simulation.world());
+            match number % 4 {
+                0 => {
+                    let way = Vec2::from_angle(number as f32);
+                    let hit = world.cast(at + way, at + way * 21.0);
+                    usize::from(black_box(hit).is_some_and(|hit| hit.monster.is_some()))
+                }
+                1 => {
+                    (world.monsters_in_rect(at - HALF_SCREEN, at + HALF_SCREEN)).fold(0, count_read)
+                }
+                _ => world.monsters_in_circle(at, 5.0).fold(0, count_read),
+            }
+        };
+        let (time, found) = timed(|| (0..QUERIES).map(query).sum::<usize>());
+        ensure!(found > 0, "the queries found nobody");
+        Ok((time, facts([("found", found as f64)])))
+    }
+
+    /// Each step follows the edits of the frame before, and so pays for them.
+    fn frames(&mut self) -> Result<(Duration, Facts)> {
+        self.frame()?;
+        let total: Result<Duration> = (0..TICKS).map(|_| self.frame()).sum();
+        Ok((total? / TICKS, Facts::new()))
+    }
+
+    fn frame(&mut self) -> Result<Duration> {
+        let rest = self.step()? + self.read()?.0 + self.queries()?.0;
+        let (edits, replaced) = timed(|| (0..DEATHS).try_for_each(|_| self.replace_one()));
+        replaced.map(|()| rest + edits)
+    }
+
+    fn copy(&mut self) -> Result<(Duration, Facts)> {
+        let (time, copy) = timed(|| self.world().clone());
+        ensure!(copy.hash() == self.world().hash(), "the clone differs");
+        Ok((time, Facts::new()))
+    }
+
+    fn hash(&mut self) -> Result<(Duration, Facts)> {
+        Ok((timed(|| self.world().hash()).0, Facts::new()))
+    }
+
+    fn save(&mut self) -> Result<(Duration, Facts)> {
+        let (time, bytes) = timed(|| self.world().to_snapshot());
+        Ok((time, facts([("bytes", bytes.len() as f64)])))
+    }
+
+    fn load(&mut self) -> Result<(Duration, Facts)> {
+        let (bytes, execution) = (self.world().to_snapshot(), self.world().execution().clone());
+        let (time, loaded) = timed(|| World::from_snapshot(&bytes, execution));
+        ensure!(
+            loaded?.hash() == self.world().hash(),
+            "the loaded world differs"
+        );
+        Ok((time, Facts::new()))
+    }
+}
+
+fn count_read<T>(count: usize, found: T) -> usize {
+    black_box(found);
+    count + 1
+}
