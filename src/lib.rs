@@ -57,6 +57,7 @@ pub use base::{
     limits,
 };
 pub use glam::Vec2;
+pub use grid::Ground as Tile;
 pub use level::{Level, LoadOptions};
 pub use model::kind::{Guess, Kind, Personality, Pursuit};
 pub use model::{Event, EventKind, Sense, State, TICKS_PER_SECOND};

@@ -11,14 +11,14 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 8] = [
-    ("horde", 400, 0x5f8b_cb7f_78b3_1cf0),
-    ("patrol", 200, 0x9779_64ce_297e_086b),
-    ("chase", 150, 0x13c2_8eae_b9f5_50c7),
-    ("pileup", 150, 0x3fa1_50c4_a52a_4159),
-    ("pathstorm", 200, 0x855d_b3bd_d8be_5b7b),
-    ("churn", 200, 0x38de_ea9f_d2e8_971e),
-    ("war", 150, 0x75db_6ade_4f54_3d11),
-    ("demo", 3_600, 0x16d2_6292_10f7_5d16),
+    ("horde", 400, 0xc56c_c161_0c23_683e),
+    ("patrol", 200, 0x6694_a146_6c15_b168),
+    ("chase", 150, 0x3151_b805_dd37_f7b1),
+    ("pileup", 150, 0x98b3_e6c8_eca5_7e75),
+    ("pathstorm", 200, 0x10e6_a792_6342_6c1f),
+    ("churn", 200, 0x82d1_a644_79e1_129e),
+    ("war", 150, 0x8676_172c_3f2d_3abe),
+    ("demo", 3_600, 0xd25c_7f43_f595_4701),
 ];
 
 /// Two threads on each wide instruction set that this CPU has.

@@ -24,6 +24,8 @@ pub const SPEED: f32 = 20.0;
 pub const FEELER: f32 = 2.0;
 /// A cooldown, a look around, a distress time or a stun, in seconds.
 pub const DURATION: f32 = 3_600.0;
+/// Stops in one monster's round.
+pub const ROUND_STOPS: usize = 4_096;
 /// The life of a breadcrumb, in seconds.
 pub const TRAIL_LIFE: f32 = 60.0;
 /// Ticks in the life of a world: over a year of play.

@@ -171,6 +171,7 @@ impl Worker {
         let writes = decide::Writes {
             intents,
             pose: &mut motion.pose,
+            velocity: &motion.velocity,
             memories,
             outbox,
         };

@@ -54,6 +54,10 @@ pub struct Tables {
     /// The longest at which any does.
     pub longest_player_sight: i32,
     pub monster_sight: Interests,
+    /// The same three, for `touch`.
+    pub player_touch: Table,
+    pub longest_player_touch: Option<i32>,
+    pub monster_touch: Interests,
     pub hearsay: Interests,
     /// The squared range at which a kind is heard.
     pub alert_range: Table,
@@ -100,6 +104,16 @@ impl Tables {
             }) as i32,
             monster_sight: Interests::new(kinds, |seeker, other| {
                 when(seeker.detects.contains(Some(other)), seeker.sight_squared)
+            }),
+            player_touch: Table::of_floats(
+                (kinds.iter()).map(|kind| when(kind.detects.players, kind.touch_squared)),
+            ),
+            longest_player_touch: (kinds.iter())
+                .filter(|kind| kind.detects.players && kind.touch > 0.0)
+                .map(|kind| kind.touch as i32)
+                .max(),
+            monster_touch: Interests::new(kinds, |seeker, other| {
+                when(seeker.detects.contains(Some(other)), seeker.touch_squared)
             }),
             hearsay: Interests::new(kinds, |listener, teller| {
                 when(

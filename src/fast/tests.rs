@@ -74,7 +74,13 @@ fn play(kind_count: usize, isa: Option<Isa>) -> Vec<Monster> {
         Graph::new(&walls, goals),
         KindTable::new(&kinds(kind_count)).unwrap(),
     );
-    let mut sim = SimState::new(1, walls.clone(), graph, kinds, TrailRule { life: 200 });
+    let mut sim = SimState::new(
+        1,
+        walls.clone().into(),
+        graph,
+        kinds,
+        TrailRule { life: 200 },
+    );
     let mut backend: Box<dyn Backend> = match isa {
         Some(_) => Box::new(FastBackend::new(&sim)),
         None => Box::new(ReferenceBackend::new(&sim)),

@@ -3,7 +3,9 @@
 use super::store::{BLOCK, Block, Locator, Places, PlayerStrips, Strips, Trails};
 use super::tables::Tables;
 use crate::base::TargetKey;
+use crate::grid::Point;
 use crate::model::Body;
+use crate::rules::Neighbours;
 use crate::sim::SimState;
 use crate::simd::Isa;
 
@@ -40,11 +42,18 @@ impl TickView<'_> {
         let old_row = self.old_rows[row] as usize;
         (&self.old_blocks[old_row / BLOCK], Block::index(old_row))
     }
+}
 
-    /// The body of the monster in a slot.
-    pub fn body_of(&self, slot: usize) -> Body {
+impl Neighbours for TickView<'_> {
+    fn body_of(&self, slot: usize) -> Body {
         let row = self.locator.row(slot, self.places, self.strips);
         let (block, index) = self.last_tick(row);
         block.body(index, self.places.at(row))
+    }
+
+    fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point)) {
+        let reach = range as i32 + 2;
+        let strips = self.strips.between(at.y - reach, at.y + reach);
+        self.players.in_strips(strips).for_each(visit);
     }
 }

@@ -8,6 +8,7 @@ mod ray;
 mod ray_batch;
 mod ray_lanes;
 mod slide;
+pub mod tiles;
 mod wall_walk;
 mod walls;
 
@@ -16,5 +17,6 @@ pub use point::{Point, TILE, Tile};
 pub use ray_batch::{Expect, Obstacles, Ray, RayBatch, RayCaster};
 pub use ray_lanes::Points;
 pub use slide::slide;
+pub use tiles::{Ground, Tiles};
 pub use wall_walk::WallWalk;
 pub use walls::Walls;

@@ -39,6 +39,11 @@ impl Point {
         Ok(Self::new(units(x), units(y)))
     }
 
+    /// The point that lies `offset` units away.
+    pub fn moved_by(self, offset: Vec2) -> Self {
+        Self::new(self.x + offset.x as i32, self.y + offset.y as i32)
+    }
+
     /// Whether it is within the limits that [`Self::from_tiles`] sets.
     pub fn is_place(self) -> bool {
         Self::from_tiles(self.to_dvec2().into()).is_ok()

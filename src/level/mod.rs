@@ -121,17 +121,6 @@ impl Level {
         self.with_goals(goals.collect::<Result<_>>()?)
     }
 
-    /// A level with no rooms and no file behind it.
-    pub(crate) fn bare(walls: Walls, goals: Vec<Point>) -> Self {
-        Self {
-            walls,
-            goals,
-            rooms: Vec::new(),
-            notes: Vec::new(),
-            warnings: Vec::new(),
-        }
-    }
-
     pub(crate) fn with_goals(self, goals: Vec<Point>) -> Result<Self> {
         let Some(goal) = goals.iter().find(|goal| self.walls.is_wall(goal.tile())) else {
             return Ok(Self { goals, ..self });

@@ -23,6 +23,10 @@ pub enum EventKind {
     Attack,
     /// It breathed fire. The event names the target and its place.
     Fire,
+    /// It gave an order up: there is no way, it got stuck, or a noise drew it off. The place is
+    /// where it was ordered to.
+    #[serde(rename = "gave_up")]
+    GaveUp,
 }
 
 impl EventKind {
@@ -35,6 +39,7 @@ impl EventKind {
             Self::Arrived => "arrived",
             Self::Attack => "attack",
             Self::Fire => "fire",
+            Self::GaveUp => "gave_up",
         }
     }
 }
@@ -47,6 +52,8 @@ pub struct Event {
     pub kind: EventKind,
     /// Who did it.
     pub monster: MonsterId,
+    /// That monster's [`user_data`](crate::World::set_user_data).
+    pub user_data: u64,
     /// To whom, if to anyone.
     pub target: Option<Target>,
     /// The place; each [`EventKind`] says which.
@@ -70,21 +77,16 @@ pub struct RawEvent {
     pub at: Point,
 }
 
-impl From<RawEvent> for Event {
-    fn from(
-        RawEvent {
-            monster,
-            kind,
-            target,
-            at,
-        }: RawEvent,
-    ) -> Self {
-        Self {
-            kind,
-            monster,
-            target,
-            at: at.to_vec2(),
-            point: at,
+impl RawEvent {
+    /// The event as the game reads it.
+    pub fn publish(self, user_data: u64) -> Event {
+        Event {
+            kind: self.kind,
+            monster: self.monster,
+            user_data,
+            target: self.target,
+            at: self.at.to_vec2(),
+            point: self.at,
         }
     }
 }

@@ -113,6 +113,21 @@ pub struct Kind {
     pub leaves_trail: bool,
     /// How far it hears a noise, by walking; 0 makes it deaf.
     pub hearing: f32,
+    /// While it senses no target, it runs to the nearest player within this far of walking; 0 turns
+    /// that off.
+    pub swarms: f32,
+    /// Whether it walks back to its post whenever it is calm: to where it was spawned, teleported
+    /// or last ordered. It needs `roams` to be false.
+    pub returns: bool,
+    /// It drops its alert and goes back when it is this far from its post or, with none, from where
+    /// its alert began; 0 is no leash.
+    pub leash: f32,
+    /// It notices a target this near whichever way it faces, and through cover; 0 turns that off.
+    pub touch: f32,
+    /// It leaves a target that it still sees only for one that is nearer by more than this.
+    pub loyalty: f32,
+    /// Two bodies share a push in inverse proportion to their masses.
+    pub mass: f32,
 }
 
 /// A refused field of a kind, in parts, so that a file's reader can say where it was written.
@@ -154,6 +169,12 @@ impl Kind {
             fears: None,
             leaves_trail: false,
             hearing: 0.0,
+            swarms: 0.0,
+            returns: false,
+            leash: 0.0,
+            touch: 0.0,
+            loyalty: 0.0,
+            mass: 1.0,
         }
     }
 
@@ -234,6 +255,10 @@ impl Kind {
             let problem = format!("must be at most reach ({reach}), or it could never attack");
             return bad("keep_distance", &self.keep_distance, problem);
         }
+        if self.returns && self.roams {
+            let problem = "a kind that roams has no post to return to; set roams to false";
+            return bad("returns", &true, problem.into());
+        }
         if self.faction == PLAYERS {
             let problem = "that faction is the players' own; choose another name";
             return bad("faction", &format_args!("{PLAYERS:?}"), problem.into());
@@ -241,7 +266,7 @@ impl Kind {
         None
     }
 
-    fn bounded_values(&self) -> [(&'static str, f32, f32, f32); 18] {
+    fn bounded_values(&self) -> [(&'static str, f32, f32, f32); 23] {
         use limits::{DURATION, FEELER, RANGE, SPEED};
         [
             ("fov", self.fov, 0.0, 360.0),
@@ -262,6 +287,11 @@ impl Kind {
             ("shares_alert", self.shares_alert, 0.0, RANGE),
             ("keep_distance", self.keep_distance, 0.0, RANGE),
             ("hearing", self.hearing, 0.0, RANGE),
+            ("swarms", self.swarms, 0.0, f32::INFINITY),
+            ("leash", self.leash, 0.0, 100_000.0),
+            ("touch", self.touch, 0.0, RANGE),
+            ("loyalty", self.loyalty, 0.0, RANGE),
+            ("mass", self.mass, 0.001, 1_000_000.0),
         ]
     }
 }

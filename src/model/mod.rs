@@ -1,5 +1,6 @@
 //! Plain data: kinds, monsters, players, percepts, events and crumbs. Nothing here runs a tick.
 
+mod duties;
 mod event;
 pub mod kind;
 mod monster;
@@ -11,8 +12,11 @@ mod slots;
 mod stored_kind;
 mod trail;
 
+pub use duties::{Duties, Post};
 pub use event::{Event, EventKind, RawEvent};
-pub use monster::{Body, Gait, Intent, Memory, Monster, NEVER, Percept, Sense, Sighting, State};
+pub use monster::{
+    Body, Errand, Gait, Intent, Memory, Monster, NEVER, Percept, Sense, Sighting, State,
+};
 pub use params::{KindParams, KindTable, TICKS_PER_SECOND, ticks};
 pub use players::Players;
 pub use rings::{Claim, Rings};

@@ -20,7 +20,7 @@ pub enum State {
     Patrol,
     /// Stays put, because its kind does not roam.
     Idle,
-    /// Runs at a target that it sees.
+    /// Runs at a target that it sees, or walks round the water between them.
     Chase,
     /// Runs to the newest crumb that it smells.
     Track,
@@ -36,6 +36,8 @@ pub enum State {
     Investigate,
     /// Does nothing until a stun wears off.
     Stunned,
+    /// Runs the way to the nearest player, whom it does not sense.
+    Swarm,
 }
 
 impl State {
@@ -51,6 +53,7 @@ impl State {
         Self::Flee,
         Self::Investigate,
         Self::Stunned,
+        Self::Swarm,
     ];
 
     /// The name that traces and reports use.
@@ -66,6 +69,7 @@ impl State {
             Self::Flee => "flee",
             Self::Investigate => "investigate",
             Self::Stunned => "stunned",
+            Self::Swarm => "swarm",
         }
     }
 
@@ -128,10 +132,12 @@ pub enum Gait {
     Surround,
     /// Runs straight away from the aim.
     Flee,
+    /// Runs along its `ring_bearing`, out from between two threats.
+    Dodge,
 }
 
 impl Gait {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Stand,
         Self::Wait,
         Self::Face,
@@ -140,7 +146,43 @@ impl Gait {
         Self::Engage,
         Self::Surround,
         Self::Flee,
+        Self::Dodge,
     ];
+}
+
+/// Why a monster is on its journey, which decides what happens at the end of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    /// To a random waypoint or a best guess. It is also the errand of one with no journey.
+    Roam,
+    Order,
+    Noise,
+    /// To the next stop of its round.
+    Round,
+    /// Back to its post, or to where its leash is tied.
+    Home,
+    /// Round water, to a target that it chases.
+    Detour,
+}
+
+impl Errand {
+    pub const ALL: [Self; 6] = [
+        Self::Roam,
+        Self::Order,
+        Self::Noise,
+        Self::Round,
+        Self::Home,
+        Self::Detour,
+    ];
+
+    /// The state that a monster is in while on it.
+    pub fn state(self) -> State {
+        match self {
+            Self::Noise => State::Investigate,
+            Self::Detour => State::Chase,
+            Self::Roam | Self::Order | Self::Round | Self::Home => State::Patrol,
+        }
+    }
 }
 
 /// What steering changes. Lengths are in units, of which a tile has [`TILE`](crate::grid::TILE).
@@ -166,7 +208,8 @@ pub struct Intent {
     /// Whether it slows down behind others. It does when it walks to a best guess, which a whole
     /// pack may share.
     pub queues: bool,
-    /// The bearing from which it faces a target that it surrounds, in 256ths of a turn.
+    /// The bearing from which it faces a target that it surrounds, or along which it dodges, in
+    /// 256ths of a turn.
     pub ring_bearing: u8,
     /// Steps of angle a tick by which it turns while it faces no aim.
     pub spin: i16,
@@ -191,6 +234,7 @@ pub struct Memory {
     pub id: Handle,
     /// Where the current journey ends.
     pub goal: Option<Point>,
+    pub errand: Errand,
     /// When the current state next does something: check progress, turn, give up.
     pub timer: u32,
     /// When a new order may next change its route.
@@ -205,12 +249,22 @@ pub struct Memory {
     pub sighting: Sighting,
     /// Which point of its route it is walking to.
     pub leg: u16,
+    /// Which stop of its round is next.
+    pub stop: u16,
     /// Checks of progress failed in a row.
     pub stalls: u8,
+    /// How often in a row it has gone back to its post and not been left in peace there.
+    pub evictions: u8,
     /// Whether it has found that it cannot cut the corner at the end of this leg.
     pub hugs_corner: bool,
     /// Whether its goal has changed since it asked for its route.
     pub is_diverted: bool,
+    /// Whether it has asked for a new route, and walks the old one meanwhile.
+    pub is_rerouting: bool,
+    /// Whether its leash has pulled it back, so that it notices nobody.
+    pub is_leashed: bool,
+    /// Whether it has claimed a place round its target, which it learns on the next tick.
+    pub has_claimed: bool,
 }
 
 /// One monster in full, as it goes in and out of an engine, however that engine stores it.
@@ -245,6 +299,7 @@ impl Monster {
         let memory = Memory {
             id,
             goal: None,
+            errand: Errand::Roam,
             timer: 0,
             steady_until: 0,
             ready: 0,
@@ -253,9 +308,14 @@ impl Monster {
             mark: 0.0,
             sighting: Sighting::default(),
             leg: 0,
+            stop: 0,
             stalls: 0,
+            evictions: 0,
             hugs_corner: false,
             is_diverted: false,
+            is_rerouting: false,
+            is_leashed: false,
+            has_claimed: false,
         };
         Self {
             kind,
@@ -274,6 +334,7 @@ impl Monster {
     pub fn goal(&self) -> Option<Point> {
         match self.intent.state {
             State::Patrol | State::Investigate => self.memory.goal,
+            _ if self.memory.errand == Errand::Detour => self.memory.goal,
             State::Idle | State::Confused | State::Stunned => None,
             _ => Some(self.intent.aim),
         }

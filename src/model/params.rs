@@ -5,6 +5,7 @@ use std::ops::Index;
 use glam::Vec2;
 
 use crate::grid::{TILE, angle};
+use crate::model::Players;
 use crate::model::kind::{Guess, Kind, PLAYERS, Personality, Pursuit};
 use crate::{Error, Result, limits};
 
@@ -78,6 +79,14 @@ pub struct KindParams {
     pub leaves_trail: bool,
     /// In tiles.
     pub hearing: f32,
+    /// In tiles.
+    pub swarms: f32,
+    pub returns: bool,
+    pub leash: f32,
+    pub touch: f32,
+    pub touch_squared: f32,
+    pub loyalty: f32,
+    pub mass: f32,
 }
 
 impl KindParams {
@@ -127,7 +136,19 @@ impl KindParams {
             },
             leaves_trail: kind.leaves_trail,
             hearing: kind.hearing,
+            swarms: kind.swarms,
+            returns: kind.returns,
+            leash: units(kind.leash),
+            touch: units(kind.touch),
+            touch_squared: range_squared(kind.touch),
+            loyalty: units(kind.loyalty),
+            mass: kind.mass,
         }
+    }
+
+    /// Whether its monsters each keep a [`Post`](crate::model::Post).
+    pub fn keeps_post(&self) -> bool {
+        self.returns || self.leash > 0.0
     }
 
     /// Whether `offset` is in the field of view of a monster that faces along the unit `gaze`.
@@ -152,7 +173,10 @@ fn half_view(fov: f32) -> Vec2 {
 
 /// The kinds of one world.
 #[derive(Clone, Debug)]
-pub struct KindTable(Vec<KindParams>);
+pub struct KindTable {
+    kinds: Vec<KindParams>,
+    widest_radius: f32,
+}
 
 impl KindTable {
     pub fn new(kinds: &[Kind]) -> Result<Self> {
@@ -169,16 +193,21 @@ impl KindTable {
         let named = |entry: (usize, &Kind)| {
             compile(entry).map_err(|error| error.at(format_args!("kind {:?}", entry.1.name)))
         };
-        kinds
-            .iter()
-            .enumerate()
-            .map(named)
-            .collect::<Result<_>>()
-            .map(Self)
+        let kinds: Vec<_> = kinds.iter().enumerate().map(named).collect::<Result<_>>()?;
+        let widest_radius = (kinds.iter().map(|kind| kind.radius)).fold(Players::RADIUS, f32::max);
+        Ok(Self {
+            kinds,
+            widest_radius,
+        })
+    }
+
+    /// Of any body, a player's included.
+    pub fn widest_radius(&self) -> f32 {
+        self.widest_radius
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, KindParams> {
-        self.0.iter()
+        self.kinds.iter()
     }
 }
 
@@ -186,7 +215,7 @@ impl Index<u8> for KindTable {
     type Output = KindParams;
     #[inline]
     fn index(&self, kind: u8) -> &KindParams {
-        &self.0[usize::from(kind)]
+        &self.kinds[usize::from(kind)]
     }
 }
 

@@ -1,44 +1,41 @@
-//! Hands out places round a target to the chasers that surround it.
+//! Deals out places round a target to the chasers that surround it.
 
 use crate::base::{Handle, TargetKey};
+use crate::grid::angle::TURN;
 
-/// A monster's request for a place round its new target. Bearings are in 256ths of a turn.
+/// A chaser's request for a place. All those of one target ask on the same tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Claim {
     pub monster: Handle,
     pub target: TargetKey,
-    /// The way that it faces the target now.
-    pub bearing: u8,
+    /// The way from it to the target, in steps of angle.
+    pub bearing: u16,
 }
 
-/// The first chaser of a target keeps its own side. Each later one gets the middle of a widest gap
-/// between the others, which reversing the bits of their count finds.
+/// The places are evenly spaced, and go to the chasers in the order in which they already stand. So
+/// nobody has to pass another, and the next deal closes any gap.
 #[derive(Clone, Debug, Default)]
 pub struct Rings {
-    /// The bearing from which each monster faces its target, by slot.
+    /// The bearing from which each monster is to face its target, by slot, in 256ths of a turn.
     pub places: Vec<u8>,
-    /// For each monster and each player, its first chaser's bearing and how many there have been.
-    pub rings: [Vec<(u8, u8)>; 2],
 }
 
 impl Rings {
-    pub fn grant(
-        &mut self,
-        Claim {
-            monster,
-            target,
-            bearing,
-        }: Claim,
-    ) {
-        let (first, count) = entry(
-            &mut self.rings[usize::from(target.is_player())],
-            target.slot(),
-        );
-        if *count == 0 {
-            *first = bearing;
+    pub fn deal(&mut self, claims: &mut [Claim]) {
+        claims.sort_unstable_by_key(|claim| (claim.target.0, claim.bearing, claim.monster));
+        for ring in claims.chunk_by(|a, b| a.target == b.target) {
+            let count = ring.len() as i64;
+            let spaced = || (0..count).map(|place| place * i64::from(TURN) / count);
+            // Turning the whole ring by the mean of the moves makes them least.
+            let moves = ring.iter().zip(spaced());
+            let moves = moves.map(|(claim, place)| i64::from(claim.bearing) - place);
+            let turn = moves.sum::<i64>() / count;
+            for (claim, place) in ring.iter().zip(spaced()) {
+                let slot = claim.monster.slot();
+                self.places.resize(self.places.len().max(slot + 1), 0);
+                self.places[slot] = ((place + turn + 128) >> 8) as u8;
+            }
         }
-        *entry(&mut self.places, monster.slot()) = first.wrapping_add(count.reverse_bits());
-        *count = count.wrapping_add(1);
     }
 
     pub fn place(&self, slot: usize) -> u8 {
@@ -46,21 +43,9 @@ impl Rings {
     }
 
     /// Forgets whoever had this slot before.
-    pub fn vacate(&mut self, owner: TargetKey) {
-        if let Some(ring) = self.rings[usize::from(owner.is_player())].get_mut(owner.slot()) {
-            *ring = (0, 0);
-        }
-        if let Some(place) = self
-            .places
-            .get_mut(owner.slot())
-            .filter(|_| !owner.is_player())
-        {
+    pub fn vacate(&mut self, slot: usize) {
+        if let Some(place) = self.places.get_mut(slot) {
             *place = 0;
         }
     }
-}
-
-fn entry<T: Clone + Default>(values: &mut Vec<T>, slot: usize) -> &mut T {
-    values.resize(values.len().max(slot + 1), T::default());
-    &mut values[slot]
 }

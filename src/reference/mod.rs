@@ -14,11 +14,11 @@ use std::collections::VecDeque;
 pub use tiles::Tiles;
 
 use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
-use crate::grid::{Point, Tile};
+use crate::grid::{Ground, Point, Tile};
 use crate::model::motion::FEELERS;
-use crate::model::{Crumb, DropSchedule, Monster, Percept};
+use crate::model::{Body, Crumb, DropSchedule, Monster, Percept};
 use crate::nav::Meter;
-use crate::rules::Agent;
+use crate::rules::{Agent, Neighbours};
 use crate::sim::{
     Backend, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary, Outbox, Search, SimState,
     Unindexed,
@@ -32,6 +32,9 @@ pub struct ReferenceBackend {
     /// Each slot's crumbs, newest first: the monsters', then the players'.
     trails: [Vec<Option<Trail>>; 2],
     tiles: Tiles,
+    /// What stops sight, and what stops a touch.
+    opaque: Tiles,
+    solid: Tiles,
     monster_buckets: Buckets,
     player_buckets: Buckets,
     /// The slots that the game has filled or moved since the buckets were.
@@ -59,6 +62,8 @@ impl ReferenceBackend {
             actors: Vec::new(),
             trails: Default::default(),
             tiles: Tiles::new(&sim.terrain.walls),
+            opaque: Tiles::new(sim.terrain.opaque()),
+            solid: Tiles::new(sim.terrain.solid()),
             monster_buckets: Buckets::new(&sim.terrain.walls, 4),
             player_buckets: Buckets::new(&sim.terrain.walls, 16),
             unindexed: Unindexed::new(&sim.terrain.walls),
@@ -162,21 +167,14 @@ impl ReferenceBackend {
 
     #[inline(never)]
     fn decide(&mut self, sim: &SimState, outbox: &mut Outbox) {
-        for slot in 0..self.actors.len() {
-            // The rules ask only where a monster's own target is, or the one that it now senses.
-            let Some(actor) = &self.actors[slot] else {
-                continue;
-            };
-            let target = actor
-                .percept
-                .map(|percept| percept.target)
-                .or(actor.monster.intent.target);
-            let target = target.filter(|key| !key.is_player() && sim.population.is_alive(*key));
-            let body = target.map_or(actor.monster.body, |key| self.monster(key.slot()).body);
-            if let Some(actor) = &mut self.actors[slot] {
-                Agent::new(sim, &mut actor.monster, outbox).think(actor.percept, &|_| body);
-            }
-        }
+        self.for_each_actor(
+            |backend, actor| {
+                let mut monster = actor.monster;
+                Agent::new(sim, &mut monster, outbox).think(actor.percept, backend);
+                monster
+            },
+            |actor, monster| actor.monster = monster,
+        );
     }
 
     #[inline(never)]
@@ -217,6 +215,16 @@ impl ReferenceBackend {
             let params = &sim.kinds[actor.monster.kind];
             movement::advance(&mut actor.monster, params, &actor.crowding, &self.tiles);
         }
+    }
+}
+
+impl Neighbours for ReferenceBackend {
+    fn body_of(&self, slot: usize) -> Body {
+        self.monster(slot).body
+    }
+
+    fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point)) {
+        self.player_buckets.near(at, range, |_, at| visit(at));
     }
 }
 
@@ -336,8 +344,10 @@ impl Backend for ReferenceBackend {
         self.crumbs(owner).copied().collect()
     }
 
-    fn set_wall(&mut self, tile: Tile, wall: bool) {
-        self.tiles.set(tile, wall);
+    fn set_tile(&mut self, tile: Tile, ground: Ground) {
+        self.tiles.set(tile, ground.stops_bodies());
+        self.opaque.set(tile, ground.stops_sight());
+        self.solid.set(tile, ground == Ground::Wall);
     }
 
     fn prepare(&mut self, _sim: &SimState, _exec: ExecContext) {}

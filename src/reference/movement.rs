@@ -106,6 +106,9 @@ fn wish(monster: &Monster, params: &KindParams, offset: Vec2) -> Vec2 {
             closing.clamp(0.0, params.run) - backing.clamp(0.0, params.run)
         }
         Gait::Flee => -params.run,
+        Gait::Dodge => {
+            return angle::direction(u16::from(monster.intent.ring_bearing) << 8) * params.run;
+        }
     };
     if monster.intent.gait != Gait::Surround || distance >= params.reach + CIRCLING_BAND {
         return toward * pace;

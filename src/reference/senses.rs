@@ -1,6 +1,6 @@
 //! Sight, hearsay and smell, one monster at a time.
 
-use super::{Actor, ReferenceBackend};
+use super::{Actor, ReferenceBackend, Tiles};
 use crate::base::TargetKey;
 use crate::grid::{Point, angle};
 use crate::model::{Crumb, Monster, Percept, Sense};
@@ -9,7 +9,6 @@ use crate::sim::SimState;
 
 /// The nearest so far of those to whom a ray is clear.
 struct Nearest<'a> {
-    backend: &'a ReferenceBackend,
     sim: &'a SimState,
     from: Point,
     rays: &'a mut u64,
@@ -17,7 +16,7 @@ struct Nearest<'a> {
 }
 
 impl Nearest<'_> {
-    fn offer(&mut self, key: TargetKey, at: Point) {
+    fn offer(&mut self, key: TargetKey, at: Point, obstacles: &Tiles) {
         let distance = self.from.distance_squared(at);
         let wins = self.best.is_none_or(|(best, holder, _)| {
             distance < best
@@ -26,7 +25,7 @@ impl Nearest<'_> {
         });
         if wins {
             *self.rays += 1;
-            if self.backend.tiles.ray_is_clear(self.from, at) {
+            if obstacles.ray_is_clear(self.from, at) {
                 self.best = Some((distance, key, at));
             }
         }
@@ -34,7 +33,7 @@ impl Nearest<'_> {
 }
 
 impl ReferenceBackend {
-    /// The nearest target that a monster sees.
+    /// The nearest target that a monster sees or touches.
     pub(super) fn look(
         &self,
         monster: &Monster,
@@ -51,28 +50,29 @@ impl ReferenceBackend {
                 )
         };
         let mut nearest = Nearest {
-            backend: self,
             sim,
             from,
             rays,
             best: None,
         };
+        let mut consider = |key: TargetKey, at: Point| {
+            if from.distance_squared(at) <= params.touch_squared {
+                nearest.offer(key, at, &self.solid);
+            } else if may_see(at) {
+                nearest.offer(key, at, &self.opaque);
+            }
+        };
+        let range = params.sight.max(params.touch);
         if params.detects.players {
-            self.player_buckets.near(from, params.sight, |slot, at| {
-                if may_see(at) {
-                    nearest.offer(TargetKey::player(slot), at);
-                }
+            (self.player_buckets).near(from, range, |slot, at| {
+                consider(TargetKey::player(slot), at)
             });
         }
         if params.detects.kinds != 0 {
-            self.monster_buckets.near(from, params.sight, |slot, at| {
-                if may_see(at)
-                    && slot != monster.memory.id.slot()
-                    && params
-                        .detects
-                        .contains(Some(sim.population.kind_by_slot[slot]))
-                {
-                    nearest.offer(TargetKey::monster(slot), at);
+            self.monster_buckets.near(from, range, |slot, at| {
+                let kind = sim.population.kind_by_slot[slot];
+                if slot != monster.memory.id.slot() && params.detects.contains(Some(kind)) {
+                    consider(TargetKey::monster(slot), at);
                 }
             });
         }
@@ -107,7 +107,6 @@ impl ReferenceBackend {
             return None;
         }
         let mut nearest = Nearest {
-            backend: self,
             sim,
             from,
             rays,
@@ -126,7 +125,7 @@ impl ReferenceBackend {
                             .target
                             .is_some_and(|target| sim.heeds(listener, target))
                     {
-                        nearest.offer(TargetKey::monster(slot), at);
+                        nearest.offer(TargetKey::monster(slot), at, &self.opaque);
                     }
                 }
             });
@@ -155,7 +154,7 @@ impl ReferenceBackend {
             .filter(|crumb| body.at.distance_squared(crumb.at) <= range);
         let crumb = in_range.find(|crumb| {
             *rays += 1;
-            self.tiles.ray_is_clear(body.at, crumb.at)
+            self.opaque.ray_is_clear(body.at, crumb.at)
         })?;
         let percept = Percept {
             sense: Sense::Smell,

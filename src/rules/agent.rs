@@ -3,12 +3,12 @@
 use glam::IVec2;
 
 use crate::base::{MonsterId, Random, TargetKey};
-use crate::grid::{Point, angle};
+use crate::grid::Point;
 use crate::model::Percept;
 use crate::model::kind::Guess;
 use crate::model::{
-    Body, Claim, EventKind, Gait, Intent, KindParams, Memory, Monster, RawEvent, Sense, Sighting,
-    State,
+    Body, Errand, EventKind, Gait, Intent, KindParams, Memory, Monster, Players, RawEvent, Sense,
+    Sighting, State,
 };
 use crate::sim::{Outbox, SimState};
 
@@ -24,8 +24,12 @@ pub fn prefers_scent(at: Point, crumb: Point, perceived: Option<Point>) -> bool 
     perceived.is_none_or(|other| at.distance_squared(crumb) <= at.distance_squared(other))
 }
 
-/// Gives the body of the monster in a slot, as it stood when this tick began.
-pub type BodyLookup<'a> = &'a (dyn Fn(usize) -> Body + Sync);
+/// The others, as they stood when this tick began.
+pub trait Neighbours {
+    fn body_of(&self, slot: usize) -> Body;
+    /// Visits each player within `range` units, and perhaps others, in no particular order.
+    fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point));
+}
 
 /// A monster, and all that its rules may read and write.
 pub struct Agent<'a> {
@@ -33,11 +37,10 @@ pub struct Agent<'a> {
     pub(super) params: &'a KindParams,
     pub(super) now: u32,
     pub(super) at: Point,
+    pub(super) body: Body,
     pub(super) intent: &'a mut Intent,
     pub(super) memory: &'a mut Memory,
     pub(super) outbox: &'a mut Outbox,
-    /// Whether it has claimed a place round a target, which it learns on the next tick.
-    pub(super) has_claimed: bool,
 }
 
 impl<'a> Agent<'a> {
@@ -49,7 +52,7 @@ impl<'a> Agent<'a> {
             intent,
             memory,
         } = monster;
-        Self::from_parts(sim, *kind, body.at, intent, memory, outbox)
+        Self::from_parts(sim, *kind, *body, intent, memory, outbox)
     }
 
     /// For an engine that keeps a monster's parts apart.
@@ -57,7 +60,7 @@ impl<'a> Agent<'a> {
     pub fn from_parts(
         sim: &'a SimState,
         kind: u8,
-        at: Point,
+        body: Body,
         intent: &'a mut Intent,
         memory: &'a mut Memory,
         outbox: &'a mut Outbox,
@@ -66,43 +69,57 @@ impl<'a> Agent<'a> {
             sim,
             params: &sim.kinds[kind],
             now: sim.tick,
-            at,
+            at: body.at,
+            body,
             intent,
             memory,
             outbox,
-            has_claimed: false,
         }
     }
 
     /// Applies the rules for one tick.
-    pub fn think(&mut self, percept: Option<Percept>, body_of: BodyLookup) {
-        self.intent.ring_bearing = self.granted_bearing();
+    pub fn think(&mut self, mut percept: Option<Percept>, neighbours: &dyn Neighbours) {
+        if std::mem::take(&mut self.memory.has_claimed) {
+            self.intent.ring_bearing = self.sim.rings.place(self.memory.id.slot());
+        }
+        let stunned = self.intent.state == State::Stunned;
+        if self.params.leash > 0.0 && !stunned {
+            percept = self.obey_leash(percept);
+        }
+        if self.params.loyalty > 0.0 {
+            percept = percept.map(|seen| self.stay_loyal(seen, neighbours));
+        }
         let target_is_gone = self
             .intent
             .target
             .is_some_and(|key| !self.sim.population.is_alive(key));
-        let stunned = self.intent.state == State::Stunned;
-        if target_is_gone && (stunned || percept.is_none()) {
+        if target_is_gone && (stunned || percept.is_none() || self.is_going_round()) {
             self.drop_alert();
         }
         match percept {
             _ if stunned => self.recover(),
-            Some(percept) => self.on_percept(percept, body_of),
-            None if self.intent.state.is_alert() => self.on_no_percept(body_of),
+            _ if self.is_going_round() => self.go_round(percept, neighbours),
+            Some(percept) => self.on_percept(percept, neighbours),
+            None if self.intent.state.is_alert() => self.on_no_percept(neighbours),
             None => self.act_calm(),
         }
         self.schedule_wake();
     }
 
+    fn is_going_round(&self) -> bool {
+        self.memory.errand == Errand::Detour
+    }
+
     /// It sees, smells or is told of someone.
-    fn on_percept(&mut self, percept: Percept, body_of: BodyLookup) {
+    pub(super) fn on_percept(&mut self, percept: Percept, neighbours: &dyn Neighbours) {
+        let (is_new, old_aim) = (self.intent.target != Some(percept.target), self.intent.aim);
         self.take_target(percept.target, percept.at);
         self.intent.sense = percept.sense;
         if self.fears(percept.target) {
-            return self.face_threat();
+            return self.face_threat(is_new.then_some(old_aim), neighbours);
         }
         if percept.sense == Sense::Sight && self.params.guess == Guess::Extrapolate {
-            let velocity = self.locate(percept.target, body_of).1;
+            let velocity = self.locate(percept.target, neighbours).1;
             let velocity =
                 velocity.clamp(IVec2::splat(i16::MIN.into()), IVec2::splat(i16::MAX.into()));
             let velocity = velocity.as_i16vec2().to_array();
@@ -112,17 +129,17 @@ impl<'a> Agent<'a> {
                 tick: self.now,
             };
         }
-        self.pursue();
+        self.pursue(percept.target, is_new);
     }
 
     /// It is alert, and senses nothing.
-    fn on_no_percept(&mut self, body_of: BodyLookup) {
+    fn on_no_percept(&mut self, neighbours: &dyn Neighbours) {
         let just_lost = self.intent.sense != Sense::Nothing;
         self.intent.sense = Sense::Nothing;
         if self.intent.state.is_wary() {
             self.keep_watch(just_lost);
         } else {
-            self.look_for_target(just_lost, body_of);
+            self.look_for_target(just_lost, neighbours);
         }
     }
 
@@ -130,6 +147,12 @@ impl<'a> Agent<'a> {
         if self.intent.target.is_none() {
             self.abandon_journey();
             self.raise(EventKind::Spotted, Some(target), at);
+            self.memory.evictions = 0;
+            if self.params.leash > 0.0 && self.post().is_none() {
+                self.move_post(self.at);
+            }
+        } else if self.is_going_round() {
+            self.abandon_journey();
         }
         if self.intent.target != Some(target) && self.params.guess == Guess::Extrapolate {
             self.memory.sighting = Sighting {
@@ -137,21 +160,15 @@ impl<'a> Agent<'a> {
                 ..Sighting::default()
             };
         }
-        if self.intent.target != Some(target) && self.params.surround {
-            let bearing = (angle::angle(self.at.offset_to(at)) >> 8) as u8;
-            self.outbox.claims.push(Claim {
-                monster: self.memory.id,
-                target,
-                bearing,
-            });
-            self.has_claimed = true;
-        }
         self.intent.target = Some(target);
         self.intent.aim = at;
     }
 
     pub(super) fn drop_alert(&mut self) {
         if let Some(target) = self.intent.target.take() {
+            if self.is_going_round() {
+                self.end_detour();
+            }
             self.raise(EventKind::Lost, Some(target), self.intent.aim);
             self.intent.sense = Sense::Nothing;
             if self.intent.state != State::Stunned {
@@ -170,11 +187,22 @@ impl<'a> Agent<'a> {
 
     /// Attacks or breathes fire, if the target is in sight and reach and the cooldown is over.
     pub(super) fn strike(&mut self, kind: EventKind) {
-        let in_reach = self.aim_is_within(self.params.reach);
-        if self.intent.sense == Sense::Sight && in_reach && self.now >= self.memory.ready {
+        let is_ready = self.intent.sense == Sense::Sight && self.now >= self.memory.ready;
+        if is_ready && self.aim_is_within(self.reach()) {
             self.memory.ready = self.now + self.params.cooldown;
             self.raise(kind, self.intent.target, self.intent.aim);
         }
+    }
+
+    /// Bodies that touch are within reach, however big. A reach of 0 is a kind that does not strike.
+    pub(super) fn reach(&self) -> f32 {
+        let (sim, params) = (self.sim, self.params);
+        if params.reach == 0.0 || params.reach >= params.radius + sim.kinds.widest_radius() {
+            return params.reach;
+        }
+        let kind = (self.intent.target).and_then(|target| sim.population.kind_of(target));
+        let radius = kind.map_or(Players::RADIUS, |kind| sim.kinds[kind].radius);
+        params.reach.max(params.radius + radius)
     }
 
     pub(super) fn raise(&mut self, kind: EventKind, target: Option<TargetKey>, at: Point) {
@@ -197,22 +225,17 @@ impl<'a> Agent<'a> {
     }
 
     /// The target's true place and velocity.
-    pub(super) fn locate(&self, target: TargetKey, body_of: BodyLookup) -> (Point, IVec2) {
+    pub(super) fn locate(&self, target: TargetKey, neighbours: &dyn Neighbours) -> (Point, IVec2) {
         if target.is_player() {
             let players = &self.sim.population.players;
             return (players.at(target.slot()), players.velocity(target.slot()));
         }
-        let body = body_of(target.slot());
+        let body = neighbours.body_of(target.slot());
         (body.at, body.step())
     }
 
     pub(super) fn aim_is_within(&self, distance: f32) -> bool {
         self.at.distance_squared(self.intent.aim) <= distance * distance
-    }
-
-    /// The side from which it is to surround its target. See [`Rings`](crate::model::Rings).
-    pub(super) fn granted_bearing(&self) -> u8 {
-        self.sim.rings.place(self.memory.id.slot())
     }
 
     pub(super) fn timer_is_up(&self) -> bool {

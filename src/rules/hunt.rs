@@ -1,9 +1,10 @@
-//! The rules of a hunter: chase, track, search, confused, and the best guess.
+//! The rules of a hunter: track, search, confused, and the best guess.
 
+use crate::base::TargetKey;
 use crate::grid::{Point, TILE, angle};
 use crate::model::kind::{Guess, Pursuit};
-use crate::model::{EventKind, Gait, Sense, State};
-use crate::rules::{Agent, BodyLookup};
+use crate::model::{Errand, EventKind, Gait, Sense, State};
+use crate::rules::{Agent, Neighbours};
 
 /// A searcher this near to the last detected point has arrived.
 pub(super) const SEARCH_ARRIVAL: f32 = 0.4 * TILE as f32;
@@ -15,28 +16,20 @@ const FULL_ALERT: u32 = 200;
 const LONGEST_LEAD: f32 = 64.0 * TILE as f32;
 
 /// A target up to this many tiles inside a wall counts as standing on the nearest floor.
-const DEEPEST_HIDING: i32 = 8;
+pub(super) const DEEPEST_HIDING: i32 = 8;
 
 impl Agent<'_> {
     /// It senses a target that it hunts.
-    pub(super) fn pursue(&mut self) {
+    pub(super) fn pursue(&mut self, target: TargetKey, is_new: bool) {
         match self.intent.sense {
-            Sense::Sight => {
-                let gait = if self.params.surround {
-                    Gait::Surround
-                } else {
-                    Gait::Engage
-                };
-                self.enter(State::Chase, gait);
-                self.strike(EventKind::Attack);
-            }
+            Sense::Sight => self.chase(target, is_new),
             Sense::Smell => self.enter(State::Track, Gait::Run),
             Sense::Hearsay | Sense::Nothing => self.enter(State::Search, Gait::Run),
         }
     }
 
     /// It senses nothing of the target that it hunts.
-    pub(super) fn look_for_target(&mut self, just_lost: bool, body_of: BodyLookup) {
+    pub(super) fn look_for_target(&mut self, just_lost: bool, neighbours: &dyn Neighbours) {
         match self.params.pursuit {
             _ if !just_lost => {}
             Pursuit::LastDetected => self.start_search(),
@@ -46,7 +39,7 @@ impl Agent<'_> {
             self.look_around(self.params.look_time);
         }
         if self.intent.state == State::Confused && self.timer_is_up() {
-            self.give_up(body_of);
+            self.give_up(neighbours);
         }
     }
 
@@ -73,24 +66,28 @@ impl Agent<'_> {
         };
     }
 
-    fn give_up(&mut self, body_of: BodyLookup) {
+    fn give_up(&mut self, neighbours: &dyn Neighbours) {
+        if self.params.returns || self.next_stop().is_some() {
+            self.drop_alert();
+            return self.act_calm();
+        }
         let guess = match self.params.pursuit {
-            Pursuit::LastDetected => self.best_guess(body_of),
+            Pursuit::LastDetected => self.best_guess(neighbours),
             Pursuit::AlertLevel => None,
         };
         self.drop_alert();
         if let Some(waypoint) = guess {
             self.raise(EventKind::Guess, None, waypoint);
         }
-        self.request_route(State::Patrol, guess);
+        self.set_out(Errand::Roam, guess);
         self.intent.queues = guess.is_some();
     }
 
-    fn best_guess(&mut self, body_of: BodyLookup) -> Option<Point> {
+    fn best_guess(&mut self, neighbours: &dyn Neighbours) -> Option<Point> {
         let place = match self.params.guess {
-            Guess::Nearest => self.intent.target.map(|key| self.locate(key, body_of).0),
+            Guess::Nearest => self.intent.target.map(|key| self.locate(key, neighbours).0),
             Guess::Extrapolate => Some(self.extrapolate()),
-            Guess::None => None,
+            Guess::None => return None,
         };
         let (graph, walls) = (&self.sim.terrain.graph, &self.sim.terrain.walls);
         let (range, mut random) = (self.params.patrol_range, self.random());

@@ -4,11 +4,15 @@
 //! the fast engine only for those that [`may_change`] picks out.
 
 mod agent;
+mod chase;
 mod commands;
+mod dodge;
+mod guard;
 mod hunt;
+mod journey;
 mod patrol;
 mod shy;
 mod wake;
 
-pub use agent::{Agent, BodyLookup, prefers_scent, should_smell};
+pub use agent::{Agent, Neighbours, prefers_scent, should_smell};
 pub use wake::may_change;

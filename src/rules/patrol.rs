@@ -1,9 +1,10 @@
-//! The rules of a calm monster: ask for a route, walk it leg by leg, arrive, and ask again.
+//! Walking: ask for a route, and follow it leg by leg.
 
 use crate::grid::{Point, TILE};
-use crate::model::{EventKind, Gait, State, TICKS_PER_SECOND};
+use crate::model::{Errand, Gait, TICKS_PER_SECOND};
 use crate::nav::{Route, RouteCommand, RouteRequest};
 use crate::rules::Agent;
+use crate::rules::guard::ON_POST;
 
 /// A monster this near to its goal has arrived.
 const ARRIVAL: f32 = TILE as f32;
@@ -15,82 +16,129 @@ const ROUND_CORNER: f32 = 0.49 * TILE as f32;
 const WALK_PERIOD: u32 = 2 * TICKS_PER_SECOND;
 /// It gives its goal up after this many failed checks in a row. Until then it asks for a new route.
 const MOST_STALLS: u8 = 8;
+/// A monster whose goal keeps moving asks for a new route at most once in this many ticks.
+const REROUTE_TICKS: u32 = TICKS_PER_SECOND / 4;
+/// A door that opens is worth a new route if it may save this many tiles.
+const WORTH_A_SHORT_CUT: f32 = 4.0;
 
-impl Agent<'_> {
-    /// It is calm, and senses nothing.
-    pub(super) fn act_calm(&mut self) {
-        match (self.intent.state, self.intent.gait) {
-            (_, Gait::Wait) => self.collect_route(),
-            (_, Gait::Walk) => self.walk(),
-            _ if !self.timer_is_up() => {}
-            (State::Idle, _) => self.look_about(),
-            (state, _) => self.request_route(state, self.memory.goal),
+impl<'a> Agent<'a> {
+    pub(super) fn is_travelling(&self) -> bool {
+        matches!(self.intent.gait, Gait::Wait | Gait::Walk)
+    }
+
+    /// A tick of its journey.
+    pub(super) fn travel(&mut self) {
+        if !self.has_asked() {
+            return self.walk();
+        }
+        if let Some(route) = self.sim.planner.answer(self.memory.id.slot()) {
+            self.collect_route(route);
+        } else if self.memory.is_rerouting {
+            // The new route must start from wherever the old one has taken it.
+            self.request_route();
+            self.walk();
         }
     }
 
-    /// Asks for a route to `goal` or, without one, to a random waypoint.
-    pub(super) fn request_route(&mut self, state: State, goal: Option<Point>) {
-        self.enter(state, Gait::Wait);
-        (self.memory.goal, self.memory.is_diverted) = (goal, false);
+    /// Whether it has a request out, or an answer to collect.
+    pub(super) fn has_asked(&self) -> bool {
+        self.intent.gait == Gait::Wait || self.memory.is_rerouting
+    }
+
+    fn is_in_the_queue(&self) -> bool {
+        self.has_asked() && self.sim.planner.answer(self.memory.id.slot()).is_none()
+    }
+
+    /// The route that it walks, unless the planner has just replaced that.
+    pub(super) fn present_route(&self) -> Option<Route<'a>> {
+        let is_replaced = self.memory.is_rerouting && !self.is_in_the_queue();
+        let route = || self.sim.planner.route(self.memory.id.slot());
+        (self.intent.gait == Gait::Walk && !is_replaced).then(route)
+    }
+
+    fn request_route(&mut self) {
         let request = RouteRequest {
             monster: self.memory.id,
             from: self.at,
-            goal,
+            goal: self.memory.goal,
             asked: self.now,
         };
         self.outbox
             .route_commands
-            .push(RouteCommand::Request(request));
+            .push(match self.is_in_the_queue() {
+                true => RouteCommand::Amend(request),
+                false => RouteCommand::Request(request),
+            });
+        self.memory.is_diverted = false;
     }
 
-    /// Ends any journey. It will next do what its kind does when calm.
-    pub(super) fn rest(&mut self) {
-        self.abandon_journey();
-        self.enter(
-            if self.params.roams {
-                State::Patrol
-            } else {
-                State::Idle
-            },
-            Gait::Stand,
-        );
-        self.memory.timer = 0;
-    }
-
-    pub(super) fn abandon_journey(&mut self) {
-        if self.intent.gait == Gait::Wait {
-            self.outbox
-                .route_commands
-                .push(RouteCommand::Cancel(self.memory.id));
+    pub(super) fn withdraw_request(&mut self) {
+        if self.has_asked() {
+            (self.outbox.route_commands).push(RouteCommand::Cancel(self.memory.id));
+            (self.intent.gait, self.memory.is_rerouting) = (Gait::Stand, false);
         }
-        (self.memory.goal, self.memory.stalls) = (None, 0);
-        self.intent.queues = false;
-        (self.memory.steady_until, self.memory.is_diverted) = (0, false);
     }
 
-    fn collect_route(&mut self) {
-        let Some(route) = self.sim.planner.answer(self.memory.id.slot()) else {
+    /// Asks for a route, and stands until it comes.
+    pub(super) fn ask_again(&mut self) {
+        self.request_route();
+        self.enter(self.memory.errand.state(), Gait::Wait);
+        self.memory.is_rerouting = false;
+    }
+
+    /// Asks for a route, and walks the old one until it comes.
+    fn reroute(&mut self) {
+        self.request_route();
+        (self.memory.is_rerouting, self.memory.steady_until) = (true, self.now + REROUTE_TICKS);
+    }
+
+    /// Gives its journey another goal, without stopping it. A game may do so on every tick.
+    pub(super) fn redirect(&mut self, goal: Point) {
+        if self.memory.goal.replace(goal) == Some(goal) {
+            return;
+        }
+        if self.is_in_the_queue() {
+            self.request_route();
+        } else if self.has_asked() || self.now < self.memory.steady_until {
+            self.memory.is_diverted = true;
+        } else {
+            self.reroute();
+        }
+    }
+
+    /// A tile has opened, through which there may be a shorter way.
+    pub fn consider_short_cut(&mut self, door: Point) {
+        let Some(route) = self.present_route().filter(|_| !self.memory.is_rerouting) else {
             return;
         };
+        let tiles = |a: Point, b: Point| a.distance_squared(b).sqrt() / TILE as f32;
+        let (mut rest, mut from) = (0.0, self.at);
+        for to in (usize::from(self.memory.leg)..route.len()).map(|leg| route.point(leg)) {
+            (rest, from) = (rest + tiles(from, to), to);
+        }
+        let through_door = tiles(self.at, door) + tiles(door, route.goal);
+        if through_door + WORTH_A_SHORT_CUT < rest + tiles(from, route.goal) {
+            self.reroute();
+            self.schedule_wake();
+        }
+    }
+
+    fn collect_route(&mut self, route: Route) {
         // The request is answered, so there is none left to withdraw.
-        self.intent.gait = Gait::Walk;
+        (self.intent.gait, self.memory.is_rerouting) = (Gait::Walk, false);
         if route.len() == 0 && self.memory.is_diverted {
             return self.ask_again();
         }
         if route.len() == 0 {
-            self.rest();
-            self.memory.timer = self.now + TICKS_PER_SECOND;
-            return;
+            return self.fail(TICKS_PER_SECOND);
         }
         self.memory.goal.get_or_insert(route.goal);
         self.enter_leg(route, 1);
     }
 
     fn walk(&mut self) {
-        if let Some(goal) = self.memory.goal.filter(|_| self.memory.is_diverted)
-            && self.now >= self.memory.steady_until
-        {
-            return self.follow_orders(self.intent.state, goal);
+        if self.memory.is_diverted && self.now >= self.memory.steady_until {
+            return self.reroute();
         }
         let (at_corner, check_is_due) = (self.aim_is_within(self.leg_radius()), self.timer_is_up());
         if !at_corner && !check_is_due {
@@ -101,7 +149,7 @@ impl Agent<'_> {
         if !at_corner {
             self.check_progress(route);
         } else if self.is_on_last_leg() {
-            self.arrive();
+            self.arrive(self.intent.aim);
         } else if self.memory.hugs_corner || self.can_cut_to(route, leg + 1) {
             self.enter_leg(route, leg + 1);
         } else {
@@ -112,6 +160,7 @@ impl Agent<'_> {
     /// How near to the end of its leg it must come before anything changes.
     pub(super) fn leg_radius(&self) -> f32 {
         match (self.is_on_last_leg(), self.memory.hugs_corner) {
+            (true, _) if self.memory.errand == Errand::Home && self.post().is_some() => ON_POST,
             (true, _) => ARRIVAL,
             (false, true) => ROUND_CORNER,
             (false, false) => CUT_CORNER,
@@ -156,21 +205,15 @@ impl Agent<'_> {
             self.ask_again();
         } else if self.made_progress(WALK_PERIOD, self.params.walk) {
             self.memory.stalls = 0;
-        } else if self.memory.stalls + 1 < MOST_STALLS {
+        } else if self.memory.stalls + 1 < MOST_STALLS && !self.finds_post_taken() {
             self.memory.stalls += 1;
             self.ask_again();
         } else {
-            self.rest();
+            self.fail(0);
         }
     }
 
-    pub(super) fn ask_again(&mut self) {
-        self.request_route(self.intent.state, self.memory.goal);
-    }
-
-    fn arrive(&mut self) {
-        self.raise(EventKind::Arrived, None, self.intent.aim);
-        self.rest();
-        self.act_calm();
+    fn finds_post_taken(&self) -> bool {
+        self.memory.errand == Errand::Home && self.is_on_last_leg() && self.aim_is_within(ARRIVAL)
     }
 }

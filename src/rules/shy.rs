@@ -1,8 +1,8 @@
 //! The rules of the shy: idle, watch, flee and fire.
 
-use crate::grid::angle;
+use crate::grid::{Point, angle};
 use crate::model::{EventKind, Gait, NEVER, State, TICKS_PER_SECOND};
-use crate::rules::Agent;
+use crate::rules::{Agent, Neighbours};
 
 /// It stops fleeing at this many times its `flee_distance`.
 pub(super) const SAFE_FACTOR: f32 = 1.25;
@@ -10,8 +10,8 @@ pub(super) const SAFE_FACTOR: f32 = 1.25;
 const WIDEST_TURN: i32 = angle::TURN * 3 / 4;
 
 impl Agent<'_> {
-    /// It senses a threat.
-    pub(super) fn face_threat(&mut self) {
+    /// It senses a threat. `former` is where the last one was, if this is another.
+    pub(super) fn face_threat(&mut self, former: Option<Point>, neighbours: &dyn Neighbours) {
         let flees = match self.intent.state {
             State::Watch => self.aim_is_within(self.params.flee_distance),
             State::Flee => self.aim_is_within(self.params.flee_distance * SAFE_FACTOR),
@@ -20,7 +20,9 @@ impl Agent<'_> {
         if !flees {
             return self.enter(State::Watch, Gait::Face);
         }
-        self.enter(State::Flee, Gait::Flee);
+        if self.intent.state != State::Flee || former.is_some() || self.timer_is_up() {
+            self.choose_flight(former, neighbours);
+        }
         if self.now >= self.distressed_from() {
             self.strike(EventKind::Fire);
         }
@@ -67,7 +69,8 @@ impl Agent<'_> {
         let fastest = self.params.turn.min(i16::MAX.into());
         let mut random = self.random();
         if !self.params.shy || fastest == 0 {
-            self.memory.timer = NEVER;
+            let checks_post = self.params.returns.then_some(self.now + TICKS_PER_SECOND);
+            self.memory.timer = checks_post.unwrap_or(NEVER);
         } else if was_sweeping {
             // With the sweep itself, a fifth of a second on average, that is a turn a second.
             let pause = TICKS_PER_SECOND / 2 + random.below(TICKS_PER_SECOND * 3 / 5);

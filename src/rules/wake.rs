@@ -32,7 +32,8 @@ pub fn may_change<S: Simd>(
 impl Agent<'_> {
     pub(super) fn schedule_wake(&mut self) {
         (self.intent.wake_tick, self.intent.wake_distance) = self.next_wake();
-        if self.has_claimed || self.intent.ring_bearing != self.granted_bearing() {
+        let is_on_leash = self.params.leash > 0.0 && self.intent.state.is_alert();
+        if self.memory.has_claimed || self.memory.is_leashed || is_on_leash {
             self.intent.wake_tick = self.now + 1;
         }
     }
@@ -40,15 +41,15 @@ impl Agent<'_> {
     /// The `wake_tick` and the `wake_distance` that its state needs.
     fn next_wake(&self) -> (u32, f32) {
         let (params, memory) = (self.params, &*self.memory);
-        let within = |distance: f32| distance * distance;
         let senses = self.intent.sense != Sense::Nothing;
         match (self.intent.state, self.intent.gait) {
             (_, Gait::Wait) => (NEVER, NO_DISTANCE),
-            (_, Gait::Walk) if memory.is_diverted => (self.now + 1, NO_DISTANCE),
+            (_, Gait::Walk) if memory.is_diverted || memory.is_rerouting => {
+                (self.now + 1, NO_DISTANCE)
+            }
             (_, Gait::Walk) => (memory.timer, within(self.leg_radius())),
             (State::Chase, _) if params.guess == Guess::Extrapolate => (self.now + 1, NO_DISTANCE),
-            (State::Chase, _) if self.now < memory.ready => (memory.ready, NO_DISTANCE),
-            (State::Chase, _) => (NEVER, within(params.reach)),
+            (State::Chase, _) => self.chaser_wake(),
             (State::Track | State::Search, _) if senses => (NEVER, NO_DISTANCE),
             (State::Search, _) => (memory.timer, within(SEARCH_ARRIVAL)),
             (State::Watch, _) if senses => (NEVER, within(params.flee_distance)),
@@ -59,9 +60,33 @@ impl Agent<'_> {
                 } else {
                     NEVER
                 };
-                (fire, -within(params.flee_distance * SAFE_FACTOR))
+                (
+                    fire.min(memory.timer),
+                    -within(params.flee_distance * SAFE_FACTOR),
+                )
             }
             _ => (memory.timer, NO_DISTANCE),
         }
     }
+
+    fn chaser_wake(&self) -> (u32, f32) {
+        let memory = &*self.memory;
+        let (mut tick, mut distance) = match self.now < memory.ready {
+            true => (memory.ready, NO_DISTANCE),
+            false => (NEVER, within(self.reach())),
+        };
+        if self.needs_review() {
+            tick = tick.min(memory.timer);
+        } else if let Some(range) = self.backing_range() {
+            distance = distance.max(within(range));
+        }
+        if let Some(target) = self.intent.target.filter(|_| self.params.surround) {
+            tick = tick.min(self.now + self.ticks_to_deal(target));
+        }
+        (tick, distance)
+    }
+}
+
+fn within(distance: f32) -> f32 {
+    distance * distance
 }

@@ -7,7 +7,7 @@ use super::latest;
 use crate::base::{Handle, TargetKey};
 use crate::grid::Point;
 use crate::model::{
-    Body, Crumb, Gait, Intent, Memory, RawEvent, Rings, Sense, Sighting, SlotsRecord,
+    Body, Crumb, Errand, Gait, Intent, Memory, Post, RawEvent, Rings, Sense, Sighting, SlotsRecord,
 };
 use crate::nav::RouteRequest;
 use crate::{EventKind, Guess, Kind, MonsterId, Personality, PlayerId, Pursuit, State, Target};
@@ -105,23 +105,29 @@ saved_as!(TargetKey => latest::Key, |key| key.0, |&bits| Self(bits));
 saved_enum!(Personality { Aggressive Shy });
 saved_enum!(Pursuit { LastDetected AlertLevel });
 saved_enum!(Guess { Nearest Extrapolate None });
-saved_enum!(State { Patrol Idle Chase Track Search Confused Watch Flee Investigate Stunned });
+saved_enum!(State {
+    Patrol Idle Chase Track Search Confused Watch Flee Investigate Stunned Swarm
+});
 saved_enum!(Sense { Nothing Sight Smell Hearsay });
-saved_enum!(Gait { Stand Wait Face Walk Run Engage Surround Flee });
-saved_enum!(EventKind { Spotted Lost Guess Arrived Attack Fire });
+saved_enum!(Gait { Stand Wait Face Walk Run Engage Surround Flee Dodge });
+saved_enum!(Errand { Roam Order Noise Round Home Detour });
+saved_enum!(EventKind { Spotted Lost Guess Arrived Attack Fire GaveUp });
 saved_enum!(Target { Player(id) Monster(id) });
 
 saved_struct!(Kind => Kind {
     name personality roams fov sight smell walk_speed run_speed turn_rate radius feeler flee_feeler
     reach cooldown look_time pursuit guess patrol_range flee_distance distress_time shares_alert
-    surround keep_distance faction hunts fears leaves_trail hearing
+    surround keep_distance faction hunts fears leaves_trail hearing swarms returns leash touch
+    loyalty mass
 });
 saved_struct!(Body => Body { at velocity facing });
 saved_struct!(Sighting => Sighting { at velocity tick });
 saved_struct!(Memory => Memory {
-    id goal timer steady_until ready distress distress_since mark sighting leg stalls hugs_corner
-    is_diverted
+    id goal errand timer steady_until ready distress distress_since mark sighting leg stop stalls
+    evictions hugs_corner is_diverted is_rerouting is_leashed has_claimed
 });
+saved_struct!(Post => Post { at facing });
+saved_struct!(Rings => Rings { places });
 saved_struct!(Crumb => Crumb { at tick });
 saved_struct!(RouteRequest => Request { monster from goal asked });
 saved_struct!(RawEvent => Event { monster kind target at });
@@ -141,7 +147,6 @@ impl Saved for Intent {
             queues: self.queues,
             ring_bearing: self.ring_bearing,
             spin: self.spin,
-            alarm: latest::Alarm,
         }
     }
 
@@ -159,33 +164,6 @@ impl Saved for Intent {
             // The rules wake on the next tick, which is harmless, and then set these anew.
             wake_tick: 0,
             wake_distance: f32::MIN,
-        }
-    }
-}
-
-impl Saved for Rings {
-    type Record = latest::Rings;
-
-    fn save(&self) -> Self::Record {
-        let ring = |&(first_bearing, chasers): &(u8, u8)| latest::Ring {
-            first_bearing,
-            chasers,
-        };
-        let [round_monsters, round_players] =
-            (self.rings.each_ref()).map(|rings| rings.iter().map(ring).collect());
-        latest::Rings {
-            places: self.places.clone(),
-            round_monsters,
-            round_players,
-        }
-    }
-
-    fn load(record: &Self::Record) -> Self {
-        let ring = |ring: &latest::Ring| (ring.first_bearing, ring.chasers);
-        let rings = [&record.round_monsters, &record.round_players];
-        Self {
-            places: record.places.clone(),
-            rings: rings.map(|rings| rings.iter().map(ring).collect()),
         }
     }
 }

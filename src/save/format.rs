@@ -4,7 +4,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{damaged, header, v1};
+use super::{damaged, header, v1, v2};
 use crate::{Error, Result};
 
 /// The top record of one format version.
@@ -17,6 +17,11 @@ pub trait Format: DeserializeOwned + From<Self::Previous> {
 impl Format for v1::Snapshot {
     const VERSION: u32 = 1;
     type Previous = Self;
+}
+
+impl Format for v2::Snapshot {
+    const VERSION: u32 = 2;
+    type Previous = v1::Snapshot;
 }
 
 pub fn write(version: u32, records: &impl Serialize) -> Vec<u8> {

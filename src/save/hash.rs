@@ -6,7 +6,7 @@
 use std::convert::Infallible;
 
 use super::latest::{
-    Body, Crumb, Intent, Memory, Monster, Player, Point, Request, Ring, Rings, Route, Sighting,
+    Body, Crumb, Intent, Memory, Monster, Player, Point, Post, Request, Rings, Route, Sighting,
     Slots, Snapshot,
 };
 use super::{MonsterList, Saved, latest};
@@ -39,6 +39,7 @@ pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
         tick,
         size,
         walls,
+        opaque,
         monsters,
         players,
         requests,
@@ -60,12 +61,13 @@ pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
     let (mut hasher, by_slot) = (Hasher(*seed), BySlot::new(snapshot));
     hasher.words([(*tick).into(), point(size.map(|side| side as i32))]);
     hasher.words(wall_words(*size, walls));
+    hasher.words(wall_words(*size, opaque));
     let Ok(()) = monsters.try_for_each(|monster| {
         hasher.words(monster_words(monster, &by_slot).map(|(_, word)| word));
         Ok::<_, Infallible>(())
     });
     for (id, player) in in_spawn_order(player_slots).into_iter().zip(players) {
-        hasher.words(player_words(id, player, &by_slot));
+        hasher.words(player_words(id, player));
     }
     hasher.words(requests.iter().flat_map(request_words));
     hasher.0
@@ -88,21 +90,15 @@ pub fn first_difference(a: &Snapshot, b: &Snapshot) -> String {
 /// What a snapshot keeps by slot. Each pair is the monsters' list and then the players'.
 struct BySlot<'a> {
     handles: [&'a [latest::Handle]; 2],
-    rings: [&'a [Ring]; 2],
     places: &'a [u8],
 }
 
 impl<'a> BySlot<'a> {
     fn new<M>(snapshot: &'a Snapshot<M>) -> Self {
-        let Rings {
-            places,
-            round_monsters,
-            round_players,
-        } = &snapshot.rings;
+        let Rings { places } = &snapshot.rings;
         let slots = [&snapshot.monster_slots, &snapshot.player_slots];
         Self {
             handles: slots.map(|slots| &slots.handles[..]),
-            rings: [round_monsters, round_players],
             places,
         }
     }
@@ -110,14 +106,6 @@ impl<'a> BySlot<'a> {
     fn target(&self, key: TargetKey) -> u64 {
         let handle = entry(self.handles[usize::from(key.is_player())], key.slot());
         2 * number(handle) + u64::from(!key.is_player())
-    }
-
-    fn ring(&self, owner: TargetKey) -> u64 {
-        let Ring {
-            first_bearing,
-            chasers,
-        } = entry(self.rings[usize::from(owner.is_player())], owner.slot());
-        u64::from(chasers) << 8 | u64::from(first_bearing)
     }
 }
 
@@ -154,7 +142,7 @@ fn wall_words([width, _]: [u32; 2], walls: &[u8]) -> impl Iterator<Item = u64> {
 
 /// A monster as words, each with a name for [`first_difference`].
 #[inline]
-fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 21] {
+fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 22] {
     let Monster {
         kind,
         body: Body {
@@ -166,6 +154,8 @@ fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 2
         memory,
         crumbs,
         route,
+        post,
+        round,
         // The game's own, which no tick reads.
         user_data: _,
     } = monster;
@@ -178,12 +168,11 @@ fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 2
         queues,
         ring_bearing,
         spin,
-        // It holds nothing.
-        alarm: _,
     } = *intent;
     let Memory {
         id,
         goal,
+        errand,
         timer,
         steady_until,
         ready,
@@ -197,15 +186,18 @@ fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 2
                 tick: seen_tick,
             },
         leg,
+        stop,
         stalls,
+        evictions,
         hugs_corner,
         is_diverted,
+        is_rerouting,
+        is_leashed,
+        has_claimed,
     } = *memory;
-    let slot = Handle::load(&id).slot();
-    let (ring, granted) = (
-        by_slot.ring(TargetKey::monster(slot)),
-        entry(by_slot.places, slot),
-    );
+    let granted = entry(by_slot.places, Handle::load(&id).slot());
+    let orders = flagged(flagged(steady_until, is_diverted), is_rerouting);
+    let duty = flagged(join(stop, evictions), is_leashed);
     let target = target.map_or(NONE, |key| by_slot.target(TargetKey::load(&key)));
     [
         ("id", join(number(id), *kind)),
@@ -217,8 +209,9 @@ fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 2
         ("goal", goal.map_or(NONE, point)),
         ("route", route.as_ref().map_or(0, route_word)),
         ("leg", flagged(leg, hugs_corner)),
-        ("orders", flagged(steady_until, is_diverted)),
-        ("ring", join(join(ring, granted), ring_bearing)),
+        ("orders", join(orders, errand as u8)),
+        ("duty", duty ^ duty_word(*post, round)),
+        ("ring", flagged(join(granted, ring_bearing), has_claimed)),
         ("timer", timer.into()),
         ("cooldown", ready.into()),
         ("distress", join(distress, distress_since)),
@@ -232,14 +225,14 @@ fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 2
     ]
 }
 
-fn player_words(id: Handle, player: &Player, by_slot: &BySlot) -> [u64; 4] {
+fn player_words(id: Handle, player: &Player) -> [u64; 4] {
     let Player {
         at,
         previous,
         crumbs,
     } = player;
     [
-        by_slot.ring(TargetKey::player(id.slot())) << 48 | id.number(),
+        id.number(),
         point(*at),
         point(*previous),
         trail_word(crumbs),
@@ -265,6 +258,12 @@ fn route_word(Route { goal, tiles }: &Route) -> u64 {
         let centre = grid::Point::centre(tile);
         point(if tile == goal.tile() { goal } else { centre }.save())
     }))
+}
+
+fn duty_word(post: Option<Post>, round: &[Point]) -> u64 {
+    let post = post.map(|Post { at, facing }| [point(at), facing.into()]);
+    let stops = round.iter().copied().map(point);
+    digest(post.into_iter().flatten().chain(stops))
 }
 
 fn trail_word(crumbs: &[Crumb]) -> u64 {

@@ -8,7 +8,7 @@
 //! 1. If the latest version is released, add a module for the next. Declare there the records that
 //!    change and those that hold them, and re-export the rest from the version before.
 //! 2. Implement [`Format`] for its `Snapshot`, and `From` the `Snapshot` before, with the values
-//!    that keep an old world behaving as it did. `tests/upgrade.rs` is a worked example.
+//!    that keep an old world behaving as it did. `v2/upgrade.rs` is the example to follow.
 //! 3. Point [`latest`] at it. The compiler then names each conversion, and each place in the
 //!    [`hash`](mod@hash), that has yet to deal with a new field.
 //! 4. On release, add samples to `tests/samples`.
@@ -20,6 +20,7 @@ mod header;
 #[cfg(test)]
 mod tests;
 pub mod v1;
+pub mod v2;
 
 pub use convert::Saved;
 #[cfg(feature = "scenario")]
@@ -27,7 +28,7 @@ pub(crate) use convert::saved_struct;
 use format::Format;
 pub use hash::{first_difference, hash};
 use serde::Serialize;
-pub use v1 as latest;
+pub use v2 as latest;
 
 use crate::{Error, Result};
 

@@ -1,5 +1,7 @@
 //! Who is in the world.
 
+use fixedbitset::FixedBitSet;
+
 use crate::base::{MonsterId, PlayerId, Target, TargetKey};
 use crate::model::{Players, Slots};
 
@@ -10,6 +12,9 @@ pub struct Population {
     /// Each monster's kind.
     pub kind_by_slot: Vec<u8>,
     pub players: Players,
+    /// The slots whose kind has changed since the last tick.
+    pub changed_kind: FixedBitSet,
+    pub any_changed_kind: bool,
 }
 
 impl Population {
@@ -21,6 +26,21 @@ impl Population {
             &self.monsters
         };
         slots.is_alive(key.slot())
+    }
+
+    pub fn set_kind(&mut self, slot: usize, kind: u8) {
+        self.kind_by_slot[slot] = kind;
+        self.changed_kind.grow(self.kind_by_slot.len());
+        self.changed_kind.insert(slot);
+        self.any_changed_kind = true;
+    }
+
+    pub fn end_tick(&mut self) {
+        self.players.end_tick();
+        self.monsters.end_tick();
+        if std::mem::take(&mut self.any_changed_kind) {
+            self.changed_kind.clear();
+        }
     }
 
     /// Whether anyone has left since the last tick.
@@ -35,6 +55,13 @@ impl Population {
             Target::Player(PlayerId(self.players.slots.handle(key.slot())))
         } else {
             Target::Monster(MonsterId(self.monsters.handle(key.slot())))
+        }
+    }
+
+    /// The spawn number, which unlike the slot may show in a result.
+    pub fn number(&self, key: TargetKey) -> u64 {
+        match self.target(key) {
+            Target::Player(PlayerId(id)) | Target::Monster(MonsterId(id)) => id.number(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
 use crate::base::{Handle, Random, TargetKey};
-use crate::grid::Walls;
-use crate::model::{Claim, KindTable, RawEvent, Rings, TrailRule};
+use crate::grid::Tiles;
+use crate::model::{Claim, Duties, KindTable, RawEvent, Rings, TrailRule};
 use crate::nav::{Candidate, Graph, Job, Planner};
 use crate::sim::goals::GoalChooser;
 use crate::sim::{Outbox, Population, Terrain};
@@ -20,17 +20,18 @@ pub struct SimState {
     pub planner: Planner,
     /// The places that chasers have taken round their targets.
     pub rings: Rings,
+    pub duties: Duties,
     /// Events raised since the last were handed to the game.
     pub events: Vec<RawEvent>,
     claims: Vec<Claim>,
 }
 
 impl SimState {
-    pub fn new(seed: u64, walls: Walls, graph: Graph, kinds: KindTable, trail: TrailRule) -> Self {
+    pub fn new(seed: u64, tiles: Tiles, graph: Graph, kinds: KindTable, trail: TrailRule) -> Self {
         Self {
             seed,
             tick: 0,
-            terrain: Terrain::new(walls, graph),
+            terrain: Terrain::new(tiles, graph),
             kinds,
             trail,
             population: Population::default(),
@@ -38,6 +39,7 @@ impl SimState {
             events: Vec::new(),
             claims: Vec::new(),
             rings: Rings::default(),
+            duties: Duties::default(),
         }
     }
 
@@ -68,11 +70,12 @@ impl SimState {
             outbox.drain_route_commands(|command| self.planner.run(command));
             self.events.append(&mut outbox.events);
             self.claims.append(&mut outbox.claims);
+            for (slot, post) in outbox.new_posts.drain(..) {
+                self.duties.set_post(slot, post);
+            }
         }
-        self.claims.sort_unstable_by_key(|claim| claim.monster);
-        self.claims
-            .drain(..)
-            .for_each(|claim| self.rings.grant(claim));
+        self.rings.deal(&mut self.claims);
+        self.claims.clear();
         self.events[first_new..].sort_unstable_by_key(|event| (event.monster, event.kind));
     }
 

@@ -1,29 +1,52 @@
-//! The walls, and all that is derived from them.
+//! The tiles, and all that is derived from them.
 
-use crate::grid::{FloorBoxes, Obstacles, Tile, Walls};
+use crate::grid::tiles::{Layers, ground, set_in_layers};
+use crate::grid::{FloorBoxes, Ground, Obstacles, Tile, Tiles, Walls};
 use crate::nav::Graph;
 
-/// Only [`Terrain::set_wall`] may change the walls, as it keeps the rest in step.
+/// Only [`Terrain::set`] may change a tile, as it keeps the rest in step.
 #[derive(Clone)]
 pub struct Terrain {
+    /// What stops a body: wall or water.
     pub walls: Walls,
+    layers: Option<Layers>,
     pub graph: Graph,
+    /// The boxes with nothing in them that stops a body.
     floor_boxes: FloorBoxes,
+    /// The same for each layer, once there are any: the opaque one, and then the solid one.
+    layer_boxes: Option<[FloorBoxes; 2]>,
     /// Whether a tile may have changed. If none has, routes need no checking.
     pub has_doors: bool,
 }
 
 impl Terrain {
-    pub fn new(walls: Walls, graph: Graph) -> Self {
+    pub fn new(Tiles { walls, layers }: Tiles, graph: Graph) -> Self {
         Self {
             floor_boxes: FloorBoxes::new(&walls),
+            layer_boxes: layers.as_ref().map(boxes_of),
             walls,
+            layers,
             graph,
             has_doors: false,
         }
     }
 
-    /// What stops a ray.
+    /// What stops sight, smell and alerts: wall or cover.
+    pub fn opaque(&self) -> &Walls {
+        (self.layers.as_ref()).map_or(&self.walls, |layers| &layers.opaque)
+    }
+
+    /// What stops a noise, a touch or a shot: wall alone.
+    pub fn solid(&self) -> &Walls {
+        (self.layers.as_ref()).map_or(&self.walls, |layers| &layers.solid)
+    }
+
+    /// Whether it has ever had water or cover.
+    pub fn has_layers(&self) -> bool {
+        self.layers.is_some()
+    }
+
+    /// [`Self::walls`], for the kernels.
     pub fn obstacles(&self) -> Obstacles<'_> {
         Obstacles {
             walls: &self.walls,
@@ -31,10 +54,43 @@ impl Terrain {
         }
     }
 
-    /// Closes a tile of the map that is open, or opens one that is closed.
-    pub fn set_wall(&mut self, tile: Tile, closed: bool) {
-        self.has_doors = true;
-        self.graph.set_tile(&mut self.walls, tile, closed);
-        self.floor_boxes.update(&self.walls, tile);
+    /// [`Self::opaque`], for the kernels.
+    pub fn sight_obstacles(&self) -> Obstacles<'_> {
+        Obstacles {
+            walls: self.opaque(),
+            boxes: (self.layer_boxes.as_ref()).map_or(&self.floor_boxes, |[opaque, _]| opaque),
+        }
     }
+
+    /// [`Self::solid`], for the kernels.
+    pub fn touch_obstacles(&self) -> Obstacles<'_> {
+        Obstacles {
+            walls: self.solid(),
+            boxes: (self.layer_boxes.as_ref()).map_or(&self.floor_boxes, |[_, solid]| solid),
+        }
+    }
+
+    pub fn get(&self, tile: Tile) -> Ground {
+        ground(&self.walls, self.layers.as_ref(), tile)
+    }
+
+    /// The tile must be on the map.
+    pub fn set(&mut self, tile: Tile, ground: Ground) {
+        set_in_layers(&mut self.layers, &self.walls, tile, ground);
+        if let Some(layers) = &self.layers {
+            let [opaque, solid] = self.layer_boxes.get_or_insert_with(|| boxes_of(layers));
+            opaque.update(&layers.opaque, tile);
+            solid.update(&layers.solid, tile);
+        }
+        let closed = ground.stops_bodies();
+        if self.walls.is_wall(tile) != closed {
+            self.has_doors = true;
+            self.graph.set_tile(&mut self.walls, tile, closed);
+            self.floor_boxes.update(&self.walls, tile);
+        }
+    }
+}
+
+fn boxes_of(Layers { opaque, solid }: &Layers) -> [FloorBoxes; 2] {
+    [opaque, solid].map(FloorBoxes::new)
 }

@@ -17,7 +17,7 @@ pub enum InstructionSet {
     Scalar,
     /// Eight lanes, on x86-64.
     Avx2,
-    /// Sixteen lanes, on x86-64. It runs only when it is asked for.
+    /// Sixteen lanes, on x86-64.
     Avx512,
     /// Four lanes, on 64-bit Arm.
     Neon,
@@ -69,10 +69,10 @@ impl Isa {
         }
     }
 
-    /// The one that runs unless another is asked for. AVX-512 is left out until it has been tested
-    /// and timed on a CPU that has it.
+    /// The one that runs unless another is asked for: the widest.
     pub fn best() -> Self {
-        let preferred = [InstructionSet::Avx2, InstructionSet::Neon];
+        use InstructionSet::{Avx2, Avx512, Neon};
+        let preferred = [Avx512, Avx2, Neon];
         (preferred.into_iter().find_map(Self::of)).unwrap_or(Self::Scalar)
     }
 

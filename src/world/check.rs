@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::grid::TILE;
-use crate::model::{Gait, Monster, State, TICKS_PER_SECOND};
+use crate::model::{Errand, Gait, Monster, State, TICKS_PER_SECOND};
 use crate::{Error, Result};
 
 impl World {
@@ -76,8 +76,10 @@ impl World {
     ) -> Option<&'static str> {
         let route = self.sim.planner.answer(memory.id.slot());
         let leg = usize::from(memory.leg);
-        let is_on_route = route
-            .is_some_and(|route| (1..route.len()).contains(&leg) && route.point(leg) == intent.aim);
+        let walked = self.sim.planner.route(memory.id.slot());
+        let is_on_route = memory.is_rerouting && route.is_some()
+            || (1..walked.len()).contains(&leg) && walked.point(leg) == intent.aim;
+        let is_travelling = matches!(intent.gait, Gait::Wait | Gait::Walk);
         if intent.state != State::Stunned && intent.state.is_alert() != intent.target.is_some() {
             Some("has a target without being alert, or the reverse")
         } else if intent
@@ -86,11 +88,15 @@ impl World {
             && !self.sim.population.has_removals()
         {
             Some("has a target that is gone")
-        } else if intent.state.is_alert() && matches!(intent.gait, Gait::Wait | Gait::Walk) {
-            Some("uses the planner while alert")
+        } else if is_travelling && intent.state != memory.errand.state() {
+            Some("uses the planner in a state that does not fit its errand")
+        } else if memory.errand == Errand::Detour && !is_travelling
+            || memory.is_rerouting && intent.gait != Gait::Walk
+        {
+            Some("has left a journey unfinished")
         } else if intent.gait == Gait::Walk && !is_on_route {
             Some("walks without a route")
-        } else if intent.gait != Gait::Wait && route.is_none() {
+        } else if intent.gait != Gait::Wait && !memory.is_rerouting && route.is_none() {
             Some("has a request that it does not wait for")
         } else if !memory.mark.is_finite() || intent.wake_distance.is_nan() {
             Some("holds a number that is not finite")

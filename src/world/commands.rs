@@ -1,21 +1,22 @@
-//! What a game does to its monsters and its walls between ticks.
+//! What a game does to its monsters between ticks.
 
 use super::World;
 use super::population::point;
 use crate::base::{MonsterId, Target};
-use crate::grid::{Point, TILE, Tile};
+use crate::grid::Point;
 use crate::model::{Monster, ticks};
 use crate::rules::Agent;
 use crate::sim::{Outbox, SimState};
 use crate::{Error, Result, limits};
 
-/// Walkers this near to a closing door check their routes at once; the rest when they get there.
-const DOOR_CHECK_RANGE: i32 = 4 * TILE;
-
 impl World {
     /// Sends a monster walking to a place, in [`Patrol`](crate::State::Patrol), and drops its alert.
-    /// It still notices targets on the way. On arrival it raises `Arrived`, and goes back to what
-    /// its kind does. If there is no way there, it does the same with no event.
+    /// On arrival it raises `Arrived`, and goes back to what its kind does. If there is no way, or
+    /// a noise draws it off, it raises `GaveUp`. It may be ordered on every tick: it walks its old
+    /// route until the new one comes.
+    ///
+    /// It still notices targets, which ends the order. So one that sees its target goes on chasing,
+    /// and raises no event.
     ///
     /// # Errors
     /// If the handle is stale, or the place is not floor.
@@ -29,6 +30,9 @@ impl World {
 
     /// Makes a monster alert to whoever hit it, whose present place becomes its last detected
     /// point. A hunter runs there; the shy turn to watch. Its own senses take over from then on.
+    ///
+    /// An alert monster has no map, so walls stop one that runs to someone out of sight. For a horde
+    /// that finds its way to a player, see [`Kind::swarms`](crate::Kind::swarms).
     ///
     /// # Errors
     /// If either handle is stale, or they are the same.
@@ -62,6 +66,7 @@ impl World {
     }
 
     /// Puts a monster somewhere else, at rest. It keeps its target, or finds a new way to its goal.
+    /// A guard takes the place as its post.
     ///
     /// # Errors
     /// If the handle is stale, or the place is not floor.
@@ -69,41 +74,13 @@ impl World {
         let kind = self.sim.population.kind_by_slot[self.key(monster.into())?.slot()];
         let to = self.place_body(point(to)?, kind)?;
         self.edit(monster, |sim, monster, outbox| {
-            put(sim, monster, outbox, to)
+            monster.body.at = to;
+            Agent::new(sim, monster, outbox).take_post_here();
+            put(sim, monster, outbox, to);
         })
     }
 
-    /// Closes a tile or opens it. Sight, collision and routes follow at once, and a monster in the
-    /// way is placed on the nearest floor. The cost is that of a few blocks of the map round the
-    /// tile, even if this parts or joins two vast areas.
-    ///
-    /// # Errors
-    /// If the tile is off the map, or is the last of its floor.
-    pub fn set_wall(&mut self, x: i32, y: i32, closed: bool) -> Result<()> {
-        let (tile, walls) = (Tile::new(x, y), self.walls());
-        if !walls.contains(tile) {
-            let (width, height) = (walls.width(), walls.height());
-            return Err(Error::invalid(format!(
-                "the tile {tile} is off the map of {width} x {height} tiles"
-            )));
-        }
-        if walls.is_wall(tile) == closed {
-            return Ok(());
-        }
-        if closed && walls.floor_tiles() == 1 {
-            return Err(Error::invalid(format!(
-                "the tile {tile} is the last of the floor, and cannot close"
-            )));
-        }
-        self.sim.terrain.set_wall(tile, closed);
-        self.backend.set_wall(tile, closed);
-        if closed {
-            self.edit_around(Point::centre(tile), DOOR_CHECK_RANGE, clear_doorway);
-        }
-        Ok(())
-    }
-
-    fn edit(
+    pub(super) fn edit(
         &mut self,
         monster: MonsterId,
         edit: impl FnOnce(&SimState, &mut Monster, &mut Outbox),
@@ -137,16 +114,7 @@ impl World {
     }
 }
 
-fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
-    let (at, radius) = (monster.body.at, sim.kinds[monster.kind].radius as i32);
-    if sim.terrain.walls.fits(at, radius) {
-        Agent::new(sim, monster, outbox).check_leg();
-    } else {
-        put(sim, monster, outbox, sim.terrain.walls.settle(at, radius));
-    }
-}
-
-fn put(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox, to: Point) {
+pub(super) fn put(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox, to: Point) {
     (monster.body.at, monster.body.velocity) = (to, [0; 2]);
     Agent::new(sim, monster, outbox).displace();
 }

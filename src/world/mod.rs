@@ -4,6 +4,8 @@ mod check;
 mod clock;
 mod commands;
 mod config;
+mod control;
+mod events;
 mod monsters;
 mod noise;
 mod population;
@@ -13,6 +15,7 @@ mod regions;
 mod snapshot;
 mod sweeps;
 mod terrain;
+mod tiles;
 mod user_data;
 
 pub use clock::Advance;
@@ -25,7 +28,7 @@ pub use sweeps::Hit;
 
 use crate::base::{Cached, Span, Stopwatch, TickProfile};
 use crate::fast::FastBackend;
-use crate::grid::Walls;
+use crate::grid::{Point, Tiles, Walls};
 use crate::model::{Event, KindTable, TrailRule, ticks};
 use crate::nav::Graph;
 use crate::reference::ReferenceBackend;
@@ -69,6 +72,16 @@ impl World {
     /// # Errors
     /// As for `new`.
     pub fn with_execution(level: Level, config: Config, execution: Execution) -> Result<Self> {
+        let Level { walls, goals, .. } = level;
+        Self::build(walls.into(), goals, config, execution)
+    }
+
+    fn build(
+        tiles: Tiles,
+        goals: Vec<Point>,
+        config: Config,
+        execution: Execution,
+    ) -> Result<Self> {
         let (kinds, life) = (KindTable::new(&config.kinds)?, config.trail_life);
         if !(0.0..=limits::TRAIL_LIFE).contains(&life) {
             return Err(Error::invalid(format!(
@@ -76,11 +89,10 @@ impl World {
                 limits::TRAIL_LIFE
             )));
         }
-        let Level { walls, goals, .. } = level;
-        let graph = execution.install(|parallelism| Graph::build(&walls, goals, parallelism));
+        let graph = execution.install(|parallelism| Graph::build(&tiles.walls, goals, parallelism));
         let sim = SimState::new(
             config.seed,
-            walls,
+            tiles,
             graph,
             kinds,
             TrailRule { life: ticks(life) },
@@ -112,6 +124,8 @@ impl World {
         if self.sim.tick >= limits::TICKS {
             return;
         }
+        self.forget_the_departed();
+        let from_calls = self.sim.events.len();
         let Self {
             sim,
             backend,
@@ -125,11 +139,10 @@ impl World {
             watch.lap_overhead();
             backend.step(sim, exec, watch);
         });
-        sim.population.players.end_tick();
-        sim.population.monsters.end_tick();
-        self.events.extend(sim.events.drain(..).map(Event::from));
+        sim.population.end_tick();
+        self.publish_events(from_calls);
         self.view.invalidate();
-        watch.lap_overhead();
+        self.watch.lap_overhead();
     }
 
     /// How many ticks have run.

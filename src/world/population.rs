@@ -2,8 +2,8 @@
 
 use super::{KindId, World, new_backend};
 use crate::base::{MonsterId, PlayerId, Target, TargetKey};
-use crate::grid::{Point, angle};
-use crate::model::{Crumb, DropSchedule, Monster};
+use crate::grid::{Ground, Point, angle};
+use crate::model::{Crumb, DropSchedule, Monster, Post};
 use crate::nav::RouteCommand;
 use crate::{Error, ErrorKind, Result, limits};
 
@@ -23,25 +23,18 @@ impl World {
     }
 
     pub(crate) fn spawn_at(&mut self, kind: KindId, at: Point, facing: f64) -> Result<MonsterId> {
-        if usize::from(kind.0) >= self.config.kinds.len() {
-            return Err(Error::invalid("that kind belongs to another world"));
-        }
-        if !facing.is_finite() {
-            return Err(Error::invalid(format!(
-                "a facing of {facing}: must be a number of degrees"
-            )));
-        }
-        let at = self.place_body(at, kind.0)?;
+        let (kind, facing) = (self.own_kind(kind)?, facing_of(facing)?);
+        let at = self.place_body(at, kind)?;
         let id = self
             .sim
             .population
             .monsters
             .admit(limits::MONSTERS, "monsters")?;
-        let roams = self.sim.kinds[kind.0].roams;
-        self.insert_monster(
-            &Monster::new(id, kind.0, roams, at, angle::from_degrees(facing)),
-            &[],
-        );
+        let params = &self.sim.kinds[kind];
+        if params.keeps_post() {
+            self.sim.duties.set_post(id.slot(), Post { at, facing });
+        }
+        self.insert_monster(&Monster::new(id, kind, params.roams, at, facing), &[]);
         self.user_data.set(id.slot(), 0);
         Ok(MonsterId(id))
     }
@@ -58,7 +51,8 @@ impl World {
         }
         self.sim.planner.run(RouteCommand::Cancel(monster.0));
         self.sim.population.monsters.release(monster.0);
-        self.sim.rings.vacate(TargetKey::monster(slot));
+        self.sim.rings.vacate(slot);
+        self.sim.duties.set_round(slot, Box::default());
         self.backend.remove(slot);
         self.view.invalidate();
         Ok(())
@@ -118,9 +112,15 @@ impl World {
     pub fn remove_player(&mut self, player: PlayerId) -> Result<()> {
         let key = self.key(player.into())?;
         self.backend.close_trail(key, self.sim.tick);
-        self.sim.rings.vacate(key);
         self.sim.population.players.slots.release(player.0);
         Ok(())
+    }
+
+    pub(super) fn own_kind(&self, kind: KindId) -> Result<u8> {
+        match usize::from(kind.0) < self.config.kinds.len() {
+            true => Ok(kind.0),
+            false => Err(Error::invalid("that kind belongs to another world")),
+        }
     }
 
     /// The key of someone who is alive.
@@ -158,6 +158,7 @@ impl World {
         let walls = self.walls();
         let fault = match (walls.contains(at.tile()), walls.is_wall(at.tile())) {
             (_, false) => return Ok(()),
+            _ if self.sim.terrain.get(at.tile()) == Ground::Water => "in water".to_owned(),
             (true, _) => "in a wall".to_owned(),
             (false, _) => format!(
                 "off the map of {} x {} tiles",
@@ -215,4 +216,13 @@ impl World {
 
 pub(super) fn point(at: impl Into<[f32; 2]>) -> Result<Point> {
     Point::from_tiles(at.into().map(f64::from))
+}
+
+pub(super) fn facing_of(degrees: f64) -> Result<u16> {
+    match degrees.is_finite() {
+        true => Ok(angle::from_degrees(degrees)),
+        false => Err(Error::invalid(format!(
+            "a facing of {degrees}: must be a number of degrees"
+        ))),
+    }
 }

@@ -12,7 +12,7 @@ impl World {
         ]
     }
 
-    /// Whether a tile is wall now, as everything off the map is.
+    /// Whether a tile stops bodies now: whether it is wall, as everything off the map is, or water.
     #[inline]
     pub fn is_wall(&self, x: i32, y: i32) -> bool {
         self.walls().is_wall([x, y].into())

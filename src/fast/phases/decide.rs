@@ -5,7 +5,7 @@ use crate::base::{Tally, TargetKey};
 use crate::fast::store::{Bodies, Column, Identity, Intents, Memories, Tag};
 use crate::fast::view::TickView;
 use crate::grid::Points;
-use crate::model::{Gait, Sense};
+use crate::model::{Body, Gait, Sense};
 use crate::rules::{Agent, may_change};
 use crate::sim::{Outbox, SimState};
 use crate::simd::{Ints, Mask, Simd, dispatch, work_list};
@@ -28,6 +28,8 @@ pub struct Writes<'a> {
     pub intents: &'a mut Intents,
     /// Only the spin.
     pub pose: &'a mut Column,
+    /// Only read.
+    pub velocity: &'a Column,
     /// Only those of this block's monsters.
     pub memories: &'a Memories,
     pub outbox: &'a mut Outbox,
@@ -91,9 +93,21 @@ fn prefetch(sim: &SimState, bodies: &Bodies, writes: &Writes, group: &[i32]) {
 fn think(view: &TickView, bodies: &Bodies, percepts: &Percepts, writes: &mut Writes, index: i32) {
     let mut memory = writes.memories.get(bodies.slot(index));
     let mut intent = writes.intents.get(writes.pose, index);
-    let (kind, at) = (bodies.kind(index), bodies.at(index));
-    Agent::from_parts(view.sim, kind, at, &mut intent, &mut memory, writes.outbox)
-        .think(percepts.get(index), &|slot| view.body_of(slot));
+    let body = Body {
+        at: bodies.at(index),
+        velocity: bytemuck::cast(writes.velocity[index]),
+        facing: writes.pose[index] as u16,
+    };
+    let kind = bodies.kind(index);
+    Agent::from_parts(
+        view.sim,
+        kind,
+        body,
+        &mut intent,
+        &mut memory,
+        writes.outbox,
+    )
+    .think(percepts.get(index), view);
     writes.intents.set(writes.pose, index, &intent);
     writes.memories.set(&memory);
 }
@@ -137,6 +151,11 @@ fn list_thinkers_in_lanes<S: Simd>(
         }
         if has_removals {
             must_think = must_think | is_gone(sim, target);
+        }
+        if sim.population.any_changed_kind {
+            // Waking a monster needlessly is harmless, so a target that is no monster needs no mask.
+            let slots = target & (TargetKey::PLAYER - 1);
+            must_think = must_think | slots.are_in(&sim.population.changed_kind);
         }
         thinkers.push_numbers(simd, must_think.bits(), index);
         // Right after their loads these would be compiled to masked stores, which AMD does slowly.

@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::base::Handle;
 use crate::grid::Point;
-use crate::model::{Memory, Sighting};
+use crate::model::{Errand, Memory, Sighting};
 
 /// The `x` of the goal of a monster that has none.
 const NO_GOAL: i32 = i32::MIN;
-const WORDS: usize = 15;
+const WORDS: usize = 16;
 
 /// One cache line. A block's monsters have scattered slots, and atomics let the workers write to
 /// those in safe code. No two ever want the same one, so these are plain loads and stores.
@@ -79,10 +79,20 @@ fn encode(memory: &Memory) -> [u32; WORDS] {
         stalls,
         hugs_corner,
         is_diverted,
+        errand,
+        stop,
+        evictions,
+        is_rerouting,
+        is_leashed,
+        has_claimed,
     } = *memory;
     let [id_low, id_high]: [u32; 2] = bytemuck::cast(id);
     let goal = goal.unwrap_or(Point::new(NO_GOAL, 0));
-    let flags = u32::from(hugs_corner) | u32::from(is_diverted) << 1;
+    let flags = u32::from(hugs_corner)
+        | u32::from(is_diverted) << 1
+        | u32::from(is_rerouting) << 2
+        | u32::from(is_leashed) << 3
+        | u32::from(has_claimed) << 4;
     [
         id_low,
         id_high,
@@ -99,6 +109,7 @@ fn encode(memory: &Memory) -> [u32; WORDS] {
         bytemuck::cast(sighting.velocity),
         sighting.tick,
         u32::from(leg) | u32::from(stalls) << 16 | flags << 24,
+        u32::from(stop) | u32::from(evictions) << 16 | (errand as u32) << 24,
     ]
 }
 
@@ -120,6 +131,7 @@ fn decode(words: [u32; WORDS]) -> Memory {
         seen_velocity,
         seen_tick,
         small,
+        duty,
     ] = words;
     let id = u64::from(id_high) << 32 | u64::from(id_low);
     let point = |x: u32, y: u32| Point::new(x as i32, y as i32);
@@ -141,5 +153,11 @@ fn decode(words: [u32; WORDS]) -> Memory {
         stalls: (small >> 16) as u8,
         hugs_corner: small >> 24 & 1 == 1,
         is_diverted: small >> 25 & 1 == 1,
+        is_rerouting: small >> 26 & 1 == 1,
+        is_leashed: small >> 27 & 1 == 1,
+        has_claimed: small >> 28 & 1 == 1,
+        stop: duty as u16,
+        evictions: (duty >> 16) as u8,
+        errand: Errand::ALL[(duty >> 24) as usize],
     }
 }

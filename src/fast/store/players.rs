@@ -74,6 +74,11 @@ impl PlayerStrips {
         }
     }
 
+    pub fn in_strips(&self, strips: Range<usize>) -> impl Iterator<Item = Point> {
+        let players = self.starts[strips.start]..self.starts[strips.end];
+        players.map(|player| Point::new(self.x[player], self.y[player]))
+    }
+
     /// Lists each player that may be within `reach` of some of a block's rows.
     pub fn list_near(
         &self,

@@ -67,7 +67,6 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for FirstKeysOnly<D> {
 }
 
 /// A key that may be missing. Unlike an `Option`, it tells a missing key from one set to `None`.
-#[allow(dead_code, reason = "only later keys use it")]
 struct Given<T>(Option<T>);
 
 impl<T> Default for Given<T> {
@@ -162,9 +161,19 @@ macro_rules! stored_kind {
     };
 }
 
-// A new key goes at the end of this list, as in `mass: f32 = 1.0,`. Binary formats know a key by
-// its place here and leave out one that has this value, so neither may ever change.
-stored_kind!(Kind, later {});
+// A new key goes at the end of this list. Binary formats know a key by its place here and leave out
+// one that has this value, so neither may ever change.
+stored_kind!(
+    Kind,
+    later {
+        swarms: f32 = 0.0,
+        returns: bool = false,
+        leash: f32 = 0.0,
+        touch: f32 = 0.0,
+        loyalty: f32 = 0.0,
+        mass: f32 = 1.0,
+    }
+);
 
 #[cfg(test)]
 mod tests;

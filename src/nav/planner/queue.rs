@@ -18,6 +18,8 @@ const LONGEST_COUNTED_WAIT: usize = 4_095;
 #[derive(Clone, Copy, Debug)]
 pub enum RouteCommand {
     Request(RouteRequest),
+    /// Gives an unserved request a new start and goal. It keeps its place in the queue.
+    Amend(RouteRequest),
     Cancel(Handle),
 }
 
@@ -60,6 +62,8 @@ pub struct Planner {
     /// The slots with an unserved request, compact enough to poll on every tick.
     open: FixedBitSet,
     waiting: usize,
+    /// By slot, what replaces the start and the goal in the queue, which cannot be searched.
+    amendments: Vec<Option<(Point, Option<Point>)>>,
     routes: Routes,
     waits: Vec<u64>,
 }
@@ -81,6 +85,7 @@ impl Planner {
     pub fn run(&mut self, command: RouteCommand) {
         match command {
             RouteCommand::Request(request) => self.enqueue(request),
+            RouteCommand::Amend(request) => self.amend(request),
             RouteCommand::Cancel(monster) => self.close(monster.slot()),
         }
     }
@@ -94,6 +99,21 @@ impl Planner {
         self.open.insert(slot);
         self.waiting += 1;
         self.queue.push(request);
+        self.amendments.get_mut(slot).map(Option::take);
+    }
+
+    fn amend(&mut self, request: RouteRequest) {
+        let slots = self.amendments.len().max(self.tickets.len());
+        self.amendments.resize(slots, None);
+        self.amendments[request.monster.slot()] = Some((request.from, request.goal));
+    }
+
+    fn amended(&self, queued: &Queued) -> RouteRequest {
+        let mut request = queued.request();
+        if let Some(&Some(ends)) = self.amendments.get(queued.monster.slot()) {
+            (request.from, request.goal) = ends;
+        }
+        request
     }
 
     /// Spends one tick's budget on the longest waiters. `choose` gives each a goal that it can
@@ -136,7 +156,7 @@ impl Planner {
         {
             if self.is_open(queued.monster.slot(), queued.round) {
                 candidates.push(Candidate {
-                    request: queued.request(),
+                    request: self.amended(&queued),
                     goal: None,
                     position: position as u32,
                 });
@@ -228,7 +248,7 @@ impl Planner {
     /// The unserved requests, longest waiter first.
     pub fn requests(&self) -> impl Iterator<Item = RouteRequest> + '_ {
         let open = (self.queue).in_turn(|queued| self.is_open(queued.monster.slot(), queued.round));
-        open.into_iter().map(Queued::request)
+        open.into_iter().map(|queued| self.amended(queued))
     }
 
     /// How many requests have been served after each number of ticks.

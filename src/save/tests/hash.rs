@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::SAMPLE;
-use crate::save::latest::Snapshot;
+use crate::save::latest::{Post, Snapshot};
 use crate::save::{first_difference, hash, read};
 
 /// The fields that the hash passes over. It gives the reason for each.
@@ -22,7 +22,6 @@ const UNHASHED: &[&str] = &[
     "/monster_slots/next_number",
     "/player_slots/next_number",
     "/monsters/*/user_data",
-    "/monsters/*/intent/alarm",
     "/requests/*/goal",
     // Who is alive is hashed, but not which slots the others left.
     "/monster_slots/free",
@@ -82,9 +81,20 @@ fn shows(records: &Value, pointers: &[String], unchanged: u64) -> bool {
     })
 }
 
+/// The sample, with something in the fields that its version lacked.
+fn full_snapshot() -> Snapshot {
+    let mut snapshot = read(SAMPLE).unwrap();
+    snapshot.opaque = snapshot.walls.clone();
+    for monster in &mut snapshot.monsters {
+        let (at, facing) = (monster.body.at, monster.body.facing);
+        (monster.post, monster.round) = (Some(Post { at, facing }), vec![at]);
+    }
+    snapshot
+}
+
 #[test]
 fn every_field_is_hashed_or_is_known_not_to_be() {
-    let snapshot = read(SAMPLE).unwrap();
+    let snapshot = full_snapshot();
     let (records, mut fields) = (serde_json::to_value(&snapshot).unwrap(), BTreeMap::new());
     walk(&records, String::new(), String::new(), &mut fields);
     assert!(UNHASHED.iter().all(|&field| fields.contains_key(field)));

@@ -26,10 +26,10 @@ macro_rules! keys {
 
 const KEYS: &[Key] = keys! {
     personality => personality;
-    Node::flag => roams surround leaves_trail;
+    Node::flag => roams surround leaves_trail returns;
     number => fov sight smell hearing walk_speed run_speed turn_rate radius feeler flee_feeler;
     number => reach cooldown look_time patrol_range flee_distance distress_time;
-    number => shares_alert keep_distance;
+    number => shares_alert keep_distance swarms leash touch loyalty mass;
     pursuit => pursuit;
     guess => guess;
     faction => faction;

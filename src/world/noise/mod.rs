@@ -1,4 +1,5 @@
-//! Noises, which travel as a body walks: round corners, and not through rock.
+//! Noises, which travel as a body walks: round corners, and not through rock. Water and cover
+//! do not stop them.
 
 mod earshot;
 mod flood;
@@ -38,11 +39,11 @@ impl World {
             .map(|params| params.hearing)
             .fold(0.0, f32::max);
         let range = loudness.min(keenest);
-        if range == 0.0 || self.walls().is_wall(source.tile()) {
+        if range == 0.0 || self.sim.terrain.solid().is_wall(source.tile()) {
             return Ok(());
         }
         let mut earshot = std::mem::take(&mut self.earshot);
-        earshot.restart(self.walls(), source, range);
+        earshot.restart(self.sim.terrain.solid(), source, range);
         let reach = (range * TILE as f32) as i32;
         self.edit_around(source, reach, |sim, monster, outbox| {
             let params = &sim.kinds[monster.kind];
@@ -52,7 +53,7 @@ impl World {
                 needs_way: params.shy,
             };
             if listener.range > 0.0
-                && let Some(way) = earshot.hear(&sim.terrain.walls, listener)
+                && let Some(way) = earshot.hear(sim.terrain.solid(), listener)
             {
                 Agent::new(sim, monster, outbox).hear(source, way);
             }

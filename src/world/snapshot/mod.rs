@@ -26,7 +26,7 @@ impl World {
         Self::from_snapshot_with(bytes, execution).map(|(world, _)| world)
     }
 
-    /// A fingerprint of the state: the walls, the monsters, the players, their trails, the rings of
+    /// A fingerprint of the state: the tiles, the monsters, the players, their trails, the rings of
     /// chasers, the routes and the queue for them. It is the same on any machine and any
     /// [`Execution`], so it can show that two peers of a game are in step. The kinds and the
     /// waypoints are not in it, and show only once they have changed the state.
@@ -65,6 +65,10 @@ impl World {
             kinds: self.config.kinds.save(),
             size: [walls.width() as u32, walls.height() as u32],
             walls: pack_walls(walls),
+            opaque: match sim.terrain.has_layers() {
+                true => pack_walls(sim.terrain.opaque()),
+                false => Vec::new(),
+            },
             waypoints: self.graph().goals().iter().map(Saved::save).collect(),
             has_doors: sim.terrain.has_doors,
             tick: sim.tick,

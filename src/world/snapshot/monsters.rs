@@ -29,8 +29,12 @@ impl MonsterRecords<'_> {
 
     /// The route that a monster walks, or has yet to collect.
     fn route(&self, monster: &Monster) -> Option<Route<'_>> {
-        let route = || self.0.sim.planner.answer(monster.memory.id.slot());
-        matches!(monster.intent.gait, Gait::Wait | Gait::Walk).then(route)?
+        let (planner, slot) = (&self.0.sim.planner, monster.memory.id.slot());
+        match monster.intent.gait {
+            Gait::Walk => Some(planner.route(slot)),
+            Gait::Wait => planner.answer(slot),
+            _ => None,
+        }
     }
 
     /// `spare` is the memory for its route's tiles.
@@ -53,6 +57,7 @@ impl MonsterRecords<'_> {
             true => self.0.crumbs(TargetKey::monster(memory.id.slot())),
             false => Vec::new(),
         };
+        let (duties, slot) = (&self.0.sim.duties, memory.id.slot());
         latest::Monster {
             kind: *kind,
             body: body.save(),
@@ -61,6 +66,8 @@ impl MonsterRecords<'_> {
             user_data: self.0.user_data.get(memory.id.slot()),
             crumbs: crumbs.into_iter().map(|crumb| crumb.save()).collect(),
             route,
+            post: (self.0.sim.kinds[*kind].keeps_post()).then(|| duties.post(slot).save()),
+            round: duties.round(slot).iter().map(Saved::save).collect(),
         }
     }
 }

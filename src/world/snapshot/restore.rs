@@ -1,11 +1,12 @@
 //! Builds a world from a snapshot's records, trusting none of their numbers.
 
 use crate::base::TargetKey;
-use crate::grid::{Point, Tile, Walls};
-use crate::model::{Crumb, DropSchedule, Monster, Slots};
+use crate::grid::tiles::Layers;
+use crate::grid::{Point, Tile, Tiles, Walls};
+use crate::model::{Crumb, DropSchedule, Monster, Post, Slots};
 use crate::nav::{RouteCommand, RouteRequest};
 use crate::save::{Saved, latest};
-use crate::{Config, Error, Execution, Level, Result, World, limits};
+use crate::{Config, Error, Execution, Result, World, limits};
 
 impl World {
     pub(super) fn restore(snapshot: latest::Snapshot, execution: Execution) -> Result<Self> {
@@ -15,6 +16,7 @@ impl World {
             kinds,
             size,
             walls,
+            opaque,
             waypoints,
             has_doors,
             tick,
@@ -28,12 +30,9 @@ impl World {
             events,
             scenario: _,
         } = snapshot;
-        let level = Level::bare(unpack_walls(size, &walls)?, Saved::load(&waypoints));
-        let is_on_map = |goal: &Point| level.walls.contains(goal.tile());
-        require(
-            level.goals.iter().all(is_on_map),
-            "a waypoint is off the map",
-        )?;
+        let (tiles, goals) = (unpack_tiles(size, &walls, &opaque)?, Vec::load(&waypoints));
+        let is_on_map = |goal: &Point| tiles.walls.contains(goal.tile());
+        require(goals.iter().all(is_on_map), "a waypoint is off the map")?;
         let is_in_time = tick <= limits::TICKS && (0.0..1.0).contains(&owed);
         require(is_in_time, "its clock is wrong")?;
         let config = Config {
@@ -41,7 +40,7 @@ impl World {
             trail_life,
             kinds: Saved::load(&kinds),
         };
-        let mut world = Self::with_execution(level, config, execution)?;
+        let mut world = Self::build(tiles, goals, config, execution)?;
         let sim = &mut world.sim;
         (sim.tick, sim.terrain.has_doors, world.owed) = (tick, has_doors, owed);
         (sim.rings, sim.events) = (Saved::load(&rings), Saved::load(&events));
@@ -104,6 +103,8 @@ impl World {
                 user_data,
                 crumbs,
                 route,
+                post,
+                round,
             } = record;
             let monster = Monster {
                 kind,
@@ -118,6 +119,7 @@ impl World {
             )?;
             self.insert_monster(&monster, &crumbs);
             self.user_data.set(id.slot(), user_data);
+            self.restore_duties(&monster, Saved::load(&post), Saved::load(&round))?;
             self.sim.planner.run(RouteCommand::Cancel(id));
             if let Some(route) = route {
                 tiles.clear();
@@ -130,6 +132,25 @@ impl World {
                 self.restore_route(id.slot(), Point::load(&route.goal), &tiles)?;
             }
         }
+        Ok(())
+    }
+
+    fn restore_duties(
+        &mut self,
+        monster: &Monster,
+        post: Option<Post>,
+        round: Vec<Point>,
+    ) -> Result<()> {
+        let mut places = round.iter().copied().chain(post.map(|post| post.at));
+        let is_sound = places.all(|at| self.walls().contains(at.tile()))
+            && post.is_some() == self.sim.kinds[monster.kind].keeps_post()
+            && round.len() <= limits::ROUND_STOPS
+            && usize::from(monster.memory.stop) < round.len().max(1);
+        require(is_sound, "a post or a round is wrong")?;
+        let (duties, slot) = (&mut self.sim.duties, monster.memory.id.slot());
+        post.into_iter()
+            .for_each(|post| duties.set_post(slot, post));
+        duties.set_round(slot, round.into());
         Ok(())
     }
 
@@ -197,6 +218,19 @@ impl World {
     }
 }
 
+fn unpack_tiles(size: [u32; 2], walls: &[u8], opaque: &[u8]) -> Result<Tiles> {
+    let mut tiles = Tiles::from(unpack_walls(size, walls)?);
+    require(tiles.walls.floor_tiles() > 0, "its map has no floor")?;
+    if !opaque.is_empty() {
+        let solid: Vec<u8> = walls.iter().zip(opaque).map(|(a, b)| a & b).collect();
+        tiles.layers = Some(Layers {
+            opaque: unpack_walls(size, opaque)?,
+            solid: unpack_walls(size, &solid)?,
+        });
+    }
+    Ok(tiles)
+}
+
 fn unpack_walls([width, height]: [u32; 2], bits: &[u8]) -> Result<Walls> {
     let row_bytes = width.div_ceil(8) as usize;
     require(
@@ -205,8 +239,7 @@ fn unpack_walls([width, height]: [u32; 2], bits: &[u8]) -> Result<Walls> {
     )?;
     let is_wall =
         |at: Tile| bits[at.y as usize * row_bytes + at.x as usize / 8] >> (at.x % 8) & 1 == 1;
-    let walls = Walls::from_fn(width as usize, height as usize, is_wall)?;
-    require(walls.floor_tiles() > 0, "its map has no floor").map(|()| walls)
+    Walls::from_fn(width as usize, height as usize, is_wall)
 }
 
 fn require(holds: bool, fault: &str) -> Result<()> {

@@ -159,7 +159,9 @@ fn a_walker_gives_up_a_goal_that_a_door_cuts_off_however_far_ahead() {
             scene.run(5);
             scene.door('D', true);
             scene.until_state(limit, monster, State::Idle);
-            assert_eq!((scene.info(monster).goal, scene.log.len()), (None, 0));
+            assert_eq!((scene.info(monster).goal, scene.log.len()), (None, 1));
+            let event = scene.events(monster, EventKind::GaveUp)[0];
+            assert_eq!(event.at, scene.place('T'));
         }
     });
 }

@@ -116,6 +116,10 @@ fn next_handles(mut world: World) -> Vec<String> {
 }
 
 fn events(mut world: World, count: usize) -> Vec<String> {
+    // One that saw its target again would take back its `Lost`.
+    for id in world.monsters().ids().to_vec() {
+        world.stun(id, 1.0).unwrap();
+    }
     world.step();
     let line = |event: &hordekeep::Event| {
         let (monster, target) = (

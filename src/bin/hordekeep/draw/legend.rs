@@ -68,7 +68,7 @@ impl Scene<'_> {
     fn state_rows(&self, counts: &[u64], is_density: bool) -> impl Iterator<Item = Row> {
         let is_listed = move |state: &&State| match state {
             State::Investigate => self.anyone_hears(),
-            State::Stunned => counts[**state as usize] > 0,
+            State::Stunned | State::Swarm => counts[**state as usize] > 0,
             _ => true,
         };
         State::ALL.iter().filter(is_listed).map(move |&state| {

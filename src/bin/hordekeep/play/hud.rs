@@ -199,6 +199,7 @@ fn motive(monster: &MonsterInfo) -> &'static str {
         State::Watch => "It has noticed a threat that is not\nnear enough to flee, so it faces it.",
         State::Flee => "A threat is too near. If it must flee\nfor long, it will breathe fire.",
         State::Investigate => "It heard a noise, and walks there\nto look.",
+        State::Swarm => "It senses nobody, but knows the way\nto the nearest player, and runs it.",
         _ => "It can neither sense nor act for now.",
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the nearest player or monster that each monster sees or, failing that, is told of.
+//! Finds the nearest player or monster that each monster sees or touches or, failing that, is told of.
 //!
 //! Range and field of view are cheap, and are tested a vector of neighbours at a time. The pairs
 //! that pass are packed into a batch, so that every lane of the ray kernel has a ray to cast.
@@ -23,6 +23,18 @@ pub struct Scratch {
     monsters: monsters::Scratch,
     nearest: Nearest,
 }
+
+/// A way of noticing someone.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Look,
+    /// A look all round, at a shorter range, that cover does not stop.
+    Touch,
+    Listen,
+}
+
+/// A cone that takes in every direction.
+const ALL_ROUND: f32 = -2.0;
 
 /// One block's monsters, as they look about.
 struct Observers<'a> {
@@ -58,6 +70,12 @@ pub fn run(
     };
     let mut candidates = Candidates::new(view, bodies, nearest, percepts, tally);
     players::look_for(&observers, near_players, &mut candidates);
+    if let Some(range) = view.tables.longest_player_touch {
+        players::feel_for(&observers, range, near_players, &mut candidates);
+    }
+    if view.tables.monster_touch.any {
+        monsters::feel_for(&observers, monsters, &mut candidates);
+    }
     if view.tables.monster_sight.any {
         monsters::look_for(&observers, monsters, &mut candidates);
     }

@@ -3,9 +3,9 @@
 //! Only the nearest counts, and a monster that saw someone on the last tick will nearly always see
 //! them again about as far away. So it scans that far first, and further only if it finds nobody.
 
-use super::Observers;
 use super::nearest::{Candidates, FAR};
-use super::scan::Scan;
+use super::scan::{Scan, interests};
+use super::{Mode, Observers};
 use crate::fast::store::Column;
 use crate::fast::tables::Interests;
 use crate::grid::{Points, TILE};
@@ -39,7 +39,7 @@ pub fn look_for(observers: &Observers, scratch: &mut Scratch, candidates: &mut C
     ) = (scratch, observers.view);
     list_lookers(view.isa, observers, &candidates.nearest.distance, seekers);
     while seekers.len() > 0 {
-        scan.run(observers, Sense::Sight, seekers, candidates);
+        scan.run(observers, Mode::Look, seekers, candidates);
         widen(
             view.isa,
             &view.tables.monster_sight,
@@ -55,13 +55,17 @@ pub fn look_for(observers: &Observers, scratch: &mut Scratch, candidates: &mut C
 #[inline(never)]
 pub fn listen_to(observers: &Observers, scratch: &mut Scratch, candidates: &mut Candidates) {
     let Scratch { seekers, scan, .. } = scratch;
-    list_listeners(
-        observers.view.isa,
-        observers,
-        &candidates.nearest.distance,
-        seekers,
-    );
-    scan.run(observers, Sense::Hearsay, seekers, candidates);
+    let (view, nearest) = (observers.view, &candidates.nearest.distance);
+    list_all_round(view.isa, observers, Mode::Listen, nearest, seekers);
+    scan.run(observers, Mode::Listen, seekers, candidates);
+}
+
+#[inline(never)]
+pub fn feel_for(observers: &Observers, scratch: &mut Scratch, candidates: &mut Candidates) {
+    let Scratch { seekers, scan, .. } = scratch;
+    let (view, nearest) = (observers.view, &candidates.nearest.distance);
+    list_all_round(view.isa, observers, Mode::Touch, nearest, seekers);
+    scan.run(observers, Mode::Touch, seekers, candidates);
 }
 
 dispatch! {
@@ -100,23 +104,31 @@ fn list_lookers_in_lanes<S: Simd>(
 }
 
 dispatch! {
-    fn list_listeners(observers: &Observers, nearest: &Column, seekers: &mut Seekers) = list_listeners_in_lanes
+    /// Lists those that touch or, of those that have noticed nobody, those that listen.
+    fn list_all_round(observers: &Observers, mode: Mode, nearest: &Column, seekers: &mut Seekers) = list_all_round_in_lanes
 }
 
 #[inline(always)]
-fn list_listeners_in_lanes<S: Simd>(
+fn list_all_round_in_lanes<S: Simd>(
     simd: S,
     observers: &Observers,
+    mode: Mode,
     nearest: &Column,
     seekers: &mut Seekers,
 ) {
-    let (bodies, longest) = (observers.bodies, &observers.view.tables.hearsay.longest);
+    let (bodies, longest) = (
+        observers.bodies,
+        &interests(observers.view.tables, mode).longest,
+    );
     let mut seekers = seekers.refill();
     for index in bodies.starts(simd) {
         let kind = bodies.identities(simd, index).kinds();
         let range = longest.floats(kind);
-        let listens = range.gt(0.0) & nearest.load(simd, index).eq(FAR);
-        seekers.push_lanes(listens, seeker(observers, index, kind, range));
+        let mut seeks = range.gt(0.0);
+        if mode == Mode::Listen {
+            seeks = seeks & nearest.load(simd, index).eq(FAR);
+        }
+        seekers.push_lanes(seeks, seeker(observers, index, kind, range));
     }
     seekers.finish_before(bodies.len());
 }

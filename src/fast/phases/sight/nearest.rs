@@ -1,5 +1,6 @@
 //! Casts a batch of rays from monsters to candidates, and keeps each monster's nearest clear one.
 
+use super::Mode;
 use crate::base::{Tally, TargetKey};
 use crate::fast::phases::Percepts;
 use crate::fast::store::{BLOCK, Bodies, Column};
@@ -59,15 +60,15 @@ impl<'a> Candidates<'a> {
     }
 
     #[inline(always)]
-    pub fn cast_if_full(&mut self, sense: Sense) {
+    pub fn cast_if_full(&mut self, mode: Mode) {
         if self.nearest.rays.len() > FULL_BATCH {
-            self.cast(sense);
+            self.cast(mode);
         }
     }
 
-    /// Casts the rays, which are all for sight or all for hearsay, and empties the batch.
+    /// Casts the rays, which are all of one mode, and empties the batch.
     #[inline(never)]
-    pub fn cast(&mut self, sense: Sense) {
+    pub fn cast(&mut self, mode: Mode) {
         let (view, bodies) = (self.view, self.bodies);
         let kinds = bodies.kinds_of(self.nearest.rays.columns().owner);
         self.tally
@@ -80,13 +81,12 @@ impl<'a> Candidates<'a> {
             lengths,
         } = self.nearest;
         measure(view.isa, rays, lengths);
-        let clear = caster.cast(
-            view.isa,
-            view.sim.terrain.obstacles(),
-            rays,
-            Expect::MostlyClear,
-        );
-        if sense == Sense::Sight {
+        let obstacles = match mode {
+            Mode::Touch => view.sim.terrain.touch_obstacles(),
+            Mode::Look | Mode::Listen => view.sim.terrain.sight_obstacles(),
+        };
+        let clear = caster.cast(view.isa, obstacles, rays, Expect::MostlyClear);
+        if mode != Mode::Listen {
             see(view.sim, rays, clear, lengths, distance, self.percepts);
         } else {
             for &number in clear {

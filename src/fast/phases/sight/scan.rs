@@ -6,13 +6,12 @@
 
 use super::monsters::{Seeker, Seekers};
 use super::nearest::Candidates;
-use super::{Observers, in_view};
+use super::{ALL_ROUND, Mode, Observers, in_view};
 use crate::fast::store::{BLOCK, Column, PlacesView, STRIP_SHIFT};
 use crate::fast::tables::{Interests, Tables};
 use crate::fast::view::TickView;
 use crate::grid::{Point, Points, Ray, RayBatch, TILE};
 use crate::limits;
-use crate::model::Sense;
 use crate::simd::{Floats, Ints, Simd, Vectors, dispatch, work_list};
 
 /// Added round a box, so that rounding leaves nobody outside it.
@@ -45,7 +44,7 @@ impl Scan {
     pub fn run(
         &mut self,
         observers: &Observers,
-        sense: Sense,
+        mode: Mode,
         seekers: &Seekers,
         candidates: &mut Candidates,
     ) {
@@ -53,16 +52,16 @@ impl Scan {
             observers.view.isa,
             self,
             observers,
-            sense,
+            mode,
             seekers,
             candidates,
         );
-        candidates.cast(sense);
+        candidates.cast(mode);
     }
 }
 
 dispatch! {
-    fn scan(scan: &mut Scan, observers: &Observers, sense: Sense, seekers: &Seekers, candidates: &mut Candidates) = scan_in_lanes
+    fn scan(scan: &mut Scan, observers: &Observers, mode: Mode, seekers: &Seekers, candidates: &mut Candidates) = scan_in_lanes
 }
 
 #[inline(always)]
@@ -70,26 +69,26 @@ fn scan_in_lanes<S: Simd>(
     simd: S,
     scan: &mut Scan,
     observers: &Observers,
-    sense: Sense,
+    mode: Mode,
     seekers: &Seekers,
     candidates: &mut Candidates,
 ) {
-    let (view, looks, mut next) = (observers.view, sense == Sense::Sight, 0);
+    let (view, mut next) = (observers.view, 0);
     while next < seekers.len() {
-        next = scan.list_runs(simd, view, looks, seekers, next);
+        next = scan.list_runs(simd, view, mode, seekers, next);
         while scan.runs.len() > 0 {
             for first in (0..scan.runs.len()).step_by(BLOCK / S::LANES) {
-                match looks {
+                match mode != Mode::Listen {
                     true => scan.list_hits::<S, true>(simd, view, seekers, first),
                     false => scan.list_hits::<S, false>(simd, view, seekers, first),
                 }
                 scan.turn_hits_into_rays::<S>(
                     observers,
-                    looks,
+                    mode,
                     seekers,
                     &mut candidates.nearest.rays,
                 );
-                candidates.cast_if_full(sense);
+                candidates.cast_if_full(mode);
             }
             scan.advance_runs(simd);
         }
@@ -97,35 +96,36 @@ fn scan_in_lanes<S: Simd>(
 }
 
 #[inline(always)]
-fn interests(tables: &Tables, looks: bool) -> &Interests {
-    if looks {
-        &tables.monster_sight
-    } else {
-        &tables.hearsay
+pub fn interests(tables: &Tables, mode: Mode) -> &Interests {
+    match mode {
+        Mode::Look => &tables.monster_sight,
+        Mode::Touch => &tables.monster_touch,
+        Mode::Listen => &tables.hearsay,
     }
 }
 
 impl Scan {
     /// Lists the runs of the seekers from `next` on, while there is room, and gives the next one.
-    /// One that listens scans its whole circle.
+    /// One that touches or listens scans its whole circle.
     #[inline(always)]
     fn list_runs<S: Simd>(
         &mut self,
         simd: S,
         view: &TickView,
-        looks: bool,
+        mode: Mode,
         seekers: &Seekers,
         mut next: usize,
     ) -> usize {
         let (tables, strips, mut runs) = (view.tables, view.strips, self.runs.refill());
         while next < seekers.len() && runs.room() >= MOST_STRIPS * S::LANES {
             let (one, mut open) = seekers.items().lanes(simd, next);
-            self.cone.store(next, tables.cone.ints(one.kind));
             self.kinds
-                .store(next, interests(tables, looks).folded_kinds.ints(one.kind));
-            let [left, right, up, down] = if looks {
+                .store(next, interests(tables, mode).folded_kinds.ints(one.kind));
+            let [left, right, up, down] = if mode == Mode::Look {
+                self.cone.store(next, tables.cone.ints(one.kind));
                 cone_extents(tables, one)
             } else {
+                self.cone.store(next, simd.floats(ALL_ROUND).as_bits());
                 [simd.floats(1.0); 4]
             };
             let (seeker, radius) = (simd.count_from(next), one.range.as_floats().sqrt());
@@ -216,14 +216,15 @@ impl Scan {
     fn turn_hits_into_rays<S: Simd>(
         &self,
         observers: &Observers,
-        looks: bool,
+        mode: Mode,
         seekers: &Seekers,
         rays: &mut RayBatch,
     ) {
         let (others, interests) = (
             observers.view.places.view(),
-            interests(observers.view.tables, looks),
+            interests(observers.view.tables, mode),
         );
+        let looks = mode != Mode::Listen;
         if looks && !interests.needs_second_look {
             return self.list_rays::<S>(others, seekers, rays, move |_, row| {
                 Some(others.identity(row).slot())

@@ -222,7 +222,7 @@ impl Scratch {
         // A trail leads round corners, so few of these rays lie in a box of floor.
         for &number in self.caster.cast(
             view.isa,
-            view.sim.terrain.obstacles(),
+            view.sim.terrain.sight_obstacles(),
             &self.rays,
             Expect::MostlyBlocked,
         ) {

@@ -31,9 +31,15 @@ pub fn wish<S: Simd>(
         .max(0.0);
     let backing = ((near - distance) * APPROACH).min(top).max(0.0);
     let wish = toward * (tag.has_gait(Gait::Flee)).select_floats(-top, closing - backing);
-    if !surrounds.any() {
+    let dodges = tag.has_gait(Gait::Dodge);
+    if !(surrounds | dodges).any() {
         return wish;
     }
+    let aside = angle::directions(tag.ring_bearings() << 8) * top;
+    let wish = Vectors::new(
+        dodges.select_floats(aside.x, wish.x),
+        dodges.select_floats(aside.y, wish.y),
+    );
     let round = ((tag.ring_bearings() << 8) - bearing)
         .low_half()
         .to_floats();

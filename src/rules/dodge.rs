@@ -1,0 +1,76 @@
+//! A fleeing monster between two threats, which runs out sideways and not into either.
+
+use glam::Vec2;
+
+use crate::grid::{Point, TILE, angle};
+use crate::model::{Gait, State, TICKS_PER_SECOND};
+use crate::rules::shy::SAFE_FACTOR;
+use crate::rules::{Agent, Neighbours};
+
+/// A player this near to the line of its flight is in its way.
+const LANE: f32 = 0.9 * TILE as f32;
+/// It dodges only toward this much floor.
+const ROOM_ASIDE: f32 = 1.25 * TILE as f32;
+/// This far off the line between two threats, it does not cross that again.
+const COMMITTED: f32 = 0.4 * TILE as f32;
+
+impl Agent<'_> {
+    /// Chooses how it flees for the next second. `former` is a threat that it has just left for a
+    /// nearer one.
+    pub(super) fn choose_flight(&mut self, former: Option<Point>, neighbours: &dyn Neighbours) {
+        let other = former.filter(|&former| self.is_second_threat(former));
+        let gait = match other.or_else(|| self.player_in_the_way(neighbours)) {
+            None => Gait::Flee,
+            Some(other) => match self.way_out(other) {
+                Some(way) => {
+                    self.intent.ring_bearing = (angle::angle(way).wrapping_add(128) >> 8) as u8;
+                    Gait::Dodge
+                }
+                // Hemmed in, it gains nothing by running from the one to the other.
+                None if former == Some(other) => Gait::Face,
+                None => Gait::Flee,
+            },
+        };
+        self.enter(State::Flee, gait);
+        self.memory.timer = self.now + TICKS_PER_SECOND;
+    }
+
+    /// Whether it is near enough to flee from, and at least 60 degrees from the first.
+    fn is_second_threat(&self, at: Point) -> bool {
+        let (first, second) = (self.at.offset_to(self.intent.aim), self.at.offset_to(at));
+        second.length() <= self.params.flee_distance * SAFE_FACTOR
+            && first.dot(second) < 0.5 * first.length() * second.length()
+    }
+
+    /// It runs backwards and sees nothing there, but finds a body in its path as it finds a wall.
+    fn player_in_the_way(&self, neighbours: &dyn Neighbours) -> Option<Point> {
+        let away = self.intent.aim.offset_to(self.at).normalize_or_zero();
+        let (range, mut nearest) = (self.params.flee_distance, None);
+        if !self.params.fears.players {
+            return None;
+        }
+        neighbours.players_near(self.at, range, &mut |at| {
+            let offset = self.at.offset_to(at);
+            let rank = (offset.length_squared(), at.x, at.y);
+            if offset.length() <= range
+                && offset.dot(away) > 0.0
+                && offset.perp_dot(away).abs() <= LANE
+                && nearest.is_none_or(|best| rank < best)
+                && self.sim.terrain.walls.ray_is_clear(self.at, at)
+            {
+                nearest = Some(rank);
+            }
+        });
+        nearest.map(|(_, x, y)| Point::new(x, y))
+    }
+
+    /// Square to the line between the threats, which leaves the nearer one the nearer.
+    fn way_out(&self, other: Point) -> Option<Vec2> {
+        let side = other.offset_to(self.intent.aim).perp().normalize_or_zero();
+        let aside = other.offset_to(self.at).dot(side);
+        let side = side * ROOM_ASIDE.copysign(aside);
+        let ways = [side, -side].into_iter();
+        ways.take(if aside.abs() < COMMITTED { 2 } else { 1 })
+            .find(|&way| (self.sim.terrain.walls).ray_is_clear(self.at, self.at.moved_by(way)))
+    }
+}

@@ -1,0 +1,89 @@
+//! Changing what a monster is, and what it does when calm.
+
+use super::population::{facing_of, point};
+use super::{KindId, World};
+use crate::base::{MonsterId, TargetKey};
+use crate::grid::Point;
+use crate::rules::Agent;
+use crate::{Error, Result, limits};
+
+impl World {
+    /// Turns a monster at once: 0 is +x, and 90 is +y. A guard that is idle keeps this as the facing
+    /// of its post.
+    ///
+    /// # Errors
+    /// If the handle is stale, or the number is not finite.
+    pub fn face(&mut self, monster: MonsterId, degrees: f32) -> Result<()> {
+        let facing = facing_of(degrees.into())?;
+        self.edit(monster, |sim, monster, outbox| {
+            monster.body.facing = facing;
+            Agent::new(sim, monster, outbox).turned();
+        })
+    }
+
+    /// Makes a monster one of another kind. It keeps its handle, its user data, its round, any order
+    /// or stun, and a target that the new kind hunts or fears. It comes to rest, just clear of any
+    /// wall, and its trail starts anew. If it had no post and now needs one, that is where it stands.
+    ///
+    /// # Errors
+    /// If the handle is stale, or the kind is of another world.
+    pub fn set_kind(&mut self, monster: MonsterId, kind: KindId) -> Result<()> {
+        let (key, kind) = (self.key(monster.into())?, self.own_kind(kind)?);
+        let old_kind = self.sim.population.kind_by_slot[key.slot()];
+        if kind == old_kind {
+            return Ok(());
+        }
+        let [old, new] = [old_kind, kind].map(|kind| &self.sim.kinds[kind]);
+        let keeps_post = old.keeps_post() && (old.returns || !new.returns);
+        let (had_trail, has_trail) = (old.leaves_trail, new.leaves_trail);
+        if had_trail {
+            self.backend.close_trail(key, self.sim.tick);
+        }
+        self.sim.population.set_kind(key.slot(), kind);
+        self.edit(monster, |sim, monster, outbox| {
+            let radius = sim.kinds[kind].radius as i32;
+            (monster.kind, monster.body.velocity) = (kind, [0; 2]);
+            monster.body.at = sim.terrain.walls.settle(monster.body.at, radius);
+            let mut agent = Agent::new(sim, monster, outbox);
+            if !keeps_post {
+                agent.take_post_here();
+            }
+            agent.change_kind();
+        })?;
+        if has_trail {
+            let schedule = self.backend.get(key.slot()).schedule();
+            (self.backend).open_trail(TargetKey::monster(key.slot()), schedule, &[]);
+        }
+        Ok(())
+    }
+
+    /// Gives a monster a round. While calm it patrols these stops in order, from the first, for
+    /// ever, and raises `Arrived` at each. It passes over one that it cannot reach. With no stops it
+    /// goes back to what its kind does.
+    ///
+    /// # Errors
+    /// If the handle is stale, a stop is not floor, or there are more than [`limits::ROUND_STOPS`].
+    pub fn set_round<P: Into<[f32; 2]>>(
+        &mut self,
+        monster: MonsterId,
+        stops: impl IntoIterator<Item = P>,
+    ) -> Result<()> {
+        let stops = stops.into_iter().take(limits::ROUND_STOPS + 1).map(point);
+        self.set_round_of(monster, stops.collect::<Result<_>>()?)
+    }
+
+    pub(crate) fn set_round_of(&mut self, monster: MonsterId, stops: Box<[Point]>) -> Result<()> {
+        let (slot, limit) = (self.key(monster.into())?.slot(), limits::ROUND_STOPS);
+        if stops.len() > limit {
+            return Err(Error::invalid(format!("a round has at most {limit} stops")));
+        }
+        for (index, &stop) in stops.iter().enumerate() {
+            (self.require_floor(stop))
+                .map_err(|error| error.at(format_args!("stop {}", index + 1)))?;
+        }
+        self.sim.duties.set_round(slot, stops);
+        self.edit(monster, |sim, monster, outbox| {
+            Agent::new(sim, monster, outbox).restart_round();
+        })
+    }
+}

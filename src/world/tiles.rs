@@ -1,0 +1,94 @@
+//! Changing tiles: doors, water and cover.
+
+use super::World;
+use super::commands::put;
+use crate::grid::{Ground, Point, TILE, Tile, Walls};
+use crate::model::Monster;
+use crate::rules::Agent;
+use crate::sim::{Outbox, SimState};
+use crate::{Error, Result};
+
+/// Walkers this near to a closing door check their routes at once; the rest when they get there.
+const DOOR_CHECK_RANGE: i32 = 4 * TILE;
+/// Walkers this near to an opening door look for a short cut; the rest on their next journey.
+const SHORT_CUT_RANGE: i32 = 48 * TILE;
+
+impl World {
+    /// What a tile is now. Everything off the map is wall.
+    pub fn tile(&self, x: i32, y: i32) -> Ground {
+        self.sim.terrain.get(Tile::new(x, y))
+    }
+
+    /// Closes a tile or opens it: [`set_tile`](Self::set_tile) with a wall or with floor.
+    ///
+    /// # Errors
+    /// As for `set_tile`.
+    pub fn set_wall(&mut self, x: i32, y: i32, closed: bool) -> Result<()> {
+        self.set_tile(x, y, if closed { Ground::Wall } else { Ground::Floor })
+    }
+
+    /// Changes a tile. Sight, collision and routes follow at once, and a monster in the way is
+    /// placed on the nearest floor. The cost is that of the map round the tile, even if this parts
+    /// or joins two vast areas. Only the first water or cover of a level costs a pass over it all.
+    ///
+    /// # Errors
+    /// If the tile is off the map, or is the last that a body can stand on.
+    pub fn set_tile(&mut self, x: i32, y: i32, to: Ground) -> Result<()> {
+        let (tile, walls) = (Tile::new(x, y), self.walls());
+        let size = Tile::new(walls.width(), walls.height());
+        if !walls.contains(tile) {
+            return Err(Error::invalid(format!(
+                "the tile {tile} is off the map of {} x {} tiles",
+                size.x, size.y
+            )));
+        }
+        let (was_closed, closed) = (walls.is_wall(tile), to.stops_bodies());
+        if closed && !was_closed && walls.floor_tiles() == 1 {
+            return Err(Error::invalid(format!(
+                "the tile {tile} is the last of the floor, and cannot close"
+            )));
+        }
+        let had_layers = self.sim.terrain.has_layers();
+        self.sim.terrain.set(tile, to);
+        self.backend.set_tile(tile, to);
+        if self.sim.terrain.has_layers() != had_layers {
+            // From now on chasers watch for water, which those that sleep have not been told.
+            let middle = Point::centre(size / 2);
+            self.edit_around(
+                middle,
+                (size.max_element() / 2 + 1) * TILE,
+                |_, monster, _| {
+                    monster.intent.wake_tick = 0;
+                },
+            );
+        }
+        let door = Point::centre(tile);
+        if closed && !was_closed {
+            self.edit_around(door, DOOR_CHECK_RANGE, clear_doorway);
+        } else if was_closed && !closed && joins_two_sides(self.walls(), tile) {
+            self.edit_around(door, SHORT_CUT_RANGE, |sim, monster, outbox| {
+                Agent::new(sim, monster, outbox).consider_short_cut(door);
+            });
+        }
+        Ok(())
+    }
+}
+
+fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
+    let (at, radius) = (monster.body.at, sim.kinds[monster.kind].radius as i32);
+    if sim.terrain.walls.fits(at, radius) {
+        Agent::new(sim, monster, outbox).check_leg();
+    } else {
+        put(sim, monster, outbox, sim.terrain.walls.settle(at, radius));
+    }
+}
+
+/// Whether a floor tile lies between floors that the eight tiles round it do not join. If it does
+/// not, as with a pillar or a corner, no way through it is much shorter than one past it.
+fn joins_two_sides(walls: &Walls, tile: Tile) -> bool {
+    let is_floor = |way: Tile| !walls.is_wall(tile + way);
+    let sides = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y].into_iter();
+    let ends_a_stretch =
+        |&way: &Tile| is_floor(way) && !(is_floor(way + way.perp()) && is_floor(way.perp()));
+    sides.filter(ends_a_stretch).count() > 1
+}
