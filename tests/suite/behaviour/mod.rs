@@ -2,12 +2,17 @@
 
 mod commands;
 mod crowds;
+mod dithering;
+mod guards;
 mod hunters;
 mod liveness;
+mod onlooker;
+mod orders;
 mod packs;
 mod senses;
 mod shy;
 mod steering;
+mod terrain;
 
 use glam::Vec2;
 use hordekeep::{Level, MonsterId, World};

@@ -1,0 +1,149 @@
+//! Monsters that must make up their minds: archers at walls, the shy between threats, and rings.
+
+use glam::Vec2;
+use hordekeep::{EventKind, State};
+
+use super::Tremor;
+use crate::scene::{assert_in, in_every_view, in_four_views};
+
+#[test]
+fn an_archer_stops_where_it_still_sees_and_keeps_firing() {
+    let corners = [
+        "P.A./###./###./###./###.",
+        "P..../..A../###../###../###../###..",
+        "P.###/.A.../##.../##.../##...",
+    ];
+    in_every_view(|view| {
+        for drawing in corners {
+            let mut scene = view.draw(drawing).start();
+            let facing = (scene.place('P') - scene.place('A'))
+                .to_angle()
+                .to_degrees();
+            let archer = scene.spawn("archer", 'A', facing);
+            scene.player('P');
+            scene.step();
+            for _ in 0..180 {
+                scene.step();
+                assert_eq!(scene.state(archer), State::Chase, "{drawing}");
+            }
+            assert_eq!(Tremor::over(&mut scene, &[archer], 170), 0.0, "{drawing}");
+            assert_eq!(
+                scene.events(archer, EventKind::Attack).len(),
+                6,
+                "{drawing}"
+            );
+        }
+    });
+}
+
+#[test]
+fn an_archer_with_its_back_to_a_wall_stands_and_does_not_lap_the_room() {
+    in_every_view(|view| {
+        let mut scene = view.room(12, 12).start();
+        let (archer, player) = (
+            scene.spawn("archer", [3.5, 5.5], 10.0),
+            scene.player([7.5, 6.5]),
+        );
+        let (mut at, mut walked) = (scene.place([7.5, 6.5]), 0.0);
+        for _ in 0..600 {
+            let gap = at.distance(scene.at(archer)) - 1.5;
+            at = at.move_towards(scene.at(archer), gap.clamp(0.0, 0.05));
+            scene.put(player, at);
+            scene.step();
+            walked += scene.info(archer).velocity.length() / 60.0;
+        }
+        assert_in(walked, 2.0..4.0);
+        assert_eq!(scene.events(archer, EventKind::Attack).len(), 10);
+    });
+}
+
+#[test]
+fn bodies_that_touch_are_within_reach() {
+    in_every_view(|view| {
+        let plan = view.draw("A....B").guards().kind("ogre", |kind| {
+            (kind.radius, kind.hunts) = (0.49, Some(vec!["trolls".into()]))
+        });
+        let plan = plan.kind("troll", |kind| {
+            (kind.radius, kind.faction) = (0.49, "trolls".into());
+            kind.hunts = Some(vec!["skeletons".into()]);
+        });
+        let mut scene = plan.start();
+        let rivals = [
+            scene.spawn("ogre", 'A', 0.0),
+            scene.spawn("troll", 'B', 180.0),
+        ];
+        scene.run(200);
+        for rival in rivals {
+            assert_eq!(scene.events(rival, EventKind::Attack).len(), 3);
+        }
+    });
+}
+
+#[test]
+fn an_imp_between_two_threats_gets_away_sideways() {
+    let hall = [".".repeat(15).as_str(); 6].join("/");
+    in_every_view(|view| {
+        for (line, fov) in [
+            (".....P.I.Q.....", 110.0),
+            (".....P.I.Q.....", 360.0),
+            ("....P.I...Q....", 360.0),
+        ] {
+            let plan = view.draw(&format!("{hall}/{line}/{hall}"));
+            let mut scene = plan.kind("imp", |kind| kind.fov = fov).start();
+            let imp = scene.spawn("imp", 'I', 180.0);
+            _ = ['P', 'Q'].map(|mark| scene.player(mark));
+            assert_in(Tremor::over(&mut scene, &[imp], 180), ..0.4);
+            assert_eq!(scene.state(imp), State::Watch);
+            assert_in(
+                scene.distance(imp, 'P').min(scene.distance(imp, 'Q')),
+                3.0..,
+            );
+        }
+    });
+}
+
+#[test]
+fn an_imp_hemmed_in_between_two_threats_stands_and_breathes_fire() {
+    in_every_view(|view| {
+        let plan = view.draw("P.I.Q").kind("imp", |kind| kind.fov = 360.0);
+        let mut scene = plan.start();
+        let imp = scene.spawn("imp", 'I', 180.0);
+        _ = ['P', 'Q'].map(|mark| scene.player(mark));
+        scene.run(30);
+        assert_eq!(Tremor::over(&mut scene, &[imp], 300), 0.0);
+        assert_in(scene.events(imp, EventKind::Fire).len(), 2..);
+    });
+}
+
+#[test]
+fn a_ring_closes_the_gaps_that_the_despawned_leave() {
+    in_four_views(|view| {
+        let plan = view
+            .room(15, 15)
+            .guards()
+            .kind("skeleton", |kind| kind.surround = true);
+        let (mut scene, middle) = (plan.start(), Vec2::splat(7.5));
+        scene.player(middle);
+        let start = |index: u8| Vec2::new(1.5 + f32::from(index / 4), 6.0 + f32::from(index % 4));
+        let mut pack: Vec<_> = (0..16)
+            .map(|index| scene.spawn("skeleton", start(index), 0.0))
+            .collect();
+        scene.run(360);
+        pack.sort_by(|&a, &b| scene.at(a).x.total_cmp(&scene.at(b).x));
+        for id in pack.split_off(8) {
+            scene.act(|world| world.despawn(id));
+        }
+        scene.run(180);
+        let mut bearings: Vec<_> = pack
+            .iter()
+            .map(|&id| (scene.at(id) - middle).to_angle().to_degrees())
+            .collect();
+        bearings.sort_by(f32::total_cmp);
+        bearings.push(bearings[0] + 360.0);
+        for pair in bearings.windows(2) {
+            assert_in(pair[1] - pair[0], 35.0..55.0);
+        }
+        assert!(pack.iter().all(|&id| scene.distance(id, middle) < 0.85));
+        assert_eq!(Tremor::over(&mut scene, &pack, 120), 0.0);
+    });
+}
