@@ -9,7 +9,7 @@ use hordekeep::{Kind, Level, Phase, World};
 use crate::queries::{self, RAYS};
 use crate::subject::Subject;
 use crate::ticks::kernel_phase;
-use crate::{Group, group, lazily};
+use crate::{Group, field, group, lazily};
 
 const MODES: [(&str, bool); 2] = [("scalar", false), ("simd", true)];
 /// Kernels that are a whole phase, each with the built-in scenario that loads it most.
@@ -24,6 +24,7 @@ pub fn all(criterion: &mut Criterion, subject: &Subject) {
     sight_rays(&mut group, subject);
     feelers(&mut group, subject);
     routes(&mut group, subject);
+    field::both(&mut group, subject);
     for (name, scenario, phase) in PHASES {
         let workload = subject.or_built_in(scenario);
         kernel_phase(&mut group, subject.id(name), &workload, phase);

@@ -1,6 +1,7 @@
 //! `cargo bench`: whole ticks, the ladder, phases, techniques and kernels. `docs/benchmarking.md`
 //! is its manual.
 
+mod field;
 mod kernels;
 mod pairs;
 #[cfg(unix)]

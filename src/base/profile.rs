@@ -16,7 +16,7 @@ pub enum Phase {
     Smell,
     /// Applies the rules.
     Decide,
-    /// Serves requests for routes.
+    /// Serves requests for routes, and keeps up the swarm field.
     Plan,
     /// Sums the pushes between bodies that overlap.
     Separate,
@@ -67,6 +67,8 @@ pub struct Counters {
     pub path_searches: u64,
     /// Monsters that the rules were run for. The others were shown to have nothing to change.
     pub decisions: u64,
+    /// Tiles that the swarm field settled. No kind is charged with them.
+    pub field_tiles: u64,
 }
 
 impl AddAssign for Counters {
@@ -77,6 +79,7 @@ impl AddAssign for Counters {
         self.crumbs += other.crumbs;
         self.path_searches += other.path_searches;
         self.decisions += other.decisions;
+        self.field_tiles += other.field_tiles;
     }
 }
 
@@ -189,7 +192,8 @@ impl TickProfile {
     }
 
     /// The work done for each of [`Config::kinds`](crate::Config::kinds). It adds up to
-    /// [`counters`](Self::counters), but for the players' crumbs. Empty unless
+    /// [`counters`](Self::counters), but for the players' crumbs and the swarm field.
+    /// Empty unless
     /// [`World::count_work_by_kind`](crate::World::count_work_by_kind) has asked for it.
     pub fn counters_by_kind(&self) -> &[Counters] {
         &self.tally.by_kind

@@ -1,9 +1,11 @@
 //! What the tests, the benchmarks and the commands `rays` and `paths` reach past the public API.
 //! It may change in any release.
 
+mod field;
 pub mod inspect;
 pub mod kernels;
 
+pub use self::field::SwarmFlood;
 pub use crate::base::Random;
 pub use crate::grid::{Point, Walls};
 pub use crate::level::{ScenQuery, level_from_bytes, read_scen, scen_from_bytes};

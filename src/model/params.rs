@@ -79,7 +79,7 @@ pub struct KindParams {
     pub leaves_trail: bool,
     /// In tiles.
     pub hearing: f32,
-    /// In tiles.
+    /// In tiles. It is 0 for a kind that does not hunt players.
     pub swarms: f32,
     pub returns: bool,
     pub leash: f32,
@@ -136,7 +136,11 @@ impl KindParams {
             },
             leaves_trail: kind.leaves_trail,
             hearing: kind.hearing,
-            swarms: kind.swarms,
+            swarms: if hunts.players && !fears.players {
+                kind.swarms
+            } else {
+                0.0
+            },
             returns: kind.returns,
             leash: units(kind.leash),
             touch: units(kind.touch),

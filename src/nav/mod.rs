@@ -8,6 +8,7 @@ mod areas;
 mod astar;
 mod contraction;
 mod doors;
+pub mod field;
 mod goals;
 mod graph;
 mod landmarks;

@@ -12,10 +12,13 @@ use crate::model::{
 };
 use crate::sim::{Outbox, SimState};
 
-/// Whether a monster smells for its target, given whom it has seen or been told of.
+/// Whether a monster smells for its target, given whom it has seen or been told of. One that
+/// swarms knows the way better than a trail does.
 #[inline]
 pub fn should_smell(state: State, target: TargetKey, perceived: Option<TargetKey>) -> bool {
-    state.is_alert() && perceived.is_none_or(|other| state.is_wary() && other != target)
+    state.is_alert()
+        && state != State::Swarm
+        && perceived.is_none_or(|other| state.is_wary() && other != target)
 }
 
 /// Whether a smelled crumb wins over another threat that was seen or told of. The nearer wins.
@@ -99,6 +102,7 @@ impl<'a> Agent<'a> {
         match percept {
             _ if stunned => self.recover(),
             _ if self.is_going_round() => self.go_round(percept, neighbours),
+            _ if self.params.swarms > 0.0 && self.swarm(percept) => {}
             Some(percept) => self.on_percept(percept, neighbours),
             None if self.intent.state.is_alert() => self.on_no_percept(neighbours),
             None => self.act_calm(),
@@ -106,7 +110,7 @@ impl<'a> Agent<'a> {
         self.schedule_wake();
     }
 
-    fn is_going_round(&self) -> bool {
+    pub(super) fn is_going_round(&self) -> bool {
         self.memory.errand == Errand::Detour
     }
 

@@ -114,7 +114,7 @@ impl Agent<'_> {
     }
 
     /// Whether water keeps it out of reach of a place that it sees.
-    fn is_cut_off(&self, place: Point) -> bool {
+    pub(super) fn is_cut_off(&self, place: Point) -> bool {
         let reach = self.reach();
         self.at.distance_squared(place) > reach * reach
             && !self.sim.terrain.walls.ray_is_clear(self.at, place)
@@ -131,7 +131,9 @@ impl Agent<'_> {
         } else if let Some(goal) = self.way_round(self.intent.aim) {
             // Its aim is now a point of its route, which is no news for its allies.
             (self.intent.sense, self.memory.stalls) = (Sense::Nothing, 0);
-            self.set_out(Errand::Detour, Some(goal));
+            if !self.read_field() {
+                self.set_out(Errand::Detour, Some(goal));
+            }
         } else {
             self.intent.gait = Gait::Face;
         }

@@ -54,6 +54,7 @@ impl Agent<'_> {
         match (self.intent.state, self.intent.gait) {
             (_, Gait::Walk | Gait::Wait) => self.ask_again(),
             (State::Search, _) => self.mark_progress(TICKS_PER_SECOND),
+            (State::Swarm, _) => self.memory.timer = 0,
             _ => {}
         }
         self.schedule_wake();

@@ -12,6 +12,7 @@ mod hunt;
 mod journey;
 mod patrol;
 mod shy;
+mod swarm;
 mod wake;
 
 pub use agent::{Agent, Neighbours, prefers_scent, should_smell};

@@ -32,6 +32,9 @@ pub fn may_change<S: Simd>(
 impl Agent<'_> {
     pub(super) fn schedule_wake(&mut self) {
         (self.intent.wake_tick, self.intent.wake_distance) = self.next_wake();
+        if self.params.swarms > 0.0 {
+            self.intent.wake_tick = self.intent.wake_tick.min(self.swarm_wake_tick());
+        }
         let is_on_leash = self.params.leash > 0.0 && self.intent.state.is_alert();
         if self.memory.has_claimed || self.memory.is_leashed || is_on_leash {
             self.intent.wake_tick = self.now + 1;
@@ -52,6 +55,7 @@ impl Agent<'_> {
             (State::Chase, _) => self.chaser_wake(),
             (State::Track | State::Search, _) if senses => (NEVER, NO_DISTANCE),
             (State::Search, _) => (memory.timer, within(SEARCH_ARRIVAL)),
+            (State::Swarm, _) if self.has_leg() => (memory.timer, within(memory.mark)),
             (State::Watch, _) if senses => (NEVER, within(params.flee_distance)),
             (State::Flee, _) => {
                 let sees = self.intent.sense == Sense::Sight;

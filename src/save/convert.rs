@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::latest;
 use crate::base::{Handle, TargetKey};
-use crate::grid::Point;
+use crate::grid::{Point, Tile};
 use crate::model::{
     Body, Crumb, Errand, Gait, Intent, Memory, Post, RawEvent, Rings, Sense, Sighting, SlotsRecord,
 };
 use crate::nav::RouteRequest;
+use crate::nav::field::{FieldRecord, FloodRecord, Source};
 use crate::{EventKind, Guess, Kind, MonsterId, Personality, PlayerId, Pursuit, State, Target};
 
 /// A live type that a snapshot stores.
@@ -97,6 +98,7 @@ macro_rules! saved_as_itself {
 saved_as_itself!(bool, u8, u16, u32, u64, i16, i32, f32, f64, String, BTreeMap<String, String>);
 
 saved_as!(Point => latest::Point, |at| [at.x, at.y], |&[x, y]| Self::new(x, y));
+saved_as!(Tile => [i32; 2], |tile| tile.to_array(), |&tile| Self::from(tile));
 saved_as!(Handle => latest::Handle, |id| id.to_bits(), |&bits| Self::from_bits(bits));
 saved_as!(MonsterId => latest::Handle, |id| id.0.save(), |bits| Self(Handle::load(bits)));
 saved_as!(PlayerId => latest::Handle, |id| id.0.save(), |bits| Self(Handle::load(bits)));
@@ -128,6 +130,9 @@ saved_struct!(Memory => Memory {
 });
 saved_struct!(Post => Post { at facing });
 saved_struct!(Rings => Rings { places });
+saved_struct!(FieldRecord => Field { floods hurried });
+saved_struct!(FloodRecord => Flood { sources changed settled });
+saved_struct!(Source => Source { player tile });
 saved_struct!(Crumb => Crumb { at tick });
 saved_struct!(RouteRequest => Request { monster from goal asked });
 saved_struct!(RawEvent => Event { monster kind target at });

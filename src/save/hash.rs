@@ -6,8 +6,8 @@
 use std::convert::Infallible;
 
 use super::latest::{
-    Body, Crumb, Intent, Memory, Monster, Player, Point, Post, Request, Rings, Route, Sighting,
-    Slots, Snapshot,
+    Body, Crumb, Field, Flood, Intent, Memory, Monster, Player, Point, Post, Request, Rings, Route,
+    Sighting, Slots, Snapshot, Source,
 };
 use super::{MonsterList, Saved, latest};
 use crate::base::{Handle, TargetKey, mix};
@@ -43,6 +43,7 @@ pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
         monsters,
         players,
         requests,
+        field,
         player_slots,
         // These are hashed with the monsters and the players that they belong to.
         monster_slots: _,
@@ -70,6 +71,14 @@ pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
         hasher.words(player_words(id, player));
     }
     hasher.words(requests.iter().flat_map(request_words));
+    if let Some(Field { floods, hurried }) = field {
+        hasher.words(
+            floods
+                .iter()
+                .flat_map(flood_words)
+                .chain([(*hurried).into()]),
+        );
+    }
     hasher.0
 }
 
@@ -248,6 +257,20 @@ fn request_words(request: &Request) -> [u64; 3] {
         goal: _,
     } = *request;
     [number(monster), point(from), asked.into()]
+}
+
+fn flood_words(flood: &Flood) -> [u64; 3] {
+    let Flood {
+        sources,
+        changed,
+        settled,
+    } = flood;
+    let source = |&Source { player, tile }: &Source| [number(player), point(tile)];
+    [
+        digest(sources.iter().flat_map(source)),
+        digest(changed.iter().map(|&tile| tile.into())),
+        (*settled).into(),
+    ]
 }
 
 /// The points that a walker aims at: the centre of each tile, or the goal in its own.

@@ -1,8 +1,9 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
-use crate::base::{Handle, Random, TargetKey};
-use crate::grid::Tiles;
+use crate::base::{Handle, Phase, Random, Stopwatch, TargetKey};
+use crate::grid::{Ground, Tile, Tiles};
 use crate::model::{Claim, Duties, KindTable, RawEvent, Rings, TrailRule};
+use crate::nav::field::{self, Field};
 use crate::nav::{Candidate, Graph, Job, Planner};
 use crate::sim::goals::GoalChooser;
 use crate::sim::{Outbox, Population, Terrain};
@@ -18,6 +19,8 @@ pub struct SimState {
     pub trail: TrailRule,
     pub population: Population,
     pub planner: Planner,
+    /// Only if some kind swarms.
+    pub field: Option<Box<Field>>,
     /// The places that chasers have taken round their targets.
     pub rings: Rings,
     pub duties: Duties,
@@ -28,6 +31,7 @@ pub struct SimState {
 
 impl SimState {
     pub fn new(seed: u64, tiles: Tiles, graph: Graph, kinds: KindTable, trail: TrailRule) -> Self {
+        let swarms = kinds.iter().map(|kind| kind.swarms).fold(0.0, f32::max);
         Self {
             seed,
             tick: 0,
@@ -36,6 +40,7 @@ impl SimState {
             trail,
             population: Population::default(),
             planner: Planner::default(),
+            field: (swarms > 0.0).then(|| Box::new(Field::new(swarms))),
             events: Vec::new(),
             claims: Vec::new(),
             rings: Rings::default(),
@@ -54,6 +59,30 @@ impl SimState {
     /// A monster's random numbers for this tick.
     pub fn random_for(&self, monster: Handle) -> Random {
         Random::keyed([self.seed, monster.number(), self.tick.into()])
+    }
+
+    /// Changes a tile of the map.
+    pub fn set_tile(&mut self, tile: Tile, to: Ground) {
+        let walls = &self.terrain.walls;
+        if let Some(field) = &mut self.field
+            && walls.is_wall(tile) != to.stops_bodies()
+        {
+            field.note_change(walls, tile);
+        }
+        self.terrain.set(tile, to);
+    }
+
+    /// Does this tick's work on the swarm field, if there is one, before any monster reads it.
+    pub fn advance_field(&mut self, watch: &mut Stopwatch) {
+        let Some(field) = &mut self.field else {
+            return;
+        };
+        let (players, slots) = (&self.population.players, &self.population.players.slots);
+        let places = (slots.live_slots()).map(|slot| (slots.handle(slot), players.at(slot)));
+        let budget = field::budget(self.population.monsters.len(), slots.len());
+        let settled = field.advance(&self.terrain.walls, self.tick, places, budget);
+        watch.tally().total.field_tiles = settled.into();
+        watch.lap(Phase::Plan);
     }
 
     /// Makes room for every monster to ask for a route at once, as new ones will.

@@ -87,7 +87,8 @@ impl World {
             state: intent.state,
             target: intent.target.map(|key| self.sim.population.target(key)),
             sense: intent.sense,
-            last_detected: intent.target.map(|_| intent.aim.to_vec2()),
+            last_detected: (intent.target.filter(|_| intent.state != State::Swarm))
+                .map(|_| intent.aim.to_vec2()),
             goal: monster.goal().map(Point::to_vec2),
             is_waiting: intent.gait == Gait::Wait,
         })

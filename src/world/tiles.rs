@@ -49,7 +49,7 @@ impl World {
             )));
         }
         let had_layers = self.sim.terrain.has_layers();
-        self.sim.terrain.set(tile, to);
+        self.sim.set_tile(tile, to);
         self.backend.set_tile(tile, to);
         if self.sim.terrain.has_layers() != had_layers {
             // From now on chasers watch for water, which those that sleep have not been told.

@@ -101,6 +101,9 @@ impl Dice {
         kind.returns = !kind.roams && self.one_in(2);
         (kind.leash, kind.touch) = (self.seldom(12.0), self.seldom(4.0));
         kind.loyalty = self.seldom(5.0);
+        if self.one_in(4) {
+            kind.swarms = self.pick(&[2.0, 12.0, f32::INFINITY]).unwrap();
+        }
         kind.faction = factions[index % factions.len()].clone();
         if self.one_in(2) {
             let sides = factions.iter().cloned().chain(["players".into()]);
@@ -325,7 +328,7 @@ fn random_operations_keep_the_invariants_and_match_the_reference() {
     }
     assert_eq!(
         states_seen.len(),
-        hordekeep::State::ALL.len() - 1,
+        hordekeep::State::ALL.len(),
         "the trials reached only {states_seen:?}"
     );
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::SAMPLE;
-use crate::save::latest::{Post, Snapshot};
+use crate::save::latest::{Field, Flood, Post, Snapshot, Source};
 use crate::save::{first_difference, hash, read};
 
 /// The fields that the hash passes over. It gives the reason for each.
@@ -85,6 +85,16 @@ fn shows(records: &Value, pointers: &[String], unchanged: u64) -> bool {
 fn full_snapshot() -> Snapshot {
     let mut snapshot = read(SAMPLE).unwrap();
     snapshot.opaque = snapshot.walls.clone();
+    let (player, tile) = (0, [1, 2]);
+    let flood = Flood {
+        sources: vec![Source { player, tile }],
+        changed: vec![3],
+        settled: 4,
+    };
+    snapshot.field = Some(Field {
+        floods: [flood.clone(), flood.clone(), flood],
+        hurried: 0,
+    });
     for monster in &mut snapshot.monsters {
         let (at, facing) = (monster.body.at, monster.body.facing);
         (monster.post, monster.round) = (Some(Post { at, facing }), vec![at]);

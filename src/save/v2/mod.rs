@@ -1,9 +1,11 @@
 //! Format version 2. **Frozen once released:** files hold these fields and variants by position. The
 //! records that did not change are version 1's. No type of the live simulation appears in it.
 
+mod field;
 mod monster;
 mod upgrade;
 
+pub use field::*;
 pub use monster::*;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +41,8 @@ pub struct Snapshot<Monsters = Vec<Monster>> {
     /// Longest waiter first.
     pub requests: Vec<Request>,
     pub rings: Rings,
+    /// Only if some kind swarms.
+    pub field: Option<Field>,
     /// Those that the game's calls have raised since the last tick.
     pub events: Vec<Event>,
     pub scenario: Option<Scenario>,

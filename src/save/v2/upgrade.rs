@@ -37,6 +37,7 @@ impl From<v1::Snapshot> for Snapshot {
             }
             kinds: old.kinds.into_iter().map(kind).collect(),
             opaque: Vec::new(),
+            field: None,
             monsters: old.monsters.into_iter().map(monster).collect(),
             // Places are now dealt anew from where the chasers stand, so no count of them is kept.
             rings: Rings { places: old.rings.places },

@@ -27,7 +27,8 @@ impl World {
     }
 
     /// A fingerprint of the state: the tiles, the monsters, the players, their trails, the rings of
-    /// chasers, the routes and the queue for them. It is the same on any machine and any
+    /// chasers, the routes, the queue for them and the swarm field.
+    /// It is the same on any machine and any
     /// [`Execution`], so it can show that two peers of a game are in step. The kinds and the
     /// waypoints are not in it, and show only once they have changed the state.
     pub fn hash(&self) -> u64 {
@@ -79,6 +80,7 @@ impl World {
             players: players.into_iter().map(player).collect(),
             requests: sim.planner.requests().map(|asked| asked.save()).collect(),
             rings: sim.rings.save(),
+            field: sim.field.as_ref().map(|field| field.record().save()),
             events: sim.events.save(),
             scenario: None,
         }

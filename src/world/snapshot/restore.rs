@@ -4,6 +4,7 @@ use crate::base::TargetKey;
 use crate::grid::tiles::Layers;
 use crate::grid::{Point, Tile, Tiles, Walls};
 use crate::model::{Crumb, DropSchedule, Monster, Post, Slots};
+use crate::nav::field::FieldRecord;
 use crate::nav::{RouteCommand, RouteRequest};
 use crate::save::{Saved, latest};
 use crate::{Config, Error, Execution, Result, World, limits};
@@ -27,6 +28,7 @@ impl World {
             players,
             requests,
             rings,
+            field,
             events,
             scenario: _,
         } = snapshot;
@@ -54,9 +56,21 @@ impl World {
         for request in &requests {
             world.restore_request(Saved::load(request))?;
         }
+        world.restore_field(Saved::load(&field))?;
         world.check()?;
         world.prepare();
         Ok(world)
+    }
+
+    fn restore_field(&mut self, record: Option<FieldRecord>) -> Result<()> {
+        let walls = &self.sim.terrain.walls;
+        match (&mut self.sim.field, record) {
+            (Some(field), Some(record)) => {
+                (self.execution).install(|parallelism| field.restore(walls, record, parallelism))
+            }
+            (None, None) => Ok(()),
+            _ => Err(Error::invalid("its swarm field does not suit its kinds")),
+        }
     }
 
     fn restore_players(&mut self, players: &[latest::Player]) -> Result<()> {

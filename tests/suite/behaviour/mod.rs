@@ -12,6 +12,7 @@ mod packs;
 mod senses;
 mod shy;
 mod steering;
+mod swarms;
 mod terrain;
 
 use glam::Vec2;

@@ -15,13 +15,14 @@ pub const SCRIPT: &str = "script";
 pub const OUTSIDE: &str = "outside";
 pub const PHASES: usize = 1 + Phase::ALL.len();
 pub const STATES: usize = State::ALL.len();
-pub const COUNTERS: [&str; 6] = [
+pub const COUNTERS: [&str; 7] = [
     "sight_rays",
     "smell_rays",
     "feeler_rays",
     "crumbs",
     "path_searches",
     "decisions",
+    "field_tiles",
 ];
 /// The counters that stand before the states in a CSV file. Columns never move, so the others follow.
 const EARLY_COUNTERS: usize = 5;
@@ -35,6 +36,7 @@ pub fn counts(counters: &Counters) -> [u64; COUNTERS.len()] {
         counters.crumbs,
         counters.path_searches,
         counters.decisions,
+        counters.field_tiles,
     ]
 }
 

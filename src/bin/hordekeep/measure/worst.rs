@@ -15,7 +15,7 @@ const OTHER_RISE: f64 = 2.0;
 const OTHER_EXCESS: f64 = 20.0;
 /// The phase whose work each of [`COUNTERS`] counts.
 const COUNTED_PHASES: [&str; COUNTERS.len()] =
-    ["sight", "smell", "steer", "smell", "plan", "decide"];
+    ["sight", "smell", "steer", "smell", "plan", "decide", "plan"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorstTick {

@@ -1,0 +1,181 @@
+//! A number for each tile, stored only for the parts of the map that a flood has touched.
+
+use super::SIDES;
+use crate::grid::{Tile, Walls};
+
+/// A floor tile that nothing has been written to.
+pub const UNREACHED: i32 = i32::MAX;
+/// Signed, no distance is less than this, so none replaces it. Unsigned, none is greater, so it is
+/// never taken for the nearer of two.
+pub const WALL: i32 = -1;
+
+/// Tiles along a page.
+const SIDE: i32 = 8;
+const CELLS: usize = (SIDE * SIDE) as usize;
+/// The page that stands for every untouched one.
+const ABSENT: u32 = 0;
+/// The page that stands for every one without floor.
+const SOLID: u32 = 1;
+
+/// For each cell of a page and each side, which of the page's links leads to its neighbour, and to
+/// which cell of that page.
+const NEIGHBOURS: [[[u8; 2]; 4]; CELLS] = {
+    let mut table = [[[0; 2]; 4]; CELLS];
+    let mut entry = 0;
+    while entry < 4 * CELLS {
+        let (within, side) = (entry as i32 / 4, entry % 4);
+        let (x, y) = (within % SIDE + SIDES[side].x, within / SIDE + SIDES[side].y);
+        let link = if (x | y) & SIDE == 0 { 4 } else { side as u8 };
+        table[entry / 4][side] = [link, (y.rem_euclid(SIDE) * SIDE + x.rem_euclid(SIDE)) as u8];
+        entry += 1;
+    }
+    table
+};
+
+/// Square pages of cells, which are made from the walls when they are first needed. A cell is named
+/// by its index in [`Self::cells`].
+#[derive(Clone, Debug, Default)]
+pub struct Pages {
+    pub cells: Vec<i32>,
+    /// The page at each place of the map, and of a border round it.
+    table: Vec<u32>,
+    columns: usize,
+    /// The places that are not [`ABSENT`].
+    touched: Vec<u32>,
+    pub headers: Vec<Header>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Header {
+    place: u32,
+    /// The first cell of the page to the left, to the right, above and below, and then its own.
+    /// All are 0 until they are needed.
+    links: [u32; 5],
+}
+
+impl Pages {
+    /// Forgets every cell, in a time that follows how many were touched. The memory is kept.
+    pub fn clear(&mut self) {
+        for place in self.touched.drain(..) {
+            self.table[place as usize] = ABSENT;
+        }
+        self.headers.truncate(2);
+        self.cells.truncate(2 * CELLS);
+    }
+
+    /// What a tile holds. It may lie just off the map.
+    #[inline]
+    pub fn get(&self, tile: Tile) -> i32 {
+        let page = self.table.get(self.place(tile));
+        page.map_or(UNREACHED, |&page| self.cells[cell(page, tile)])
+    }
+
+    /// The cell of a tile of the map. From now on its page keeps the walls as they are now.
+    pub fn touch(&mut self, walls: &Walls, tile: Tile) -> usize {
+        if self.table.is_empty() {
+            self.allocate(walls);
+        }
+        cell(self.page_at(walls, self.place(tile)), tile)
+    }
+
+    /// Makes an unreached tile wall, or a wall unreached.
+    pub fn flip(&mut self, walls: &Walls, tile: Tile) {
+        let mut index = self.touch(walls, tile);
+        if index / CELLS == SOLID as usize {
+            index = cell(self.add_page(self.place(tile), [u8::MAX; 8]), tile);
+        }
+        let was_wall = self.cells[index] == WALL;
+        self.cells[index] = if was_wall { UNREACHED } else { WALL };
+    }
+
+    /// Makes the pages round that of a cell of floor, so that it has [`neighbours`].
+    #[inline]
+    pub fn link(&mut self, walls: &Walls, index: u32) {
+        if self.headers[index as usize / CELLS].links[0] == 0 {
+            self.link_page(walls, index as usize / CELLS);
+        }
+    }
+
+    fn allocate(&mut self, walls: &Walls) {
+        let pages = |tiles: i32| (tiles as usize).div_ceil(SIDE as usize) + 2;
+        self.columns = pages(walls.width());
+        self.table = vec![ABSENT; self.columns * pages(walls.height())];
+        self.headers = vec![Header::default(); 2];
+        self.cells = [[UNREACHED; CELLS], [WALL; CELLS]].concat();
+    }
+
+    #[inline]
+    fn place(&self, tile: Tile) -> usize {
+        let [column, row] = tile
+            .to_array()
+            .map(|at| (at + SIDE) as usize / SIDE as usize);
+        row * self.columns + column
+    }
+
+    #[cold]
+    fn link_page(&mut self, walls: &Walls, page: usize) {
+        let (place, columns) = (self.headers[page].place as usize, self.columns);
+        let around = [
+            place - 1,
+            place + 1,
+            place - columns,
+            place + columns,
+            place,
+        ];
+        self.headers[page].links = around.map(|place| self.page_at(walls, place) * CELLS as u32);
+    }
+
+    fn page_at(&mut self, walls: &Walls, place: usize) -> u32 {
+        if self.table[place] != ABSENT {
+            return self.table[place];
+        }
+        self.touched.push(place as u32);
+        let corner =
+            (Tile::new((place % self.columns) as i32, (place / self.columns) as i32) - 1) * SIDE;
+        let mut rows = [u8::MAX; 8];
+        if walls.contains(corner) {
+            for (row, y) in rows.iter_mut().zip(corner.y..walls.height()) {
+                *row = walls.run_from(corner.with_y(y)) as u8;
+            }
+        }
+        if rows == [u8::MAX; 8] {
+            self.table[place] = SOLID;
+            return SOLID;
+        }
+        self.add_page(place, rows)
+    }
+
+    /// `rows` has a bit for each wall.
+    fn add_page(&mut self, place: usize, rows: [u8; 8]) -> u32 {
+        let page = self.headers.len() as u32;
+        self.table[place] = page;
+        self.headers.push(Header {
+            place: place as u32,
+            links: [0; 5],
+        });
+        for row in rows {
+            // The sign bit is all that tells a wall from an unreached tile.
+            let fresh = |bit: u32| (u32::from(row) << (31 - bit)) as i32 | UNREACHED;
+            self.cells
+                .extend_from_slice(&[0, 1, 2, 3, 4, 5, 6, 7].map(fresh));
+        }
+        page
+    }
+}
+
+#[inline]
+fn cell(page: u32, tile: Tile) -> usize {
+    let within = tile & (SIDE - 1);
+    page as usize * CELLS + (within.y * SIDE + within.x) as usize
+}
+
+/// The cell on each of the [`SIDES`] of one that has been linked.
+#[inline(always)]
+pub fn neighbours(headers: &[Header], index: u32) -> [usize; 4] {
+    let links = &headers[index as usize / CELLS].links;
+    let cell = |side: usize| {
+        let [link, within] = NEIGHBOURS[index as usize % CELLS][side];
+        links[usize::from(link)] as usize + usize::from(within)
+    };
+    [cell(0), cell(1), cell(2), cell(3)]
+}

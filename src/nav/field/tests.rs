@@ -1,0 +1,326 @@
+//! The field against Dijkstra's algorithm over tiles, and against itself when it is stored.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use super::*;
+use crate::base::Random;
+use crate::grid::TILE;
+
+/// Small, so that a small map needs a far flood that takes many ticks.
+const BUDGET: u32 = 60;
+
+/// Noise of some density, on a map whose sides are seldom a whole number of pages.
+fn random_walls(random: &mut Random) -> Walls {
+    let [width, height] = [(); 2].map(|()| random.between(2, 70) as usize);
+    let percent = [0, 3, 15, 30][random.below(4) as usize];
+    let is_wall = |tile| random.below(100) < percent && tile != Tile::ZERO;
+    Walls::from_fn(width, height, is_wall).unwrap()
+}
+
+fn any_tile(walls: &Walls, random: &mut Random) -> Tile {
+    let [x, y] = [walls.width(), walls.height()].map(|side| random.below(side as u32) as i32);
+    Tile::new(x, y)
+}
+
+fn any_floor(walls: &Walls, random: &mut Random) -> Tile {
+    let index = random.below(walls.floor_tiles() as u32);
+    walls.floor().nth(index as usize).unwrap()
+}
+
+/// The shortest walks in tiles, by eight steps that cut no corner.
+fn dijkstra(walls: &Walls, sources: &[Tile]) -> HashMap<Tile, f32> {
+    let mut walks = HashMap::new();
+    let mut open: BinaryHeap<_> =
+        (sources.iter().map(|tile| Reverse((0, tile.to_array())))).collect();
+    while let Some(Reverse((cost, tile))) = open.pop() {
+        let tile = Tile::from(tile);
+        if walks.contains_key(&tile) {
+            continue;
+        }
+        walks.insert(tile, cost as f32 / 1000.0);
+        for step in (0..9).map(|index| Tile::new(index % 3, index / 3) - 1) {
+            if walls.box_is_floor(tile, tile + step) {
+                let length = [0, 1000, 1414][step.length_squared() as usize];
+                open.push(Reverse((cost + length, (tile + step).to_array())));
+            }
+        }
+    }
+    walks
+}
+
+/// A field with its map and its players.
+#[derive(Clone)]
+struct Trial {
+    walls: Walls,
+    field: Field,
+    players: Vec<Tile>,
+    tick: u32,
+}
+
+impl Trial {
+    fn new(walls: Walls, players: Vec<Tile>, range: f32) -> Self {
+        Self {
+            walls,
+            field: Field::new(range),
+            players,
+            tick: 0,
+        }
+    }
+
+    fn random(seed: u64) -> (Self, Random) {
+        let mut random = Random::keyed([seed]);
+        let walls = random_walls(&mut random);
+        let players = (0..random.between(1, 5)).map(|_| any_floor(&walls, &mut random));
+        let players = players.collect();
+        (Self::new(walls, players, f32::INFINITY), random)
+    }
+
+    fn step(&mut self, budget: u32) -> u32 {
+        self.tick += 1;
+        let player = |(slot, &tile)| (Handle::new(slot as u64, slot), Point::centre(tile));
+        let players = self.players.iter().enumerate().map(player);
+        self.field.advance(&self.walls, self.tick, players, budget)
+    }
+
+    fn flip(&mut self, tile: Tile) {
+        self.field.note_change(&self.walls, tile);
+        self.walls.set(tile, !self.walls.is_wall(tile));
+    }
+
+    /// Players mostly walk. Now and then one jumps or leaves, or a door moves.
+    fn stir(&mut self, random: &mut Random) {
+        let (tile, who) = (any_tile(&self.walls, random), random.below(4) as usize);
+        match (random.below(150), self.players.get_mut(who)) {
+            (0, Some(player)) => *player = tile,
+            (0, None) => self.players.push(tile),
+            (1, Some(_)) => _ = self.players.pop(),
+            (2, _) if tile != Tile::ZERO => self.flip(tile),
+            (3..60, Some(player)) => *player += SIDES[random.below(4) as usize],
+            _ => {}
+        }
+    }
+
+    fn way(&self, tile: Tile) -> Option<Way<'_>> {
+        self.field.way(&self.walls, tile, f32::INFINITY)
+    }
+
+    fn answers(&self) -> Vec<Option<(u32, Source)>> {
+        let answer = |tile| self.way(tile).map(|way| (way.distance, way.source));
+        self.walls.floor().map(answer).collect()
+    }
+
+    /// Follows legs to their end. It gives the last tile and the length, and fails on a loop.
+    fn follow(&self, from: Tile, lane: f32) -> (Tile, f32) {
+        let (mut at, mut length) = (Point::centre(from), 0.0);
+        for _ in 0..self.walls.floor_tiles() {
+            let way = self.way(at.tile()).expect("a way leads off the field");
+            let radius = 0.3;
+            let Some(leg) = way.leg(&self.walls, Runner { at, radius, lane }) else {
+                return (at.tile(), length);
+            };
+            let step = (leg.heading * leg.length * TILE as f32).as_ivec2();
+            let next = Point::new(at.x + step.x, at.y + step.y);
+            assert!(self.walls.box_is_floor(at.tile(), next.tile()));
+            (at, length) = (next, length + leg.length);
+        }
+        panic!("the way from {from} is a loop");
+    }
+}
+
+#[test]
+fn distances_and_ways_are_near_the_shortest_and_sealed_tiles_have_none() {
+    for seed in 0..60 {
+        let (mut trial, mut random) = Trial::random(seed);
+        trial.step(BUDGET);
+        let walks = dijkstra(&trial.walls, &trial.players);
+        let by_player: Vec<_> = (trial
+            .players
+            .iter()
+            .map(|&tile| dijkstra(&trial.walls, &[tile])))
+        .collect();
+        for tile in trial.walls.floor() {
+            let context = format!("seed {seed}, {tile}");
+            assert_eq!(
+                trial.way(tile).is_some(),
+                walks.contains_key(&tile),
+                "{context}"
+            );
+            let Some((way, &walk)) = trial.way(tile).zip(walks.get(&tile)) else {
+                continue;
+            };
+            // The field measures at any angle and past corners, so it may find less.
+            let distance = way.distance as f32 / STEP as f32;
+            assert!(
+                (0.7 * walk..=walk + 0.01).contains(&distance),
+                "{context}: {distance} for {walk}"
+            );
+            assert!(
+                by_player[way.source.player.slot()].contains_key(&tile),
+                "{context}"
+            );
+            if random.below(8) == 0 {
+                let (end, length) = trial.follow(tile, random.fraction() as f32);
+                assert!(trial.players.contains(&end), "{context}");
+                assert!(
+                    length <= 1.15 * walk + 0.7,
+                    "{context}: {length} for {walk}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn in_the_open_the_front_is_round_and_each_tile_knows_its_nearest_player() {
+    let players = vec![Tile::new(30, 40), Tile::new(90, 75), Tile::new(100, 10)];
+    let mut trial = Trial::new(Walls::from_fn(120, 100, |_| false).unwrap(), players, 45.0);
+    trial.step(BUDGET);
+    for tile in trial.walls.floor() {
+        let straight = |to: &Tile| tile.as_vec2().distance(to.as_vec2());
+        let nearest = trial.players.iter().map(straight).fold(f32::MAX, f32::min);
+        for range in [7.0, 45.0] {
+            let way = trial.field.way(&trial.walls, tile, range);
+            assert!(way.is_some() || nearest > 0.95 * range, "{tile}");
+            assert!(way.is_none() || nearest < 1.02 * range, "{tile}");
+            assert!(
+                way.is_none_or(|way| straight(&way.source.tile) <= 1.05 * nearest + 1.0),
+                "{tile}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_flood_does_not_depend_on_how_it_is_cut_nor_on_doors_that_move_meanwhile() {
+    for seed in 0..40 {
+        let (
+            Trial {
+                mut walls, players, ..
+            },
+            mut random,
+        ) = Trial::random(seed);
+        let player = Handle::new(0, 0);
+        let sources: Vec<_> = (players.iter().map(|&tile| Source { player, tile })).collect();
+        let [mut whole, mut cut] = [(); 2].map(|()| Flood::default());
+        whole.start(&walls, &sources, u32::MAX);
+        whole.run(&walls, u32::MAX);
+        cut.start(&walls, &sources, u32::MAX);
+        let floor: Vec<_> = walls.floor().collect();
+        while !cut.is_done() {
+            let (tile, budget) = (any_tile(&walls, &mut random), random.below(40));
+            cut.note_change(&walls, tile);
+            walls.set(tile, !walls.is_wall(tile));
+            assert!(cut.run(&walls, budget) == budget || cut.is_done());
+        }
+        assert_eq!(cut.record().settled, whole.record().settled);
+        assert!(
+            floor
+                .iter()
+                .all(|&tile| cut.distance(tile) == whole.distance(tile))
+        );
+    }
+}
+
+#[test]
+fn a_restored_field_goes_on_as_the_original_does_and_no_way_is_ever_a_loop() {
+    let mut halfway = 0;
+    for seed in 0..30 {
+        let (mut trial, mut random) = Trial::random(seed);
+        let mut twin = trial.clone();
+        for _ in 0..200 {
+            twin.stir(&mut random.clone());
+            trial.stir(&mut random);
+            if random.below(10) == 0 {
+                twin.field = Field::new(f32::INFINITY);
+                (twin
+                    .field
+                    .restore(&twin.walls, trial.field.record(), Parallelism::Serial))
+                .unwrap();
+                assert_eq!(twin.answers(), trial.answers(), "seed {seed}");
+                halfway += usize::from(!trial.field.next.is_done());
+            }
+            let settled = trial.step(BUDGET);
+            assert!(settled == twin.step(BUDGET) && settled <= BUDGET + HURRY);
+            assert_eq!(twin.field.record(), trial.field.record(), "seed {seed}");
+            let tile = any_floor(&trial.walls, &mut random);
+            if trial.way(tile).is_some() {
+                trial.follow(tile, random.fraction() as f32);
+            }
+        }
+    }
+    assert!(halfway > 100, "only {halfway} were stored in mid-flood");
+}
+
+/// Two halls of 200,000 tiles, one above the other, and the door between them at the far end.
+fn halls() -> (Trial, Tile) {
+    let door = Tile::new(990, 200);
+    let walls = Walls::from_fn(1000, 401, |tile| tile.y == door.y && tile != door).unwrap();
+    let mut trial = Trial::new(walls, vec![Tile::new(10, 10)], f32::INFINITY);
+    while trial.step(budget(0, 1)) > 0 {}
+    (trial, door)
+}
+
+#[test]
+fn a_running_player_is_followed_at_once_nearby_and_within_two_floods_everywhere() {
+    let (mut trial, _) = halls();
+    let (budget, corner) = (budget(0, 1), Tile::new(0, 400));
+    let flood_ticks = (400_001_u32.div_ceil(budget) * NEAR_PERIOD).div_ceil(NEAR_PERIOD - 1) + 1;
+    let mut places = vec![trial.players[0]; 2 * flood_ticks as usize];
+    for tick in 0..250 {
+        trial.players[0].x += i32::from(tick % 4 == 0);
+        places.push(trial.players[0]);
+        assert!(trial.step(budget) <= budget);
+        for (tile, ticks) in [
+            (trial.players[0] + 30, NEAR_PERIOD),
+            (corner, 2 * flood_ticks),
+        ] {
+            let recent = &places[places.len() - ticks as usize..];
+            assert!(
+                recent.contains(&trial.way(tile).unwrap().source.tile),
+                "{tick}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_door_or_a_jump_is_followed_everywhere_in_a_hurry_and_a_busy_door_starves_nothing() {
+    let (mut trial, door) = halls();
+    let (budget, corner) = (budget(0, 1), Tile::new(0, 400));
+    let flood_ticks = 400_001_u32.div_ceil(HURRY);
+    for is_open in [false, true] {
+        trial.flip(door);
+        (0..flood_ticks).for_each(|_| _ = trial.step(budget));
+        assert_eq!(trial.way(corner).is_some(), is_open);
+    }
+    for place in [Tile::new(500, 100), Tile::new(100, 300)] {
+        trial.players[0] = place;
+        for _ in 0..2 * flood_ticks {
+            trial.step(budget);
+            trial.flip(Tile::new(999, 0));
+        }
+        assert_eq!(trial.way(corner).unwrap().source.tile, place);
+    }
+}
+
+#[test]
+fn a_record_with_tiles_off_the_map_is_refused() {
+    let (mut trial, _) = Trial::random(1);
+    trial.step(BUDGET);
+    let faults: [fn(&mut FieldRecord); 4] = [
+        |record| record.floods[0].sources[0].tile.x = -1,
+        |record| record.floods[1].changed = vec![u32::MAX],
+        |record| record.floods[2].changed = vec![0, 0],
+        |record| record.hurried = 3,
+    ];
+    for fault in faults {
+        let mut record = trial.field.record();
+        fault(&mut record);
+        assert!(
+            Field::new(9.0)
+                .restore(&trial.walls, record, Parallelism::Serial)
+                .is_err()
+        );
+    }
+}
