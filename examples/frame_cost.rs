@@ -34,7 +34,7 @@ fn main() -> Result<()> {
         _ => bail!("usage: frame_cost [MONSTERS] [--json]"),
     };
     if wants_json {
-        return Ok(serde_json::to_writer_pretty(std::io::stdout(), &[contest])?);
+        return Ok(serde_json::to_writer_pretty(std::io::stdout(), &contest)?);
     }
     let step = &contest.entrants[0].ns;
     println!("{:20} {:>12} {:>8}", "", "ns a monster", "steps");
@@ -54,7 +54,7 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 fn contest(monsters: &str) -> Result<Contest> {
     type Job = fn(&mut Game) -> Result<(Duration, Facts)>;
-    let jobs: [(&str, Job); 11] = [
+    let jobs: [(&str, Job); 12] = [
         ("step", Game::steps),
         ("read", Game::read),
         ("read after an edit", |game| game.after_edit(Game::read)),
@@ -65,6 +65,7 @@ fn contest(monsters: &str) -> Result<Contest> {
         ("clone", Game::copy),
         ("hash", Game::hash),
         ("save", Game::save),
+        ("restore", Game::restore),
         ("load", Game::load),
     ];
     let game = &RefCell::new(Game::new(monsters)?);
@@ -245,6 +246,16 @@ impl Game {
     fn save(&mut self) -> Result<(Duration, Facts)> {
         let (time, bytes) = timed(|| self.world().to_snapshot());
         Ok((time, facts([("bytes", bytes.len() as f64)])))
+    }
+
+    /// A copy that has gone on for a step is taken back.
+    fn restore(&mut self) -> Result<(Duration, Facts)> {
+        let (bytes, mut world) = (self.world().to_snapshot(), self.world().clone());
+        world.step();
+        let (time, restored) = timed(|| world.restore(&bytes));
+        restored?;
+        ensure!(world.hash() == self.world().hash(), "the restored world differs");
+        Ok((time, Facts::new()))
     }
 
     fn load(&mut self) -> Result<(Duration, Facts)> {

@@ -44,9 +44,11 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
     );
     let lab = Lab {
         args,
-        engine: Tool::build("", "hordekeep")?,
+        engine: Tool::build("", "--bin", "hordekeep")?,
+        frame: (sections.contains(&Section::Frame))
+.then(|| Tool::build("", "--example", "frame_cost")).transpose()?,
         peers: (sections.iter().any(|section| section.is_a_contest()))
-            .then(|| Tool::build("benches/peers", "hordekeep-peers"))
+            .then(|| Tool::build("benches/peers", "--bin", "hordekeep-peers"))
             .transpose()?,
         counts: if args.quick {
             ["10", "100", "1k", "5k", "10k"]
@@ -76,6 +78,7 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
 struct Lab<'a> {
     args: &'a Args,
     engine: Tool,
+    frame: Option<Tool>,
     peers: Option<Tool>,
     /// The last two are the standard count and the large one.
     counts: [&'static str; 5],
@@ -115,6 +118,10 @@ impl Lab<'_> {
                 self.contests(&commands, None)
             }
             Section::Techniques => contest(format!("techniques {standard}")),
+            Section::Frame => {
+                let example = self.frame.as_ref().context("the example is not built")?;
+                Ok(vec![example.json(&format!("{standard} --json"), None)?])
+            }
             Section::Rays | Section::Routes => contest(section.name()),
             Section::Crowd => contest(format!("crowd {crowd}")),
             Section::Maps => self.contests(&[section.name()], self.args.maps.as_deref()),

@@ -28,6 +28,8 @@ pub enum Section {
     Ladder,
     /// What each technique buys
     Techniques,
+    /// Reading, queries, a whole frame, and saving and loading, against the step
+    Frame,
     /// Sight rays, beside peers
     Rays,
     /// A* on the waypoint graph, beside a peer

@@ -1,4 +1,4 @@
-//! The two programs that do the measuring.
+//! The programs that do the measuring.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -12,15 +12,16 @@ use crate::repository;
 pub struct Tool(PathBuf);
 
 impl Tool {
-    /// Has cargo bring a package's binary up to date, in its release profile.
-    pub fn build(package: &str, name: &str) -> Result<Self> {
+    /// Has cargo bring a package's `--bin` or `--example` up to date, in its release profile.
+    pub fn build(package: &str, kind: &str, name: &str) -> Result<Self> {
         let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.current_dir(repository().join(package));
-        cargo.args(["build", "--release", "--bin", name]);
+        cargo.args(["build", "--release", kind, name]);
         let messages = output(cargo.arg("--message-format=json-render-diagnostics"))?;
         let executable = |line| {
             let message: Value = serde_json::from_str(line).ok()?;
-            Some(Self(message["executable"].as_str()?.into()))
+            let path = message["executable"].as_str()?;
+            (message["target"]["name"] == name).then(|| Self(path.into()))
         };
         let tool = messages.lines().find_map(executable);
         tool.with_context(|| format!("cargo built no {name}"))

@@ -1,5 +1,6 @@
 //! BENCHMARKS.md: `template.md`, with each `{{name}}` filled in from the raw results.
 
+mod frame;
 mod method;
 mod peers;
 mod ratios;
@@ -19,6 +20,7 @@ pub fn files(results: &Results) -> Result<Vec<(String, String)>> {
     for fill in [
         runs::fill,
         ratios::fill,
+        frame::fill,
         peers::fill,
         targets::fill,
         method::fill,

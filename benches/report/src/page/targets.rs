@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Page;
+use super::frame::JOBS;
 use super::peers::{OURS, batch_name};
 use super::runs::name;
 use crate::figures::{Ratio, count, number, percent, row, table, threads, whole};
@@ -11,7 +12,7 @@ use crate::results::Results;
 
 pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
     let mut targets = Targets::default();
-    for part in [engine, scaling, scenarios, peers] {
+    for part in [engine, scaling, scenarios, frame, peers] {
         part(&mut targets, results)?;
     }
     page.set("targets_met", targets.met);
@@ -105,6 +106,17 @@ fn scenarios(targets: &mut Targets, results: &Results) -> Result<()> {
         ),
         storm.waiting_for_path == 0.0 || searches.round() >= storm.monsters as f64,
     );
+    Ok(())
+}
+
+fn frame(targets: &mut Targets, results: &Results) -> Result<()> {
+    let name = name("horde", fact(&results.frame.facts, "monsters")? as u64);
+    for (job, what, most) in JOBS {
+        if let Some(most) = most {
+            let what = format!("{what}: steps of {name}");
+            targets.at_most(what, results.frame.ratio(job, "step")?, most);
+        }
+    }
     Ok(())
 }
 
