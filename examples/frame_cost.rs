@@ -254,7 +254,10 @@ impl Game {
         world.step();
         let (time, restored) = timed(|| world.restore(&bytes));
         restored?;
-        ensure!(world.hash() == self.world().hash(), "the restored world differs");
+        ensure!(
+            world.hash() == self.world().hash(),
+            "the restored world differs"
+        );
         Ok((time, Facts::new()))
     }
 

@@ -1,7 +1,7 @@
-//! The graph without its dead ends and corridors, for measuring distances to every node.
+//! The graph without its nodes of few edges, for measuring distances to every node.
 //!
-//! A node with one or two edges is reached only through its neighbours, so its distance follows from
-//! theirs. Taking such nodes out, and joining the neighbours, leaves a few hundredths of a maze.
+//! A node is reached only through its neighbours, so its distance follows from theirs. Taking it
+//! out, and joining each pair of them, keeps all other distances. Little of a maze or a dungeon is left.
 
 use fixedbitset::FixedBitSet;
 
@@ -10,6 +10,10 @@ use super::queue::Queue;
 
 /// No two edges are joined into a longer one than this, which the queue's ring must span.
 const LONGEST_ARC: u32 = 4_000;
+/// The most edges of a node that is taken out, in each sweep. One with more would add arcs
+/// that cost as much as its going saves.
+const SWEEPS: [usize; 4] = [2, 3, 4, MOST_EXITS];
+const MOST_EXITS: usize = 6;
 /// The fewest nodes that a search expands before it empties and refills its queue.
 const RESTART_AFTER: usize = 8_192;
 
@@ -20,21 +24,25 @@ pub struct Arc {
     pub length: u32,
 }
 
-/// A node that was taken out, and the ways out of it at that time, which lead to slots. In a dead
-/// end the two are the same.
-pub struct Removed {
-    pub slot: Slot,
-    pub exits: [Arc; 2],
+pub struct Contraction {
+    /// The nodes that are left, in order.
+    pub kept: Vec<Slot>,
+    /// The rest, each before the nodes that its [`exits`](Self::exits) lead to.
+    pub removed: Vec<Slot>,
+    /// By slot. The arcs of a node that has been taken out stay as they were then.
+    spans: Vec<Span>,
+    arcs: Vec<Arc>,
+    /// The arcs of the kept nodes, leading to places in `kept`, and where each node's start.
+    kept_arcs: Vec<Arc>,
+    kept_starts: Vec<u32>,
 }
 
-pub struct Contraction {
-    /// The nodes that are left, in order. Arcs lead to places in this list.
-    pub kept: Vec<Slot>,
-    /// The rest, each before the nodes that its exits lead to.
-    pub removed: Vec<Removed>,
-    /// Where each node's arcs start, and how many it has.
-    spans: Vec<(u32, u32)>,
-    arcs: Vec<Arc>,
+/// Where a node's arcs are.
+#[derive(Clone, Copy)]
+struct Span {
+    first: u32,
+    count: u16,
+    room: u16,
 }
 
 impl Contraction {
@@ -43,30 +51,39 @@ impl Contraction {
     pub fn new(nodes: &Nodes, keep: &FixedBitSet, shift: u32) -> Self {
         let slots = 0..nodes.slot_count() as Slot;
         let mut this = Self {
-            kept: Vec::new(),
+            kept: slots.clone().collect(),
             removed: Vec::new(),
             spans: Vec::with_capacity(slots.len()),
             arcs: Vec::with_capacity(slots.clone().map(|slot| nodes.edges(slot).len()).sum()),
+            kept_arcs: Vec::new(),
+            kept_starts: Vec::new(),
         };
-        for edges in slots.clone().map(|slot| nodes.edges(slot)) {
-            this.spans
-                .push((this.arcs.len() as u32, edges.len() as u32));
+        for edges in slots.map(|slot| nodes.edges(slot)) {
+            let (first, count) = (this.arcs.len() as u32, edges.len() as u16);
+            this.spans.push(Span {
+                first,
+                count,
+                room: count,
+            });
             this.arcs.extend(edges.iter().map(|edge| Arc {
                 to: edge.to,
                 length: edge.cost() >> shift,
             }));
         }
-        for mut slot in slots.clone() {
-            while !keep[slot as usize]
-                && let Some(neighbour) = this.remove(slot)
-            {
-                slot = neighbour;
-            }
+        for most in SWEEPS {
+            let mut kept = std::mem::take(&mut this.kept);
+            kept.retain(|&slot| keep[slot as usize] || !this.remove(slot, most));
+            this.kept = kept;
         }
-        let is_kept = |&slot: &Slot| keep[slot as usize] || !this.arcs_of(slot).is_empty();
-        this.kept = slots.filter(is_kept).collect();
         this.pack();
         this
+    }
+
+    /// The ways out of a node when it was taken out. They lead to slots.
+    #[inline]
+    pub fn exits(&self, slot: Slot) -> &[Arc] {
+        let Span { first, count, .. } = self.spans[slot as usize];
+        &self.arcs[first as usize..][..count.into()]
     }
 
     /// The distance of each kept node from the nearest of the sources, which are kept slots.
@@ -104,56 +121,85 @@ impl Contraction {
         distances
     }
 
-    /// Takes a node out if it can, and gives a neighbour, which may now be fit to go too.
-    fn remove(&mut self, slot: Slot) -> Option<Slot> {
-        let [a, b] = match *self.arcs_of(slot) {
-            [only] => [only; 2],
-            [a, b] if a.length + b.length <= LONGEST_ARC => [a, b],
-            _ => return None,
-        };
-        for (near, far) in [(a, b), (b, a)] {
-            let back = self.arcs_of(near.to).iter().position(|arc| arc.to == slot);
-            let (Some(back), (first, count)) = (back, &mut self.spans[near.to as usize]) else {
-                continue;
-            };
-            self.arcs[*first as usize + back] = if near.to == far.to {
-                *count -= 1;
-                self.arcs[(*first + *count) as usize]
-            } else {
-                let length = near.length + far.length;
-                Arc { length, ..far }
-            };
+    /// Takes a node out, if it has no more than so many arcs and they are short enough to join.
+    fn remove(&mut self, slot: Slot, most: usize) -> bool {
+        let exits = self.exits(slot);
+        if exits.len() > most || exits.iter().any(|exit| exit.length > LONGEST_ARC / 2) {
+            return false;
         }
-        self.spans[slot as usize].1 = 0;
-        self.removed.push(Removed {
-            slot,
-            exits: [a, b],
-        });
-        Some(a.to)
+        let mut copy = [Arc {
+            to: NONE,
+            length: 0,
+        }; MOST_EXITS];
+        let copy = &mut copy[..exits.len()];
+        copy.copy_from_slice(exits);
+        for near in &*copy {
+            self.bypass(near, slot, copy);
+        }
+        self.removed.push(slot);
+        true
     }
 
-    /// Moves the kept nodes and their arcs together, and numbers them by their new places.
+    /// Replaces a neighbour's arc to `gone` with one to each of the other exits, unless it has a
+    /// shorter one there already.
+    fn bypass(&mut self, near: &Arc, gone: Slot, exits: &[Arc]) {
+        let span = &mut self.spans[near.to as usize];
+        let own = &mut self.arcs[span.first as usize..][..span.count.into()];
+        if let Some(back) = own.iter().position(|arc| arc.to == gone) {
+            span.count -= 1;
+            own[back] = own[usize::from(span.count)];
+        }
+        for far in exits.iter().filter(|far| far.to != near.to) {
+            let length = near.length + far.length;
+            let own = &mut self.arcs[span.first as usize..][..span.count.into()];
+            if let Some(arc) = own.iter_mut().find(|arc| arc.to == far.to) {
+                arc.length = arc.length.min(length);
+                continue;
+            }
+            if span.count == span.room {
+                span.move_to_end(&mut self.arcs);
+            }
+            self.arcs[span.first as usize + usize::from(span.count)] = Arc { length, ..*far };
+            span.count += 1;
+        }
+    }
+
+    /// Lists the kept nodes' arcs together, by the nodes' new places.
     fn pack(&mut self) {
         let mut places = vec![NONE; self.spans.len()];
         for (place, &slot) in (0..).zip(&self.kept) {
             places[slot as usize] = place;
         }
-        let mut packed = 0;
-        for (place, &slot) in self.kept.iter().enumerate() {
-            let (first, count) = self.spans[slot as usize];
-            self.spans[place] = (packed, count);
-            for index in first..first + count {
-                let arc = self.arcs[index as usize];
-                let to = places[arc.to as usize];
-                self.arcs[packed as usize] = Arc { to, ..arc };
-                packed += 1;
-            }
+        let (mut arcs, mut starts) = (Vec::new(), vec![0]);
+        for &slot in &self.kept {
+            arcs.extend(self.exits(slot).iter().map(|&arc| Arc {
+                to: places[arc.to as usize],
+                ..arc
+            }));
+            starts.push(arcs.len() as u32);
         }
+        (self.kept_arcs, self.kept_starts) = (arcs, starts);
     }
 
     #[inline]
     fn arcs_of(&self, node: u32) -> &[Arc] {
-        let (first, count) = self.spans[node as usize];
-        &self.arcs[first as usize..][..count as usize]
+        let [first, end] = [node, node + 1].map(|node| self.kept_starts[node as usize]);
+        &self.kept_arcs[first as usize..end as usize]
+    }
+}
+
+impl Span {
+    /// Moves the arcs to where there is room for more.
+    fn move_to_end(&mut self, arcs: &mut Vec<Arc>) {
+        let (old, first) = (self.first as usize, arcs.len());
+        arcs.extend_from_within(old..old + usize::from(self.count));
+        (self.first, self.room) = (first as u32, self.room + self.room / 2 + 2);
+        arcs.resize(
+            first + usize::from(self.room),
+            Arc {
+                to: NONE,
+                length: 0,
+            },
+        );
     }
 }

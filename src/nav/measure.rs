@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use fixedbitset::FixedBitSet;
 
 use super::areas::Areas;
-use super::contraction::{Arc, Contraction, Removed};
+use super::contraction::{Arc, Contraction};
 use super::landmarks::{COUNT, Distances, Landmarks};
 use super::nodes::{NONE, Nodes, Slot, with_room_for_doors};
 use super::tile_of;
@@ -35,7 +35,16 @@ pub fn landmarks(nodes: &Nodes, areas: &Areas, parallelism: Parallelism) -> Land
         drop(graph);
         graph = Contraction::new(nodes, &is_site, shift);
     }
+    Landmarks::new(distances(nodes, &graph, &sites, parallelism), shift)
+}
 
+/// Each slot's distance to each landmark's sites, which the contraction has kept.
+pub(super) fn distances(
+    nodes: &Nodes,
+    graph: &Contraction,
+    sites: &[Vec<Slot>],
+    parallelism: Parallelism,
+) -> Vec<Distances> {
     let mut table = Vec::with_capacity(with_room_for_doors(nodes.slot_count()));
     table.resize(nodes.slot_count(), Distances::default());
     let shared = Mutex::new(&mut table);
@@ -46,26 +55,25 @@ pub fn landmarks(nodes: &Nodes, areas: &Areas, parallelism: Parallelism) -> Land
             table[slot as usize].0[landmark] = distance as i16;
         }
     });
-    for Removed { slot, exits } in graph.removed.iter().rev() {
-        table[*slot as usize] = by_nearer_exit(&table, exits);
+    for &slot in graph.removed.iter().rev() {
+        table[slot as usize] = by_nearest_exit(&table, graph.exits(slot));
     }
-    Landmarks::new(table, shift)
+    table
 }
 
-/// A node's distances, from those of its two ways out. These are near each other, so their
-/// difference is right even where the distances have wrapped round.
-fn by_nearer_exit(table: &[Distances], [a, b]: &[Arc; 2]) -> Distances {
-    let mut distances = table[a.to as usize];
-    for (own, other) in distances.0.iter_mut().zip(&table[b.to as usize].0) {
-        let by_a = own.wrapping_add(a.length as i16);
-        let by_b = other.wrapping_add(b.length as i16);
-        *own = by_a.wrapping_add(by_b.wrapping_sub(by_a).min(0));
-    }
-    distances
+/// A node's distances, from those of its ways out. These are near each other, so their
+/// differences are right even where the distances have wrapped round.
+fn by_nearest_exit(table: &[Distances], exits: &[Arc]) -> Distances {
+    let by =
+        |exit: &Arc| (table[exit.to as usize].0).map(|far| far.wrapping_add(exit.length as i16));
+    let nearer = |a: [i16; COUNT], b: [i16; COUNT]| {
+        std::array::from_fn(|i| a[i].wrapping_add(b[i].wrapping_sub(a[i]).min(0)))
+    };
+    Distances(exits.iter().map(by).reduce(nearer).unwrap_or_default())
 }
 
 /// For each landmark, its node in each area: the nearest to its place on the rim of the area's box.
-fn sites(nodes: &Nodes, areas: &Areas, parallelism: Parallelism) -> Vec<Vec<Slot>> {
+pub(super) fn sites(nodes: &Nodes, areas: &Areas, parallelism: Parallelism) -> Vec<Vec<Slot>> {
     let (mut box_by_label, mut boxes) = (vec![NONE; areas.label_count()], Vec::new());
     let mut keys_and_boxes = Vec::with_capacity(nodes.slot_count());
     for (slot, node) in nodes.iter() {

@@ -107,3 +107,28 @@ fn every_island_of_wall_is_circled() {
     }
     assert!(islands > 20);
 }
+
+#[test]
+fn contraction_changes_no_distance_to_a_landmark() {
+    use crate::base::Parallelism;
+    use crate::nav::contraction::Contraction;
+    use crate::nav::measure::{distances, sites};
+
+    let (mut removed, parallelism) = (0, Parallelism::CurrentPool);
+    for seed in 0..60 {
+        let crate::nav::Graph { nodes, areas, .. } = Scene::random(seed).0.graph;
+        let sites = sites(&nodes, &areas, parallelism);
+        let mut keep = fixedbitset::FixedBitSet::with_capacity(nodes.slot_count());
+        keep.extend(sites.iter().flatten().map(|&site| site as usize));
+        let contracted = Contraction::new(&nodes, &keep, 0);
+        keep.insert_range(..);
+        let [ours, whole] = [&contracted, &Contraction::new(&nodes, &keep, 0)]
+            .map(|graph| distances(&nodes, graph, &sites, parallelism));
+        assert!(
+            ours.iter().zip(&whole).all(|(a, b)| a.0 == b.0),
+            "seed {seed}"
+        );
+        removed += contracted.removed.len();
+    }
+    assert!(removed > 1_000, "only {removed} nodes were taken out");
+}
