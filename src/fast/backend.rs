@@ -3,7 +3,8 @@
 use super::pass::{self, Task, Worker};
 use super::phases::index::{self, Sorted};
 use super::phases::{plan, smell, steer};
-use super::read::{self, Finder};
+use super::queries::{self, Finder};
+use super::reader::Reader;
 use super::store::{BLOCK, Block, Identity, Locator, Memories, Rows, Trails};
 use super::tables::Tables;
 use super::view::TickView;
@@ -11,8 +12,8 @@ use crate::base::{Phase, Stopwatch, TargetKey, Workers};
 use crate::grid::{Ground, Point, TILE, Tile};
 use crate::model::{Crumb, DropSchedule, Monster};
 use crate::sim::{
-    Backend, DRIFT, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary, Search, SimState,
-    Unindexed,
+    Backend, DRIFT, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary, ReadMonsters,
+    Search, SimState, Unindexed,
 };
 
 /// Monsters as sorted struct-of-arrays rows.
@@ -225,12 +226,18 @@ impl Backend for FastBackend {
         self.read(self.row_of(slot))
     }
 
+    fn reader(&self, sim: &SimState) -> ReadMonsters<'_> {
+        let slots = sim.population.monsters.capacity();
+        let reader = Reader::new(&self.rows, &self.memories, slots);
+        Box::new(move |ids, monsters| reader.read(ids, monsters))
+    }
+
     fn put(&mut self, monster: &Monster) {
         self.write(self.row_of(monster.memory.id.slot()), monster);
     }
 
     fn for_each_run(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterColumns)) {
-        read::for_each_run(&self.rows, &sim.population.monsters, visit);
+        queries::for_each_run(&self.rows, &sim.population.monsters, visit);
     }
 
     fn find(
@@ -242,7 +249,7 @@ impl Backend for FastBackend {
         let mut rows = [0; FOUND_AT_ONCE];
         let count = self.finder(sim).find(search, &mut rows);
         for (summary, &row) in found.iter_mut().zip(&rows[..count]) {
-            *summary = read::summary(&self.rows, row);
+            *summary = queries::summary(&self.rows, row);
         }
         count
     }

@@ -6,7 +6,8 @@
 mod backend;
 mod pass;
 mod phases;
-mod read;
+mod queries;
+mod reader;
 mod store;
 mod tables;
 #[cfg(test)]

@@ -46,7 +46,9 @@ impl Point {
 
     /// Whether it is within the limits that [`Self::from_tiles`] sets.
     pub fn is_place(self) -> bool {
-        Self::from_tiles(self.to_dvec2().into()).is_ok()
+        const LOW: i32 = -(limits::OFF_MAP as i32) * TILE;
+        const HIGH: i32 = (limits::MAP_SIDE + limits::OFF_MAP) as i32 * TILE;
+        (LOW..=HIGH).contains(&self.x) && (LOW..=HIGH).contains(&self.y)
     }
 
     /// The centre of a tile.

@@ -68,6 +68,34 @@ impl Walls {
         Ok(walls)
     }
 
+    /// A map from a bit a tile, lowest first, with each row padded to whole bytes. Rows that are
+    /// missing are rock.
+    pub(crate) fn from_bits(width: usize, height: usize, bits: &[u8]) -> Result<Self> {
+        let mut walls = Self::solid(width, height)?;
+        let padding = (0xff00_u16 >> (width.wrapping_neg() % 8)) as u8;
+        for (y, row) in (0..walls.height).zip(bits.chunks_exact(width.div_ceil(8))) {
+            let start = walls.bit(Tile::new(0, y)) / 8;
+            let bytes: &mut [u8] = bytemuck::cast_slice_mut(walls.bits.as_mut_slice());
+            bytes[start..][..row.len()].copy_from_slice(row);
+            bytes[start + row.len() - 1] |= padding;
+        }
+        walls.floor_tiles = walls.bits.count_zeroes(..);
+        Ok(walls)
+    }
+
+    /// The tiles that are wall in only one of two maps of the same size.
+    pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Tile> + 'a {
+        let words = self.bits.as_slice().iter().zip(other.bits.as_slice());
+        let changed = (0..)
+            .step_by(usize::BITS as usize)
+            .zip(words.map(|(a, b)| a ^ b));
+        let bits = |(first, word): (usize, usize)| {
+            (0..usize::BITS as usize)
+                .filter_map(move |bit| (word >> bit & 1 == 1).then_some(first + bit))
+        };
+        (changed.filter(|&(_, word)| word != 0).flat_map(bits)).map(|bit| self.tile_of(bit))
+    }
+
     /// Tiles in a row.
     pub fn width(&self) -> i32 {
         self.width
@@ -147,13 +175,15 @@ impl Walls {
 
     /// The floor tiles, row by row.
     pub fn floor(&self) -> impl Iterator<Item = Tile> + '_ {
+        self.bits.zeroes().map(|bit| self.tile_of(bit))
+    }
+
+    fn tile_of(&self, bit: usize) -> Tile {
         let row_bits = self.row_bytes as usize * 8;
-        self.bits.zeroes().map(move |bit| {
-            Tile::new(
-                (bit % row_bits) as i32 - Self::BORDER_COLUMNS,
-                (bit / row_bits) as i32 - Self::BORDER_ROWS,
-            )
-        })
+        Tile::new(
+            (bit % row_bits) as i32 - Self::BORDER_COLUMNS,
+            (bit / row_bits) as i32 - Self::BORDER_ROWS,
+        )
     }
 
     /// The whole bitset, border included.

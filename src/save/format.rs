@@ -25,8 +25,42 @@ impl Format for v2::Snapshot {
 }
 
 pub fn write(version: u32, records: &impl Serialize) -> Vec<u8> {
-    let bytes = postcard::to_extend(records, vec![0; header::SIZE]);
-    header::seal(version, bytes.expect("plain data always encodes"))
+    header::seal(version, encode(records, vec![0; header::SIZE]))
+}
+
+/// Adds records to these bytes.
+pub fn encode(records: &impl Serialize, bytes: Vec<u8>) -> Vec<u8> {
+    postcard::serialize_with_flavor(records, Output(bytes)).expect("plain data always encodes")
+}
+
+/// Where postcard writes. Its own lists call `memcpy` for every number.
+struct Output(Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Output {
+    type Output = Vec<u8>;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        // A copy of a known length is a plain store.
+        match *bytes {
+            [a] => self.0.push(a),
+            [a, b] => self.0.extend_from_slice(&[a, b]),
+            [a, b, c] => self.0.extend_from_slice(&[a, b, c]),
+            [a, b, c, d] => self.0.extend_from_slice(&[a, b, c, d]),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<Vec<u8>> {
+        Ok(self.0)
+    }
 }
 
 /// Reads a snapshot of version `F` or an earlier one.

@@ -11,7 +11,6 @@ use super::latest::{
 };
 use super::{MonsterList, Saved, latest};
 use crate::base::{Handle, TargetKey, mix};
-use crate::grid;
 
 /// The word of an `Option` that is `None`.
 const NONE: u64 = u64::MAX;
@@ -26,11 +25,18 @@ impl Hasher {
     }
 }
 
-/// A list of any length as one word.
+/// A list of any length as one word. Each word is mixed with a key for its place, and no mix waits
+/// for another. A mix is one to one, so a change to any one word changes the sum.
+#[inline(always)]
 fn digest(words: impl IntoIterator<Item = u64>) -> u64 {
-    let mut hasher = Hasher(0);
-    hasher.words(words);
-    hasher.0
+    const KEY_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+    let add = |(sum, key): (u64, u64), word: u64| {
+        (
+            sum.wrapping_add(mix(word ^ key)),
+            key.wrapping_add(KEY_STEP),
+        )
+    };
+    words.into_iter().fold((0, KEY_STEP), add).0
 }
 
 pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
@@ -64,7 +70,8 @@ pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
     hasher.words(wall_words(*size, walls));
     hasher.words(wall_words(*size, opaque));
     let Ok(()) = monsters.try_for_each(|monster| {
-        hasher.words(monster_words(monster, &by_slot).map(|(_, word)| word));
+        let words = monster_words(monster, &by_slot);
+        hasher.words([digest(words.iter().map(|(_, word)| *word))]);
         Ok::<_, Infallible>(())
     });
     for (id, player) in in_spawn_order(player_slots).into_iter().zip(players) {
@@ -150,7 +157,7 @@ fn wall_words([width, _]: [u32; 2], walls: &[u8]) -> impl Iterator<Item = u64> {
 }
 
 /// A monster as words, each with a name for [`first_difference`].
-#[inline]
+#[inline(always)]
 fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 22] {
     let Monster {
         kind,
@@ -273,14 +280,21 @@ fn flood_words(flood: &Flood) -> [u64; 3] {
     ]
 }
 
-/// The points that a walker aims at: the centre of each tile, or the goal in its own.
+/// Two tiles a word. A route with none is as good as no route.
+#[inline(always)]
 fn route_word(Route { goal, tiles }: &Route) -> u64 {
-    let goal = grid::Point::load(goal);
-    digest(tiles.iter().map(|tile| {
-        let tile = grid::Tile::from(tile.map(i32::from));
-        let centre = grid::Point::centre(tile);
-        point(if tile == goal.tile() { goal } else { centre }.save())
-    }))
+    let tile = |&[x, y]: &[u16; 2]| join(x, y) as u32;
+    let (pairs, odd) = tiles.as_chunks();
+    let ends = [
+        point(*goal),
+        join(tiles.len() as u32, odd.first().map_or(0, tile)),
+    ];
+    let pairs = pairs.iter().map(|[a, b]| join(tile(a), tile(b)));
+    if tiles.is_empty() {
+        0
+    } else {
+        digest(ends.into_iter().chain(pairs))
+    }
 }
 
 fn duty_word(post: Option<Post>, round: &[Point]) -> u64 {

@@ -17,6 +17,7 @@ mod convert;
 mod format;
 mod hash;
 mod header;
+mod stream;
 #[cfg(test)]
 mod tests;
 pub mod v1;
@@ -28,6 +29,7 @@ pub(crate) use convert::saved_struct;
 use format::Format;
 pub use hash::{first_difference, hash};
 use serde::Serialize;
+pub use stream::{MonsterStream, open};
 pub use v2 as latest;
 
 use crate::{Error, Result};

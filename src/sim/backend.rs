@@ -1,6 +1,6 @@
 //! What the world asks of an engine.
 
-use crate::base::{Stopwatch, TargetKey};
+use crate::base::{Handle, Stopwatch, TargetKey};
 use crate::grid::{Ground, Point, Tile};
 use crate::model::{Crumb, DropSchedule, Monster, State};
 use crate::sim::{Search, SimState};
@@ -43,6 +43,9 @@ pub struct MonsterColumns<'a> {
     pub facings: &'a [u16],
 }
 
+/// Adds the monsters that have these handles to a list.
+pub type ReadMonsters<'a> = Box<dyn Fn(&[Handle], &mut Vec<Monster>) + 'a>;
+
 /// The instructions and threads that a tick may use. They never change its result.
 #[derive(Clone, Copy)]
 pub struct ExecContext {
@@ -58,6 +61,10 @@ pub trait Backend: Send + Sync {
     /// The slot has already been released in [`SimState::monsters`].
     fn remove(&mut self, slot: usize);
     fn get(&self, slot: usize) -> Monster;
+    /// [`Self::get`] for whoever wants them all. An engine may make ready by a pass over them.
+    fn reader(&self, _sim: &SimState) -> ReadMonsters<'_> {
+        Box::new(|ids, monsters| monsters.extend(ids.iter().map(|id| self.get(id.slot()))))
+    }
     /// Replaces a monster that has been inserted.
     fn put(&mut self, monster: &Monster);
     /// Visits the live monsters in the engine's own order, some at a time.

@@ -9,7 +9,9 @@ mod state;
 mod terrain;
 mod unindexed;
 
-pub use backend::{Backend, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary};
+pub use backend::{
+    Backend, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary, ReadMonsters,
+};
 pub use outbox::Outbox;
 pub use population::Population;
 pub use search::{DRIFT, Progress, Search};

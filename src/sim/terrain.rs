@@ -1,8 +1,13 @@
 //! The tiles, and all that is derived from them.
 
 use crate::grid::tiles::{Layers, ground, set_in_layers};
-use crate::grid::{FloorBoxes, Ground, Obstacles, Tile, Tiles, Walls};
+use crate::grid::{FloorBoxes, Ground, Obstacles, Point, Tile, Tiles, Walls};
 use crate::nav::Graph;
+
+/// Changing one tile of a graph costs about as much as building this many of its nodes.
+const NODES_PER_DOOR: usize = 100;
+/// This many changes are quick on any map.
+const FEW_DOORS: usize = 16;
 
 /// Only [`Terrain::set`] may change a tile, as it keeps the rest in step.
 #[derive(Clone)]
@@ -29,6 +34,26 @@ impl Terrain {
             graph,
             has_doors: false,
         }
+    }
+
+    /// This graph, changed to suit other walls, if that is quicker than building a new one.
+    pub fn graph_for(&self, walls: &Walls, goals: &[Point]) -> Option<Graph> {
+        let size = |walls: &Walls| (walls.width(), walls.height());
+        if size(walls) != size(&self.walls) || goals != self.graph.goals() {
+            return None;
+        }
+        let most = FEW_DOORS + self.graph.node_count() / NODES_PER_DOOR;
+        let mut doors: Vec<_> = walls.differences(&self.walls).take(most + 1).collect();
+        if doors.len() > most {
+            return None;
+        }
+        // Those that open go first, so that there is always floor.
+        doors.sort_by_key(|&door| walls.is_wall(door));
+        let (mut graph, mut changed) = (self.graph.clone(), self.walls.clone());
+        for door in doors {
+            graph.set_tile(&mut changed, door, walls.is_wall(door));
+        }
+        Some(graph)
     }
 
     /// What stops sight, smell and alerts: wall or cover.

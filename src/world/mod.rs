@@ -32,7 +32,7 @@ use crate::grid::{Point, Tiles, Walls};
 use crate::model::{Event, KindTable, TrailRule, ticks};
 use crate::nav::Graph;
 use crate::reference::ReferenceBackend;
-use crate::sim::{Backend, Outbox, SimState};
+use crate::sim::{Backend, Outbox, SimState, Terrain};
 use crate::{Error, Level, Result, limits};
 
 /// With fewer monsters than this, waking a second thread costs more than it saves.
@@ -73,14 +73,16 @@ impl World {
     /// As for `new`.
     pub fn with_execution(level: Level, config: Config, execution: Execution) -> Result<Self> {
         let Level { walls, goals, .. } = level;
-        Self::build(walls.into(), goals, config, execution)
+        Self::build(walls.into(), goals, config, execution, None)
     }
 
+    /// `like` is a terrain whose graph may serve.
     fn build(
         tiles: Tiles,
         goals: Vec<Point>,
         config: Config,
         execution: Execution,
+        like: Option<&Terrain>,
     ) -> Result<Self> {
         let (kinds, life) = (KindTable::new(&config.kinds)?, config.trail_life);
         if !(0.0..=limits::TRAIL_LIFE).contains(&life) {
@@ -89,7 +91,10 @@ impl World {
                 limits::TRAIL_LIFE
             )));
         }
-        let graph = execution.install(|parallelism| Graph::build(&tiles.walls, goals, parallelism));
+        let graph = like.and_then(|terrain| terrain.graph_for(&tiles.walls, &goals));
+        let graph = graph.unwrap_or_else(|| {
+            execution.install(|parallelism| Graph::build(&tiles.walls, goals, parallelism))
+        });
         let sim = SimState::new(
             config.seed,
             tiles,

@@ -52,7 +52,7 @@ impl World {
         if !from.is_finite() || !to.is_finite() {
             return None;
         }
-        let Some(mut walk) = WallWalk::new(self.walls(), from, to) else {
+        let Some(mut walk) = WallWalk::new(self.sim.terrain.solid(), from, to) else {
             return hit(from, None);
         };
         let (span, mut done) = (to - from, 0.0);

@@ -24,5 +24,6 @@ mod operations;
 mod pictures;
 mod queries;
 mod rays;
+mod restore;
 mod samples;
 mod scene;

@@ -3,7 +3,8 @@
 use glam::DVec2;
 use hordekeep::internals::Random;
 use hordekeep::{
-    Config, ErrorKind, Execution, Hit, Level, MonsterId, MonsterView, PlayerId, Vec2, World, limits,
+    Config, ErrorKind, Execution, Hit, Level, MonsterId, MonsterView, PlayerId, Tile, Vec2, World,
+    limits,
 };
 
 use crate::engines::{fast, reference};
@@ -121,7 +122,7 @@ pub fn checked_cast(world: &World, from: Vec2, to: Vec2) -> Option<Hit> {
         return hit;
     }
     let (from, span) = (from.as_dvec2(), to.as_dvec2() - from.as_dvec2());
-    let is_solid = |x, y| world.is_wall(x, y);
+    let is_solid = |x, y| world.tile(x, y) == Tile::Wall;
     let walls = tiles_where(world, [from, from + span], is_solid);
     let shares = walls.into_iter().filter_map(|tile| clip(from, span, tile));
     let starts_in_rock = is_solid(from.x.floor() as i32, from.y.floor() as i32);
@@ -408,6 +409,16 @@ fn a_cast_hits_where_it_starts_in_a_body_or_a_wall_and_ties_go_to_the_oldest() {
     world.despawn(first).unwrap();
     world.set_wall(4, 0, false).unwrap();
     assert_eq!(cast(&world, 6.5, 0.5), Some((5.0 - rim, Some(second))));
+}
+
+#[test]
+fn water_stops_a_slide_and_not_a_cast_and_cover_stops_neither() {
+    let mut world = world_of("......#.");
+    world.set_tile(2, 0, Tile::Cover).unwrap();
+    world.set_tile(4, 0, Tile::Water).unwrap();
+    let (from, step) = (Vec2::splat(0.5), Vec2::new(7.0, 0.0));
+    assert_eq!(world.slide(from, step, 0.25).x, 3.75);
+    assert_eq!(world.cast(from, from + step).map(|hit| hit.at.x), Some(6.0));
 }
 
 #[test]

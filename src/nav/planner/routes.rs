@@ -47,6 +47,21 @@ impl Route<'_> {
         }
     }
 
+    /// Sets a list to all its tiles.
+    #[inline]
+    pub fn list_tiles(self, tiles: &mut Vec<[u16; 2]>) {
+        tiles.clear();
+        if self.is_near {
+            let offsets: &[[i8; 2]] = bytemuck::cast_slice(self.words);
+            let origin = self.goal.tile().as_u16vec2();
+            let tile =
+                |offset: &[i8; 2]| [0, 1].map(|i| origin[i].wrapping_add_signed(offset[i].into()));
+            tiles.extend(offsets[..self.len()].iter().map(tile));
+        } else {
+            tiles.extend_from_slice(bytemuck::cast_slice(self.words));
+        }
+    }
+
     /// Where to aim for the end of a leg. A goal need not be at its tile's centre.
     pub fn point(self, index: usize) -> Point {
         let tile = self.tile(index);
@@ -197,6 +212,10 @@ mod tests {
                 let route = routes.get(slot);
                 let stored = (0..route.len()).map(|index| route.tile(index));
                 assert!(stored.eq(tiles.iter().copied()));
+                let mut listed = vec![[9; 2]];
+                route.list_tiles(&mut listed);
+                let listed = listed.iter().map(|tile| Tile::from(tile.map(i32::from)));
+                assert!(listed.eq(tiles.iter().copied()));
             }
         }
         assert!(routes.slab.len() < 2 * 20 * LONGEST);

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "scenario")]
 pub use super::v1::{Action, Bot, Churner, Cue, Director, Origin, Path, SpawnKind};
 pub use super::v1::{
-    Body, Crumb, Guess, Handle, Key, Personality, Player, Point, Pursuit, Request, Route, Scenario,
-    Sense, Sighting, Slots, Target,
+    Body, Crumb, Guess, Handle, Key, Personality, Player, Point, Pursuit, Request, Scenario, Sense,
+    Sighting, Slots, Target,
 };
 
 /// A whole world. Reading gives a `Vec` of monsters; writing takes any list of them.
@@ -35,8 +35,6 @@ pub struct Snapshot<Monsters = Vec<Monster>> {
     pub monster_slots: Slots,
     pub player_slots: Slots,
     /// In the order of spawning.
-    pub monsters: Monsters,
-    /// In the order of spawning.
     pub players: Vec<Player>,
     /// Longest waiter first.
     pub requests: Vec<Request>,
@@ -46,6 +44,8 @@ pub struct Snapshot<Monsters = Vec<Monster>> {
     /// Those that the game's calls have raised since the last tick.
     pub events: Vec<Event>,
     pub scenario: Option<Scenario>,
+    /// In the order of spawning. They must come last, to be read one at a time.
+    pub monsters: Monsters,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

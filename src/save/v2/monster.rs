@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Crumb, Handle, Key, Point, Route, Sense, Sighting};
+use super::{Body, Crumb, Handle, Key, Point, Sense, Sighting};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Monster {
@@ -98,4 +98,34 @@ pub enum Errand {
 pub struct Post {
     pub at: Point,
     pub facing: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    pub goal: Point,
+    /// The start, and then the end of each leg. Empty if there is no way.
+    #[serde(with = "as_bytes")]
+    pub tiles: Vec<[u16; 2]>,
+}
+
+/// Tiles are stored as one list of little-endian bytes, which is copied whole.
+mod as_bytes {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    pub fn serialize<S: Serializer>(tiles: &[[u16; 2]], to: S) -> Result<S::Ok, S::Error> {
+        match to.is_human_readable() {
+            true => tiles.serialize(to),
+            false => to.serialize_bytes(bytemuck::cast_slice(tiles)),
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<[u16; 2]>, D::Error> {
+        if from.is_human_readable() {
+            return Vec::deserialize(from);
+        }
+        match <&[u8]>::deserialize(from)?.as_chunks::<4>() {
+            (tiles, []) => Ok(tiles.iter().map(|&tile| bytemuck::cast(tile)).collect()),
+            _ => Err(de::Error::custom("part of a tile")),
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! From version 1, with the values that keep an old world what it was.
 
 use super::{
-    Errand, Event, EventKind, Gait, Intent, Kind, Memory, Monster, Rings, Snapshot, State,
+    Errand, Event, EventKind, Gait, Intent, Kind, Memory, Monster, Rings, Route, Snapshot, State,
 };
 use crate::save::v1;
 
@@ -64,9 +64,10 @@ fn kind(old: v1::Kind) -> Kind {
 
 fn monster(old: v1::Monster) -> Monster {
     grown! {
-        Monster, old { kind body user_data crumbs route }
+        Monster, old { kind body user_data crumbs }
         intent: intent(old.intent),
         memory: memory(old.memory, old.intent.state),
+        route: old.route.map(|v1::Route { goal, tiles }| Route { goal, tiles }),
         post: None,
         round: Vec::new(),
     }

@@ -26,6 +26,34 @@ impl World {
         Self::from_snapshot_with(bytes, execution).map(|(world, _)| world)
     }
 
+    /// Becomes the world that [`to_snapshot`](Self::to_snapshot) saved: a rollback, or a quick load.
+    /// It keeps its own [`Execution`], and what it has been asked to count and record.
+    ///
+    /// The result is that of [`from_snapshot`](Self::from_snapshot), much sooner if the snapshot is
+    /// of this level, since the graph is not built again. Doors may have changed in between.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// let (saved, hash) = (world.to_snapshot(), world.hash());
+    /// world.step();
+    /// world.restore(&saved)?;
+    /// assert_eq!((world.tick(), world.hash()), (0, hash));
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `from_snapshot`. The world is then as it was.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        let ((snapshot, monsters), like) = (save::open(bytes)?, Some(&self.sim.terrain));
+        let world = Self::from_records(snapshot, monsters, self.execution.clone(), like);
+        let mut world = world.map_err(save::damaged)?;
+        world.count_work_by_kind(self.watch.kinds > 0);
+        world.record_spans(self.watch.spans.is_some());
+        *self = world;
+        Ok(())
+    }
+
     /// A fingerprint of the state: the tiles, the monsters, the players, their trails, the rings of
     /// chasers, the routes, the queue for them and the swarm field.
     /// It is the same on any machine and any
@@ -46,9 +74,10 @@ impl World {
         bytes: &[u8],
         execution: Execution,
     ) -> Result<(Self, Option<latest::Scenario>)> {
-        let mut snapshot = save::read(bytes)?;
+        let (mut snapshot, monsters) = save::open(bytes)?;
         let scenario = snapshot.scenario.take();
-        let world = Self::restore(snapshot, execution).map_err(save::damaged)?;
+        let world =
+            Self::from_records(snapshot, monsters, execution, None).map_err(save::damaged)?;
         Ok((world, scenario))
     }
 

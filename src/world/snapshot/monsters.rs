@@ -38,6 +38,7 @@ impl MonsterRecords<'_> {
     }
 
     /// `spare` is the memory for its route's tiles.
+    #[inline(always)]
     fn record(&self, monster: &Monster, spare: &mut Vec<[u16; 2]>) -> latest::Monster {
         let Monster {
             kind,
@@ -46,8 +47,7 @@ impl MonsterRecords<'_> {
             memory,
         } = monster;
         let route = self.route(monster).map(|route| {
-            spare.clear();
-            spare.extend((0..route.len()).map(|leg| route.tile(leg).as_u16vec2().to_array()));
+            route.list_tiles(spare);
             latest::Route {
                 goal: route.goal.save(),
                 tiles: std::mem::take(spare),
@@ -78,16 +78,12 @@ impl MonsterList for MonsterRecords<'_> {
         mut visit: impl FnMut(&latest::Monster) -> Result<(), E>,
     ) -> Result<(), E> {
         let (mut batch, mut spare) = (Vec::with_capacity(BATCH), Vec::new());
-        for ids in self
-            .0
-            .sim
-            .population
-            .monsters
-            .in_spawn_order()
-            .chunks(BATCH)
-        {
+        let World { sim, backend, .. } = self.0;
+        let read = backend.reader(sim);
+        for ids in sim.population.monsters.in_spawn_order().chunks(BATCH) {
             batch.clear();
-            batch.extend(ids.iter().map(|id| self.0.backend.get(id.slot())));
+            ids.iter().for_each(|id| sim.planner.prefetch(id.slot()));
+            read(ids, &mut batch);
             let routes = batch.iter().filter_map(|monster| self.route(monster));
             routes.for_each(Route::prefetch);
             for monster in &batch {

@@ -6,11 +6,17 @@ use crate::grid::{Point, Tile, Tiles, Walls};
 use crate::model::{Crumb, DropSchedule, Monster, Post, Slots};
 use crate::nav::field::FieldRecord;
 use crate::nav::{RouteCommand, RouteRequest};
-use crate::save::{Saved, latest};
+use crate::save::{MonsterStream, Saved, latest};
+use crate::sim::Terrain;
 use crate::{Config, Error, Execution, Result, World, limits};
 
 impl World {
-    pub(super) fn restore(snapshot: latest::Snapshot, execution: Execution) -> Result<Self> {
+    pub(super) fn from_records(
+        snapshot: latest::Snapshot<usize>,
+        records: MonsterStream,
+        execution: Execution,
+        like: Option<&Terrain>,
+    ) -> Result<Self> {
         let latest::Snapshot {
             seed,
             trail_life,
@@ -42,7 +48,7 @@ impl World {
             trail_life,
             kinds: Saved::load(&kinds),
         };
-        let mut world = Self::build(tiles, goals, config, execution)?;
+        let mut world = Self::build(tiles, goals, config, execution, like)?;
         let sim = &mut world.sim;
         (sim.tick, sim.terrain.has_doors, world.owed) = (tick, has_doors, owed);
         (sim.rings, sim.events) = (Saved::load(&rings), Saved::load(&events));
@@ -52,7 +58,7 @@ impl World {
             .kind_by_slot
             .resize(sim.population.monsters.capacity(), 0);
         world.restore_players(&players)?;
-        world.restore_monsters(monsters)?;
+        world.restore_monsters(monsters, records)?;
         for request in &requests {
             world.restore_request(Saved::load(request))?;
         }
@@ -97,18 +103,11 @@ impl World {
         Ok(())
     }
 
-    fn restore_monsters(&mut self, records: Vec<latest::Monster>) -> Result<()> {
-        let ids = records.iter().map(|record| record.memory.id);
-        let is_whole = ids.eq(self
-            .sim
-            .population
-            .monsters
-            .in_spawn_order()
-            .iter()
-            .map(Saved::save));
-        require(is_whole, "a monster is missing")?;
+    fn restore_monsters(&mut self, count: usize, mut records: MonsterStream) -> Result<()> {
+        let ids = self.sim.population.monsters.in_spawn_order();
+        require(ids.len() == count, "a monster is missing")?;
         let mut tiles = Vec::new();
-        for record in records {
+        for id in ids {
             let latest::Monster {
                 kind,
                 body,
@@ -119,14 +118,15 @@ impl World {
                 route,
                 post,
                 round,
-            } = record;
+            } = records.read()?;
+            require(memory.id == id.save(), "a monster is missing")?;
             let monster = Monster {
                 kind,
                 body: Saved::load(&body),
                 intent: Saved::load(&intent),
                 memory: Saved::load(&memory),
             };
-            let (id, crumbs) = (monster.memory.id, Vec::load(&crumbs));
+            let crumbs = Vec::load(&crumbs);
             require(
                 self.is_monster(&monster) && self.is_trail(&crumbs, monster.schedule()),
                 "a monster is wrong",
@@ -146,7 +146,7 @@ impl World {
                 self.restore_route(id.slot(), Point::load(&route.goal), &tiles)?;
             }
         }
-        Ok(())
+        require(records.is_at_end(), "it goes on after its last record")
     }
 
     fn restore_duties(
@@ -251,9 +251,7 @@ fn unpack_walls([width, height]: [u32; 2], bits: &[u8]) -> Result<Walls> {
         row_bytes.checked_mul(height as usize) == Some(bits.len()),
         "its walls are cut short",
     )?;
-    let is_wall =
-        |at: Tile| bits[at.y as usize * row_bytes + at.x as usize / 8] >> (at.x % 8) & 1 == 1;
-    Walls::from_fn(width as usize, height as usize, is_wall)
+    Walls::from_bits(width as usize, height as usize, bits)
 }
 
 fn require(holds: bool, fault: &str) -> Result<()> {
