@@ -20,6 +20,11 @@ pub const RANGE: f32 = 64.0;
 pub const SLIDE: f32 = 32_768.0;
 /// A monster's speed, in tiles a second.
 pub const SPEED: f32 = 20.0;
+/// The speed of a monster that is knocked back, in tiles a second. A harder push is no error, but
+/// counts as this.
+pub const PUSH_SPEED: f32 = 30.0;
+/// What a monster's speeds may be multiplied by.
+pub const SPEED_SCALE: f32 = 100.0;
 /// A feeler's length, in tiles.
 pub const FEELER: f32 = 2.0;
 /// A cooldown, a look around, a distress time or a stun, in seconds.

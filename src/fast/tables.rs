@@ -2,7 +2,7 @@
 
 use super::wall_reach::WallReach;
 use crate::grid::TILE;
-use crate::model::motion::SKIN;
+use crate::model::motion::{FASTEST_PUSHED, SKIN};
 use crate::model::{KindParams, KindTable};
 use crate::simd::Table;
 
@@ -78,6 +78,8 @@ pub struct Tables {
     pub feeler_reach: WallReach,
     /// What the widest body can touch in the longest step.
     pub body_reach: WallReach,
+    /// The same for one that is knocked back or hastened.
+    pub pushed_reach: WallReach,
     pub reach: Table,
     pub keep_distance: Table,
 }
@@ -136,6 +138,7 @@ impl Tables {
             flee_feeler: floats(|kind| kind.flee_feeler),
             feeler_reach: WallReach::new(most(|kind| kind.feeler)),
             body_reach: WallReach::new(body_reach(most(|kind| kind.radius + kind.run))),
+            pushed_reach: WallReach::new(body_reach(FASTEST_PUSHED + most(|kind| kind.radius))),
             reach: floats(|kind| kind.reach),
             keep_distance: floats(|kind| kind.keep_distance),
         }

@@ -1,6 +1,7 @@
 //! Plain data: kinds, monsters, players, percepts, events and crumbs. Nothing here runs a tick.
 
 mod duties;
+mod effects;
 mod event;
 pub mod kind;
 mod monster;
@@ -13,6 +14,7 @@ mod stored_kind;
 mod trail;
 
 pub use duties::{Duties, Post};
+pub use effects::{Effect, Effects};
 pub use event::{Event, EventKind, RawEvent};
 pub use monster::{
     Body, Errand, Gait, Intent, Memory, Monster, NEVER, Percept, Sense, Sighting, State,

@@ -6,8 +6,19 @@ use glam::Vec2;
 
 use crate::base::Random;
 use crate::grid::TILE;
+use crate::limits;
+use crate::model::TICKS_PER_SECOND;
 
 const TILES: f32 = TILE as f32;
+
+/// No scale takes a speed past this.
+pub const FASTEST: f32 = limits::SPEED * TILES / TICKS_PER_SECOND as f32;
+/// The longest step of a monster that is knocked back. Collision, the index and the 16 bits of a
+/// velocity all count on a step being under half a tile.
+pub const FASTEST_PUSHED: f32 = limits::PUSH_SPEED * TILES / TICKS_PER_SECOND as f32 * 0.999;
+const _: () = assert!(FASTEST < FASTEST_PUSHED && FASTEST_PUSHED < 0.5 * TILES);
+/// How many ticks a knock-back lasts.
+pub const PUSH_TICKS: u8 = 24;
 
 /// Velocity changes by at most this share of `run_speed` in a tick.
 pub const ACCELERATION: f32 = 0.3;

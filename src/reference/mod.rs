@@ -213,7 +213,14 @@ impl ReferenceBackend {
     fn steer(&mut self, sim: &SimState) {
         for actor in self.actors.iter_mut().flatten() {
             let params = &sim.kinds[actor.monster.kind];
-            movement::advance(&mut actor.monster, params, &actor.crowding, &self.tiles);
+            let effect = sim.effects.get(actor.monster.memory.id.slot());
+            movement::advance(
+                &mut actor.monster,
+                params,
+                effect,
+                &actor.crowding,
+                &self.tiles,
+            );
         }
     }
 }

@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2};
 use super::{ReferenceBackend, Tiles};
 use crate::grid::{Point, TILE, angle};
 use crate::model::motion::*;
-use crate::model::{Gait, Intent, KindParams, Monster, Players};
+use crate::model::{Effect, Gait, Intent, KindParams, Monster, Players};
 use crate::sim::SimState;
 
 /// What the bodies that overlap a monster do to it.
@@ -58,27 +58,30 @@ impl ReferenceBackend {
 }
 
 /// Moves and turns a monster by one tick.
-pub fn advance(monster: &mut Monster, params: &KindParams, crowding: &Crowding, tiles: &Tiles) {
+pub fn advance(
+    monster: &mut Monster,
+    params: &KindParams,
+    effect: Effect,
+    crowding: &Crowding,
+    tiles: &Tiles,
+) {
+    let [walk, run] = [params.walk, params.run].map(|speed| (speed * effect.scale).min(FASTEST));
     let (at, gait) = (monster.body.at, monster.intent.gait);
     let offset = at.offset_to(monster.intent.aim);
     let velocity = monster.body.step().as_vec2();
-    let wish = wish(monster, params, offset);
+    let wish = wish(monster, params, [walk, run], offset);
     let feeler = if gait == Gait::Flee {
         params.flee_feeler
     } else {
         params.feeler
     };
     let walls_felt = feel(tiles, at, split(velocity + wish * HEADING_BIAS).0, feeler);
-    let wanted = at_most(
-        blend(monster.intent, wish, walls_felt, crowding),
-        params.run,
-    );
-    let step = slide(
-        tiles,
-        at,
-        velocity + at_most(wanted - velocity, params.run * ACCELERATION),
-        params.radius,
-    );
+    let wanted = at_most(blend(monster.intent, wish, walls_felt, crowding), run);
+    let step = match effect.unsettled {
+        0 => velocity + at_most(wanted - velocity, run * ACCELERATION),
+        _ => at_most(wanted + effect.push, FASTEST_PUSHED),
+    };
+    let step = slide(tiles, at, step, params.radius);
 
     let body = &mut monster.body;
     body.at = Point::new(at.x + step.x, at.y + step.y);
@@ -93,21 +96,21 @@ pub fn advance(monster: &mut Monster, params: &KindParams, crowding: &Crowding, 
 }
 
 /// The velocity that its gait asks for, before walls and other bodies count.
-fn wish(monster: &Monster, params: &KindParams, offset: Vec2) -> Vec2 {
+fn wish(monster: &Monster, params: &KindParams, [walk, run]: [f32; 2], offset: Vec2) -> Vec2 {
     let (toward, distance) = split(offset);
     let seek = |top: f32| ((distance - STOP_SHORT) * APPROACH).clamp(0.0, top);
     let pace = match monster.intent.gait {
         Gait::Stand | Gait::Wait | Gait::Face => 0.0,
-        Gait::Walk => seek(params.walk),
-        Gait::Run => seek(params.run),
+        Gait::Walk => seek(walk),
+        Gait::Run => seek(run),
         Gait::Engage | Gait::Surround => {
-            let closing = (distance - params.reach) * APPROACH + params.run;
+            let closing = (distance - params.reach) * APPROACH + run;
             let backing = (params.keep_distance - distance) * APPROACH;
-            closing.clamp(0.0, params.run) - backing.clamp(0.0, params.run)
+            closing.clamp(0.0, run) - backing.clamp(0.0, run)
         }
-        Gait::Flee => -params.run,
+        Gait::Flee => -run,
         Gait::Dodge => {
-            return angle::direction(u16::from(monster.intent.ring_bearing) << 8) * params.run;
+            return angle::direction(u16::from(monster.intent.ring_bearing) << 8) * run;
         }
     };
     if monster.intent.gait != Gait::Surround || distance >= params.reach + CIRCLING_BAND {
@@ -116,7 +119,7 @@ fn wish(monster: &Monster, params: &KindParams, offset: Vec2) -> Vec2 {
     let round =
         (u16::from(monster.intent.ring_bearing) << 8).wrapping_sub(angle::angle(offset)) as i16;
     let circling = f32::from(round) * (-angle::RADIANS_PER_STEP * CIRCLING) * distance;
-    toward * pace + toward.perp() * circling.clamp(-params.run, params.run)
+    toward * pace + toward.perp() * circling.clamp(-run, run)
 }
 
 /// Casts six feelers, 60 degrees apart. The result points away from the walls that they touch.

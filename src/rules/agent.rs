@@ -246,20 +246,6 @@ impl<'a> Agent<'a> {
         self.now >= self.memory.timer
     }
 
-    /// Notes the distance to the aim, to be compared `period` ticks from now.
-    pub(super) fn mark_progress(&mut self, period: u32) {
-        self.memory.mark = self.at.distance_squared(self.intent.aim).sqrt();
-        self.memory.timer = self.now + period;
-    }
-
-    /// Whether it has come nearer to its aim by a fifth of what `speed` covers in `period` ticks.
-    /// It also starts the next period.
-    pub(super) fn made_progress(&mut self, period: u32, speed: f32) -> bool {
-        let before = self.memory.mark;
-        self.mark_progress(period);
-        before - self.memory.mark > 0.2 * speed * period as f32
-    }
-
     pub(super) fn random(&self) -> Random {
         self.sim.random_for(self.memory.id)
     }

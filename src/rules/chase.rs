@@ -102,13 +102,14 @@ impl Agent<'_> {
     fn can_back_off(&self) -> bool {
         let (terrain, aim) = (&self.sim.terrain, self.intent.aim);
         let away = aim.offset_to(self.at).normalize_or_zero();
-        let is_moving = self.body.step().as_vec2().length() > 0.25 * self.params.run;
+        let run = self.params.run * self.speed_scale();
+        let is_moving = self.body.step().as_vec2().length() > 0.25 * run;
         let way = match is_moving {
             true => self.body.step().as_vec2().normalize_or_zero(),
             false => away,
         };
         let ahead = |way: Vec2, distance: f32| self.at.moved_by(way * distance);
-        let next = ahead(way, self.params.run * (2 * BACKING_PERIOD) as f32);
+        let next = ahead(way, run * (2 * BACKING_PERIOD) as f32);
         (terrain.walls).ray_is_clear(self.at, ahead(away, ROOM_BEHIND))
             && terrain.opaque().ray_is_clear(next, aim)
     }

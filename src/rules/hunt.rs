@@ -9,7 +9,7 @@ use crate::rules::{Agent, Neighbours};
 /// A searcher this near to the last detected point has arrived.
 pub(super) const SEARCH_ARRIVAL: f32 = 0.4 * TILE as f32;
 /// Ticks between a searcher's checks of its progress.
-const SEARCH_PERIOD: u32 = 30;
+pub(super) const SEARCH_PERIOD: u32 = 30;
 /// The level that each detection sets under `alert-level` pursuit. It falls by one a tick.
 const FULL_ALERT: u32 = 200;
 /// How far an extrapolated guess looks ahead, at most.

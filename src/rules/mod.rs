@@ -11,6 +11,7 @@ mod guard;
 mod hunt;
 mod journey;
 mod patrol;
+mod progress;
 mod shy;
 mod swarm;
 mod wake;

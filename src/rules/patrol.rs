@@ -13,7 +13,7 @@ const CUT_CORNER: f32 = 1.25 * TILE as f32;
 /// Otherwise it goes this near, which is within the tile.
 const ROUND_CORNER: f32 = 0.49 * TILE as f32;
 /// Ticks between a walker's checks of its progress.
-const WALK_PERIOD: u32 = 2 * TICKS_PER_SECOND;
+pub(super) const WALK_PERIOD: u32 = 2 * TICKS_PER_SECOND;
 /// It gives its goal up after this many failed checks in a row. Until then it asks for a new route.
 const MOST_STALLS: u8 = 8;
 /// A monster whose goal keeps moving asks for a new route at most once in this many ticks.

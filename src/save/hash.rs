@@ -6,8 +6,8 @@
 use std::convert::Infallible;
 
 use super::latest::{
-    Body, Crumb, Field, Flood, Intent, Memory, Monster, Player, Point, Post, Request, Rings, Route,
-    Sighting, Slots, Snapshot, Source,
+    Body, Crumb, Effect, Field, Flood, Intent, Memory, Monster, Player, Point, Post, Request,
+    Rings, Route, Sighting, Slots, Snapshot, Source,
 };
 use super::{MonsterList, Saved, latest};
 use crate::base::{Handle, TargetKey, mix};
@@ -50,6 +50,7 @@ pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
         players,
         requests,
         field,
+        effects,
         player_slots,
         // These are hashed with the monsters and the players that they belong to.
         monster_slots: _,
@@ -86,6 +87,7 @@ pub fn hash(snapshot: &Snapshot<impl MonsterList>) -> u64 {
                 .chain([(*hurried).into()]),
         );
     }
+    hasher.words(effects.iter().flat_map(effect_words));
     hasher.0
 }
 
@@ -100,7 +102,7 @@ pub fn first_difference(a: &Snapshot, b: &Snapshot) -> String {
         Some(format!("monster {number}, {field}:\n{ours:?}\n{theirs:?}"))
     };
     let place = a.monsters.iter().zip(&b.monsters).find_map(differ);
-    place.unwrap_or_else(|| "the walls, the players or the queue".into())
+    place.unwrap_or_else(|| "the walls, the players, the queue or a push".into())
 }
 
 /// What a snapshot keeps by slot. Each pair is the monsters' list and then the players'.
@@ -264,6 +266,20 @@ fn request_words(request: &Request) -> [u64; 3] {
         goal: _,
     } = *request;
     [number(monster), point(from), asked.into()]
+}
+
+fn effect_words(effect: &Effect) -> [u64; 3] {
+    let Effect {
+        monster,
+        scale,
+        push: [x, y],
+        unsettled,
+    } = *effect;
+    [
+        number(monster),
+        join(scale.to_bits(), unsettled),
+        join(x.to_bits(), y.to_bits()),
+    ]
 }
 
 fn flood_words(flood: &Flood) -> [u64; 3] {

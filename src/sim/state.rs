@@ -2,7 +2,7 @@
 
 use crate::base::{Handle, Phase, Random, Stopwatch, TargetKey};
 use crate::grid::{Ground, Tile, Tiles};
-use crate::model::{Claim, Duties, KindTable, RawEvent, Rings, TrailRule};
+use crate::model::{Claim, Duties, Effects, KindTable, RawEvent, Rings, TrailRule};
 use crate::nav::field::{self, Field};
 use crate::nav::{Candidate, Graph, Job, Planner};
 use crate::sim::goals::GoalChooser;
@@ -24,6 +24,7 @@ pub struct SimState {
     /// The places that chasers have taken round their targets.
     pub rings: Rings,
     pub duties: Duties,
+    pub effects: Effects,
     /// Events raised since the last were handed to the game.
     pub events: Vec<RawEvent>,
     claims: Vec<Claim>,
@@ -45,6 +46,7 @@ impl SimState {
             claims: Vec::new(),
             rings: Rings::default(),
             duties: Duties::default(),
+            effects: Effects::default(),
         }
     }
 

@@ -3,12 +3,14 @@
 use super::World;
 use crate::grid::TILE;
 use crate::model::{Errand, Gait, Monster, State, TICKS_PER_SECOND};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 impl World {
     /// Verifies the engine's promises: every handle has one monster; no body is in a wall, has
-    /// crossed one or has outrun its `run_speed`; and each state has what it needs, such as a target
-    /// or a route. It takes about as long as a few ticks.
+    /// crossed one or has outrun its scaled `run_speed` unless pushed; and each state has what it
+    /// needs, such as a target or a route.
+    ///
+    /// It takes about as long as a few ticks.
     ///
     /// # Errors
     /// With the first broken promise, which is a fault in this library.
@@ -50,10 +52,19 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn body_fault(&self, Monster { kind, body, .. }: &Monster) -> Option<&'static str> {
+    pub(super) fn body_fault(
+        &self,
+        Monster {
+            kind, body, memory, ..
+        }: &Monster,
+    ) -> Option<&'static str> {
         let (walls, step) = (self.walls(), body.step());
-        let top_step = f64::from(self.config.kinds[usize::from(*kind)].run_speed) * f64::from(TILE)
-            / f64::from(TICKS_PER_SECOND);
+        let effect = self.sim.effects.get(memory.id.slot());
+        let top_speed = match effect.unsettled {
+            0 => self.config.kinds[usize::from(*kind)].run_speed * effect.scale,
+            _ => limits::PUSH_SPEED,
+        };
+        let top_step = f64::from(top_speed) * f64::from(TILE) / f64::from(TICKS_PER_SECOND);
         if !walls.contains(body.at.tile())
             || !walls.fits(body.at, self.sim.kinds[*kind].radius as i32)
         {

@@ -4,7 +4,7 @@ use super::World;
 use super::population::point;
 use crate::base::{MonsterId, Target};
 use crate::grid::Point;
-use crate::model::{Monster, ticks};
+use crate::model::{Effect, Monster, ticks};
 use crate::rules::Agent;
 use crate::sim::{Outbox, SimState};
 use crate::{Error, Result, limits};
@@ -73,6 +73,7 @@ impl World {
     pub fn teleport(&mut self, monster: MonsterId, to: impl Into<[f32; 2]>) -> Result<()> {
         let kind = self.sim.population.kind_by_slot[self.key(monster.into())?.slot()];
         let to = self.place_body(point(to)?, kind)?;
+        self.change_effect(monster, Effect::at_rest)?;
         self.edit(monster, |sim, monster, outbox| {
             monster.body.at = to;
             Agent::new(sim, monster, outbox).take_post_here();

@@ -5,6 +5,7 @@ mod clock;
 mod commands;
 mod config;
 mod control;
+mod effects;
 mod events;
 mod monsters;
 mod noise;
@@ -146,6 +147,7 @@ impl World {
             backend.step(sim, exec, watch);
         });
         sim.population.end_tick();
+        sim.effects.end_tick();
         self.publish_events(from_calls);
         self.view.invalidate();
         self.watch.lap_overhead();

@@ -3,7 +3,7 @@
 use super::{KindId, World, new_backend};
 use crate::base::{MonsterId, PlayerId, Target, TargetKey};
 use crate::grid::{Ground, Point, angle};
-use crate::model::{Crumb, DropSchedule, Monster, Post};
+use crate::model::{Crumb, DropSchedule, Effect, Monster, Post};
 use crate::nav::RouteCommand;
 use crate::{Error, ErrorKind, Result, limits};
 
@@ -53,6 +53,7 @@ impl World {
         self.sim.population.monsters.release(monster.0);
         self.sim.rings.vacate(slot);
         self.sim.duties.set_round(slot, Box::default());
+        self.sim.effects.set(slot, Effect::NONE);
         self.backend.remove(slot);
         self.view.invalidate();
         Ok(())

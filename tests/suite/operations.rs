@@ -185,7 +185,7 @@ impl Trial {
             self.dice.pick(&self.monsters),
         );
         match (
-            self.dice.0.below(20),
+            self.dice.0.below(23),
             monster.zip(other),
             self.dice.pick(&self.players),
         ) {
@@ -214,6 +214,14 @@ impl Trial {
                 _ = self.call(|world| world.set_round(id, stops.clone()));
             }
             (18, ..) if self.floods => self.flood(at),
+            (19..=20, Some(((id, _), _)), _) => {
+                let velocity = [(); 2].map(|()| self.dice.number(-40.0, 40.0) * amount);
+                _ = self.call(|world| world.push(id, velocity));
+            }
+            (21, Some(((id, _), _)), _) => {
+                let scale = self.dice.pick(&[0.0, amount, 1.0, 30.0 * amount]).unwrap();
+                _ = self.call(|world| world.set_speed_scale(id, scale));
+            }
             _ if self.worlds[0].player_count() < 4 => {
                 let player = self.call(|world| world.add_player(at)).unwrap();
                 self.players.push(player);

@@ -41,6 +41,8 @@ pub struct Snapshot<Monsters = Vec<Monster>> {
     pub rings: Rings,
     /// Only if some kind swarms.
     pub field: Option<Field>,
+    /// For the monsters that have one, in the order of spawning.
+    pub effects: Vec<Effect>,
     /// Those that the game's calls have raised since the last tick.
     pub events: Vec<Event>,
     pub scenario: Option<Scenario>,
@@ -90,6 +92,16 @@ pub struct Kind {
 pub struct Rings {
     /// The bearing dealt to each monster, by slot, in 256ths of a turn. Past the end it is 0.
     pub places: Vec<u8>,
+}
+
+/// A knock-back, or a change of speed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Effect {
+    pub monster: Handle,
+    pub scale: f32,
+    /// In units a tick.
+    pub push: [f32; 2],
+    pub unsettled: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -41,6 +41,7 @@ impl From<v1::Snapshot> for Snapshot {
             monsters: old.monsters.into_iter().map(monster).collect(),
             // Places are now dealt anew from where the chasers stand, so no count of them is kept.
             rings: Rings { places: old.rings.places },
+            effects: Vec::new(),
             events: old.events.into_iter().map(event).collect(),
         }
     }

@@ -110,6 +110,7 @@ impl World {
             requests: sim.planner.requests().map(|asked| asked.save()).collect(),
             rings: sim.rings.save(),
             field: sim.field.as_ref().map(|field| field.record().save()),
+            effects: self.save_effects(),
             events: sim.events.save(),
             scenario: None,
         }

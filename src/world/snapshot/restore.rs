@@ -35,6 +35,7 @@ impl World {
             requests,
             rings,
             field,
+            effects,
             events,
             scenario: _,
         } = snapshot;
@@ -63,6 +64,7 @@ impl World {
             world.restore_request(Saved::load(request))?;
         }
         world.restore_field(Saved::load(&field))?;
+        world.restore_effects(&effects)?;
         world.check()?;
         world.prepare();
         Ok(world)

@@ -3,6 +3,7 @@
 mod commands;
 mod crowds;
 mod dithering;
+mod effects;
 mod guards;
 mod hunters;
 mod liveness;

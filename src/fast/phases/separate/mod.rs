@@ -21,6 +21,16 @@ pub struct ToAims {
     pub distance: Column,
 }
 
+impl ToAims {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, index: usize) -> (Vectors<S>, Floats<S>) {
+        (
+            self.direction.load(simd, index),
+            self.distance.floats(simd, index),
+        )
+    }
+}
+
 /// The sum of the pushes on each body.
 #[derive(Default)]
 pub struct Pushes {

@@ -7,6 +7,23 @@ use crate::model::Gait;
 use crate::model::motion::*;
 use crate::simd::{Floats, Ints, Simd, Vectors};
 
+/// Each lane's top speeds.
+#[derive(Clone, Copy)]
+pub struct Speeds<S: Simd> {
+    pub walk: Floats<S>,
+    pub run: Floats<S>,
+}
+
+impl<S: Simd> Speeds<S> {
+    #[inline(always)]
+    pub fn of(tables: &Tables, kinds: Ints<S>) -> Self {
+        Self {
+            walk: tables.walk.floats(kinds),
+            run: tables.run.floats(kinds),
+        }
+    }
+}
+
 /// Seek and flee: the velocity that it would have with no wall or body near, given the direction,
 /// the distance and the angle of its aim. Each gait has a band of distances in which it stands;
 /// beyond that it closes in, and within it backs off.
@@ -14,14 +31,14 @@ use crate::simd::{Floats, Ints, Simd, Vectors};
 pub fn wish<S: Simd>(
     tables: &Tables,
     tag: Tag<Ints<S>>,
+    speeds: Speeds<S>,
     toward: Vectors<S>,
     distance: Floats<S>,
     bearing: Ints<S>,
 ) -> Vectors<S> {
     let (kind, surrounds) = (tag.kinds(), tag.has_gait(Gait::Surround));
     let engages = tag.has_gait(Gait::Engage) | surrounds;
-    let top =
-        (tag.has_gait(Gait::Walk)).select_floats(tables.walk.floats(kind), tables.run.floats(kind));
+    let top = (tag.has_gait(Gait::Walk)).select_floats(speeds.walk, speeds.run);
     let top = top.only(tag.gaits().gt(Gait::Face as i32));
     let far = engages.select_floats(tables.reach.floats(kind), STOP_SHORT);
     let near = tables.keep_distance.floats(kind).only(engages);

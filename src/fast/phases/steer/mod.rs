@@ -5,6 +5,7 @@
 //! steps, the feelers and the collision, change nothing far from a wall, so the rows that are near
 //! one are packed into lists for them.
 
+mod effects;
 mod feelers;
 mod forces;
 mod slide;
@@ -20,7 +21,7 @@ use crate::model::Gait;
 use crate::model::motion::{FEELERS, HEADING_BIAS};
 use crate::simd::{Prefetcher, Simd, Vectors, dispatch};
 pub use feelers::{Feeler, FeelerCaster, Feelers};
-use forces::{accelerate, blend, feeler_length, turn, wish};
+use forces::{Speeds, accelerate, blend, feeler_length, turn, wish};
 use slide::Sliders;
 pub use window::REACH as WINDOW_REACH;
 use window::Window;
@@ -35,6 +36,7 @@ pub struct Reads<'a> {
 #[derive(Default)]
 pub struct Scratch {
     windows: window::Scratch,
+    affected: effects::Affected,
     /// The angle of the way to its aim.
     bearing: Column,
     /// The velocity that each would have with no wall or body near.
@@ -71,6 +73,7 @@ pub fn run(
         &mut motion.wall_window,
         &mut scratch.windows,
     );
+    effects::list(isa, &view.sim.effects, bodies, &mut scratch.affected);
     aim(isa, tables, reads, bodies, motion, upcoming, scratch);
     let kinds = bodies.kinds_of(scratch.feelers.columns().index);
     tally.count(kinds, |work, rows| work.feeler_rays += FEELERS * rows);
@@ -121,10 +124,7 @@ fn aim_in_lanes<S: Simd>(
     let mut feelers = scratch.feelers.refill();
     for index in bodies.starts(simd) {
         upcoming.fetch(S::LANES / 4);
-        let (toward, distance) = (
-            to_aims.direction.load(simd, index),
-            to_aims.distance.floats(simd, index),
-        );
+        let (toward, distance) = to_aims.load(simd, index);
         let tag = intents.tags(simd, index);
         let (bearing, pose) = (
             scratch.bearing.load(simd, index),
@@ -133,12 +133,14 @@ fn aim_in_lanes<S: Simd>(
         motion
             .pose
             .store(index, turn(tables, tag, pose, bearing, distance));
-        let wish = wish(tables, tag, toward, distance, bearing);
+        let speeds = Speeds::of(tables, tag.kinds());
+        let wish = wish(tables, tag, speeds, toward, distance, bearing);
         scratch.wish.store(index, wish);
         scratch
             .walls_felt
             .store(index, Vectors::new(simd.floats(0.0), simd.floats(0.0)));
     }
+    (scratch.affected).correct_wishes(simd, tables, reads, &scratch.bearing, &mut scratch.wish);
     for index in bodies.starts(simd) {
         let window = Window::new(
             motion.wall_window.load(simd, index),
@@ -207,6 +209,20 @@ fn weigh_in_lanes<S: Simd>(
         scratch.step.x.store(index, step.x.truncate());
         scratch.step.y.store(index, step.y.truncate());
     }
+    for index in scratch.affected.starts() {
+        let (kinds, wanted) = (
+            intents.tags(simd, index).kinds(),
+            scratch.wanted.load(simd, index),
+        );
+        let step = scratch.affected.step(tables, kinds, motion, wanted, index);
+        scratch.free_step.store(index, step);
+        scratch.step.x.store(index, step.x.truncate());
+        scratch.step.y.store(index, step.y.truncate());
+    }
+    let reach = match scratch.affected.any() {
+        true => &tables.pushed_reach,
+        false => &tables.body_reach,
+    };
     let mut sliders = scratch.sliders.refill();
     for index in bodies.starts(simd) {
         upcoming.fetch(S::LANES / 4);
@@ -216,9 +232,7 @@ fn weigh_in_lanes<S: Simd>(
         );
         sliders.push_numbers(
             simd,
-            (window.tiles & tables.body_reach.tiles(window.offset))
-                .gt(0)
-                .bits(),
+            (window.tiles & reach.tiles(window.offset)).gt(0).bits(),
             index,
         );
     }
