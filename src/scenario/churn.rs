@@ -58,6 +58,10 @@ impl Churner {
         }
     }
 
+    pub fn discharge_the_gone(&mut self, world: &World) {
+        (self.crowd).retain(|&(monster, _)| world.kind_of(monster).is_some());
+    }
+
     /// Makes the changes of one tick.
     pub fn stir(&mut self, world: &mut World, tick: u32, random: &mut Random) -> Result<()> {
         for _ in 0..self.toggles_a_tick {

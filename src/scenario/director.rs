@@ -1,5 +1,6 @@
 //! Does for a scenario what a game would do: moves the players, works the doors, makes the noises.
 
+use super::battle::Battle;
 use super::bot::{Bot, Scratch, Surroundings};
 use super::churn::Churner;
 use super::scatter;
@@ -11,6 +12,7 @@ use crate::{PlayerId, Result, World};
 
 /// Keys that keep the random streams apart.
 const BOT_STREAM: u64 = u64::from_be_bytes(*b"bot runs");
+const BATTLE_STREAM: u64 = u64::from_be_bytes(*b"recruits");
 const CHURN_STREAM: u64 = u64::from_be_bytes(*b"churning");
 
 #[derive(Clone, Debug)]
@@ -21,10 +23,11 @@ pub struct Director {
     scripted: Vec<(PlayerId, Path)>,
     bots: Vec<(PlayerId, Bot)>,
     pub churner: Churner,
+    pub battle: Battle,
     scratch: Scratch,
 }
 
-saved_struct!(Director => Director { seed cues scripted bots churner } unsaved { scratch });
+saved_struct!(Director => Director { seed cues scripted bots churner battle } unsaved { scratch });
 
 impl Director {
     pub fn new(seed: u64, cues: Vec<Cue>) -> Self {
@@ -34,6 +37,7 @@ impl Director {
             scripted: Vec::new(),
             bots: Vec::new(),
             churner: Churner::default(),
+            battle: Battle::default(),
             scratch: Scratch::default(),
         }
     }
@@ -74,6 +78,11 @@ impl Director {
     pub fn script(&mut self, world: &mut World, tick: u32) -> Result<()> {
         self.play_cues(world, tick)?;
         let stream = |purpose| Random::keyed([self.seed, purpose, tick.into()]);
+        if self.battle.is_on() {
+            let enlist = |monster, kind| self.churner.enlist(monster, kind);
+            (self.battle).replace_the_fallen(world, &mut stream(BATTLE_STREAM), enlist)?;
+            self.churner.discharge_the_gone(world);
+        }
         self.churner.stir(world, tick, &mut stream(CHURN_STREAM))?;
         (self.scripted)
             .retain(|(player, path)| world.move_player_to(*player, path.at(tick)).is_ok());

@@ -1,5 +1,6 @@
 //! Scenarios: files that describe a workload, and the simulation that plays one out.
 
+mod battle;
 mod bot;
 mod churn;
 mod director;
@@ -36,6 +37,7 @@ const BUILT_IN: &[(&str, &str)] = &built_in!(
     "churn",
     "war",
     "siege",
+    "battle",
     "demo"
 );
 

@@ -1,5 +1,6 @@
 //! From a scenario to its world at tick 0.
 
+use super::battle::Battle;
 use super::churn::Churner;
 use super::director::Director;
 use super::file::{Crowd, Outline};
@@ -43,12 +44,17 @@ pub fn build(outline: &Outline, level: Level, execution: Execution) -> Result<(W
         crowd.require_room(monsters as usize, floor_tiles)?;
     }
     let mut world = World::with_execution(level, config.clone(), execution)?;
+    director.battle = Battle::new(outline.kill_chance);
     director.play_cues(&mut world, 0)?;
 
     for placed in &scene.monsters {
         placed.check(world.walls())?;
         let spawned = world.spawn_at(KindId(placed.kind as u8), placed.at, placed.facing);
-        spawned.map_err(|error| placed.citation.blame(error))?;
+        let monster = spawned.map_err(|error| placed.citation.blame(error))?;
+        if !placed.round.is_empty() {
+            let stops = placed.round.iter().map(|&(stop, _)| stop);
+            world.set_round_of(monster, stops.collect())?;
+        }
     }
     if let Some(Crowd { mix, citation, .. }) = &outline.crowd {
         director.churner = Churner::new(outline.churn, monsters, floor_tiles);

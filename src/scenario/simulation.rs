@@ -107,6 +107,11 @@ impl Simulation {
         self.director.script(&mut self.world, tick)?;
         self.script_time = start.elapsed();
         self.world.step();
+        if self.director.battle.is_on() {
+            let start = Instant::now();
+            self.director.battle.count_the_fallen(&self.world);
+            self.script_time += start.elapsed();
+        }
         Ok(())
     }
 

@@ -27,12 +27,26 @@ pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, Str
         let name = config.kinds[placed.kind].name.as_str();
         (name, placed.at.save(), placed.facing)
     });
+    let stops = scene
+        .monsters
+        .iter()
+        .enumerate()
+        .flat_map(|(index, placed)| {
+            (placed.round.iter()).map(move |(stop, _)| (index, stop.save()))
+        });
+    if outline.kill_chance > 0.0 {
+        state("battle.kill_chance", outline.kill_chance.to_string());
+    }
     // Stored results hold these checksums, so they are of version 1's records for good.
     let lists = [
         ("map.waypoints", digest::<v1::Point>(level.goals.save())),
         (
             "monster",
             digest::<(&str, v1::Point, f64)>(monsters.collect()),
+        ),
+        (
+            "monster.round",
+            digest::<(usize, v1::Point)>(stops.collect()),
         ),
         ("player", digest::<v1::Path>(scene.players.save())),
         (

@@ -117,6 +117,13 @@ impl World {
         Ok(())
     }
 
+    /// `None` if it is gone.
+    #[cfg(feature = "scenario")]
+    pub(crate) fn kind_of(&self, MonsterId(id): MonsterId) -> Option<KindId> {
+        let population = &self.sim.population;
+        (population.monsters.contains(id)).then(|| KindId(population.kind_by_slot[id.slot()]))
+    }
+
     pub(super) fn own_kind(&self, kind: KindId) -> Result<u8> {
         match usize::from(kind.0) < self.config.kinds.len() {
             true => Ok(kind.0),

@@ -3,17 +3,17 @@
 
 mod field;
 mod monster;
+mod scenario;
 mod upgrade;
 
 pub use field::*;
 pub use monster::*;
+pub use scenario::*;
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "scenario")]
-pub use super::v1::{Action, Bot, Churner, Cue, Director, Origin, Path, SpawnKind};
 pub use super::v1::{
-    Body, Crumb, Guess, Handle, Key, Personality, Player, Point, Pursuit, Request, Scenario, Sense,
-    Sighting, Slots, Target,
+    Body, Crumb, Guess, Handle, Key, Personality, Player, Point, Pursuit, Request, Sense, Sighting,
+    Slots, Target,
 };
 
 /// A whole world. Reading gives a `Vec` of monsters; writing takes any list of them.

@@ -1,7 +1,8 @@
 //! From version 1, with the values that keep an old world what it was.
 
 use super::{
-    Errand, Event, EventKind, Gait, Intent, Kind, Memory, Monster, Rings, Route, Snapshot, State,
+    Battle, Director, Errand, Event, EventKind, Gait, Intent, Kind, Memory, Monster, Rings, Route,
+    Scenario, Snapshot, State,
 };
 use crate::save::v1;
 
@@ -33,7 +34,7 @@ impl From<v1::Snapshot> for Snapshot {
         grown! {
             Self, old {
                 seed trail_life size walls waypoints has_doors tick owed monster_slots player_slots
-                players requests scenario
+                players requests
             }
             kinds: old.kinds.into_iter().map(kind).collect(),
             opaque: Vec::new(),
@@ -42,6 +43,7 @@ impl From<v1::Snapshot> for Snapshot {
             // Places are now dealt anew from where the chasers stand, so no count of them is kept.
             rings: Rings { places: old.rings.places },
             effects: Vec::new(),
+            scenario: old.scenario.map(scenario),
             events: old.events.into_iter().map(event).collect(),
         }
     }
@@ -108,4 +110,12 @@ fn event(old: v1::Event) -> Event {
         Event, old { monster target at }
         kind: old.kind.into(),
     }
+}
+
+fn scenario(v1::Scenario { origin, director }: v1::Scenario) -> Scenario {
+    let director = grown! {
+        Director, director { seed cues scripted bots churner }
+        battle: Battle::default(),
+    };
+    Scenario { origin, director }
 }

@@ -19,8 +19,8 @@ pub use tree::Node;
 use crate::{Config, Result, limits};
 
 const KEYS: &[&str] = &[
-    "seed", "warmup", "ticks", "map", "crowd", "churn", "trail", "kind", "monster", "player",
-    "door", "noise",
+    "seed", "warmup", "ticks", "map", "crowd", "churn", "battle", "trail", "kind", "monster",
+    "player", "door", "noise",
 ];
 
 /// All that a scenario says, checked as far as it can be without its map.
@@ -32,6 +32,7 @@ pub struct Outline {
     pub map: Map,
     pub crowd: Option<Crowd>,
     pub churn: Churn,
+    pub kill_chance: f64,
     pub scene: Scene,
 }
 
@@ -54,10 +55,16 @@ impl Outline {
             map: table.read("map", Map::read)?.unwrap_or_default(),
             crowd: table.read("crowd", |node| Crowd::read(node, &kinds))?,
             churn: table.read("churn", Churn::read)?.unwrap_or_default(),
+            kill_chance: table.read("battle", kill_chance)?.unwrap_or(0.0),
             scene: Scene::read(&table, &kinds)?,
             config,
         })
     }
+}
+
+fn kill_chance(node: &Node) -> Result<f64> {
+    let table = node.table(&["kill_chance"])?;
+    table.require("kill_chance", "0.2")?.number(0.0..=1.0)
 }
 
 fn trail_life(node: &Node) -> Result<Option<f32>> {

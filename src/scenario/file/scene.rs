@@ -26,6 +26,7 @@ pub struct Placed {
     pub kind: usize,
     pub at: Point,
     pub facing: f64,
+    pub round: Vec<(Point, Citation)>,
     /// Of `at`.
     pub citation: Citation,
 }
@@ -33,7 +34,9 @@ pub struct Placed {
 impl Placed {
     /// Refuses a place that is not floor.
     pub fn check(&self, walls: &Walls) -> Result<()> {
-        require_floor(walls, self.at.tile(), &self.citation)
+        require_floor(walls, self.at.tile(), &self.citation)?;
+        (self.round.iter())
+            .try_for_each(|(stop, citation)| require_floor(walls, stop.tile(), citation))
     }
 }
 
@@ -61,7 +64,7 @@ impl Scene {
 }
 
 fn monster(node: &Node, kinds: &[&str]) -> Result<Placed> {
-    let table = node.table(&["kind", "at", "facing"])?;
+    let table = node.table(&["kind", "at", "facing", "round"])?;
     let at = table.require("at", "[2.5, 1.5]")?;
     let facing = table.read("facing", |node| node.number(FACINGS))?;
     Ok(Placed {
@@ -70,8 +73,21 @@ fn monster(node: &Node, kinds: &[&str]) -> Result<Placed> {
             .one_of("kind", kinds)?,
         at: at.point()?,
         facing: facing.unwrap_or(0.0),
+        round: table.read("round", round)?.unwrap_or_default(),
         citation: at.citation.clone(),
     })
+}
+
+fn round(node: &Node) -> Result<Vec<(Point, Citation)>> {
+    let (stops, limit) = (node.list()?, limits::ROUND_STOPS);
+    if stops.len() > limit {
+        return Err((node.citation).error(format_args!("a round has at most {limit} stops")));
+    }
+    let stop = |stop: &Node| {
+        let [x, y] = stop.tuple("[x, y], in a list such as [[2.5, 1.5], [9.5, 1.5]]")?;
+        Ok((stop.point_of(x, y)?, stop.citation.clone()))
+    };
+    stops.iter().map(stop).collect()
 }
 
 fn player(node: &Node) -> Result<Path> {
