@@ -58,7 +58,7 @@ pub use base::{
 };
 pub use glam::Vec2;
 pub use grid::Ground as Tile;
-pub use level::{Level, LoadOptions};
+pub use level::{Level, LoadOptions, Marker};
 pub use model::kind::{Guess, Kind, Personality, Pursuit};
 pub use model::{Event, EventKind, Sense, State, TICKS_PER_SECOND};
 #[cfg(feature = "scenario")]

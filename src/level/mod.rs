@@ -1,7 +1,10 @@
 //! Where walls come from: the dungeon generator and the map readers.
 
+pub(crate) mod areas;
 mod dungeon;
 mod goals;
+mod marker;
+mod mask;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -9,11 +12,14 @@ mod tile_set;
 
 use std::path::Path;
 
+pub use self::marker::Marker;
+use self::read::Store;
 pub use self::read::scen::{ScenQuery, read_scen, scen_from_bytes};
 use crate::base::Parallelism;
 use crate::base::text::{read_bytes, tidy_text};
-use crate::grid::{Point, Walls};
-use crate::{Error, Result, limits};
+use crate::grid::tiles::{Layers, ground};
+use crate::grid::{Ground, Point, Tiles, Walls};
+use crate::{Error, ErrorKind, Result, limits};
 
 /// The walls of a world, and the places that its monsters patrol between.
 ///
@@ -25,11 +31,15 @@ use crate::{Error, Result, limits};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Level {
+    /// What stops a body: wall and water.
     pub(crate) walls: Walls,
+    /// Unset, there is neither water nor cover.
+    pub(crate) layers: Option<Layers>,
     /// The patrol goals.
     pub(crate) goals: Vec<Point>,
     /// The `[x, y, width, height]` of each room of a generated dungeon.
     pub(crate) rooms: Vec<[i32; 4]>,
+    pub(crate) markers: Vec<Marker>,
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<String>,
 }
@@ -43,10 +53,32 @@ pub struct Level {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// The layer of a Tiled or LDtk file that holds the walls. Unset, the reader looks for it.
+    /// What is wall, as names parted by commas: layers, properties, classes or values in Tiled and
+    /// LDtk, characters in text, colours in a picture. Unset, the reader looks for the walls.
     pub walls: Option<String>,
+    /// What is [water](crate::Tile::Water), named as the walls are. A layer or a value with `-`
+    /// before it is left out, as in `Lake,-Bridges`. Unset, only `~` in text is water.
+    pub water: Option<String>,
+    /// What is [cover](crate::Tile::Cover), named as water is. Unset, only `%` in text is cover.
+    pub cover: Option<String>,
     /// The level of an LDtk project, by name or by number from 0. Unset, the first.
     pub level: Option<String>,
+}
+
+impl LoadOptions {
+    fn choice(&self, ground: Ground) -> Option<&str> {
+        match ground {
+            Ground::Floor => None,
+            Ground::Wall => self.walls.as_deref(),
+            Ground::Water => self.water.as_deref(),
+            Ground::Cover => self.cover.as_deref(),
+        }
+    }
+
+    fn choices(&self) -> impl Iterator<Item = (Ground, &str)> {
+        let grounds = read::CHOICES.into_iter();
+        grounds.filter_map(|(ground, _)| Some((ground, self.choice(ground)?)))
+    }
 }
 
 impl Level {
@@ -78,19 +110,20 @@ impl Level {
         mut is_wall: impl FnMut(usize, usize) -> bool,
     ) -> Result<Self> {
         let walls = Walls::from_fn(width, height, |at| is_wall(at.x as usize, at.y as usize))?;
-        Self::from_reading(walls.into())
+        Self::with_placed_goals(walls.into(), &[])
     }
 
-    /// A level drawn in text, where `#` is wall and `.` or a space is floor, or a Moving AI map.
+    /// A Moving AI map, or a level drawn in text: `#` is wall, `.` or a space floor, `~` water, `%`
+    /// cover, and a letter a [`Marker`].
     ///
     /// # Errors
     /// If the text holds another character, is too large, or has no floor.
     pub fn from_text(text: &str) -> Result<Self> {
-        Self::from_reading(read::text_map(&tidy_text(text))?)
+        Self::from_reading(read::text_map(&tidy_text(text), &LoadOptions::default())?)
     }
 
     /// Reads a level file: plain text or Moving AI, and with the feature `level-formats` also
-    /// Tiled, LDtk or PNG. The content decides the format, not the extension.
+    /// Tiled, LDtk, PNG or PGM. The content decides the format, not the extension.
     ///
     /// # Errors
     /// If the file is unreadable, malformed or past a limit, or its walls cannot be told.
@@ -98,7 +131,7 @@ impl Level {
         Self::load_with(path, &LoadOptions::default())
     }
 
-    /// [`Level::load`], with a choice of wall layer or level.
+    /// [`Level::load`], with a choice of walls, water, cover or level.
     ///
     /// # Errors
     /// As for `load`, and if the file has no such layer or level.
@@ -106,6 +139,51 @@ impl Level {
         let path = path.as_ref();
         let bytes = read_bytes(path, limits::LEVEL_FILE_BYTES)?;
         level_from_bytes(&bytes, path.parent(), options).map_err(|error| error.at(path.display()))
+    }
+
+    /// [`Level::load`], given the file's content. It opens no file.
+    ///
+    /// ```
+    /// let level = hordekeep::Level::from_bytes(b"####\r\n#..#\r\n####\r\n")?;
+    /// assert_eq!(level.floor_tiles(), 2);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `load`, and if the walls depend on another file: [`Level::from_pack`] reads those.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_bytes_with(bytes, &LoadOptions::default())
+    }
+
+    /// [`Level::load_with`], given the file's content.
+    ///
+    /// # Errors
+    /// As for `load_with` and [`Level::from_bytes`].
+    pub fn from_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
+        Self::from_store(bytes, Store::None, options)
+    }
+
+    /// [`Level::load_with`], from a game's own archive. `read` is asked for `path`, and then for each
+    /// tileset, template or level that it links to: `../art/keep.tsx` in `maps/keep.tmx` is
+    /// `art/keep.tsx`.
+    ///
+    /// ```
+    /// let read = |path: &str| (path == "maps/keep.txt").then(|| b"#..#".to_vec());
+    /// let level = hordekeep::Level::from_pack("maps/keep.txt", &Default::default(), read)?;
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `load_with`.
+    pub fn from_pack(
+        path: &str,
+        options: &LoadOptions,
+        mut read: impl FnMut(&str) -> Option<Vec<u8>>,
+    ) -> Result<Self> {
+        let bytes = read(path).ok_or_else(|| not_packed().at(path))?;
+        let folder = path.rsplit_once('/').unwrap_or_default().0;
+        let store = Store::Pack(folder, &mut read);
+        Self::from_store(&bytes, store, options).map_err(|error| error.at(path))
     }
 
     /// Makes these points, in tiles, the only patrol goals and best guesses.
@@ -119,6 +197,20 @@ impl Level {
         let points = points.into_iter();
         let goals = points.map(|point| Point::from_tiles(point.into().map(f64::from)));
         self.with_goals(goals.collect::<Result<_>>()?)
+    }
+
+    /// A level with no rooms and no file behind it.
+    fn bare(tiles: impl Into<Tiles>, goals: Vec<Point>) -> Self {
+        let Tiles { walls, layers } = tiles.into();
+        Self {
+            walls,
+            layers,
+            goals,
+            rooms: Vec::new(),
+            markers: Vec::new(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub(crate) fn with_goals(self, goals: Vec<Point>) -> Result<Self> {
@@ -146,14 +238,33 @@ impl Level {
         self.walls.height() as usize
     }
 
-    /// How many tiles are floor.
+    /// How many tiles a body can stand on: floor and cover.
     pub fn floor_tiles(&self) -> usize {
         self.walls.floor_tiles()
     }
 
-    /// Whether the tile is wall, as everything off the map is.
+    /// Whether the tile stops bodies: wall, as everything off the map is, or water.
     pub fn is_wall(&self, x: i32, y: i32) -> bool {
         self.walls.is_wall([x, y].into())
+    }
+
+    /// What a tile is. Everything off the map is wall.
+    pub fn tile(&self, x: i32, y: i32) -> Ground {
+        ground(&self.walls, self.layers.as_ref(), [x, y].into())
+    }
+
+    /// How many tiles each separate area of the floor has, largest first. No body can walk from one
+    /// to another. They are found anew on each call.
+    pub fn areas(&self) -> Vec<usize> {
+        let areas = areas::areas(&self.walls);
+        let mut sizes: Vec<_> = areas.map(|area| area.floor_tiles).collect();
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        sizes
+    }
+
+    /// The places that the level's designer marked, in the order of the file.
+    pub fn markers(&self) -> &[Marker] {
+        &self.markers
     }
 
     /// The `[x, y, width, height]` of each room of a generated dungeon. Other levels have none.
@@ -161,7 +272,7 @@ impl Level {
         &self.rooms
     }
 
-    /// How the walls were found in the file, in sentences for a person.
+    /// How the walls were found in the file, and what was passed over, in sentences for a person.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -171,21 +282,41 @@ impl Level {
         &self.warnings
     }
 
-    fn from_reading(reading: read::Reading) -> Result<Self> {
-        if reading.walls.floor_tiles() == 0 {
-            let how: String = reading.notes.iter().map(|n| format!(" ({n})")).collect();
+    fn from_store(bytes: &[u8], store: Store, options: &LoadOptions) -> Result<Self> {
+        if bytes.len() as u64 > limits::LEVEL_FILE_BYTES {
             return Err(Error::invalid(format!(
-                "the map has no floor: every tile is wall{how}"
+                "the level is larger than the limit, {} bytes",
+                limits::LEVEL_FILE_BYTES
             )));
         }
+        Self::from_reading(read::any_map(bytes, store, options)?)
+    }
+
+    fn from_reading(reading: read::Reading) -> Result<Self> {
+        let level = Self::with_placed_goals(reading.tiles()?, &reading.notes)?;
         Ok(Self {
-            goals: goals::place(&reading.walls),
-            walls: reading.walls,
-            rooms: Vec::new(),
+            markers: reading.markers,
             notes: reading.notes,
             warnings: reading.warnings,
+            ..level
         })
     }
+
+    /// `notes` explain a map that turns out to have no floor.
+    fn with_placed_goals(tiles: Tiles, notes: &[String]) -> Result<Self> {
+        if tiles.walls.floor_tiles() == 0 {
+            let how: String = notes.iter().map(|note| format!(" ({note})")).collect();
+            return Err(Error::invalid(format!(
+                "the map has no floor: every tile is wall or water{how}"
+            )));
+        }
+        let goals = goals::place(&tiles.walls);
+        Ok(Self::bare(tiles, goals))
+    }
+}
+
+fn not_packed() -> Error {
+    Error::new(ErrorKind::Io, "cannot read: the pack has no such file")
 }
 
 /// A level from a file's content. The files that it links to are looked for from `folder`;
@@ -195,5 +326,5 @@ pub fn level_from_bytes(
     folder: Option<&Path>,
     options: &LoadOptions,
 ) -> Result<Level> {
-    Level::from_reading(read::any_map(bytes, folder, options)?)
+    Level::from_store(bytes, folder.map_or(Store::None, Store::Folder), options)
 }

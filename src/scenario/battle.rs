@@ -1,5 +1,6 @@
 //! A fight in which monsters fall, and others of their kinds arrive.
 
+use super::area::Area;
 use super::scatter::SpawnKind;
 use crate::base::Random;
 use crate::save::saved_struct;
@@ -47,6 +48,7 @@ impl Battle {
     pub fn replace_the_fallen(
         &mut self,
         world: &mut World,
+        area: &Area,
         random: &mut Random,
         mut arrived: impl FnMut(MonsterId, SpawnKind),
     ) -> Result<()> {
@@ -57,7 +59,7 @@ impl Battle {
             };
             world.despawn(monster)?;
             let kind = SpawnKind::new(kind.index(), world.config().kinds[kind.index()].radius);
-            arrived(kind.spawn_anywhere(world, random)?, kind);
+            arrived(kind.spawn_anywhere(world, area, random)?, kind);
         }
         Ok(())
     }

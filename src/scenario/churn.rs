@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use super::area::Area;
 use super::file::Churn;
-use super::scatter::{self, SpawnKind};
+use super::scatter::SpawnKind;
 use crate::base::Random;
-use crate::grid::Tile;
+use crate::grid::{Ground, Tile};
 use crate::save::saved_struct;
 use crate::{MonsterId, Result, World, limits};
 
@@ -63,9 +64,15 @@ impl Churner {
     }
 
     /// Makes the changes of one tick.
-    pub fn stir(&mut self, world: &mut World, tick: u32, random: &mut Random) -> Result<()> {
+    pub fn stir(
+        &mut self,
+        world: &mut World,
+        area: &Area,
+        tick: u32,
+        random: &mut Random,
+    ) -> Result<()> {
         for _ in 0..self.toggles_a_tick {
-            self.toggle_door(world, random)?;
+            self.toggle_door(world, area, random)?;
         }
         // The fraction of a monster that is left over is carried to later ticks.
         let replaced_by = |tick: u32| (f64::from(tick) * self.replaced_a_tick) as u64;
@@ -77,23 +84,26 @@ impl Churner {
             let (monster, spawn_kind) = &mut self.crowd[index];
             // One that the caller has already despawned stays gone.
             if world.despawn(*monster).is_ok() {
-                *monster = spawn_kind.spawn_anywhere(world, random)?;
+                *monster = spawn_kind.spawn_anywhere(world, area, random)?;
             }
         }
         Ok(())
     }
 
     /// Opens the door that has been shut longest if enough are shut, or else shuts any floor tile.
-    fn toggle_door(&mut self, world: &mut World, random: &mut Random) -> Result<()> {
+    fn toggle_door(&mut self, world: &mut World, area: &Area, random: &mut Random) -> Result<()> {
         let is_full = self.shut.len() >= self.most_shut as usize;
         if let Some([x, y]) = self.shut.pop_front_if(|_| is_full) {
             return world.set_wall(x, y, false);
         }
         // The monsters need somewhere to stand.
         if world.floor_tiles() > 1 {
-            let Tile { x, y } = scatter::floor_tile(world.walls(), random)?;
-            world.set_wall(x, y, true)?;
-            self.shut.push_back([x, y]);
+            let Tile { x, y } = area.floor_tile(world.walls(), random)?;
+            // Cover would come back as bare floor.
+            if world.tile(x, y) == Ground::Floor {
+                world.set_wall(x, y, true)?;
+                self.shut.push_back([x, y]);
+            }
         }
         Ok(())
     }

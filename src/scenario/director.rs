@@ -1,9 +1,9 @@
 //! Does for a scenario what a game would do: moves the players, works the doors, makes the noises.
 
+use super::area::Area;
 use super::battle::Battle;
 use super::bot::{Bot, Scratch, Surroundings};
 use super::churn::Churner;
-use super::scatter;
 use super::script::{self, Action, Cue, Path};
 use crate::base::Random;
 use crate::grid::Point;
@@ -24,10 +24,12 @@ pub struct Director {
     bots: Vec<(PlayerId, Bot)>,
     pub churner: Churner,
     pub battle: Battle,
+    /// Where the crowd is spread, and spawned again.
+    pub area: Area,
     scratch: Scratch,
 }
 
-saved_struct!(Director => Director { seed cues scripted bots churner battle } unsaved { scratch });
+saved_struct!(Director => Director { seed cues scripted bots churner battle area } unsaved { scratch });
 
 impl Director {
     pub fn new(seed: u64, cues: Vec<Cue>) -> Self {
@@ -38,6 +40,7 @@ impl Director {
             bots: Vec::new(),
             churner: Churner::default(),
             battle: Battle::default(),
+            area: Area::default(),
             scratch: Scratch::default(),
         }
     }
@@ -48,6 +51,7 @@ impl Director {
             && self.scripted.iter().all(|(_, path)| path.is_sound())
             && self.bots.iter().all(|(_, bot)| bot.is_sound())
             && self.churner.is_sound(world.monster_slots())
+            && self.area.is_sound(world.walls())
     }
 
     pub fn add_scripted(&mut self, world: &mut World, path: &Path) -> Result<()> {
@@ -56,9 +60,9 @@ impl Director {
         Ok(())
     }
 
-    /// Adds a bot on any floor tile, with its first route found.
-    pub fn add_bot(&mut self, world: &mut World, random: &mut Random) -> Result<()> {
-        let mut bot = Bot::new(Point::centre(scatter::floor_tile(world.walls(), random)?));
+    /// Adds a bot, with its first route found.
+    pub fn add_bot(&mut self, world: &mut World, at: Point, random: &mut Random) -> Result<()> {
+        let mut bot = Bot::new(at);
         bot.next_turn(&mut surroundings(world, &mut self.scratch), random);
         self.bots.push((world.add_player_at(bot.at)?, bot));
         Ok(())
@@ -80,10 +84,11 @@ impl Director {
         let stream = |purpose| Random::keyed([self.seed, purpose, tick.into()]);
         if self.battle.is_on() {
             let enlist = |monster, kind| self.churner.enlist(monster, kind);
-            (self.battle).replace_the_fallen(world, &mut stream(BATTLE_STREAM), enlist)?;
+            let random = &mut stream(BATTLE_STREAM);
+            (self.battle).replace_the_fallen(world, &self.area, random, enlist)?;
             self.churner.discharge_the_gone(world);
         }
-        self.churner.stir(world, tick, &mut stream(CHURN_STREAM))?;
+        (self.churner).stir(world, &self.area, tick, &mut stream(CHURN_STREAM))?;
         (self.scripted)
             .retain(|(player, path)| world.move_player_to(*player, path.at(tick)).is_ok());
         let mut random = stream(BOT_STREAM);

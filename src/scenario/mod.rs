@@ -1,5 +1,6 @@
 //! Scenarios: files that describe a workload, and the simulation that plays one out.
 
+mod area;
 mod battle;
 mod bot;
 mod churn;
@@ -173,6 +174,18 @@ impl Scenario {
     /// How many `[[monster]]` tables it has.
     pub fn placed_monsters(&self) -> usize {
         self.outline.scene.monsters.len()
+    }
+
+    /// How many of the level's markers `map.spawns` makes monsters of. With that key, this loads the
+    /// level.
+    ///
+    /// # Errors
+    /// As for [`Scenario::level`], and if the level lacks a marker that is named.
+    pub fn marked_monsters(&self) -> Result<usize> {
+        match &self.outline.map {
+            map if map.has_spawns() => Ok(map.spawns(&self.level()?)?.monsters.len()),
+            _ => Ok(0),
+        }
     }
 
     /// The most monsters that a `[crowd]` may have on this much floor.

@@ -1,9 +1,10 @@
 //! Random places on the floor, and an even mix of kinds.
 
+use super::area::Area;
 use crate::base::Random;
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE};
 use crate::save::saved_struct;
-use crate::{Error, KindId, MonsterId, Result, World};
+use crate::{KindId, MonsterId, Result, World};
 
 /// A kind, and how far from a tile's centre its body still touches no other tile.
 #[derive(Clone, Copy, Debug)]
@@ -26,9 +27,14 @@ impl SpawnKind {
     }
 
     /// Spawns one at a random place, facing any way.
-    pub fn spawn_anywhere(self, world: &mut World, random: &mut Random) -> Result<MonsterId> {
+    pub fn spawn_anywhere(
+        self,
+        world: &mut World,
+        area: &Area,
+        random: &mut Random,
+    ) -> Result<MonsterId> {
         let (centre, play) = (
-            Point::centre(floor_tile(world.walls(), random)?),
+            Point::centre(area.floor_tile(world.walls(), random)?),
             i32::from(self.play),
         );
         let [x, y] = [centre.x, centre.y].map(|middle| middle + random.between(-play, play));
@@ -40,23 +46,8 @@ impl SpawnKind {
     }
 }
 
-/// Any floor tile, each as likely as the next.
-pub fn floor_tile(walls: &Walls, random: &mut Random) -> Result<Tile> {
-    let (width, height) = (walls.width() as u32, walls.height() as u32);
-    // Guessing is quick unless floor is very rare. It stops once counting would have been quicker.
-    for _ in 0..(width * height).div_ceil(u64::BITS) {
-        let tile = Tile::new(random.below(width) as i32, random.below(height) as i32);
-        if !walls.is_wall(tile) {
-            return Ok(tile);
-        }
-    }
-    let rank = random.below(walls.floor_tiles() as u32);
-    let tile = walls.floor().nth(rank as usize);
-    tile.ok_or_else(|| Error::invalid("doors have shut every floor tile; leave one open"))
-}
-
 /// Spawns more monsters at random places, in the mix of kinds that the world has.
-pub fn add_monsters(world: &mut World, count: usize) -> Result<()> {
+pub fn add_monsters(world: &mut World, area: &Area, count: usize) -> Result<()> {
     let mut shares = vec![0.0; world.config().kinds.len()];
     for kind in world.monsters().kinds() {
         shares[kind.index()] += 1.0 / world.monster_count() as f64;
@@ -66,15 +57,18 @@ pub fn add_monsters(world: &mut World, count: usize) -> Result<()> {
     }
     let mut random = fresh_stream(world);
     for kind in deal(&shares).take(count) {
-        SpawnKind::new(kind, world.config().kinds[kind].radius)
-            .spawn_anywhere(world, &mut random)?;
+        SpawnKind::new(kind, world.config().kinds[kind].radius).spawn_anywhere(
+            world,
+            area,
+            &mut random,
+        )?;
     }
     Ok(())
 }
 
 /// The centre of a random floor tile.
-pub fn random_place(world: &World) -> Result<glam::Vec2> {
-    Ok(Point::centre(floor_tile(world.walls(), &mut fresh_stream(world))?).to_vec2())
+pub fn random_place(world: &World, area: &Area) -> Result<glam::Vec2> {
+    Ok(Point::centre(area.floor_tile(world.walls(), &mut fresh_stream(world))?).to_vec2())
 }
 
 fn fresh_stream(world: &World) -> Random {

@@ -1,32 +1,103 @@
 //! From a scenario to its world at tick 0.
 
+use super::area::Area;
 use super::battle::Battle;
 use super::churn::Churner;
 use super::director::Director;
-use super::file::{Crowd, Outline};
+use super::file::{Crowd, Outline, Spawns, Spread};
 use super::scatter::{SpawnKind, deal};
 use crate::base::Random;
+use crate::grid::Point;
 use crate::{Execution, KindId, Level, Result, World, limits};
 
 const CROWD_STREAM: u64 = u64::from_be_bytes(*b"scatters");
 const BOT_STREAM: u64 = u64::from_be_bytes(*b"bot pose");
 
-/// The crowd's monsters and bots on this much floor, if they and those that the file places fit
-/// in a world.
-pub fn crowd_counts(outline: &Outline, floor_tiles: usize) -> Result<(u32, u32)> {
+/// Who goes where on one level.
+pub struct Cast {
+    pub spawns: Spawns,
+    pub area: Area,
+    /// Those of the crowd.
+    pub monsters: u32,
+    pub bots: u32,
+}
+
+impl Cast {
+    pub fn new(outline: &Outline, level: &Level) -> Result<Self> {
+        let spawns = outline.map.spawns(level)?;
+        let area = match outline.crowd.as_ref().and_then(|crowd| crowd.area) {
+            Some(Spread::Largest) => Area::largest(&level.walls),
+            Some(Spread::All) | None => Area::default(),
+        };
+        let floor_tiles = area.size(&level.walls);
+        let (monsters, bots) = crowd_counts(outline, &spawns, floor_tiles)?;
+        if let Some(crowd) = &outline.crowd {
+            crowd.require_room(monsters as usize, floor_tiles)?;
+        }
+        Ok(Self {
+            spawns,
+            area,
+            monsters,
+            bots,
+        })
+    }
+
+    /// Says how much of a crowd lands where it can never meet the rest, unless that was asked for.
+    pub fn pockets(&self, outline: &Outline, level: &Level) -> Option<String> {
+        let is_generated = !level.rooms().is_empty();
+        let is_unsaid = outline.crowd.as_ref()?.area.is_none();
+        if is_generated || !is_unsaid || self.monsters + self.bots == 0 {
+            return None;
+        }
+        let areas = level.areas();
+        let share = 1.0 - areas[0] as f64 / level.floor_tiles() as f64;
+        let percent = match 100.0 * share {
+            ..1.0 => "under 1".into(),
+            percent => format!("about {percent:.0}"),
+        };
+        (areas.len() > 1).then(|| {
+            format!(
+                "the floor has {} separate areas, so {percent}% of the crowd ({:.0} of {} \
+                 monsters) is sealed off from the largest: area = \"largest\" in [crowd], or \
+                 --set crowd.area=largest, keeps it together",
+                areas.len(),
+                share * f64::from(self.monsters),
+                self.monsters
+            )
+        })
+    }
+}
+
+/// The crowd's monsters and bots on this much floor, if they and those that the file and the level
+/// place fit in a world.
+pub fn crowd_counts(outline: &Outline, spawns: &Spawns, floor_tiles: usize) -> Result<(u32, u32)> {
     let (Some(crowd), scene) = (&outline.crowd, &outline.scene) else {
         return Ok((0, 0));
     };
     let (monsters, bots) = crowd.counts(floor_tiles)?;
     let sums = [
-        ("monster", monsters, scene.monsters.len(), limits::MONSTERS),
-        ("player", bots, scene.players.len(), limits::PLAYERS),
+        (
+            "monster",
+            monsters,
+            [scene.monsters.len(), spawns.monsters.len()],
+            limits::MONSTERS,
+        ),
+        (
+            "player",
+            bots,
+            [scene.players.len(), spawns.bots.len()],
+            limits::PLAYERS,
+        ),
     ];
-    for (noun, crowded, placed, limit) in sums {
+    for (noun, crowded, [listed, marked], limit) in sums {
+        let (placed, and_spawns) = (
+            listed + marked,
+            if marked > 0 { " and map.spawns" } else { "" },
+        );
         if crowded as usize + placed > limit {
             return Err(crowd.citation.error(format_args!(
-                "{crowded} {noun}s in the crowd and {placed} from [[{noun}]] are past the limit \
-                 of {limit}; set `crowd.{noun}s` to at most {}",
+                "{crowded} {noun}s in the crowd and {placed} from [[{noun}]]{and_spawns} are past \
+                 the limit of {limit}; set `crowd.{noun}s` to at most {}",
                 limit.saturating_sub(placed)
             )));
         }
@@ -34,15 +105,18 @@ pub fn crowd_counts(outline: &Outline, floor_tiles: usize) -> Result<(u32, u32)>
     Ok((monsters, bots))
 }
 
-/// Monsters are spawned before players, and those of the file before those of the crowd.
-pub fn build(outline: &Outline, level: Level, execution: Execution) -> Result<(World, Director)> {
+/// Monsters are spawned before players. Those of the file come first, then those of the level's
+/// markers, and then those of the crowd.
+pub fn build(
+    outline: &Outline,
+    level: Level,
+    cast: Cast,
+    execution: Execution,
+) -> Result<(World, Director)> {
     let Outline { config, scene, .. } = outline;
     let mut director = Director::new(config.seed, scene.cues(&level.walls)?);
-    let floor_tiles = level.floor_tiles();
-    let (monsters, bots) = crowd_counts(outline, floor_tiles)?;
-    if let Some(crowd) = &outline.crowd {
-        crowd.require_room(monsters as usize, floor_tiles)?;
-    }
+    let floor_tiles = cast.area.size(&level.walls);
+    director.area = cast.area;
     let mut world = World::with_execution(level, config.clone(), execution)?;
     director.battle = Battle::new(outline.kill_chance);
     director.play_cues(&mut world, 0)?;
@@ -56,12 +130,16 @@ pub fn build(outline: &Outline, level: Level, execution: Execution) -> Result<(W
             world.set_round_of(monster, stops.collect())?;
         }
     }
+    for (kind, at) in cast.spawns.monsters {
+        let spawned = world.spawn_at(KindId(kind as u8), at, 0.0);
+        spawned.map_err(|error| error.at("map.spawns"))?;
+    }
     if let Some(Crowd { mix, citation, .. }) = &outline.crowd {
-        director.churner = Churner::new(outline.churn, monsters, floor_tiles);
+        director.churner = Churner::new(outline.churn, cast.monsters, floor_tiles);
         let mut random = Random::keyed([config.seed, CROWD_STREAM]);
-        for kind in deal(mix).take(monsters as usize) {
+        for kind in deal(mix).take(cast.monsters as usize) {
             let spawn_kind = SpawnKind::new(kind, config.kinds[kind].radius);
-            let spawned = spawn_kind.spawn_anywhere(&mut world, &mut random);
+            let spawned = spawn_kind.spawn_anywhere(&mut world, &director.area, &mut random);
             director
                 .churner
                 .enlist(spawned.map_err(|error| citation.blame(error))?, spawn_kind);
@@ -72,8 +150,12 @@ pub fn build(outline: &Outline, level: Level, execution: Execution) -> Result<(W
         director.add_scripted(&mut world, path)?;
     }
     let mut random = Random::keyed([config.seed, BOT_STREAM]);
-    for _ in 0..bots {
-        director.add_bot(&mut world, &mut random)?;
+    for at in cast.spawns.bots {
+        director.add_bot(&mut world, at, &mut random)?;
+    }
+    for _ in 0..cast.bots {
+        let tile = director.area.floor_tile(world.walls(), &mut random)?;
+        director.add_bot(&mut world, Point::centre(tile), &mut random)?;
     }
     world.prepare();
     Ok((world, director))

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 use glam::Vec2;
 
 use super::director::Director;
+use super::file::Spawns;
 use super::script::Action;
+use super::setup::Cast;
 use super::{Scenario, scatter, setup, workload};
 use crate::save::{Saved, damaged, latest, saved_struct};
 use crate::{Error, Execution, PlayerId, Result, World, limits};
@@ -53,17 +55,20 @@ impl Simulation {
     pub fn new(scenario: &Scenario, execution: Execution) -> Result<Self> {
         let outline = &scenario.outline;
         // A crowd that is too large for the least floor is too large for any, so no level is built.
-        setup::crowd_counts(outline, 0)?;
+        setup::crowd_counts(outline, &Spawns::default(), 0)?;
         let level = execution.install(|parallelism| scenario.level_with(parallelism))?;
+        let cast = Cast::new(outline, &level)?;
         let origin = Origin {
             name: scenario.name.clone(),
             seed: outline.config.seed,
             ticks: outline.ticks,
-            workload: workload::describe(outline, &level)?,
+            workload: workload::describe(outline, &level, &cast)?,
         };
         let (notes, mut warnings) = (level.notes.clone(), level.warnings.clone());
-        let (world, director) = setup::build(outline, level, execution)?;
-        let (monsters, floor_tiles) = (world.monster_count(), world.floor_tiles());
+        warnings.extend(cast.spawns.warning.clone());
+        warnings.extend(cast.pockets(outline, &level));
+        let (world, director) = setup::build(outline, level, cast, execution)?;
+        let (monsters, floor_tiles) = (world.monster_count(), director.area.size(world.walls()));
         if monsters + world.player_count() == 0 && outline.crowd.is_none() {
             warnings.push("the scenario is empty: add a [crowd] or a [[monster]]".into());
         }
@@ -141,13 +146,14 @@ impl Simulation {
     /// # Errors
     /// If the world becomes full. Those that fitted stay.
     pub fn add_monsters(&mut self, count: usize) -> Result<()> {
-        scatter::add_monsters(&mut self.world, count)
+        scatter::add_monsters(&mut self.world, &self.director.area, count)
     }
 
     /// The centre of a random floor tile, such as for a player to join at. The seed, the tick and
     /// the number of monsters decide which.
     pub fn random_place(&self) -> Vec2 {
-        scatter::random_place(&self.world).expect("a world's last floor tile cannot be shut")
+        scatter::random_place(&self.world, &self.director.area)
+            .expect("a world's last floor tile cannot be shut")
     }
 
     /// The place and the loudness of each noise that the scenario made in the last tick.

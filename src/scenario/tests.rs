@@ -1,5 +1,6 @@
 use super::Scenario;
-use super::scatter::{deal, floor_tile};
+use super::area::Area;
+use super::scatter::deal;
 use super::script::Path;
 use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
@@ -233,7 +234,7 @@ fn floor_tiles_are_equally_likely_even_where_floor_is_rare() {
     let walls = Walls::from_fn(100, 100, |tile| !floor.contains(&tile)).unwrap();
     let mut random = Random::keyed([1]);
     let picks: Vec<Tile> = (0..3_000)
-        .map(|_| floor_tile(&walls, &mut random).unwrap())
+        .map(|_| Area::default().floor_tile(&walls, &mut random).unwrap())
         .collect();
     for tile in floor {
         let count = picks.iter().filter(|pick| **pick == tile).count();

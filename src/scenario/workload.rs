@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::file::{Outline, differences};
+use super::setup::Cast;
 use crate::grid::{Tile, Walls};
 use crate::save::{Saved, v1};
 use crate::{Level, Result};
 
 /// The facts, by the scenario key that each comes from. What is unused is left out, so that results
 /// stay comparable with earlier ones when a later release adds a key.
-pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, String>> {
+pub fn describe(outline: &Outline, level: &Level, cast: &Cast) -> Result<BTreeMap<String, String>> {
     let Outline {
         config,
         scene,
@@ -23,6 +24,16 @@ pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, Str
     state("seed", config.seed.to_string());
     state("trail.life", config.trail_life.to_string());
     state("map", describe_walls(&level.walls));
+    if let Some(layers) = &level.layers {
+        let checksum = checksum(&layers.opaque);
+        state("map.water, map.cover", format!("checksum {checksum:08x}"));
+    }
+    if cast.area.size(&level.walls) < level.floor_tiles() {
+        state("crowd.area", "largest".into());
+    }
+    let marked = cast.spawns.monsters.iter();
+    let marked = marked.map(|(kind, at)| (Some(&*config.kinds[*kind].name), at.save()));
+    let marked = marked.chain(cast.spawns.bots.iter().map(|at| (None, at.save())));
     let monsters = scene.monsters.iter().map(|placed| {
         let name = config.kinds[placed.kind].name.as_str();
         (name, placed.at.save(), placed.facing)
@@ -48,6 +59,10 @@ pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, Str
             "monster.round",
             digest::<(usize, v1::Point)>(stops.collect()),
         ),
+        (
+            "map.spawns",
+            digest::<(Option<&str>, v1::Point)>(marked.collect()),
+        ),
         ("player", digest::<v1::Path>(scene.players.save())),
         (
             "door, noise",
@@ -63,10 +78,9 @@ pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, Str
         }
     }
     if let Some(crowd) = &outline.crowd {
-        let (monsters, bots) = crowd.counts(level.floor_tiles())?;
         let numbers = [
-            ("crowd.monsters", monsters.into()),
-            ("crowd.players", bots.into()),
+            ("crowd.monsters", cast.monsters.into()),
+            ("crowd.players", cast.bots.into()),
             ("churn.replace", churn.replace),
             ("churn.monsters_per_door", churn.monsters_per_door.into()),
         ];
@@ -83,6 +97,11 @@ pub fn describe(outline: &Outline, level: &Level) -> Result<BTreeMap<String, Str
 }
 
 fn describe_walls(walls: &Walls) -> String {
+    let (floor_tiles, checksum) = (walls.floor_tiles(), checksum(walls));
+    format!("{floor_tiles} floor tiles, checksum {checksum:08x}")
+}
+
+fn checksum(walls: &Walls) -> u32 {
     const RUN: usize = 32;
     let mut checksum = crc32fast::Hasher::new();
     for y in 0..walls.height() {
@@ -90,11 +109,7 @@ fn describe_walls(walls: &Walls) -> String {
             checksum.update(&walls.run_from(Tile::new(x, y)).to_le_bytes()[..RUN / 8]);
         }
     }
-    format!(
-        "{} floor tiles, checksum {:08x}",
-        walls.floor_tiles(),
-        checksum.finalize()
-    )
+    checksum.finalize()
 }
 
 /// The length and checksum of a list, unless it is empty.

@@ -73,8 +73,13 @@ impl World {
     /// # Errors
     /// As for `new`.
     pub fn with_execution(level: Level, config: Config, execution: Execution) -> Result<Self> {
-        let Level { walls, goals, .. } = level;
-        Self::build(walls.into(), goals, config, execution, None)
+        let Level {
+            walls,
+            layers,
+            goals,
+            ..
+        } = level;
+        Self::build(Tiles { walls, layers }, goals, config, execution, None)
     }
 
     /// `like` is a terrain whose graph may serve.

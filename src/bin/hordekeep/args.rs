@@ -34,7 +34,7 @@ pub struct WorldArgs {
     /// Untimed ticks before them
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count(0..=limits::TICKS))]
     warmup: Option<u32>,
-    /// A level file: plain text, Moving AI, Tiled, LDtk or PNG
+    /// A level file: plain text, Moving AI, Tiled, LDtk, PNG or PGM
     #[arg(long, value_name = "FILE")]
     map: Option<String>,
     #[command(flatten)]
@@ -47,9 +47,15 @@ pub struct WorldArgs {
 /// What a level file leaves open.
 #[derive(clap::Args, Clone, Default)]
 pub struct LevelChoices {
-    /// The layer of a Tiled or LDtk file that holds the walls
-    #[arg(long, value_name = "LAYER")]
+    /// What is wall in the level: layers, properties, values, characters or colours, with commas
+    #[arg(long, value_name = "NAMES")]
     walls: Option<String>,
+    /// What is water, which stops bodies and not sight, named as for --walls
+    #[arg(long, value_name = "NAMES")]
+    water: Option<String>,
+    /// What is cover, which stops sight and not bodies, named as for --walls
+    #[arg(long, value_name = "NAMES")]
+    cover: Option<String>,
     /// The level of an LDtk project, by name or by number from 0
     #[arg(long, value_name = "LEVEL")]
     level: Option<String>,
@@ -60,6 +66,7 @@ impl LevelChoices {
     pub fn load(&self, path: &Path) -> Result<hordekeep::Level> {
         let mut options = hordekeep::LoadOptions::default();
         (options.walls, options.level) = (self.walls.clone(), self.level.clone());
+        (options.water, options.cover) = (self.water.clone(), self.cover.clone());
         let level = hordekeep::Level::load_with(path, &options)?;
         output::tell_remarks(level.notes(), level.warnings());
         Ok(level)
@@ -190,6 +197,8 @@ impl WorldArgs {
             ("warmup", number(self.warmup)),
             ("map.file", text(&self.map)),
             ("map.walls", text(&self.choices.walls)),
+            ("map.water", text(&self.choices.water)),
+            ("map.cover", text(&self.choices.cover)),
             ("map.level", text(&self.choices.level)),
         ];
         let set = self
@@ -227,7 +236,7 @@ fn open_scenario(name: &Path) -> Result<Scenario> {
         return Ok(built_in?);
     }
     let extension = name.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_map = ["map", "json", "tmx", "tmj", "ldtk", "png"]
+    let is_map = ["map", "json", "tmx", "tmj", "ldtk", "png", "pgm"]
         .iter()
         .any(|known| extension == *known);
     match Scenario::load(name) {

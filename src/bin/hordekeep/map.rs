@@ -1,15 +1,18 @@
 //! `hordekeep map`.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use hordekeep::{Config, Level, World};
+use hordekeep::{Config, Level, Marker, Tile, World};
 use serde::Serialize;
 
 use crate::args::WorldArgs;
+use crate::measure::units::{counted, grouped};
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print the rows, the waypoint graph and the rooms as JSON
+    /// Print the rows, the areas, the markers, the waypoint graph and the rooms as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -24,6 +27,9 @@ struct Map {
     width: usize,
     height: usize,
     rows: Vec<String>,
+    /// How many separate areas the floor has.
+    areas: usize,
+    markers: Vec<Place>,
     /// The nodes of the graph.
     waypoints: Vec<[f64; 2]>,
     edges: Vec<Edge>,
@@ -33,19 +39,52 @@ struct Map {
     rooms: Vec<[i32; 4]>,
 }
 
+#[derive(Serialize)]
+struct Place {
+    name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    class: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    layer: String,
+    x: f32,
+    y: f32,
+}
+
+impl From<&Marker> for Place {
+    fn from(marker: &Marker) -> Self {
+        Self {
+            name: marker.name.clone(),
+            class: marker.class.clone(),
+            layer: marker.layer.clone(),
+            x: marker.position.x,
+            y: marker.position.y,
+        }
+    }
+}
+
 pub fn main(args: &Args) -> Result<()> {
     let level = args.world.scenario("horde")?.level()?;
-    output::tell_remarks(level.notes(), level.warnings());
+    let areas = level.areas();
+    let mut notes = level.notes().to_vec();
+    // A generated dungeon is always one area, and has no markers.
+    if level.rooms().is_empty() {
+        notes.push(describe_areas(&areas));
+        notes.extend(describe_markers(level.markers()));
+    }
+    output::tell_remarks(&notes, level.warnings());
     if !args.json {
         return output::print(rows(&level).join("\n") + "\n");
     }
     let (rows, rooms) = (rows(&level), level.rooms().to_vec());
+    let markers = level.markers().iter().map(Place::from).collect();
     let world = World::new(level, Config::default())?;
     let ([width, height], (waypoints, edges)) = (world.map_size(), graph(&world));
     output::print_json(&Map {
         width,
         height,
         rows,
+        areas: areas.len(),
+        markers,
         waypoints,
         edges,
         goals: world.waypoints().collect(),
@@ -53,13 +92,54 @@ pub fn main(args: &Args) -> Result<()> {
     })
 }
 
-fn rows(level: &Level) -> Vec<String> {
-    let tile = |x, y| {
-        if level.is_wall(x as i32, y as i32) {
-            '#'
+/// Given their sizes, largest first.
+fn describe_areas(areas: &[usize]) -> String {
+    let (largest, floor) = (areas[0] as u64, areas.iter().sum::<usize>() as u64);
+    let tiles = counted(floor, "tile");
+    match areas.len() as u64 {
+        1 => format!("floor: {tiles} in 1 area"),
+        count => format!(
+            "floor: {tiles} in {} separate areas, of which the largest has {}",
+            grouped(count),
+            grouped(largest)
+        ),
+    }
+}
+
+fn describe_markers(markers: &[Marker]) -> Option<String> {
+    const MOST_LISTED: usize = 20;
+    let mut counts = BTreeMap::<&str, u64>::new();
+    for marker in markers {
+        let sort = if marker.class.is_empty() {
+            &marker.name
         } else {
-            '.'
-        }
+            &marker.class
+        };
+        *counts.entry(sort).or_default() += 1;
+    }
+    let listed = counts.iter().take(MOST_LISTED);
+    let listed: Vec<_> = listed
+        .map(|(sort, count)| format!("{count} {sort:?}"))
+        .collect();
+    let more = if counts.len() > MOST_LISTED {
+        " and more"
+    } else {
+        ""
+    };
+    (!listed.is_empty()).then(|| {
+        let listed = listed.join(", ");
+        format!(
+            "markers: {listed}{more}; `spawns` in a scenario's [map] makes them monsters and bots"
+        )
+    })
+}
+
+fn rows(level: &Level) -> Vec<String> {
+    let tile = |x, y| match level.tile(x as i32, y as i32) {
+        Tile::Floor => '.',
+        Tile::Water => '~',
+        Tile::Cover => '%',
+        _ => '#',
     };
     let row = |y| (0..level.width()).map(|x| tile(x, y)).collect();
     (0..level.height()).map(row).collect()

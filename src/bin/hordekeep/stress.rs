@@ -142,7 +142,7 @@ struct Stress<'a> {
 impl Stress<'_> {
     fn search(&mut self, execution: &Execution) -> Result<()> {
         // The search sizes the crowd, while `--max` and the report count every monster.
-        let (placed, most) = (self.placed(), self.args.max.unwrap_or(MOST_MONSTERS));
+        let (placed, most) = (self.placed()?, self.args.max.unwrap_or(MOST_MONSTERS));
         ensure!(
             placed < most,
             "--max {most} leaves no room for a crowd, as the scenario places {}; give a larger one",
@@ -185,13 +185,10 @@ impl Stress<'_> {
     }
 
     fn run_listed(&mut self, execution: &Execution) -> Result<()> {
+        let placed = self.placed()?;
         for count in each_or_default(&self.args.counts) {
             let monsters = count.unwrap_or(0);
-            let excuse = if self
-                .args
-                .max
-                .is_some_and(|most| monsters + self.placed() > most)
-            {
+            let excuse = if self.args.max.is_some_and(|most| monsters + placed > most) {
                 "that is above --max".into()
             } else if monsters > self.memory_ceiling() {
                 let free = machine::available_memory().unwrap_or(0);
@@ -297,8 +294,8 @@ impl Stress<'_> {
         Ok(())
     }
 
-    fn placed(&self) -> u32 {
-        self.scenario.placed_monsters() as u32
+    fn placed(&self) -> Result<u32> {
+        Ok((self.scenario.placed_monsters() + self.scenario.marked_monsters()?) as u32)
     }
 
     /// The largest crowd that the map of the last run may hold.

@@ -37,13 +37,7 @@ pub fn generate(seed: u64, floor_tiles: usize, parallelism: Parallelism) -> Resu
     let plan = Plan::new(seed, floor_tiles);
     // A district leaves its last row and column as wall; the first ones are added here.
     let size = (plan.districts * plan.side + 1).as_uvec2();
-    let mut level = Level {
-        walls: Walls::solid(size.x as usize, size.y as usize)?,
-        goals: Vec::new(),
-        rooms: Vec::new(),
-        notes: Vec::new(),
-        warnings: Vec::new(),
-    };
+    let mut level = Level::bare(Walls::solid(size.x as usize, size.y as usize)?, Vec::new());
     for y in 0..plan.districts.y {
         let build = |x| {
             let district = plan.build(Tile::new(x as i32, y));

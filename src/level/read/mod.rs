@@ -2,91 +2,81 @@
 
 #[cfg(feature = "level-formats")]
 mod editors;
+mod legend;
 mod moving_ai;
 mod plain;
+mod reading;
 pub mod scen;
 
 use std::path::Path;
 
+pub use self::reading::Reading;
 use super::LoadOptions;
 use crate::base::text::decode_text;
-use crate::grid::Walls;
+use crate::grid::Ground;
 use crate::{Error, Result};
 
-const FORMATS: &str = "a map is plain text, Moving AI, Tiled (.tmx, .tmj, .json), LDtk or PNG";
+const FORMATS: &str = "a map is plain text, Moving AI, Tiled (.tmx, .tmj, .json), LDtk, PNG or PGM";
 
-/// What a reader found.
-pub struct Reading {
-    pub walls: Walls,
-    pub notes: Vec<String>,
-    pub warnings: Vec<String>,
+/// What the options can name, each with the word that is also its flag.
+pub const CHOICES: [(Ground, &str); 3] = [
+    (Ground::Wall, "walls"),
+    (Ground::Water, "water"),
+    (Ground::Cover, "cover"),
+];
+
+/// Where the files that a level links to are found.
+#[cfg_attr(not(feature = "level-formats"), allow(dead_code))]
+pub enum Store<'a> {
+    None,
+    Folder(&'a Path),
+    /// The level's folder within a game's own archive, and what reads a path from that.
+    Pack(&'a str, &'a mut dyn FnMut(&str) -> Option<Vec<u8>>),
 }
 
-impl From<Walls> for Reading {
-    fn from(walls: Walls) -> Self {
-        Self {
-            walls,
-            notes: Vec::new(),
-            warnings: Vec::new(),
-        }
-    }
-}
-
-impl Reading {
-    /// Warns of a choice that means nothing in this file's format.
-    fn ignoring(mut self, what: &str, choice: &Option<String>) -> Self {
-        self.warnings.extend(choice.iter().map(|name| {
-            let name = quote(name);
-            format!("this format has no {what} to choose from, so {name} is ignored")
-        }));
-        self
-    }
-
-    fn ignoring_all(self, options: &LoadOptions) -> Self {
-        self.ignoring("layers", &options.walls)
-            .ignoring("levels", &options.level)
-    }
-}
-
-pub fn any_map(bytes: &[u8], folder: Option<&Path>, options: &LoadOptions) -> Result<Reading> {
-    if bytes.starts_with(b"\x89PNG") {
-        return Ok(editors::read_png(bytes)?.ignoring_all(options));
-    }
-    let text =
-        decode_text(bytes).map_err(|_| Error::invalid(format!("unknown format: {FORMATS}")))?;
-    if is_markup(&text) {
-        editors::read_markup(&text, folder, options)
+pub fn any_map(bytes: &[u8], store: Store, options: &LoadOptions) -> Result<Reading> {
+    let reading = if bytes.starts_with(b"\x89PNG") {
+        editors::read_png(bytes, options)?
+    } else if is_netpbm(bytes) {
+        editors::read_netpbm(bytes, options)?
     } else {
-        Ok(text_map(&text)?.ignoring_all(options))
-    }
+        let unknown = |_| Error::invalid(format!("unknown format: {FORMATS}"));
+        let text = decode_text(bytes).map_err(unknown)?;
+        if text.trim_start().starts_with(['<', '{']) {
+            return editors::read_markup(&text, store, options);
+        }
+        text_map(&text, options)?
+    };
+    Ok(reading.of_one_level(options))
 }
 
-fn is_markup(text: &str) -> bool {
-    text.trim_start().starts_with(['<', '{'])
+fn is_netpbm(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'1'..=b'6', space, ..] if space.is_ascii_whitespace())
 }
 
 #[cfg(not(feature = "level-formats"))]
 mod editors {
-    use super::{Error, LoadOptions, Path, Reading, Result};
+    pub use self::read_png as read_netpbm;
+    use super::{Error, LoadOptions, Reading, Result, Store};
 
-    pub fn read_png(_: &[u8]) -> Result<Reading> {
+    pub fn read_png(_: &[u8], _: &LoadOptions) -> Result<Reading> {
         Err(needs_feature())
     }
 
-    pub fn read_markup(_: &str, _: Option<&Path>, _: &LoadOptions) -> Result<Reading> {
+    pub fn read_markup(_: &str, _: Store, _: &LoadOptions) -> Result<Reading> {
         Err(needs_feature())
     }
 
     fn needs_feature() -> Error {
-        Error::invalid("Tiled, LDtk and PNG levels need hordekeep's feature \"level-formats\"")
+        Error::invalid("Tiled, LDtk, PNG and PGM levels need hordekeep's feature \"level-formats\"")
     }
 }
 
-pub fn text_map(text: &str) -> Result<Reading> {
+pub fn text_map(text: &str, options: &LoadOptions) -> Result<Reading> {
     if moving_ai::has_header(text) {
-        moving_ai::read(text)
+        moving_ai::read(text, options)
     } else {
-        plain::read(text)
+        plain::read(text, options)
     }
 }
 

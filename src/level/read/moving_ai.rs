@@ -1,15 +1,20 @@
 //! The `.map` files of the Moving AI pathfinding benchmarks.
 
-use super::plain::Legend;
-use super::{Reading, numbered, quote};
-use crate::grid::Walls;
+use super::legend::{Legend, Meaning};
+use super::{LoadOptions, Reading, numbered, quote};
+use crate::grid::Ground;
 use crate::{Error, Result, limits};
 
-const LEGEND: Legend = Legend {
-    wall: &['@', 'O', 'T', 'W', '#'],
-    floor: &['.', 'G', 'S'],
-    meaning: "in a Moving AI map '.', 'G' and 'S' are floor, and '@', 'O', 'T' and 'W' are wall",
-};
+fn legend(options: &LoadOptions) -> Legend {
+    let summary =
+        "in a Moving AI map '.', 'G' and 'S' are floor, and '@', 'O', 'T' and 'W' are wall";
+    let mut legend = Legend::new(summary, options);
+    legend.define(*b".GS", Meaning::Tile(Ground::Floor));
+    legend.define(*b"@OTW#", Meaning::Tile(Ground::Wall));
+    legend.define(*b"~", Meaning::Tile(Ground::Water));
+    legend.define(*b"%", Meaning::Tile(Ground::Cover));
+    legend
+}
 
 pub fn has_header(text: &str) -> bool {
     let first = text.split_whitespace().next().unwrap_or_default();
@@ -17,12 +22,17 @@ pub fn has_header(text: &str) -> bool {
     keys.iter().any(|key| first.eq_ignore_ascii_case(key))
 }
 
-pub fn read(text: &str) -> Result<Reading> {
+pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
     let mut lines = numbered(text);
     let (width, height) = header(&mut lines)?;
-    let mut walls = Walls::solid(width, height)?;
+    let legend = legend(options);
+    let mut reading = legend.start(width, height)?;
+    if options.water.is_none() && lines.clone().any(|(_, row)| row.contains('W')) {
+        let note = "'W' is water, and is read as wall: with --water W, sight passes over it";
+        reading.notes.push(note.into());
+    }
     let mut rows = lines.filter(|(_, row)| !row.trim().is_empty() || row.chars().count() == width);
-    for y in 0..walls.height() {
+    for y in 0..reading.size().y {
         let (line, row) = rows.next().ok_or_else(|| {
             Error::invalid(format!(
                 "the header says height {height}, and the file ends after {y} rows"
@@ -34,13 +44,13 @@ pub fn read(text: &str) -> Result<Reading> {
                 "line {line}: the header says width {width}, and this row has {length} tiles"
             )));
         }
-        LEGEND.carve_row(&mut walls, y, (line, row))?;
+        legend.read_row(&mut reading, y, (line, row))?;
     }
     match rows.find(|(_, row)| !row.trim().is_empty()) {
         Some((line, _)) => Err(Error::invalid(format!(
             "line {line}: the header says height {height}, and there are more rows"
         ))),
-        None => Ok(walls.into()),
+        None => Ok(reading),
     }
 }
 

@@ -1,61 +1,108 @@
 //! Maps drawn in text.
 
-use super::{Reading, numbered};
-use crate::grid::{Tile, Walls};
+use std::collections::BTreeMap;
+
+use super::legend::{Legend, Meaning, SPACES};
+use super::{LoadOptions, Reading, numbered};
+use crate::grid::{Ground, Tile, Walls};
 use crate::{Error, Result, limits};
 
-/// The characters that are floor and that an editor does not show.
-pub const SPACES: [char; 2] = [' ', '\u{a0}'];
+const SUMMARY: &str =
+    "'#' is wall, '.' or a space floor, '~' water, '%' cover, and a letter a marker";
+const DIGITS_SUMMARY: &str = "in a map with no '#', '1' is wall and '0' is floor";
+/// What may part the digits of a table.
+const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
 
-/// What the characters of a text format stand for. [`SPACES`] are floor in all of them.
-pub struct Legend {
-    pub wall: &'static [char],
-    pub floor: &'static [char],
-    pub meaning: &'static str,
-}
-
-const LEGEND: Legend = Legend {
-    wall: &['#'],
-    floor: &['.'],
-    meaning: "'#' is wall, and '.' or a space is floor",
-};
-
-impl Legend {
-    /// Carves the floor of row `y`, which stands on line `line`. Blanks past the map are ignored.
-    pub fn carve_row(&self, walls: &mut Walls, y: i32, (line, row): (usize, &str)) -> Result<()> {
-        for (x, character) in (0..walls.width()).zip(row.chars()) {
-            if self.floor.contains(&character) || SPACES.contains(&character) {
-                walls.set(Tile::new(x, y), false);
-            } else if !self.wall.contains(&character) {
-                return Err(Error::invalid(format!(
-                    "line {line}, column {}: {character:?} is not a tile: {}",
-                    x + 1,
-                    self.meaning
-                )));
-            }
-        }
-        Ok(())
-    }
-}
-
-pub fn read(text: &str) -> Result<Reading> {
+pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
+    let is_digits = !text.contains('#') && text.contains(['0', '1']);
+    let table = is_digits.then(|| without_separators(text)).flatten();
+    let text = table.as_deref().unwrap_or(text);
     check_size(text)?;
-    let (lines, width) = extent(text).ok_or_else(|| {
-        Error::invalid(format!(
-            "the map is empty: draw rows where {}",
-            LEGEND.meaning
-        ))
-    })?;
+    let (lines, width) = extent(text)
+        .ok_or_else(|| Error::invalid(format!("the map is empty: draw rows where {SUMMARY}")))?;
     let rows = numbered(text).skip(lines.start).take(lines.len());
-    let mut reading = Reading::from(Walls::solid(width, lines.len())?);
+    let legend = legend(is_digits, options);
+    let mut reading = legend.start(width, lines.len())?;
     for (y, row) in (0..).zip(rows.clone()) {
-        LEGEND.carve_row(&mut reading.walls, y, row)?;
+        legend.read_row(&mut reading, y, row)?;
     }
+    if is_digits && !legend.chooses(Ground::Wall) {
+        let note = "walls: '1', since the map has no '#'; --walls can name other characters";
+        reading.notes.insert(0, note.into());
+    }
+    reading.notes.extend(letters(&reading)?);
     reading.warnings.extend(short_rows(rows.clone(), width));
     reading
         .warnings
         .extend(margin(rows.map(|row| row.1), width));
     Ok(reading)
+}
+
+fn legend(is_digits: bool, options: &LoadOptions) -> Legend {
+    let mut legend = Legend::new(if is_digits { DIGITS_SUMMARY } else { SUMMARY }, options);
+    legend.define((b'a'..=b'z').chain(b'A'..=b'Z'), Meaning::Marker);
+    legend.define(*b".", Meaning::Tile(Ground::Floor));
+    legend.define(*b"#", Meaning::Tile(Ground::Wall));
+    legend.define(*b"~", Meaning::Tile(Ground::Water));
+    legend.define(*b"%", Meaning::Tile(Ground::Cover));
+    // Among walls of '1', a '2' is as likely to be another wall as a marker.
+    if !is_digits || legend.chooses(Ground::Wall) {
+        legend.define(b'0'..=b'9', Meaning::Marker);
+    }
+    if is_digits {
+        legend.define(*b"01", Meaning::Tile(Ground::Floor));
+    }
+    if is_digits && !legend.chooses(Ground::Wall) {
+        legend.define(*b"1", Meaning::Tile(Ground::Wall));
+    }
+    legend
+}
+
+/// The rows of a table such as `1,0,1` or `1 0 1`, if that is what the text is.
+fn without_separators(text: &str) -> Option<String> {
+    let (mut rows, mut columns) = (String::new(), None);
+    for line in text.lines() {
+        let fields = line.split(SEPARATORS).filter(|field| !field.is_empty());
+        let row: String =
+            (fields.map(|field| field.parse::<char>().ok())).collect::<Option<_>>()?;
+        let length = row.chars().count();
+        if length > 0 && *columns.get_or_insert(length) != length {
+            return None;
+        }
+        rows.extend([&*row, "\n"]);
+    }
+    columns.is_some_and(|columns| columns > 1).then_some(rows)
+}
+
+/// Says which letters became markers, and refuses those that look more like walls or prose.
+fn letters(reading: &Reading) -> Result<Option<String>> {
+    const FEW: i32 = 3;
+    let size = reading.size();
+    let edge = size.element_product() - (size - 2).max(Tile::ZERO).element_product();
+    let mut counts = BTreeMap::<&str, (i32, i32)>::new();
+    for marker in &reading.markers {
+        let (tile, count) = (marker.position.as_ivec2(), counts.entry(&marker.name));
+        let (all, on_edge) = count.or_default();
+        *all += 1;
+        *on_edge += i32::from(tile.min_element() == 0 || tile.cmpeq(size - 1).any());
+    }
+    if let Some((letter, _)) = counts.iter().find(|it| it.1.1 > FEW.max(edge / 2)) {
+        return Err(Error::invalid(format!(
+            "'{letter}' runs round the map, and a letter is floor with a marker on it: \
+             if it is wall, say --walls {letter}, or draw it as '#'"
+        )));
+    }
+    let open = size.element_product() - reading.walls.count() as i32;
+    if reading.markers.len() as i32 > FEW.max(open / 2) && counts.len() as i32 > FEW {
+        return Err(Error::invalid(format!(
+            "this looks like words, and not like a map, where {SUMMARY}"
+        )));
+    }
+    let counts = counts.iter().map(|(it, (all, _))| format!("{all} '{it}'"));
+    let counts = counts.collect::<Vec<_>>().join(", ");
+    Ok((!counts.is_empty()).then(|| {
+        format!("floor, with markers: {counts}; --walls, --water and --cover can name them")
+    }))
 }
 
 /// Refuses a huge map before the several passes that reading it would take.

@@ -25,7 +25,7 @@ pub struct ScenQuery {
     pub line: usize,
 }
 
-/// The queries of a `.scen` file, of which there is at least one.
+/// The queries of a `.scen` file, of which there is at least one. All are for one map.
 pub fn read_scen(path: impl AsRef<Path>) -> Result<Vec<ScenQuery>> {
     let path = path.as_ref();
     let bytes = read_bytes(path, limits::LEVEL_FILE_BYTES)?;
@@ -34,11 +34,22 @@ pub fn read_scen(path: impl AsRef<Path>) -> Result<Vec<ScenQuery>> {
 
 /// [`read_scen`], given the file's content.
 pub fn scen_from_bytes(bytes: &[u8]) -> Result<Vec<ScenQuery>> {
-    let mut queries = Vec::new();
+    let (mut queries, mut first_map) = (Vec::new(), None);
     for (line, text) in numbered(&decode_text(bytes)?) {
         let first = text.split_whitespace().next();
         if first.is_some_and(|word| !word.eq_ignore_ascii_case("version")) {
-            queries.push(query(line, text).map_err(|error| error.at(format!("line {line}")))?);
+            let place = |error: Error| error.at(format!("line {line}"));
+            let (map, query) = query(line, text).map_err(place)?;
+            let first = first_map.get_or_insert_with(|| map.clone());
+            if !first.eq_ignore_ascii_case(&map) {
+                return Err(place(Error::invalid(format!(
+                    "this query is for the map {}, and the first is for {}: \
+                     give each map's queries a file of their own",
+                    quote(&map),
+                    quote(first)
+                ))));
+            }
+            queries.push(query);
         }
     }
     if queries.is_empty() {
@@ -49,7 +60,8 @@ pub fn scen_from_bytes(bytes: &[u8]) -> Result<Vec<ScenQuery>> {
     Ok(queries)
 }
 
-fn query(line: usize, text: &str) -> Result<ScenQuery> {
+/// A line's query, and the name of its map's file without the folder.
+fn query(line: usize, text: &str) -> Result<(String, ScenQuery)> {
     // The numbers are counted from the right, since a map's name may hold spaces.
     let fields: Vec<_> = text.split_whitespace().collect();
     let [_, _, .., width, height, x0, y0, x1, y1, length] = fields[..] else {
@@ -71,7 +83,7 @@ fn query(line: usize, text: &str) -> Result<ScenQuery> {
         .parse()
         .ok()
         .filter(|tiles| (0.0..f64::INFINITY).contains(tiles));
-    Ok(ScenQuery {
+    let query = ScenQuery {
         start: [
             whole("start x", x0, 0, right)?,
             whole("start y", y0, 0, bottom)?,
@@ -89,7 +101,10 @@ fn query(line: usize, text: &str) -> Result<ScenQuery> {
         map_width: width as usize,
         map_height: height as usize,
         line,
-    })
+    };
+    let path = fields[1..fields.len() - 7].join(" ");
+    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    Ok((name.to_owned(), query))
 }
 
 fn whole(name: &str, text: &str, low: i32, high: i32) -> Result<i32> {

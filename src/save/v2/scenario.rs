@@ -22,6 +22,8 @@ pub struct Director {
     pub bots: Vec<(Handle, Bot)>,
     pub churner: Churner,
     pub battle: Battle,
+    /// Where the crowd is spread, as stretches of `[x, y, length]`. Empty for all of the floor.
+    pub area: Vec<[u16; 3]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

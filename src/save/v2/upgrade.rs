@@ -43,8 +43,8 @@ impl From<v1::Snapshot> for Snapshot {
             // Places are now dealt anew from where the chasers stand, so no count of them is kept.
             rings: Rings { places: old.rings.places },
             effects: Vec::new(),
-            scenario: old.scenario.map(scenario),
             events: old.events.into_iter().map(event).collect(),
+            scenario: old.scenario.map(scenario),
         }
     }
 }
@@ -116,6 +116,7 @@ fn scenario(v1::Scenario { origin, director }: v1::Scenario) -> Scenario {
     let director = grown! {
         Director, director { seed cues scripted bots churner }
         battle: Battle::default(),
+        area: Vec::new(),
     };
     Scenario { origin, director }
 }

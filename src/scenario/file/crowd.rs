@@ -20,7 +20,16 @@ pub struct Crowd {
     floor_per_monster: f64,
     /// Each kind's share, in the order of the kinds. They add up to 1.
     pub mix: Vec<f64>,
+    /// Unset, it is all of the floor, with a warning if that is in parts.
+    pub area: Option<Spread>,
     pub citation: Citation,
+}
+
+/// Which of the floor's connected areas a crowd is spread over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spread {
+    All,
+    Largest,
 }
 
 impl Crowd {
@@ -31,6 +40,7 @@ impl Crowd {
             "players",
             "monsters_per_player",
             "floor_per_monster",
+            "area",
         ])?;
         let count = |key, most| table.read(key, |node| node.whole(most));
         let floor = |node: &Node| node.number(0.01..=limits::DUNGEON_FLOOR as f64);
@@ -40,12 +50,14 @@ impl Crowd {
             _ => 0.0,
         };
         let mix = table.read("mix", |node| read_mix(node, kinds))?;
+        let area = |node: &Node| node.choice([("all", Spread::All), ("largest", Spread::Largest)]);
         Ok(Self {
             monsters: count("monsters", MOST_MONSTERS)?,
             players: count("players", limits::PLAYERS as u32)?,
             monsters_per_player: count("monsters_per_player", u32::MAX)?.unwrap_or(200),
             floor_per_monster: table.read("floor_per_monster", floor)?.unwrap_or(8.0),
             mix: mix.unwrap_or_else(|| kinds.iter().map(default_share).collect()),
+            area: table.read("area", area)?,
             citation: node.citation.clone(),
         })
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::crowd::Crowd;
 use super::read::Table;
+use super::spawns::{self, Rule, Spawns};
 use super::tree::{Citation, Node};
 use crate::base::Parallelism;
 use crate::grid::{Point, Tile, Walls};
@@ -11,6 +12,9 @@ use crate::{Level, LoadOptions, Result, limits};
 
 /// The keys that say where the walls come from. A map has at most one.
 pub const SOURCE_KEYS: [&str; 3] = ["rows", "file", "floor_tiles"];
+
+/// The keys that choose within a level file.
+const CHOICE_KEYS: [&str; 4] = ["walls", "water", "cover", "level"];
 
 /// The floor of a dungeon in TinyKeep.
 const DEFAULT_FLOOR: usize = 3_000;
@@ -20,6 +24,7 @@ const DEFAULT_FLOOR: usize = 3_000;
 pub struct Map {
     source: Option<(Source, Citation)>,
     waypoints: Option<Vec<(Point, Citation)>>,
+    spawns: Vec<Rule>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,10 +35,10 @@ enum Source {
 }
 
 impl Map {
-    pub(super) fn read(node: &Node) -> Result<Self> {
-        let known = ["rows", "file", "floor_tiles", "walls", "level", "waypoints"];
-        let table = node.table(&known)?;
-        let choice = table.get("walls").or(table.get("level"));
+    pub(super) fn read(node: &Node, kinds: &[&str]) -> Result<Self> {
+        let table =
+            node.table(&[&SOURCE_KEYS[..], &CHOICE_KEYS, &["waypoints", "spawns"]].concat())?;
+        let choice = CHOICE_KEYS.iter().find_map(|key| table.get(key));
         if let (Some(choice), None) = (choice, table.get("file")) {
             let problem = "this chooses within a level file, and the map has none: name the file";
             return Err(choice.citation.error(problem));
@@ -42,6 +47,7 @@ impl Map {
         Ok(Self {
             source: read_source(&table)?,
             waypoints: table.read("waypoints", |_| table.each("waypoints", waypoint))?,
+            spawns: (table.read("spawns", |node| spawns::read(node, kinds))?).unwrap_or_default(),
         })
     }
 
@@ -51,6 +57,15 @@ impl Map {
             Some((Source::File(path, _), _)) => Some(path),
             _ => None,
         }
+    }
+
+    pub fn has_spawns(&self) -> bool {
+        !self.spawns.is_empty()
+    }
+
+    /// The monsters and bots that the level's markers become.
+    pub fn spawns(&self, level: &Level) -> Result<Spawns> {
+        Spawns::of(&self.spawns, level)
     }
 
     /// Loads or generates the level.
@@ -105,11 +120,16 @@ fn read_source(table: &Table) -> Result<Option<(Source, Citation)>> {
     let source = match key {
         "rows" => Source::Rows(node.names()?.join("\n")),
         "file" => {
-            let name = |key| table.read(key, |node| node.text().map(String::from));
-            let (walls, level) = (name("walls")?, name("level")?);
+            let names = |key| table.read(key, |node| Ok(node.names()?.join(",")));
+            let options = LoadOptions {
+                walls: names("walls")?,
+                water: names("water")?,
+                cover: names("cover")?,
+                level: table.read("level", |node| node.text().map(String::from))?,
+            };
             let folder = node.citation.file().and_then(Path::parent);
             let path = folder.unwrap_or(Path::new("")).join(node.text()?);
-            Source::File(path, LoadOptions { walls, level })
+            Source::File(path, options)
         }
         _ => Source::Dungeon {
             floor_tiles: node.whole(limits::DUNGEON_FLOOR as u64)? as usize,

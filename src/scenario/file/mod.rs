@@ -6,14 +6,16 @@ mod map;
 mod read;
 mod scene;
 mod settings;
+mod spawns;
 mod tree;
 
 pub use crowd::largest_crowd;
-pub use crowd::{Churn, Crowd};
+pub use crowd::{Churn, Crowd, Spread};
 pub use kinds::differences;
 pub use map::Map;
 pub use read::{parse_count, unknown};
 pub use scene::Scene;
+pub use spawns::Spawns;
 pub use tree::Node;
 
 use crate::{Config, Result, limits};
@@ -52,7 +54,9 @@ impl Outline {
         Ok(Self {
             warmup: ticks("warmup")?.unwrap_or(0),
             ticks: ticks("ticks")?.unwrap_or(600),
-            map: table.read("map", Map::read)?.unwrap_or_default(),
+            map: table
+                .read("map", |node| Map::read(node, &kinds))?
+                .unwrap_or_default(),
             crowd: table.read("crowd", |node| Crowd::read(node, &kinds))?,
             churn: table.read("churn", Churn::read)?.unwrap_or_default(),
             kill_chance: table.read("battle", kill_chance)?.unwrap_or(0.0),

@@ -1,25 +1,24 @@
 //! Level files of every format.
 
-#[cfg(feature = "level-formats")]
+mod cases;
 mod ldtk;
-#[cfg(feature = "level-formats")]
 mod png;
-#[cfg(feature = "level-formats")]
 mod published;
+mod scenarios;
 mod text;
-#[cfg(feature = "level-formats")]
 mod tiled;
+mod tiled_marks;
+mod tiled_placement;
 
-use hordekeep::{Level, LoadOptions, Result, internals};
+use hordekeep::{Level, LoadOptions, Result, Tile, internals};
 
 /// The level's rows, parted by `/`.
 fn picture(level: &Level) -> String {
-    let tile = |x, y| {
-        if level.is_wall(x as i32, y as i32) {
-            '#'
-        } else {
-            '.'
-        }
+    let tile = |x, y| match level.tile(x as i32, y as i32) {
+        Tile::Floor => '.',
+        Tile::Water => '~',
+        Tile::Cover => '%',
+        _ => '#',
     };
     let row = |y| (0..level.width()).map(|x| tile(x, y)).collect::<String>();
     (0..level.height()).map(row).collect::<Vec<_>>().join("/")
@@ -35,6 +34,39 @@ fn options(walls: &str, level: &str) -> LoadOptions {
 
 fn load(content: impl AsRef<[u8]>, walls: &str) -> Result<Level> {
     internals::level_from_bytes(content.as_ref(), None, &options(walls, ""))
+}
+
+/// Loads with the choices of walls, water and cover, of which an empty one is not made.
+fn load_with(content: impl AsRef<[u8]>, [walls, water, cover]: [&str; 3]) -> Result<Level> {
+    let choice = |name: &str| (!name.is_empty()).then(|| name.to_owned());
+    let mut options = options(walls, "");
+    (options.water, options.cover) = (choice(water), choice(cover));
+    Level::from_bytes_with(content.as_ref(), &options)
+}
+
+#[track_caller]
+fn assert_reads_with(content: impl AsRef<[u8]>, choices: [&str; 3], expected: &str) -> Level {
+    let level = load_with(content, choices).unwrap();
+    assert_eq!(picture(&level), expected, "{choices:?}");
+    level
+}
+
+#[track_caller]
+fn assert_noted(level: &Level, words: &str) {
+    let notes = level.notes().join("\n");
+    assert!(notes.contains(words), "{notes}\nlacks {words}");
+}
+
+/// Each marker as `name/class x y`.
+fn markers(level: &Level) -> Vec<String> {
+    let markers = level.markers().iter();
+    let text = markers.map(|it| {
+        format!(
+            "{}/{} {} {}",
+            it.name, it.class, it.position.x, it.position.y
+        )
+    });
+    text.collect()
 }
 
 #[track_caller]

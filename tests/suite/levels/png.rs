@@ -1,6 +1,6 @@
 use png::{BitDepth, ColorType};
 
-use super::{assert_reads, assert_refused, load};
+use super::{assert_noted, assert_reads, assert_reads_with, assert_refused, load, load_with};
 
 fn encode(width: u32, colour: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -61,4 +61,32 @@ fn a_cut_or_huge_png_is_refused() {
     let checksum = crc32fast::hash(&bytes[12..29]);
     bytes[29..33].copy_from_slice(&checksum.to_be_bytes());
     assert_refused(load(bytes, ""), "unpacks to 805306368 bytes");
+}
+
+#[test]
+fn colours_can_be_named() {
+    let pixels = [[0, 0, 0], [0, 64, 255], [0, 200, 0], [255; 3]].concat();
+    let bytes = encode(4, ColorType::Rgb, BitDepth::Eight, &pixels);
+    assert_noted(&assert_reads(&bytes, "", "###."), "--water 0040ff");
+    assert_reads_with(&bytes, ["", "#0040FF", "00c800"], "#~%.");
+    assert_reads_with(&bytes, ["ffffff, 00c800", "", ""], "..##");
+    assert_refused(
+        load_with(&bytes, ["", "0000ff", ""]),
+        "the nearest is 0040ff",
+    );
+}
+
+#[test]
+fn only_what_ros_calls_free_is_floor_in_any_pgm() {
+    for bytes in [
+        &b"P5 4 1 255\n\x20\xcd\xce\xfe"[..],
+        b"P2\r\n# by hand\r\n4 1\r\n255\r\n0 205 206 254\r\n",
+        b"P5 4 1 65535\n\0\0\xcd\xcd\xce\xce\xff\xff",
+        b"P5 4 1 100\n\0\x50\x52\x64",
+        b"P1 4 1 1 1 0 0",
+    ] {
+        assert_reads(bytes, "", "##..");
+    }
+    assert_refused(load(b"P5 4 1 255\n\0\0", ""), "not a readable PGM");
+    assert_refused(load(b"P5 99999 1 255\n", ""), "from 1 to 16384");
 }

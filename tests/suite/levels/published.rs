@@ -28,7 +28,7 @@ fn published_levels_have_their_known_floor() {
         );
     }
     let infinite = load("tiled/bevy_ecs_tiled/maps/orthogonal/infinite.tmx", "", "").unwrap();
-    assert_eq!(infinite.notes()[0], "walls: layer \"Collisions\"");
+    assert!(infinite.notes()[0].starts_with("walls: layer \"Collisions\""));
     for name in ["base64_zlib_infinite", "base64_zstandard", "flipped"] {
         let file = format!("tiled/rs-tiled/tiled_{name}.tmx");
         assert_refused(load(&file, "", ""), "--walls can name layers (\"");

@@ -3,7 +3,9 @@
 use hordekeep::internals::scen_from_bytes;
 use hordekeep::{ErrorKind, Level, limits};
 
-use super::{as_saved, assert_reads, assert_refused, load};
+use super::{
+    as_saved, assert_noted, assert_reads, assert_reads_with, assert_refused, load, markers,
+};
 
 const ROOM: &str = "####/#..#/#.##";
 
@@ -56,7 +58,11 @@ fn a_bad_map_is_refused_with_the_place_and_the_cause() {
     for (text, cause) in [
         (" \n\n", "the map is empty"),
         ("##\n##", "no floor"),
-        ("\n###\n#M#", "line 3, column 2: 'M' is not a tile"),
+        ("\n###\n#$#", "line 3, column 2: '$' is not a tile"),
+        ("XXXX\nX..X\nXXXX", "say --walls X"),
+        ("hello world", "looks like words"),
+        ("111\n102\n111", "'2' is not a tile: in a map with no '#'"),
+        ("1,1,1\n1,23,1", "',' is not a tile"),
         ("#\t#", "column 2: '\\t'"),
         ("GIF89a\0\0\0", "unknown format"),
         (&too_wide, "16385 x 1"),
@@ -141,4 +147,78 @@ fn a_bad_query_is_refused_with_its_line() {
             cause,
         );
     }
+}
+
+#[test]
+fn digits_are_read_however_they_are_parted() {
+    for separator in ["", ",", ", ", ";", " ", "\t"] {
+        let row = |row: &str| {
+            row.chars()
+                .map(String::from)
+                .collect::<Vec<_>>()
+                .join(separator)
+        };
+        let text = ["1111", "10P1", "1011"].map(row).join("\n") + "\n";
+        for bytes in as_saved(&text) {
+            let level = assert_reads(bytes, "", ROOM);
+            assert_noted(&level, "walls: '1'");
+            assert_eq!(markers(&level), ["P/ 2.5 1.5"]);
+        }
+    }
+    assert_reads("1111\n1  1\n1 11", "", ROOM);
+    assert_reads("0000\n0110\n0100", "0", ROOM);
+    assert_eq!(
+        markers(&assert_reads("1231", "1,2", "##.#")),
+        ["3/ 2.5 0.5"]
+    );
+    assert_eq!(markers(&assert_reads("#1.#", "", "#..#")), ["1/ 1.5 0.5"]);
+}
+
+#[test]
+fn water_and_cover_are_drawn_or_named() {
+    let level = assert_reads("#~%.", "", "#~%.");
+    assert_eq!(level.floor_tiles(), 2);
+    assert!(level.is_wall(1, 0) && !level.is_wall(2, 0));
+    let level = assert_reads_with("█w,z-", ["█", "w,-", ","], "#~%.~");
+    assert_eq!(markers(&level), ["z/ 3.5 0.5"]);
+
+    let moving_ai = "height 1\nwidth 4\nmap\n@WT.";
+    assert_noted(&assert_reads(moving_ai, "", "###."), "--water W");
+    assert_reads_with(moving_ai, ["", "W", "T"], "#~%.");
+}
+
+#[test]
+fn areas_are_joined_by_sides_and_not_by_corners() {
+    for (text, areas) in [
+        (".#.\n#.#\n..#", &[3, 1, 1][..]),
+        (".#.#.\n.#.#.\n.....", &[11]),
+        (".....\n.###.\n.#.#.\n.###.\n.....", &[16, 1]),
+        ("..~.%.", &[3, 2]),
+    ] {
+        assert_eq!(Level::from_text(text).unwrap().areas(), areas, "{text}");
+    }
+}
+
+#[test]
+fn markers_past_the_limit_are_dropped_with_a_warning() {
+    let (wall, row) = ("#".repeat(1002), format!("#{}#\n", "z".repeat(1000)));
+    let level = Level::from_text(&format!("{wall}\n{}{wall}", row.repeat(1001))).unwrap();
+    assert_eq!(level.markers().len(), limits::MARKERS);
+    assert!(level.warnings()[0].contains("only the first"));
+}
+
+#[test]
+fn queries_are_for_one_map_in_whatever_folder() {
+    let queries = |names: [&str; 2]| {
+        let lines = names.map(|name| format!("0\t{name}\t9\t7\t1\t2\t8\t6\t8\n"));
+        scen_from_bytes(lines.concat().as_bytes())
+    };
+    assert_eq!(
+        queries(["a/my keep.map", "b\\my keep.map"]).unwrap().len(),
+        2
+    );
+    assert_refused(
+        queries(["my keep.map", "old keep.map"]),
+        "line 2: this query is for the map \"old keep.map\"",
+    );
 }

@@ -9,12 +9,12 @@ use serde_json::json;
 use super::{as_saved, assert_reads, assert_refused, load, picture};
 
 /// Tile 2 has the property, and tile 3 a shape.
-const PROPERTY: &str =
+pub const PROPERTY: &str =
     r#"<tile id="1"><properties><property name="collides" value="true"/></properties></tile>"#;
-const SHAPE: &str =
+pub const SHAPE: &str =
     r#"<tile id="2"><objectgroup><object width="4" height="4"/></objectgroup></tile>"#;
 
-fn map([width, height]: [u32; 2], body: &str) -> String {
+pub fn map([width, height]: [u32; 2], body: &str) -> String {
     format!(
         "<?xml version=\"1.0\"?>\n<!DOCTYPE map SYSTEM \"map.dtd\">\n<map orientation=\"orthogonal\" \
          width=\"{width}\" height=\"{height}\" tilewidth=\"10\" tileheight=\"10\">\n{body}</map>\n"
@@ -27,11 +27,11 @@ fn encoded(name: &str, format: &str, data: &str) -> String {
     )
 }
 
-fn layer(name: &str, cells: &str) -> String {
+pub fn layer(name: &str, cells: &str) -> String {
     encoded(name, "encoding=\"csv\"", cells)
 }
 
-fn strip(tiles: &str, layers: &[&str]) -> String {
+pub fn strip(tiles: &str, layers: &[&str]) -> String {
     map(
         [4, 1],
         &format!(
@@ -41,7 +41,7 @@ fn strip(tiles: &str, layers: &[&str]) -> String {
     )
 }
 
-fn with_objects(objects: &str) -> String {
+pub fn with_objects(objects: &str) -> String {
     map(
         [4, 3],
         &format!("<objectgroup name=\"Collisions\">{objects}</objectgroup>"),
@@ -120,7 +120,7 @@ fn walls_are_found_by_the_first_rule_that_applies() {
             "#..#",
             "and tiles with",
         ),
-        (strip(&tiles, &layers), "", "#...", "collides = true"),
+        (strip(&tiles, &layers), "", "##..", "collides = true"),
         (
             strip(SHAPE, &layers),
             "",
@@ -279,7 +279,7 @@ fn what_is_unsupported_or_past_a_limit_is_refused_by_name() {
     let attributes: String = (0..=64).map(|n| format!(" a{n}=''")).collect();
     let slab = r#"<object width="99999" height="99999"/>"#.repeat(101);
     for (text, cause) in [
-        (good.replace("orthogonal", "isometric"), "\"isometric\""),
+        (good.replace("orthogonal", "staggered"), "\"staggered\""),
         (good.replace("orthogonal", "hexagonal"), "\"hexagonal\""),
         (
             good.replace("csv", "morse"),

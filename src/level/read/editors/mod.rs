@@ -1,20 +1,20 @@
 //! The formats that level editors and paint programs save.
 
-mod image;
 mod ldtk;
 mod links;
 mod markup;
 mod names;
+mod picture;
+mod raster;
+mod remarks;
 mod tiled;
-
-use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-pub use self::image::read_png;
 use self::links::Links;
-use super::{FORMATS, LoadOptions, Reading};
+pub use self::picture::{read_netpbm, read_png};
+use super::{FORMATS, LoadOptions, Reading, Store};
 use crate::{Error, Result, limits};
 
 /// The keys that tell one JSON format from another.
@@ -27,21 +27,21 @@ struct Signature {
 }
 
 /// Reads a level in XML or JSON.
-pub fn read_markup(text: &str, folder: Option<&Path>, options: &LoadOptions) -> Result<Reading> {
-    let links = &mut Links::new(folder);
+pub fn read_markup(text: &str, store: Store, options: &LoadOptions) -> Result<Reading> {
+    let links = &mut Links::new(store);
     if !markup::is_xml(text) {
         let signature: Signature = markup::json(text)?;
         if signature.defs.is_some() {
             return ldtk::read_project(text, links, options);
         } else if signature.layer_instances.is_some() {
-            return Ok(ldtk::read_level(text, links, options)?.ignoring("levels", &options.level));
+            return Ok(ldtk::read_level(text, links, options)?.of_one_level(options));
         } else if signature.layers.is_none() {
             return Err(Error::invalid(format!(
                 "this JSON has neither Tiled's \"layers\" nor LDtk's \"defs\": {FORMATS}"
             )));
         }
     }
-    Ok(tiled::read(text, links, options.walls.as_deref())?.ignoring("levels", &options.level))
+    Ok(tiled::read(text, links, options)?.of_one_level(options))
 }
 
 /// Refuses data that would unpack to more than the limit, before it is unpacked.

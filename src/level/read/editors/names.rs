@@ -1,4 +1,4 @@
-//! What the names of layers, properties and values say about walls.
+//! What the names of layers, properties and values say about walls, water and cover.
 
 use super::super::quote;
 
@@ -18,12 +18,46 @@ const NEGATIONS: [&str; 5] = ["no", "non", "not", "ignore", "disable"];
 const WALL: [&str; 2] = ["wall", "walls"];
 /// Words that add nothing to a name.
 const FILLERS: [&str; 5] = ["is", "layer", "tile", "tiles", "grid"];
+/// Words that may stand beside the one for collisions, and leave its meaning whole.
+const BESIDE_COLLISION: [&str; 6] = ["has", "can", "box", "shape", "rect", "object"];
+/// These and the next may also end in `s` or `es`.
+const WATER: [&str; 12] = [
+    "water", "lake", "river", "sea", "ocean", "pond", "moat", "lava", "pit", "chasm", "abyss",
+    "liquid",
+];
+const COVER: [&str; 5] = ["cover", "bush", "smoke", "curtain", "reed"];
 
 /// `Collisions`, `collides`, `isSolid`; not `no_collision`.
 pub fn means_collision(name: &str) -> bool {
-    affirms(name, |word| {
-        word.starts_with("collid") || word.starts_with("collis") || SOLID.contains(&word)
-    })
+    affirms(name, is_collision)
+}
+
+/// `collides`, `hasCollision`, `Collider 2`; not `destroyOnCollision`, which says something else.
+pub fn means_only_collision(name: &str) -> bool {
+    let mut words = words(name);
+    words.retain(|word| !FILLERS.contains(&&**word) && !BESIDE_COLLISION.contains(&&**word));
+    matches!(&words[..], [word] if is_collision(word))
+}
+
+/// As [`means_only_collision`] or [`means_walls`].
+pub fn means_only_solid(name: &str) -> bool {
+    means_only_collision(name) || means_walls(name)
+}
+
+/// What a yes-or-no property says of being solid, if that is all that it is about.
+pub fn says_solid(name: &str, value: bool) -> Option<bool> {
+    let is_walkable = means_floor(name) && !same("floor", name);
+    (means_only_solid(name) || is_walkable).then_some(value != is_walkable)
+}
+
+/// `Lake`, `deep_water`, `Pits`.
+pub fn means_water(name: &str) -> bool {
+    affirms(name, |word| is_one_or_many(word, &WATER))
+}
+
+/// `Bushes`, `smoke`, `TallGrass`.
+pub fn means_cover(name: &str) -> bool {
+    affirms(name, |word| is_one_or_many(word, &COVER)) || words(name) == ["tall", "grass"]
 }
 
 /// `Walls`, `wall layer 2`; not `Wall_tops`, which is more likely art.
@@ -55,6 +89,18 @@ pub fn parts(choice: &str, known: impl Fn(&str) -> bool) -> Vec<&str> {
     }
 }
 
+/// The names in a choice of water or cover: those that it takes, and those with a `-` before them.
+pub fn taken_and_left(choice: &str, known: impl Fn(&str) -> bool) -> [Vec<&str>; 2] {
+    let [mut taken, mut left] = [Vec::new(), Vec::new()];
+    for part in parts(choice, &known) {
+        match part.strip_prefix('-').filter(|_| !known(part)) {
+            Some(name) => left.push(name),
+            None => taken.push(part),
+        }
+    }
+    [taken, left]
+}
+
 /// Names for a message: quoted, each once, and cut short if there are very many.
 pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const LONGEST: usize = 40;
@@ -71,6 +117,15 @@ pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     } else {
         quoted.join(", ")
     }
+}
+
+fn is_collision(word: &str) -> bool {
+    word.starts_with("collid") || word.starts_with("collis") || SOLID.contains(&word)
+}
+
+fn is_one_or_many(word: &str, nouns: &[&str]) -> bool {
+    let mut endings = nouns.iter().filter_map(|noun| word.strip_prefix(noun));
+    endings.any(|ending| matches!(ending, "" | "s" | "es"))
 }
 
 fn affirms(name: &str, is_meant: impl Fn(&str) -> bool) -> bool {

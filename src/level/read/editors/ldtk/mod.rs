@@ -1,85 +1,23 @@
 //! LDtk projects and their level files.
 
-mod walls;
+mod ground;
+mod model;
+mod paint;
+mod pick;
+mod rules;
+mod sheets;
 
 use serde::Deserialize;
 
+use self::model::{Definitions, Level, Project};
 use super::super::quote;
 use super::{Links, LoadOptions, Reading, markup, names};
-use crate::base::text::read_text;
-use crate::{Error, Result, limits};
+use crate::{Error, Result};
 
-#[derive(Deserialize)]
-struct Project {
-    defs: Definitions,
-    #[serde(default)]
-    levels: Vec<Level>,
-    #[serde(default)]
-    worlds: Vec<World>,
-}
-
-#[derive(Default, Deserialize)]
-struct Definitions {
-    layers: Vec<LayerDefinition>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct LayerDefinition {
-    identifier: String,
-    #[serde(default)]
-    int_grid_values: Vec<Value>,
-}
-
-/// One of the numbers that an IntGrid layer may hold.
-#[derive(Deserialize)]
-struct Value {
-    value: u32,
-    identifier: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct World {
-    identifier: String,
-    levels: Vec<Level>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Level {
-    identifier: String,
-    external_rel_path: Option<String>,
-    layer_instances: Option<Vec<Layer>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Layer {
-    #[serde(rename = "__identifier")]
-    name: String,
-    #[serde(rename = "__type")]
-    kind: String,
-    #[serde(rename = "__cWid")]
-    width: usize,
-    #[serde(rename = "__cHei")]
-    height: usize,
-    #[serde(rename = "__gridSize")]
-    grid_size: std::num::NonZeroU16,
-    #[serde(default)]
-    int_grid_csv: Vec<u32>,
-    #[serde(default)]
-    grid_tiles: Vec<PlacedTile>,
-    #[serde(default)]
-    auto_layer_tiles: Vec<PlacedTile>,
-}
-
-#[derive(Deserialize)]
-struct PlacedTile {
-    px: [i32; 2],
-}
+const SAVE_AGAIN: &str = "save the project with LDtk 1.0 or later";
 
 pub fn read_project(text: &str, links: &mut Links, options: &LoadOptions) -> Result<Reading> {
-    let project: Project = markup::json(text)?;
+    let project = parse_project(text)?;
     let levels = project.levels();
     let (name, level) = choose(&levels, options.level.as_deref())?;
     let walls_of = |level: &Level| level.walls(&project.defs, options);
@@ -93,15 +31,26 @@ pub fn read_project(text: &str, links: &mut Links, options: &LoadOptions) -> Res
 }
 
 /// Reads a `.ldtkl` file, whose values have names only in its project.
-pub fn read_level(text: &str, links: &Links, options: &LoadOptions) -> Result<Reading> {
-    let definitions = match links.ldtk_project() {
-        Some(path) => {
-            let project = markup::json::<Project>(&read_text(&path, limits::LEVEL_FILE_BYTES)?);
-            project.map_err(|error| error.at(path.display()))?.defs
-        }
-        None => Definitions::default(),
-    };
+pub fn read_level(text: &str, links: &mut Links, options: &LoadOptions) -> Result<Reading> {
+    let project = links.ldtk_project(parse_project).transpose()?;
+    let definitions = project.map(|project| project.defs).unwrap_or_default();
     markup::json::<Level>(text)?.walls(&definitions, options)
+}
+
+/// A project from before 1.0 is read if it happens to have today's shape.
+fn parse_project(text: &str) -> Result<Project> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Header {
+        json_version: String,
+    }
+    markup::json(text).map_err(|error| match markup::json(text) {
+        Ok(Header { json_version }) if json_version.starts_with("0.") => {
+            let version = quote(&json_version);
+            Error::invalid(format!("the file is from LDtk {version}: {SAVE_AGAIN}"))
+        }
+        _ => error,
+    })
 }
 
 impl Project {
@@ -127,7 +76,7 @@ impl Project {
 impl Level {
     fn walls(&self, definitions: &Definitions, options: &LoadOptions) -> Result<Reading> {
         let layers = self.layer_instances.as_deref().unwrap_or_default();
-        walls::find(layers, definitions, options.walls.as_deref())
+        ground::read(layers, definitions, options)
             .map_err(|error| error.at(format!("level {}", quote(&self.identifier))))
     }
 }

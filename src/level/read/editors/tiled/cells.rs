@@ -6,14 +6,43 @@ use std::io::Read;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use flate2::read::{GzDecoder, ZlibDecoder};
+use glam::{DMat2, DVec2};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use serde::de::{self, Deserialize, Deserializer};
 
 use super::quote;
 use crate::{Error, Result};
 
-/// The top four bits of a cell flip or turn its tile.
-const TILE_BITS: u32 = u32::MAX >> 4;
+/// A tile's number, with the top four bits that flip or turn it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Cell(pub u32);
+
+impl Cell {
+    const NUMBER_BITS: u32 = u32::MAX >> 4;
+
+    pub fn number(self) -> u32 {
+        self.0 & Self::NUMBER_BITS
+    }
+
+    /// Another tile, flipped as this one is.
+    pub fn with_number(self, number: u32) -> Self {
+        Self(self.0 & !Self::NUMBER_BITS | number)
+    }
+
+    /// The mirroring about the tile's middle. The axes are swapped before either is flipped.
+    pub fn mirror(self) -> DMat2 {
+        let sign = |bit: u32| if self.0 >> bit & 1 == 1 { -1.0 } else { 1.0 };
+        let flips = DMat2::from_diagonal(DVec2::new(sign(31), sign(30)));
+        match self.swaps_axes() {
+            true => flips * DMat2::from_cols(DVec2::Y, DVec2::X),
+            false => flips,
+        }
+    }
+
+    pub fn swaps_axes(self) -> bool {
+        self.0 >> 29 & 1 == 1
+    }
+}
 
 pub enum Data {
     Numbers(Vec<u32>),
@@ -25,9 +54,9 @@ impl Data {
         matches!(self, Self::Text(text) if text.trim().is_empty())
     }
 
-    /// The tile in each of `count` cells, with 0 for none.
+    /// The bits of each of `count` cells, with 0 for no tile.
     pub fn decode(self, encoding: &str, compression: &str, count: usize) -> Result<Vec<u32>> {
-        let mut cells = match (self, encoding) {
+        let cells = match (self, encoding) {
             (Self::Numbers(cells), _) => cells,
             (Self::Text(text), "csv" | "") => from_csv(&text)?,
             (Self::Text(text), "base64") => from_base64(text, compression, count)?,
@@ -39,7 +68,6 @@ impl Data {
                 "its size is {count} cells, and its data has {found}"
             )));
         }
-        cells.iter_mut().for_each(|cell| *cell &= TILE_BITS);
         Ok(cells)
     }
 }

@@ -1,56 +1,117 @@
 //! Maps made with Tiled, in XML or JSON.
 
 mod cells;
-mod marks;
+mod grid;
+mod ground;
+mod labels;
 mod model;
-mod shapes;
+mod notes;
+mod objects;
+mod paint;
+mod rules;
+mod selection;
 mod sheets;
+mod tilesets;
 mod xml;
 
-use glam::{DVec2, I64Vec2};
+use glam::I64Vec2;
 use serde::de::DeserializeOwned;
 
-use self::marks::Marks;
+use self::grid::Grid;
+use self::ground::Plan;
+use self::labels::Labels;
 use self::model::Map;
+use self::objects::Item;
 use self::sheets::Sheet;
+use self::tilesets::{Catalogue, TileKind};
 use super::super::quote;
-use super::{Links, Reading, markup, names};
-use crate::grid::{Tile, Walls};
+use super::{Links, LoadOptions, Reading, markup, names};
 use crate::{Error, Result};
 
-pub fn read(text: &str, links: &mut Links, choice: Option<&str>) -> Result<Reading> {
-    let mut map = parse(text, "map", xml::map)?;
-    let tile_pixels = check_grid(&map)?;
-    let sheets = sheets::flatten(&mut map)?;
-    let (origin, walls) = extent(&map, &sheets)?;
-    let marks = marks::find(&sheets, &map.tilesets, links, choice)?;
+/// A map with its tilesets and templates read.
+struct Content {
+    grid: Grid,
+    /// The cell at the level's top left corner.
+    origin: I64Vec2,
+    /// Their cells are numbered by kind.
+    sheets: Vec<Sheet>,
+    kinds: Vec<TileKind>,
+    items: Vec<Item>,
+}
 
-    let mut reading = Reading::from(walls);
-    reading.notes.push(format!("walls: {}", marks.description));
+pub fn read(text: &str, links: &mut Links, options: &LoadOptions) -> Result<Reading> {
+    let mut map = parse(text, "map", xml::map)?;
+    let grid = Grid::of(&map)?;
+    let sheets = sheets::flatten(&mut map, &grid)?;
+    let (origin, mut reading) = extent(&map, &sheets)?;
+    let content = Content::new(
+        sheets,
+        Catalogue::new(map.tilesets, grid),
+        grid,
+        origin,
+        links,
+    );
+
+    let plan = Plan::new(&content, options)?;
+    plan.describe(&mut reading);
     if map.infinite {
         let I64Vec2 { x, y } = origin;
         reading.notes.push(format!(
             "the map is infinite: tile 0, 0 is Tiled's {x}, {y}"
         ));
     }
-    let size = Tile::new(reading.walls.width(), reading.walls.height());
-    lay_floor(&mut reading, drawn(&sheets, &marks, origin, size), size);
-    for (cell, wall) in drawn(&sheets, &marks, origin, size) {
-        if wall {
-            reading.walls.set(cell, true);
+    plan.paint(&content, &mut reading)?;
+    plan.mark(&content, &mut reading);
+    notes::add(&content, &plan, options, &mut reading);
+    Ok(reading)
+}
+
+impl Content {
+    fn new(
+        mut sheets: Vec<Sheet>,
+        mut catalogue: Catalogue,
+        grid: Grid,
+        origin: I64Vec2,
+        links: &mut Links,
+    ) -> Self {
+        // Neighbouring cells mostly hold the same tile.
+        let mut last = (0, 0);
+        for sheet in &mut sheets {
+            sheet.renumber(|number| {
+                if number != last.0 {
+                    last = (number, catalogue.kind(number, links));
+                    catalogue.kinds[last.1 as usize].is_on_grid = true;
+                }
+                last.1
+            });
+        }
+        let items = objects::place(&mut sheets, &grid, &mut catalogue, links);
+        Self {
+            grid,
+            origin,
+            sheets,
+            kinds: catalogue.kinds,
+            items,
         }
     }
 
-    let mut painter = shapes::Painter::new(&mut reading.walls, origin.as_dvec2(), tile_pixels);
-    for (sheet, _) in sheets
-        .iter()
-        .zip(&marks.sheets)
-        .filter(|(_, marked)| **marked)
-    {
-        let place = |error: Error| error.at(format!("layer {}", quote(&sheet.name)));
-        painter.paint(sheet, links).map_err(place)?;
+    /// Refuses to go by tiles' properties if a tile layer's tileset could not be read.
+    fn require_tilesets(&self) -> Result<()> {
+        let on_grid = self.kinds.iter().filter(|kind| kind.is_on_grid);
+        let Some(error) = on_grid.filter_map(|kind| kind.failure.as_ref()).next() else {
+            return Ok(());
+        };
+        let layers = self.layer_names();
+        let hint =
+            format!("{error}; to do without this tileset, --walls can name layers ({layers})");
+        Err(Error::new(error.kind(), hint))
     }
-    Ok(reading)
+
+    fn all_labels(&self) -> impl Iterator<Item = &Labels> {
+        let of_sheets = self.sheets.iter().map(|sheet| &sheet.labels);
+        let of_kinds = self.kinds.iter().map(|kind| &kind.labels);
+        (of_sheets.chain(of_kinds)).chain(self.items.iter().map(|item| &item.labels))
+    }
 }
 
 /// Parses either of Tiled's two syntaxes.
@@ -66,82 +127,15 @@ fn parse<T: DeserializeOwned>(
     }
 }
 
-/// The size of a tile in pixels, if the tiles form a plain grid.
-fn check_grid(map: &Map) -> Result<DVec2> {
-    if !matches!(&*map.orientation, "orthogonal" | "") {
-        return Err(Error::invalid(format!(
-            "the map's orientation is {}: only orthogonal maps are supported",
-            quote(&map.orientation)
-        )));
-    }
-    let pixels = DVec2::new(map.tilewidth, map.tileheight);
-    if !pixels.is_finite() || pixels.min_element() <= 0.0 {
-        return Err(Error::invalid(
-            "a Tiled map needs a tilewidth and a tileheight above 0",
-        ));
-    }
-    Ok(pixels)
-}
-
-/// The map's first cell, and rock of its size. An infinite map reaches as far as its tiles.
-fn extent(map: &Map, sheets: &[Sheet]) -> Result<(I64Vec2, Walls)> {
+/// The map's first cell, and a blank level of its size. An infinite map reaches as far as its tiles.
+fn extent(map: &Map, sheets: &[Sheet]) -> Result<(I64Vec2, Reading)> {
     if !map.infinite {
-        return Ok((I64Vec2::ZERO, Walls::solid(map.width, map.height)?));
+        return Ok((I64Vec2::ZERO, Reading::new(map.width, map.height)?));
     }
     let cells = sheets.iter().flat_map(Sheet::tiles).map(|(at, _)| (at, at));
     let (min, max) = (cells.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))))
         .ok_or_else(|| Error::invalid("the map is infinite and has no tiles, so it has no size"))?;
     let size = (max - min + 1).to_array();
     let [width, height] = size.map(|side| side.try_into().unwrap_or(usize::MAX));
-    Ok((min, Walls::solid(width, height)?))
-}
-
-/// The cells of the map that have a tile, each with whether that tile is wall.
-fn drawn(
-    sheets: &[Sheet],
-    marks: &Marks,
-    origin: I64Vec2,
-    size: Tile,
-) -> impl Iterator<Item = (Tile, bool)> {
-    let cells = sheets.iter().enumerate().flat_map(move |(index, sheet)| {
-        let whole = marks.sheets.get(index) == Some(&true);
-        sheet
-            .tiles()
-            .map(move |(at, tile)| (at - origin, whole || marks.tiles.contains(&tile)))
-    });
-    let on_map = move |at: &I64Vec2| at.min_element() >= 0 && at.cmplt(size.into()).all();
-    cells
-        .filter(move |(at, _)| on_map(at))
-        .map(|(at, wall)| (at.as_ivec2(), wall))
-}
-
-/// A cell with no tile is void, and so wall, unless the map draws nothing but its walls.
-fn lay_floor(reading: &mut Reading, drawn: impl Iterator<Item = (Tile, bool)>, size: Tile) {
-    let walls = &mut reading.walls;
-    let mut draws_floor = false;
-    for (cell, wall) in drawn {
-        walls.set(cell, false);
-        draws_floor |= !wall;
-    }
-    let void = size.element_product() as usize - walls.floor_tiles();
-    if !draws_floor {
-        walls.carve(Tile::ZERO, size - 1);
-        reading
-            .notes
-            .push("floor: every other cell, since none is drawn".into());
-    } else if void > 0 {
-        reading.notes.push(format!(
-            "{void} cells are empty on every layer, and so are wall"
-        ));
-        let is_void = |cell| walls.contains(cell) && walls.is_wall(cell);
-        let sides = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y];
-        let exposed = walls
-            .floor()
-            .filter(|cell| sides.iter().any(|side| is_void(cell + side)));
-        if exposed.count() * 4 > walls.floor_tiles() * 3 {
-            let advice = "most tiles stand next to empty cells, which are read as wall: \
-                          if those are floor, fill them on any layer";
-            reading.warnings.push(advice.into());
-        }
-    }
+    Ok((min, Reading::new(width, height)?))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::DVec2;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -25,6 +26,13 @@ pub struct Map {
 pub struct Tileset {
     pub firstgid: u32,
     pub source: Option<String>,
+    pub tilewidth: f64,
+    pub tileheight: f64,
+    pub tileoffset: Vertex,
+    pub objectalignment: String,
+    pub tilerendersize: String,
+    pub fillmode: String,
+    pub properties: Properties,
     pub tiles: Listed<TileType>,
     /// Where tiles had their properties before Tiled 1.2.
     pub tileproperties: BTreeMap<String, Properties>,
@@ -34,6 +42,14 @@ pub struct Tileset {
 #[serde(default)]
 pub struct TileType {
     pub id: u32,
+    /// The class, except in Tiled 1.9.
+    pub r#type: String,
+    pub class: String,
+    /// In a collection of images each tile has its own size: a part of its image, or all of it.
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub imagewidth: Option<f64>,
+    pub imageheight: Option<f64>,
     pub properties: Properties,
     pub objectgroup: Option<Layer>,
 }
@@ -44,8 +60,10 @@ pub enum LayerKind {
     TileLayer,
     ObjectGroup,
     Group,
-    #[default]
     #[serde(rename = "imagelayer")]
+    Image,
+    #[default]
+    #[serde(skip)]
     Other,
 }
 
@@ -55,8 +73,14 @@ pub struct Layer {
     #[serde(rename = "type")]
     pub kind: LayerKind,
     pub name: String,
+    pub class: String,
+    /// In tiles. Only old files have them.
+    pub x: f64,
+    pub y: f64,
     pub offsetx: f64,
     pub offsety: f64,
+    pub parallaxx: Option<f64>,
+    pub parallaxy: Option<f64>,
     pub properties: Properties,
     pub width: u32,
     pub height: u32,
@@ -82,13 +106,20 @@ pub struct Chunk {
 #[serde(default)]
 pub struct Object {
     pub template: Option<String>,
+    pub name: String,
+    /// The class, except in Tiled 1.9.
+    pub r#type: String,
+    pub class: String,
+    pub properties: Properties,
     pub x: f64,
     pub y: f64,
     pub width: Option<f64>,
     pub height: Option<f64>,
     pub rotation: Option<f64>,
     pub gid: Option<u32>,
+    pub point: bool,
     pub ellipse: bool,
+    pub capsule: bool,
     pub text: Option<serde::de::IgnoredAny>,
     pub polygon: Option<Vec<Vertex>>,
     pub polyline: Option<Vec<Vertex>>,
@@ -96,10 +127,13 @@ pub struct Object {
 
 #[derive(Deserialize)]
 pub struct Template {
+    /// The tileset that the object's `gid` counts from.
+    pub tileset: Option<Tileset>,
     pub object: Object,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
 pub struct Vertex {
     pub x: f64,
     pub y: f64,
@@ -132,43 +166,46 @@ impl<T, Old> Default for Listed<T, Old> {
 }
 
 impl Properties {
-    /// The properties that say yes or no.
-    pub fn flags(&self) -> Vec<(&str, bool)> {
-        let all: Vec<(&str, _)> = match self {
-            Self::List(list) => list.iter().map(|it| (&*it.name, &it.value)).collect(),
-            Self::Keyed(map) => map.iter().map(|(name, value)| (&**name, value)).collect(),
-        };
-        let flag = |(name, value): (_, &Value)| {
-            let text = value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_lowercase);
-            match text.trim() {
-                "true" | "yes" | "1" => Some((name, true)),
-                "false" | "no" | "0" => Some((name, false)),
-                _ => None,
+    /// Each property's name and value, followed by its members if it is of a class.
+    pub fn flattened(&self) -> Vec<(&str, &Value)> {
+        fn add<'a>(name: &'a str, value: &'a Value, all: &mut Vec<(&'a str, &'a Value)>) {
+            all.push((name, value));
+            for (name, value) in value.as_object().into_iter().flatten() {
+                add(name, value, all);
             }
-        };
-        all.into_iter().filter_map(flag).collect()
+        }
+        let mut all = Vec::new();
+        match self {
+            Self::List(list) => list
+                .iter()
+                .for_each(|it| add(&it.name, &it.value, &mut all)),
+            Self::Keyed(map) => map.iter().for_each(|it| add(it.0, it.1, &mut all)),
+        }
+        all
     }
 }
 
 impl Tileset {
-    /// Each described tile's number in the tileset, its properties and its shapes.
-    pub fn described(&self) -> Vec<(u32, &Properties, &[Object])> {
-        let tiles: Vec<_> = match &self.tiles {
-            Listed::List(list) => list.iter().map(|tile| (tile.id, tile)).collect(),
+    /// Takes out the tiles that have anything of their own, by their numbers in the tileset.
+    pub fn take_tiles(&mut self) -> BTreeMap<u32, TileType> {
+        let mut tiles: BTreeMap<_, _> = match std::mem::take(&mut self.tiles) {
+            Listed::List(list) => list.into_iter().map(|tile| (tile.id, tile)).collect(),
             Listed::Keyed(map) => numbered(map).collect(),
         };
-        let tiles = tiles.into_iter().map(|(id, tile)| {
-            let shapes = tile.objectgroup.as_ref().map(|group| &group.objects[..]);
-            (id, &tile.properties, shapes.unwrap_or_default())
-        });
-        let old = numbered(&self.tileproperties).map(|(id, properties)| (id, properties, &[][..]));
-        tiles.chain(old).collect()
+        for (id, properties) in numbered(std::mem::take(&mut self.tileproperties)) {
+            tiles.entry(id).or_default().properties = properties;
+        }
+        tiles
     }
 }
 
-fn numbered<T>(map: &BTreeMap<String, T>) -> impl Iterator<Item = (u32, &T)> {
-    map.iter()
+fn numbered<T>(map: BTreeMap<String, T>) -> impl Iterator<Item = (u32, T)> {
+    map.into_iter()
         .filter_map(|(id, item)| Some((id.parse().ok()?, item)))
+}
+
+impl From<Vertex> for DVec2 {
+    fn from(Vertex { x, y }: Vertex) -> Self {
+        Self::new(x, y)
+    }
 }

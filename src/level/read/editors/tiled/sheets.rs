@@ -3,20 +3,24 @@
 use glam::{DVec2, I64Vec2};
 
 use super::super::check_unpacked;
+use super::cells::Cell;
+use super::grid::Grid;
+use super::labels::{Labels, Strictness};
 use super::model::{Chunk, Layer, LayerKind, Map, Object};
-use super::{names, quote};
+use super::quote;
 use crate::{Error, Result};
 
-/// A layer of tiles or objects, or a group of such layers.
+/// A layer of any kind, or a group of layers.
 pub struct Sheet {
-    pub name: String,
+    pub labels: Labels,
     pub kind: LayerKind,
     /// The index of the group that holds it, which comes earlier in the list.
     pub group: Option<usize>,
-    /// In pixels, its groups' offsets included.
+    /// In pixels of the screen, its groups' offsets included.
     pub offset: DVec2,
-    /// Its name or one of its properties says that it is for collisions.
-    pub collides: bool,
+    /// It, or a group that holds it, scrolls at a speed of its own.
+    pub has_parallax: bool,
+    /// As the file has them, until they are placed.
     pub objects: Vec<Object>,
     patches: Vec<Patch>,
 }
@@ -28,28 +32,37 @@ struct Patch {
 }
 
 impl Sheet {
-    /// The cells that have a tile, and that tile's number.
-    pub fn tiles(&self) -> impl Iterator<Item = (I64Vec2, u32)> {
+    pub fn name(&self) -> &str {
+        self.labels.name()
+    }
+
+    /// The cells that have a tile, and where they are.
+    pub fn tiles(&self) -> impl Iterator<Item = (I64Vec2, Cell)> {
         self.patches.iter().flat_map(|patch| {
-            let cells = patch
-                .cells
-                .iter()
-                .enumerate()
-                .filter(|(_, tile)| **tile != 0);
-            cells.map(|(index, &tile)| {
+            let cells = patch.cells.iter().copied().map(Cell).enumerate();
+            let drawn = cells.filter(|(_, cell)| cell.number() != 0);
+            drawn.map(|(index, cell)| {
                 let [x, y] = [index % patch.width, index / patch.width].map(|at| at as i64);
-                (patch.origin + I64Vec2::new(x, y), tile)
+                (patch.origin + I64Vec2::new(x, y), cell)
             })
         })
+    }
+
+    /// Gives each tile another number, which must not be 0.
+    pub fn renumber(&mut self, mut number: impl FnMut(u32) -> u32) {
+        let cells = self.patches.iter_mut().flat_map(|patch| &mut patch.cells);
+        for bits in cells.filter(|bits| Cell(**bits).number() != 0) {
+            *bits = Cell(*bits).with_number(number(Cell(*bits).number())).0;
+        }
     }
 }
 
 /// Takes the layers out of `map`.
-pub fn flatten(map: &mut Map) -> Result<Vec<Sheet>> {
+pub fn flatten(map: &mut Map, grid: &Grid) -> Result<Vec<Sheet>> {
     let mut layers = std::mem::take(&mut map.layers);
     check_unpacked(gather_chunks(&mut layers, map).saturating_mul(4))?;
     let mut sheets = Vec::new();
-    add_sheets(layers, None, map, &mut sheets)?;
+    add_sheets(layers, None, (map, grid), &mut sheets)?;
     Ok(sheets)
 }
 
@@ -83,7 +96,7 @@ fn gather_chunks(layers: &mut [Layer], map: &Map) -> u64 {
 fn add_sheets(
     layers: Vec<Layer>,
     group: Option<usize>,
-    map: &Map,
+    (map, grid): (&Map, &Grid),
     sheets: &mut Vec<Sheet>,
 ) -> Result<()> {
     for layer in layers
@@ -96,7 +109,7 @@ fn add_sheets(
         }
         let inherited = group.map_or(DVec2::ZERO, |group| sheets[group].offset);
         let offset = inherited + DVec2::new(layer.offsetx, layer.offsety);
-        let shift = (offset / DVec2::new(map.tilewidth, map.tileheight)).round();
+        let shift = grid.layer_shift(offset) + DVec2::new(layer.x, layer.y).round();
         let patch = |chunk: Chunk| {
             let (width, height) = (chunk.width as usize, chunk.height as usize);
             let cells = chunk
@@ -110,18 +123,19 @@ fn add_sheets(
             })
         };
         let patches = layer.chunks.into_iter().map(patch).collect::<Result<_>>()?;
-        let flags = layer.properties.flags();
-        let flag = flags.iter().find(|flag| names::means_collision(flag.0));
+        let mut factors = [layer.parallaxx, layer.parallaxy].into_iter().flatten();
+        let names = [&*layer.name, &layer.class];
         sheets.push(Sheet {
-            collides: flag.map_or_else(|| names::means_collision(&layer.name), |flag| flag.1),
-            name: layer.name,
+            labels: Labels::new(names, &layer.properties, Strictness::Loose),
+            has_parallax: factors.any(|factor| factor != 1.0)
+                || group.is_some_and(|group| sheets[group].has_parallax),
             kind: layer.kind,
             group,
             offset,
             objects: layer.objects,
             patches,
         });
-        add_sheets(layer.layers, Some(sheets.len() - 1), map, sheets)?;
+        add_sheets(layer.layers, Some(sheets.len() - 1), (map, grid), sheets)?;
     }
     Ok(())
 }

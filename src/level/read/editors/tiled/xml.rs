@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use roxmltree::Node;
+use serde_json::Value;
 
 use super::cells::Data;
 use super::model::{
@@ -26,25 +27,47 @@ pub fn map(node: Node) -> Result<Map> {
 }
 
 pub fn tileset(node: Node) -> Result<Tileset> {
-    let tile = |node: Node| {
-        Ok(TileType {
-            id: number(node, "id")?,
-            properties: properties(node),
-            objectgroup: child(node, "objectgroup").map(layer).transpose()?,
-        })
+    let offset = |node: Node| {
+        let (x, y) = (number(node, "x")?, number(node, "y")?);
+        Ok::<_, Error>(Vertex { x, y })
     };
+    let offset = child(node, "tileoffset").map(offset).transpose()?;
     Ok(Tileset {
         firstgid: number(node, "firstgid")?,
         source: node.attribute("source").map(String::from),
+        tilewidth: number(node, "tilewidth")?,
+        tileheight: number(node, "tileheight")?,
+        tileoffset: offset.unwrap_or_default(),
+        objectalignment: text(node, "objectalignment"),
+        tilerendersize: text(node, "tilerendersize"),
+        fillmode: text(node, "fillmode"),
+        properties: properties(node),
         tiles: Listed::List(all(node, "tile", tile)?),
         ..Tileset::default()
     })
 }
 
+fn tile(node: Node) -> Result<TileType> {
+    let of_image = |side| child(node, "image").map_or(Ok(None), |image| optional(image, side));
+    Ok(TileType {
+        id: number(node, "id")?,
+        r#type: text(node, "type"),
+        class: text(node, "class"),
+        width: optional(node, "width")?,
+        height: optional(node, "height")?,
+        imagewidth: of_image("width")?,
+        imageheight: of_image("height")?,
+        properties: properties(node),
+        objectgroup: child(node, "objectgroup").map(layer).transpose()?,
+    })
+}
+
 pub fn template(node: Node) -> Result<Template> {
     let found = child(node, "object").ok_or_else(|| refuse(node, "has no <object>"))?;
-    let object = object(found)?;
-    Ok(Template { object })
+    Ok(Template {
+        tileset: child(node, "tileset").map(tileset).transpose()?,
+        object: object(found)?,
+    })
 }
 
 fn layer_kind(node: Node) -> LayerKind {
@@ -52,6 +75,7 @@ fn layer_kind(node: Node) -> LayerKind {
         "layer" => LayerKind::TileLayer,
         "objectgroup" => LayerKind::ObjectGroup,
         "group" => LayerKind::Group,
+        "imagelayer" => LayerKind::Image,
         _ => LayerKind::Other,
     }
 }
@@ -65,6 +89,11 @@ fn layer(node: Node) -> Result<Layer> {
     let mut layer = Layer {
         kind: layer_kind(node),
         name: text(node, "name"),
+        class: text(node, "class"),
+        x: number(node, "x")?,
+        y: number(node, "y")?,
+        parallaxx: optional(node, "parallaxx")?,
+        parallaxy: optional(node, "parallaxy")?,
         offsetx: number(node, "offsetx")?,
         offsety: number(node, "offsety")?,
         properties: properties(node),
@@ -104,12 +133,18 @@ fn data(node: Node) -> Result<Data> {
 fn object(node: Node) -> Result<Object> {
     Ok(Object {
         template: node.attribute("template").map(String::from),
+        name: text(node, "name"),
+        r#type: text(node, "type"),
+        class: text(node, "class"),
+        properties: properties(node),
         x: number(node, "x")?,
         y: number(node, "y")?,
         width: optional(node, "width")?,
         height: optional(node, "height")?,
         rotation: optional(node, "rotation")?,
         gid: optional(node, "gid")?,
+        point: child(node, "point").is_some(),
+        capsule: child(node, "capsule").is_some(),
         ellipse: child(node, "ellipse").is_some(),
         text: child(node, "text").map(|_| serde::de::IgnoredAny),
         polygon: child(node, "polygon").map(points).transpose()?,
@@ -139,12 +174,22 @@ fn points(node: Node) -> Result<Vec<Vertex>> {
 }
 
 fn properties(node: Node) -> Properties {
-    let property = |node: Node| Property {
-        name: text(node, "name"),
-        value: node.attribute("value").or(node.text()).into(),
-    };
+    let property = |(name, value)| Property { name, value };
+    Listed::List(members(node).map(property).collect())
+}
+
+/// A property of a class has properties of its own.
+fn members(node: Node) -> impl Iterator<Item = (String, Value)> {
     let listed = children(node, "properties").flat_map(|list| children(list, "property"));
-    Listed::List(listed.map(property).collect())
+    listed.map(|node| (text(node, "name"), value(node)))
+}
+
+fn value(node: Node) -> Value {
+    if node.attribute("type") == Some("class") || child(node, "properties").is_some() {
+        Value::Object(members(node).collect())
+    } else {
+        node.attribute("value").or(node.text()).into()
+    }
 }
 
 fn children<'a, 'i>(node: Node<'a, 'i>, tag: &str) -> impl Iterator<Item = Node<'a, 'i>> {

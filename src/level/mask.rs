@@ -1,0 +1,70 @@
+//! A set of a map's tiles, for the readers to paint on.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+use crate::grid::Tile;
+
+/// Tiles off the map are never members, and adding one does nothing.
+#[derive(Clone, Debug)]
+pub struct Mask {
+    bits: FixedBitSet,
+    size: Tile,
+}
+
+impl Mask {
+    /// An empty set. The size must be one that a map may have.
+    pub fn new(size: Tile) -> Self {
+        let bits = FixedBitSet::with_capacity(size.element_product() as usize);
+        Self { bits, size }
+    }
+
+    pub fn size(&self) -> Tile {
+        self.size
+    }
+
+    pub fn count(&self) -> usize {
+        self.bits.count_ones(..)
+    }
+
+    #[inline]
+    pub fn contains(&self, tile: Tile) -> bool {
+        self.index(tile).is_some_and(|bit| self.bits.contains(bit))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, tile: Tile) {
+        if let Some(bit) = self.index(tile) {
+            self.bits.insert(bit);
+        }
+    }
+
+    pub fn insert_run(&mut self, y: i32, columns: Range<i32>) {
+        let (first, end) = (columns.start.max(0), columns.end.min(self.size.x));
+        if let Some(bit) = self.index(Tile::new(first, y)).filter(|_| first < end) {
+            self.bits.insert_range(bit..bit + (end - first) as usize);
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.bits.union_with(&other.bits);
+    }
+
+    pub fn remove(&mut self, other: &Self) {
+        self.bits.difference_with(&other.bits);
+    }
+
+    /// The members, row by row.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        let width = self.size.x;
+        let tile = move |bit: usize| Tile::new(bit as i32 % width, bit as i32 / width);
+        self.bits.ones().map(tile)
+    }
+
+    #[inline]
+    fn index(&self, tile: Tile) -> Option<usize> {
+        let on_map = tile.as_uvec2().cmplt(self.size.as_uvec2()).all();
+        on_map.then(|| (tile.y * self.size.x + tile.x) as usize)
+    }
+}

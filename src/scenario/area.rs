@@ -1,0 +1,95 @@
+//! The part of the floor that a crowd is spread over.
+
+use crate::base::Random;
+use crate::grid::{Tile, Walls};
+use crate::level::areas::areas;
+use crate::save::Saved;
+use crate::{Error, Result};
+
+/// All of the floor as it is from tick to tick, or one area of it as it was at the start.
+#[derive(Clone, Debug, Default)]
+pub struct Area {
+    /// Stretches of a row, as `[x, y, length]`. With none, it is all of the floor.
+    runs: Vec<[u16; 3]>,
+    /// How many tiles there are up to the end of each stretch.
+    ends: Vec<u32>,
+}
+
+impl Saved for Area {
+    type Record = Vec<[u16; 3]>;
+
+    fn save(&self) -> Self::Record {
+        self.runs.clone()
+    }
+
+    fn load(runs: &Self::Record) -> Self {
+        Self::from_runs(runs.clone())
+    }
+}
+
+impl Area {
+    /// The largest connected area, or the first of several that are as large.
+    pub fn largest(walls: &Walls) -> Self {
+        let largest = areas(walls).min_by_key(|area| std::cmp::Reverse(area.floor_tiles));
+        let part = largest.filter(|area| area.floor_tiles < walls.floor_tiles());
+        let runs = part.iter().flat_map(|area| area.runs(walls));
+        let runs = runs.map(|(y, run)| [run.start, y, run.end - run.start].map(|it| it as u16));
+        Self::from_runs(runs.collect())
+    }
+
+    fn from_runs(runs: Vec<[u16; 3]>) -> Self {
+        let ends = runs.iter().scan(0_u32, |sum, [_, _, length]| {
+            *sum = sum.saturating_add((*length).into());
+            Some(*sum)
+        });
+        let ends = ends.collect();
+        Self { runs, ends }
+    }
+
+    /// Whether one read from a snapshot is safe to use on this map.
+    pub fn is_sound(&self, walls: &Walls) -> bool {
+        let fits = |&[x, y, length]: &[u16; 3]| {
+            length > 0 && walls.contains(Tile::new(i32::from(x) + i32::from(length) - 1, y.into()))
+        };
+        self.runs.iter().all(fits) && self.size(walls) <= (walls.width() * walls.height()) as usize
+    }
+
+    /// In tiles.
+    pub fn size(&self, walls: &Walls) -> usize {
+        (self.ends.last()).map_or(walls.floor_tiles(), |tiles| *tiles as usize)
+    }
+
+    /// Any of its tiles that is floor now, each as likely as the next. If doors have shut them all,
+    /// any other floor will do.
+    pub fn floor_tile(&self, walls: &Walls, random: &mut Random) -> Result<Tile> {
+        const GUESSES: usize = 64;
+        let Some(&size) = self.ends.last() else {
+            return floor_tile(walls, random);
+        };
+        let is_floor = |tile: &Tile| !walls.is_wall(*tile);
+        let guesses = (0..GUESSES).map(|_| random.below(size));
+        let found = guesses.chain(0..size).map(|it| self.nth(it)).find(is_floor);
+        found.map_or_else(|| floor_tile(walls, random), Ok)
+    }
+
+    fn nth(&self, rank: u32) -> Tile {
+        let run = self.ends.partition_point(|end| *end <= rank);
+        let [x, y, length] = self.runs[run].map(i32::from);
+        Tile::new(x + length - (self.ends[run] - rank) as i32, y)
+    }
+}
+
+/// Any floor tile, each as likely as the next.
+fn floor_tile(walls: &Walls, random: &mut Random) -> Result<Tile> {
+    let (width, height) = (walls.width() as u32, walls.height() as u32);
+    // Guessing is quick unless floor is very rare. It stops once counting would have been quicker.
+    for _ in 0..(width * height).div_ceil(u64::BITS) {
+        let tile = Tile::new(random.below(width) as i32, random.below(height) as i32);
+        if !walls.is_wall(tile) {
+            return Ok(tile);
+        }
+    }
+    let rank = random.below(walls.floor_tiles() as u32);
+    let tile = walls.floor().nth(rank as usize);
+    tile.ok_or_else(|| Error::invalid("doors have shut every floor tile; leave one open"))
+}

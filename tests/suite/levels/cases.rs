@@ -1,0 +1,80 @@
+//! The small levels in `cases/`, through the tool. `NAME.expected` holds a level's rows, or
+//! `error: WORD`, and `NAME.flags` any further flags.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::cli::{Desk, items};
+
+/// A desk with a copy of every case, and the files' names.
+fn desk() -> (Desk, Vec<String>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/levels/cases");
+    let (desk, mut names) = (Desk::with([]), Vec::new());
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        desk.write(&name, fs::read(entry.path()).unwrap());
+        names.push(name);
+    }
+    (desk, names)
+}
+
+#[test]
+fn every_case_reads_as_expected() {
+    let ((desk, names), mut count) = (desk(), 0);
+    for name in &names {
+        let (stem, extension) = name.rsplit_once('.').unwrap();
+        let flags = fs::read_to_string(desk.path().join(format!("{stem}.flags")));
+        let line = match extension {
+            "expected" | "flags" | "scen" | "gitattributes" => continue,
+            "map" => format!("paths {name} {stem}.scen"),
+            _ => format!("map --map {name} {}", flags.unwrap_or_default()),
+        };
+        let expected = desk.read(&format!("{stem}.expected"));
+        match expected.trim().strip_prefix("error: ") {
+            Some(word) => desk.refuses(&line, word),
+            None => {
+                let rows: Vec<_> = expected.lines().collect();
+                assert_eq!(items(&desk.json(&line)["rows"]), rows, "{name}");
+            }
+        }
+        count += 1;
+    }
+    let expectations = names.iter().filter(|name| name.ends_with(".expected"));
+    assert_eq!(count, expectations.count());
+    assert!(count > 0);
+}
+
+#[test]
+fn map_shows_what_it_understood() {
+    let (desk, _) = desk();
+    let said = desk.run("map --map mixed-objects.tmx").stderr;
+    for words in [
+        "walls: layer \"Obstacles\" (for collisions)",
+        "passed over: the objects \"player\", \"zombie\"",
+        "floor: 25 tiles in 1 area",
+        "markers: 1 \"player\", 2 \"zombie\"",
+    ] {
+        assert!(said.contains(words), "{said}");
+    }
+    let map = desk.json("map --map mixed-objects.tmx");
+    let first = json!({"name": "player", "layer": "Obstacles", "x": 1.5, "y": 0.5});
+    assert_eq!(
+        (&map["markers"][0], items(&map["markers"]).len()),
+        (&first, 3)
+    );
+
+    let line = "map --map mixed-objects.tmx --water zombie --cover player";
+    let map = desk.json(line);
+    assert_eq!(
+        map["rows"],
+        json!([".%....", "......", "###~##", "......", ".~...."])
+    );
+    assert_eq!(map["areas"], 2);
+    let said = desk.run(line).stderr;
+    assert!(
+        said.contains("23 tiles in 2 separate areas, of which the largest has 12"),
+        "{said}"
+    );
+}
