@@ -346,6 +346,39 @@ fn a_film_keeps_its_subject_in_view() {
 }
 
 #[test]
+fn a_view_that_is_left_open_finds_the_monsters() {
+    let rows = vec![".".repeat(90); 40].join("\n");
+    let guard = |n: u8| {
+        format!(
+            "[[monster]]\nkind = 'skeleton'\nat = [{}.5, {}.5]\n",
+            70 + n % 4,
+            30 + n / 4
+        )
+    };
+    let guards: String = (0..12).map(guard).collect();
+    let field = format!(
+        "[map]\nrows = '''\n{rows}\n'''\n[kind.skeleton]\nroams = false\nsight = 0\n{guards}[[player]]\npath = [[0, 5, 5]]\n"
+    );
+    let two_players = format!("{field}[[player]]\npath = [[0, 68, 31]]\n");
+    let desk = Desk::with([("one.toml", &*field), ("two.toml", &*two_players)]);
+    let view = format!("{BARE} --no-legend --size 300x200 --scale 20 --warmup 0 --ticks 6");
+    let guards_in = |picture: &Picture| picture.count(|colour| colour == STATES[1].1) / 60;
+    assert!(guards_in(&png(&desk, &format!("one.toml {view}"))) >= 12);
+    for (file, has_player) in [("one.toml", false), ("two.toml", true)] {
+        for (frame, _) in gif(&desk, &format!("{file} {view}")) {
+            assert!(guards_in(&frame) >= 12, "{file}");
+            assert_eq!(frame.count(|colour| colour == WHITE) > 20, has_player);
+        }
+    }
+    let note = desk
+        .run(&format!(
+            "render one.toml {view} --window 0,0,15,10 --out a.png"
+        ))
+        .stderr;
+    assert!(note.contains("no monster is in view; --window 64,"));
+}
+
+#[test]
 fn a_picture_is_the_same_on_either_engine() {
     let desk = Desk::with([]);
     let war =

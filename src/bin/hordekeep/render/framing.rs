@@ -1,7 +1,11 @@
-//! Chooses a picture's view from the options, and keeps it on whoever is followed.
+//! Chooses a picture's view from the options, and keeps it on whoever is followed. What the options
+//! leave open, it settles by where the monsters are.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use glam::{UVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 use hordekeep::{MonsterId, Target, World, limits};
 
 use super::Format;
@@ -12,6 +16,8 @@ use crate::draw::{Camera, map_size, place_of};
 const FOLLOWING_SCALE: f32 = 20.0;
 /// A small map is not enlarged past this, unless `--size` asks.
 const LARGEST_USUAL_SCALE: f32 = 48.0;
+/// The view leaves a player who is alone for a crowd of at least this many.
+const CROWD: usize = 10;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What is in view")]
@@ -19,7 +25,7 @@ pub struct FramingArgs {
     /// A part of the map, in tiles [default: all of it]
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", allow_hyphen_values = true, value_parser = window, conflicts_with = "follow")]
     window: Option<[Vec2; 2]>,
-    /// Whom the view follows: player, player:ID, monster:ID or none [default: player in a GIF]
+    /// Whom the view follows: player, player:ID, monster:ID or none [default: in a GIF, the player with most monsters in view]
     #[arg(long, value_name = "WHO", value_parser = subject)]
     follow: Option<Subject>,
     /// The most pixels that the view takes [default: 1600x1200 in a PNG, 640x420 in a GIF]
@@ -40,15 +46,21 @@ enum Subject {
 pub struct Framing {
     pub camera: Camera,
     subject: Option<Target>,
+    /// Whether the options leave open where the view is.
+    is_free: bool,
+    /// Whether it then follows a player.
+    prefers_players: bool,
+    has_looked: bool,
+    has_shown_monsters: bool,
 }
 
 impl Framing {
     pub fn new(args: &FramingArgs, format: Format, world: &World) -> Result<Self> {
+        let prefers_players =
+            format == Format::Gif && args.follow.is_none() && args.window.is_none();
         let subject = match args.follow {
             Some(subject) => subject.find(world)?,
-            None if format == Format::Gif && args.window.is_none() => {
-                world.players().map(|(id, _)| id).min().map(Target::from)
-            }
+            None if prefers_players => world.players().map(|(id, _)| id).min().map(Target::from),
             None => None,
         };
         let map = map_size(world);
@@ -83,6 +95,10 @@ impl Framing {
                 size,
             },
             subject,
+            is_free: prefers_players || subject.is_none() && args.window.is_none(),
+            prefers_players,
+            has_looked: false,
+            has_shown_monsters: false,
         };
         if let Some(place) = framing.place(world) {
             framing.camera.centre_on(place);
@@ -97,6 +113,60 @@ impl Framing {
         }
     }
 
+    /// Moves a free view to where most monsters are: at first, and whenever it has none left.
+    pub fn find_monsters(&mut self, world: &World) {
+        if self.is_free && !(self.has_looked && self.shows_monsters(world)) {
+            self.cut(world);
+        }
+        self.has_looked = true;
+        self.has_shown_monsters |= self.shows_monsters(world);
+    }
+
+    /// Advice on a picture that has missed every monster.
+    pub fn advice(&self, world: &World) -> Option<String> {
+        let span = self.camera.span().ceil();
+        let (_, centre) = busiest_place(world, span).filter(|_| !self.has_shown_monsters)?;
+        let Vec2 { x, y } = (centre - span / 2.0).floor().max(Vec2::ZERO);
+        Some(format!(
+            "no monster is in view; --window {x},{y},{},{} would show some",
+            span.x, span.y
+        ))
+    }
+
+    fn shows_monsters(&self, world: &World) -> bool {
+        let Camera { origin, .. } = self.camera;
+        let mut shown = world.monsters_in_rect(origin, origin + self.camera.span());
+        shown.next().is_some()
+    }
+
+    fn cut(&mut self, world: &World) {
+        let (span, map) = (self.camera.span(), map_size(world));
+        if span.cmpge(map - 1.0 / self.camera.scale).all() {
+            return;
+        }
+        let players = world.players().filter(|_| self.prefers_players);
+        let round = |at: Vec2| {
+            world
+                .monsters_in_rect(at - span / 2.0, at + span / 2.0)
+                .count()
+        };
+        let busiest = players
+            .map(|(id, at)| (round(at), Reverse(id), at))
+            .max_by_key(|&(count, id, _)| (count, id));
+        let (subject, centre) = match busiest {
+            Some((1.., Reverse(id), at)) => (Some(id.into()), at),
+            _ => match busiest_place(world, span) {
+                Some((count, at)) if count >= CROWD || busiest.is_none() => (None, at),
+                _ => return,
+            },
+        };
+        if subject.is_none() || subject != self.subject {
+            self.subject = subject;
+            self.camera.centre_on(centre);
+            self.camera.follow(centre, map);
+        }
+    }
+
     /// The monster that is followed, if one is.
     pub fn monster(&self) -> Option<MonsterId> {
         match self.subject? {
@@ -108,6 +178,20 @@ impl Framing {
     fn place(&self, world: &World) -> Option<Vec2> {
         place_of(world, self.subject?)
     }
+}
+
+/// The count and the middle of the monsters in the fullest cell of a grid, whose cells are half a
+/// view a side. A view centred there therefore shows them all.
+fn busiest_place(world: &World, span: Vec2) -> Option<(usize, Vec2)> {
+    let mut cells = BTreeMap::<_, (usize, DVec2)>::new();
+    for &at in world.monsters().positions() {
+        let (count, sum) = cells
+            .entry((2.0 * at / span).as_ivec2().to_array())
+            .or_default();
+        (*count, *sum) = (*count + 1, *sum + at.as_dvec2());
+    }
+    let (count, sum) = cells.into_values().max_by_key(|&(count, _)| count)?;
+    Some((count, (sum / count as f64).as_vec2()))
 }
 
 impl FramingArgs {

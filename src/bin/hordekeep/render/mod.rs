@@ -86,6 +86,9 @@ pub fn main(args: &Args) -> Result<()> {
     }
     file.finish()?;
     shoot.progress.finish_and_clear();
+    if let Some(advice) = shoot.framing.advice(shoot.simulation.world()) {
+        output::tell("note", advice);
+    }
     let camera = &shoot.framing.camera;
     output::print(format_args!(
         "{}: tick {}, {} pixels a tile, with {} at the top left\n",
@@ -181,6 +184,10 @@ impl Shoot {
         loop {
             let world = self.simulation.world();
             self.framing.follow(world);
+            // Tracks are kept only near the view, so it has to be there when they begin.
+            if world.tick() >= tick || world.tick() == remembered {
+                self.framing.find_monsters(world);
+            }
             if world.tick() >= tick {
                 return Ok(());
             }
