@@ -3,7 +3,7 @@
 //! A worker takes one block through all the phases before it starts the next, so each column comes
 //! from memory once a tick, and what one phase hands to the next never leaves the cache.
 
-use super::phases::separate::{Pushes, ToAims};
+use super::phases::separate::{Pushes, Stances, ToAims};
 use super::phases::{Percepts, decide, index, separate, sight, smell, steer};
 use super::store::{BLOCK, Block, Bodies, Memories, PlacesMut};
 use super::view::TickView;
@@ -28,6 +28,7 @@ pub struct Worker {
 struct BlockScratch {
     bodies: Bodies,
     percepts: Percepts,
+    stances: Stances,
     to_aims: ToAims,
     pushes: Pushes,
     /// The memory that the next block will need.
@@ -144,6 +145,7 @@ impl Worker {
         let BlockScratch {
             bodies,
             percepts,
+            stances,
             to_aims,
             pushes,
             ..
@@ -168,6 +170,14 @@ impl Worker {
             watch.tally(),
         );
         watch.lap(Phase::Smell);
+        separate::take_stances(
+            view.isa,
+            view.tables,
+            bodies,
+            intents,
+            &motion.pose,
+            stances,
+        );
         let writes = decide::Writes {
             intents,
             pose: &mut motion.pose,
@@ -191,6 +201,7 @@ impl Worker {
             view,
             bodies,
             intents,
+            stances,
             to_aims,
             pushes,
             &mut scratch.separate,

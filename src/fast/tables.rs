@@ -2,7 +2,7 @@
 
 use super::wall_reach::WallReach;
 use crate::grid::TILE;
-use crate::model::motion::{FASTEST_PUSHED, SKIN};
+use crate::model::motion::{FASTEST_PUSHED, SKIN, running_rank};
 use crate::model::{KindParams, KindTable};
 use crate::simd::Table;
 
@@ -69,6 +69,7 @@ pub struct Tables {
     pub radius: Table,
     /// No two monsters this far apart overlap.
     pub longest_touch: i32,
+    pub running_rank: Table,
     pub walk: Table,
     pub run: Table,
     pub turn: Table,
@@ -131,6 +132,7 @@ impl Tables {
             any_leaves_trail: kinds.iter().any(|kind| kind.leaves_trail),
             radius: floats(|kind| kind.radius),
             longest_touch: 2 * most(|kind| kind.radius).ceil() as i32,
+            running_rank: Table::of_ints(kinds.iter().map(running_rank)),
             walk: floats(|kind| kind.walk),
             run: floats(|kind| kind.run),
             turn: Table::of_ints(kinds.iter().map(|kind| kind.turn)),

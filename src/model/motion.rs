@@ -7,7 +7,7 @@ use glam::Vec2;
 use crate::base::Random;
 use crate::grid::TILE;
 use crate::limits;
-use crate::model::TICKS_PER_SECOND;
+use crate::model::{Gait, KindParams, TICKS_PER_SECOND};
 
 const TILES: f32 = TILE as f32;
 
@@ -36,18 +36,24 @@ pub const CIRCLING_BAND: f32 = 2.0 * TILES;
 
 /// The share of an overlap by which each body moves in a tick.
 pub const PUSH: f32 = 0.1;
-/// A monster slows as bodies ahead of it overlap it, and stops at this much overlap.
+/// A deeper overlap pushes no harder. A runner can then pass a body that has no room to step aside,
+/// instead of driving it ahead.
+pub const DEEPEST: f32 = 0.3 * TILES;
+/// A monster slows as those ahead of it in its queue overlap it, and stops at this much overlap.
 pub const FULL_PRESS: f32 = 0.15 * TILES;
-/// The most that pushes move a walker along either axis, as a share of its pace. Walkers squeeze
-/// past each other, where chasers queue, and no crowd can pin one to a wall.
-pub const WALKER_JOSTLE: f32 = 0.6;
-/// The most that pushes hold a walker back, as a share of its pace.
-pub const WALKER_SETBACK: f32 = 0.25;
-/// A walker that queues gives way as a chaser does, but keeps this share of its pace, so that
-/// opposing streams never lock. Other walkers keep it all: if they queued, busy doors would jam.
+/// A walker puts up with this much more before it slows, so that a busy door keeps flowing.
+pub const WALKER_TOLERANCE: f32 = 0.27 * TILES;
+/// A walker keeps this share of its pace in any queue.
 pub const CRAWL: f32 = 0.05;
-/// How sharply a walker veers to its right when bodies are in its way.
+/// The most that pushes move a walker along either axis, as a share of its pace, so that no crowd
+/// can pin one to a wall.
+pub const WALKER_JOSTLE: f32 = 0.6;
+/// The most that bodies outside its queue hold a monster back, as a share of its pace.
+pub const SETBACK: f32 = 0.1;
+/// How sharply a monster veers to its right when such bodies are in its way.
 pub const KEEP_RIGHT: f32 = 0.6;
+/// It veers that sharply at this much overlap.
+pub const FULL_VEER: f32 = 0.3 * TILES;
 
 /// How much of the wanted velocity is mixed into the heading that the feelers follow. It holds
 /// them steady while the body stands against a wall.
@@ -71,4 +77,11 @@ pub const SKIN: f32 = 8.0;
 pub fn unstacking_push(mut random: Random) -> [i32; 2] {
     let way: Vec2 = crate::grid::angle::direction(random.bits() as u16);
     (way * (0.5 * TILES)).as_ivec2().to_array()
+}
+
+/// A monster queues only behind those of its own rank or a higher one, and pushes past the rest.
+/// Standers and walkers rank by their gait. This is the rank of a kind's runners, which is above
+/// those. It is higher for a shorter reach, which has to get to the front.
+pub fn running_rank(params: &KindParams) -> i32 {
+    Gait::Run as i32 + limits::RANGE as i32 - (params.reach / TILES) as i32
 }

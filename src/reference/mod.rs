@@ -47,6 +47,7 @@ pub struct ReferenceBackend {
 struct Actor {
     monster: Monster,
     percept: Option<Percept>,
+    stance: movement::Stance,
     crowding: movement::Crowding,
 }
 
@@ -119,6 +120,9 @@ impl ReferenceBackend {
 
     #[inline(never)]
     fn index(&mut self, sim: &SimState) {
+        for actor in self.actors.iter_mut().flatten() {
+            actor.stance = movement::Stance::of(&actor.monster, &sim.kinds[actor.monster.kind]);
+        }
         let monsters = self.actors.iter().flatten().map(|actor| &actor.monster);
         self.monster_buckets
             .fill(monsters.map(|monster| (monster.memory.id.slot(), monster.body.at)));
@@ -204,7 +208,7 @@ impl ReferenceBackend {
     #[inline(never)]
     fn separate(&mut self, sim: &SimState) {
         self.for_each_actor(
-            |backend, actor| backend.crowding(&actor.monster, sim),
+            |backend, actor| backend.crowding(actor, sim),
             |actor, crowding| actor.crowding = crowding,
         );
     }
@@ -274,6 +278,7 @@ impl Backend for ReferenceBackend {
         self.actors[slot] = Some(Actor {
             monster: *monster,
             percept: None,
+            stance: Default::default(),
             crowding: Default::default(),
         });
     }

@@ -4,22 +4,61 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{ReferenceBackend, Tiles};
+use super::{Actor, ReferenceBackend, Tiles};
 use crate::grid::{Point, TILE, angle};
 use crate::model::motion::*;
-use crate::model::{Effect, Gait, Intent, KindParams, Monster, Players};
+use crate::model::{Effect, Gait, Intent, KindParams, Monster, Players, State};
 use crate::sim::SimState;
 
 /// What the bodies that overlap a monster do to it.
 #[derive(Clone, Default)]
 pub struct Crowding {
     push: IVec2,
-    /// How much of the pushing comes from ahead.
+    /// How much of the pushing comes from those ahead of it in its queue.
     press: i32,
 }
 
+/// What decides who queues behind whom, as it stood when the tick began.
+#[derive(Clone, Copy, Default)]
+pub struct Stance {
+    rank: i32,
+    facing: u16,
+    /// It then keeps its place in the queue, whichever way it turns.
+    is_confused: bool,
+}
+
+impl Stance {
+    pub fn of(monster: &Monster, params: &KindParams) -> Self {
+        let is_confused = monster.intent.state == State::Confused;
+        let rank = match monster.intent.gait {
+            gait @ (Gait::Stand | Gait::Wait | Gait::Face | Gait::Walk) if !is_confused => {
+                gait as i32
+            }
+            _ => running_rank(params),
+        };
+        let facing = monster.body.facing;
+        Self {
+            rank,
+            facing,
+            is_confused,
+        }
+    }
+
+    fn queues_behind(self, other: Self) -> bool {
+        let turn = i32::from(other.facing.wrapping_sub(self.facing) as i16);
+        let faces_its_way = (-angle::TURN / 4..angle::TURN / 4).contains(&turn);
+        other.rank >= self.rank && (faces_its_way || other.is_confused)
+    }
+}
+
 impl ReferenceBackend {
-    pub(super) fn crowding(&self, monster: &Monster, sim: &SimState) -> Crowding {
+    pub(super) fn crowding(
+        &self,
+        Actor {
+            monster, stance, ..
+        }: &Actor,
+        sim: &SimState,
+    ) -> Crowding {
         let (at, radius) = (monster.body.at, sim.kinds[monster.kind].radius);
         let (toward, _) = split(at.offset_to(monster.intent.aim));
         let back = if monster.intent.gait == Gait::Flee {
@@ -28,25 +67,35 @@ impl ReferenceBackend {
             -toward
         };
         let mut crowding = Crowding::default();
-        let mut add = |other: Point, other_radius: f32| {
+        let mut add = |other: Point, other_radius: f32, queues: bool| {
             let away = other.offset_to(at);
             let span = radius + other_radius;
             if away.length_squared() < span * span {
-                let push = away * ((span - away.length()).max(0.0) / away.length().max(1.0));
+                let push =
+                    away * ((span - away.length()).clamp(0.0, DEEPEST) / away.length().max(1.0));
                 crowding.push = crowding.push.wrapping_add(push.as_ivec2());
-                crowding.press = crowding.press.wrapping_add(push.dot(back).max(0.0) as i32);
+                if queues {
+                    crowding.press = crowding.press.wrapping_add(push.dot(back).max(0.0) as i32);
+                }
             }
             other == at
         };
         let (mut stacked, mut on_players) = (false, 0);
         self.monster_buckets
             .near(at, radius + 0.5 * TILE as f32, |slot, other| {
-                stacked |= slot != monster.memory.id.slot()
-                    && add(other, sim.kinds[sim.population.kind_by_slot[slot]].radius);
+                let Some(actor) = &self.actors[slot] else {
+                    return;
+                };
+                let (params, queues) = (
+                    &sim.kinds[actor.monster.kind],
+                    stance.queues_behind(actor.stance),
+                );
+                stacked |= slot != monster.memory.id.slot() && add(other, params.radius, queues);
             });
         self.player_buckets
             .near(at, radius + Players::RADIUS, |_, other| {
-                on_players += i32::from(add(other, Players::RADIUS));
+                on_players +=
+                    i32::from(add(other, Players::RADIUS, stance.rank > Gait::Walk as i32));
             });
         for _ in 0..on_players + i32::from(stacked) {
             crowding.push = crowding
@@ -132,7 +181,7 @@ fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {
     away * (1.0 / length.max(1.0))
 }
 
-/// Bends the wished velocity away from walls, slows it in a crowd, and adds the pushes.
+/// Bends the wished velocity away from walls, slows it in a queue, and adds the pushes.
 fn blend(
     Intent { gait, queues, .. }: Intent,
     wish: Vec2,
@@ -140,26 +189,31 @@ fn blend(
     crowding: &Crowding,
 ) -> Vec2 {
     let (course, speed) = split(wish);
-    let pressure = (crowding.press as f32 * (1.0 / FULL_PRESS)).min(1.0);
-    let mut push = crowding.push.as_vec2() * PUSH;
-    let mut bend = walls_felt.dot(course.perp())
-        * if gait == Gait::Flee {
-            FLEE_SWERVE
-        } else {
-            SWERVE
-        };
-    let (mut pace, mut excess) = (1.0 - pressure, 0.0);
-    if gait == Gait::Walk {
-        bend += pressure * KEEP_RIGHT;
-        pace = pace.max(if queues { CRAWL } else { 1.0 });
-        let give = speed / pace;
-        push = push.clamp(
-            Vec2::splat(-give * WALKER_JOSTLE),
-            Vec2::splat(give * WALKER_JOSTLE),
-        );
-        excess = (-push.dot(course) - give * WALKER_SETBACK).max(0.0);
+    let (walks, press) = (gait == Gait::Walk, crowding.press as f32);
+    let tolerance = if walks && !queues {
+        WALKER_TOLERANCE
+    } else {
+        0.0
+    };
+    let pace = (tolerance + FULL_PRESS - press) * (1.0 / FULL_PRESS);
+    let pace = pace.clamp(if walks { CRAWL } else { 0.0 }, 1.0);
+
+    // What holds it back and is not its queue is something to get past.
+    let (mut push, press) = (crowding.push.as_vec2() * PUSH, press * PUSH);
+    let obstruction = |push: Vec2| -(push.dot(course) + press);
+    let veer = (obstruction(push) * (KEEP_RIGHT / (FULL_VEER * PUSH))).clamp(0.0, KEEP_RIGHT);
+    let swerve = if gait == Gait::Flee {
+        FLEE_SWERVE
+    } else {
+        SWERVE
+    };
+    let bend = walls_felt.dot(course.perp()) * swerve + veer;
+    if walks {
+        let most = Vec2::splat(speed * WALKER_JOSTLE);
+        push = push.clamp(-most, most);
     }
-    (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt()) + push + course * excess
+    let shove = (obstruction(push) - speed * SETBACK).clamp(0.0, speed);
+    (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt()) + push + course * shove
 }
 
 /// Cuts a step short where it would enter a wall, so that the body slides along it.

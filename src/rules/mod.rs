@@ -10,6 +10,7 @@ mod dodge;
 mod guard;
 mod hunt;
 mod journey;
+mod lanes;
 mod patrol;
 mod progress;
 mod shy;

@@ -3,8 +3,8 @@
 use crate::grid::{Point, TILE};
 use crate::model::{Errand, Gait, TICKS_PER_SECOND};
 use crate::nav::{Route, RouteCommand, RouteRequest};
-use crate::rules::Agent;
 use crate::rules::guard::ON_POST;
+use crate::rules::{Agent, lanes};
 
 /// A monster this near to its goal has arrived.
 const ARRIVAL: f32 = TILE as f32;
@@ -16,6 +16,8 @@ const ROUND_CORNER: f32 = 0.49 * TILE as f32;
 pub(super) const WALK_PERIOD: u32 = 2 * TICKS_PER_SECOND;
 /// It gives its goal up after this many failed checks in a row. Until then it asks for a new route.
 const MOST_STALLS: u8 = 8;
+/// So many checks failed in a queue count as one.
+const WAITS_PER_STALL: u8 = 8;
 /// A monster whose goal keeps moving asks for a new route at most once in this many ticks.
 const REROUTE_TICKS: u32 = TICKS_PER_SECOND / 4;
 /// A door that opens is worth a new route if it may save this many tiles.
@@ -150,6 +152,9 @@ impl<'a> Agent<'a> {
             self.check_progress(route);
         } else if self.is_on_last_leg() {
             self.arrive(self.intent.aim);
+        } else if self.intent.aim != route.point(leg) {
+            let end = route.point(leg);
+            self.aim_at(lanes::leave(self.intent.aim, end).unwrap_or(end));
         } else if self.memory.hugs_corner || self.can_cut_to(route, leg + 1) {
             self.enter_leg(route, leg + 1);
         } else {
@@ -185,8 +190,15 @@ impl<'a> Agent<'a> {
         if leg == route.len() || !self.leg_is_open(route, leg) {
             return self.ask_again();
         }
+        let (leg, aim) = self
+            .join_lane(route, leg)
+            .unwrap_or((leg, route.point(leg)));
         (self.memory.leg, self.memory.hugs_corner) = (leg as u16, false);
-        self.intent.aim = route.point(leg);
+        self.aim_at(aim);
+    }
+
+    fn aim_at(&mut self, aim: Point) {
+        self.intent.aim = aim;
         self.mark_progress(WALK_PERIOD);
     }
 
@@ -205,12 +217,35 @@ impl<'a> Agent<'a> {
             self.ask_again();
         } else if self.made_progress(WALK_PERIOD, self.params.walk) {
             self.memory.stalls = 0;
-        } else if self.memory.stalls + 1 < MOST_STALLS && !self.finds_post_taken() {
-            self.memory.stalls += 1;
-            self.ask_again();
         } else {
-            self.fail(0);
+            self.stall();
         }
+    }
+
+    fn stall(&mut self) {
+        let cost = if self.is_queueing() {
+            1
+        } else {
+            WAITS_PER_STALL
+        };
+        let stalls = self.memory.stalls.saturating_add(cost);
+        let is_due = stalls / WAITS_PER_STALL > self.memory.stalls / WAITS_PER_STALL;
+        self.memory.stalls = stalls;
+        if stalls >= MOST_STALLS * WAITS_PER_STALL || self.finds_post_taken() {
+            self.fail(0);
+        } else if is_due {
+            self.ask_again();
+        }
+    }
+
+    /// Whether only bodies can be what holds it up.
+    fn is_queueing(&self) -> bool {
+        self.params.walk > 0.0
+            && self
+                .sim
+                .terrain
+                .solid()
+                .ray_is_clear(self.at, self.intent.aim)
     }
 
     fn finds_post_taken(&self) -> bool {

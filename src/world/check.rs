@@ -88,8 +88,8 @@ impl World {
         let route = self.sim.planner.answer(memory.id.slot());
         let leg = usize::from(memory.leg);
         let walked = self.sim.planner.route(memory.id.slot());
-        let is_on_route = memory.is_rerouting && route.is_some()
-            || (1..walked.len()).contains(&leg) && walked.point(leg) == intent.aim;
+        let is_on_route =
+            memory.is_rerouting && route.is_some() || (1..walked.len()).contains(&leg);
         let is_travelling = matches!(intent.gait, Gait::Wait | Gait::Walk);
         if intent.state != State::Stunned && intent.state.is_alert() != intent.target.is_some() {
             Some("has a target without being alert, or the reverse")

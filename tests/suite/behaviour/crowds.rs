@@ -9,7 +9,7 @@ use super::{Tremor, floor_centres};
 use crate::scene::{Plan, Scene, View, assert_in, in_every_view, in_four_views};
 
 /// Two square rooms, and a passage one tile wide between them.
-fn two_rooms(view: View, side: usize, passage: usize) -> Plan {
+pub fn two_rooms(view: View, side: usize, passage: usize) -> Plan {
     let row = |y| {
         let between = if y == side / 2 { "." } else { "#" };
         [".".repeat(side), between.repeat(passage), ".".repeat(side)].concat()
@@ -18,12 +18,27 @@ fn two_rooms(view: View, side: usize, passage: usize) -> Plan {
 }
 
 /// Skeletons spread evenly, but in no rows, over a box.
-fn scatter(scene: &mut Scene, count: usize, corner: [f32; 2], size: [f32; 2]) -> Vec<MonsterId> {
+pub fn scatter(
+    scene: &mut Scene,
+    count: usize,
+    corner: [f32; 2],
+    size: [f32; 2],
+) -> Vec<MonsterId> {
+    scatter_kind(scene, "skeleton", count, corner, size)
+}
+
+pub fn scatter_kind(
+    scene: &mut Scene,
+    kind: &str,
+    count: usize,
+    corner: [f32; 2],
+    size: [f32; 2],
+) -> Vec<MonsterId> {
     let spot = |index| (Vec2::new(0.754_877_7, 0.569_840_3) * index as f32).fract();
     (0..count)
         .map(|index| {
             scene.spawn(
-                "skeleton",
+                kind,
                 Vec2::from(corner) + spot(index) * Vec2::from(size),
                 0.0,
             )
@@ -31,7 +46,7 @@ fn scatter(scene: &mut Scene, count: usize, corner: [f32; 2], size: [f32; 2]) ->
         .collect()
 }
 
-fn most_on_a_tile(scene: &Scene) -> u32 {
+pub fn most_on_a_tile(scene: &Scene) -> u32 {
     let mut counts = HashMap::new();
     for at in scene.world().monsters().positions() {
         *counts.entry(at.as_ivec2()).or_insert(0) += 1;
@@ -39,7 +54,7 @@ fn most_on_a_tile(scene: &Scene) -> u32 {
     counts.into_values().max().unwrap()
 }
 
-fn arrivals(scene: &Scene) -> usize {
+pub fn arrivals(scene: &Scene) -> usize {
     let arrivals = scene
         .log
         .iter()

@@ -10,6 +10,7 @@ mod liveness;
 mod onlooker;
 mod orders;
 mod packs;
+mod right_of_way;
 mod senses;
 mod shy;
 mod steering;

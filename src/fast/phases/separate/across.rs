@@ -4,11 +4,12 @@
 //! pushed: the others may be another worker's, and meet the pair again from their side.
 
 use super::along::key_reach;
+use super::stance::Stance;
 use super::{Contact, Crowd, Pushes};
 use crate::fast::phases::index::GRAIN_SHIFT;
 use crate::fast::store::{Column, STRIP_SHIFT};
 use crate::grid::{Point, Points};
-use crate::simd::{Simd, dispatch, work_list};
+use crate::simd::{Scalar, Simd, dispatch, set_lanes, work_list};
 
 work_list! {
     /// A row near the top or the bottom of its strip, and the strip on the other side.
@@ -66,7 +67,8 @@ fn push_one<S: Simd>(
         crowd.back.splat(simd, index),
     );
     let radius = simd.ints(crowd.radius[index]).as_floats();
-    let (mut sums, mut stacked) = ([simd.ints(0); 3], 0);
+    let stance = crowd.stances.load(Scalar, index as usize);
+    let (mut x, mut y, mut press, mut stacked) = (simd.ints(0), simd.ints(0), 0i32, 0);
     for row in simd.starts(start as usize..end as usize) {
         let radii = radius + radii.floats(others.identities(simd, row).kinds());
         let contact = Contact::new(
@@ -74,12 +76,20 @@ fn push_one<S: Simd>(
             radii,
             simd.tail_mask(row, end as usize),
         );
-        for (sum, lanes) in sums.iter_mut().zip(super::sums(contact.push, back)) {
-            *sum = *sum + lanes;
+        (x, y) = (x + contact.push.x.truncate(), y + contact.push.y.truncate());
+        // Few are ahead of it, and only their stances are fetched from the other block.
+        let presses = contact.push.dot(back).truncate();
+        for lane in set_lanes(presses.gt(0).bits()) {
+            if stance
+                .queues_behind(Stance::of_row(crowd.view, row + lane))
+                .any()
+            {
+                press = press.wrapping_add(presses.to_array()[lane]);
+            }
         }
         stacked |= contact.stacked.bits();
     }
-    pushes.add_one(index, [sums[0].sum(), sums[1].sum(), sums[2].sum()]);
+    pushes.add_one(index, [x.sum(), y.sum(), press]);
     stacked != 0
 }
 

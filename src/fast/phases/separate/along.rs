@@ -62,10 +62,25 @@ fn push_in_lanes<S: Simd>(
             for Start { index } in touching.iter() {
                 let (own, others) = (index as usize % BLOCK, (index as usize + shift).min(BLOCK));
                 let contact = contact(simd, crowd, &scratch.key, reach, own, others);
-                pushes.add(own, sums(contact.push, crowd.back.load(simd, own)));
+                let (ours, theirs) = (
+                    crowd.stances.load(simd, own),
+                    crowd.stances.load(simd, others),
+                );
+                pushes.add(
+                    own,
+                    sums(
+                        contact.push,
+                        crowd.back.load(simd, own),
+                        ours.queues_behind(theirs),
+                    ),
+                );
                 scratch.from_earlier.add(
                     others,
-                    opposite_sums(contact.push, crowd.back.load(simd, others)),
+                    opposite_sums(
+                        contact.push,
+                        crowd.back.load(simd, others),
+                        theirs.queues_behind(ours),
+                    ),
                 );
                 if contact.stacked.any() {
                     any_stacked = true;

@@ -2,16 +2,20 @@
 //!
 //! Most neighbours are in a body's own strip and block. Only bodies near the edge of either look
 //! beyond it. The sums are integers, so their order never shows.
+//!
+//! The pushes from those ahead of a body in its own queue are summed apart, as its press.
 
 mod across;
 mod along;
+mod stance;
 
 use crate::fast::store::{Bodies, Column, Intents, NearPlayer, NearPlayers, VectorColumn};
 use crate::fast::view::TickView;
 use crate::grid::Points;
-use crate::model::motion::unstacking_push;
+use crate::model::motion::{DEEPEST, unstacking_push};
 use crate::model::{Gait, Players};
 use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, set_lanes};
+pub use stance::{Stances, take_stances};
 
 /// The way from each body to its aim. `steer` needs it too.
 #[derive(Default)]
@@ -36,7 +40,7 @@ impl ToAims {
 pub struct Pushes {
     pub x: Column,
     pub y: Column,
-    /// How much of the pushing comes from ahead.
+    /// How much of the pushing comes from those ahead of it in its queue.
     pub press: Column,
 }
 
@@ -60,6 +64,7 @@ struct Crowd<'a> {
     bodies: &'a Bodies,
     radius: &'a Column,
     back: &'a VectorColumn,
+    stances: &'a Stances,
 }
 
 #[inline(never)]
@@ -67,6 +72,7 @@ pub fn run(
     view: &TickView,
     bodies: &Bodies,
     intents: &Intents,
+    stances: &Stances,
     to_aims: &mut ToAims,
     pushes: &mut Pushes,
     scratch: &mut Scratch,
@@ -85,6 +91,7 @@ pub fn run(
         bodies,
         radius,
         back,
+        stances,
     };
     let any_along = along::push(view.isa, &crowd, pushes, is_stacked, along);
     let any_across = across::push(view.isa, &crowd, pushes, is_stacked, across);
@@ -131,7 +138,7 @@ fn describe_in_lanes<S: Simd>(
     }
 }
 
-/// One other body's push on each lane: as long as the overlap, and away from it.
+/// One other body's push on each lane: as long as the overlap, up to a limit, and away from it.
 #[derive(Clone, Copy)]
 struct Contact<S: Simd> {
     push: Vectors<S>,
@@ -143,7 +150,7 @@ impl<S: Simd> Contact<S> {
     #[inline(always)]
     fn new(away: Vectors<S>, radii: Floats<S>, active: Mask<S>) -> Self {
         let distance = away.length();
-        let depth = (radii - distance).max(0.0).only(active);
+        let depth = (radii - distance).min(DEEPEST).max(0.0).only(active);
         Self {
             push: away * (depth / distance.max(1.0)),
             stacked: active & distance.le(0.0),
@@ -153,21 +160,21 @@ impl<S: Simd> Contact<S> {
 
 /// What a push adds to the sums in x and in y, and to the press, of bodies with these backs.
 #[inline(always)]
-fn sums<S: Simd>(push: Vectors<S>, back: Vectors<S>) -> [Ints<S>; 3] {
+fn sums<S: Simd>(push: Vectors<S>, back: Vectors<S>, queues: Mask<S>) -> [Ints<S>; 3] {
     [
         push.x.truncate(),
         push.y.truncate(),
-        push.dot(back).max(0.0).truncate(),
+        push.dot(back).max(0.0).truncate().only(queues),
     ]
 }
 
 /// [`sums`] for the bodies that it comes from.
 #[inline(always)]
-fn opposite_sums<S: Simd>(push: Vectors<S>, back: Vectors<S>) -> [Ints<S>; 3] {
+fn opposite_sums<S: Simd>(push: Vectors<S>, back: Vectors<S>, queues: Mask<S>) -> [Ints<S>; 3] {
     [
         -push.x.truncate(),
         -push.y.truncate(),
-        -push.dot(back).min(0.0).truncate(),
+        -push.dot(back).min(0.0).truncate().only(queues),
     ]
 }
 
@@ -224,7 +231,11 @@ fn players_in_lanes<S: Simd>(simd: S, crowd: &Crowd, near: &[NearPlayer], pushes
             let radii = crowd.radius.floats(simd, index) + Players::RADIUS;
             let away = player.offset_to(bodies.places(simd, index));
             let contact = Contact::new(away, radii, simd.tail_mask(index, indices.end));
-            pushes.add(index, sums(contact.push, crowd.back.load(simd, index)));
+            let queues = crowd.stances.load(simd, index).queues_behind_players();
+            pushes.add(
+                index,
+                sums(contact.push, crowd.back.load(simd, index), queues),
+            );
             for lane in set_lanes(contact.stacked.bits()) {
                 crowd.unstack((index + lane) as i32, pushes);
             }

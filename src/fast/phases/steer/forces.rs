@@ -89,7 +89,7 @@ pub fn feeler_length<S: Simd>(tables: &Tables, tag: Tag<Ints<S>>) -> Floats<S> {
     )
 }
 
-/// Bends the wish away from walls, gives way to those ahead, and adds the pushes.
+/// Bends the wish away from walls, slows it in a queue, veers and shoves past other bodies, and adds the pushes.
 #[inline(always)]
 pub fn blend<S: Simd>(
     tag: Tag<Ints<S>>,
@@ -99,20 +99,22 @@ pub fn blend<S: Simd>(
     press: Floats<S>,
 ) -> Vectors<S> {
     let (walks, (course, speed)) = (tag.has_gait(Gait::Walk), wish.split());
-    let one = speed.1.floats(1.0);
-    let pressure = (press * (1.0 / FULL_PRESS)).min(1.0);
+    let tolerates = walks & !tag.queues();
+    let full = tolerates.select_floats(WALKER_TOLERANCE + FULL_PRESS, FULL_PRESS);
+    let least = speed.1.floats(CRAWL).only(walks);
+    let pace = ((full - press) * (1.0 / FULL_PRESS)).min(1.0).max(least);
+
+    // What holds it back and is not its queue is something to get past.
+    let (push, press) = (push * PUSH, press * PUSH);
+    let veer = (push.dot(course) + press) * -(KEEP_RIGHT / (FULL_VEER * PUSH));
     // Feelers only ever bend a course, so they cannot trap a monster short of its aim.
     let swerve = tag.has_gait(Gait::Flee).select_floats(FLEE_SWERVE, SWERVE);
-    let bend = walls_felt.dot(course.perp()) * swerve + (pressure * KEEP_RIGHT).only(walks);
-    let least = tag.queues().select_floats(CRAWL, 1.0);
-    let pace = (one - pressure).max(least.only(walks));
+    let bend = walls_felt.dot(course.perp()) * swerve + veer.max(0.0).min(KEEP_RIGHT);
     let own = (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt());
-    let give = speed / pace.max(CRAWL);
-    let most = walks.select_floats(give * WALKER_JOSTLE, f32::MAX);
-    let push = push * PUSH;
+    let most = walks.select_floats(speed * WALKER_JOSTLE, f32::MAX);
     let push = Vectors::new(push.x.min(most).max(-most), push.y.min(most).max(-most));
-    let excess = (-push.dot(course) - give * WALKER_SETBACK).max(0.0);
-    own + push + course * excess.only(walks)
+    let shove = speed * -SETBACK - (push.dot(course) + press);
+    own + push + course * shove.max(0.0).min(speed)
 }
 
 #[inline(always)]

@@ -1,0 +1,132 @@
+//! Spreads walkers over the width of a hall.
+//!
+//! Shortest routes turn at the same corners, so all that share one would file along the wall
+//! between two of them. On a long stretch each walker therefore moves out to a lane of its own,
+//! keeps to it, and comes back in time for the next turn. All three parts lie in one box of floor.
+
+use glam::IVec2;
+
+use crate::grid::{Point, TILE, Tile, Walls};
+use crate::nav::Route;
+use crate::rules::Agent;
+
+/// A stretch of fewer tiles is walked straight.
+const SHORTEST: i32 = 6;
+/// A lane is at most this many tiles to the side of the straight way.
+const WIDEST: i32 = 7;
+/// A walker goes this far ahead for each step to the side, which adds at most 12% to its walk.
+const RAMP: i32 = 2;
+/// A point nearer than this along the way is not worth aiming at.
+const NEAREST: i32 = 2 * TILE;
+
+/// A stretch takes in at most this many legs.
+const MOST_LEGS: usize = 8;
+
+impl Agent<'_> {
+    /// The last leg of the stretch that begins with this one, and where it joins its lane on that.
+    /// A walk with no turn has no lanes.
+    pub(super) fn join_lane(&self, route: Route, leg: usize) -> Option<(usize, Point)> {
+        if route.len() == 2 {
+            return None;
+        }
+        let (walls, from) = (&self.sim.terrain.walls, route.point(leg - 1));
+        let is_straight = |&next: &usize| {
+            Stretch::new(from, route.point(next)).is_straight()
+                && walls.box_is_floor(from.tile(), route.tile(next))
+        };
+        let legs = (leg + 1..route.len()).take(MOST_LEGS - 1);
+        let last = legs.take_while(is_straight).last().unwrap_or(leg);
+        let aim = Stretch::new(from, route.point(last)).join(walls, self.memory.id.number())?;
+        // It may have cut the corner, and not be in the box yet.
+        walls.ray_is_clear(self.at, aim).then_some((last, aim))
+    }
+}
+
+/// A straight way, turned if need be so that it runs more along x than along y.
+struct Stretch {
+    from: IVec2,
+    to: IVec2,
+    is_turned: bool,
+}
+
+impl Stretch {
+    fn new(from: Point, to: Point) -> Self {
+        let is_turned = (to.y - from.y).abs() > (to.x - from.x).abs();
+        let [from, to] = [from, to].map(|at| turn(IVec2::new(at.x, at.y), is_turned));
+        Self {
+            from,
+            to,
+            is_turned,
+        }
+    }
+
+    fn length(&self) -> i32 {
+        (self.to.x - self.from.x).abs()
+    }
+
+    /// Whether it runs nearly enough along an axis to have lanes.
+    fn is_straight(&self) -> bool {
+        RAMP * (self.to.y - self.from.y).abs() < self.length()
+    }
+
+    /// Where the walker with this spawn number joins its lane. The box must be all floor.
+    fn join(&self, walls: &Walls, number: u64) -> Option<Point> {
+        if self.length() < SHORTEST * TILE || !self.is_straight() {
+            return None;
+        }
+        let [top, bottom] = [self.from.y.min(self.to.y), self.from.y.max(self.to.y)];
+        let spare = (self.length() / RAMP - (bottom - top)) / 2;
+        let most = (spare / TILE + 1).min(WIDEST);
+        let [above, below] =
+            [(top, -1), (bottom, 1)].map(|(y, side)| self.room(walls, y / TILE, side, most));
+        // In the open nothing forces walkers into a file, and they are expected to go straight.
+        if above.min(below) == most {
+            return None;
+        }
+        let first = ((top / TILE - above) * TILE + TILE / 2).max(top - spare);
+        let last = ((bottom / TILE + below) * TILE + TILE / 2).min(bottom + spare);
+        if last - first < TILE / 2 {
+            return None;
+        }
+        // Multiples of the golden ratio are spread evenly, however many there are.
+        let share = (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as i64;
+        let lane = first + ((i64::from(last - first) * share) >> 16) as i32;
+        let along = RAMP * (lane - self.from.y).abs();
+        match along >= NEAREST {
+            true => Some(self.point(along, lane)),
+            false => leave(self.point(0, lane), self.point(self.length(), self.to.y)),
+        }
+    }
+
+    /// The point so far along the way, at this y.
+    fn point(&self, along: i32, y: i32) -> Point {
+        let x = self.from.x + along * (self.to.x - self.from.x).signum();
+        let IVec2 { x, y } = turn(IVec2::new(x, y), self.is_turned);
+        Point::new(x, y)
+    }
+
+    /// How many rows of floor lie beside the whole way, from `row` on in one direction.
+    fn room(&self, walls: &Walls, row: i32, side: i32, most: i32) -> i32 {
+        let is_floor = |count: &i32| {
+            let end = |at: IVec2| turn(Tile::new(at.x / TILE, row + side * count), self.is_turned);
+            walls.box_is_floor(end(self.from), end(self.to))
+        };
+        (1..=most).take_while(is_floor).count() as i32
+    }
+}
+
+fn turn(at: IVec2, is_turned: bool) -> IVec2 {
+    if is_turned {
+        IVec2::new(at.y, at.x)
+    } else {
+        at
+    }
+}
+
+/// Where a walker that is in its lane at `from` must leave it to reach `to`, unless that is now.
+pub fn leave(from: Point, to: Point) -> Option<Point> {
+    let way = Stretch::new(from, to);
+    let aside = (way.to.y - way.from.y).abs();
+    let along = way.length() - RAMP * aside;
+    (along >= NEAREST && aside >= TILE / 2).then(|| way.point(along, way.from.y))
+}
