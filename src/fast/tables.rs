@@ -69,6 +69,8 @@ pub struct Tables {
     pub radius: Table,
     /// No two monsters this far apart overlap.
     pub longest_touch: i32,
+    /// Unless all are the same.
+    pub mass: Option<Table>,
     pub running_rank: Table,
     pub walk: Table,
     pub run: Table,
@@ -132,6 +134,8 @@ impl Tables {
             any_leaves_trail: kinds.iter().any(|kind| kind.leaves_trail),
             radius: floats(|kind| kind.radius),
             longest_touch: 2 * most(|kind| kind.radius).ceil() as i32,
+            mass: (kinds.iter().any(|kind| kind.mass != kinds[0].mass))
+                .then(|| floats(|kind| kind.mass)),
             running_rank: Table::of_ints(kinds.iter().map(running_rank)),
             walk: floats(|kind| kind.walk),
             run: floats(|kind| kind.run),

@@ -2,6 +2,8 @@
 //!
 //! Lengths are in units, and speeds in units a tick.
 
+use std::ops::{Add, Div};
+
 use glam::Vec2;
 
 use crate::base::Random;
@@ -77,6 +79,12 @@ pub const SKIN: f32 = 8.0;
 pub fn unstacking_push(mut random: Random) -> [i32; 2] {
     let way: Vec2 = crate::grid::angle::direction(random.bits() as u16);
     (way * (0.5 * TILES)).as_ivec2().to_array()
+}
+
+/// The share of a push that moves a body, against one for equal masses.
+#[inline(always)]
+pub fn share_of_push<T: Copy + Add<Output = T> + Div<Output = T>>(own_mass: T, other_mass: T) -> T {
+    (other_mass + other_mass) / (own_mass + other_mass)
 }
 
 /// A monster queues only behind those of its own rank or a higher one, and pushes past the rest.

@@ -59,7 +59,7 @@ impl ReferenceBackend {
         }: &Actor,
         sim: &SimState,
     ) -> Crowding {
-        let (at, radius) = (monster.body.at, sim.kinds[monster.kind].radius);
+        let (at, KindParams { radius, mass, .. }) = (monster.body.at, &sim.kinds[monster.kind]);
         let (toward, _) = split(at.offset_to(monster.intent.aim));
         let back = if monster.intent.gait == Gait::Flee {
             toward
@@ -67,12 +67,13 @@ impl ReferenceBackend {
             -toward
         };
         let mut crowding = Crowding::default();
-        let mut add = |other: Point, other_radius: f32, queues: bool| {
+        let mut add = |other: Point, other_radius: f32, share: f32, queues: bool| {
             let away = other.offset_to(at);
             let span = radius + other_radius;
             if away.length_squared() < span * span {
-                let push =
-                    away * ((span - away.length()).clamp(0.0, DEEPEST) / away.length().max(1.0));
+                let push = away
+                    * ((span - away.length()).clamp(0.0, DEEPEST) / away.length().max(1.0))
+                    * share;
                 crowding.push = crowding.push.wrapping_add(push.as_ivec2());
                 if queues {
                     crowding.press = crowding.press.wrapping_add(push.dot(back).max(0.0) as i32);
@@ -90,12 +91,18 @@ impl ReferenceBackend {
                     &sim.kinds[actor.monster.kind],
                     stance.queues_behind(actor.stance),
                 );
-                stacked |= slot != monster.memory.id.slot() && add(other, params.radius, queues);
+                let share = share_of_push(*mass, params.mass);
+                stacked |=
+                    slot != monster.memory.id.slot() && add(other, params.radius, share, queues);
             });
         self.player_buckets
             .near(at, radius + Players::RADIUS, |_, other| {
-                on_players +=
-                    i32::from(add(other, Players::RADIUS, stance.rank > Gait::Walk as i32));
+                on_players += i32::from(add(
+                    other,
+                    Players::RADIUS,
+                    1.0,
+                    stance.rank > Gait::Walk as i32,
+                ));
             });
         for _ in 0..on_players + i32::from(stacked) {
             crowding.push = crowding

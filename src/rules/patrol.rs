@@ -244,7 +244,7 @@ impl<'a> Agent<'a> {
             && self
                 .sim
                 .terrain
-                .solid()
+                .walls
                 .ray_is_clear(self.at, self.intent.aim)
     }
 

@@ -122,21 +122,3 @@ pub enum EventKind {
     Fire,
     GaveUp,
 }
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scenario {
-    pub origin: Origin,
-    pub director: Director,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Director {
-    pub seed: u64,
-    /// By rising tick, those already played included.
-    pub cues: Vec<Cue>,
-    pub scripted: Vec<(Handle, Path)>,
-    pub bots: Vec<(Handle, Bot)>,
-    pub churner: Churner,
-    /// Where the crowd is spread, as stretches of `[x, y, length]`. Empty for all of the floor.
-    pub area: Vec<[u16; 3]>,
-}

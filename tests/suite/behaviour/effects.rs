@@ -144,9 +144,13 @@ fn a_slowed_monster_is_not_taken_for_stuck() {
             let player = scene.player('P');
             scene.order(walker, 'G');
             scene.act(|world| world.alert(searcher, player));
-            [walker, searcher].map(|monster| scale(&mut scene, monster, factor));
+            for monster in [walker, searcher] {
+                scale(&mut scene, monster, factor);
+            }
             scene.run(ticks);
-            [walker, searcher].map(|monster| scale(&mut scene, monster, 1.0));
+            for monster in [walker, searcher] {
+                scale(&mut scene, monster, 1.0);
+            }
             scene.until_state(400, searcher, State::Confused);
             assert_in(scene.distance(searcher, 'P'), ..0.7);
             scene.until_event(500, walker, EventKind::Arrived);

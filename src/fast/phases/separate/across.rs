@@ -9,6 +9,7 @@ use super::{Contact, Crowd, Pushes};
 use crate::fast::phases::index::GRAIN_SHIFT;
 use crate::fast::store::{Column, STRIP_SHIFT};
 use crate::grid::{Point, Points};
+use crate::model::motion::share_of_push;
 use crate::simd::{Scalar, Simd, dispatch, set_lanes, work_list};
 
 work_list! {
@@ -70,12 +71,16 @@ fn push_one<S: Simd>(
     let stance = crowd.stances.load(Scalar, index as usize);
     let (mut x, mut y, mut press, mut stacked) = (simd.ints(0), simd.ints(0), 0i32, 0);
     for row in simd.starts(start as usize..end as usize) {
-        let radii = radius + radii.floats(others.identities(simd, row).kinds());
-        let contact = Contact::new(
+        let kinds = others.identities(simd, row).kinds();
+        let mut contact = Contact::new(
             others.places(simd, row).offset_to(at),
-            radii,
+            radius + radii.floats(kinds),
             simd.tail_mask(row, end as usize),
         );
+        if let (Some(mass), Some(masses)) = (crowd.mass, &crowd.view.tables.mass) {
+            let own = simd.ints(mass[index]).as_floats();
+            contact.push = contact.push * share_of_push(own, masses.floats(kinds));
+        }
         (x, y) = (x + contact.push.x.truncate(), y + contact.push.y.truncate());
         // Few are ahead of it, and only their stances are fetched from the other block.
         let presses = contact.push.dot(back).truncate();

@@ -7,7 +7,8 @@
 use super::{Contact, Crowd, Pushes, opposite_sums, sums};
 use crate::fast::phases::index::GRAIN_SHIFT;
 use crate::fast::store::{BLOCK, Column, STRIP_SHIFT};
-use crate::simd::{Simd, dispatch, work_list};
+use crate::model::motion::share_of_push;
+use crate::simd::{Ints, Simd, Vectors, dispatch, work_list};
 
 /// Shifts in one round.
 const SHIFTS: usize = 3;
@@ -62,26 +63,9 @@ fn push_in_lanes<S: Simd>(
             for Start { index } in touching.iter() {
                 let (own, others) = (index as usize % BLOCK, (index as usize + shift).min(BLOCK));
                 let contact = contact(simd, crowd, &scratch.key, reach, own, others);
-                let (ours, theirs) = (
-                    crowd.stances.load(simd, own),
-                    crowd.stances.load(simd, others),
-                );
-                pushes.add(
-                    own,
-                    sums(
-                        contact.push,
-                        crowd.back.load(simd, own),
-                        ours.queues_behind(theirs),
-                    ),
-                );
-                scratch.from_earlier.add(
-                    others,
-                    opposite_sums(
-                        contact.push,
-                        crowd.back.load(simd, others),
-                        theirs.queues_behind(ours),
-                    ),
-                );
+                let [on_ours, on_theirs] = shared_out(simd, crowd, contact.push, own, others);
+                pushes.add(own, on_ours);
+                scratch.from_earlier.add(others, on_theirs);
                 if contact.stacked.any() {
                     any_stacked = true;
                     for index in [own, others] {
@@ -184,4 +168,30 @@ fn contact<S: Simd>(
         crowd.radius.floats(simd, own) + crowd.radius.floats(simd, others),
         in_reach,
     )
+}
+
+/// What a push adds to the sums of the bodies at `own`, and to those at `others`.
+#[inline(always)]
+fn shared_out<S: Simd>(
+    simd: S,
+    crowd: &Crowd,
+    push: Vectors<S>,
+    own: usize,
+    others: usize,
+) -> [[Ints<S>; 3]; 2] {
+    let (mut on_ours, mut on_theirs) = (push, push);
+    if let Some(mass) = crowd.mass {
+        // A row past the last monster may have no mass, and a share must stay a number.
+        let ours = mass.floats(simd, own).max(f32::MIN_POSITIVE);
+        let theirs = mass.floats(simd, others).max(f32::MIN_POSITIVE);
+        on_ours = push * share_of_push(ours, theirs);
+        on_theirs = push * share_of_push(theirs, ours);
+    }
+    let ours = crowd.stances.load(simd, own);
+    let theirs = crowd.stances.load(simd, others);
+    let (our_back, their_back) = (crowd.back.load(simd, own), crowd.back.load(simd, others));
+    [
+        sums(on_ours, our_back, ours.queues_behind(theirs)),
+        opposite_sums(on_theirs, their_back, theirs.queues_behind(ours)),
+    ]
 }

@@ -48,6 +48,8 @@ pub struct Pushes {
 pub struct Scratch {
     /// The bits of each body's radius.
     radius: Column,
+    /// The bits of its mass, if masses differ.
+    mass: Column,
     /// The unit vector against each body's travel: a push along it presses on the body from ahead.
     back: VectorColumn,
     /// Nonzero for a body that lies exactly on another monster. All zero between blocks.
@@ -63,6 +65,7 @@ struct Crowd<'a> {
     view: &'a TickView<'a>,
     bodies: &'a Bodies,
     radius: &'a Column,
+    mass: Option<&'a Column>,
     back: &'a VectorColumn,
     stances: &'a Stances,
 }
@@ -80,6 +83,7 @@ pub fn run(
     describe_bodies(view.isa, view, bodies, intents, to_aims, scratch);
     let Scratch {
         radius,
+        mass,
         back,
         is_stacked,
         along,
@@ -90,6 +94,7 @@ pub fn run(
         view,
         bodies,
         radius,
+        mass: view.tables.mass.as_ref().map(|_| &*mass),
         back,
         stances,
     };
@@ -135,6 +140,12 @@ fn describe_in_lanes<S: Simd>(
             Vectors::new(direction.x.negate_if(seeks), direction.y.negate_if(seeks)),
         );
         scratch.radius.store(index, radii.ints(tag.kinds()));
+    }
+    if let Some(masses) = &view.tables.mass {
+        for index in bodies.starts(simd) {
+            let kinds = intents.tags(simd, index).kinds();
+            scratch.mass.store(index, masses.ints(kinds));
+        }
     }
 }
 
