@@ -25,12 +25,16 @@
 //! # Ok::<(), hordekeep::Error>(())
 //! ```
 //!
+//! A horde game gives its kinds [`Kind::swarms`], moves its player with [`World::slide`], shoots with
+//! [`World::cast`], and finds monsters with [`World::monsters_in_circle`] and
+//! [`World::monsters_in_rect`]. `examples/horde_game.rs` is one.
+//!
 //! Points go in as anything that converts to `[f32; 2]`, such as the `Vec2` of any version of glam,
 //! and come out as this crate's [`Vec2`], which converts back the same way.
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `level-formats` | Tiled, LDtk and PNG levels |
+//! | `level-formats` | Tiled, LDtk, PNG and PGM levels |
 //! | `scenario` | Scenario files, the built-in scenarios and their bots |
 //! | `cli` (default) | Both, and the command-line tool. A game turns it off |
 

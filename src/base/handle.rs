@@ -72,7 +72,8 @@ macro_rules! public_handle {
                 self.0.to_bits()
             }
 
-            /// The handle that gave these bits. Bits that no handle gave make a stale one.
+            /// The handle that gave these bits. Bits that no handle gave make a stale one. A
+            /// world's first handle gives 0, so 0 cannot stand for "none".
             pub fn from_bits(bits: u64) -> Self {
                 Self(Handle::from_bits(bits))
             }

@@ -101,7 +101,7 @@ impl Execution {
         }
     }
 
-    /// The instructions that the kernels will use: `"avx2"`, `"neon"` or `"off"`.
+    /// The instructions that the kernels will use: `"avx512"`, `"avx2"`, `"neon"` or `"off"`.
     pub fn simd_name(&self) -> &'static str {
         match self.engine {
             Engine::Fast => self.isa().set().name(),

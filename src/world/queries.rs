@@ -15,8 +15,9 @@ const RAYS_PER_TASK: usize = 1_024;
 const FEWEST_ROUTES_FOR_THREADS: usize = 32;
 
 impl World {
-    /// For each pair of points, whether the segment between them touches no wall. The answer is
-    /// exact once the points are rounded to 1/256 of a tile; faces and corners count as wall.
+    /// For each pair of points, whether the segment between them touches no wall or cover: the
+    /// monsters' own line of sight. The answer is exact once the points are rounded to 1/256 of a
+    /// tile; a tile's faces and corners count as the tile.
     ///
     /// # Errors
     /// If a point is not finite, or is far off the map.
@@ -28,8 +29,8 @@ impl World {
     }
 
     /// For each pair of points, a short route from the first to the second, both included, or
-    /// `None` if there is no way. The ray along each leg is clear. It takes none of the monsters'
-    /// budget.
+    /// `None` if there is no way. No leg touches wall or water, but one may cross cover. It takes
+    /// none of the monsters' budget.
     ///
     /// # Errors
     /// If a point is not finite, or is far off the map.

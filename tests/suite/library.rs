@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use hordekeep::{Config, ErrorKind, EventKind, Execution, Kind, Level, State, World};
+use hordekeep::{Config, ErrorKind, EventKind, Execution, Kind, Level, MonsterId, State, World};
 
 use crate::engines::{assert_same, fast, reference};
 
@@ -259,6 +259,33 @@ fn a_snapshot_goes_on_as_an_unbroken_world_with_the_same_handles() {
         assert_same(&world, &resumed, "a resumed world");
         assert_eq!(world.monster(id), resumed.monster(id));
     }
+}
+
+#[test]
+fn a_handle_names_a_stranger_in_another_world_and_after_a_rollback() {
+    let (mut world, other) = (hall(), hall());
+    let first = MonsterId::from_bits(0);
+    assert_eq!(world.monster(first).unwrap().user_data, 1);
+    world.despawn(first).unwrap();
+    assert!(world.monster(first).is_none() && other.monster(first).is_some());
+
+    let [skeleton, imp] = ["skeleton", "imp"].map(|name| world.kind_id(name).unwrap());
+    let saved = world.to_snapshot();
+    let undone = world.spawn(skeleton, [3.5, 1.5], 0.0).unwrap();
+    world.restore(&saved).unwrap();
+    assert_eq!(world.monster(undone), None);
+    world.spawn(imp, [5.5, 1.5], 0.0).unwrap();
+    assert_eq!(world.monster(undone).unwrap().kind, imp);
+}
+
+#[test]
+fn cover_stops_a_games_rays_and_water_its_routes() {
+    let level = Level::from_text("..%..~..").unwrap();
+    let world = World::new(level, Config::default()).unwrap();
+    let across = [([0.5, 0.5], [4.5, 0.5]), ([3.5, 0.5], [7.5, 0.5])];
+    assert_eq!(world.rays_are_clear(across).unwrap(), [false, true]);
+    let routes = world.routes(across).unwrap();
+    assert!(routes[0].is_some() && routes[1].is_none());
 }
 
 #[test]

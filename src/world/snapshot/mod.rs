@@ -32,6 +32,9 @@ impl World {
     /// The result is that of [`from_snapshot`](Self::from_snapshot), much sooner if the snapshot is
     /// of this level, since the graph is not built again. Doors may have changed in between.
     ///
+    /// Spawn numbers go back too: drop the handles of whoever was spawned after the snapshot, since
+    /// they will name those who are spawned next.
+    ///
     /// ```
     /// # use hordekeep::{Config, Level, World};
     /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
@@ -55,10 +58,9 @@ impl World {
     }
 
     /// A fingerprint of the state: the tiles, the monsters, the players, their trails, the rings of
-    /// chasers, the routes, the queue for them and the swarm field.
-    /// It is the same on any machine and any
-    /// [`Execution`], so it can show that two peers of a game are in step. The kinds and the
-    /// waypoints are not in it, and show only once they have changed the state.
+    /// chasers, the routes, the queue for them and the swarm field. It is the same on any machine
+    /// and any [`Execution`], so it can show that two peers of a game are in step. User data is not
+    /// in it. Nor are the kinds and the waypoints, which show only once they have changed the state.
     pub fn hash(&self) -> u64 {
         save::hash(&self.snapshot(MonsterRecords(self)))
     }
