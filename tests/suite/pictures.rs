@@ -10,6 +10,8 @@ type Colour = [u8; 3];
 
 const ROCK: Colour = [0x0e, 0x10, 0x15];
 const FLOOR: Colour = [0x23, 0x28, 0x33];
+const WATER: Colour = [0x12, 0x3f, 0x6b];
+const COVER: Colour = [0x2c, 0x44, 0x20];
 const WHITE: Colour = [0xff; 3];
 const STATES: [(&str, Colour); 9] = [
     ("patrol", [0xb8, 0xc0, 0xb4]),
@@ -203,6 +205,40 @@ fn a_cone_is_cut_by_walls_and_by_the_field_of_view() {
     let pictures = hall("", 0, "cones");
     assert_adds(&pictures, [8.5, 4.5], [8.5, 2.5]);
     assert_adds(&pictures, [5.5, 2.5], [2.5, 4.5]);
+}
+
+/// The hall, with this for its pillar.
+fn hall_with(pillar: char, arguments: &str) -> Picture {
+    let hall = HALL.replace(".#.", &format!(".{pillar}."));
+    let arguments = format!("hall.toml --ticks 0 {BARE} {arguments}");
+    png(&Desk::with([("hall.toml", &hall)]), &arguments)
+}
+
+#[test]
+fn water_and_cover_are_drawn_at_any_scale_and_listed_where_the_map_has_them() {
+    for (pillar, shown, absent) in [('~', WATER, COVER), ('%', COVER, WATER)] {
+        let near = hall_with(pillar, &format!("--scale {SCALE}"));
+        assert_eq!([6.5, 7.1].map(|x| near.at([x, 2.5])), [shown, FLOOR]);
+        assert_ne!(near.at([6.27, 2.27]), shown, "it has no pattern");
+        let far = hall_with(pillar, "--scale 2 --no-legend");
+        assert_eq!(far.count(|colour| colour == shown), 4);
+        let legend = hall_with(pillar, "--window 8,1,4,4").pixels;
+        assert!(legend.contains(&shown) && !legend.contains(&absent));
+    }
+}
+
+#[test]
+fn a_cone_is_cut_by_cover_and_a_feeler_by_water() {
+    let is_marked = |pillar, overlay: &str, place| {
+        hall_with(pillar, &format!("--scale {SCALE} {overlay}")).is_marked(place)
+    };
+    let cone = |pillar| is_marked(pillar, "--show cones", [8.5, 2.5]);
+    assert_eq!(['~', '%'].map(cone), [true, false]);
+    let hidden = "--show cones --set monster[0].at=[6.5,2.5]";
+    assert!(!is_marked('%', hidden, [8.5, 2.5]));
+    let feelers = "--show feelers --set monster[0].at=[5.5,2.5] --set kind.skeleton.feeler=2";
+    let feeler = |pillar| is_marked(pillar, feelers, [7.3, 2.5]);
+    assert_eq!(['~', '%'].map(feeler), [false, true]);
 }
 
 #[test]

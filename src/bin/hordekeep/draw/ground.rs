@@ -1,6 +1,7 @@
-//! Walls and floor, and the density map that stands in for a crowd too large to draw.
+//! The tiles, and the density map that stands in for a crowd too large to draw.
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2, UVec3, Vec2};
+use hordekeep::Tile;
 use rayon::prelude::*;
 
 use super::palette::{self, Colour, FLOOR, ROCK, WALL, mix};
@@ -8,25 +9,45 @@ use super::{Camera, Canvas, Scene};
 
 /// How thick the lit rim of a wall is, in tiles.
 const RIM: f32 = 0.22;
+/// Pixels a tile from which water and cover have a pattern.
+const LEAST_PATTERNED_SCALE: f32 = 10.0;
 /// The most samples along each side of a pixel that covers several tiles.
 const MOST_SAMPLES: f32 = 3.0;
 /// The side of a density cell is at least this many tiles, so that it holds a crowd and not one body.
 const CELL_TILES: f32 = 5.0;
 
+/// Ripples lie and blades stand, so that water and cover differ in more than colour.
+pub fn draw_pattern(canvas: &mut Canvas, tile: Tile, corner: Vec2, side: f32) {
+    let stroke = match tile {
+        Tile::Water => Vec2::new(0.34, 0.06),
+        Tile::Cover => Vec2::new(0.06, 0.34),
+        _ => return,
+    };
+    let size = (stroke * side).round().max(Vec2::ONE);
+    for middle in [0.27, 0.73] {
+        let from = (corner + middle * side - size / 2.0).round();
+        canvas.block(from, size, palette::of_pattern(tile));
+    }
+}
+
 impl Scene<'_> {
     pub(super) fn draw_ground(&self, canvas: &mut Canvas) {
         if !self.camera.is_detailed() {
-            let floor = mix(FLOOR, WALL, 0.3);
-            return paint(canvas, self.camera, |pixel| {
-                mix(ROCK, floor, self.floor_share(pixel))
-            });
+            return paint(canvas, self.camera, |pixel| self.mean_colour(pixel));
         }
         canvas.block(Vec2::ZERO, self.camera.size.as_vec2(), ROCK);
         let rim = (RIM * self.camera.scale).round().max(1.0);
-        let runs = self.floor_runs();
-        for (grow, colour) in [(rim, WALL), (0.0, FLOOR)] {
-            for [from, to] in &runs {
-                canvas.block(from - grow, to - from + 2.0 * grow, colour);
+        let runs = self.open_runs();
+        for (_, [from, to]) in &runs {
+            canvas.block(from - rim, to - from + 2.0 * rim, WALL);
+        }
+        for &(tile, [from, to]) in &runs {
+            canvas.block(from, to - from, palette::of_tile(tile));
+            let side = self.camera.scale;
+            if tile != Tile::Floor && side >= LEAST_PATTERNED_SCALE {
+                for x in 0..((to.x - from.x) / side).round() as u32 {
+                    draw_pattern(canvas, tile, from + Vec2::X * x as f32 * side, side);
+                }
             }
         }
     }
@@ -38,32 +59,52 @@ impl Scene<'_> {
         [first - 1.0, last + 1.0].map(|corner| corner.clamp(Vec2::ZERO, map - 1.0).as_ivec2())
     }
 
-    /// The corners, in pixels, of each stretch of floor along a row.
-    fn floor_runs(&self) -> Vec<[Vec2; 2]> {
+    /// Each stretch of floor, water or cover along a row, with its corners in pixels.
+    fn open_runs(&self) -> Vec<(Tile, [Vec2; 2])> {
         let ([first, last], mut runs) = (self.tiles_in_view(), Vec::new());
         let corner = |x, y| self.camera.pixel(IVec2::new(x, y).as_vec2()).round();
         for y in first.y..=last.y {
             let mut start = first.x;
-            for x in (first.x..=last.x + 1).filter(|&x| x > last.x || self.world.is_wall(x, y)) {
-                if x > start {
-                    runs.push([corner(start, y), corner(x, y + 1)]);
+            while start <= last.x {
+                let tile = self.world.tile(start, y);
+                let end = (start + 1..=last.x).find(|&x| self.world.tile(x, y) != tile);
+                let end = end.unwrap_or(last.x + 1);
+                if tile != Tile::Wall {
+                    runs.push((tile, [corner(start, y), corner(end, y + 1)]));
                 }
-                start = x + 1;
+                start = end;
             }
         }
         runs
     }
 
-    /// How much of a pixel is floor.
-    fn floor_share(&self, pixel: UVec2) -> f32 {
+    /// The tiles at evenly spread points of a pixel.
+    fn samples(&self, pixel: UVec2) -> impl ExactSizeIterator<Item = IVec2> {
         let side = self.camera.scale.recip().ceil().min(MOST_SAMPLES);
-        let is_floor = |index: &u32| {
+        (0..(side * side) as u32).map(move |index| {
             let sample = UVec2::new(index % side as u32, index / side as u32).as_vec2();
             let place = self.camera.place(pixel.as_vec2() + (sample + 0.5) / side);
-            let tile = place.floor().as_ivec2();
-            !self.world.is_wall(tile.x, tile.y)
-        };
-        (0..(side * side) as u32).filter(is_floor).count() as f32 / (side * side)
+            place.floor().as_ivec2()
+        })
+    }
+
+    /// With no rims to outline it, the floor is lighter.
+    fn mean_colour(&self, pixel: UVec2) -> Colour {
+        let (samples, floor) = (self.samples(pixel), mix(FLOOR, WALL, 0.3));
+        let count = samples.len() as u32;
+        let colours = samples.map(|at| match self.world.tile(at.x, at.y) {
+            Tile::Floor => floor,
+            tile => palette::of_tile(tile),
+        });
+        let sum: UVec3 = colours.map(|it| UVec3::from(it.map(u32::from))).sum();
+        ((sum + count / 2) / count).as_u8vec3().into()
+    }
+
+    /// How much of a pixel a body can stand on.
+    fn floor_share(&self, pixel: UVec2) -> f32 {
+        let samples = self.samples(pixel);
+        let count = samples.len() as f32;
+        samples.filter(|at| !self.world.is_wall(at.x, at.y)).count() as f32 / count
     }
 
     /// Colours the floor by how many monsters there are on each tile of it.

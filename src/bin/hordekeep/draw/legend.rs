@@ -33,7 +33,11 @@ impl Scene<'_> {
             rows.extend(
                 HEAT.map(|(stop, colour)| Row::key(Swatch::Patch(colour), stop.to_string())),
             );
-        } else if self.camera.is_detailed() {
+            return rows;
+        }
+        let grounds = self.style.grounds().iter();
+        rows.extend(grounds.map(|&(tile, name)| Row::key(Swatch::Ground(tile), name)));
+        if self.camera.is_detailed() {
             rows.extend(self.mark_rows());
         }
         rows

@@ -70,7 +70,7 @@ impl Scene<'_> {
         }
     }
 
-    /// Those that find a wall are bright, and end at it.
+    /// Those that find a wall or water are bright, and end at it.
     pub(super) fn draw_feelers(&self, canvas: &mut Canvas, monster: &Figure) {
         let length = match monster.state {
             State::Flee => self.kind(monster).flee_feeler,
@@ -144,7 +144,7 @@ impl Scene<'_> {
                     distance(teller),
                 );
                 far <= self.kind(teller).shares_alert
-                    && sight::free_length(self.world, told.at, way, far) >= far
+                    && sight::clear_length(self.world, told.at, way, far) >= far
             };
             let tellers = packs
                 .get(&pack(told))

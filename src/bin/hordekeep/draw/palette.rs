@@ -1,6 +1,6 @@
 //! The colours. Those of the states and the factions stay apart under each kind of colour blindness.
 
-use hordekeep::State;
+use hordekeep::{State, Tile};
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];
@@ -13,6 +13,8 @@ pub const ROCK: Colour = hex(0x0e1015);
 /// Wall that borders on floor.
 pub const WALL: Colour = hex(0x4b5263);
 pub const FLOOR: Colour = hex(0x232833);
+pub const WATER: Colour = hex(0x123f6b);
+pub const COVER: Colour = hex(0x2c4420);
 pub const PANEL: Colour = hex(0x171a21);
 pub const TEXT: Colour = hex(0xe6e8ec);
 pub const FAINT: Colour = hex(0x8d95a5);
@@ -62,6 +64,20 @@ pub fn of_state(state: State) -> Colour {
     STATES[state as usize]
 }
 
+pub fn of_tile(tile: Tile) -> Colour {
+    match tile {
+        Tile::Floor => FLOOR,
+        Tile::Water => WATER,
+        Tile::Cover => COVER,
+        _ => ROCK,
+    }
+}
+
+/// The ripples on water, or the blades in cover.
+pub fn of_pattern(tile: Tile) -> Colour {
+    mix(of_tile(tile), TEXT, 0.2)
+}
+
 pub fn of_density(density: f32) -> Colour {
     let next = HEAT.partition_point(|(stop, _)| *stop <= density);
     let ((low, from), (high, to)) = (HEAT[next.max(1) - 1], HEAT[next.min(HEAT.len() - 1)]);
@@ -79,7 +95,8 @@ pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
 
 /// The colours that pictures mostly consist of, for a format that has room for under 256.
 pub fn common() -> Vec<Colour> {
-    let mut colours = vec![ROCK, WALL, FLOOR, PANEL];
+    let mut colours = vec![ROCK, WALL, FLOOR, PANEL, WATER, COVER];
+    colours.extend([Tile::Water, Tile::Cover].map(of_pattern));
     let mut ramp = |from, to, shares: &[f32]| {
         colours.extend(shares.iter().map(|share| mix(from, to, *share)));
     };
@@ -87,6 +104,10 @@ pub fn common() -> Vec<Colour> {
     for ink in STATES.into_iter().chain(FACTIONS).chain(marks) {
         ramp(FLOOR, ink, &[0.1, 0.2, 0.35, 0.55, 0.78, 1.0]);
         ramp(ROCK, ink, &[0.45]);
+    }
+    // View cones reach over water.
+    for ink in STATES.into_iter().chain(FACTIONS) {
+        ramp(WATER, ink, &[0.1]);
     }
     for (from, to) in [(PANEL, TEXT), (PANEL, FAINT), (ROCK, FLOOR)] {
         ramp(from, to, &[0.25, 0.5, 0.75, 1.0]);

@@ -1,12 +1,14 @@
 //! Columns of text, each row with a sample of what it names.
 
 use glam::Vec2;
+use hordekeep::Tile;
 
 use super::bodies::{draw_player, draw_shape};
 use super::canvas::{LETTER, text_width};
 use super::effects::{draw_alarm, draw_burst, draw_flame};
+use super::ground::draw_pattern;
 use super::overlays::{draw_cross, draw_waypoint};
-use super::palette::{Colour, FAINT, PANEL, PLAYER, TEXT};
+use super::palette::{self, Colour, FAINT, PANEL, PLAYER, TEXT};
 use super::{Canvas, Ink};
 
 /// The space round a panel's rows, in pixels.
@@ -18,6 +20,7 @@ pub enum Swatch {
     /// The shape of the kind with this index.
     Kind(usize, Colour),
     Patch(Colour),
+    Ground(Tile),
     Ring(Colour),
     Line(Colour),
     Player,
@@ -89,6 +92,10 @@ impl Swatch {
             Self::Kind(kind, colour) => draw_shape(canvas, kind, centre, 5.0, colour),
             Self::Patch(colour) => {
                 canvas.block(centre - Vec2::new(7.0, 5.0), Vec2::new(14.0, 10.0), colour)
+            }
+            Self::Ground(tile) => {
+                canvas.block(centre - 7.0, Vec2::splat(14.0), palette::of_tile(tile));
+                draw_pattern(canvas, tile, centre - 7.0, 14.0);
             }
             Self::Ring(colour) => canvas.ring(centre, 5.5, 1.5, colour),
             Self::Line(colour) => canvas.line([centre - half, centre + half], 1.5, colour),

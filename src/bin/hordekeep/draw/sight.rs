@@ -1,24 +1,40 @@
-//! How far the floor reaches in a direction, for view cones and feelers.
+//! How far sight or a body gets in a direction, for view cones and feelers.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{IVec2, Vec2};
-use hordekeep::World;
+use hordekeep::{Tile, World};
 
 /// The angle between two points of a cone's arc, in radians.
 const ARC_STEP: f32 = 0.035;
 /// Rays pass this far to either side of a wall's corner, in radians.
 const GRAZE: f32 = 0.001;
 
-/// The distance to the first wall along a unit vector, or `most` if that is less.
+/// The distance to the first wall or water along a unit vector, or `most` if that is less.
 pub fn free_length(world: &World, from: Vec2, way: Vec2, most: f32) -> f32 {
+    length_until(|tile| world.is_wall(tile.x, tile.y), from, way, most)
+}
+
+/// The same for the first wall or cover. From within cover it is 0.
+pub fn clear_length(world: &World, from: Vec2, way: Vec2, most: f32) -> f32 {
+    length_until(|tile| is_opaque(world, tile), from, way, most)
+}
+
+fn is_opaque(world: &World, tile: IVec2) -> bool {
+    matches!(world.tile(tile.x, tile.y), Tile::Wall | Tile::Cover)
+}
+
+fn length_until(stops: impl Fn(IVec2) -> bool, from: Vec2, way: Vec2, most: f32) -> f32 {
     let (mut tile, step) = (from.floor().as_ivec2(), way.signum().as_ivec2());
+    if stops(tile) {
+        return 0.0;
+    }
     let stride = way.abs().max(Vec2::splat(1e-9)).recip();
     let mut next = ((tile + step.max(IVec2::ZERO)).as_vec2() - from).abs() * stride;
     loop {
         let axis = next.min_position();
         tile[axis] += step[axis];
-        if next[axis] >= most || world.is_wall(tile.x, tile.y) {
+        if next[axis] >= most || stops(tile) {
             return next[axis].min(most);
         }
         next[axis] += stride[axis];
@@ -37,18 +53,18 @@ pub fn cone(world: &World, eye: Vec2, gaze: Vec2, fov: f32, range: f32) -> Vec<V
     angles.sort_by(f32::total_cmp);
     let ends = angles.into_iter().map(|angle| {
         let way = Vec2::from_angle(angle).rotate(gaze);
-        eye + way * free_length(world, eye, way, range)
+        eye + way * clear_length(world, eye, way, range)
     });
     std::iter::once(eye).chain(ends).collect()
 }
 
-/// The points near `eye` where a wall's face turns.
+/// The points near `eye` where the face of a wall or of cover turns.
 fn corners(world: &World, eye: Vec2, range: f32) -> impl Iterator<Item = Vec2> {
     let [first, last] = [eye - range, eye + range].map(|corner| corner.ceil().as_ivec2());
     let points = (first.y..last.y).flat_map(move |y| (first.x..last.x).map(move |x| (x, y)));
     let turns = |&(x, y): &(i32, i32)| {
         let [a, b, c, d] =
-            [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)].map(|(x, y)| world.is_wall(x, y));
+            [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)].map(|at| is_opaque(world, at.into()));
         !(a == b && c == d || a == c && b == d)
     };
     points

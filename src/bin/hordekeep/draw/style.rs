@@ -1,7 +1,8 @@
 //! What the user chooses about a picture's look.
 
 use clap::ValueEnum;
-use hordekeep::{Kind, KindId, State, World};
+use hordekeep::{Kind, KindId, State, Tile, World};
+use rayon::prelude::*;
 
 use super::palette::{self, Colour};
 
@@ -14,7 +15,7 @@ pub enum Overlay {
     Edges,
     /// The way that each walker has yet to go
     Routes,
-    /// View cones, cut by walls
+    /// View cones, cut by walls and cover
     Cones,
     /// The six feelers
     Feelers,
@@ -69,6 +70,8 @@ pub struct Style {
     factions: Vec<String>,
     /// Each kind's place among them.
     faction_of_kind: Vec<usize>,
+    /// Water and cover, where the map has them, with their names.
+    grounds: Vec<(Tile, &'static str)>,
 }
 
 impl Style {
@@ -95,7 +98,12 @@ impl Style {
             colouring: args.colour.unwrap_or(usual),
             factions,
             faction_of_kind,
+            grounds: grounds(world),
         }
+    }
+
+    pub fn grounds(&self) -> &[(Tile, &'static str)] {
+        &self.grounds
     }
 
     pub fn shows(&self, overlay: Overlay) -> bool {
@@ -125,4 +133,14 @@ impl Style {
             Colouring::Faction => self.faction_colour(kind.index()),
         }
     }
+}
+
+fn grounds(world: &World) -> Vec<(Tile, &'static str)> {
+    let [width, height] = world.map_size().map(|side| side as i32);
+    let is_on_map = |&(tile, _): &(Tile, &str)| {
+        let is_in_row = |y| (0..width).any(|x| world.tile(x, y) == tile);
+        (0..height).into_par_iter().any(is_in_row)
+    };
+    let all = [(Tile::Water, "water"), (Tile::Cover, "cover")];
+    all.into_iter().filter(is_on_map).collect()
 }
