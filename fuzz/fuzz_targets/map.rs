@@ -1,20 +1,23 @@
-//! Any bytes give a level with floor, or an error. With no folder, no linked file is opened.
+//! Any bytes give a level with floor, or an error. No linked file is opened.
 #![no_main]
 
-use hordekeep::LoadOptions;
-use hordekeep::internals::level_from_bytes;
+use hordekeep::{Level, LoadOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // A last line of `?walls` or `?walls?level` makes those choices.
+    // A last line of `?walls?level?water?cover`, or the start of that, makes those choices.
     let mut parts = bytes.split(|&byte| byte == b'\n');
     let choices = parts.next_back().filter(|line| line.starts_with(b"?"));
     let (content, choices) = bytes.split_at(bytes.len() - choices.map_or(0, <[u8]>::len));
     let choices = String::from_utf8_lossy(choices);
-    let mut choices = choices.split('?').skip(1).map(String::from);
+    let mut choices = choices.split('?').skip(1);
+    let mut next = || choices.next().filter(|it| !it.is_empty()).map(String::from);
     let mut options = LoadOptions::default();
-    (options.walls, options.level) = (choices.next(), choices.next());
+    (options.walls, options.level) = (next(), next());
+    (options.water, options.cover) = (next(), next());
 
-    if let Ok(level) = level_from_bytes(content, None, &options) {
+    if let Ok(level) = Level::from_bytes_with(content, &options) {
         assert!((1..=level.width() * level.height()).contains(&level.floor_tiles()));
+        assert_eq!(level.areas().iter().sum::<usize>(), level.floor_tiles());
+        assert!(level.markers().iter().all(|it| it.position.is_finite()));
     }
 });

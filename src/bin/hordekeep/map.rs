@@ -106,32 +106,39 @@ fn describe_areas(areas: &[usize]) -> String {
     }
 }
 
+/// Counts them by name or, where that would be a long list, by class.
 fn describe_markers(markers: &[Marker]) -> Option<String> {
     const MOST_LISTED: usize = 20;
-    let mut counts = BTreeMap::<&str, u64>::new();
-    for marker in markers {
-        let sort = if marker.class.is_empty() {
-            &marker.name
-        } else {
-            &marker.class
-        };
-        *counts.entry(sort).or_default() += 1;
+    let mut counts = tally(markers, |it| {
+        match it.class.is_empty() || it.class == it.name {
+            true => format!("{:?}", it.name),
+            false => format!("{:?} (class {:?})", it.name, it.class),
+        }
+    });
+    if counts.len() > MOST_LISTED {
+        counts = tally(markers, |it| match it.class.is_empty() {
+            true => format!("{:?}", it.name),
+            false => format!("{:?}", it.class),
+        });
     }
-    let listed = counts.iter().take(MOST_LISTED);
-    let listed: Vec<_> = listed
-        .map(|(sort, count)| format!("{count} {sort:?}"))
-        .collect();
-    let more = if counts.len() > MOST_LISTED {
-        " and more"
-    } else {
-        ""
-    };
-    (!listed.is_empty()).then(|| {
-        let listed = listed.join(", ");
-        format!(
-            "markers: {listed}{more}; `spawns` in a scenario's [map] makes them monsters and bots"
-        )
+    if counts.len() > MOST_LISTED {
+        counts.splice(MOST_LISTED.., ["and more".into()]);
+    }
+    (!counts.is_empty()).then(|| {
+        let counts = counts.join(", ");
+        format!("markers: {counts}; `spawns` in a scenario's [map] makes them monsters and bots")
     })
+}
+
+fn tally(markers: &[Marker], label: impl Fn(&Marker) -> String) -> Vec<String> {
+    let mut counts = BTreeMap::<String, u64>::new();
+    for marker in markers {
+        *counts.entry(label(marker)).or_default() += 1;
+    }
+    let counts = counts.into_iter();
+    counts
+        .map(|(label, count)| format!("{count} {label}"))
+        .collect()
 }
 
 fn rows(level: &Level) -> Vec<String> {

@@ -7,6 +7,7 @@ mod moving_ai;
 mod plain;
 mod reading;
 pub mod scen;
+mod table;
 
 use std::path::Path;
 

@@ -3,26 +3,28 @@
 use std::collections::BTreeMap;
 
 use super::legend::{Legend, Meaning, SPACES};
-use super::{LoadOptions, Reading, numbered};
+use super::{LoadOptions, Reading, numbered, table};
 use crate::grid::{Ground, Tile, Walls};
 use crate::{Error, Result, limits};
 
 const SUMMARY: &str =
     "'#' is wall, '.' or a space floor, '~' water, '%' cover, and a letter a marker";
 const DIGITS_SUMMARY: &str = "in a map with no '#', '1' is wall and '0' is floor";
-/// What may part the digits of a table.
-const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
 
 pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
     let is_digits = !text.contains('#') && text.contains(['0', '1']);
-    let table = is_digits.then(|| without_separators(text)).flatten();
+    let legend = legend(is_digits, options);
+    let table = match is_digits {
+        true => table::rows(text, &legend)?,
+        false => None,
+    };
     let text = table.as_deref().unwrap_or(text);
     check_size(text)?;
     let (lines, width) = extent(text)
         .ok_or_else(|| Error::invalid(format!("the map is empty: draw rows where {SUMMARY}")))?;
     let rows = numbered(text).skip(lines.start).take(lines.len());
-    let legend = legend(is_digits, options);
-    let mut reading = legend.start(width, lines.len())?;
+    let rows = rows.filter(|(_, row)| table.is_none() || !row.is_empty());
+    let mut reading = legend.start(width, rows.clone().count())?;
     for (y, row) in (0..).zip(rows.clone()) {
         legend.read_row(&mut reading, y, row)?;
     }
@@ -56,22 +58,6 @@ fn legend(is_digits: bool, options: &LoadOptions) -> Legend {
         legend.define(*b"1", Meaning::Tile(Ground::Wall));
     }
     legend
-}
-
-/// The rows of a table such as `1,0,1` or `1 0 1`, if that is what the text is.
-fn without_separators(text: &str) -> Option<String> {
-    let (mut rows, mut columns) = (String::new(), None);
-    for line in text.lines() {
-        let fields = line.split(SEPARATORS).filter(|field| !field.is_empty());
-        let row: String =
-            (fields.map(|field| field.parse::<char>().ok())).collect::<Option<_>>()?;
-        let length = row.chars().count();
-        if length > 0 && *columns.get_or_insert(length) != length {
-            return None;
-        }
-        rows.extend([&*row, "\n"]);
-    }
-    columns.is_some_and(|columns| columns > 1).then_some(rows)
 }
 
 /// Says which letters became markers, and refuses those that look more like walls or prose.

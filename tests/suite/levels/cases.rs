@@ -47,6 +47,33 @@ fn every_case_reads_as_expected() {
 }
 
 #[test]
+fn rays_cross_water_and_routes_cross_cover() {
+    let desk = Desk::with([
+        ("ford.txt", "#####\n#.w.#\n#####\n#.g.#\n#####\n"),
+        ("rays", "1.5 1.5 3.5 1.5\n1.5 3.5 3.5 3.5\n"),
+        ("queries", "0 m 5 5 1 1 3 1 2\n0 m 5 5 1 3 3 3 2\n"),
+    ]);
+    let flags = "--water w --cover g";
+    assert_eq!(desk.ok(&format!("rays ford.txt rays {flags}")), "1\n0\n");
+    let routes = &desk.json(&format!("paths ford.txt queries {flags}"))["routes"];
+    assert_eq!(*routes, json!([null, [[1.5, 3.5], [3.5, 3.5]]]));
+}
+
+#[test]
+fn markers_are_listed_by_name_or_if_those_are_many_by_class() {
+    let said = |count| {
+        let object = |number| format!(r#"<object name="z{number}" type="Zombie"/>"#);
+        let objects: String = (0..count).map(object).collect();
+        let level = super::tiled::with_objects(&objects);
+        Desk::with([("a.tmx", &level)])
+            .run("map --map a.tmx")
+            .stderr
+    };
+    assert!(said(20).contains(r#"markers: 1 "z0" (class "Zombie"), 1 "z1""#));
+    assert!(said(21).contains(r#"markers: 21 "Zombie";"#));
+}
+
+#[test]
 fn map_shows_what_it_understood() {
     let (desk, _) = desk();
     let said = desk.run("map --map mixed-objects.tmx").stderr;

@@ -62,7 +62,8 @@ fn a_bad_map_is_refused_with_the_place_and_the_cause() {
         ("XXXX\nX..X\nXXXX", "say --walls X"),
         ("hello world", "looks like words"),
         ("111\n102\n111", "'2' is not a tile: in a map with no '#'"),
-        ("1,1,1\n1,23,1", "',' is not a tile"),
+        ("1,1,1\n1,23,1", "line 2: \"23\" is not a tile"),
+        ("1;1;1\n1;;1", "line 2 has 2 tiles, and the first row has 3"),
         ("#\t#", "column 2: '\\t'"),
         ("GIF89a\0\0\0", "unknown format"),
         (&too_wide, "16385 x 1"),
@@ -165,6 +166,7 @@ fn digits_are_read_however_they_are_parted() {
             assert_eq!(markers(&level), ["P/ 2.5 1.5"]);
         }
     }
+    assert_reads("1,1,1,1,\n,,,,\n\"1\",\"0\",0,1,\n \n1,0,1,1", "", ROOM);
     assert_reads("1111\n1  1\n1 11", "", ROOM);
     assert_reads("0000\n0110\n0100", "0", ROOM);
     assert_eq!(

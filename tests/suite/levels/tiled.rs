@@ -167,6 +167,17 @@ fn empty_cells_are_wall_unless_only_walls_are_drawn() {
 }
 
 #[test]
+fn a_speck_of_floor_between_walls_and_empty_cells_gets_a_warning() {
+    let warnings = |floor: usize| {
+        let row = ["1,".repeat(floor), "2,".repeat(15 - floor), "0".into()].concat();
+        let text = strip(PROPERTY, &[&layer("A", &row)]).replace("width=\"4\"", "width=\"16\"");
+        load(text, "").unwrap().warnings().concat()
+    };
+    assert!(warnings(1).starts_with("hardly any floor is drawn"));
+    assert_eq!(warnings(2), "");
+}
+
+#[test]
 fn groups_name_and_move_their_layers() {
     let group = |name, x| {
         format!(
@@ -233,8 +244,8 @@ fn shapes_wall_the_tiles_that_they_cover_or_thinly_cross() {
         ),
         (r#"x="5" y="5"><point/>"#, "..../..../...."),
         (
-            r#"width="30" height="30"><text>Note</text>"#,
-            "..../..../....",
+            r#"width="30" height="30"><text>Note</text></object><object width="9" height="9">"#,
+            "#.../..../....",
         ),
     ] {
         assert_reads(

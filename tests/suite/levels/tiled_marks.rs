@@ -85,7 +85,7 @@ fn what_looked_like_walls_is_named_and_can_be_chosen() {
         (layer("Walls", "0,0,1,0"), "layer \"Walls\"", "Walls"),
         (
             layer("Art", "0,0,3,0"),
-            "tiles with collision shapes",
+            "tiles with collision shapes (by the name \"shapes\")",
             "shapes",
         ),
         (

@@ -232,6 +232,24 @@ fn a_template_brings_its_tile_its_labels_and_its_own_tileset() {
 }
 
 #[test]
+fn a_tile_s_shape_may_come_from_a_template() {
+    let tileset = r#"<tileset tilewidth="20" tileheight="20"><tile id="0"><objectgroup>
+        <object template="parts/foot.tx" y="10"/></objectgroup></tile></tileset>"#;
+    let level = with_tileset(r#"source="art/trees.tsx">"#, &one_tile("Trees", 1));
+    let load = |template: Option<&str>| {
+        Level::from_pack("keep.tmx", &options("", ""), |path| match path {
+            "keep.tmx" => Some(level.clone().into()),
+            "art/trees.tsx" => Some(tileset.into()),
+            "art/parts/foot.tx" => template.map(Vec::from),
+            _ => None,
+        })
+    };
+    let foot = r#"<template><object width="20" height="10"/></template>"#;
+    assert_eq!(picture(&load(Some(foot)).unwrap()), "..../..../..../##..");
+    assert_refused(load(None), "art/parts/foot.tx: cannot read");
+}
+
+#[test]
 fn a_missing_link_is_an_error_only_where_the_walls_depend_on_it() {
     let lost = r#"<object template="lost.tx"/>"#;
     assert_refused(

@@ -163,11 +163,12 @@ impl<'a> Plan<'a> {
         /// Each costs a pass over the map.
         const MOST: usize = 16;
         let mut seen = ids(self.walls().chain(self.claims()));
-        let is_new = |pick: &&Pick| {
-            let new = pick.parts.iter().filter(|part| seen.insert(part.id));
-            new.count() > 0
+        let unseen = |pick: &Pick<'a>| {
+            let new = pick.parts.iter().map(|part| part.id);
+            let new: BTreeSet<_> = new.filter(|id| seen.insert(*id)).collect();
+            pick.sheet.pick(|part| new.contains(&part.id))
         };
-        for pick in self.found.others.iter().filter(is_new).take(MOST) {
+        for pick in self.found.others.iter().filter_map(unseen).take(MOST) {
             let mut tiles = Mask::new(reading.size());
             // What cannot be painted was not needed either.
             if (painter.paint(pick.sheet, &pick.parts, &TileIds::default(), &mut tiles)).is_ok() {

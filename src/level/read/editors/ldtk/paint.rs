@@ -70,7 +70,7 @@ impl Painter {
 
     fn cells(&mut self, layer: &Layer, values: &BTreeSet<u32>, mask: &mut Mask) -> Result<()> {
         let (width, height, cells) = (layer.width, layer.height, &layer.int_grid_csv);
-        if values.is_empty() {
+        if !layer.is_grid() {
             return Ok(());
         } else if Some(cells.len()) != width.checked_mul(height) {
             return Err(Error::invalid(format!(

@@ -116,7 +116,12 @@ impl Plan {
         if let count @ 1.. = void.count() {
             let note = format!("{count} cells are empty on every layer, and so are wall");
             reading.notes.push(note);
-            reading.warnings.extend(scattered(&drawn, &void));
+            let doubt = doubt(&drawn, &void, reading);
+            reading.warnings.extend(doubt.map(|doubt| {
+                format!(
+                    "{doubt}, which are read as wall: if those are floor, fill them on any layer"
+                )
+            }));
             reading.solid.add(&void);
         }
         Ok(())
@@ -185,13 +190,16 @@ impl Choice {
     }
 }
 
-/// Warns of a map whose tiles look like decoration on a floor that was never drawn.
-fn scattered(drawn: &Mask, void: &Mask) -> Option<String> {
+/// Why a map's tiles look like decoration on a floor that was never drawn, if they do.
+fn doubt(drawn: &Mask, void: &Mask, reading: &Reading) -> Option<&'static str> {
     let sides = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y];
     let is_exposed = |cell: &Tile| sides.iter().any(|side| void.contains(cell + side));
-    (drawn.tiles().filter(is_exposed).count() * 4 > drawn.count() * 3).then(|| {
-        "most tiles stand next to empty cells, which are read as wall: \
-         if those are floor, fill them on any layer"
-            .into()
-    })
+    let is_open = |cell: &Tile| !reading.walls.contains(*cell) && !reading.solid.contains(*cell);
+    if drawn.tiles().filter(is_exposed).count() * 4 > drawn.count() * 3 {
+        Some("most tiles stand next to empty cells")
+    } else if drawn.tiles().filter(is_open).count() * 10 < drawn.count() {
+        Some("hardly any floor is drawn, and there are empty cells")
+    } else {
+        None
+    }
 }

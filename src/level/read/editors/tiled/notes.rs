@@ -3,7 +3,7 @@
 use super::ground::Plan;
 use super::model::LayerKind;
 use super::paint::{Extent, Painter};
-use super::selection::Selection;
+use super::selection::{SHAPES, Selection};
 use super::sheets::Sheet;
 use super::{Content, LoadOptions, Reading, names, quote};
 
@@ -12,7 +12,11 @@ pub fn add(content: &Content, plan: &Plan, options: &LoadOptions, reading: &mut 
     for other in plan.passed_over.iter().filter(|other| !other.is_empty()) {
         // What cannot be painted was not needed either.
         if let Ok(tiles) = painter.selection(other, Extent::Body) {
-            reading.passed_over(&other.describe(), tiles);
+            let what = other.describe();
+            let name = what
+                .ends_with(SHAPES)
+                .then(|| format!(" (by the name {SHAPES:?})"));
+            reading.passed_over(&(what + &name.unwrap_or_default()), tiles);
         }
     }
     let notes = [

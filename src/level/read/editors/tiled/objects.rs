@@ -10,7 +10,7 @@ use super::super::raster::Outline;
 use super::cells::Cell;
 use super::grid::{Grid, turn};
 use super::labels::{Labels, Strictness};
-use super::model::{Object, Template, Vertex};
+use super::model::{Layer, Object, Template, Vertex};
 use super::sheets::Sheet;
 use super::tilesets::{Catalogue, TileKind, size_or};
 use super::{Links, parse, xml};
@@ -35,7 +35,7 @@ pub struct Item {
 }
 
 #[derive(Clone)]
-pub enum Form {
+enum Form {
     Point,
     Text,
     Rectangle,
@@ -47,7 +47,7 @@ pub enum Form {
 
 impl Form {
     /// `None` for a rectangle, and for an object that leaves its form to its template.
-    pub fn of(object: &Object) -> Option<Self> {
+    fn of(object: &Object) -> Option<Self> {
         let points = |vertices: &Vec<Vertex>| vertices.iter().map(|&at| at.into()).collect();
         let line = object.polyline.as_ref().map(points).map(Outline::Line);
         let listed = object.polygon.as_ref().map(points).map(Outline::Polygon);
@@ -64,7 +64,7 @@ impl Form {
         listed.or(flagged)
     }
 
-    pub fn outline(&self, size: DVec2) -> Option<Outline> {
+    fn outline(&self, size: DVec2) -> Option<Outline> {
         match self {
             Self::Listed(outline, _) => Some(outline.clone()),
             Self::Point | Self::Text => None,
@@ -111,8 +111,7 @@ impl Traits {
     }
 
     fn of_template(link: &str, catalogue: &mut Catalogue, links: &mut Links) -> Result<Self> {
-        let read = |text: &str| parse(text, "template", xml::template);
-        let Template { tileset, object } = links.open(link, read)?;
+        let Template { tileset, object } = open_template(link, links)?;
         let mut tileset = tileset.unwrap_or_default();
         tileset.source = tileset.source.map(|source| relative_to(link, &source));
         let kind = |number| catalogue.kind_of_template(tileset, number, links);
@@ -129,6 +128,35 @@ impl Traits {
             failure: base.failure.clone(),
         }
     }
+}
+
+fn open_template(link: &str, links: &mut Links) -> Result<Template> {
+    links.open(link, |text| parse(text, "template", xml::template))
+}
+
+/// The solid shapes that are drawn on a tile of the tileset in `source`, each with the way from its
+/// pixels to the tile's.
+pub fn collision_shapes(
+    group: &Layer,
+    source: &str,
+    links: &mut Links,
+) -> Result<Vec<(Outline, DAffine2)>> {
+    let (traits_of, mut shapes) = (|object: &Object| Traits::of(object, |_| 0), Vec::new());
+    for object in &group.objects {
+        let mut traits = traits_of(object);
+        if let Some(link) = &object.template {
+            let template = open_template(&relative_to(source, link), links)?;
+            traits = traits.inheriting(&traits_of(&template.object));
+        }
+        let form = traits.form.unwrap_or(Form::Rectangle);
+        let outline = form.outline(size_or(traits.size, DVec2::ZERO));
+        let at = DVec2::new(group.offsetx + object.x, group.offsety + object.y);
+        let place = DAffine2::from_mat2_translation(turn(traits.rotation.unwrap_or(0.0)), at);
+        if traits.labels.is_solid() != Some(false) {
+            shapes.extend(outline.map(|outline| (outline, place)));
+        }
+    }
+    Ok(shapes)
 }
 
 /// Takes the objects out of the sheets. Text is left out.

@@ -7,12 +7,12 @@ use glam::{DAffine2, DMat2, DVec2};
 
 use super::super::raster::Outline;
 use super::cells::Cell;
-use super::grid::{Grid, turn};
+use super::grid::Grid;
 use super::labels::{Labels, Strictness};
-use super::model::{Object, TileType, Tileset};
-use super::objects::Form;
+use super::model::{TileType, Tileset};
+use super::objects::collision_shapes;
 use super::{Links, parse, xml};
-use crate::Error;
+use crate::{Error, Result};
 
 /// A tile that has anything of its own, or all the other tiles of one tileset.
 #[derive(Clone, Default)]
@@ -28,7 +28,7 @@ pub struct TileKind {
     /// On a tile layer it is scaled to the cell.
     fills_cell: bool,
     keeps_aspect: bool,
-    /// Why its tileset could not be read.
+    /// Why its tileset, or the template of one of its shapes, could not be read.
     pub failure: Option<Rc<Error>>,
     /// Whether a tile layer has it.
     pub is_on_grid: bool,
@@ -88,8 +88,15 @@ impl TileKind {
         }
     }
 
-    /// One of the tiles that this kind would otherwise stand for.
-    fn described_by(&self, tile: &TileType) -> Self {
+    fn unreadable(error: Error, grid: &Grid) -> Self {
+        Self {
+            failure: Some(Rc::new(error)),
+            ..Self::plain(grid)
+        }
+    }
+
+    /// One of the tiles that this kind would otherwise stand for. `source` is its tileset's file.
+    fn described_by(&self, tile: &TileType, source: &str, links: &mut Links) -> Result<Self> {
         let class = if tile.class.is_empty() {
             &tile.r#type
         } else {
@@ -97,30 +104,15 @@ impl TileKind {
         };
         let labels = Labels::new(["", class], &tile.properties, Strictness::Loose);
         let image = size_or([tile.imagewidth, tile.imageheight], self.size);
-        let shapes = tile.objectgroup.iter().flat_map(|group| {
-            let offset = DVec2::new(group.offsetx, group.offsety);
-            (group.objects.iter()).filter_map(move |object| collision_shape(object, offset))
-        });
-        Self {
+        let shapes = (tile.objectgroup.as_ref()).map(|it| collision_shapes(it, source, links));
+        Ok(Self {
             labels: labels.inheriting(&self.labels),
-            shapes: shapes.collect(),
+            shapes: shapes.transpose()?.unwrap_or_default(),
             size: size_or([tile.width, tile.height], image),
             is_on_grid: false,
             ..self.clone()
-        }
+        })
     }
-}
-
-fn collision_shape(object: &Object, offset: DVec2) -> Option<(Outline, DAffine2)> {
-    let labels = Labels::new(["", ""], &object.properties, Strictness::Strict);
-    let size = size_or([object.width, object.height], DVec2::ZERO);
-    let outline = Form::of(object).unwrap_or(Form::Rectangle).outline(size)?;
-    let (turn, at) = (
-        turn(object.rotation.unwrap_or(0.0)),
-        DVec2::new(object.x, object.y),
-    );
-    let place = DAffine2::from_mat2_translation(turn, offset + at);
-    (labels.is_solid() != Some(false)).then_some((outline, place))
 }
 
 /// Each side that is set and above 0, or else that of `default`.
@@ -159,6 +151,8 @@ pub struct Catalogue {
 struct Set {
     /// Until it is first used.
     unread: Option<Tileset>,
+    /// Its file, or empty if the map holds it.
+    source: String,
     plain: u32,
     /// The described tiles that have not been met, and the kinds of those that have.
     unmet: BTreeMap<u32, TileType>,
@@ -202,6 +196,7 @@ impl Catalogue {
         let index = source.map_or(next, |source| *self.sources.entry(source).or_insert(next));
         if index == next {
             self.sets.push(Set {
+                source: tileset.source.clone().unwrap_or_default(),
                 unread: Some(tileset),
                 plain: Self::STRAY,
                 unmet: BTreeMap::new(),
@@ -222,15 +217,13 @@ impl Catalogue {
                     set.unmet = tileset.take_tiles();
                     TileKind::of_tileset(&tileset, &self.grid)
                 }
-                Err(error) => TileKind {
-                    failure: Some(Rc::new(error)),
-                    ..TileKind::plain(&self.grid)
-                },
+                Err(error) => TileKind::unreadable(error, &self.grid),
             });
         }
         if let Some(tile) = set.unmet.remove(&id) {
             set.met.insert(id, kinds.len() as u32);
-            kinds.push(kinds[set.plain as usize].described_by(&tile));
+            let kind = kinds[set.plain as usize].described_by(&tile, &set.source, links);
+            kinds.push(kind.unwrap_or_else(|error| TileKind::unreadable(error, &self.grid)));
         }
         set.met.get(&id).copied().unwrap_or(set.plain)
     }

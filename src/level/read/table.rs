@@ -1,0 +1,48 @@
+//! Maps of digits whose tiles are parted, as a spreadsheet or a script saves them.
+
+use super::legend::Legend;
+use super::{numbered, quote};
+use crate::{Error, Result};
+
+const MARKS: [char; 2] = [',', ';'];
+
+/// The text with nothing between its tiles, if it is a table such as `1,0,1` or `1 0 1`. Its lines
+/// keep their numbers.
+pub fn rows(text: &str, legend: &Legend) -> Result<Option<String>> {
+    let is_parted = |mark: &char| text.contains(*mark) && legend.meaning(*mark).is_none();
+    match joined(text) {
+        Ok((rows, columns)) => Ok((columns > 1).then_some(rows)),
+        Err(error) if MARKS.iter().any(is_parted) => Err(error),
+        Err(_) => Ok(None),
+    }
+}
+
+/// The rows, and how many tiles each has.
+fn joined(text: &str) -> Result<(String, usize)> {
+    let (mut rows, mut columns) = (String::new(), None);
+    for (line, row) in numbered(text) {
+        let cells = row.split(|it| MARKS.contains(&it) || matches!(it, '\t' | ' '));
+        let cells = cells.map(|cell| cell.trim_matches('"'));
+        let mut length = 0;
+        for cell in cells.filter(|cell| !cell.is_empty()) {
+            rows.push(cell.parse().map_err(|_| not_a_tile(line, cell))?);
+            length += 1;
+        }
+        if length > 0 && *columns.get_or_insert(length) != length {
+            return Err(Error::invalid(format!(
+                "line {line} has {length} tiles, and the first row has {}: fill in every cell",
+                columns.unwrap_or_default()
+            )));
+        }
+        rows.push('\n');
+    }
+    Ok((rows, columns.unwrap_or_default()))
+}
+
+fn not_a_tile(line: usize, cell: &str) -> Error {
+    Error::invalid(format!(
+        "line {line}: {} is not a tile: a table has no title, and one character in each cell, \
+         such as 1 for wall and 0 for floor; if an editor exported it, give the editor's own file",
+        quote(cell)
+    ))
+}
