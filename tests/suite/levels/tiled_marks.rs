@@ -52,6 +52,17 @@ fn what_is_marked_one_by_one_adds_to_a_layer_of_walls() {
 }
 
 #[test]
+fn an_object_may_opt_out_of_its_layer_and_its_tile_may_not() {
+    let denial = r#"<properties><property name="collides" value="false"/></properties>"#;
+    let objects = format!(
+        r#"<objectgroup name="Chests"><object gid="1" y="10"/>
+        <object gid="1" x="10" y="10">{denial}</object></objectgroup>"#
+    );
+    let text = strip(&format!(r#"<tile id="0">{denial}</tile>"#), &[&objects]);
+    assert_reads(text, "Chests", "#...");
+}
+
+#[test]
 fn a_layer_may_opt_out_of_its_group() {
     let open = marked(
         layer("Door", "0,1,0,0"),

@@ -59,7 +59,7 @@ fn other_objects(content: &Content, plan: &Plan) -> Option<String> {
         let is_left = !plan.walls.items[index] && !plan.claims_item(index);
         plan.walls.sheets[item.sheet] && is_left && item.outline.is_some()
     });
-    let unsaid = items.filter(|(_, item)| item.labels.is_solid().is_none());
+    let unsaid = items.filter(|(_, item)| !item.opts_out);
     let mut all = unsaid
         .filter_map(|it| it.1.labels.names().next())
         .peekable();

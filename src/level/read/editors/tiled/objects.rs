@@ -20,6 +20,8 @@ use crate::{Error, Result};
 pub struct Item {
     pub sheet: usize,
     pub labels: Labels,
+    /// It or its template says that it is not solid. What its tile says does not outweigh its layer.
+    pub opts_out: bool,
     /// A point has none. That of a tile is its whole picture.
     pub outline: Option<Outline>,
     /// From the outline's pixels, or the tile's, to Tiled's tiles.
@@ -200,6 +202,7 @@ fn item(
     let size = size_or(traits.size, DVec2::ZERO);
     let mut item = Item {
         sheet: index,
+        opts_out: traits.labels.is_solid() == Some(false),
         labels: traits.labels,
         outline: form.outline(size),
         to_tiles: grid.object_to_tiles(at, degrees, sheet.offset),

@@ -96,7 +96,8 @@ impl Content {
         let mixed = self.sheets_with_named_walls();
         let may_be_wall = |item: &Item| {
             let is_other = || item.labels.names().next().is_some() && !is_named_wall(item);
-            (item.labels.is_solid()).unwrap_or_else(|| !(mixed[item.sheet] && is_other()))
+            let is_solid = item.labels.is_solid() == Some(true);
+            is_solid || !(item.opts_out || mixed[item.sheet] && is_other())
         };
         let is_taken = |item: &Item| purpose == Purpose::Other || may_be_wall(item);
         let items = self.items.iter();
