@@ -10,7 +10,7 @@ use hordekeep::{Config, Execution, InstructionSet, Level, Scenario, Simulation, 
 const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
-const PINNED: [(&str, u32, u64); 9] = [
+const PINNED: [(&str, u32, u64); 10] = [
     ("horde", 400, 0xc56c_c161_0c23_683e),
     ("patrol", 200, 0x6694_a146_6c15_b168),
     ("chase", 150, 0x3151_b805_dd37_f7b1),
@@ -19,6 +19,7 @@ const PINNED: [(&str, u32, u64); 9] = [
     ("churn", 200, 0x82d1_a644_79e1_129e),
     ("war", 150, 0x8676_172c_3f2d_3abe),
     ("siege", 200, 0),
+    ("battle", 200, 0),
     ("demo", 3_600, 0xd25c_7f43_f595_4701),
 ];
 

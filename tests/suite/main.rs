@@ -1,5 +1,6 @@
 //! The integration tests, in one binary to keep builds short.
 
+mod battle;
 mod behaviour;
 mod cli;
 mod cli_compare;

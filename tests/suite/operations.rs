@@ -100,7 +100,7 @@ impl Dice {
         };
         kind.returns = !kind.roams && self.one_in(2);
         (kind.leash, kind.touch) = (self.seldom(12.0), self.seldom(4.0));
-        kind.loyalty = self.seldom(5.0);
+        (kind.loyalty, kind.mass) = (self.seldom(5.0), 1.0 + self.seldom(50.0));
         if self.one_in(4) {
             kind.swarms = self.pick(&[2.0, 12.0, f32::INFINITY]).unwrap();
         }

@@ -11,9 +11,18 @@ use crate::sections::{Origin, Section};
 use crate::tools::{Tool, revision};
 use crate::write_file;
 
-const FLAMEGRAPHS: [&str; 5] = ["horde", "chase", "pileup", "pathstorm", "war"];
+const FLAMEGRAPHS: [&str; 6] = ["horde", "chase", "pileup", "pathstorm", "war", "siege"];
 /// Those that are set beside `horde`.
-const SCENARIOS: [&str; 6] = ["patrol", "chase", "pileup", "pathstorm", "churn", "war"];
+const SCENARIOS: [&str; 8] = [
+    "patrol",
+    "chase",
+    "pileup",
+    "pathstorm",
+    "churn",
+    "war",
+    "siege",
+    "battle",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,7 +55,8 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
         args,
         engine: Tool::build("", "--bin", "hordekeep")?,
         frame: (sections.contains(&Section::Frame))
-.then(|| Tool::build("", "--example", "frame_cost")).transpose()?,
+            .then(|| Tool::build("", "--example", "frame_cost"))
+            .transpose()?,
         peers: (sections.iter().any(|section| section.is_a_contest()))
             .then(|| Tool::build("benches/peers", "--bin", "hordekeep-peers"))
             .transpose()?,

@@ -185,7 +185,6 @@ fn walkers_that_turn_into_a_hall_spread_over_its_width() {
                 });
                 arrivals(scene) == 48
             });
-            println!("{by_band:?}");
             by_band
                 .into_iter()
                 .for_each(|count| assert_in(count, 4..=20));
@@ -218,5 +217,21 @@ fn walkers_in_their_lanes_get_round_a_wall_that_shuts_across_them() {
         scene.run(400);
         (0..7u8).for_each(|y| scene.door([16.5, f32::from(y) + 0.5], true));
         assert_in(scene.until(2_000, |scene| arrivals(scene) == 12), ..1_300);
+    });
+}
+
+#[test]
+fn two_bodies_share_a_push_in_inverse_proportion_to_their_masses() {
+    in_every_view(|view| {
+        for mass in [1.0, 3.0] {
+            let plan = view.room(8, 8).guards();
+            let mut scene = plan.kind("ogre", |kind| kind.mass = mass).start();
+            let starts = [[3.9, 3.9], [4.1, 4.1]];
+            let light = scene.spawn("skeleton", starts[0], 0.0);
+            let heavy = scene.spawn("ogre", starts[1], 0.0);
+            scene.run(120);
+            let moved = scene.distance(light, starts[0]) / scene.distance(heavy, starts[1]);
+            assert_in(moved / mass, 0.85..1.2);
+        }
     });
 }

@@ -9,17 +9,37 @@ use crate::results::Results;
 
 /// Each job's name in the results, what is timed, and the most steps that it should cost.
 pub const JOBS: [(&str, &str, Option<f64>); 11] = [
-    ("read", "`monsters()`, and a pass over the positions", Some(0.15)),
-    ("read after an edit", "The same again, after a death and a spawn", None),
+    (
+        "read",
+        "`monsters()`, and a pass over the positions",
+        Some(0.15),
+    ),
+    (
+        "read after an edit",
+        "The same again, after a death and a spawn",
+        None,
+    ),
     ("name", "The first `monster(id)` of a tick", Some(0.05)),
-    ("name after an edit", "Another, after a death and a spawn", None),
+    (
+        "name after an edit",
+        "Another, after a death and a spawn",
+        None,
+    ),
     ("queries", "A frame's queries", None),
     ("frame", "A whole frame", Some(1.4)),
     ("clone", "`clone`", None),
     ("hash", "`hash`", Some(3.5)),
     ("save", "`to_snapshot`", Some(6.5)),
-    ("restore", "`restore`, into a world of the same level", Some(8.0)),
-    ("load", "`from_snapshot`, which also builds the graph", Some(8.0)),
+    (
+        "restore",
+        "`restore`, into a world of the same level",
+        Some(8.0),
+    ),
+    (
+        "load",
+        "`from_snapshot`, which also builds the graph",
+        Some(8.0),
+    ),
 ];
 
 pub fn fill(page: &mut Page, results: &Results) -> Result<()> {

@@ -76,10 +76,18 @@ fn scaling(targets: &mut Targets, results: &Results) -> Result<()> {
 
 fn scenarios(targets: &mut Targets, results: &Results) -> Result<()> {
     let over_horde = |name| results.workloads.ratio(name, "horde");
-    for (name, most) in [("pileup", 3.0), ("chase", 3.0), ("churn", 2.0)] {
+    for (name, most) in [
+        ("pileup", 3.0),
+        ("chase", 3.0),
+        ("churn", 2.0),
+        ("siege", 1.5),
+    ] {
         let what = format!("`{name}`, one thread: cost a monster over `horde`'s");
         targets.at_most(what, over_horde(name)?, most);
     }
+    let siege = results.run("siege", results.standard(), results.cores())?;
+    let what = format!("`siege`, {}: worst tick over p50", threads(siege.threads));
+    targets.at_most(what, siege.steady_ms.max / siege.steady_ms.p50, 2.0);
     let storm = |cores| results.run("pathstorm", results.standard(), cores);
     // The turns give a median tick over a median tick, and the repeats the worst over the median.
     for (entrant, cores) in [("pathstorm", 1), ("pathstorm threads", results.cores())] {
