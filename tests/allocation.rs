@@ -94,7 +94,9 @@ fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
         "only {ticks} ticks were seen to allocate"
     );
 
-    for name in ["horde", "patrol", "chase", "churn", "war", "siege", "battle"] {
+    for name in [
+        "horde", "patrol", "chase", "churn", "war", "siege", "battle",
+    ] {
         let (ticks, _) = allocating_ticks(&mut warmed(name, "2000", Threads::One));
         assert!(
             ticks <= GROWTHS,

@@ -67,7 +67,7 @@ fn populate(walls: &Walls, sim: &mut SimState, backend: &mut dyn Backend) {
     }
 }
 
-/// Every monster after some seconds, without its alarm, which only saves work.
+/// Every monster after some seconds, without its wake-up, which only saves work.
 fn play(kind_count: usize, isa: Option<Isa>) -> Vec<Monster> {
     let Level { walls, goals, .. } = Level::dungeon(3, 6_000).unwrap();
     let (graph, kinds) = (
@@ -94,12 +94,12 @@ fn play(kind_count: usize, isa: Option<Isa>) -> Vec<Monster> {
         sim.tick += 1;
         backend.step(&mut sim, exec, &mut Stopwatch::default());
     }
-    let without_alarm = |mut monster: Monster| {
+    let without_wake_up = |mut monster: Monster| {
         (monster.intent.wake_tick, monster.intent.wake_distance) = (0, 0.0);
         monster
     };
     (0..MONSTERS)
-        .map(|slot| without_alarm(backend.get(slot)))
+        .map(|slot| without_wake_up(backend.get(slot)))
         .collect()
 }
 

@@ -237,7 +237,7 @@ pub struct Memory {
     pub errand: Errand,
     /// When the current state next does something: check progress, turn, give up.
     pub timer: u32,
-    /// When a new order may next change its route.
+    /// When a new order may next change its route, or a chaser may next back off or circle.
     pub steady_until: u32,
     /// When it may next attack or breathe fire.
     pub ready: u32,
@@ -263,6 +263,9 @@ pub struct Memory {
     pub is_rerouting: bool,
     /// Whether its leash has pulled it back, so that it notices nobody.
     pub is_leashed: bool,
+    /// A trail or an ally's word has led it to where it cannot pass. It heeds neither until its next
+    /// journey ends, or it sees someone.
+    pub is_baffled: bool,
     /// Whether it has claimed a place round its target, which it learns on the next tick.
     pub has_claimed: bool,
 }
@@ -315,6 +318,7 @@ impl Monster {
             is_diverted: false,
             is_rerouting: false,
             is_leashed: false,
+            is_baffled: false,
             has_claimed: false,
         };
         Self {

@@ -85,6 +85,16 @@ impl<'a> Agent<'a> {
         if std::mem::take(&mut self.memory.has_claimed) {
             self.intent.ring_bearing = self.sim.rings.place(self.memory.id.slot());
         }
+        let is_as_before = |percept: &Percept| {
+            (Some(percept.target), percept.sense) == (self.intent.target, self.intent.sense)
+        };
+        // An engine that skips the rules does this much, before it knows whether they must run.
+        if let Some(percept) = percept.filter(is_as_before) {
+            self.intent.aim = percept.at;
+        }
+        if self.memory.is_baffled {
+            percept = percept.filter(|percept| percept.sense == Sense::Sight);
+        }
         let stunned = self.intent.state == State::Stunned;
         if self.params.leash > 0.0 && !stunned {
             percept = self.obey_leash(percept);
@@ -148,13 +158,16 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn take_target(&mut self, target: TargetKey, at: Point) {
+        self.memory.is_baffled = false;
         if self.intent.target.is_none() {
+            // Tied anew on its way back, a leash would creep after the target.
+            let is_tied = self.post().is_some() || self.memory.errand == Errand::Home;
+            if self.params.leash > 0.0 && !is_tied {
+                self.move_post(self.at);
+            }
             self.abandon_journey();
             self.raise(EventKind::Spotted, Some(target), at);
             self.memory.evictions = 0;
-            if self.params.leash > 0.0 && self.post().is_none() {
-                self.move_post(self.at);
-            }
         } else if self.is_going_round() {
             self.abandon_journey();
         }
@@ -185,6 +198,9 @@ impl<'a> Agent<'a> {
     pub(super) fn enter(&mut self, state: State, gait: Gait) {
         if (self.intent.state == State::Flee) != (state == State::Flee) {
             (self.memory.distress, self.memory.distress_since) = (self.distress(), self.now);
+        }
+        if self.intent.state == State::Chase && state != State::Chase {
+            self.leave_chase();
         }
         (self.intent.state, self.intent.gait, self.intent.spin) = (state, gait, 0);
     }

@@ -19,6 +19,14 @@ const BACKING_PERIOD: u32 = 4;
 const BACKED_OFF: f32 = 0.05 * TILES;
 /// It backs off only with this much floor behind it, or it would slide along the walls for ever.
 const ROOM_BEHIND: f32 = 0.8 * TILES;
+/// A target that is seen again within this many ticks was hidden by the chaser's own manoeuvre.
+const GLIMPSE: u32 = TICKS_PER_SECOND / 2;
+/// It then neither backs off nor circles for this many.
+const HOLD: u32 = 4 * TICKS_PER_SECOND;
+/// It holds for this many if the target is another, or if a wall has spoiled the manoeuvre.
+const SHORT_HOLD: u32 = TICKS_PER_SECOND;
+/// If others push it out of sight even so, it goes forward for this many, to get clear of the corner.
+const ADVANCE: u32 = 2 * TICKS_PER_SECOND / 3;
 /// Ticks between the deals of places round one target.
 const DEAL_PERIOD: u32 = TICKS_PER_SECOND / 2;
 /// A target that is this far from the end of a detour gets a new route.
@@ -27,23 +35,52 @@ const STALE_GOAL: f32 = 2.0 * TILES;
 impl Agent<'_> {
     pub(super) fn chase(&mut self, target: TargetKey, is_new: bool) {
         if is_new || self.intent.state != State::Chase {
-            self.enter(State::Chase, self.closing_gait());
-            (self.memory.timer, self.memory.mark, self.memory.stalls) = (0, f32::MAX, 0);
-            if self.params.surround {
-                self.intent.ring_bearing = (self.bearing() >> 8) as u8;
-            }
+            self.start_chase(is_new);
         }
         self.strike(EventKind::Attack);
         if self.params.surround && self.ticks_to_deal(target) == DEAL_PERIOD {
             self.claim_place(target);
+            if self.circles_into_wall() {
+                self.hold(SHORT_HOLD);
+                self.intent.gait = Gait::Engage;
+            }
         }
         if self.needs_review() && self.timer_is_up() {
             self.review();
         }
     }
 
-    fn closing_gait(&self) -> Gait {
+    fn start_chase(&mut self, is_new: bool) {
+        let held_in_vain = !is_new && self.now + GLIMPSE < self.memory.steady_until;
+        if self.holds_ground() {
+            self.hold(if is_new { SHORT_HOLD } else { HOLD });
+        }
+        self.enter(State::Chase, self.closing_gait());
+        (self.memory.timer, self.memory.mark, self.memory.stalls) = (0, f32::MAX, 0);
+        if held_in_vain && self.is_backing() {
+            (self.intent.gait, self.memory.timer) = (Gait::Run, self.now + ADVANCE);
+        }
         if self.params.surround {
+            self.intent.ring_bearing = (self.bearing() >> 8) as u8;
+        }
+    }
+
+    pub(super) fn leave_chase(&mut self) {
+        if self.params.surround || self.params.keep_distance > 0.0 {
+            self.hold(GLIMPSE);
+        }
+    }
+
+    fn hold(&mut self, ticks: u32) {
+        self.memory.steady_until = self.memory.steady_until.max(self.now + ticks);
+    }
+
+    fn holds_ground(&self) -> bool {
+        self.now < self.memory.steady_until
+    }
+
+    fn closing_gait(&self) -> Gait {
+        if self.params.surround && !self.holds_ground() {
             Gait::Surround
         } else {
             Gait::Engage
@@ -69,6 +106,14 @@ impl Agent<'_> {
         self.memory.has_claimed = true;
     }
 
+    fn circles_into_wall(&self) -> bool {
+        let (walls, tile) = (&self.sim.terrain.walls, self.at.tile());
+        self.intent.gait == Gait::Surround
+            && !self.aim_is_within(self.reach())
+            && self.is_halted()
+            && !walls.box_is_floor(tile - 1, tile + 1)
+    }
+
     /// It backs away from a target that is this near.
     pub(super) fn backing_range(&self) -> Option<f32> {
         Some(self.params.keep_distance - BACKED_OFF).filter(|&range| range > 0.0)
@@ -79,14 +124,22 @@ impl Agent<'_> {
     }
 
     pub(super) fn needs_review(&self) -> bool {
-        self.intent.gait == Gait::Face || self.sim.terrain.has_layers() || self.is_backing()
+        let usual = if self.params.surround {
+            Gait::Surround
+        } else {
+            Gait::Engage
+        };
+        self.intent.gait != usual || self.sim.terrain.has_layers() || self.is_backing()
     }
 
     fn review(&mut self) {
         if self.is_backing() {
-            let (gait, period) = match self.can_back_off() {
-                true => (self.closing_gait(), BACKING_PERIOD),
-                false => (Gait::Face, REVIEW_PERIOD),
+            if !self.holds_ground() && !self.can_back_off() {
+                self.hold(SHORT_HOLD);
+            }
+            let (gait, period) = match self.holds_ground() {
+                true => (Gait::Face, REVIEW_PERIOD),
+                false => (self.closing_gait(), BACKING_PERIOD),
             };
             (self.intent.gait, self.memory.timer) = (gait, self.now + period);
         } else if self.is_cut_off(self.intent.aim) {
@@ -142,9 +195,8 @@ impl Agent<'_> {
 
     /// The floor nearest to a place, if it can walk there and is not there already.
     fn way_round(&self, place: Point) -> Option<Point> {
-        let (graph, walls) = (&self.sim.terrain.graph, &self.sim.terrain.walls);
-        (walls.nearest_floor(place, DEEPEST_HIDING))
-            .filter(|goal| graph.connected(walls, self.at.tile(), goal.tile()))
+        (self.sim.terrain.walls.nearest_floor(place, DEEPEST_HIDING))
+            .filter(|goal| self.can_walk_to(*goal))
             .filter(|goal| *goal == place || self.at.distance_squared(*goal) > TILES * TILES)
     }
 

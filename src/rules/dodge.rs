@@ -13,6 +13,8 @@ const LANE: f32 = 0.9 * TILE as f32;
 const ROOM_ASIDE: f32 = 1.25 * TILE as f32;
 /// This far off the line between two threats, it does not cross that again.
 const COMMITTED: f32 = 0.4 * TILE as f32;
+/// Two threats whose distances differ by less than this are equally bad.
+const MIDWAY: f32 = TILE as f32;
 
 impl Agent<'_> {
     /// Chooses how it flees for the next second. `former` is a threat that it has just left for a
@@ -27,12 +29,17 @@ impl Agent<'_> {
                     Gait::Dodge
                 }
                 // Hemmed in, it gains nothing by running from the one to the other.
-                None if former == Some(other) => Gait::Face,
+                None if self.is_midway_to(other) => Gait::Face,
                 None => Gait::Flee,
             },
         };
         self.enter(State::Flee, gait);
         self.memory.timer = self.now + TICKS_PER_SECOND;
+    }
+
+    fn is_midway_to(&self, other: Point) -> bool {
+        let distance = |to| self.at.distance_squared(to).sqrt();
+        distance(other) < distance(self.intent.aim) + MIDWAY
     }
 
     /// Whether it is near enough to flee from, and at least 60 degrees from the first.

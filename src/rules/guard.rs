@@ -42,16 +42,20 @@ impl Agent<'_> {
 
     pub(super) fn keep_post(&mut self, post: Post) {
         let is_off = self.at.distance_squared(post.at) > OFF_POST * OFF_POST;
-        let terrain = &self.sim.terrain;
-        if is_off && (terrain.graph).connected(&terrain.walls, self.at.tile(), post.at.tile()) {
+        if is_off && self.can_walk_to(post.at) {
             return self.set_out(Errand::Home, Some(post.at));
         }
-        self.memory.evictions = 0;
+        (self.memory.evictions, self.memory.is_baffled) = (0, false);
         if self.params.shy {
             self.look_about();
         } else {
             self.stand_guard(post);
         }
+    }
+
+    pub(super) fn can_walk_to(&self, place: Point) -> bool {
+        let terrain = &self.sim.terrain;
+        (terrain.graph).connected(&terrain.walls, self.at.tile(), place.tile())
     }
 
     /// It is back, or as near as it can get.
@@ -84,11 +88,14 @@ impl Agent<'_> {
         let distance = self.at.distance_squared(self.anchor());
         // A guard that is ordered far away starts beyond the leash of its new post.
         let is_drawn_off = self.intent.state.is_alert() || percept.and(self.post()).is_some();
-        if is_drawn_off && distance >= leash * leash {
+        let is_taut = is_drawn_off && distance >= leash * leash;
+        if is_taut || self.memory.is_leashed {
+            // One that is shut out has nowhere to go back to, and must not stay blind.
+            self.memory.is_leashed =
+                distance > 0.25 * leash * leash && self.can_walk_to(self.anchor());
+        }
+        if self.memory.is_leashed {
             self.drop_alert();
-            self.memory.is_leashed = true;
-        } else if distance <= 0.25 * leash * leash {
-            self.memory.is_leashed = false;
         }
         percept.filter(|_| !self.memory.is_leashed)
     }

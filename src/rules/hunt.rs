@@ -23,9 +23,34 @@ impl Agent<'_> {
     pub(super) fn pursue(&mut self, target: TargetKey, is_new: bool) {
         match self.intent.sense {
             Sense::Sight => self.chase(target, is_new),
-            Sense::Smell => self.enter(State::Track, Gait::Run),
-            Sense::Hearsay | Sense::Nothing => self.enter(State::Search, Gait::Run),
+            Sense::Smell => self.follow_clue(State::Track),
+            Sense::Hearsay | Sense::Nothing => self.follow_clue(State::Search),
         }
+    }
+
+    /// It runs to a crumb, or to where an ally sees the target, unless the terrain has stopped it.
+    fn follow_clue(&mut self, state: State) {
+        if self.intent.state != state {
+            self.enter(state, Gait::Run);
+            self.memory.timer = self.now + SEARCH_PERIOD;
+        } else if self.may_be_baffled() && self.timer_is_up() {
+            self.memory.timer = self.now + SEARCH_PERIOD;
+            if self.is_halted()
+                && !self
+                    .sim
+                    .terrain
+                    .walls
+                    .ray_is_clear(self.at, self.intent.aim)
+            {
+                (self.memory.is_baffled, self.intent.sense) = (true, Sense::Nothing);
+                self.look_around(self.params.look_time);
+            }
+        }
+    }
+
+    /// Only water can lie between it and a crumb that it smells.
+    pub(super) fn may_be_baffled(&self) -> bool {
+        self.intent.sense == Sense::Hearsay || self.sim.terrain.has_layers()
     }
 
     /// It senses nothing of the target that it hunts.

@@ -55,6 +55,7 @@ impl Agent<'_> {
     }
 
     pub(super) fn arrive(&mut self, goal: Point) {
+        self.memory.is_baffled = false;
         match self.memory.errand {
             Errand::Detour => return self.end_detour(),
             Errand::Home => return self.come_home(),
@@ -76,6 +77,7 @@ impl Agent<'_> {
 
     /// There is no way to its goal, or it is stuck. It sets out again after `pause` ticks.
     pub(super) fn fail(&mut self, pause: u32) {
+        self.memory.is_baffled = false;
         match self.memory.errand {
             Errand::Detour => return self.end_detour(),
             Errand::Home => return self.come_home(),

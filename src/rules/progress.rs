@@ -13,9 +13,11 @@ const SPEEDING_UP: u32 = 4;
 const ROOTED: f32 = 0.02;
 
 impl Agent<'_> {
-    /// Notes the distance to the aim, to be compared `period` ticks from now.
+    /// Notes the distance to the aim, and any that a push will add, to be compared `period` ticks
+    /// from now.
     pub(super) fn mark_progress(&mut self, period: u32) {
-        self.memory.mark = self.at.distance_squared(self.intent.aim).sqrt();
+        let carry = self.sim.effects.get(self.memory.id.slot()).carry();
+        self.memory.mark = self.at.distance_squared(self.intent.aim).sqrt() + carry;
         self.memory.timer = self.now + period;
     }
 
@@ -26,6 +28,12 @@ impl Agent<'_> {
         self.mark_progress(period);
         let scale = self.speed_scale().min(1.0);
         scale < ROOTED || before - self.memory.mark > FAIR_SHARE * speed * scale * period as f32
+    }
+
+    /// Whether its last step was less than a fair share of a run.
+    pub(super) fn is_halted(&self) -> bool {
+        let run = self.params.run * self.speed_scale().min(1.0);
+        self.body.step().as_vec2().length() < FAIR_SHARE * run
     }
 
     pub(super) fn speed_scale(&self) -> f32 {
@@ -43,7 +51,6 @@ impl Agent<'_> {
         };
         if old.scale < ROOTED && new.scale >= ROOTED {
             self.mark_progress(period);
-            self.memory.mark += new.carry();
             return self.schedule_wake();
         }
         let left = self.memory.timer.saturating_sub(self.now + SPEEDING_UP);

@@ -53,6 +53,9 @@ impl Agent<'_> {
             (_, Gait::Walk) => (memory.timer, within(self.leg_radius())),
             (State::Chase, _) if params.guess == Guess::Extrapolate => (self.now + 1, NO_DISTANCE),
             (State::Chase, _) => self.chaser_wake(),
+            (State::Track | State::Search, _) if senses && self.may_be_baffled() => {
+                (memory.timer, NO_DISTANCE)
+            }
             (State::Track | State::Search, _) if senses => (NEVER, NO_DISTANCE),
             (State::Search, _) => (memory.timer, within(SEARCH_ARRIVAL)),
             (State::Swarm, _) if self.has_leg() => (memory.timer, within(memory.mark)),

@@ -126,7 +126,7 @@ saved_struct!(Body => Body { at velocity facing });
 saved_struct!(Sighting => Sighting { at velocity tick });
 saved_struct!(Memory => Memory {
     id goal errand timer steady_until ready distress distress_since mark sighting leg stop stalls
-    evictions hugs_corner is_diverted is_rerouting is_leashed has_claimed
+    evictions hugs_corner is_diverted is_rerouting is_leashed is_baffled has_claimed
 });
 saved_struct!(Post => Post { at facing });
 saved_struct!(Rings => Rings { places });

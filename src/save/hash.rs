@@ -211,11 +211,12 @@ fn monster_words(monster: &Monster, by_slot: &BySlot) -> [(&'static str, u64); 2
         is_diverted,
         is_rerouting,
         is_leashed,
+        is_baffled,
         has_claimed,
     } = *memory;
     let granted = entry(by_slot.places, Handle::load(&id).slot());
     let orders = flagged(flagged(steady_until, is_diverted), is_rerouting);
-    let duty = flagged(join(stop, evictions), is_leashed);
+    let duty = flagged(flagged(join(stop, evictions), is_leashed), is_baffled);
     let target = target.map_or(NONE, |key| by_slot.target(TargetKey::load(&key)));
     [
         ("id", join(number(id), *kind)),

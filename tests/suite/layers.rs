@@ -217,6 +217,9 @@ fn scenarios_use_these_private_parts_of_a_world_and_no_others() {
         "add_player_at",
         "move_player_to",
         "make_noise_at",
+        "set_round_of",
+        // A battle asks this of each of the fallen, and needs no more of `monster`.
+        "kind_of",
         // A file's kinds, and a snapshot's, are known by their index.
         "KindId",
         // Bots and scattering search the walls and the graph themselves, without allocating.

@@ -84,6 +84,7 @@ fn encode(memory: &Memory) -> [u32; WORDS] {
         evictions,
         is_rerouting,
         is_leashed,
+        is_baffled,
         has_claimed,
     } = *memory;
     let [id_low, id_high]: [u32; 2] = bytemuck::cast(id);
@@ -92,7 +93,8 @@ fn encode(memory: &Memory) -> [u32; WORDS] {
         | u32::from(is_diverted) << 1
         | u32::from(is_rerouting) << 2
         | u32::from(is_leashed) << 3
-        | u32::from(has_claimed) << 4;
+        | u32::from(has_claimed) << 4
+        | u32::from(is_baffled) << 5;
     [
         id_low,
         id_high,
@@ -155,6 +157,7 @@ fn decode(words: [u32; WORDS]) -> Memory {
         is_diverted: small >> 25 & 1 == 1,
         is_rerouting: small >> 26 & 1 == 1,
         is_leashed: small >> 27 & 1 == 1,
+        is_baffled: small >> 29 & 1 == 1,
         has_claimed: small >> 28 & 1 == 1,
         stop: duty as u16,
         evictions: (duty >> 16) as u8,

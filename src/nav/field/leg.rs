@@ -19,7 +19,7 @@ const FINAL_RUN: u32 = 4 * STEP;
 /// A tile that is this much further than the slope foretells is not on the same way.
 const CREASE: f32 = STEP as f32 / 3.0;
 /// The least that a step along an axis, and a diagonal one, must gain to be taken for the steepest.
-const LEAST_FALL: [u32; 2] = [STEP * 5 / 8, STEP];
+const LEAST_FALL: [u32; 2] = [STEP * 5 / 8, STEP * 13 / 16];
 /// The gap that it means to leave between its body and a wall, in tiles.
 const CLEARANCE: f32 = 0.1;
 /// A leg ends at least this far inside its tile.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::SAMPLE;
-use crate::save::latest::{Field, Flood, Post, Snapshot, Source};
+use crate::save::latest::{Effect, Field, Flood, Post, Snapshot, Source};
 use crate::save::{first_difference, hash, read};
 
 /// The fields that the hash passes over. It gives the reason for each.
@@ -95,6 +95,12 @@ fn full_snapshot() -> Snapshot {
         floods: [flood.clone(), flood.clone(), flood],
         hurried: 0,
     });
+    snapshot.effects = vec![Effect {
+        monster: snapshot.monsters[0].memory.id,
+        scale: 0.5,
+        push: [1.0, 2.0],
+        unsettled: 3,
+    }];
     for monster in &mut snapshot.monsters {
         let (at, facing) = (monster.body.at, monster.body.facing);
         (monster.post, monster.round) = (Some(Post { at, facing }), vec![at]);

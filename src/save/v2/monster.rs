@@ -81,6 +81,7 @@ pub struct Memory {
     pub is_diverted: bool,
     pub is_rerouting: bool,
     pub is_leashed: bool,
+    pub is_baffled: bool,
     pub has_claimed: bool,
 }
 

@@ -92,17 +92,18 @@ fn memory(old: v1::Memory, state: v1::State) -> Memory {
         _ => Errand::Roam,
     };
     grown! {
-        Memory, old {
-            id goal timer steady_until ready distress distress_since mark sighting leg stalls
-            hugs_corner is_diverted
+            Memory, old {
+                id goal timer steady_until ready distress distress_since mark sighting leg stalls
+                hugs_corner is_diverted
+            }
+            errand: errand,
+            stop: 0,
+            evictions: 0,
+            is_rerouting: false,
+            is_leashed: false,
+    is_baffled: false,
+            has_claimed: false,
         }
-        errand: errand,
-        stop: 0,
-        evictions: 0,
-        is_rerouting: false,
-        is_leashed: false,
-        has_claimed: false,
-    }
 }
 
 fn event(old: v1::Event) -> Event {

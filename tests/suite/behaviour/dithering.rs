@@ -147,3 +147,21 @@ fn a_ring_closes_the_gaps_that_the_despawned_leave() {
         assert_eq!(Tremor::over(&mut scene, &pack, 120), 0.0);
     });
 }
+
+#[test]
+fn one_that_is_told_of_a_target_behind_a_wall_does_not_push_at_the_wall_for_ever() {
+    in_four_views(|view| {
+        let plan = view
+            .draw("...M........../.####........./...P...G......")
+            .guards();
+        let plan = plan.kind("lookout", |kind| {
+            (kind.fov, kind.shares_alert, kind.run_speed) = (360.0, 12.0, 0.0);
+        });
+        let mut scene = plan.start();
+        let told = scene.spawn("skeleton", 'M', 270.0);
+        scene.spawn("lookout", [11.5, 1.5], 180.0);
+        scene.player('P');
+        scene.until_state(5, told, State::Search);
+        scene.until_event(900, told, EventKind::Attack);
+    });
+}

@@ -25,7 +25,7 @@ fn a_push_starts_at_its_speed_and_fades_within_half_a_second() {
             (3.5, &[20.0, 20.0], limits::PUSH_SPEED),
             (3.5, &[f32::MAX], limits::PUSH_SPEED),
         ] {
-            let plan = view.draw("M.........").guards();
+            let plan = view.draw("........../M........./..........").guards();
             let mut scene = plan
                 .kind("skeleton", |kind| kind.run_speed = run_speed)
                 .start();

@@ -235,3 +235,19 @@ fn a_kind_cannot_both_roam_and_return() {
     let error = kind.validate().unwrap_err().to_string();
     assert!(error.contains("set roams to false"), "{error}");
 }
+
+#[test]
+fn a_leashed_guard_that_is_shut_out_is_not_left_blind() {
+    in_four_views(|view| {
+        let plan = sentries(view.draw("M..D.........P"));
+        let mut scene = plan
+            .kind("skeleton", |kind| {
+                (kind.leash, kind.fov, kind.sight) = (6.0, 360.0, 20.0)
+            })
+            .start();
+        let (guard, _) = (scene.spawn("skeleton", 'M', 0.0), scene.player('P'));
+        scene.until_event(200, guard, EventKind::Lost);
+        scene.door('D', true);
+        scene.until_event(300, guard, EventKind::Attack);
+    });
+}

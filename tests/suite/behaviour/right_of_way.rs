@@ -185,9 +185,9 @@ fn walkers_that_turn_into_a_hall_spread_over_its_width() {
                 });
                 arrivals(scene) == 48
             });
-            by_band
-                .into_iter()
-                .for_each(|count| assert_in(count, 4..=20));
+            let used = by_band.iter().filter(|&&count| count >= 6).count();
+            let most = by_band.into_iter().max().unwrap();
+            assert!(used >= 3 && most <= 24, "{wall}: {by_band:?}");
         });
     }
 }

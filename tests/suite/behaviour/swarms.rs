@@ -69,7 +69,7 @@ fn a_body_of_any_size_and_speed_runs_at_most_15_percent_more_than_the_shortest_w
         ),
         (
             "M........./#########./........../.#########/.........P",
-            25.0,
+            27.1,
         ),
     ];
     for (drawing, shortest) in cases {
@@ -81,10 +81,13 @@ fn a_body_of_any_size_and_speed_runs_at_most_15_percent_more_than_the_shortest_w
                 });
                 let mut scene = plan.start();
                 let (monster, _) = (scene.spawn("skeleton", 'M', 0.0), scene.player('P'));
-                let ticks = scene.until(900, |scene| scene.distance(monster, 'P') < 0.7);
-                let run = ticks as f32 * speed / 60.0;
-                println!("RUN {shortest} {radius} {speed} {}", (run + 0.7) / shortest);
-                assert_in(run, 0.8 * shortest..=1.15 * shortest + 1.0);
+                let mut run = 0.0;
+                let ticks = scene.until(900, |scene| {
+                    run += scene.info(monster).velocity.length() / 60.0;
+                    scene.distance(monster, 'P') < 0.7
+                });
+                assert_in(ticks as f32 * speed / 60.0, ..1.3 * shortest);
+                assert_in(run, 0.8 * shortest..=1.15 * shortest);
             });
         }
     }
@@ -153,7 +156,7 @@ fn it_turns_within_half_a_second_of_a_door_and_rests_while_it_is_sealed_off() {
 #[test]
 fn it_takes_the_nearest_player_by_walking_as_players_come_go_and_hide_in_walls() {
     in_every_view(|view| {
-        let drawing = "A.......M....B/.#############/........C#####/#########W####";
+        let drawing = "A.......M....B/.#############/........C#####/##############";
         let mut scene = blind(view.draw(drawing)).start();
         let monster = scene.spawn("skeleton", 'M', 0.0);
         let hunts = |player: hordekeep::PlayerId| {
@@ -167,7 +170,7 @@ fn it_takes_the_nearest_player_by_walking_as_players_come_go_and_hide_in_walls()
         scene.act(|world| world.remove_player(near));
         scene.put(far, [-500.0, 0.5]);
         scene.until(1, hunts(behind_wall));
-        scene.put(behind_wall, 'W');
+        scene.put(behind_wall, [8.5, 3.5]);
         scene.until(400, |scene| scene.distance(monster, 'C') < 0.5);
         scene.act(|world| world.remove_player(behind_wall));
         scene.until_state(1, monster, State::Idle);

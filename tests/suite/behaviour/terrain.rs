@@ -124,3 +124,17 @@ fn a_snapshot_and_the_hash_tell_the_four_tiles_apart() {
         }
     });
 }
+
+#[test]
+fn a_trail_across_water_does_not_hold_a_hunter_at_the_shore() {
+    in_every_view(|view| {
+        let plan = view.draw("M..~~~~.P/...~~~~.G/...~~~~../.........");
+        let mut scene = flooded(plan.kind("skeleton", |kind| {
+            (kind.sight, kind.smell) = (3.0, 12.0);
+        }));
+        let (monster, player) = (scene.spawn("skeleton", 'M', 0.0), scene.player('P'));
+        scene.act(|world| world.alert(monster, player));
+        scene.until_state(20, monster, State::Track);
+        scene.until(900, |scene| scene.at(monster).x > 7.0);
+    });
+}
