@@ -9,6 +9,7 @@ use crate::grid::{Tile, Walls};
 #[derive(Clone, Copy, Debug)]
 pub struct Area {
     pub floor_tiles: usize,
+    #[cfg_attr(not(feature = "scenario"), expect(dead_code))]
     first: Tile,
 }
 

@@ -25,7 +25,8 @@ impl Reading {
         options: &LoadOptions,
         offered: impl Iterator<Item = &'a str> + Clone,
     ) {
-        let kinds: [(_, _, fn(&str) -> bool, _); 2] = [
+        type Test = fn(&str) -> bool;
+        let kinds: [(_, _, Test, _); 2] = [
             ("water", &options.water, names::means_water, "only bodies"),
             ("cover", &options.cover, names::means_cover, "only sight"),
         ];
