@@ -25,7 +25,7 @@ fn joined(text: &str) -> Result<(String, usize)> {
         let cells = cells.map(|cell| cell.trim_matches('"'));
         let mut length = 0;
         for cell in cells.filter(|cell| !cell.is_empty()) {
-            rows.push(cell.parse().map_err(|_| not_a_tile(line, cell))?);
+            rows.push(tile(cell).ok_or_else(|| not_a_tile(line, cell))?);
             length += 1;
         }
         if length > 0 && *columns.get_or_insert(length) != length {
@@ -37,6 +37,14 @@ fn joined(text: &str) -> Result<(String, usize)> {
         rows.push('\n');
     }
     Ok((rows, columns.unwrap_or_default()))
+}
+
+/// A character, or a digit written as NumPy does: `1.0` or `1.000e+00`.
+fn tile(cell: &str) -> Option<char> {
+    cell.parse().ok().or_else(|| {
+        let number: f64 = cell.parse().ok()?;
+        char::from_digit(number as u32, 10).filter(|_| f64::from(number as u32) == number)
+    })
 }
 
 fn not_a_tile(line: usize, cell: &str) -> Error {

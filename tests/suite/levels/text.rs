@@ -167,6 +167,8 @@ fn digits_are_read_however_they_are_parted() {
         }
     }
     assert_reads("1,1,1,1,\n,,,,\n\"1\",\"0\",0,1,\n \n1,0,1,1", "", ROOM);
+    assert_reads("1.0 0.0\n0.000e+00 1.000e+00", "", "#./.#");
+    assert_refused(load("1,0.5", ""), "\"0.5\" is not a tile");
     assert_reads("1111\n1  1\n1 11", "", ROOM);
     assert_reads("0000\n0110\n0100", "0", ROOM);
     assert_eq!(
