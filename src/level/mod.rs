@@ -1,6 +1,6 @@
 //! Where walls come from: the dungeon generator and the map readers.
 
-pub(crate) mod areas;
+mod areas;
 mod dungeon;
 mod goals;
 mod marker;
@@ -260,6 +260,15 @@ impl Level {
         let mut sizes: Vec<_> = areas.map(|area| area.floor_tiles).collect();
         sizes.sort_unstable_by(|a, b| b.cmp(a));
         sizes
+    }
+
+    /// The stretches of the largest area, each with its row, unless that is all of the floor. Of
+    /// several that are as large, it is the first.
+    #[cfg(feature = "scenario")]
+    pub(crate) fn largest_area(&self) -> Option<Vec<(i32, std::ops::Range<i32>)>> {
+        let areas = areas::areas(&self.walls);
+        let largest = areas.min_by_key(|area| std::cmp::Reverse(area.floor_tiles))?;
+        (largest.floor_tiles < self.floor_tiles()).then(|| largest.runs(&self.walls))
     }
 
     /// The places that the level's designer marked, in the order of the file.

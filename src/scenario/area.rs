@@ -2,9 +2,8 @@
 
 use crate::base::Random;
 use crate::grid::{Tile, Walls};
-use crate::level::areas::areas;
 use crate::save::Saved;
-use crate::{Error, Result};
+use crate::{Error, Level, Result};
 
 /// All of the floor as it is from tick to tick, or one area of it as it was at the start.
 #[derive(Clone, Debug, Default)]
@@ -28,11 +27,9 @@ impl Saved for Area {
 }
 
 impl Area {
-    /// The largest connected area, or the first of several that are as large.
-    pub fn largest(walls: &Walls) -> Self {
-        let largest = areas(walls).min_by_key(|area| std::cmp::Reverse(area.floor_tiles));
-        let part = largest.filter(|area| area.floor_tiles < walls.floor_tiles());
-        let runs = part.iter().flat_map(|area| area.runs(walls));
+    /// The largest connected area.
+    pub fn largest(level: &Level) -> Self {
+        let runs = level.largest_area().into_iter().flatten();
         let runs = runs.map(|(y, run)| [run.start, y, run.end - run.start].map(|it| it as u16));
         Self::from_runs(runs.collect())
     }

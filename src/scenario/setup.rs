@@ -26,7 +26,7 @@ impl Cast {
     pub fn new(outline: &Outline, level: &Level) -> Result<Self> {
         let spawns = outline.map.spawns(level)?;
         let area = match outline.crowd.as_ref().and_then(|crowd| crowd.area) {
-            Some(Spread::Largest) => Area::largest(&level.walls),
+            Some(Spread::Largest) => Area::largest(level),
             Some(Spread::All) | None => Area::default(),
         };
         let floor_tiles = area.size(&level.walls);
