@@ -170,7 +170,8 @@ impl Slots {
     /// The live handles in the order of spawning.
     pub fn in_spawn_order(&self) -> Vec<Handle> {
         let mut handles: Vec<_> = self.live_slots().map(|slot| self.handles[slot]).collect();
-        handles.sort_unstable();
+        // Slots are first given out in that order, and this sort makes use of what is left of it.
+        handles.sort();
         handles
     }
 }

@@ -81,6 +81,9 @@ fn prefetch(sim: &SimState, bodies: &Bodies, writes: &Writes, group: &[i32]) {
     for &index in group {
         writes.memories.prefetch(bodies.slot(index));
     }
+    if let Some(field) = &sim.field {
+        (group.iter()).for_each(|&index| field.prefetch(bodies.at(index).tile()));
+    }
     for &index in group.iter().filter(walks) {
         sim.planner.prefetch(bodies.slot(index));
     }

@@ -213,6 +213,14 @@ impl Flood {
         (distance < self.horizon).then_some(distance)
     }
 
+    /// Asks for the distances round a tile of the map ahead of their use.
+    #[inline]
+    pub fn prefetch(&self, tile: Tile) {
+        for corner in [[-1, -1], [1, -1], [-1, 1], [1, 1]] {
+            self.pages.prefetch(tile + Tile::from(corner));
+        }
+    }
+
     /// The source nearest to a tile that has a [`Self::distance`].
     #[inline]
     pub fn source(&self, tile: Tile) -> Source {

@@ -49,7 +49,9 @@ impl Way<'_> {
     /// Where a runner on this tile goes next. There is nowhere if it is on the player's tile, or if
     /// a door has shut that the field has yet to learn of.
     pub fn leg(&self, walls: &Walls, runner: Runner) -> Option<Leg> {
-        let sides = SIDES.map(|side| self.beside(walls, side));
+        // Written with `map`, this is not inlined.
+        let beside = |side: usize| self.beside(walls, SIDES[side]);
+        let sides = [beside(0), beside(1), beside(2), beside(3)];
         let (lowest, steepest) = (sides.into_iter().zip(SIDES))
             .filter_map(|(distance, side)| Some((distance?, side)))
             .min_by_key(|&(distance, _)| distance)?;
@@ -79,7 +81,7 @@ impl Way<'_> {
     }
 
     /// The distance of a neighbouring tile, unless it is wall now.
-    #[inline]
+    #[inline(always)]
     fn beside(&self, walls: &Walls, step: Tile) -> Option<u32> {
         let tile = self.tile + step;
         self.flood.distance(tile).filter(|_| !walls.is_wall(tile))
@@ -138,9 +140,13 @@ impl Way<'_> {
             return 0.0;
         }
         let room = |side: Tile| {
-            let tiles = (1..=LANE_SPAN).map(|tiles| self.tile + side * tiles);
-            let is_open = |&tile: &Tile| !walls.is_wall(tile) && !walls.is_wall(tile + ahead);
-            tiles.take_while(is_open).count() as f32
+            let (mut room, mut is_open) = (0, true);
+            for tiles in 1..=LANE_SPAN {
+                let tile = self.tile + side * tiles;
+                is_open &= !walls.is_wall(tile) & !walls.is_wall(tile + ahead);
+                room += u8::from(is_open);
+            }
+            f32::from(room)
         };
         let place = lane * room(right) - (1.0 - lane) * room(-right);
         ((place - within.dot(right.as_vec2())) * LEAN).clamp(-STEEPEST_LEAN, STEEPEST_LEAN)
@@ -166,7 +172,7 @@ fn main_axis(way: Vec2) -> Tile {
 /// The nearest place to `wanted` in the tile one `step` from `tile` at which a body is clear of the
 /// walls beside that and, after a step along an axis, is out of `tile`.
 fn clear_of_walls(walls: &Walls, tile: Tile, step: Tile, wanted: Vec2, radius: f32) -> Vec2 {
-    let [left, right, up, down] = SIDES.map(|side| {
+    let room = |side: Tile| {
         let gap = if walls.is_wall(tile + step + side) {
             radius + CLEARANCE
         } else if side == -step {
@@ -175,10 +181,10 @@ fn clear_of_walls(walls: &Walls, tile: Tile, step: Tile, wanted: Vec2, radius: f
             MARGIN
         };
         (0.5 - gap).max(0.0)
-    });
+    };
     let centre = step.as_vec2();
     wanted.clamp(
-        centre - Vec2::new(left, up),
-        centre + Vec2::new(right, down),
+        centre - Vec2::new(room(Tile::NEG_X), room(Tile::NEG_Y)),
+        centre + Vec2::new(room(Tile::X), room(Tile::Y)),
     )
 }

@@ -174,6 +174,12 @@ impl Field {
         way.filter(|way| way.distance <= steps(range))
     }
 
+    /// Asks for what [`Self::way`] will read, where that is not near a player and so in the cache.
+    #[inline]
+    pub fn prefetch(&self, tile: Tile) {
+        self.far.prefetch(tile);
+    }
+
     /// A door that has opened since the far flood is as good as the floor beside it.
     fn far_way(&self, walls: &Walls, tile: Tile) -> Option<Way<'_>> {
         Way::on(&self.far, tile).or_else(|| {

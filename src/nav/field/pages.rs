@@ -70,6 +70,14 @@ impl Pages {
         page.map_or(UNREACHED, |&page| self.cells[cell(page, tile)])
     }
 
+    /// Asks for what a tile holds ahead of its use.
+    #[inline]
+    pub fn prefetch(&self, tile: Tile) {
+        if let Some(&page) = self.table.get(self.place(tile)) {
+            crate::simd::prefetch_at(&self.cells, cell(page, tile));
+        }
+    }
+
     /// The cell of a tile of the map. From now on its page keeps the walls as they are now.
     pub fn touch(&mut self, walls: &Walls, tile: Tile) -> usize {
         if self.table.is_empty() {

@@ -63,6 +63,7 @@ impl Route<'_> {
     }
 
     /// Where to aim for the end of a leg. A goal need not be at its tile's centre.
+    #[inline]
     pub fn point(self, index: usize) -> Point {
         let tile = self.tile(index);
         if tile == self.goal.tile() {

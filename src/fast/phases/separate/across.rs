@@ -7,10 +7,10 @@ use super::along::key_reach;
 use super::stance::Stance;
 use super::{Contact, Crowd, Pushes};
 use crate::fast::phases::index::GRAIN_SHIFT;
-use crate::fast::store::{Column, STRIP_SHIFT};
+use crate::fast::store::{BLOCK, Column, STRIP_SHIFT};
 use crate::grid::{Point, Points};
 use crate::model::motion::share_of_push;
-use crate::simd::{Scalar, Simd, dispatch, set_lanes, work_list};
+use crate::simd::{Scalar, Simd, dispatch, work_list};
 
 work_list! {
     /// A row near the top or the bottom of its strip, and the strip on the other side.
@@ -22,11 +22,17 @@ work_list! {
     Runs of Run { index, start, end }
 }
 
+work_list! {
+    /// A row of the block, a row of the world that is ahead of it, and how hard that pushes it back.
+    Presses of Press { index, row, amount }
+}
+
 #[derive(Default)]
 pub struct Scratch {
     edge_rows: EdgeRows,
     runs: Runs,
     touching: Runs,
+    presses: Presses,
 }
 
 dispatch! {
@@ -47,11 +53,25 @@ fn push_in_lanes<S: Simd>(
     scratch.list_touching(simd, crowd);
     let mut any_stacked = false;
     for run in scratch.touching.iter().chain(block_ends(crowd)) {
-        let stacked = push_one(simd, crowd, run, pushes);
+        let stacked = push_one(simd, crowd, run, pushes, &mut scratch.presses);
         is_stacked[run.index] |= i32::from(stacked);
         any_stacked |= stacked;
     }
+    add_presses(crowd, &mut scratch.presses, pushes);
     any_stacked
+}
+
+/// Empties the list. Each item needs a stance from another block, and in a loop of their own those
+/// cache misses overlap.
+#[inline(never)]
+fn add_presses(crowd: &Crowd, presses: &mut Presses, pushes: &mut Pushes) {
+    for Press { index, row, amount } in presses.iter() {
+        let stance = crowd.stances.load(Scalar, index as usize);
+        let queues = stance.queues_behind(Stance::of_row(crowd.view, row as usize));
+        let press = &mut pushes.press[index];
+        *press = press.wrapping_add(amount * i32::from(queues.any()));
+    }
+    presses.clear();
 }
 
 /// Adds a run's pushes on one body, and says whether it lies exactly on any of them.
@@ -61,6 +81,7 @@ fn push_one<S: Simd>(
     crowd: &Crowd,
     Run { index, start, end }: Run,
     pushes: &mut Pushes,
+    presses: &mut Presses,
 ) -> bool {
     let (others, radii) = (crowd.view.places.view(), &crowd.view.tables.radius);
     let (at, back) = (
@@ -68,8 +89,7 @@ fn push_one<S: Simd>(
         crowd.back.splat(simd, index),
     );
     let radius = simd.ints(crowd.radius[index]).as_floats();
-    let stance = crowd.stances.load(Scalar, index as usize);
-    let (mut x, mut y, mut press, mut stacked) = (simd.ints(0), simd.ints(0), 0i32, 0);
+    let (mut x, mut y, mut stacked) = (simd.ints(0), simd.ints(0), 0);
     for row in simd.starts(start as usize..end as usize) {
         let kinds = others.identities(simd, row).kinds();
         let mut contact = Contact::new(
@@ -82,19 +102,15 @@ fn push_one<S: Simd>(
             contact.push = contact.push * share_of_push(own, masses.floats(kinds));
         }
         (x, y) = (x + contact.push.x.truncate(), y + contact.push.y.truncate());
-        // Few are ahead of it, and only their stances are fetched from the other block.
-        let presses = contact.push.dot(back).truncate();
-        for lane in set_lanes(presses.gt(0).bits()) {
-            if stance
-                .queues_behind(Stance::of_row(crowd.view, row + lane))
-                .any()
-            {
-                press = press.wrapping_add(presses.to_array()[lane]);
-            }
+        if presses.len() + S::LANES > BLOCK {
+            add_presses(crowd, presses, pushes);
         }
+        let amount = contact.push.dot(back).truncate();
+        let (index, row) = (simd.ints(index), simd.count_from(row));
+        (presses.append()).push_lanes(amount.gt(0), Press { index, row, amount });
         stacked |= contact.stacked.bits();
     }
-    pushes.add_one(index, [x.sum(), y.sum(), press]);
+    pushes.add_one(index, [x.sum(), y.sum(), 0]);
     stacked != 0
 }
 
