@@ -74,8 +74,7 @@ pub fn tasks<'a>(
 }
 
 impl Task<'_> {
-    /// Lists what the task's next block will read, for `steer` to fetch as it computes. Fetching what
-    /// it will only write takes longer than it saves.
+    /// Lists what the task's next block will read and fill, for `steer` to fetch as it computes.
     fn list_next_block(&self, view: &TickView, upcoming: &mut Prefetcher) {
         upcoming.clear();
         if self.blocks.is_empty() {
@@ -86,6 +85,7 @@ impl Task<'_> {
         upcoming.add(std::slice::from_ref(
             view.last_tick(self.first_row + len / 2).0,
         ));
+        upcoming.add(&self.blocks[..1]);
         // Its monsters look into the next strip or two, so those rows are needed sooner.
         let last = places.len() - 1;
         let ahead = self.first_row + 2 * places.len() / view.strips.count();

@@ -1,8 +1,8 @@
 //! Exact rays by the batch, which is how monsters see and smell.
 
 use super::ray_lanes::Segments;
-use super::{FloorBoxes, Point, Points, Walls};
-use crate::simd::{Ints, Isa, Simd, dispatch, work_list};
+use super::{FloorBoxes, Point, Points, Tile, Walls};
+use crate::simd::{Ints, Isa, Scalar, Simd, dispatch, work_list};
 
 work_list! {
     /// A ray, and two numbers that mean something only to whoever lists it.
@@ -69,6 +69,22 @@ pub enum Expect {
 pub struct Obstacles<'a> {
     pub walls: &'a Walls,
     pub boxes: &'a FloorBoxes,
+}
+
+impl Obstacles<'_> {
+    /// [`Walls::box_is_floor`], in two reads where that takes one for each row.
+    #[inline]
+    pub fn box_is_floor(self, a: Tile, b: Tile) -> bool {
+        let (min, max) = (a.min(b), a.max(b));
+        let [first, last] = [min, max].map(|at| Points::new(Scalar.ints(at.x), Scalar.ints(at.y)));
+        let active = first.x.eq(first.x);
+        self.walls.contains(min)
+            && self.walls.contains(max)
+            && (self
+                .boxes
+                .are_floor_in_pieces(self.walls, first, last, active))
+            .any()
+    }
 }
 
 /// The scratch memory for casting batches.

@@ -6,7 +6,7 @@
 
 use glam::IVec2;
 
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Obstacles, Point, TILE, Tile};
 use crate::nav::Route;
 use crate::rules::Agent;
 
@@ -29,16 +29,19 @@ impl Agent<'_> {
         if route.len() == 2 {
             return None;
         }
-        let (walls, from) = (&self.sim.terrain.walls, route.point(leg - 1));
+        let (obstacles, from) = (self.sim.terrain.obstacles(), route.point(leg - 1));
         let is_straight = |&next: &usize| {
             Stretch::new(from, route.point(next)).is_straight()
-                && walls.box_is_floor(from.tile(), route.tile(next))
+                && obstacles.box_is_floor(from.tile(), route.tile(next))
         };
         let legs = (leg + 1..route.len()).take(MOST_LEGS - 1);
         let last = legs.take_while(is_straight).last().unwrap_or(leg);
-        let aim = Stretch::new(from, route.point(last)).join(walls, self.memory.id.number())?;
+        let aim = Stretch::new(from, route.point(last)).join(obstacles, self.memory.id.number())?;
         // It may have cut the corner, and not be in the box yet.
-        walls.ray_is_clear(self.at, aim).then_some((last, aim))
+        obstacles
+            .walls
+            .ray_is_clear(self.at, aim)
+            .then_some((last, aim))
     }
 }
 
@@ -70,7 +73,7 @@ impl Stretch {
     }
 
     /// Where the walker with this spawn number joins its lane. The box must be all floor.
-    fn join(&self, walls: &Walls, number: u64) -> Option<Point> {
+    fn join(&self, obstacles: Obstacles, number: u64) -> Option<Point> {
         if self.length() < SHORTEST * TILE || !self.is_straight() {
             return None;
         }
@@ -78,7 +81,7 @@ impl Stretch {
         let spare = (self.length() / RAMP - (bottom - top)) / 2;
         let most = (spare / TILE + 1).min(WIDEST);
         let [above, below] =
-            [(top, -1), (bottom, 1)].map(|(y, side)| self.room(walls, y / TILE, side, most));
+            [(top, -1), (bottom, 1)].map(|(y, side)| self.room(obstacles, y / TILE, side, most));
         // In the open nothing forces walkers into a file, and they are expected to go straight.
         if above.min(below) == most {
             return None;
@@ -106,10 +109,10 @@ impl Stretch {
     }
 
     /// How many rows of floor lie beside the whole way, from `row` on in one direction.
-    fn room(&self, walls: &Walls, row: i32, side: i32, most: i32) -> i32 {
+    fn room(&self, obstacles: Obstacles, row: i32, side: i32, most: i32) -> i32 {
         let is_floor = |count: &i32| {
             let end = |at: IVec2| turn(Tile::new(at.x / TILE, row + side * count), self.is_turned);
-            walls.box_is_floor(end(self.from), end(self.to))
+            obstacles.box_is_floor(end(self.from), end(self.to))
         };
         (1..=most).take_while(is_floor).count() as i32
     }

@@ -181,7 +181,7 @@ impl<'a> Agent<'a> {
             && self
                 .sim
                 .terrain
-                .walls
+                .obstacles()
                 .box_is_floor(self.at.tile(), route.tile(leg))
     }
 
@@ -207,7 +207,7 @@ impl<'a> Agent<'a> {
             || self
                 .sim
                 .terrain
-                .walls
+                .obstacles()
                 .box_is_floor(route.tile(leg - 1), route.tile(leg))
     }
 

@@ -2,28 +2,36 @@
 
 use std::ops::Range;
 
+/// The cache that a line is wanted in. Only x86-64 tells them apart here.
+const FIRST_LEVEL: u8 = 1;
+const SECOND_LEVEL: u8 = 2;
+
 /// Asks for the first and last cache lines of `value` ahead of its use.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
     let first = std::ptr::from_ref(value).cast::<i8>();
-    prefetch_line(first);
+    prefetch_line::<FIRST_LEVEL>(first);
     if size_of::<T>() > align_of::<T>() {
-        prefetch_line(first.wrapping_add(size_of::<T>() - 1));
+        prefetch_line::<FIRST_LEVEL>(first.wrapping_add(size_of::<T>() - 1));
     }
 }
 
 /// Asks for the cache line where an item begins. An index out of range does no harm.
 #[inline(always)]
 pub fn prefetch_at<T>(items: &[T], index: usize) {
-    prefetch_line(items.as_ptr().wrapping_add(index).cast());
+    prefetch_line::<FIRST_LEVEL>(items.as_ptr().wrapping_add(index).cast());
 }
 
 #[inline(always)]
-fn prefetch_line(address: *const i8) {
+fn prefetch_line<const LEVEL: u8>(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has this instruction, and it cannot fault at any address.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+        use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+        match LEVEL {
+            FIRST_LEVEL => _mm_prefetch::<_MM_HINT_T0>(address),
+            _ => _mm_prefetch::<_MM_HINT_T1>(address),
+        }
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: as above. Its intrinsic is not stable yet.
@@ -57,7 +65,7 @@ impl Prefetcher {
         self.stretches.push(start.addr()..end.addr());
     }
 
-    /// Asks for the next so many lines.
+    /// Asks for the next so many lines. Together they would flush the first-level cache.
     #[inline(always)]
     pub fn fetch(&mut self, lines: usize) {
         if lines == 0 {
@@ -70,7 +78,7 @@ impl Prefetcher {
             self.current = next;
         }
         for line in 0..lines {
-            prefetch_line(std::ptr::without_provenance(
+            prefetch_line::<SECOND_LEVEL>(std::ptr::without_provenance(
                 self.current.start + line * LINE,
             ));
         }

@@ -83,7 +83,15 @@ fn sort_band_in_lanes<S: Simd>(simd: S, old: &Places, moves: &Moves, mut band: B
             strip.places.x,
             bounds[0],
             band.cell_shift,
-            (old, next),
+            [
+                &old.x[next..],
+                &old.y[next..],
+                &old.identity[next..],
+                band.places.x,
+                band.places.y,
+                band.places.identity,
+                band.old_rows,
+            ],
         );
     }
 }
@@ -184,7 +192,7 @@ fn first_disorder<S: Simd>(simd: S, x: &[i32], mut start: usize) -> Option<usize
 
 /// Each row writes its own end as the start of the next vector of cells, and later rows overwrite
 /// what they know better. A last sweep carries the ends across longer stretches of empty cells.
-/// Meanwhile it fetches the old rows from `next` on, which the next strip will copy.
+/// Meanwhile it fetches the `upcoming` columns, which the next strip will read and write.
 #[inline(always)]
 fn fill_cells<S: Simd>(
     simd: S,
@@ -192,17 +200,16 @@ fn fill_cells<S: Simd>(
     x: &[i32],
     first_row: usize,
     cell_shift: i32,
-    (old, mut next): (&Places, usize),
+    upcoming: [&[i32]; 7],
 ) {
     cells.fill(first_row as i32);
     let (whole, mut end) = (x.chunks_exact(S::LANES), first_row as i32 + 1);
-    for x in whole.clone() {
+    for (x, row) in whole.clone().zip((0..).step_by(S::LANES)) {
         ((simd.load(x, 0) >> cell_shift) + 1).store_counts_at(cells, end);
         end += S::LANES as i32;
-        for column in [&old.x, &old.y, &old.identity] {
-            prefetch_at(column, next);
+        for column in upcoming {
+            prefetch_at(column, row);
         }
-        next += S::LANES;
     }
     for (&x, end) in whole.remainder().iter().zip(end..) {
         simd.ints(end).store(cells, (x >> cell_shift) as usize + 1);

@@ -96,6 +96,11 @@ pub fn run(
     advance(isa, &scratch.step, bodies, motion);
 }
 
+/// Five loops that each fetch this much get through all that the next block needs.
+const fn lines_a_vector<S: Simd>() -> usize {
+    S::LANES * 3 / 8
+}
+
 dispatch! {
     /// Works out each wish, turns each monster, and lists those whose feelers may find a wall.
     fn aim(tables: &Tables, reads: &Reads, bodies: &Bodies, motion: &mut Motion, upcoming: &mut Prefetcher, scratch: &mut Scratch) = aim_in_lanes
@@ -115,7 +120,7 @@ fn aim_in_lanes<S: Simd>(
         intents, to_aims, ..
     } = *reads;
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 4);
+        upcoming.fetch(lines_a_vector::<S>());
         let offset = bodies
             .places(simd, index)
             .offset_to(intents.aims(simd, index));
@@ -123,7 +128,7 @@ fn aim_in_lanes<S: Simd>(
     }
     let mut feelers = scratch.feelers.refill();
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 4);
+        upcoming.fetch(lines_a_vector::<S>());
         let (toward, distance) = to_aims.load(simd, index);
         let tag = intents.tags(simd, index);
         let (bearing, pose) = (
@@ -185,7 +190,7 @@ fn weigh_in_lanes<S: Simd>(
         intents, pushes, ..
     } = *reads;
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 4);
+        upcoming.fetch(lines_a_vector::<S>());
         let push = Vectors::from_ints(pushes.x.load(simd, index), pushes.y.load(simd, index));
         let press = pushes.press.load(simd, index).to_floats();
         let (wish, walls_felt) = (
@@ -198,7 +203,7 @@ fn weigh_in_lanes<S: Simd>(
         );
     }
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 4);
+        upcoming.fetch(lines_a_vector::<S>());
         let run = tables.run.floats(intents.tags(simd, index).kinds());
         let step = accelerate(
             motion.velocities(simd, index),
@@ -225,7 +230,7 @@ fn weigh_in_lanes<S: Simd>(
     };
     let mut sliders = scratch.sliders.refill();
     for index in bodies.starts(simd) {
-        upcoming.fetch(S::LANES / 4);
+        upcoming.fetch(lines_a_vector::<S>());
         let window = Window::new(
             motion.wall_window.load(simd, index),
             bodies.places(simd, index),
