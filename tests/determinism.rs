@@ -11,16 +11,16 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 10] = [
-    ("horde", 400, 0xc56c_c161_0c23_683e),
-    ("patrol", 200, 0x6694_a146_6c15_b168),
-    ("chase", 150, 0x3151_b805_dd37_f7b1),
-    ("pileup", 150, 0x98b3_e6c8_eca5_7e75),
-    ("pathstorm", 200, 0x10e6_a792_6342_6c1f),
-    ("churn", 200, 0x82d1_a644_79e1_129e),
-    ("war", 150, 0x8676_172c_3f2d_3abe),
-    ("siege", 200, 0),
-    ("battle", 200, 0),
-    ("demo", 3_600, 0xd25c_7f43_f595_4701),
+    ("horde", 400, 0xb929_e08f_c6a1_150e),
+    ("patrol", 200, 0x9068_946f_021f_e94e),
+    ("chase", 150, 0xd6d3_3951_129b_ffe3),
+    ("pileup", 150, 0x5659_b77e_3a84_dba1),
+    ("pathstorm", 200, 0x1e15_a801_ae19_2a21),
+    ("churn", 200, 0xabf5_2284_5830_72ac),
+    ("war", 150, 0xbd6d_e890_4179_7eeb),
+    ("siege", 200, 0x9478_b3ef_f1d7_71e7),
+    ("battle", 200, 0x07fd_1175_d400_651b),
+    ("demo", 3_600, 0x4766_9f77_7e07_aff3),
 ];
 
 /// Two threads on each wide instruction set that this CPU has.

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use hordekeep::{Kind, MonsterId, Simulation, Target, Vec2, World};
+use hordekeep::{Kind, MonsterId, Simulation, Target, Tile, Vec2, World};
 
 /// What can be read of a world, and the first `pending` events of its next tick.
 pub fn world(world: &World, pending: usize) -> Vec<String> {
@@ -59,6 +59,33 @@ pub fn kind(kind: &Kind) -> String {
         shares_alert surround keep_distance faction hunts fears leaves_trail hearing
     );
     format!("kind {keys}")
+}
+
+/// The keys and the tiles that version 2 adds.
+pub fn since_version_2(world: &World) -> Vec<String> {
+    let keys = |kind: &Kind| {
+        let Kind {
+            name,
+            swarms,
+            returns,
+            leash,
+            touch,
+            loyalty,
+            mass,
+            ..
+        } = kind;
+        format!(
+            "kind {name} swarms {swarms} returns {returns} leash {leash} touch {touch} loyalty {loyalty} mass {mass}"
+        )
+    };
+    let [width, height] = world.map_size().map(|side| side as i32);
+    let tile = |x, y| match world.tile(x, y) {
+        Tile::Water => '~',
+        Tile::Cover => '%',
+        _ => '_',
+    };
+    let rows = (0..height).map(|y| (0..width).map(|x| tile(x, y)).collect());
+    world.config().kinds.iter().map(keys).chain(rows).collect()
 }
 
 fn rows(world: &World) -> impl Iterator<Item = String> {

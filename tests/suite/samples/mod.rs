@@ -1,4 +1,4 @@
-//! What the first release stored still opens, as `tests/samples/README.md` describes.
+//! What each format version stored still opens, as `tests/samples/README.md` describes.
 
 mod describe;
 
@@ -7,15 +7,16 @@ use hordekeep::{Execution, Kind, Scenario, Simulation, World};
 use crate::engines::{assert_same, fast, reference};
 
 /// Each snapshot, and its hash on opening. A change here is a change of the hash, not of behaviour.
-const SNAPSHOTS: [(&str, u64); 8] = [
-    ("skirmish", 0x358f_46f1_0f09_d422),
-    ("melee", 0x7ce0_14d3_62f5_0ee0),
-    ("brawl", 0x9ba9_c844_d1f7_e8fb),
-    ("queue", 0x7fa7_95e6_a24b_3090),
-    ("empty", 0xfd13_a864_6f9d_d320),
-    ("script", 0x8595_3f9b_e1d1_2fbe),
-    ("churn", 0x18ce_bad8_34b6_4b32),
-    ("simulation", 0x5067_ee5b_80b7_4fad),
+const SNAPSHOTS: [(&str, u64); 9] = [
+    ("skirmish-v1", 0x4dfa_a889_e068_3eec),
+    ("melee-v1", 0x0f61_d82b_5686_bc3a),
+    ("brawl-v1", 0x9736_1118_71df_c997),
+    ("queue-v1", 0xd799_c277_f9bc_c683),
+    ("empty-v1", 0xfd13_a864_6f9d_d320),
+    ("script-v1", 0x1b72_10c2_b91f_a471),
+    ("churn-v1", 0x4a6a_50ce_b28c_6d13),
+    ("keep-v2", 0x9fd5_4c98_34cb_b1a2),
+    ("simulation-v1", 0xefba_4d12_fcbe_6c95),
 ];
 
 fn bytes(file: &str) -> Vec<u8> {
@@ -37,8 +38,8 @@ enum Sample {
 
 impl Sample {
     fn open(name: &str, execution: Execution) -> Self {
-        let bytes = bytes(&format!("{name}-v1.snap"));
-        match ["script", "churn", "simulation"].contains(&name) {
+        let bytes = bytes(&format!("{name}.snap"));
+        match ["script-v1", "churn-v1", "simulation-v1", "keep-v2"].contains(&name) {
             true => Self::Simulation(Simulation::from_snapshot(&bytes, execution).unwrap().into()),
             false => Self::World(World::from_snapshot(&bytes, execution).unwrap().into()),
         }
@@ -75,12 +76,15 @@ fn samples() -> impl Iterator<Item = (&'static str, Sample)> {
 #[test]
 fn each_snapshot_opens_as_it_was_saved() {
     for (name, sample) in samples() {
-        let expected = text(&format!("{name}-v1.txt"));
+        let expected = text(&format!("{name}.txt"));
         let pending = expected.lines().filter(|line| line.starts_with("event "));
-        let found = match &sample {
+        let mut found = match &sample {
             Sample::World(world) => describe::world(world, pending.count()),
             Sample::Simulation(simulation) => describe::simulation(simulation),
         };
+        if !name.ends_with("-v1") {
+            found.extend(describe::since_version_2(sample.world()));
+        }
         for (found, expected) in found.iter().zip(expected.lines()) {
             assert_eq!(found, expected, "{name}");
         }
@@ -92,7 +96,7 @@ fn each_snapshot_opens_as_it_was_saved() {
 fn saving_a_snapshot_at_once_gives_the_same_records() {
     let records = |bytes: &[u8]| hordekeep::internals::snapshot_records(bytes).unwrap();
     for (name, sample) in samples() {
-        let stored = bytes(&format!("{name}-v1.snap"));
+        let stored = bytes(&format!("{name}.snap"));
         assert_eq!(records(&sample.to_snapshot()), records(&stored), "{name}");
     }
 }
