@@ -11,15 +11,15 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 10] = [
-    ("horde", 400, 0xb929_e08f_c6a1_150e),
+    ("horde", 400, 0x200c_e1de_12ee_b193),
     ("patrol", 200, 0x9068_946f_021f_e94e),
     ("chase", 150, 0xd6d3_3951_129b_ffe3),
     ("pileup", 150, 0x5659_b77e_3a84_dba1),
     ("pathstorm", 200, 0x1e15_a801_ae19_2a21),
-    ("churn", 200, 0xabf5_2284_5830_72ac),
-    ("war", 150, 0xbd6d_e890_4179_7eeb),
+    ("churn", 200, 0xc1fd_1f6c_404c_a67d),
+    ("war", 150, 0x71a5_d423_aa8a_ab84),
     ("siege", 200, 0x9478_b3ef_f1d7_71e7),
-    ("battle", 200, 0x07fd_1175_d400_651b),
+    ("battle", 200, 0x919e_55c4_8533_93f6),
     ("demo", 3_600, 0x4766_9f77_7e07_aff3),
 ];
 

@@ -92,9 +92,7 @@ impl<'a> Agent<'a> {
         if let Some(percept) = percept.filter(is_as_before) {
             self.intent.aim = percept.at;
         }
-        if self.memory.is_baffled {
-            percept = percept.filter(|percept| percept.sense == Sense::Sight);
-        }
+        percept = percept.filter(|percept| self.heeds(percept));
         let stunned = self.intent.state == State::Stunned;
         if self.params.leash > 0.0 && !stunned {
             percept = self.obey_leash(percept);
@@ -106,7 +104,9 @@ impl<'a> Agent<'a> {
             .intent
             .target
             .is_some_and(|key| !self.sim.population.is_alive(key));
-        if target_is_gone && (stunned || percept.is_none() || self.is_going_round()) {
+        let may_pass_over_percept =
+            stunned || self.is_going_round() || self.intent.state == State::Swarm;
+        if target_is_gone && (percept.is_none() || may_pass_over_percept) {
             self.drop_alert();
         }
         match percept {
@@ -118,6 +118,21 @@ impl<'a> Agent<'a> {
             None => self.act_calm(),
         }
         self.schedule_wake();
+    }
+
+    /// A target that it neither hunts nor fears can never be seen, so its trail would have no end.
+    fn heeds(&self, percept: &Percept) -> bool {
+        let kind = || self.sim.population.kind_of(percept.target);
+        match percept.sense {
+            Sense::Sight => true,
+            _ if self.memory.is_baffled => false,
+            Sense::Smell => {
+                percept.target.is_player()
+                    || self.params.shy
+                    || self.params.detects.contains(kind())
+            }
+            _ => true,
+        }
     }
 
     pub(super) fn is_going_round(&self) -> bool {

@@ -13,6 +13,8 @@ const LANE: f32 = 0.9 * TILE as f32;
 const ROOM_ASIDE: f32 = 1.25 * TILE as f32;
 /// This far off the line between two threats, it does not cross that again.
 const COMMITTED: f32 = 0.4 * TILE as f32;
+/// This far off it, it can run past either.
+const CLEAR_OF_A_BODY: f32 = 0.6 * TILE as f32;
 /// Two threats whose distances differ by less than this are equally bad.
 const MIDWAY: f32 = TILE as f32;
 
@@ -50,18 +52,21 @@ impl Agent<'_> {
     }
 
     /// It runs backwards and sees nothing there, but finds a body in its path as it finds a wall.
+    /// It remembers one that it has just dodged.
     fn player_in_the_way(&self, neighbours: &dyn Neighbours) -> Option<Point> {
         let away = self.intent.aim.offset_to(self.at).normalize_or_zero();
-        let (range, mut nearest) = (self.params.flee_distance, None);
+        let was_dodging = self.intent.gait == Gait::Dodge;
+        let factor = if was_dodging { SAFE_FACTOR } else { 1.0 };
+        let (range, mut nearest) = (self.params.flee_distance * factor, None);
         if !self.params.fears.players {
             return None;
         }
         neighbours.players_near(self.at, range, &mut |at| {
             let offset = self.at.offset_to(at);
+            let is_ahead = offset.dot(away) > 0.0 && offset.perp_dot(away).abs() <= LANE;
             let rank = (offset.length_squared(), at.x, at.y);
             if offset.length() <= range
-                && offset.dot(away) > 0.0
-                && offset.perp_dot(away).abs() <= LANE
+                && (is_ahead || was_dodging && self.is_second_threat(at))
                 && nearest.is_none_or(|best| rank < best)
                 && self.sim.terrain.walls.ray_is_clear(self.at, at)
             {
@@ -71,13 +76,22 @@ impl Agent<'_> {
         nearest.map(|(_, x, y)| Point::new(x, y))
     }
 
-    /// Square to the line between the threats, which leaves the nearer one the nearer.
+    /// Square to the line between the threats, which leaves the nearer one the nearer. With a wall
+    /// there, along that and past the other threat.
     fn way_out(&self, other: Point) -> Option<Vec2> {
-        let side = other.offset_to(self.intent.aim).perp().normalize_or_zero();
-        let aside = other.offset_to(self.at).dot(side);
-        let side = side * ROOM_ASIDE.copysign(aside);
-        let ways = [side, -side].into_iter();
-        ways.take(if aside.abs() < COMMITTED { 2 } else { 1 })
-            .find(|&way| (self.sim.terrain.walls).ray_is_clear(self.at, self.at.moved_by(way)))
+        let line = other.offset_to(self.intent.aim).normalize_or_zero();
+        let aside = other.offset_to(self.at).dot(line.perp());
+        let side = line.perp() * aside.signum();
+        let ways = [
+            Some(side),
+            (aside.abs() < COMMITTED).then_some(-side),
+            (aside.abs() > CLEAR_OF_A_BODY).then_some(-line),
+        ];
+        let is_open =
+            |&way: &Vec2| (self.sim.terrain.walls).ray_is_clear(self.at, self.at.moved_by(way));
+        ways.into_iter()
+            .flatten()
+            .map(|way| way * ROOM_ASIDE)
+            .find(is_open)
     }
 }

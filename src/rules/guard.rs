@@ -35,8 +35,8 @@ impl Agent<'_> {
     }
 
     /// It has come to where it was ordered, and goes the last step.
-    pub(super) fn take_post(&mut self) {
-        self.move_post(self.anchor());
+    pub(super) fn take_post(&mut self, goal: Point) {
+        self.move_post(goal);
         self.memory.errand = Errand::Home;
     }
 

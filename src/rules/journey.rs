@@ -62,7 +62,7 @@ impl Agent<'_> {
             _ => self.raise(EventKind::Arrived, None, goal),
         }
         match self.memory.errand {
-            Errand::Order if self.post().is_some() => return self.take_post(),
+            Errand::Order if self.post().is_some() => return self.take_post(goal),
             Errand::Round => self.pass_stop(),
             _ => {}
         }

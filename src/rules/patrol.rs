@@ -128,7 +128,10 @@ impl<'a> Agent<'a> {
     fn collect_route(&mut self, route: Route) {
         // The request is answered, so there is none left to withdraw.
         (self.intent.gait, self.memory.is_rerouting) = (Gait::Walk, false);
-        if route.len() == 0 && self.memory.is_diverted {
+        let has_better_goal = || {
+            self.memory.is_diverted && self.memory.goal.is_some_and(|goal| self.can_walk_to(goal))
+        };
+        if route.len() == 0 && has_better_goal() {
             return self.ask_again();
         }
         if route.len() == 0 {

@@ -12,15 +12,19 @@ const WIDEST_TURN: i32 = angle::TURN * 3 / 4;
 impl Agent<'_> {
     /// It senses a threat. `former` is where the last one was, if this is another.
     pub(super) fn face_threat(&mut self, former: Option<Point>, neighbours: &dyn Neighbours) {
+        // A dodge that was cut short would turn back whenever the other threat became the nearer.
+        let is_dodging = self.intent.gait == Gait::Dodge && !self.timer_is_up();
         let flees = match self.intent.state {
             State::Watch => self.aim_is_within(self.params.flee_distance),
+            State::Flee if is_dodging => true,
             State::Flee => self.aim_is_within(self.params.flee_distance * SAFE_FACTOR),
             _ => false,
         };
         if !flees {
             return self.enter(State::Watch, Gait::Face);
         }
-        if self.intent.state != State::Flee || former.is_some() || self.timer_is_up() {
+        if self.intent.state != State::Flee || former.is_some() && !is_dodging || self.timer_is_up()
+        {
             self.choose_flight(former, neighbours);
         }
         if self.now >= self.distressed_from() {

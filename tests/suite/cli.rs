@@ -108,7 +108,7 @@ pub fn place(body: &Value) -> glam::DVec2 {
 fn every_listed_scenario_passes_its_checks_and_equals_its_printed_file() {
     let desk = Desk::with([]);
     let list = desk.ok("scenario");
-    assert_eq!(list.lines().count(), 8);
+    assert_eq!(list.lines().count(), 10);
     for name in list.lines().filter_map(|line| line.split(' ').next()) {
         desk.write("copy.toml", desk.ok(&format!("scenario {name}")));
         let built_in = desk.json(&format!("run {name} {SMALL} --check"));
@@ -133,7 +133,10 @@ fn a_result_describes_its_run() {
     let tick = number(&run["tick_ms"]["mean"]);
     assert!((phases / tick - 1.0).abs() < 0.05, "{phases} of {tick}");
     assert!((number(&run["ns_per_monster"]) - tick * 1e6 / 2_100.0).abs() < 1e-6);
-    assert!(values("per_tick").all(|count| number(count) > 0.0), "{run}");
+    for (name, count) in run["per_tick"].as_object().unwrap() {
+        // Nobody swarms in `horde`.
+        assert_eq!(number(count) > 0.0, name != "field_tiles", "{name}");
+    }
     assert!(number(&run["peak_rss_bytes"]) > 1e6);
     assert!(
         run["build"]["compiler"]

@@ -165,3 +165,18 @@ fn one_that_is_told_of_a_target_behind_a_wall_does_not_push_at_the_wall_for_ever
         scene.until_event(900, told, EventKind::Attack);
     });
 }
+
+#[test]
+fn an_imp_between_two_threats_in_a_narrow_hall_slips_past_one() {
+    in_every_view(|view| {
+        for width in 3u8..=6 {
+            let mut scene = view.room(21, width.into()).start();
+            let places = [8.5, 12.5].map(|x| [x, f32::from(width) / 2.0]);
+            let imp = scene.spawn("imp", [10.5, places[0][1]], 180.0);
+            _ = places.map(|at| scene.player(at));
+            assert_in(Tremor::over(&mut scene, &[imp], 420), ..0.6);
+            let [one, other] = places.map(|at| scene.distance(imp, at));
+            assert!(one.min(other) > 2.9, "{width} wide: {}", scene.at(imp));
+        }
+    });
+}

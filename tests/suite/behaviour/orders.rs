@@ -230,3 +230,50 @@ fn a_walker_on_a_long_detour_takes_a_door_that_opens_near_it() {
         scene.until_event(240, monster, EventKind::Arrived);
     });
 }
+
+#[test]
+fn orders_to_a_moving_goal_that_is_sealed_off_are_given_up() {
+    in_four_views(|view| {
+        let mut scene = view.draw(".M..#....../....#......").guards().start();
+        let monster = scene.spawn("skeleton", 'M', 0.0);
+        for tick in 0..10u8 {
+            scene.order(monster, [6.5 + 0.1 * f32::from(tick), 0.5]);
+            scene.step();
+        }
+        assert_in(scene.events(monster, EventKind::GaveUp).len(), 1..);
+    });
+}
+
+#[test]
+fn a_hunter_leaves_the_trail_of_prey_that_has_joined_its_side() {
+    in_four_views(|view| {
+        let plan = view.draw("M...R....").guards();
+        let plan = plan.kind("convert", |kind| kind.leaves_trail = true);
+        let plan = plan.kind("rat", |kind| {
+            (kind.faction, kind.leaves_trail) = ("rats".into(), true)
+        });
+        let mut scene =
+            (plan.kind("skeleton", |kind| kind.hunts = Some(vec!["rats".into()]))).start();
+        let [hunter, rat] =
+            [("skeleton", 'M'), ("rat", 'R')].map(|(kind, at)| scene.spawn(kind, at, 0.0));
+        scene.until_state(5, hunter, State::Chase);
+        let convert = scene.world().kind_id("convert").unwrap();
+        scene.act(|world| world.set_kind(rat, convert));
+        scene.until_event(300, hunter, EventKind::Lost);
+    });
+}
+
+#[test]
+fn one_that_becomes_a_guard_on_its_way_stays_where_it_was_ordered() {
+    in_four_views(|view| {
+        let plan = view.draw("M........G").guards();
+        let mut scene = plan.kind("guard", |kind| kind.returns = true).start();
+        let monster = scene.spawn("skeleton", 'M', 0.0);
+        scene.order(monster, 'G');
+        scene.run(60);
+        let guard = scene.world().kind_id("guard").unwrap();
+        scene.act(|world| world.set_kind(monster, guard));
+        scene.run(600);
+        assert_in(scene.distance(monster, 'G'), ..0.3);
+    });
+}

@@ -388,3 +388,21 @@ fn the_field_works_only_for_a_reason_and_the_rules_run_on_few_ticks() {
         assert_in(decisions, ..120 * floor.len() as u64 / 8);
     }
 }
+
+#[test]
+fn it_drops_a_player_who_leaves_while_an_ally_tells_of_another() {
+    in_four_views(|view| {
+        let plan = blind(view.draw("P.....M.....A.....Q")).kind("lookout", |kind| {
+            (kind.swarms, kind.run_speed) = (0.0, 0.0);
+            (kind.sight, kind.shares_alert) = (10.0, 20.0);
+        });
+        let mut scene = plan.start();
+        let monster = scene.spawn("skeleton", 'M', 0.0);
+        scene.spawn("lookout", 'A', 0.0);
+        let [near, far] = ['P', 'Q'].map(|mark| scene.player(mark));
+        scene.run(20);
+        scene.act(|world| world.remove_player(near));
+        scene.step();
+        assert_eq!(scene.info(monster).target, Some(far.into()));
+    });
+}

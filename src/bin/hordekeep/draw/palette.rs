@@ -36,7 +36,7 @@ pub const STATES: [Colour; State::ALL.len()] = [
     hex(0x3d74ff),
     hex(0x1aa460),
     hex(0x595849),
-    hex(0xff7f9e),
+    hex(0xffbd99),
 ];
 
 /// From Okabe and Ito's palette. Further factions use them again.
