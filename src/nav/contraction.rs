@@ -50,11 +50,13 @@ impl Contraction {
     /// Lengths are in units of two to the power `shift`, with each edge rounded down.
     pub fn new(nodes: &Nodes, keep: &FixedBitSet, shift: u32) -> Self {
         let slots = 0..nodes.slot_count() as Slot;
+        let edges: usize = slots.clone().map(|slot| nodes.edges(slot).len()).sum();
         let mut this = Self {
             kept: slots.clone().collect(),
             removed: Vec::new(),
             spans: Vec::with_capacity(slots.len()),
-            arcs: Vec::with_capacity(slots.clone().map(|slot| nodes.edges(slot).len()).sum()),
+            // Growing it would hold two copies, and room that is never written costs nothing.
+            arcs: Vec::with_capacity(4 * edges),
             kept_arcs: Vec::new(),
             kept_starts: Vec::new(),
         };

@@ -141,7 +141,10 @@ impl Recording {
         self.context_switches += sample.context_switches;
         let used_pool = sample.sharing.iter().any(|phase| phase.idle_ms > 0.0);
         let own = if used_pool { HANDOVER_SWITCHES } else { 0 };
-        self.foreign_switches += sample.context_switches.saturating_sub(own);
+        // Two workers that share a core for a moment yield to each other hundreds of times. Another
+        // program keeps the CPU for a millisecond or more.
+        let most = 1 + sample.total.as_millis() as u64;
+        self.foreign_switches += sample.context_switches.saturating_sub(own).min(most);
         self.calibrator.poll();
     }
 
