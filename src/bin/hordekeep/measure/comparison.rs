@@ -1,4 +1,4 @@
-//! Two results side by side, as a table or as JSON. `docs/cli.md` describes the fields.
+//! Two results side by side, as a table or as JSON. `docs/formats.md` describes the fields.
 
 use std::fmt;
 

@@ -22,7 +22,7 @@ pub const FORMAT: &str = "hordekeep-result";
 /// Raised when a field goes or changes its meaning. New fields leave it alone.
 pub const FORMAT_VERSION: u64 = 1;
 
-/// One measured run. `docs/cli.md` describes each field.
+/// One measured run. `docs/formats.md` describes each field.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RunResult {
     pub format: String,

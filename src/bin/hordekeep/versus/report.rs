@@ -14,7 +14,7 @@ use crate::measure::machine::Machine;
 use crate::measure::result::FORMAT_VERSION;
 use crate::measure::units::{counted, decimals_for, grouped};
 
-/// `docs/cli.md` describes each field.
+/// `docs/formats.md` describes each field.
 #[derive(Serialize)]
 pub struct Report {
     format: &'static str,
