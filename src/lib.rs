@@ -36,7 +36,8 @@
 //! |---|---|
 //! | `level-formats` | Tiled, LDtk, PNG and PGM levels |
 //! | `scenario` | Scenario files, the built-in scenarios and their bots |
-//! | `cli` (default) | Both, and the command-line tool. A game turns it off |
+//! | `web-clock` | On wasm32, times ticks by the browser's clock, through wasm-bindgen |
+//! | `cli` (default) | The first two, and the command-line tool. A game turns it off |
 
 mod base;
 mod fast;

@@ -1,6 +1,7 @@
 //! What every other layer needs: errors, limits, handles, random numbers, workers and timing.
 
 mod cached;
+mod clock;
 mod error;
 mod handle;
 pub mod limits;
@@ -11,11 +12,10 @@ pub mod text;
 mod workers;
 
 pub use cached::Cached;
+pub use clock::{Instant, now, since};
 pub use error::{Error, ErrorKind, Result};
 pub use handle::{Handle, MonsterId, PlayerId, Target, TargetKey};
 pub use parallelism::Parallelism;
-pub use profile::{
-    Counters, Parallel, Phase, Span, Stopwatch, Tally, TickProfile, now, since, this_worker,
-};
+pub use profile::{Counters, Parallel, Phase, Span, Stopwatch, Tally, TickProfile, this_worker};
 pub use random::{Random, mix};
 pub use workers::Workers;

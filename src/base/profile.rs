@@ -1,7 +1,9 @@
 //! What a tick cost, and how much work it did.
 
 use std::ops::AddAssign;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use super::clock::{Instant, now};
 
 /// A part of the tick. The fast engine runs those from `Sight` to `Steer` by turns on each block of
 /// monsters, and `Plan` after them; each still has its own time.
@@ -139,7 +141,7 @@ pub struct Parallel {
     pub tasks: usize,
 }
 
-/// The cost of the last tick. On wasm32, which has no clock, the times are zero.
+/// The cost of the last tick. On wasm32 the times are zero without the feature `web-clock`.
 #[derive(Clone, Debug, Default)]
 pub struct TickProfile {
     times: [Duration; Phase::ALL.len()],
@@ -332,15 +334,6 @@ impl Stopwatch {
     pub fn tally(&mut self) -> &mut Tally {
         &mut self.profile.tally
     }
-}
-
-pub fn now() -> Option<Instant> {
-    cfg!(not(target_arch = "wasm32")).then(Instant::now)
-}
-
-/// The time since `start`, or zero where there is no clock.
-pub fn since(start: Option<Instant>) -> Duration {
-    start.map_or(Duration::ZERO, |start| start.elapsed())
 }
 
 pub fn this_worker() -> usize {

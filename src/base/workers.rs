@@ -1,9 +1,9 @@
 //! Shares a list of tasks among rayon's threads, each with scratch memory of its own.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::base::{Parallel, Phase, Span, Stopwatch, now, since, this_worker};
+use crate::base::{Instant, Parallel, Phase, Span, Stopwatch, now, since, this_worker};
 
 /// One `W` of scratch memory for each thread.
 #[derive(Default)]

@@ -18,7 +18,7 @@ use std::path::Path;
 
 pub use simulation::Simulation;
 
-use self::file::{Node, Outline, unknown};
+use self::file::{Loader, Node, Outline, unknown};
 use crate::base::Parallelism;
 use crate::base::text::{read_text, tidy_text};
 use crate::{Error, Level, Result, limits};
@@ -203,14 +203,17 @@ impl Scenario {
     /// # Errors
     /// If the map is unreadable or too large, or a waypoint is not on its floor.
     pub fn level(&self) -> Result<Level> {
-        self.level_with(Parallelism::CurrentPool)
+        self.level_with(
+            &mut |path, options| Level::load_with(path, options),
+            Parallelism::CurrentPool,
+        )
     }
 
-    fn level_with(&self, parallelism: Parallelism) -> Result<Level> {
+    fn level_with(&self, load: &mut Loader, parallelism: Parallelism) -> Result<Level> {
         let Outline {
             map, config, crowd, ..
         } = &self.outline;
-        map.level(config.seed, crowd.as_ref(), parallelism)
+        map.level(config.seed, crowd.as_ref(), load, parallelism)
     }
 }
 

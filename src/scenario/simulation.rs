@@ -1,17 +1,18 @@
 //! A scenario in motion.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::Vec2;
 
 use super::director::Director;
-use super::file::Spawns;
+use super::file::{Loader, Spawns};
 use super::script::Action;
 use super::setup::Cast;
 use super::{Scenario, scatter, setup, workload};
+use crate::base::{now, since};
 use crate::save::{Saved, damaged, latest, saved_struct};
-use crate::{Error, Execution, PlayerId, Result, World, limits};
+use crate::{Error, Execution, Level, PlayerId, Result, World, limits};
 
 /// A [`World`], and what a [`Scenario`] does to it: bots, scripted players, doors, noises, churn.
 ///
@@ -53,10 +54,44 @@ impl Simulation {
     /// If its level cannot be had, something that it places is in a wall or off the map, or it has
     /// too many monsters or players.
     pub fn new(scenario: &Scenario, execution: Execution) -> Result<Self> {
+        Self::build(scenario, execution, &mut |path, options| {
+            Level::load_with(path, options)
+        })
+    }
+
+    /// [`Simulation::new`] where there is no disk. `read` is asked for the scenario's `map.file`, and
+    /// for the files that it links to, as by [`Level::from_pack`].
+    ///
+    /// ```
+    /// # use hordekeep::{Execution, Scenario, Simulation};
+    /// let scenario = Scenario::parse("maps/trial.toml", "map.file = 'keep.txt'")?;
+    /// let read = |path: &str| (path == "maps/keep.txt").then(|| b"#..#".to_vec());
+    /// let trial = Simulation::from_pack(&scenario, Execution::default(), read)?;
+    /// assert_eq!(trial.world().floor_tiles(), 2);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `new`.
+    pub fn from_pack(
+        scenario: &Scenario,
+        execution: Execution,
+        mut read: impl FnMut(&str) -> Option<Vec<u8>> + Send,
+    ) -> Result<Self> {
+        Self::build(scenario, execution, &mut |path, options| {
+            Level::from_pack(
+                &path.to_string_lossy().replace('\\', "/"),
+                options,
+                &mut read,
+            )
+        })
+    }
+
+    fn build(scenario: &Scenario, execution: Execution, load: &mut Loader) -> Result<Self> {
         let outline = &scenario.outline;
         // A crowd that is too large for the least floor is too large for any, so no level is built.
         setup::crowd_counts(outline, &Spawns::default(), 0)?;
-        let level = execution.install(|parallelism| scenario.level_with(parallelism))?;
+        let level = execution.install(|parallelism| scenario.level_with(load, parallelism))?;
         let cast = Cast::new(outline, &level)?;
         let origin = Origin {
             name: scenario.name.clone(),
@@ -102,7 +137,7 @@ impl Simulation {
     /// If the world refuses a door, or has reached [`limits::TICKS`].
     #[inline(never)]
     pub fn step(&mut self) -> Result<()> {
-        let (start, tick) = (Instant::now(), self.world.tick() + 1);
+        let (start, tick) = (now(), self.world.tick() + 1);
         if tick > limits::TICKS {
             return Err(Error::invalid(format!(
                 "a world lasts {} ticks",
@@ -110,12 +145,12 @@ impl Simulation {
             )));
         }
         self.director.script(&mut self.world, tick)?;
-        self.script_time = start.elapsed();
+        self.script_time = since(start);
         self.world.step();
         if self.director.battle.is_on() {
-            let start = Instant::now();
+            let start = now();
             self.director.battle.count_the_fallen(&self.world);
-            self.script_time += start.elapsed();
+            self.script_time += since(start);
         }
         Ok(())
     }

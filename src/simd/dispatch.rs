@@ -1,11 +1,17 @@
 //! Chooses an instruction set at run time, and enters a kernel with it.
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 use super::Simd;
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
 #[cfg(test)]
 use super::plain::Plain;
+#[cfg(target_feature = "simd128")]
+use super::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 
@@ -21,16 +27,20 @@ pub enum InstructionSet {
     Avx512,
     /// Four lanes, on 64-bit Arm.
     Neon,
+    /// Four lanes, in WebAssembly that is built with `-C target-feature=+simd128`.
+    Simd128,
 }
 
 impl InstructionSet {
-    /// The name that `--simd` and results use: `"off"`, `"avx2"`, `"avx512"` or `"neon"`.
+    /// The name that `--simd` and results use: `"off"`, `"avx2"`, `"avx512"`, `"neon"` or
+    /// `"simd128"`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Scalar => "off",
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         }
     }
 
@@ -50,6 +60,8 @@ pub enum Isa {
     Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(Simd128),
     #[cfg(test)]
     Plain(Plain),
 }
@@ -65,14 +77,16 @@ impl Isa {
             InstructionSet::Avx512 => Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => Neon::detect().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Simd128 => Simd128::detect().map(Self::Simd128),
             _ => None,
         }
     }
 
     /// The one that runs unless another is asked for: the widest.
     pub fn best() -> Self {
-        use InstructionSet::{Avx2, Avx512, Neon};
-        let preferred = [Avx512, Avx2, Neon];
+        use InstructionSet::{Avx2, Avx512, Neon, Simd128};
+        let preferred = [Avx512, Avx2, Neon, Simd128];
         (preferred.into_iter().find_map(Self::of)).unwrap_or(Self::Scalar)
     }
 
@@ -98,6 +112,8 @@ impl Isa {
             Self::Avx512(_) => InstructionSet::Avx512,
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => InstructionSet::Neon,
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128(_) => InstructionSet::Simd128,
             #[cfg(test)]
             Self::Plain(_) => InstructionSet::Scalar,
         }
@@ -138,6 +154,8 @@ macro_rules! dispatch {
                 Isa::Avx512(simd) => unsafe { avx512(simd, $($arg),*) },
                 #[cfg(target_arch = "aarch64")]
                 Isa::Neon(simd) => baseline(simd, $($arg),*),
+                #[cfg(target_feature = "simd128")]
+                Isa::Simd128(simd) => baseline(simd, $($arg),*),
                 #[cfg(test)]
                 Isa::Plain(simd) => baseline(simd, $($arg),*),
             }

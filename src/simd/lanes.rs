@@ -57,10 +57,35 @@ macro_rules! operators {
 
 operators!(Ints: Add add = add, Sub sub = sub, Mul mul = mul);
 operators!(Ints: BitAnd bitand = and, BitOr bitor = or, BitXor bitxor = xor);
-operators!(Ints: Shl shl = shift_left, Shr shr = shift_right);
 operators!(Floats: Add add = float_add, Sub sub = float_sub);
 operators!(Floats: Mul mul = float_mul, Div div = float_div);
 operators!(Mask: BitAnd bitand = mask_and, BitOr bitor = mask_or, BitXor bitxor = mask_xor);
+
+/// A shift by one number is told from a shift by lanes, which can cost far more.
+macro_rules! shifts {
+    ($($operator:ident $method:ident = $each:ident, $all:ident;)*) => {$(
+        impl<S: Simd> $operator for Ints<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, counts: Self) -> Self {
+                Self(self.1.$each(self.0, counts.0), self.1)
+            }
+        }
+
+        impl<S: Simd> $operator<i32> for Ints<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, count: i32) -> Self {
+                Self(self.1.$all(self.0, count), self.1)
+            }
+        }
+    )*};
+}
+
+shifts! {
+    Shl shl = shift_left, shift_all_left;
+    Shr shr = shift_right, shift_all_right;
+}
 
 /// The methods that integers and floats have in common.
 macro_rules! ordered {

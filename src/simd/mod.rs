@@ -23,6 +23,8 @@ mod operations;
 mod plain;
 mod prefetch;
 mod scalar;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -68,7 +70,11 @@ pub fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
 }
 
 /// For each mask of eight bits, the lanes whose bit is set, moved to the front.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 static PACKED_LANES: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut bits = 0usize;

@@ -41,6 +41,15 @@ pub trait Simd: Copy + Send + Sync {
     fn shift_left(self, a: Self::Int, count: Self::Int) -> Self::Int;
     /// Keeps the sign.
     fn shift_right(self, a: Self::Int, count: Self::Int) -> Self::Int;
+    /// One count for all the lanes, which is the only shift that WebAssembly has.
+    #[inline(always)]
+    fn shift_all_left(self, a: Self::Int, count: i32) -> Self::Int {
+        self.shift_left(a, self.splat(count))
+    }
+    #[inline(always)]
+    fn shift_all_right(self, a: Self::Int, count: i32) -> Self::Int {
+        self.shift_right(a, self.splat(count))
+    }
     fn equal(self, a: Self::Int, b: Self::Int) -> Self::Mask;
     fn less(self, a: Self::Int, b: Self::Int) -> Self::Mask;
 

@@ -6,6 +6,7 @@ use super::{Simd, masks_in_lanes};
 #[derive(Clone, Copy, Debug)]
 pub struct Scalar;
 
+/// Defines methods of [`Simd`] that are one safe expression.
 macro_rules! operations {
     ($($name:ident($($arg:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
         #[inline(always)]
@@ -14,6 +15,8 @@ macro_rules! operations {
         }
     )*};
 }
+#[cfg(target_feature = "simd128")]
+pub(super) use operations;
 
 impl Simd for Scalar {
     const LANES: usize = 1;

@@ -101,7 +101,7 @@ impl Execution {
         }
     }
 
-    /// The instructions that the kernels will use: `"avx512"`, `"avx2"`, `"neon"` or `"off"`.
+    /// The [name](InstructionSet::name) of the instructions that the kernels will use.
     pub fn simd_name(&self) -> &'static str {
         match self.engine {
             Engine::Fast => self.isa().set().name(),

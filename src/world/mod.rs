@@ -189,7 +189,8 @@ impl World {
 
     /// What each thread did when in the last tick, for a timeline, in no particular order. A thread
     /// takes a block of monsters through several phases before the next, so a phase has many spans.
-    /// Empty unless [`record_spans`](Self::record_spans) has asked for them, and on wasm32.
+    /// Empty unless [`record_spans`](Self::record_spans) has asked for them, and where there is
+    /// no clock.
     pub fn spans(&self) -> &[Span] {
         self.watch.spans.as_deref().unwrap_or_default()
     }

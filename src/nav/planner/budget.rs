@@ -97,7 +97,7 @@ impl Meter {
         };
         (*charged, *detours) = (price, *detours + u64::from(price));
         while let Some((_, own)) =
-            jobs.pop_if(|&mut (left, own)| *detours - u64::from(own) >= left.into())
+            jobs.pop_if(|&mut (left, own)| *detours - u64::from(own) >= u64::from(left))
         {
             *detours -= u64::from(own);
         }

@@ -19,6 +19,9 @@ const CHOICE_KEYS: [&str; 4] = ["walls", "water", "cover", "level"];
 /// The floor of a dungeon in TinyKeep.
 const DEFAULT_FLOOR: usize = 3_000;
 
+/// Reads the level file that a map names.
+pub type Loader<'a> = dyn FnMut(&Path, &LoadOptions) -> Result<Level> + Send + 'a;
+
 /// How to get the level.
 #[derive(Clone, Debug, Default)]
 pub struct Map {
@@ -73,10 +76,11 @@ impl Map {
         &self,
         seed: u64,
         crowd: Option<&Crowd>,
+        load: &mut Loader,
         parallelism: Parallelism,
     ) -> Result<Level> {
         let level = match &self.source {
-            Some((source, citation)) => source.level(seed, citation, parallelism)?,
+            Some((source, citation)) => source.level(seed, citation, load, parallelism)?,
             None => {
                 let floor = crowd.map(Crowd::floor_wanted).transpose()?.flatten();
                 Level::dungeon_with(seed, floor.unwrap_or(DEFAULT_FLOOR), parallelism)?
@@ -93,14 +97,18 @@ impl Map {
 }
 
 impl Source {
-    fn level(&self, seed: u64, citation: &Citation, parallelism: Parallelism) -> Result<Level> {
+    fn level(
+        &self,
+        seed: u64,
+        citation: &Citation,
+        load: &mut Loader,
+        parallelism: Parallelism,
+    ) -> Result<Level> {
         match self {
             Self::Rows(rows) => {
                 Level::from_text(rows).map_err(|e| citation.locate(e.at("in map.rows")))
             }
-            Self::File(path, options) => {
-                Level::load_with(path, options).map_err(|e| citation.locate(e))
-            }
+            Self::File(path, options) => load(path, options).map_err(|e| citation.locate(e)),
             Self::Dungeon { floor_tiles } => {
                 Level::dungeon_with(seed, *floor_tiles, parallelism).map_err(|e| citation.blame(e))
             }

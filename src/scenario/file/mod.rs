@@ -12,7 +12,7 @@ mod tree;
 pub use crowd::largest_crowd;
 pub use crowd::{Churn, Crowd, Spread};
 pub use kinds::differences;
-pub use map::Map;
+pub use map::{Loader, Map};
 pub use read::{parse_count, unknown};
 pub use scene::Scene;
 pub use spawns::Spawns;

@@ -2,10 +2,11 @@
 
 use clap::ValueEnum;
 use glam::{UVec2, Vec2};
-use hordekeep::{MonsterId, MonsterInfo, Phase, Sense, State, Target};
+use hordekeep::Phase;
 
 use super::game::Game;
 use super::input::KEYS;
+use super::reasons::{Reasons, reasons};
 use crate::draw::palette::{FAINT, PANEL, SPARK, TEXT};
 use crate::draw::panel::{self, PADDING, Row};
 use crate::draw::{Canvas, LEGEND_WIDTH, Overlay, text_width};
@@ -51,7 +52,8 @@ pub fn draw(game: &Game, canvas: &mut Canvas) {
         canvas.size().as_vec2(),
     );
     scene.draw(canvas);
-    if let Some(rows) = game.chosen.and_then(|monster| reasons(game, monster)) {
+    let explain = |monster| reasons(game.world(), monster, Some(game.player()));
+    if let Some(rows) = game.chosen.and_then(explain).map(reason_rows) {
         let size = Vec2::new(REASONS_WIDTH, panel::height(&rows));
         panel::draw(canvas, Vec2::splat(PADDING), size, &rows);
     }
@@ -129,77 +131,12 @@ fn costs(game: &Game) -> Vec<Row> {
     rows
 }
 
-/// Why a monster does what it does, unless it has gone.
-fn reasons(game: &Game, id: MonsterId) -> Option<Vec<Row>> {
-    let (world, monster) = (game.world(), game.world().monster(id)?);
-    let name = |id: MonsterId| {
-        let kind = &world.config().kinds[world.monster(id)?.kind.index()];
-        Some(format!("{} {}", kind.name, id.number()))
-    };
-    let target = monster.target.and_then(|target| match target {
-        Target::Player(player) if player == game.player() => Some("you".into()),
-        Target::Player(player) => Some(format!("player {}", player.number())),
-        Target::Monster(other) => name(other),
-    });
-    let place = |at: Vec2| {
-        format!(
-            "{:.1}, {:.1} ({:.1} away)",
-            at.x,
-            at.y,
-            at.distance(monster.position)
-        )
-    };
-    let facts = [
-        (
-            "faction",
-            Some(world.config().kinds[monster.kind.index()].faction.clone()),
-        ),
-        (
-            "speed",
-            Some(format!("{:.1} tiles a second", monster.velocity.length())),
-        ),
-        ("target", target),
-        ("last detected", monster.last_detected.map(place)),
-        ("goal", monster.goal.map(place)),
-    ];
-    let mut rows = vec![
-        Row::text(name(id)?).with(monster.state.name()),
-        Row::default(),
-    ];
-    rows.extend(motive(&monster).lines().map(Row::text));
+fn reason_rows(reasons: Reasons) -> Vec<Row> {
+    let title = Row::text(reasons.name).with(reasons.state.name());
+    let mut rows = vec![title, Row::default()];
+    rows.extend(reasons.motive.lines().map(Row::text));
     rows.push(Row::default());
-    rows.extend(
-        facts
-            .into_iter()
-            .filter_map(|(name, fact)| Some(Row::text(name).with(fact?))),
-    );
-    Some(rows)
-}
-
-fn motive(monster: &MonsterInfo) -> &'static str {
-    let is_told = monster.sense == Sense::Hearsay;
-    match monster.state {
-        _ if is_told => "One of its faction sees the target,\nand is telling it where.",
-        _ if monster.is_waiting => {
-            "It has chosen where to go, and waits\nfor the planner to find a route."
-        }
-        State::Patrol if monster.goal.is_none() => {
-            "It has noticed nobody, and has nowhere\nto go just now."
-        }
-        State::Patrol => "It notices nobody, so it walks its\nroute to a waypoint.",
-        State::Idle => "It notices nobody, and its kind does\nnot roam.",
-        State::Chase => "It sees its target, so it closes in,\nand attacks when within reach.",
-        State::Track => "It cannot see its target, so it runs\nto the newest crumb that it smells.",
-        State::Search => {
-            "It neither sees nor smells its target,\nso it runs to the last detected point."
-        }
-        State::Confused => {
-            "The trail has ended. It looks around,\nand gives up if it finds nobody."
-        }
-        State::Watch => "It has noticed a threat that is not\nnear enough to flee, so it faces it.",
-        State::Flee => "A threat is too near. If it must flee\nfor long, it will breathe fire.",
-        State::Investigate => "It heard a noise, and walks there\nto look.",
-        State::Swarm => "It senses nobody, but knows the way\nto the nearest player, and runs it.",
-        _ => "It can neither sense nor act for now.",
-    }
+    let facts = reasons.facts.into_iter();
+    rows.extend(facts.map(|(name, fact)| Row::text(name).with(fact)));
+    rows
 }

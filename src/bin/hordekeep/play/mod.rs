@@ -4,6 +4,7 @@ mod game;
 mod hud;
 mod input;
 mod pace;
+mod reasons;
 mod walk;
 
 use std::time::{Duration, Instant};

@@ -1,0 +1,25 @@
+//! The level as a picture, a pixel a tile.
+
+use hordekeep::{Tile, World};
+
+use crate::palette::{self, Colour, WALL};
+
+/// Red, green, blue and alpha, row by row.
+pub fn picture(world: &World, [left, top, width, height]: [i32; 4]) -> Vec<u8> {
+    let mut pixels = Vec::with_capacity(4 * (width * height) as usize);
+    for y in top..top + height {
+        for x in left..left + width {
+            pixels.extend(colour(world, x, y));
+            pixels.push(u8::MAX);
+        }
+    }
+    pixels
+}
+
+fn colour(world: &World, x: i32, y: i32) -> Colour {
+    let is_open = |near: i32| world.tile(x + near % 3 - 1, y + near / 3 - 1) != Tile::Wall;
+    match world.tile(x, y) {
+        Tile::Wall if (0..9).any(is_open) => WALL,
+        tile => palette::of_tile(tile),
+    }
+}

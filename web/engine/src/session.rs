@@ -1,0 +1,161 @@
+//! One simulation, and the user's part in it.
+
+use glam::Vec2;
+use hordekeep::{MonsterId, Phase, PlayerId, Simulation, TICKS_PER_SECOND, World};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::bodies::{self, PLAYER_RADIUS};
+use crate::marks::Marks;
+use crate::reasons::reasons;
+use crate::setup::{Files, Setup, execution};
+use crate::view::View;
+use crate::{ground, overlays};
+
+/// Tiles a tick: as fast as a bot.
+const STRIDE: f32 = 4.5 / TICKS_PER_SECOND as f32;
+
+#[wasm_bindgen]
+#[derive(Clone)]
+pub struct Session {
+    simulation: Simulation,
+    warmup: u32,
+    view: View,
+    marks: Marks,
+    you: Option<PlayerId>,
+    chosen: Option<MonsterId>,
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new(setup: &str, files: &Files) -> Result<Self, JsError> {
+        let setup: Setup = serde_json::from_str(setup)?;
+        let scenario = setup.scenario()?;
+        Ok(Self {
+            simulation: setup.start(&scenario, files)?,
+            warmup: scenario.warmup(),
+            view: View::default(),
+            marks: Marks::default(),
+            you: None,
+            chosen: None,
+        })
+    }
+
+    /// A copy that goes on from here, with SIMD or without.
+    pub fn fork(&self, simd: bool) -> Self {
+        let mut fork = self.clone();
+        fork.simulation.world_mut().set_execution(execution(simd));
+        fork
+    }
+
+    /// What stays the same from tick to tick.
+    pub fn about(&self) -> String {
+        let world = self.world();
+        let kinds = world.config().kinds.iter().map(|kind| &kind.name);
+        json!({
+            "size": world.map_size(),
+            "kinds": kinds.collect::<Vec<_>>(),
+            "simd": world.execution().simd_name(),
+            "warmup": self.warmup,
+            "ticks": self.simulation.scenario_ticks(),
+            "notes": self.simulation.notes(),
+            "warnings": self.simulation.warnings(),
+        })
+        .to_string()
+    }
+
+    pub fn tick(&self) -> u32 {
+        self.world().tick()
+    }
+
+    pub fn hash(&self) -> String {
+        format!("{:016x}", self.world().hash())
+    }
+
+    pub fn step(&mut self) -> Result<(), JsError> {
+        self.simulation.step()?;
+        self.marks.update(self.simulation.world(), &self.view);
+        Ok(())
+    }
+
+    /// The milliseconds of each phase of the last tick, and then of all the rest.
+    pub fn times(&self) -> Vec<f32> {
+        let profile = self.world().profile();
+        let phases = Phase::ALL.iter().map(|phase| profile.time(*phase));
+        let times = phases.chain([profile.overhead() + self.simulation.script_time()]);
+        times.map(|time| time.as_secs_f32() * 1e3).collect()
+    }
+
+    /// How many monsters are in each state.
+    pub fn state_counts(&self) -> Vec<usize> {
+        self.world()
+            .state_counts()
+            .map(|(_, count)| count)
+            .collect()
+    }
+
+    /// Moves the user by one tick's walk. The first step takes a player over, or adds one.
+    pub fn walk(&mut self, x: f32, y: f32) -> Result<(), JsError> {
+        let you = match self.you.or_else(|| self.simulation.take_player()) {
+            Some(you) => you,
+            None => {
+                let at = self.simulation.random_place();
+                self.simulation.world_mut().add_player(at)?
+            }
+        };
+        self.you = Some(you);
+        let world = self.simulation.world_mut();
+        let mut from = world.player_position(you).unwrap_or_default();
+        let tile = from.floor().as_ivec2();
+        if world.is_wall(tile.x, tile.y) {
+            // A script put the player in rock, or a door has shut on it.
+            from = glam::IVec2::from(world.nearest_floor(tile.x, tile.y)).as_vec2() + 0.5;
+        }
+        let step = Vec2::new(x, y).clamp_length_max(1.0) * STRIDE;
+        Ok(world.move_player(you, world.slide(from, step, PLAYER_RADIUS))?)
+    }
+
+    /// Chooses the nearest monster within `reach` tiles, or none.
+    pub fn choose(&mut self, x: f32, y: f32, reach: f32) {
+        let at = Vec2::new(x, y);
+        let near = self.world().monsters_in_circle(at, reach);
+        let near = near.map(|one| (one.position.distance(at), one.id));
+        self.chosen = near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id);
+    }
+
+    pub fn look(&mut self, view: &str) -> Result<(), JsError> {
+        self.view = serde_json::from_str(view)?;
+        Ok(())
+    }
+
+    /// All of a frame but its bodies and its ground.
+    pub fn scene(&self) -> String {
+        let world = self.world();
+        let mut shapes = overlays::shapes(world, &self.view, self.chosen);
+        self.marks.draw(world.tick(), &mut shapes);
+        json!({
+            "tick": world.tick(),
+            "monsters": world.monster_count(),
+            "players": world.player_count(),
+            "you": self.you.and_then(|you| world.player_position(you)),
+            "reasons": self.chosen.and_then(|id| reasons(world, id, self.you)),
+            "shapes": shapes,
+        })
+        .to_string()
+    }
+
+    pub fn bodies(&self) -> Vec<u8> {
+        bodies::instances(self.world(), &self.view)
+    }
+
+    pub fn ground(&self, left: i32, top: i32, width: i32, height: i32) -> Vec<u8> {
+        ground::picture(self.world(), [left, top, width, height])
+    }
+}
+
+impl Session {
+    fn world(&self) -> &World {
+        self.simulation.world()
+    }
+}

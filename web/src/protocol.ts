@@ -1,0 +1,117 @@
+/** What passes between the page, its worker and the engine in `web/engine`. */
+
+export type Point = [x: number, y: number];
+export type Colour = [red: number, green: number, blue: number];
+export type Rect = [left: number, top: number, width: number, height: number];
+
+export const TICK_MS = 1000 / 60;
+export const OVERLAYS = ["cones", "rays", "crumbs", "feelers", "routes", "labels"] as const;
+export type Overlay = (typeof OVERLAYS)[number];
+
+export interface Catalogue {
+  scenarios: [name: string, text: string][];
+  states: [name: string, colour: Colour][];
+  phases: string[];
+}
+
+export interface Setup {
+  /** A built-in scenario or, with `text`, the name that errors call it by. */
+  name: string;
+  text?: string;
+  settings: [key: string, value: string][];
+  simd: boolean;
+  files?: Map<string, Uint8Array>;
+}
+
+export interface About {
+  size: Point;
+  kinds: string[];
+  simd: string;
+  warmup: number;
+  ticks: number;
+  notes: string[];
+  warnings: string[];
+}
+
+export interface Ground {
+  rect: Rect;
+  pixels: Uint8Array;
+}
+
+export interface View {
+  min: Point;
+  max: Point;
+  scale: number;
+  overlays: Overlay[];
+}
+
+export interface FrameRequest {
+  view: View;
+  walk: Point;
+  /** Follow the clock, run no further, or run to this tick as fast as possible. */
+  pace: "real-time" | "paused" | number;
+  choose?: [...Point, reach: number];
+}
+
+export type Shape = { colour: Colour; opacity: number } & (
+  | { figure: "polygon" | "line" | "dashes"; of: Point[] }
+  | { figure: "disc" | "ring"; of: [Point, radius: number] }
+  | { figure: "label"; of: [Point, text: string] }
+);
+
+export interface Reasons {
+  name: string;
+  state: string;
+  motive: string;
+  facts: [name: string, value: string][];
+}
+
+export interface Scene {
+  tick: number;
+  monsters: number;
+  players: number;
+  you: Point | null;
+  reasons: Reasons | null;
+  shapes: Shape[];
+}
+
+export interface Frame extends Scene {
+  bodies: Uint8Array;
+  /** The tiles in view, if they are few enough for a door to be seen. */
+  ground: Ground | null;
+  /** For each tick since the last frame, the milliseconds of each phase and then of the rest. */
+  times: Float32Array[];
+  /** The monsters in each state, or null for a state that none has been in. */
+  states: (number | null)[];
+  /** Given only while the simulation stands still. */
+  hash: string | null;
+  isBehind: boolean;
+}
+
+export interface Capacity {
+  monsters: number;
+  /** The count lies between these, as far as the search narrowed it. */
+  low: number;
+  high: number;
+  isAtLimit: boolean;
+}
+
+export interface Race {
+  monsters: number;
+  ticks: number;
+  hash: string;
+  simdMs: number;
+  scalarMs: number;
+  speedup: { ratio: number; low: number; high: number };
+}
+
+/** What the worker can be asked. */
+export interface Calls {
+  start(module: WebAssembly.Module): Catalogue;
+  load(setup: Setup): { about: About; ground: Ground };
+  frame(request: FrameRequest): Frame;
+  capacity(setup: Setup): Capacity;
+  race(setup: Setup): Race;
+}
+
+export type Reply = { result: unknown } | { error: string } | { progress: string };

@@ -1,0 +1,48 @@
+// Serves the built site, and opens it in headless Chromium: the one on the path, or $CHROMIUM.
+
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import esbuild from "esbuild";
+import { chromium } from "playwright-core";
+
+export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
+
+export async function launch() {
+  const context = await esbuild.context({});
+  const { port } = await context.serve({ servedir: DIST, host: "127.0.0.1", port: 0 });
+  const origin = `http://127.0.0.1:${port}`;
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
+  const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
+  const faults = [];
+
+  async function open(query, { prepare, ...options } = {}) {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+    page.setDefaultTimeout(120_000);
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (it) => it.url().startsWith(origin) || faults.push(`fetched ${it.url()}`));
+    if (prepare) await page.addInitScript(prepare);
+    await page.goto(`${origin}/index.html${query}`);
+    return page;
+  }
+
+  const close = () => Promise.all([browser.close(), context.dispose()]);
+  return { open, close, faults, version: browser.version() };
+}
+
+/** Waits for an element to have text, or text that matches, and returns it. */
+export async function textOf(page, selector, hasText = /./) {
+  const found = page.locator(selector, { hasText });
+  await found.waitFor({ state: "attached" });
+  return found.textContent();
+}
+
+/** Presses one of the buttons that measure, and returns its figures. */
+export async function measure(page, button) {
+  await page.click(button);
+  await page.locator(button).waitFor({ timeout: 600_000 });
+  const json = await page.getAttribute("#result", "data-json");
+  if (!json) throw new Error(await page.textContent("#result"));
+  return JSON.parse(json);
+}
