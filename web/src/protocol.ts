@@ -25,7 +25,9 @@ export interface Setup {
 
 export interface About {
   size: Point;
-  kinds: string[];
+  /** By number, with null for a kind of which there are none. */
+  kinds: (string | null)[];
+  tiles: [name: string, colour: Colour][];
   simd: string;
   warmup: number;
   ticks: number;

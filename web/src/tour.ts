@@ -27,7 +27,7 @@ export const TOUR: [Lesson, ...Lesson[]] = [
     text: patrol,
     story: [
       "It picks one of the waypoints, the blue rings, and asks the planner for the shortest way there. The dashed line is the route that A* found. On arriving, it picks another.",
-      "You are hidden in the tall grass, which stops sight and nothing else.",
+      "You are hidden in the tall grass, the green patch, which stops sight and nothing else.",
     ],
     challenge: "Cross to the other patch of grass without being seen.",
     off: {
@@ -135,7 +135,7 @@ export const TOUR: [Lesson, ...Lesson[]] = [
     text: swarms,
     story: [
       "A crowd cannot afford a route each to someone who keeps moving. So the engine keeps one field of walking distances to the nearest player, and every swarmer runs down it.",
-      "They need no sight of you, and the field costs the same for a hundred as for a million.",
+      "They need no sight of you, and the field costs no more for being shared by more.",
     ],
     challenge: "Keep moving. There is nowhere to hide.",
     off: {

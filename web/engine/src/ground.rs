@@ -16,6 +16,17 @@ pub fn picture(world: &World, [left, top, width, height]: [i32; 4]) -> Vec<u8> {
     pixels
 }
 
+/// The names and colours of the special tiles that this level has.
+pub fn legend(world: &World) -> Vec<(&'static str, Colour)> {
+    let [width, height] = world.map_size().map(|side| side as i32);
+    let has = |tile| (0..height).any(|y| (0..width).any(|x| world.tile(x, y) == tile));
+    let special = [("water", Tile::Water), ("cover", Tile::Cover)].into_iter();
+    let present = special.filter(|(_, tile)| has(*tile));
+    present
+        .map(|(name, tile)| (name, palette::of_tile(tile)))
+        .collect()
+}
+
 fn colour(world: &World, x: i32, y: i32) -> Colour {
     let is_open = |near: i32| world.tile(x + near % 3 - 1, y + near / 3 - 1) != Tile::Wall;
     match world.tile(x, y) {

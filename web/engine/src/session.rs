@@ -52,10 +52,14 @@ impl Session {
     /// What stays the same from tick to tick.
     pub fn about(&self) -> String {
         let world = self.world();
-        let kinds = world.config().kinds.iter().map(|kind| &kind.name);
+        let mut kinds = vec![None; world.config().kinds.len()];
+        for kind in world.monsters().kinds() {
+            kinds[kind.index()] = Some(&world.config().kinds[kind.index()].name);
+        }
         json!({
             "size": world.map_size(),
-            "kinds": kinds.collect::<Vec<_>>(),
+            "kinds": kinds,
+            "tiles": ground::legend(world),
             "simd": world.execution().simd_name(),
             "warmup": self.warmup,
             "ticks": self.simulation.scenario_ticks(),

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::Deserialize;
 
 /// Pixels a tile below which overlays and words would hide the monsters.
-const LEAST_DETAILED_SCALE: f32 = 8.0;
+const LEAST_DETAILED_SCALE: f32 = 6.0;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -50,7 +50,10 @@ function drawShape(context: CanvasRenderingContext2D, shape: Shape, camera: Came
   switch (shape.figure) {
     case "label": {
       const [x, y] = camera.toPixel(shape.of[0]);
-      context.fillText(shape.of[1], x, y - 0.6 * camera.scale - 3);
+      const label = [shape.of[1], x, y - 0.6 * camera.scale - 3] as const;
+      [context.strokeStyle, context.lineWidth] = ["#0e1015", 3];
+      context.strokeText(...label);
+      context.fillText(...label);
       return;
     }
     case "disc":

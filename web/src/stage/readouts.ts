@@ -20,14 +20,15 @@ export class Readouts {
     byId("states").append(...this.#states.map(({ item }) => item));
   }
 
-  reset({ kinds }: About): void {
-    const items = kinds.map((name, kind) => {
+  reset({ kinds, tiles }: About): void {
+    const items = kinds.flatMap((name, kind) => {
       const mark = element("i", { className: "swatch kind" });
       mark.style.clipPath = clipPath(kind);
-      return element("li", {}, mark, name);
+      return name === null ? [] : element("li", {}, mark, name);
     });
     const player = element("li", {}, element("i", { className: "swatch player" }), "player");
-    byId("kinds").replaceChildren(...items, player);
+    const grounds = tiles.map(([name, colour]) => element("li", {}, swatch(css(colour)), name));
+    byId("kinds").replaceChildren(...items, player, ...grounds);
   }
 
   show(frame: Frame): void {
