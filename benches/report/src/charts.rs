@@ -1,17 +1,18 @@
-//! SVG charts. Every cost axis is linear and starts at zero, so lengths compare as costs do.
+//! SVG charts. Every axis is linear and starts at zero, so lengths compare as the figures do.
 
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::figures::{Ratio, count, number, range};
+use crate::figures::{Ratio, number};
 
 const WIDTH: u32 = 820;
 const ROW: u32 = 24;
 /// The height of a title, and of a legend.
 const HEADING: u32 = 34;
-const LABEL_WIDTH: u32 = 230;
+/// Enough for a letter of a label in any common sans-serif font.
+const LETTER_WIDTH: u32 = 7;
 const INK: RGBColor = RGBColor(40, 44, 52);
 const GREY: RGBColor = RGBColor(165, 172, 182);
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -27,12 +28,6 @@ const COLOURS: [RGBColor; 8] = [
 ];
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-
-/// Bars on one scale, under a title that gives their unit.
-pub struct Panel {
-    pub title: String,
-    pub bars: Vec<Bar>,
-}
 
 pub struct Bar {
     pub label: String,
@@ -65,34 +60,28 @@ impl Bar {
     }
 }
 
-pub fn bars(panels: &[Panel], legend: &[&str]) -> Result<String> {
-    let height_of = |panel: &Panel| HEADING + ROW * panel.bars.len() as u32 + 10;
+/// Bars on one scale, under a title that gives their unit.
+pub fn bars(title: &str, bars: &[Bar], legend: &[&str]) -> Result<String> {
+    let height = HEADING + ROW * bars.len() as u32 + 10;
     let legend_height = if legend.is_empty() { 0 } else { HEADING };
-    draw(
-        panels.iter().map(height_of).sum::<u32>() + legend_height,
-        |mut rest| {
-            for panel in panels {
-                let area;
-                (area, rest) = rest.split_vertically(height_of(panel));
-                draw_panel(&area, panel)?;
-            }
-            draw_legend(&rest, legend)
-        },
-    )
+    draw(height + legend_height, |area| {
+        let (plot, rest) = area.split_vertically(height);
+        draw_bars(&titled(&plot, title)?, bars)?;
+        draw_legend(&rest, legend)
+    })
 }
 
-fn draw_panel(area: &Area, panel: &Panel) -> Result<()> {
-    let longest = panel
-        .bars
+fn draw_bars(area: &Area, bars: &[Bar]) -> Result<()> {
+    let longest = bars
         .iter()
         .map(Bar::reach)
         .fold(f64::MIN_POSITIVE, f64::max);
-    let area = titled(area, &panel.title)?;
-    let mut chart = ChartBuilder::on(&area)
-        .margin_left(LABEL_WIDTH)
+    let letters = bars.iter().map(|bar| bar.label.len()).fold(0, usize::max);
+    let mut chart = ChartBuilder::on(area)
+        .margin_left(20 + LETTER_WIDTH * letters as u32)
         .margin_bottom(10)
-        .build_cartesian_2d(0.0..longest * 1.12, panel.bars.len() as f64..0.0)?;
-    for (row, bar) in (0..).map(f64::from).zip(&panel.bars) {
+        .build_cartesian_2d(0.0..longest * 1.12, bars.len() as f64..0.0)?;
+    for (row, bar) in (0..).map(f64::from).zip(bars) {
         let mut end = 0.0;
         for (part, colour) in bar.parts.iter().zip(COLOURS.iter().cycle()) {
             let corners = [(end, row + 0.15), (end + part, row + 0.85)];
@@ -120,40 +109,6 @@ fn draw_panel(area: &Area, panel: &Panel) -> Result<()> {
         ])?;
     }
     Ok(())
-}
-
-/// A line for each name, over counts of monsters.
-pub fn lines(title: &str, lines: &[(&str, Vec<(u64, f64)>)]) -> Result<String> {
-    const HEIGHT: u32 = 380;
-    let points = || lines.iter().flat_map(|(_, points)| points);
-    let (fewest, most) = range(points().map(|(monsters, _)| *monsters as f64));
-    let highest = points().map(|(_, cost)| *cost).fold(1.0, f64::max);
-    draw(HEIGHT, |area| {
-        let (plot, legend) = area.split_vertically(HEIGHT - HEADING);
-        let plot = titled(&plot, title)?;
-        let mut chart = ChartBuilder::on(&plot)
-            .margin_right(30)
-            .x_label_area_size(50)
-            .y_label_area_size(60)
-            .build_cartesian_2d((fewest / 1.3..most * 1.3).log_scale(), 0.0..highest * 1.1)?;
-        (chart.configure_mesh().x_desc("monsters").y_labels(6))
-            .max_light_lines(0)
-            .bold_line_style(GREY.mix(0.35))
-            .label_style(("sans-serif", 16).into_font().color(&INK))
-            .x_label_formatter(&|monsters| count(monsters.round() as u64))
-            .y_label_formatter(&|ns| format!("{ns:.0}"))
-            .draw()?;
-        for ((_, points), colour) in lines.iter().zip(COLOURS.iter().cycle()) {
-            let points = points.iter().map(|(x, y)| (*x as f64, *y));
-            chart.draw_series(
-                LineSeries::new(points, colour.filled().stroke_width(2)).point_size(4),
-            )?;
-        }
-        draw_legend(
-            &legend,
-            &lines.iter().map(|(name, _)| *name).collect::<Vec<_>>(),
-        )
-    })
 }
 
 /// On white, so that it reads on a dark page too.

@@ -39,11 +39,6 @@ impl Ratio {
             high: 1.0 / self.low,
         }
     }
-
-    pub fn times(self, factor: f64) -> Self {
-        let [value, low, high] = [self.value, self.low, self.high].map(|part| part * factor);
-        Self { value, low, high }
-    }
 }
 
 /// A figure that has no interval.

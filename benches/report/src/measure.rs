@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::sections::{Origin, Section};
 use crate::tools::{Tool, revision};
 use crate::write_file;
 
 const FLAMEGRAPHS: [&str; 6] = ["horde", "chase", "pileup", "pathstorm", "war", "siege"];
+const VECTOR_SETS: [&str; 3] = ["avx2", "avx512", "neon"];
 /// Those that are set beside `horde`.
 const SCENARIOS: [&str; 8] = [
     "patrol",
@@ -118,6 +119,7 @@ impl Lab<'_> {
             Section::Counts => self.counts(),
             Section::Scenarios => self.scenarios(),
             Section::Threads => self.threads(),
+            Section::Simd => Ok(vec![self.instruction_sets()?]),
             Section::Workloads => contest(format!("workloads {standard} {}", SCENARIOS.join(" "))),
             Section::Ladder => {
                 let commands = [
@@ -135,6 +137,7 @@ impl Lab<'_> {
             Section::Rays | Section::Routes => contest(section.name()),
             Section::Crowd => contest(format!("crowd {crowd}")),
             Section::Maps => self.contests(&[section.name()], self.args.maps.as_deref()),
+            Section::Browser => Ok(vec![Tool::script("web/measure").json("", None)?]),
             Section::Flamegraphs => self.flamegraphs(root).map(|()| Vec::new()),
         }
     }
@@ -163,17 +166,16 @@ impl Lab<'_> {
     }
 
     fn scenarios(&self) -> Result<Vec<Value>> {
-        let words = |name, threads| {
+        let words = |name| {
             // The storm is the start of `pathstorm`, and takes nearly all its ticks.
             let ticks = if name == "pathstorm" {
                 ""
             } else {
                 " --ticks 200"
             };
-            run_words(name, self.counts[3], threads, self.args.repeat) + ticks
+            run_words(name, self.counts[3], self.cores, self.args.repeat) + ticks
         };
-        let on_every_core = SCENARIOS.map(|name| words(name, self.cores));
-        self.runs(on_every_core.into_iter().chain([words("pathstorm", 1)]))
+        self.runs(SCENARIOS.into_iter().map(words))
     }
 
     /// `versus` sets its sides up again and again, which takes too long at the large count. That
@@ -192,6 +194,23 @@ impl Lab<'_> {
             }
         }
         Ok(items)
+    }
+
+    /// The scalar path is left to the ladder, which has it as a rung.
+    fn instruction_sets(&self) -> Result<Value> {
+        let probe = "run horde --json --monsters 10 --warmup 0 --ticks 1";
+        let picked = self.engine.json(probe, None)?["simd"].take();
+        let (count, seconds) = (self.counts[3], if self.args.quick { 2 } else { 20 });
+        let words =
+            format!("versus horde --json --monsters {count} --threads 1 --seconds {seconds}");
+        let mut others = Map::new();
+        for set in VECTOR_SETS {
+            if picked != set && self.engine.accepts(&format!("{probe} --simd {set}")) {
+                let sides = ["--simd auto".into(), format!("--simd {set}")];
+                others.insert(set.into(), self.engine.versus(&words, sides)?);
+            }
+        }
+        Ok(json!({"picked": picked, "others": others}))
     }
 
     fn runs(&self, commands: impl Iterator<Item = String>) -> Result<Vec<Value>> {

@@ -27,7 +27,6 @@ pub struct Run {
     pub states: IndexMap<String, f64>,
     pub per_tick: IndexMap<String, f64>,
     pub path_wait_ticks: Wait,
-    pub waiting_for_path: f64,
     pub peak_rss_bytes: u64,
     pub calibration_us: Calibration,
     pub unreliable: bool,
@@ -40,9 +39,7 @@ impl Run {
     pub fn ns_each(&self, ms: f64) -> f64 {
         ms * 1e6 / self.monsters as f64
     }
-}
 
-impl Run {
     /// The share of the work that only one thread can do.
     pub fn serial_share(&self) -> f64 {
         let serial = self.sum(|phase| phase.serial_ms) + self.outside_ms.mean;
@@ -140,6 +137,36 @@ pub struct Threads {
     pub count: String,
     pub threads: u64,
     pub versus: Ratio,
+}
+
+/// The instruction set that the engine picks, and `hordekeep versus --json` of the others against it.
+#[derive(Deserialize)]
+pub struct InstructionSets {
+    pub picked: String,
+    pub others: IndexMap<String, Ratio>,
+}
+
+/// `web/measure`.
+#[derive(Deserialize)]
+pub struct Browser {
+    pub browser: String,
+    pub wasm_bytes: u64,
+    pub scenario: String,
+    pub monsters: u64,
+    pub ticks: u64,
+    pub hash: String,
+    pub simd128_ms: f64,
+    pub scalar_ms: f64,
+    pub speedup: Ratio,
+    pub holds: Holds,
+}
+
+/// The most monsters that hold 60 Hz, and the range that the search narrowed that to.
+#[derive(Deserialize)]
+pub struct Holds {
+    pub monsters: u64,
+    pub low: u64,
+    pub high: u64,
 }
 
 /// One comparison of `benches/versus-trial`.

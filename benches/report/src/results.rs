@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::contest::Contest;
 use crate::figures::{Ratio, count};
-use crate::records::{Run, Stress, Threads, Trial};
+use crate::records::{Browser, InstructionSets, Run, Stress, Threads, Trial};
 use crate::sections::{Origin, Section};
 
 const TRIALS: &str = "benches/results/versus.json";
@@ -16,6 +16,7 @@ pub struct Results {
     /// The runs of `counts`, and then those of `scenarios`.
     pub runs: Vec<Run>,
     threads: Vec<Threads>,
+    pub instruction_sets: Option<InstructionSets>,
     pub workloads: Contest,
     ladder: Vec<Contest>,
     pub techniques: Vec<Contest>,
@@ -25,6 +26,7 @@ pub struct Results {
     pub crowd: Contest,
     pub maps: Vec<Contest>,
     pub repeatability: Vec<Stress>,
+    pub browser: Option<Browser>,
     pub trials: Vec<Trial>,
     pub origins: Vec<(Section, Origin)>,
 }
@@ -46,6 +48,7 @@ impl Results {
             stress,
             runs,
             threads: Section::Threads.load(root, &mut origins)?,
+            instruction_sets: Section::Simd.load_if_measured(root, &mut origins)?,
             workloads: Section::Workloads.load(root, &mut origins)?.remove(0),
             ladder: Section::Ladder.load(root, &mut origins)?,
             techniques: Section::Techniques.load(root, &mut origins)?,
@@ -55,6 +58,7 @@ impl Results {
             crowd: Section::Crowd.load(root, &mut origins)?.remove(0),
             maps: Section::Maps.load(root, &mut origins)?,
             repeatability: Section::Repeatability.load(root, &mut origins)?,
+            browser: Section::Browser.load_if_measured(root, &mut origins)?,
             trials: trials(&root.join(TRIALS))?,
             origins,
         };

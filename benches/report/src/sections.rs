@@ -22,6 +22,8 @@ pub enum Section {
     Scenarios,
     /// More threads against one, below the large count
     Threads,
+    /// Each other vector instruction set that the CPU has, against the one that the engine picks
+    Simd,
     /// The other scenarios, and a settled `horde`, against `horde`
     Workloads,
     /// The reference engine against the fast one, and the large count against the standard one
@@ -40,6 +42,8 @@ pub enum Section {
     Maps,
     /// Five short runs of `stress`
     Repeatability,
+    /// WebAssembly in headless Chromium, by web/measure
+    Browser,
     /// The graphs in profiles/, which are drawn only when named
     Flamegraphs,
 }
@@ -83,6 +87,18 @@ impl Section {
             "{{\"format_version\":{FORMAT_VERSION},\"origin\":{origin},\"items\":[\n{items}\n]}}\n"
         );
         write_file(&self.path(root), text.as_bytes())
+    }
+
+    /// The one item of a section that the page can do without.
+    pub fn load_if_measured<T: DeserializeOwned>(
+        self,
+        root: &Path,
+        origins: &mut Vec<(Self, Origin)>,
+    ) -> Result<Option<T>> {
+        match self.path(root).exists() {
+            true => Ok(self.load(root, origins)?.pop()),
+            false => Ok(None),
+        }
     }
 
     pub fn load<T: DeserializeOwned>(

@@ -1,6 +1,7 @@
 //! The programs that do the measuring.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -27,9 +28,20 @@ impl Tool {
         tool.with_context(|| format!("cargo built no {name}"))
     }
 
+    /// A script of the repository, which builds what it needs by itself.
+    pub fn script(path: &str) -> Self {
+        Self(repository().join(path))
+    }
+
+    /// Whether it runs with these words. What it says if not is left unprinted.
+    pub fn accepts(&self, words: &str) -> bool {
+        let output = Command::new(&self.0).args(words.split(' ')).output();
+        output.is_ok_and(|output| output.status.success())
+    }
+
     /// Runs it with the `words`, and then `path` if there is one, and gives what it prints.
     pub fn text(&self, words: &str, path: Option<&OsStr>) -> Result<String> {
-        eprintln!("  {words}");
+        eprintln!("  {} {words}", self.name());
         output(
             Command::new(&self.0)
                 .args(words.split_whitespace())
@@ -39,12 +51,13 @@ impl Tool {
 
     pub fn json(&self, words: &str, path: Option<&OsStr>) -> Result<Value> {
         let text = self.text(words, path)?;
-        serde_json::from_str(&text).with_context(|| format!("the output of `{words}`"))
+        serde_json::from_str(&text)
+            .with_context(|| format!("the output of {} {words}", self.name()))
     }
 
     /// `versus` exits 1 when b is slower, which here is a result like any other.
     pub fn versus(&self, words: &str, [a, b]: [String; 2]) -> Result<Value> {
-        eprintln!("  {words} --a '{a}' --b '{b}'");
+        eprintln!("  {} {words} --a '{a}' --b '{b}'", self.name());
         let mut command = Command::new(&self.0);
         command
             .args(words.split_whitespace())
@@ -55,6 +68,10 @@ impl Tool {
             .with_context(|| format!("{command:?} ended with {}", output.status))?;
         ensure!(result["same_hash"] == true, "the sides' hashes differ");
         Ok(result)
+    }
+
+    fn name(&self) -> impl Display {
+        self.0.file_name().unwrap_or_default().display()
     }
 }
 

@@ -50,7 +50,7 @@ pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
         let steps = contest.ratio(job, "step")?;
         rows.push(row![what, steps, number(milliseconds(job)?)]);
     }
-    page.set("frame", table(&["", "Steps", "Raw ms"], &rows));
+    page.set("frame", table(&["Job", "Cost in steps", "Raw ms"], &rows));
     page.set("frame_step", number(milliseconds("step")?));
     page.set("frame_rounds", contest.rounds());
     for size in ["queries", "deaths"] {

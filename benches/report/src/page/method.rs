@@ -1,23 +1,23 @@
 //! Where the figures come from, and how far they can be trusted.
 
 use anyhow::Result;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Page;
 use super::runs::name;
 use crate::figures::{number, percent, range, row, table, whole};
 use crate::records::{Machine, Run, Stress};
 use crate::results::Results;
-use crate::sections::{Origin, Section};
 
 pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
+    setting(page, results);
     origins(page, results);
     conditions(page, results)?;
     repeatability(page, &results.repeatability);
     Ok(())
 }
 
-fn origins(page: &mut Page, results: &Results) {
+fn setting(page: &mut Page, results: &Results) {
     let Run {
         build,
         simd,
@@ -32,23 +32,33 @@ fn origins(page: &mut Page, results: &Results) {
     } = &results.runs[0].machine;
     page.set(
         "machine",
-        format!("{cpu}, {cores} cores, {os} on {arch}, SIMD `{simd}`"),
+        format!("a {cores}-core {cpu} ({arch}, {os}), using `{simd}`"),
     );
     page.set(
         "build",
-        format!("hordekeep {}, built by {}", build.version, build.compiler),
+        format!(
+            "hordekeep {}, compiled by {}",
+            build.version, build.compiler
+        ),
     );
     page.set("warmup", warmup);
-    let line = |(section, origin): &(Section, Origin)| {
-        let quoted = |text: &str| format!("`{text}`");
-        row![
-            quoted(&section.name()),
-            quoted(&origin.revision),
-            origin.seconds
-        ]
+}
+
+/// The sections are named only where their commits differ.
+fn origins(page: &mut Page, results: &Results) {
+    let mut commits: IndexMap<&str, Vec<String>> = IndexMap::new();
+    for (section, origin) in &results.origins {
+        let sections = commits.entry(&origin.revision).or_default();
+        sections.push(format!("`{}`", section.name()));
+    }
+    let describe = |(commit, sections): (&&str, &Vec<String>)| match commits.len() {
+        1 => format!("commit `{commit}`"),
+        _ => format!("commit `{commit}` ({})", sections.join(", ")),
     };
-    let rows: Vec<_> = results.origins.iter().map(line).collect();
-    page.set("origins", table(&["Section", "Commit", "Seconds"], &rows));
+    let described: Vec<_> = commits.iter().map(describe).collect();
+    page.set("commits", described.join(" and "));
+    let seconds = results.origins.iter().map(|(_, origin)| origin.seconds);
+    page.set("minutes", seconds.sum::<u64>().div_ceil(60));
 }
 
 fn conditions(page: &mut Page, results: &Results) -> Result<()> {
@@ -68,7 +78,7 @@ fn conditions(page: &mut Page, results: &Results) -> Result<()> {
         shared.insert(0, "the headline count".into());
     }
     let warning = format!(
-        " **Other programs took the CPU while these were measured, so they are unreliable: {}.**",
+        " Other programs took the CPU during some runs, so these are **unreliable**: {}.",
         shared.join(", ")
     );
     page.set("unreliable", if shared.is_empty() { "" } else { &warning });
@@ -92,7 +102,7 @@ fn repeatability(page: &mut Page, runs: &[Stress]) {
         ]
     };
     let rows: Vec<_> = runs.iter().map(line).collect();
-    let heading = ["Monsters", "Its range", "Calibration loop, µs", "It said"];
+    let heading = ["Monsters", "Its range", "Calibration loop, µs", "Warning"];
     page.set("stress_runs", table(&heading, &rows));
     let (least, most) = range(runs.iter().map(|run| run.answers[0].max_monsters as f64));
     page.set("stress_spread", percent(most / least - 1.0));

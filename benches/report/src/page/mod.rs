@@ -1,5 +1,6 @@
 //! BENCHMARKS.md: `template.md`, with each `{{name}}` filled in from the raw results.
 
+mod browser;
 mod frame;
 mod method;
 mod peers;
@@ -21,6 +22,7 @@ pub fn files(results: &Results) -> Result<Vec<(String, String)>> {
         runs::fill,
         ratios::fill,
         frame::fill,
+        browser::fill,
         peers::fill,
         targets::fill,
         method::fill,

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::Page;
-use crate::charts::{self, Bar, Panel};
+use crate::charts::{self, Bar};
 use crate::contest::{Contest, Entrant};
-use crate::figures::{median, number, percent, range, row, table, whole};
+use crate::figures::{Ratio, median, number, percent, range, row, table, whole};
 use crate::records::fact;
 use crate::results::Results;
 
@@ -86,21 +86,63 @@ pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
         )?,
     );
 
-    let mut panels = vec![panel("Sight rays", rays)?];
-    for (name, contest) in routes {
-        panels.push(panel(&format!("A*, {name}"), contest)?);
-    }
-    panels.push(panel("Crowd tick", crowd)?);
-    page.chart("peers", charts::bars(&panels, &[])?);
+    page.chart("peers", chart(results)?);
     Ok(())
 }
 
-pub fn batch_name(routes: &Contest) -> Result<String> {
-    let queries = whole(fact(&routes.facts, "queries")?);
+/// A bar for each peer at each job.
+fn chart(results: &Results) -> Result<String> {
+    let mut jobs = vec![
+        ("A crowd's tick".to_owned(), &results.crowd),
+        ("Sight rays".into(), &results.rays),
+    ];
+    for routes in &results.routes {
+        jobs.push((format!("A* to {}", goals(routes)?), routes));
+    }
+    let mut bars = Vec::new();
+    for (job, contest) in jobs {
+        for peer in peers(contest) {
+            bars.push(bar(&job, peer, contest.ratio(peer, OURS)?));
+        }
+    }
+    for peer in peers(&results.maps[0]) {
+        bars.push(bar(
+            "Routes on a real map",
+            peer,
+            median_map(&results.maps, peer)?,
+        ));
+    }
+    let title = "Times as fast as other libraries, which solve more general problems";
+    charts::bars(title, &bars, &[])
+}
+
+fn peers(contest: &Contest) -> impl Iterator<Item = &str> {
+    let names = contest.entrants.iter().map(|entrant| entrant.name.as_str());
+    names.filter(|name| *name != OURS)
+}
+
+fn bar(job: &str, peer: &str, ratio: Ratio) -> Bar {
+    Bar::ratio(format!("{job}, against {peer}"), ratio, false)
+}
+
+/// Of two in the middle, it is the one that flatters us less.
+fn median_map(maps: &[Contest], peer: &str) -> Result<Ratio> {
+    let ratios = maps.iter().map(|map| map.ratio(peer, OURS));
+    let mut ratios = ratios.collect::<Result<Vec<_>>>()?;
+    ratios.sort_by(|a, b| a.value.total_cmp(&b.value));
+    Ok(ratios[(ratios.len() - 1) / 2])
+}
+
+pub fn goals(routes: &Contest) -> Result<String> {
     Ok(match fact(&routes.facts, "range")? {
-        0.0 => format!("{queries} goals anywhere"),
-        range => format!("{queries} goals within {range} tiles"),
+        0.0 => "goals anywhere".into(),
+        range => format!("goals within {range} tiles"),
     })
+}
+
+fn batch_name(routes: &Contest) -> Result<String> {
+    let queries = whole(fact(&routes.facts, "queries")?);
+    Ok(format!("{queries} {}", goals(routes)?))
 }
 
 fn map_name(map: &Contest) -> Result<String> {
@@ -119,7 +161,7 @@ fn standings(
     columns: &[Column],
 ) -> Result<String> {
     let cost = format!("{unit} a {item}");
-    let mut heading = vec!["Queries", "", "Rounds", &cost, "Raw", "Times ours"];
+    let mut heading = vec!["Queries", "", "Rounds", &cost, "Raw", "Time over ours"];
     heading.extend(columns.iter().map(|column| column.0));
     let mut rows = Vec::new();
     for (name, contest) in contests {
@@ -156,14 +198,4 @@ fn label(entrant: &Entrant) -> String {
         Some(version) if entrant.name != OURS => format!("`{}` {version}", entrant.name),
         _ => entrant.name.clone(),
     }
-}
-
-fn panel(title: &str, contest: &Contest) -> Result<Panel> {
-    let bar = |Entrant { name, .. }: &Entrant| {
-        Ok(Bar::ratio(name, contest.ratio(name, OURS)?, name != OURS))
-    };
-    Ok(Panel {
-        title: format!("{title}: time over hordekeep's"),
-        bars: contest.entrants.iter().map(bar).collect::<Result<_>>()?,
-    })
 }

@@ -4,67 +4,60 @@ use anyhow::Result;
 
 use super::Page;
 use super::runs::name;
-use crate::charts::{self, Bar, Panel};
-use crate::figures::{count, row, table, whole};
+use crate::charts::{self, Bar};
+use crate::figures::{number, row, table, whole};
 use crate::records::fact;
 use crate::results::{Results, SpeedUp};
 
-/// Each rung's name in the results and on the page, and what runs.
-const RUNGS: [(&str, &str, &str); 5] = [
+/// Each rung's name in the results, and what runs.
+const RUNGS: [(&str, &str); 4] = [
     (
         "reference",
-        "reference",
-        "The same rules written plainly: a struct a monster, a byte a tile, a bucket grid",
+        "The reference engine: the same rules, a struct a monster, a byte a tile and a bucket grid",
     ),
     (
         "reference_by_place",
-        "reference in place order",
         "That engine, with the same crowd spawned in order of place",
     ),
-    ("scalar", "scalar", "The fast engine, one lane wide"),
-    ("simd", "simd", "The fast engine, at the CPU's vector width"),
-    (
-        "floor",
-        "floor",
-        "No simulation: one read and write of the hot columns",
-    ),
+    ("scalar", "The fast engine, one lane wide"),
+    ("simd", "The fast engine, with SIMD"),
 ];
 
 /// Each pair's name in the results, its technique, what that replaces, and the job.
 const TECHNIQUES: [[&str; 4]; 6] = [
     [
         "layout",
-        "Columns",
+        "Monsters in columns",
         "structs",
         "Reading six fields of every monster",
     ],
     [
         "order",
-        "Place order",
+        "Monsters sorted by place",
         "spawn order",
         "Counting each monster's neighbours through a grid",
     ],
     [
         "walls",
-        "The bitset",
+        "Walls in a bitset",
         "a byte a tile",
         "Testing the box between a ray's ends for walls",
     ],
     [
         "rays",
-        "Packed rays",
+        "Rays packed into SIMD lanes",
         "a branchless walk for each",
         "Exact sight rays",
     ],
     [
         "routes",
-        "Batched routes",
+        "Routes in sorted batches",
         "each as it comes",
         "A* to goals in patrol range",
     ],
     [
         "rules",
-        "The mask",
+        "Rules only on the rows that need them",
         "the rules on every row",
         "The `decide` phase of each engine",
     ],
@@ -74,34 +67,27 @@ pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
     ladder(page, results)?;
     techniques(page, results)?;
     scaling(page, results)?;
-    workloads(page, results)
+    instruction_sets(page, results)?;
+    drift(page, results)
 }
 
 fn ladder(page: &mut Page, results: &Results) -> Result<()> {
-    let mut heading = row!["Rung", "What runs"];
-    let mut rows = RUNGS.map(|(_, label, what)| row![label, what]).to_vec();
-    let (mut rounds, mut panels) = (row!["", "Rounds"], Vec::new());
+    let floor = (results.contest("ladder", "horde", results.standard())?).entrant("floor")?;
+    let bytes = fact(&floor.facts, "row_bytes")?;
+    let floor = format!("No simulation: one read and write of each monster's {bytes} hot bytes");
+    let rungs: Vec<_> = RUNGS.into_iter().chain([("floor", &*floor)]).collect();
+    let mut rows: Vec<_> = rungs.iter().map(|(_, what)| row![what]).collect();
+    let (mut heading, mut rounds) = (row!["What runs"], row!["Rounds"]);
     for (scenario, monsters) in results.ladders() {
-        let (contest, mut bars) = (results.contest("ladder", scenario, monsters)?, Vec::new());
-        for ((rung, label, _), row) in RUNGS.into_iter().zip(&mut rows) {
-            let ratio = contest.ratio(rung, "simd")?;
-            row.push(ratio.to_string());
-            bars.push(Bar::ratio(
-                label,
-                ratio,
-                !["scalar", "simd"].contains(&rung),
-            ));
+        let contest = results.contest("ladder", scenario, monsters)?;
+        for ((rung, _), row) in rungs.iter().zip(&mut rows) {
+            row.push(contest.ratio(rung, "simd")?.to_string());
         }
         heading.push(name(scenario, monsters));
         rounds.push(contest.rounds().to_string());
-        let title = format!("{scenario} {}: a tick's time over simd's", count(monsters));
-        panels.push(Panel { title, bars });
     }
     rows.push(rounds);
     page.set("ladder", table(&heading, &rows));
-    page.chart("ladder", charts::bars(&panels, &[])?);
-    let floor = (results.contest("ladder", "horde", results.standard())?).entrant("floor")?;
-    page.set("row_bytes", fact(&floor.facts, "row_bytes")?);
     Ok(())
 }
 
@@ -127,37 +113,56 @@ fn techniques(page: &mut Page, results: &Results) -> Result<()> {
         "Times as fast",
     ];
     page.set("techniques", table(&heading, &rows));
-    let title = "Times as fast with the technique as without, at its own job".into();
-    page.chart("techniques", charts::bars(&[Panel { title, bars }], &[])?);
+    let title = "Times as fast with each technique as without it, at its own job";
+    page.chart("techniques", charts::bars(title, &bars, &[])?);
     Ok(())
 }
 
 fn scaling(page: &mut Page, results: &Results) -> Result<()> {
     let line = |up: &SpeedUp| row![name("horde", up.monsters), up.threads, up.ratio];
-    let rows: Vec<_> = results.speed_ups()?.iter().map(line).collect();
+    let mut rows: Vec<_> = results.speed_ups()?.iter().map(line).collect();
+    let storm = results.workloads.ratio("pathstorm", "pathstorm threads")?;
+    rows.push(row![
+        name("pathstorm", results.standard()),
+        results.cores(),
+        storm
+    ]);
     page.set(
         "speed_ups",
         table(&["", "Threads", "Times as fast as one"], &rows),
     );
-    page.set("horde_growth", results.growth("horde")?);
+    let set_up = results.contest("set-up", "horde", results.large())?;
+    page.set("set_up", set_up.ratio("set-up", "simd")?);
     page.set("war_growth", results.growth("war")?);
     Ok(())
 }
 
-fn workloads(page: &mut Page, results: &Results) -> Result<()> {
-    let (contest, mut rows) = (&results.workloads, Vec::new());
-    for run in results
-        .on_every_core()
-        .filter(|run| run.scenario != "horde")
-    {
-        let ratio = contest.ratio(&run.scenario, "horde")?;
-        rows.push(row![name(&run.scenario, run.monsters), ratio]);
-    }
-    page.set(
-        "workloads",
-        table(&["", "Cost over `horde`'s, on one thread"], &rows),
+fn instruction_sets(page: &mut Page, results: &Results) -> Result<()> {
+    let Some(sets) = &results.instruction_sets else {
+        page.set(
+            "instruction_sets",
+            "They have not been compared for this page.",
+        );
+        return Ok(());
+    };
+    let ladder = results.contest("ladder", "horde", results.standard())?;
+    let mut rows = vec![row!["`off`", ladder.ratio("scalar", "simd")?]];
+    rows.extend(
+        sets.others
+            .iter()
+            .map(|(set, ratio)| row![format!("`{set}`"), ratio]),
     );
-    page.set("chase_factor", contest.ratio("chase", "horde")?);
+    if sets.picked != "off" {
+        rows.push(row![format!("`{}`", sets.picked), number(1.0)]);
+    }
+    let horde = name("horde", results.standard());
+    let heading = format!("Time over `{}`'s, in {horde} on one thread", sets.picked);
+    page.set("instruction_sets", table(&["`--simd`", &heading], &rows));
+    Ok(())
+}
+
+fn drift(page: &mut Page, results: &Results) -> Result<()> {
+    let contest = &results.workloads;
     page.set("settled_factor", contest.ratio("settled", "horde")?);
     page.set(
         "settled_ticks",

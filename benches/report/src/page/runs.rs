@@ -3,27 +3,28 @@
 use anyhow::Result;
 
 use super::Page;
-use crate::charts::{self, Bar, Panel};
+use crate::charts::{self, Bar};
 use crate::figures::{count, number, percent, row, table, threads, whole};
 use crate::records::Run;
 use crate::results::Results;
 
-const TIMES_HEADING: [&str; 9] = [
+const TIMES_HEADING: [&str; 10] = [
+    "",
     "Ticks × repeats",
     "ns a monster",
-    "p50, ms",
-    "p99, ms",
-    "Worst, ms",
-    "Raw ns",
+    "p50",
+    "p99",
+    "Worst",
     "Raw p50",
     "Raw p99",
-    "Peak, MB",
+    "Peak MB",
+    "Cost over `horde`'s, on one thread",
 ];
 
 pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
     headline(page, results)?;
-    by_count(page, results)?;
-    by_scenario(page, results)?;
+    times(page, results)?;
+    phases(page, results)?;
     projection(page, results)
 }
 
@@ -47,12 +48,13 @@ fn headline(page: &mut Page, results: &Results) -> Result<()> {
     page.set("large", count(large.monsters));
     page.set("standard", count(results.standard()));
     page.set("large_p50", number(large.steady_ms.p50));
-    page.set("large_p99", number(large.steady_ms.p99));
-    page.set("large_raw_p50", number(large.tick_ms.p50));
-    page.set("large_raw_p99", number(large.tick_ms.p99));
-    page.set("large_ns", number(large.ns_each(large.steady_ms.mean)));
     let chase = results.run("chase", results.standard(), cores)?;
-    page.set("activity", activity(&[&edge, large, chase]));
+    let [siege, battle] =
+        ["siege", "battle"].map(|name| results.run(name, results.standard(), cores));
+    page.set(
+        "activity",
+        activity(&[&edge, large, chase, siege?, battle?]),
+    );
     Ok(())
 }
 
@@ -77,48 +79,35 @@ fn activity(runs: &[&Run]) -> String {
     table(&labelled("", names), &rows)
 }
 
-fn times<'a>(runs: impl Iterator<Item = &'a Run>) -> String {
-    let line = |run: &Run| {
+fn times(page: &mut Page, results: &Results) -> Result<()> {
+    let mut rows = Vec::new();
+    for run in results.on_every_core() {
         let (steady, raw) = (&run.steady_ms, &run.tick_ms);
         let figures = [
             run.ns_each(steady.mean),
             steady.p50,
             steady.p99,
             steady.max,
-            run.ns_each(raw.mean),
             raw.p50,
             raw.p99,
             run.peak_rss_bytes as f64 / 1e6,
         ];
         let length = format!("{} × {}", run.ticks, run.repeats);
-        let cells = labelled(&length, figures.map(number));
-        labelled(&name(&run.scenario, run.monsters), cells)
-    };
-    let heading = labelled("", TIMES_HEADING.map(String::from));
-    table(&heading, &runs.map(line).collect::<Vec<_>>())
-}
-
-fn by_count(page: &mut Page, results: &Results) -> Result<()> {
-    page.set("counts", times(results.horde()));
-    let line = |mean: fn(&Run) -> f64| {
-        let point = |run: &Run| (run.monsters, run.ns_each(mean(run)));
-        results.horde().map(point).collect()
-    };
-    let lines = [
-        ("steady", line(|run| run.steady_ms.mean)),
-        ("raw", line(|run| run.tick_ms.mean)),
-    ];
-    let title = format!("horde on {}: ns a monster a tick", threads(results.cores()));
-    page.chart("counts", charts::lines(&title, &lines)?);
+        let mut row = row![name(&run.scenario, run.monsters), length];
+        row.extend(figures.map(number));
+        row.push(match run.scenario.as_str() {
+            "horde" => String::new(),
+            other => results.workloads.ratio(other, "horde")?.to_string(),
+        });
+        rows.push(row);
+    }
+    page.set("times", table(&TIMES_HEADING, &rows));
+    let storm = results.run("pathstorm", results.standard(), results.cores())?;
+    page.set("longest_wait", storm.path_wait_ticks.max);
     Ok(())
 }
 
-fn by_scenario(page: &mut Page, results: &Results) -> Result<()> {
-    let others = results
-        .on_every_core()
-        .filter(|run| run.scenario != "horde");
-    page.set("scenarios", times(others));
-
+fn phases(page: &mut Page, results: &Results) -> Result<()> {
     let phases = results.runs[0].steady_phases.keys();
     let phases: Vec<&str> = phases.map(String::as_str).collect();
     let bar = |run: &Run| {
@@ -138,10 +127,10 @@ fn by_scenario(page: &mut Page, results: &Results) -> Result<()> {
     let rows: Vec<_> = bars.iter().map(line).collect();
     page.set("phases", table(&[&[""], &phases[..]].concat(), &rows));
     let title = format!(
-        "By phase, on {}: ns a monster a tick",
+        "Nanoseconds a monster in each phase, on {}",
         threads(results.cores())
     );
-    page.chart("phases", charts::bars(&[Panel { title, bars }], &phases)?);
+    page.chart("phases", charts::bars(&title, &bars, &phases)?);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use crate::results::Results;
 
 pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
     let Some(first) = results.trials.first() else {
-        page.set("trial", "There are no results of that trial for this page.");
+        page.set("trial", "That trial has not been run for this page.");
         return Ok(());
     };
     let mut trials: Vec<&Trial> = results.trials.iter().collect();
@@ -33,7 +33,7 @@ pub fn fill(page: &mut Page, results: &Results) -> Result<()> {
     );
     page.set(
         "trial",
-        format!("On {workload}, with {threads}:\n\n{table}"),
+        format!("These are its results for {workload} on {threads}.\n\n{table}"),
     );
     Ok(())
 }
