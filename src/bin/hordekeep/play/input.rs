@@ -1,34 +1,20 @@
-//! Keys and the mouse.
-
-use std::sync::mpsc::{Receiver, Sender, channel};
+//! What the keys and the mouse do.
 
 use clap::ValueEnum;
 use glam::Vec2;
-use minifb::{InputCallback, Key, MouseButton, MouseMode, Window};
+use minifb::{Key, MouseButton, MouseMode, Window};
 
 use super::game::Game;
+use super::keyboard::{DIGITS, Keyboard};
 use crate::draw::{Colouring, Overlay};
 
-/// The key of each overlay, in the order of their declaration.
-const OVERLAY_KEYS: [Key; 10] = [
-    Key::Key1,
-    Key::Key2,
-    Key::Key3,
-    Key::Key4,
-    Key::Key5,
-    Key::Key6,
-    Key::Key7,
-    Key::Key8,
-    Key::Key9,
-    Key::Key0,
-];
-/// What the screen says of the other keys.
+/// What the screen says of the keys, but for the digits, which toggle the overlays in order.
 pub const KEYS: [(&str, &str); 12] = [
     ("WASD/arrows", "walk"),
     ("click/I", "why?"),
     ("drag", "pan"),
     ("wheel/+/-", "zoom"),
-    ("Z", "whole map"),
+    ("Home", "whole map"),
     ("F", "follow me"),
     ("Space", "pause"),
     ("T", "one tick"),
@@ -41,33 +27,6 @@ const ZOOM_STEP: f32 = 1.25;
 /// A press that moves further than this, in pixels, is a drag and no click.
 const CLICK_SLACK: f32 = 4.0;
 
-/// Hears every press, even one that begins and ends within a slow frame.
-struct Listener {
-    presses: Sender<Key>,
-    held: Vec<Key>,
-}
-
-impl InputCallback for Listener {
-    /// Which keys bear these signs depends on the keyboard's layout.
-    fn add_char(&mut self, code: u32) {
-        let _ = match char::from_u32(code) {
-            Some('+' | '=') => self.presses.send(Key::NumPadPlus),
-            Some('-') => self.presses.send(Key::NumPadMinus),
-            _ => return,
-        };
-    }
-
-    fn set_key_state(&mut self, key: Key, is_down: bool) {
-        // A held key repeats, which suits stepping and would make a toggle flicker.
-        let is_repeat = self.held.contains(&key) && key != Key::T;
-        self.held.retain(|held| *held != key);
-        self.held.extend(is_down.then_some(key));
-        if is_down && !is_repeat && ![Key::NumPadPlus, Key::NumPadMinus].contains(&key) {
-            let _ = self.presses.send(key);
-        }
-    }
-}
-
 /// The left button, while it is held.
 #[derive(Clone, Copy)]
 enum Grip {
@@ -76,36 +35,27 @@ enum Grip {
 }
 
 pub struct Input {
-    presses: Receiver<Key>,
+    keyboard: Keyboard,
     grip: Option<Grip>,
 }
 
 impl Input {
     pub fn attach(window: &mut Window) -> Self {
-        let (sender, presses) = channel();
-        window.set_input_callback(Box::new(Listener {
-            presses: sender,
-            held: Vec::new(),
-        }));
         Self {
-            presses,
+            keyboard: Keyboard::attach(window),
             grip: None,
         }
     }
 
     /// Does what the user has asked for since the last frame.
     pub fn apply(&mut self, window: &Window, game: &mut Game) {
-        let held = |keys: [Key; 2]| f32::from(keys.iter().any(|key| window.is_key_down(*key)));
-        game.way = Vec2::new(
-            held([Key::D, Key::Right]) - held([Key::A, Key::Left]),
-            held([Key::S, Key::Down]) - held([Key::W, Key::Up]),
-        );
         let pointer = window
             .get_mouse_pos(MouseMode::Pass)
             .map_or(Vec2::NEG_ONE, Vec2::from);
-        self.presses
-            .try_iter()
-            .for_each(|key| press(key, pointer, game));
+        for key in self.keyboard.poll(window) {
+            press(key, pointer, game);
+        }
+        game.way = self.keyboard.way();
         if let Some((_, turn)) = window.get_scroll_wheel().filter(|(_, turn)| *turn != 0.0) {
             game.zoom(ZOOM_STEP.powf(turn.clamp(-1.0, 1.0)), pointer);
         }
@@ -136,7 +86,8 @@ fn press(key: Key, pointer: Vec2, game: &mut Game) {
         Key::T => game.step(),
         Key::NumPadPlus => game.zoom(ZOOM_STEP, middle),
         Key::NumPadMinus => game.zoom(ZOOM_STEP.recip(), middle),
-        Key::Z => game.show_whole_map(),
+        // On AZERTY, Z walks.
+        Key::Home | Key::Z => game.show_whole_map(),
         Key::F => game.return_to_player(),
         Key::M => game.add_monsters(),
         Key::N => game.make_noise(),
@@ -147,7 +98,7 @@ fn press(key: Key, pointer: Vec2, game: &mut Game) {
             }
         }
         _ => {
-            if let Some(index) = OVERLAY_KEYS.iter().position(|digit| *digit == key) {
+            if let Some(index) = DIGITS.iter().position(|digit| *digit == key) {
                 game.style.toggle(Overlay::value_variants()[index]);
             }
         }

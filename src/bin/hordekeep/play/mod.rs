@@ -3,10 +3,13 @@
 mod game;
 mod hud;
 mod input;
+mod keyboard;
+mod layout;
 mod pace;
 mod reasons;
 mod walk;
 
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
@@ -23,6 +26,7 @@ use crate::{interrupt, measure};
 const LEAST_SIDE: u32 = 480;
 /// A window manager redraws for each new title, so it changes no more often than this.
 const TITLE_PERIOD: Duration = Duration::from_millis(200);
+const USES_X11: bool = cfg!(all(unix, not(target_os = "macos")));
 const USE_RENDER: &str = "`hordekeep render --out FILE.gif` draws the same without a display";
 
 #[derive(clap::Args)]
@@ -61,11 +65,14 @@ pub fn main(args: &Args) -> Result<()> {
 
 /// Says so before a large world is built for nothing.
 fn require_display() -> Result<()> {
-    let uses_x11 = cfg!(all(unix, not(target_os = "macos")));
-    if uses_x11 && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+    if USES_X11 && x11_display().is_none() {
         bail!("there is no display to open a window on (DISPLAY is not set); {USE_RENDER}");
     }
     Ok(())
+}
+
+fn x11_display() -> Option<OsString> {
+    std::env::var_os("DISPLAY").filter(|name| USES_X11 && !name.is_empty())
 }
 
 fn open(size: UVec2) -> Result<Window> {
