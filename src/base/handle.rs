@@ -83,6 +83,16 @@ macro_rules! public_handle {
 
 public_handle! {
     /// Names a monster of one world.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, MonsterId, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// let monster = world.spawn(world.kind_id("imp").unwrap(), [1.5, 0.5], 0.0)?;
+    /// let sent: u64 = monster.to_bits();
+    /// world.despawn(MonsterId::from_bits(sent))?;
+    /// assert!(world.monster(monster).is_none());
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     MonsterId
 }
 

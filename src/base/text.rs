@@ -1,4 +1,13 @@
 //! Reads files as the library does: within a size limit, and text however an editor saved it.
+//!
+//! ```no_run
+//! use hordekeep::{Level, files, limits};
+//!
+//! let bytes = files::read_bytes("keep.tmx", limits::LEVEL_FILE_BYTES)?;
+//! let level = Level::from_bytes(&bytes)?;
+//! let briefing = files::read_text("keep.txt", 1 << 20)?;
+//! # Ok::<(), hordekeep::Error>(())
+//! ```
 
 use std::borrow::Cow;
 use std::fs::{self, File, FileType};

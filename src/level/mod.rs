@@ -157,6 +157,15 @@ impl Level {
 
     /// [`Level::load_with`], given the file's content.
     ///
+    /// ```
+    /// # use hordekeep::{Level, LoadOptions, Tile};
+    /// let mut options = LoadOptions::default();
+    /// (options.water, options.cover) = (Some("w".into()), Some("g".into()));
+    /// let level = Level::from_bytes_with(b"#.wg#", &options)?;
+    /// assert_eq!([level.tile(2, 0), level.tile(3, 0)], [Tile::Water, Tile::Cover]);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for `load_with` and [`Level::from_bytes`].
     pub fn from_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
@@ -249,13 +258,19 @@ impl Level {
     }
 
     /// What a tile is. Everything off the map is wall.
-    pub fn tile(&self, x: i32, y: i32) -> Ground {
+    pub fn tile(&self, x: i32, y: i32) -> crate::Tile {
         ground(&self.walls, self.layers.as_ref(), [x, y].into())
     }
 
     /// How many tiles each separate area of the floor has, largest first. No body can walk from one
     /// to another. They are found anew on each call.
-    pub fn areas(&self) -> Vec<usize> {
+    ///
+    /// ```
+    /// let level = hordekeep::Level::from_text("..#...%~.")?;
+    /// assert_eq!(level.area_sizes(), [4, 2, 1]);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    pub fn area_sizes(&self) -> Vec<usize> {
         let areas = areas::areas(&self.walls);
         let mut sizes: Vec<_> = areas.map(|area| area.floor_tiles).collect();
         sizes.sort_unstable_by(|a, b| b.cmp(a));
@@ -277,6 +292,13 @@ impl Level {
     }
 
     /// The `[x, y, width, height]` of each room of a generated dungeon. Other levels have none.
+    ///
+    /// ```
+    /// let level = hordekeep::Level::dungeon(1, 3_000)?;
+    /// let [x, y, width, height] = level.rooms()[0];
+    /// assert!(!level.is_wall(x + width / 2, y + height / 2));
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn rooms(&self) -> &[[i32; 4]] {
         &self.rooms
     }

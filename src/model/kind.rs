@@ -53,6 +53,12 @@ pub enum Guess {
 /// let mut hound = hordekeep::Kind::skeleton().named("hound");
 /// hound.smell = 12.0;
 /// assert!(hound.validate().is_ok());
+///
+/// // A heavy guard, hard to creep up on or to distract, that strays at most 8 tiles from its post.
+/// let mut guard = hordekeep::Kind::skeleton().named("guard");
+/// (guard.roams, guard.returns, guard.leash) = (false, true, 8.0);
+/// (guard.mass, guard.touch, guard.loyalty) = (4.0, 1.0, 2.0);
+/// assert!(guard.validate().is_ok());
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -49,7 +49,7 @@ impl Cast {
         if is_generated || !is_unsaid || self.monsters + self.bots == 0 {
             return None;
         }
-        let areas = level.areas();
+        let areas = level.area_sizes();
         let share = 1.0 - areas[0] as f64 / level.floor_tiles() as f64;
         let percent = match 100.0 * share {
             ..1.0 => "under 1".into(),

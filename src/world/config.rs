@@ -40,8 +40,14 @@ impl Default for Config {
 /// How a world is executed. Nothing here ever changes a result.
 ///
 /// ```
-/// let mut execution = hordekeep::Execution::default();
-/// execution.threads = hordekeep::Threads::One;
+/// use hordekeep::{Execution, InstructionSet, Threads};
+///
+/// let mut execution = Execution::default();
+/// execution.threads = Threads::One;
+/// if InstructionSet::Avx2.is_available() {
+///     execution.instruction_set = Some(InstructionSet::Avx2);
+///     assert_eq!(execution.simd_name(), InstructionSet::Avx2.name());
+/// }
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -25,6 +25,17 @@ impl World {
     /// or stun, and a target that the new kind hunts or fears. It comes to rest, just clear of any
     /// wall, and its trail starts anew. If it had no post and now needs one, that is where it stands.
     ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// # let skeleton = world.kind_id("skeleton").unwrap();
+    /// let (monster, imp) = (world.spawn(skeleton, [1.5, 0.5], 0.0)?, world.kind_id("imp").unwrap());
+    /// world.set_kind(monster, imp)?;
+    /// world.face(monster, 180.0)?;
+    /// assert_eq!(world.monster(monster).map(|one| (one.kind, one.facing)), Some((imp, 180.0)));
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the handle is stale, or the kind is of another world.
     pub fn set_kind(&mut self, monster: MonsterId, kind: KindId) -> Result<()> {
@@ -60,6 +71,22 @@ impl World {
     /// Gives a monster a round. While calm it patrols these stops in order, from the first, for
     /// ever, and raises `Arrived` at each. It passes over one that it cannot reach. With no stops it
     /// goes back to what its kind does.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, EventKind, Level, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// # let skeleton = world.kind_id("skeleton").unwrap();
+    /// let sentry = world.spawn(skeleton, [1.5, 0.5], 0.0)?;
+    /// world.set_round(sentry, [[4.5, 0.5], [1.5, 0.5]])?;
+    /// let mut stops = Vec::new();
+    /// while stops.len() < 3 && world.tick() < 1_000 {
+    ///     world.step();
+    ///     let arrivals = world.events().iter().filter(|event| event.kind == EventKind::Arrived);
+    ///     stops.extend(arrivals.map(|event| event.at.x));
+    /// }
+    /// assert_eq!(stops, [4.5, 1.5, 4.5]);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the handle is stale, a stop is not floor, or there are more than [`limits::ROUND_STOPS`].

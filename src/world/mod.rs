@@ -171,12 +171,42 @@ impl World {
     }
 
     /// What the last tick cost.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, Phase, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// world.step();
+    /// let profile = world.profile();
+    /// for &phase in Phase::ALL {
+    ///     let (name, serial) = (phase.name(), profile.serial_time(phase));
+    ///     println!("{name}: {:?}, of which {serial:?} is serial", profile.time(phase));
+    ///     let (busy, idle) = (profile.busy_time(phase), profile.idle_time(phase));
+    ///     println!("  {} tasks kept workers busy for {busy:?}, idle for {idle:?}", profile.tasks(phase));
+    /// }
+    /// println!("{:?} of {:?} is outside the phases", profile.overhead(), profile.total());
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn profile(&self) -> &TickProfile {
         &self.watch.profile
     }
 
     /// Whether later ticks fill [`TickProfile::counters_by_kind`]. It slows them a little, and is
     /// off at first.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// # let skeleton = world.kind_id("skeleton").unwrap();
+    /// world.spawn(skeleton, [1.5, 0.5], 0.0)?;
+    /// world.count_work_by_kind(true);
+    /// let mut work = hordekeep::Counters::default();
+    /// for _ in 0..60 {
+    ///     world.step();
+    ///     work += world.profile().counters_by_kind()[skeleton.index()];
+    /// }
+    /// assert!(work.decisions > 0);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn count_work_by_kind(&mut self, on: bool) {
         self.watch.kinds = if on { self.config.kinds.len() } else { 0 };
     }
@@ -191,6 +221,17 @@ impl World {
     /// takes a block of monsters through several phases before the next, so a phase has many spans.
     /// Empty unless [`record_spans`](Self::record_spans) has asked for them, and where there is
     /// no clock.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// world.record_spans(true);
+    /// world.step();
+    /// for span in world.spans() {
+    ///     println!("worker {}: {} for {:?}", span.worker, span.phase.name(), span.end - span.start);
+    /// }
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn spans(&self) -> &[Span] {
         self.watch.spans.as_deref().unwrap_or_default()
     }

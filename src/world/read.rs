@@ -21,6 +21,18 @@ impl KindId {
 }
 
 /// One monster, and why it does what it does.
+///
+/// ```
+/// # use hordekeep::{Config, Level, Sense, World};
+/// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+/// # let skeleton = world.kind_id("skeleton").unwrap();
+/// let monster = world.spawn(skeleton, [1.5, 0.5], 0.0)?;
+/// let player = world.add_player([6.5, 0.5])?;
+/// world.step();
+/// let info = world.monster(monster).unwrap();
+/// assert_eq!((info.target, info.sense), (Some(player.into()), Sense::Sight));
+/// # Ok::<(), hordekeep::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MonsterInfo {
@@ -114,6 +126,21 @@ impl World {
 
     /// Where a monster or a player is, unrounded, or `None` if the handle is stale. The engine keeps
     /// places to 1/65,536 of a tile, which an `f32` holds only for the first 256 tiles.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// # let skeleton = world.kind_id("skeleton").unwrap();
+    /// let monster = world.spawn(skeleton, [1.25, 0.5], 0.0)?;
+    /// world.order(monster, [6.5, 0.5])?;
+    /// assert_eq!(world.exact_position(monster), Some([1.25, 0.5]));
+    /// assert_eq!(world.exact_goal(monster), Some([6.5, 0.5]));
+    /// world.step();
+    /// for event in world.events() {
+    ///     println!("{} at {:?}", event.kind.name(), event.exact_at());
+    /// }
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn exact_position(&self, who: impl Into<Target>) -> Option<[f64; 2]> {
         let key = self.key(who.into()).ok()?;
         Some(self.place_of(key).to_dvec2().into())
@@ -160,6 +187,20 @@ impl World {
     }
 
     /// Each of [`State::ALL`] with the number of monsters in it. It is one pass over the monsters.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// # let skeleton = world.kind_id("skeleton").unwrap();
+    /// world.spawn(skeleton, [1.5, 0.5], 0.0)?;
+    /// world.step();
+    /// for (state, count) in world.state_counts() {
+    ///     println!("{count} in {}", state.name());
+    /// }
+    /// let served: u64 = world.route_waits().iter().sum();
+    /// println!("{served} routes served, and {} to come", world.waiting_for_route());
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn state_counts(&self) -> impl ExactSizeIterator<Item = (State, usize)> + use<> {
         let mut counts = [0; State::ALL.len()];
         self.backend.for_each_run(&self.sim, &mut |run| {

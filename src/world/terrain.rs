@@ -18,13 +18,20 @@ impl World {
         self.walls().is_wall([x, y].into())
     }
 
-    /// How many tiles are floor now. There is always one.
+    /// How many tiles a body can stand on now: floor and cover. There is always one.
     pub fn floor_tiles(&self) -> usize {
         self.walls().floor_tiles()
     }
 
     /// The floor tile nearest to this tile or, if it is off the map, to the nearest that is on it.
     /// The cost grows with the square of the distance.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// let world = World::new(Level::from_text("###..")?, Config::default())?;
+    /// assert_eq!(world.nearest_floor(-9, 0), [3, 0]);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn nearest_floor(&self, x: i32, y: i32) -> [i32; 2] {
         let walls = self.walls();
         let size = Tile::new(walls.width(), walls.height());
@@ -33,8 +40,9 @@ impl World {
         floor.unwrap_or(from).tile().into()
     }
 
-    /// The places that monsters patrol between, unrounded. One whose tile is shut is listed too.
-    pub fn waypoints(&self) -> impl ExactSizeIterator<Item = [f64; 2]> + '_ {
+    /// The places that monsters patrol between, unrounded, as
+    /// [`exact_position`](Self::exact_position) is. One whose tile is shut is listed too.
+    pub fn exact_waypoints(&self) -> impl ExactSizeIterator<Item = [f64; 2]> + '_ {
         let goals = self.graph().goals().iter();
         goals.map(|goal| goal.to_dvec2().into())
     }
@@ -47,6 +55,19 @@ impl World {
     /// The tiles whose nodes are joined to this tile's, in no particular order, or `None` if it has
     /// no node. A node stands at its tile's centre. This is for drawing the graph: a later release
     /// may choose other nodes.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// let level = Level::from_text("........")?.with_waypoints([[0.5, 0.5], [7.5, 0.5]])?;
+    /// let world = World::new(level, Config::default())?;
+    /// println!("{} nodes", world.graph_node_count());
+    /// for [x, y] in world.exact_waypoints() {
+    ///     for end in world.graph_neighbours(x as i32, y as i32).unwrap_or_default() {
+    ///         println!("draw an edge from {x}, {y} to the tile {end:?}");
+    ///     }
+    /// }
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn graph_neighbours(&self, x: i32, y: i32) -> Option<Vec<[i32; 2]>> {
         let (walls, graph, tile) = (self.walls(), self.graph(), Tile::new(x, y));
         (!walls.is_wall(tile) && graph.has_node(tile)).then(|| {

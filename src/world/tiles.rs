@@ -15,7 +15,7 @@ const SHORT_CUT_RANGE: i32 = 48 * TILE;
 
 impl World {
     /// What a tile is now. Everything off the map is wall.
-    pub fn tile(&self, x: i32, y: i32) -> Ground {
+    pub fn tile(&self, x: i32, y: i32) -> crate::Tile {
         self.sim.terrain.get(Tile::new(x, y))
     }
 
@@ -31,9 +31,19 @@ impl World {
     /// placed on the nearest floor. The cost is that of the map round the tile, even if this parts
     /// or joins two vast areas. Only the first water or cover of a level costs a pass over it all.
     ///
+    /// ```
+    /// # use hordekeep::{Config, Level, Tile, World};
+    /// # let mut world = World::new(Level::from_text("........")?, Config::default())?;
+    /// world.set_tile(3, 0, Tile::Water)?;
+    /// assert_eq!((world.tile(3, 0), world.floor_tiles()), (Tile::Water, 7));
+    /// let across = [([0.5, 0.5], [7.5, 0.5])];
+    /// assert_eq!((world.rays_are_clear(across)?, world.routes(across)?), (vec![true], vec![None]));
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the tile is off the map, or is the last that a body can stand on.
-    pub fn set_tile(&mut self, x: i32, y: i32, to: Ground) -> Result<()> {
+    pub fn set_tile(&mut self, x: i32, y: i32, to: crate::Tile) -> Result<()> {
         let (tile, walls) = (Tile::new(x, y), self.walls());
         let size = Tile::new(walls.width(), walls.height());
         if !walls.contains(tile) {

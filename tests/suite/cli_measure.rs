@@ -41,6 +41,17 @@ fn the_timings_are_the_ticks_that_the_result_sums_up() {
 }
 
 #[test]
+fn the_timings_count_each_state_in_its_own_column() {
+    let desk = Desk::with([]);
+    let run = desk.json(&format!("run siege {SMALL} --timings t.csv"));
+    assert!(number(&run["states"]["swarm"]) > 0.0);
+    for (state, share) in run["states"].as_object().unwrap() {
+        let count: f64 = column(&desk.read("t.csv"), state).iter().sum();
+        assert_eq!(count, (number(share) * 300.0 * 20.0).round(), "{state}");
+    }
+}
+
+#[test]
 fn stress_ramps_to_its_maximum_or_runs_the_listed_counts() {
     let desk = Desk::with([]);
     let ramp = desk.json("stress --warmup 0 --ticks 3 --budget-ms 1e6 --max 5k --csv c.csv");

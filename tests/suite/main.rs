@@ -23,6 +23,7 @@ mod levels;
 mod library;
 mod operations;
 mod pictures;
+mod promises;
 mod queries;
 mod rays;
 mod restore;

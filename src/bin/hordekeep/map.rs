@@ -64,7 +64,7 @@ impl From<&Marker> for Place {
 
 pub fn main(args: &Args) -> Result<()> {
     let level = args.world.scenario("horde")?.level()?;
-    let areas = level.areas();
+    let areas = level.area_sizes();
     let mut notes = level.notes().to_vec();
     // A generated dungeon is always one area, and has no markers.
     if level.rooms().is_empty() {
@@ -87,7 +87,7 @@ pub fn main(args: &Args) -> Result<()> {
         markers,
         waypoints,
         edges,
-        goals: world.waypoints().collect(),
+        goals: world.exact_waypoints().collect(),
         rooms,
     })
 }
@@ -173,7 +173,7 @@ fn graph(world: &World) -> (Vec<[f64; 2]>, Vec<Edge>) {
 
     let centre = |tile: &[i32; 2]| tile.map(|side| f64::from(side) + 0.5);
     let mut points: Vec<_> = tiles.iter().map(centre).collect();
-    for goal in world.waypoints() {
+    for goal in world.exact_waypoints() {
         let node = node_at(goal.map(|side| side as i32));
         if let Some(node) = node.filter(|node| points[*node] != goal) {
             edges.push((node, points.len()));

@@ -2,7 +2,7 @@
 
 mod describe;
 
-use hordekeep::{Execution, Kind, Scenario, Simulation, World};
+use hordekeep::{Execution, Kind, Personality, Scenario, Simulation, World};
 
 use crate::engines::{assert_same, fast, reference};
 
@@ -130,8 +130,8 @@ fn a_scenario_has_the_workload_of_its_stored_result() {
     assert_eq!(serde_json::json!(workload), result["workload"]);
 }
 
-#[test]
-fn stored_kinds_read_inside_a_games_own_struct() {
+/// The kinds of a game's own struct, as each of three serde formats stored them.
+fn stored_kinds(name: &str) -> [Vec<Kind>; 3] {
     #[derive(serde::Deserialize)]
     struct Game {
         level: u32,
@@ -141,15 +141,36 @@ fn stored_kinds_read_inside_a_games_own_struct() {
         motto: String,
     }
     let games: [Game; 3] = [
-        serde_json::from_str(&text("kinds-v1.json")).unwrap(),
-        toml::from_str(&text("kinds-v1.toml")).unwrap(),
-        postcard::from_bytes(&bytes("kinds-v1.postcard")).unwrap(),
+        serde_json::from_str(&text(&format!("{name}.json"))).unwrap(),
+        toml::from_str(&text(&format!("{name}.toml"))).unwrap(),
+        postcard::from_bytes(&bytes(&format!("{name}.postcard"))).unwrap(),
     ];
-    for game in games {
-        let kinds = [&game.boss].into_iter().chain(&game.kinds);
-        let lines: String = kinds.map(|kind| describe::kind(kind) + "\n").collect();
-        assert_eq!(lines, text("kinds-v1.txt"));
+    games.map(|game| {
         let own = (game.level, game.gold, game.motto.as_str());
         assert_eq!(own, (7, 123_456_789, "after the kinds"));
+        [game.boss].into_iter().chain(game.kinds).collect()
+    })
+}
+
+#[test]
+fn stored_kinds_read_inside_a_games_own_struct() {
+    for kinds in stored_kinds("kinds-v1") {
+        let lines = kinds.iter().map(|kind| describe::kind(kind) + "\n");
+        assert_eq!(lines.collect::<String>(), text("kinds-v1.txt"));
+    }
+}
+
+#[test]
+fn stored_kinds_keep_the_keys_of_version_2() {
+    let keys = |kind: &Kind| {
+        let numbers = [kind.swarms, kind.leash, kind.touch, kind.loyalty, kind.mass];
+        (kind.personality, kind.returns, numbers)
+    };
+    let expected = [
+        (Personality::Aggressive, true, [40.0, 8.0, 1.5, 2.0, 4.0]),
+        (Personality::Shy, false, [0.0, 0.0, 0.0, 0.0, 0.5]),
+    ];
+    for kinds in stored_kinds("kinds-v2") {
+        assert_eq!(Vec::from_iter(kinds.iter().map(keys)), expected);
     }
 }

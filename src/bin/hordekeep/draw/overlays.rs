@@ -25,7 +25,7 @@ pub fn draw_cross(canvas: &mut Canvas, centre: Vec2, radius: f32, colour: Colour
 
 impl Scene<'_> {
     pub(super) fn draw_waypoints(&self, canvas: &mut Canvas) {
-        let goals = self.world.waypoints();
+        let goals = self.world.exact_waypoints();
         for at in goals
             .map(|goal| DVec2::from(goal).as_vec2())
             .filter(|at| self.camera.sees(*at, 1.0))

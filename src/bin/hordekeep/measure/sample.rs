@@ -24,8 +24,10 @@ pub const COUNTERS: [&str; 7] = [
     "decisions",
     "field_tiles",
 ];
-/// The counters that stand before the states in a CSV file. Columns never move, so the others follow.
+/// The counters and the states that stand before `repeat` in a CSV file. Columns never move, so the
+/// others follow it.
 const EARLY_COUNTERS: usize = 5;
+const EARLY_STATES: usize = 10;
 
 /// In the order of [`COUNTERS`].
 pub fn counts(counters: &Counters) -> [u64; COUNTERS.len()] {
@@ -112,9 +114,10 @@ impl Sample {
         let (early, late) = COUNTERS.split_at(EARLY_COUNTERS);
         let counts = (early.iter().copied())
             .chain(["waiting_for_path"])
-            .chain(state_names())
+            .chain(state_names().take(EARLY_STATES))
             .chain(["repeat"])
-            .chain(late.iter().copied());
+            .chain(late.iter().copied())
+            .chain(state_names().skip(EARLY_STATES));
         let columns: Vec<String> = times.chain(counts.map(String::from)).collect();
         let columns = columns.join(",");
         writeln!(
@@ -134,11 +137,13 @@ impl Sample {
             write!(out, ",{:.6}", milliseconds(*time))?;
         }
         let (early, late) = self.counters.split_at(EARLY_COUNTERS);
-        let monsters = [self.waiting_for_path].into_iter().chain(self.states);
+        let states = self.states.iter().map(|&count| count as u64);
         let counts = (early.iter().copied())
-            .chain(monsters.map(|count| count as u64))
+            .chain([self.waiting_for_path as u64])
+            .chain(states.clone().take(EARLY_STATES))
             .chain([repeat.into()])
-            .chain(late.iter().copied());
+            .chain(late.iter().copied())
+            .chain(states.skip(EARLY_STATES));
         for count in counts {
             write!(out, ",{count}")?;
         }
