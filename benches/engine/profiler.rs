@@ -90,7 +90,7 @@ fn write_graph(samples: &Samples, id: &str) -> Result<()> {
     write(&path, &flame.svg(id, &subtitle)?)?;
     write(
         &path.with_extension("pb"),
-        &protobuf::write(&flame, id, None)?,
+        &protobuf::write(&flame, id, None),
     )?;
     eprintln!("\n{}: {subtitle}", path.display());
     Ok(())

@@ -94,7 +94,7 @@ pub fn main(args: &Args) -> Result<()> {
     let spans = timeline::record(excerpt.rewind()?, &title, ticks, limits::TIMELINE_SPANS)?;
     let about = format!("{title}; {setting}");
     svg.finish_with(&graph)?;
-    pb.finish_with(&protobuf::write(&flame, &about, Some(timers.ticks))?)?;
+    pb.finish_with(&protobuf::write(&flame, &about, Some(timers.ticks)))?;
     timeline.finish_with(&spans)?;
 
     let [svg, pb, timeline] = paths.each_ref().map(|path| path.display());

@@ -4,6 +4,7 @@
 pub mod diff;
 pub mod protobuf;
 pub mod sampler;
+mod schema;
 pub mod stack;
 #[cfg(test)]
 mod tests;

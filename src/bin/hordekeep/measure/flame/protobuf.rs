@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use pprof::protos::{Message, Profile, Sample};
-use pprof::{Frames, Report, Symbol};
+use indexmap::IndexSet;
+use prost::Message;
 
 use super::diff::Totals;
-use super::stack::{Frame, short_name};
+use super::schema::{Function, Label, Line, Location, Profile, Sample, ValueType};
+use super::stack::short_name;
 use super::{Flame, TICK};
 
 /// The keys of the comments that a profile of ticks has. Those of release 0.1.0 have none.
@@ -18,49 +19,62 @@ const TICKS: &str = "ticks: ";
 const MOST_FRAMES: usize = 1 << 20;
 const LONGEST_TEXT: usize = 4096;
 
-pub fn write(flame: &Flame, title: &str, ticks: Option<u64>) -> Result<Vec<u8>> {
-    let mut profile = report(flame).pprof()?;
-    // pprof would take the period to be the one that was asked for.
-    profile.period = flame.period.as_nanos() as i64;
-    for sample in &mut profile.sample {
-        sample.value[1] = sample.value[0] * profile.period;
-    }
+pub fn write(flame: &Flame, title: &str, ticks: Option<u64>) -> Vec<u8> {
+    // The format wants the empty string first.
+    let mut strings = IndexSet::from([String::new()]);
+    let mut index = |text: &str| strings.insert_full(text.into()).0 as i64;
+    let [count, cpu] = [["samples", "count"], ["cpu", "nanoseconds"]].map(|texts| {
+        let [name, unit] = texts.map(&mut index);
+        ValueType { name, unit }
+    });
+    let [key, str] = ["thread", flame.root].map(&mut index);
+    let start = (SystemTime::now() - flame.duration).duration_since(SystemTime::UNIX_EPOCH);
     let ticks = ticks.map(|ticks| format!("{TICKS}{ticks}"));
-    for comment in [format!("{TITLE}{title}")].into_iter().chain(ticks) {
-        profile.comment.push(profile.string_table.len() as i64);
-        profile.string_table.push(comment);
+    let comments = [format!("{TITLE}{title}")].into_iter().chain(ticks);
+    let mut profile = Profile {
+        sample_type: vec![count, cpu],
+        time_nanos: start.unwrap_or_default().as_nanos() as i64,
+        duration_nanos: flame.duration.as_nanos() as i64,
+        period_type: Some(cpu),
+        period: flame.period.as_nanos() as i64,
+        comment: comments.map(|comment| index(&comment)).collect(),
+        ..Profile::default()
+    };
+    let mut ids = HashMap::new();
+    for (frames, count) in &flame.stacks {
+        let locations = frames.iter().rev().map(|frame| {
+            let file = frame.file.as_deref().unwrap_or("Unknown".as_ref());
+            let [name, file] = [&frame.name, &*file.to_string_lossy()].map(&mut index);
+            *(ids.entry(name)).or_insert_with(|| add_function(&mut profile, name, file))
+        });
+        let location_id = locations.collect();
+        profile.sample.push(Sample {
+            location_id,
+            value: vec![*count as i64, *count as i64 * profile.period],
+            label: vec![Label { key, str }],
+        });
     }
-    Ok(profile.write_to_bytes()?)
+    profile.string_table = strings.into_iter().collect();
+    profile.encode_to_vec()
 }
 
-fn report(flame: &Flame) -> Report {
-    let mut report = Report {
-        data: HashMap::new(),
-        timing: Default::default(),
-    };
-    report.timing.start_time = SystemTime::now() - flame.duration;
-    report.timing.duration = flame.duration;
-    let symbol = |frame: &Frame| Symbol {
-        name: Some(frame.name.clone().into()),
-        addr: None,
-        lineno: None,
-        filename: frame.file.clone(),
-    };
-    for (frames, count) in &flame.stacks {
-        let stack = Frames {
-            frames: (frames.iter().rev().map(|frame| vec![symbol(frame)])).collect(),
-            thread_name: flame.root.into(),
-            thread_id: 0,
-            sample_timestamp: SystemTime::UNIX_EPOCH,
-        };
-        *report.data.entry(stack).or_default() += *count as isize;
-    }
-    report
+/// A function has one location, and they share the id that this returns.
+fn add_function(profile: &mut Profile, name: i64, filename: i64) -> u64 {
+    let id = profile.function.len() as u64 + 1;
+    profile.function.push(Function {
+        id,
+        name,
+        system_name: name,
+        filename,
+    });
+    let line = vec![Line { function_id: id }];
+    profile.location.push(Location { id, line });
+    id
 }
 
 /// Reads a profile of ticks that this release or an earlier one wrote.
 pub fn read(bytes: &[u8]) -> Result<Totals> {
-    let profile = Profile::parse_from_bytes(bytes).ok();
+    let profile = Profile::decode(bytes).ok();
     profile.as_ref().and_then(totals).context(
         "this is damaged, or is not a profile of ticks; name a .pb file that `hordekeep profile` wrote",
     )

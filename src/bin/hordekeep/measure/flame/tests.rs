@@ -1,10 +1,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use pprof::protos::{Message, Profile};
+use prost::Message;
 
 use super::diff::{Diff, Totals};
 use super::sampler::Samples;
+use super::schema::Profile;
 use super::stack::{BETWEEN_PHASES, Call, WAITING, by_phase};
 use super::{Flame, TICK, protobuf};
 
@@ -65,8 +66,8 @@ fn the_outermost_phase_has_the_sample() {
 #[test]
 fn the_cpu_time_is_the_process_s_however_many_samples_were_lost() {
     let stacks = [("src/sight.rs look", 150), ("src/steer.rs aim", 50)];
-    let bytes = protobuf::write(&flame(&stacks, Duration::from_secs(4)), "", None).unwrap();
-    let samples = Profile::parse_from_bytes(&bytes).unwrap().sample;
+    let bytes = protobuf::write(&flame(&stacks, Duration::from_secs(4)), "", None);
+    let samples = Profile::decode(&*bytes).unwrap().sample;
     let mut values: Vec<_> = samples.into_iter().map(|sample| sample.value).collect();
     values.sort();
     assert_eq!(values, [[50, 1_000_000_000], [150, 3_000_000_000]]);
@@ -86,7 +87,7 @@ fn a_diff_is_of_time_a_tick_and_of_each_phase_s_own_calls() {
         "src/steer.rs run; src/ray.rs cast",
     );
     let old = [(seen, 200), (steered, 200), ("src/plan.rs sort", 100)];
-    let old = protobuf::write(&flame(&old, Duration::from_secs(5)), "", Some(1_000)).unwrap();
+    let old = protobuf::write(&flame(&old, Duration::from_secs(5)), "", Some(1_000));
     let new = flame(
         &[(seen, 800), (steered, 410)],
         Duration::from_millis(12_100),
