@@ -17,7 +17,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     if let Ok(level) = Level::from_bytes_with(content, &options) {
         assert!((1..=level.width() * level.height()).contains(&level.floor_tiles()));
-        assert_eq!(level.area_sizes().iter().sum::<usize>(), level.floor_tiles());
+        assert_eq!(
+            level.area_sizes().iter().sum::<usize>(),
+            level.floor_tiles()
+        );
         assert!(level.markers().iter().all(|it| it.position.is_finite()));
     }
 });

@@ -105,6 +105,18 @@ fn profile_goes_inside_a_kernel_and_compares_two_runs() {
 }
 
 #[test]
+fn a_stored_profile_keeps_its_title_and_its_cost_a_tick() {
+    let desk = Desk::with([]);
+    desk.write("old.pb", include_bytes!("../samples/profile-v2.pb"));
+    let table = desk.ok(&format!("profile {CROWD} --seconds 1 --diff old.pb"));
+    let title = "old: old.pb (patrol: 20,000 monsters; fast engine, SIMD avx2, 1 thread)";
+    assert!(
+        table.contains(title) && table.contains(" 600.7 "),
+        "{table}"
+    );
+}
+
+#[test]
 fn profile_compares_with_a_released_profile_and_refuses_other_files() {
     let released = include_bytes!("../samples/profile-v1.pb");
     let desk = Desk::with([("empty.pb", ""), ("text.pb", "tick;steer 12\n")]);

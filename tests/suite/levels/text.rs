@@ -199,7 +199,11 @@ fn areas_are_joined_by_sides_and_not_by_corners() {
         (".....\n.###.\n.#.#.\n.###.\n.....", &[16, 1]),
         ("..~.%.", &[3, 2]),
     ] {
-        assert_eq!(Level::from_text(text).unwrap().area_sizes(), areas, "{text}");
+        assert_eq!(
+            Level::from_text(text).unwrap().area_sizes(),
+            areas,
+            "{text}"
+        );
     }
 }
 

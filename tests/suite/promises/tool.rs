@@ -66,7 +66,10 @@ fn assert_kept(list: &str) {
         ("v1.toml", include_str!("../../samples/scenario-v1.toml")),
         ("v2.toml", include_str!("../../samples/keep-v2.toml")),
         ("v1.json", include_str!("../../samples/result-v1.json")),
-        ("keep.json", include_str!("../../samples/keep-result-v1.json")),
+        (
+            "keep.json",
+            include_str!("../../samples/keep-result-v1.json"),
+        ),
         ("room.txt", "#####\n#...#\n#####\n"),
         ("marked.txt", "#####\n#z~%#\n#####\n"),
         ("room.scen", "version 1\n0 m 5 3 1 1 3 1 2\n"),

@@ -84,7 +84,7 @@ impl<'a> Sketch<'a> {
     fn floor(&mut self, view: &View) {
         let world = self.world;
         if view.shows(Overlay::Routes) {
-            let waypoints = world.waypoints().map(|at| DVec2::from(at).as_vec2());
+            let waypoints = world.exact_waypoints().map(|at| DVec2::from(at).as_vec2());
             for at in waypoints.filter(|at| view.contains(*at)) {
                 self.add(Figure::Ring(at, 0.18), WAYPOINT, 1.0);
             }
