@@ -3,7 +3,7 @@
 
 use hordekeep::{
     Config, EventKind, Kind, KindId, Level, MonsterId, PlayerId, Result, State, TICKS_PER_SECOND,
-    Vec2, World,
+    Tile, Vec2, World,
 };
 
 const SECOND: u32 = TICKS_PER_SECOND;
@@ -97,7 +97,9 @@ impl Game {
     /// While it is shut, the horde goes round to the breach.
     fn work_door(&mut self) -> Result<()> {
         let [x, y] = DOOR;
-        self.world.set_wall(x, y, !self.world.is_wall(x, y))
+        let is_shut = self.world.tile(x, y) == Tile::Wall;
+        self.world
+            .set_tile(x, y, if is_shut { Tile::Floor } else { Tile::Wall })
     }
 
     fn walk(&mut self, stick: Vec2) -> Result<()> {

@@ -2,6 +2,9 @@
 //! is its manual.
 
 mod field;
+#[cfg(unix)]
+#[path = "../shared/files.rs"]
+mod files;
 mod kernels;
 mod pairs;
 #[cfg(unix)]

@@ -5,8 +5,6 @@
 mod flame;
 
 use std::cell::RefCell;
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
@@ -19,6 +17,8 @@ use hordekeep::Phase;
 use self::flame::sampler::{Sampler, Samples};
 use self::flame::stack::{self, Call};
 use self::flame::{Flame, TICK, protobuf};
+use crate::files::write;
+use crate::or_exit;
 
 /// Git ignores it, so that trying the profiler leaves the committed graphs alone.
 const FOLDER: &str = "profiles/local";
@@ -120,23 +120,4 @@ fn graph_of_kernel(samples: &Samples) -> Result<Flame> {
 
 fn is_worker(call: &Call) -> bool {
     call.mentions("ThreadBuilder")
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        fs::create_dir_all(FOLDER)?;
-        // A plain temporary file could be read by its owner alone.
-        let mut file = tempfile::Builder::new().make_in(FOLDER, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        Ok(file.into_temp_path().persist(path)?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Criterion's hooks cannot fail.
-fn or_exit<T>(outcome: Result<T>) -> T {
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        std::process::exit(2)
-    })
 }

@@ -1,4 +1,5 @@
-//! The largest values that the engine accepts. Past one, a call returns an error.
+//! The largest values that the engine accepts. Past one, a call returns an error, unless its own
+//! documentation says that it caps the value.
 //!
 //! A later release may raise a limit, and will never lower one.
 

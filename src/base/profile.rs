@@ -195,8 +195,8 @@ impl TickProfile {
 
     /// The work done for each of [`Config::kinds`](crate::Config::kinds). It adds up to
     /// [`counters`](Self::counters), but for the players' crumbs and the swarm field.
-    /// Empty unless
-    /// [`World::count_work_by_kind`](crate::World::count_work_by_kind) has asked for it.
+    /// Empty until a step has run with
+    /// [`World::count_work_by_kind`](crate::World::count_work_by_kind) on, and again after a restore.
     pub fn counters_by_kind(&self) -> &[Counters] {
         &self.tally.by_kind
     }

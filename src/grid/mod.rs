@@ -2,6 +2,8 @@
 
 pub mod angle;
 mod body;
+#[cfg(test)]
+pub mod flood;
 mod floor_boxes;
 mod point;
 mod ray;

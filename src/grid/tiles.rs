@@ -1,9 +1,12 @@
 //! What each tile of a map is.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Tile, Walls};
 
 /// What a tile is, which is to say what it stops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename = "Tile", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Ground {
     /// Stops nothing.

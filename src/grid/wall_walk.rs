@@ -17,8 +17,8 @@ pub struct WallWalk<'a> {
 }
 
 impl<'a> WallWalk<'a> {
-    /// `None` if `from` touches a wall already. Both points are finite.
-    pub fn new(walls: &'a Walls, from: DVec2, to: DVec2) -> Option<Self> {
+    /// The error is a wall that `from` touches already. Both points are finite.
+    pub fn new(walls: &'a Walls, from: DVec2, to: DVec2) -> Result<Self, Tile> {
         let span = to - from;
         let lines = DVec2::select(
             span.cmpgt(DVec2::ZERO),
@@ -31,11 +31,12 @@ impl<'a> WallWalk<'a> {
             span,
             lines,
         };
-        (!walk.any_is_wall(from.to_array().map(touched))).then_some(walk)
+        walk.wall_among(from.to_array().map(touched))
+            .map_or(Ok(walk), Err)
     }
 
-    /// Goes on to this share of the segment. If it touches a wall first: at what share, and where.
-    pub fn advance(&mut self, until: f64) -> Option<(f64, DVec2)> {
+    /// Goes on to this share of the segment. If it touches a wall first: at what share, where, and which.
+    pub fn advance(&mut self, until: f64) -> Option<(f64, DVec2, Tile)> {
         loop {
             // Each share is one division, so that the two are equal at a corner.
             let shares = ((self.lines - self.from) / self.span).abs();
@@ -45,9 +46,9 @@ impl<'a> WallWalk<'a> {
             }
             let crosses = shares.cmpeq(DVec2::splat(share));
             let tiles = [0, 1].map(|axis| self.tiles_along(axis, crosses.test(axis)));
-            if self.any_is_wall(tiles) {
+            if let Some(wall) = self.wall_among(tiles) {
                 let at = DVec2::select(crosses, self.lines, self.from + self.span * share);
-                return Some((share, at));
+                return Some((share, at, wall));
             }
             self.lines += DVec2::select(crosses, self.span.signum(), DVec2::ZERO);
         }
@@ -65,8 +66,9 @@ impl<'a> WallWalk<'a> {
         })
     }
 
-    fn any_is_wall(&self, [columns, mut rows]: [RangeInclusive<i32>; 2]) -> bool {
-        rows.any(|y| columns.clone().any(|x| self.walls.is_wall(Tile::new(x, y))))
+    fn wall_among(&self, [columns, rows]: [RangeInclusive<i32>; 2]) -> Option<Tile> {
+        let mut tiles = rows.flat_map(|y| columns.clone().map(move |x| Tile::new(x, y)));
+        tiles.find(|&tile| self.walls.is_wall(tile))
     }
 }
 

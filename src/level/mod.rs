@@ -113,6 +113,30 @@ impl Level {
         Self::with_placed_goals(walls.into(), &[])
     }
 
+    /// As [`from_fn`](Self::from_fn), for a grid that also has water or cover.
+    ///
+    /// ```
+    /// # use hordekeep::{Level, Tile};
+    /// let grid = [[Tile::Floor, Tile::Water], [Tile::Cover, Tile::Wall]];
+    /// let level = Level::from_tiles(2, 2, |x, y| grid[y][x])?;
+    /// assert_eq!([0, 1].map(|y| [0, 1].map(|x| level.tile(x, y))), grid);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`from_fn`](Self::from_fn).
+    pub fn from_tiles(
+        width: usize,
+        height: usize,
+        mut tile: impl FnMut(usize, usize) -> Ground,
+    ) -> Result<Self> {
+        let mut tiles = Tiles::from(Walls::from_fn(width, height, |_| false)?);
+        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            tiles.set([x as i32, y as i32].into(), tile(x, y));
+        }
+        Self::with_placed_goals(tiles, &[])
+    }
+
     /// A Moving AI map, or a level drawn in text: `#` is wall, `.` or a space floor, `~` water, `%`
     /// cover, and a letter a [`Marker`].
     ///
@@ -226,10 +250,10 @@ impl Level {
         let Some(goal) = goals.iter().find(|goal| self.walls.is_wall(goal.tile())) else {
             return Ok(Self { goals, ..self });
         };
-        let place = if self.walls.contains(goal.tile()) {
-            "in a wall".to_owned()
-        } else {
-            format!("off the map of {} x {} tiles", self.width(), self.height())
+        let place = match self.tile(goal.tile().x, goal.tile().y) {
+            Ground::Water => "in water".to_owned(),
+            _ if self.walls.contains(goal.tile()) => "in a wall".to_owned(),
+            _ => format!("off the map of {} x {} tiles", self.width(), self.height()),
         };
         Err(Error::invalid(format!(
             "the waypoint {} is {place}: put it on a floor tile",

@@ -1,25 +1,10 @@
 //! The generator and the placing of goals. The readers are tested through the public API.
 
-use std::collections::HashMap;
-
 use super::Level;
 use crate::base::{Random, mix};
+use crate::grid::flood::flood;
 use crate::grid::{Tile, Walls};
 use crate::limits;
-
-/// The walking distance of each tile that can be reached from one of `starts`.
-fn flood(walls: &Walls, starts: impl IntoIterator<Item = Tile>) -> HashMap<Tile, u32> {
-    let mut queue: std::collections::VecDeque<_> = starts.into_iter().map(|at| (at, 0)).collect();
-    let mut distances = HashMap::new();
-    while let Some((tile, steps)) = queue.pop_front() {
-        if !walls.is_wall(tile) && !distances.contains_key(&tile) {
-            distances.insert(tile, steps);
-            let sides = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y];
-            queue.extend(sides.map(|side| (tile + side, steps + 1)));
-        }
-    }
-    distances
-}
 
 fn goal_tiles(level: &Level) -> Vec<Tile> {
     level.goals.iter().map(|goal| goal.tile()).collect()

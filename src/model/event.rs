@@ -17,7 +17,7 @@ pub enum EventKind {
     Lost,
     /// It made its best guess. The place is the waypoint that it chose.
     Guess,
-    /// It reached the goal of its journey, which is the place.
+    /// It came within a tile of the goal of its journey, which is the place.
     Arrived,
     /// It attacked. The event names the target and its place.
     Attack,

@@ -119,8 +119,8 @@ pub struct Kind {
     pub leaves_trail: bool,
     /// How far it hears a noise, by walking; 0 makes it deaf.
     pub hearing: f32,
-    /// While it senses no target, it runs to the nearest player within this far of walking; 0 turns
-    /// that off.
+    /// While it senses no target, it runs to the nearest player within this far of walking, if it
+    /// hunts players; 0 turns that off.
     pub swarms: f32,
     /// Whether it walks back to its post whenever it is calm: to where it was spawned, teleported
     /// or last ordered. It needs `roams` to be false.

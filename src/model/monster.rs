@@ -88,12 +88,13 @@ impl State {
 }
 
 /// How a monster knows where its target is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Sense {
     /// It has no target, or only remembers where that was.
     Nothing,
-    /// It sees the target.
+    /// It sees the target, or has it within [`touch`](crate::Kind::touch).
     Sight,
     /// It smells one of the target's crumbs.
     Smell,
@@ -103,6 +104,16 @@ pub enum Sense {
 
 impl Sense {
     pub(crate) const ALL: [Self; 4] = [Self::Nothing, Self::Sight, Self::Smell, Self::Hearsay];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Nothing => "nothing",
+            Self::Sight => "sight",
+            Self::Smell => "smell",
+            Self::Hearsay => "hearsay",
+        }
+    }
 }
 
 /// The one thing that a monster senses in a tick.

@@ -164,6 +164,15 @@ impl Scenario {
 
     /// How many monsters its `[crowd]` has, or `None` if the level's floor decides. Without a crowd
     /// it is 0.
+    ///
+    /// ```
+    /// # use hordekeep::Scenario;
+    /// let scenario = Scenario::built_in("horde")?.with([("crowd.monsters", "2.5k")])?;
+    /// let others = scenario.placed_monsters() + scenario.marked_monsters()?;
+    /// assert_eq!((scenario.crowd_monsters(), others), (Some(2_500), 0));
+    /// assert_eq!(scenario.map_file(), None);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn crowd_monsters(&self) -> Option<usize> {
         match &self.outline.crowd {
             Some(crowd) => crowd.monsters.map(|count| count as usize),
@@ -189,11 +198,19 @@ impl Scenario {
     }
 
     /// The most monsters that a `[crowd]` may have on this much floor.
+    ///
+    /// ```
+    /// assert!(hordekeep::Scenario::largest_crowd(1_000) >= 200_000);
+    /// ```
     pub fn largest_crowd(floor_tiles: usize) -> usize {
         file::largest_crowd(floor_tiles)
     }
 
     /// Reads a count as a scenario's keys do: `2500`, `2_500`, `2.5k`, `1m`.
+    ///
+    /// ```
+    /// assert_eq!(hordekeep::Scenario::parse_count("2.5k"), Some(2_500));
+    /// ```
     pub fn parse_count(text: &str) -> Option<u64> {
         file::parse_count(text)
     }

@@ -55,7 +55,7 @@ pub fn add_monsters(world: &mut World, area: &Area, count: usize) -> Result<()> 
     if world.monster_count() == 0 {
         shares[0] = 1.0;
     }
-    let mut random = fresh_stream(world);
+    let mut random = fresh_stream(world, world.monster_count());
     for kind in deal(&shares).take(count) {
         SpawnKind::new(kind, world.config().kinds[kind].radius).spawn_anywhere(
             world,
@@ -68,12 +68,13 @@ pub fn add_monsters(world: &mut World, area: &Area, count: usize) -> Result<()> 
 
 /// The centre of a random floor tile.
 pub fn random_place(world: &World, area: &Area) -> Result<glam::Vec2> {
-    Ok(Point::centre(area.floor_tile(world.walls(), &mut fresh_stream(world))?).to_vec2())
+    // Players who join on one tick get different places.
+    let mut random = fresh_stream(world, world.player_count());
+    Ok(Point::centre(area.floor_tile(world.walls(), &mut random)?).to_vec2())
 }
 
-fn fresh_stream(world: &World) -> Random {
-    let (seed, monsters) = (world.config().seed, world.monster_count() as u64);
-    Random::keyed([seed, world.tick().into(), monsters])
+fn fresh_stream(world: &World, count: usize) -> Random {
+    Random::keyed([world.config().seed, world.tick().into(), count as u64])
 }
 
 /// Indices into `shares`, without end, evenly mixed: in any prefix, each index has about its share.

@@ -185,7 +185,18 @@ impl Simulation {
     }
 
     /// The centre of a random floor tile, such as for a player to join at. The seed, the tick and
-    /// the number of monsters decide which.
+    /// the number of players decide which.
+    ///
+    /// ```
+    /// # use hordekeep::{Execution, Scenario, Simulation};
+    /// let mut simulation = Simulation::new(&Scenario::built_in("demo")?, Execution::default())?;
+    /// let place = simulation.random_place();
+    /// simulation.world_mut().add_player(place)?;
+    /// assert_ne!(simulation.random_place(), place);
+    /// simulation.add_monsters(100)?;
+    /// println!("{} has {} ticks", simulation.scenario_name(), simulation.scenario_ticks());
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
     pub fn random_place(&self) -> Vec2 {
         scatter::random_place(&self.world, &self.director.area)
             .expect("a world's last floor tile cannot be shut")

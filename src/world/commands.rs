@@ -11,9 +11,9 @@ use crate::{Error, Result, limits};
 
 impl World {
     /// Sends a monster walking to a place, in [`Patrol`](crate::State::Patrol), and drops its alert.
-    /// On arrival it raises `Arrived`, and goes back to what its kind does. If there is no way, or
-    /// a noise draws it off, it raises `GaveUp`. It may be ordered on every tick: it walks its old
-    /// route until the new one comes.
+    /// Within a tile of the place it raises `Arrived`, and goes back to what its kind does. If there
+    /// is no way, or a noise draws it off, it raises `GaveUp`. It may be ordered on every tick: it
+    /// walks its old route until the new one comes.
     ///
     /// It still notices targets, which ends the order. So one that sees its target goes on chasing,
     /// and raises no event.
@@ -30,6 +30,7 @@ impl World {
 
     /// Makes a monster alert to whoever hit it, whose present place becomes its last detected
     /// point. A hunter runs there; the shy turn to watch. Its own senses take over from then on.
+    /// One that is beyond its [`leash`](crate::Kind::leash) gives up at once.
     ///
     /// An alert monster has no map, so walls stop one that runs to someone out of sight. For a horde
     /// that finds its way to a player, see [`Kind::swarms`](crate::Kind::swarms).

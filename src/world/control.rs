@@ -21,9 +21,10 @@ impl World {
         })
     }
 
-    /// Makes a monster one of another kind. It keeps its handle, its user data, its round, any order
-    /// or stun, and a target that the new kind hunts or fears. It comes to rest, just clear of any
-    /// wall, and its trail starts anew. If it had no post and now needs one, that is where it stands.
+    /// Makes a monster one of another kind. It keeps its handle, user data, round and speed scale,
+    /// any order, push or stun, and a target that the new kind hunts or fears. It stops walking, is
+    /// put just clear of any wall, and starts a new trail. If it had no post and now needs one, that
+    /// is where it stands.
     ///
     /// ```
     /// # use hordekeep::{Config, Level, World};
@@ -69,8 +70,8 @@ impl World {
     }
 
     /// Gives a monster a round. While calm it patrols these stops in order, from the first, for
-    /// ever, and raises `Arrived` at each. It passes over one that it cannot reach. With no stops it
-    /// goes back to what its kind does.
+    /// ever, and raises `Arrived` within a tile of each. It passes over one that it cannot reach.
+    /// With no stops it goes back to what its kind does.
     ///
     /// ```
     /// # use hordekeep::{Config, EventKind, Level, World};

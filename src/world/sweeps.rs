@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::World;
 use super::regions::wide;
 use crate::base::MonsterId;
-use crate::grid::{self, TILE, WallWalk};
+use crate::grid::{self, TILE, Tile, WallWalk};
 use crate::limits;
 
 /// A cast looks for bodies along this many tiles at a time, so it stops soon after the first.
@@ -21,6 +21,26 @@ pub struct Hit {
     pub at: Vec2,
     /// Whose body it is, or `None` for a wall.
     pub monster: Option<MonsterId>,
+    /// Which wall it is, or `None` for a body. At the map's edge, this is off the map.
+    pub tile: Option<[i32; 2]>,
+}
+
+impl Hit {
+    fn on_wall(at: DVec2, tile: Tile) -> Self {
+        Self {
+            at: at.as_vec2(),
+            monster: None,
+            tile: Some(tile.into()),
+        }
+    }
+
+    fn on_body(at: DVec2, monster: MonsterId) -> Self {
+        Self {
+            at: at.as_vec2(),
+            monster: Some(monster),
+            tile: None,
+        }
+    }
 }
 
 impl World {
@@ -35,38 +55,62 @@ impl World {
     /// # use hordekeep::{Config, Level, World};
     /// let mut world = World::new(Level::from_text("......#")?, Config::default())?;
     /// let shot = |world: &World| world.cast([0.5, 0.5], [40.0, 0.5]).unwrap();
-    /// assert_eq!((shot(&world).at.x, shot(&world).monster), (6.0, None));
+    /// assert_eq!((shot(&world).at.x, shot(&world).tile), (6.0, Some([6, 0])));
     /// let victim = world.spawn(world.kind_id("imp").unwrap(), [3.5, 0.5], 0.0)?;
     /// assert_eq!(shot(&world).monster, Some(victim));
     /// # Ok::<(), hordekeep::Error>(())
     /// ```
     pub fn cast(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Option<Hit> {
-        self.first_hit(wide(from), wide(to))
+        self.cast_where(from, to, |_| true)
     }
 
-    fn first_hit(&self, from: DVec2, to: DVec2) -> Option<Hit> {
-        let hit = |at: DVec2, monster| {
-            let at = at.as_vec2();
-            Some(Hit { at, monster })
-        };
+    /// As [`cast`](Self::cast), but through the monsters for which `can_hit` is false, such as the
+    /// one that shoots or those that the shot has already pierced.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// # let mut world = World::new(Level::from_text("......#")?, Config::default())?;
+    /// # let archer = world.kind_id("archer").unwrap();
+    /// let shooter = world.spawn(archer, [0.5, 0.5], 0.0)?;
+    /// let victim = world.spawn(archer, [3.5, 0.5], 0.0)?;
+    /// let hit = world.cast_where([0.5, 0.5], [40.0, 0.5], |id| id != shooter);
+    /// assert_eq!(hit.unwrap().monster, Some(victim));
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    pub fn cast_where(
+        &self,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        can_hit: impl Fn(MonsterId) -> bool,
+    ) -> Option<Hit> {
+        self.first_hit(wide(from), wide(to), &can_hit)
+    }
+
+    fn first_hit(
+        &self,
+        from: DVec2,
+        to: DVec2,
+        can_hit: &dyn Fn(MonsterId) -> bool,
+    ) -> Option<Hit> {
         if !from.is_finite() || !to.is_finite() {
             return None;
         }
-        let Some(mut walk) = WallWalk::new(self.sim.terrain.solid(), from, to) else {
-            return hit(from, None);
+        let mut walk = match WallWalk::new(self.sim.terrain.solid(), from, to) {
+            Ok(walk) => walk,
+            Err(tile) => return Some(Hit::on_wall(from, tile)),
         };
         let (span, mut done) = (to - from, 0.0);
         // The map's edge ends a segment of any length.
         while done < 1.0 {
             let until = (done + STRETCH / span.length()).min(1.0);
             let wall = walk.advance(until);
-            let until = wall.map_or(until, |(share, _)| share);
-            let body = self.first_body(from, span, [done, until]);
+            let until = wall.map_or(until, |(share, ..)| share);
+            let body = self.first_body(from, span, [done, until], can_hit);
             match (body, wall) {
                 (Some((share, id)), _) if share < until || wall.is_none() => {
-                    return hit(from + span * share, Some(id));
+                    return Some(Hit::on_body(from + span * share, id));
                 }
-                (_, Some((_, at))) => return hit(at, None),
+                (_, Some((_, at, tile))) => return Some(Hit::on_wall(at, tile)),
                 _ => done = until,
             }
         }
@@ -74,7 +118,13 @@ impl World {
     }
 
     /// The first body that the segment touches between these shares of it, and at what share.
-    fn first_body(&self, from: DVec2, span: DVec2, shares: [f64; 2]) -> Option<(f64, MonsterId)> {
+    fn first_body(
+        &self,
+        from: DVec2,
+        span: DVec2,
+        shares: [f64; 2],
+        can_hit: &dyn Fn(MonsterId) -> bool,
+    ) -> Option<(f64, MonsterId)> {
         let [a, b] = shares.map(|share| from + span * share);
         let near = self.found_in(a.min(b) - WIDEST_BODY, a.max(b) + WIDEST_BODY);
         let touched = near.filter_map(|one| {
@@ -83,7 +133,9 @@ impl World {
             let id = || MonsterId(self.sim.population.monsters.handle(one.slot as usize));
             (share <= shares[1]).then(|| (share, id()))
         });
-        touched.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+        touched
+            .filter(|&(_, id)| can_hit(id))
+            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
     }
 
     /// Where a disc ends up if it takes this step from `from`, sliding along walls and water: for

@@ -1,5 +1,7 @@
 //! Reading a world's map: its walls as they are now, its waypoints, and the graph for routes.
 
+use glam::Vec2;
+
 use super::World;
 use crate::grid::{Point, Tile};
 
@@ -40,8 +42,12 @@ impl World {
         floor.unwrap_or(from).tile().into()
     }
 
-    /// The places that monsters patrol between, unrounded, as
-    /// [`exact_position`](Self::exact_position) is. One whose tile is shut is listed too.
+    /// The places that monsters patrol between. One whose tile is shut is listed too.
+    pub fn waypoints(&self) -> impl ExactSizeIterator<Item = Vec2> + '_ {
+        self.graph().goals().iter().map(|goal| goal.to_vec2())
+    }
+
+    /// The [`waypoints`](Self::waypoints) unrounded, as [`exact_position`](Self::exact_position) is.
     pub fn exact_waypoints(&self) -> impl ExactSizeIterator<Item = [f64; 2]> + '_ {
         let goals = self.graph().goals().iter();
         goals.map(|goal| goal.to_dvec2().into())
@@ -61,9 +67,9 @@ impl World {
     /// let level = Level::from_text("........")?.with_waypoints([[0.5, 0.5], [7.5, 0.5]])?;
     /// let world = World::new(level, Config::default())?;
     /// println!("{} nodes", world.graph_node_count());
-    /// for [x, y] in world.exact_waypoints() {
-    ///     for end in world.graph_neighbours(x as i32, y as i32).unwrap_or_default() {
-    ///         println!("draw an edge from {x}, {y} to the tile {end:?}");
+    /// for at in world.waypoints() {
+    ///     for end in world.graph_neighbours(at.x as i32, at.y as i32).unwrap_or_default() {
+    ///         println!("draw an edge from {at} to the tile {end:?}");
     ///     }
     /// }
     /// # Ok::<(), hordekeep::Error>(())

@@ -20,6 +20,28 @@ pub struct Outcome {
     pub stderr: String,
 }
 
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    /// Asserts exit 2, no result, and a message with this in it.
+    pub fn assert_refused(&self, what: &str, expected: &str) {
+        let stderr = &self.stderr;
+        assert_eq!(
+            (self.code, &*self.stdout),
+            (Some(2), ""),
+            "{what}: {stderr}"
+        );
+        assert!(stderr.contains(expected), "{what}: {stderr}");
+    }
+}
+
 impl Desk {
     /// With these files in it.
     pub fn with<const N: usize>(files: [(&str, &str); N]) -> Self {
@@ -53,12 +75,7 @@ impl Desk {
     }
 
     pub fn run(&self, line: &str) -> Outcome {
-        let output = self.command(line).output().unwrap();
-        Outcome {
-            code: output.status.code(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+        Outcome::of(&mut self.command(line))
     }
 
     /// What a command that must succeed prints.
@@ -72,15 +89,8 @@ impl Desk {
         serde_json::from_str(&self.ok(&format!("{line} --json"))).unwrap()
     }
 
-    /// Asserts exit 2, no result, and a message with this in it.
     pub fn refuses(&self, line: &str, expected: &str) {
-        let Outcome {
-            code,
-            stdout,
-            stderr,
-        } = self.run(line);
-        assert_eq!((code, stdout.as_str()), (Some(2), ""), "{line}: {stderr}");
-        assert!(stderr.contains(expected), "{line}: {stderr}");
+        self.run(line).assert_refused(line, expected);
     }
 
     pub fn trace(&self, arguments: &str) -> Vec<Value> {

@@ -6,6 +6,21 @@ use serde_json::{Value, json};
 use crate::cli::{Desk, SMALL, items, number};
 
 #[test]
+fn points_are_judged_by_the_budget_and_cost_by_steady_times() {
+    let desk = Desk::with([]);
+    let line = "sweep --vary monsters=50 --warmup 0 --ticks 9 --html p.html --csv p.csv";
+    for (budget, over, fits) in [("0.000001", 9, 0), ("90000", 0, 1)] {
+        let run = &desk.json(&format!("{line} --budget-ms {budget}"))["runs"][0];
+        assert_eq!(run["ticks_over_budget"], over);
+        let verdict = format!("Within {budget} ms at p99: {fits} of 1 point");
+        assert!(desk.read("p.html").contains(&verdict));
+        let csv = desk.read("p.csv");
+        let ns: f64 = csv.trim().rsplit(',').next().unwrap().parse().unwrap();
+        assert!((ns - run["steady_ms"]["mean"].as_f64().unwrap() * 1e6 / 50.0).abs() < 1e-3);
+    }
+}
+
+#[test]
 fn each_point_is_the_run_that_its_values_describe() {
     let desk = Desk::with([]);
     let shared = "chase --warmup 5 --ticks 37";

@@ -10,12 +10,7 @@ use crate::cli::{Desk, Outcome, SMALL, items, number};
 /// Runs the fewest rounds of a small world. A side has spaces in it, so it is given apart.
 fn versus(desk: &Desk, options: &str, b: &str) -> Outcome {
     let mut command = desk.command(&format!("versus {SMALL} --seconds 0.001 {options}"));
-    let output = command.args(["--b", b]).output().unwrap();
-    Outcome {
-        code: output.status.code(),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+    Outcome::of(command.args(["--b", b]))
 }
 
 fn result(outcome: &Outcome) -> Value {
@@ -23,13 +18,17 @@ fn result(outcome: &Outcome) -> Value {
 }
 
 fn refuses(desk: &Desk, options: &str, b: &str, expected: &str) {
-    let Outcome {
-        code,
-        stdout,
-        stderr,
-    } = versus(desk, options, b);
-    assert_eq!((code, stdout.as_str()), (Some(2), ""), "{b}: {stderr}");
-    assert!(stderr.contains(expected), "{b}: {stderr}");
+    versus(desk, options, b).assert_refused(b, expected);
+}
+
+#[test]
+fn the_heading_gives_both_counts_and_a_name_as_it_was_typed() {
+    let desk = Desk::with([("Bob's.txt", "..........\n")]);
+    let table = versus(&desk, "--map Bob's.txt", "--monsters 100").stdout;
+    assert!(
+        table.starts_with("horde on Bob's.txt: 300 monsters in a and 100 in b,"),
+        "{table}"
+    );
 }
 
 #[test]
@@ -201,7 +200,10 @@ mod other_builds {
         install(&desk, "quick", &build(50, "sight", "2"));
         let faster = versus(&desk, "--a old", "quick");
         assert!(
-            faster.code == Some(0) && faster.stdout.contains("faster than a: its time is -50.0%")
+            faster.code == Some(0)
+                && faster
+                    .stdout
+                    .contains("faster than a: its time differs by -50.0%")
         );
         assert!(faster.stdout.contains("different states"));
         install(&desk, "random", &build(100, "sight", "$$"));

@@ -412,6 +412,31 @@ fn a_cast_hits_where_it_starts_in_a_body_or_a_wall_and_ties_go_to_the_oldest() {
 }
 
 #[test]
+fn a_cast_names_its_wall_from_every_side_and_can_pass_through_bodies() {
+    let mut world = world_of("#####\n#...#\n#...#\n#...#\n#####");
+    let centre = Vec2::splat(2.5);
+    let shooter = spawn(&mut world, centre);
+    for (way, wall) in [
+        (Vec2::X, [4, 2]),
+        (-Vec2::X, [0, 2]),
+        (Vec2::Y, [2, 4]),
+        (-Vec2::Y, [2, 0]),
+    ] {
+        let (end, victim) = (centre + way * 9.0, spawn(&mut world, centre + way));
+        let hit = |spared: &[MonsterId]| {
+            let hit = world
+                .cast_where(centre, end, |id| !spared.contains(&id))
+                .unwrap();
+            (hit.monster, hit.tile)
+        };
+        assert_eq!(hit(&[]), (Some(shooter), None));
+        assert_eq!(hit(&[shooter]), (Some(victim), None));
+        assert_eq!(hit(&[shooter, victim]), (None, Some(wall)));
+    }
+    assert_eq!(world.cast([0.5, 3.5], centre).unwrap().tile, Some([0, 3]));
+}
+
+#[test]
 fn water_stops_a_slide_and_not_a_cast_and_cover_stops_neither() {
     let mut world = world_of("......#.");
     world.set_tile(2, 0, Tile::Cover).unwrap();

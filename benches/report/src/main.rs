@@ -3,6 +3,8 @@
 mod charts;
 #[path = "../../shared/contest.rs"]
 mod contest;
+#[path = "../../shared/files.rs"]
+mod files;
 mod figures;
 mod measure;
 mod page;
@@ -12,11 +14,10 @@ mod sections;
 mod tools;
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 
 #[derive(Parser)]
@@ -75,17 +76,8 @@ fn write_page(root: &Path, check: bool) -> Result<ExitCode> {
     Ok(code)
 }
 
-/// Whole or not at all.
 fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let folder = path.parent().context("it has no folder")?;
-        fs::create_dir_all(folder)?;
-        let create = |path: &Path| fs::File::create_new(path);
-        let mut file = tempfile::Builder::new().make_in(folder, create)?;
-        file.write_all(bytes)?;
-        Ok(file.into_temp_path().persist(path)?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))?;
+    files::write(path, bytes)?;
     eprintln!("wrote {}", path.display());
     Ok(())
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::args::{ExecArgs, LevelChoices};
 use crate::measure::machine::Setting;
 use crate::measure::stats::ratio;
-use crate::measure::units::{counted, grouped};
+use crate::measure::units::{counted, grouped, printable};
 use crate::{measure, output};
 
 #[derive(clap::Args)]
@@ -76,7 +76,7 @@ pub fn main(args: &Args) -> Result<()> {
          solved    {} of {} queries\n\
          length    {:.3} of the file's optimum on average, and {:.3} at worst\n\
          time      {:.2} µs a query on {}, after {setup_ms:.1} ms to build the graph\n",
-        outcome.map_file.escape_debug(),
+        printable(&outcome.map_file),
         grouped(outcome.solved),
         grouped(outcome.queries),
         outcome.mean_length_ratio,

@@ -83,7 +83,7 @@ pub fn main(args: &Args) -> Result<()> {
     let mut stress = Stress {
         args,
         scenario,
-        curve: Curve::new(args.budget_ms),
+        curve: Curve::new(args.budget_ms, args.soak.is_some()),
         closest: Closest::default(),
         has_warned: false,
     };
@@ -114,7 +114,7 @@ pub fn main(args: &Args) -> Result<()> {
         output::print_json(&curve)?;
     } else if args.soak.is_none() {
         output::print(curve.conclusion())?;
-        if outcome.is_err() {
+        if outcome.is_err() && curve.max_monsters > 0 {
             output::print("The test ended early, so more may fit.\n")?;
         }
     } else if outcome.is_ok() {

@@ -81,6 +81,21 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Given<T> {
     }
 }
 
+/// JSON has no infinity, and writes `null` in its place.
+fn null_as_infinity<'de, D: Deserializer<'de>>(from: D) -> Result<Given<f32>, D::Error> {
+    // Not an `Option`, which some formats spell differently from a plain number.
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a number")]
+    enum Distance {
+        Number(f32),
+        Null,
+    }
+    Ok(Given(Some(match Distance::deserialize(from)? {
+        Distance::Number(tiles) => tiles,
+        Distance::Null => f32::INFINITY,
+    })))
+}
+
 /// Implements serde's traits for a kind that has the first release's keys and these later ones,
 /// each as `key: Type = the value of a kind stored without it`.
 macro_rules! stored_kind {
@@ -97,7 +112,7 @@ macro_rules! stored_kind {
     (
         $Kind:ident,
         first { $($first:ident: $First:ty,)+ }
-        later { $($key:ident: $Type:ty = $absent:expr,)* }
+        later { $($(#[$how:meta])? $key:ident: $Type:ty = $absent:expr,)* }
     ) => {
         // The variants are spelt as the keys are, and there may be none.
         #[allow(non_camel_case_types, unused)]
@@ -115,7 +130,7 @@ macro_rules! stored_kind {
                 name: String,
                 personality: Carrier<Key>,
                 $($first: $First,)+
-                $(#[serde(default)] $key: Given<$Type>,)*
+                $(#[serde(default)] $(#[$how])? $key: Given<$Type>,)*
             }
 
             impl Serialize for $Kind {
@@ -166,6 +181,7 @@ macro_rules! stored_kind {
 stored_kind!(
     Kind,
     later {
+        #[serde(deserialize_with = "null_as_infinity")]
         swarms: f32 = 0.0,
         returns: bool = false,
         leash: f32 = 0.0,

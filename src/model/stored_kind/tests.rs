@@ -113,3 +113,12 @@ fn a_key_from_a_later_release_is_an_error_in_a_binary_format() {
     let bytes = postcard::to_stdvec(&game).unwrap();
     assert!(postcard::from_bytes::<Game<Second>>(&bytes).is_err());
 }
+
+#[test]
+fn a_kind_that_swarms_from_any_distance_reads_back() {
+    let [mut game, ..] = samples::<Kind>();
+    (game.boss.swarms, game.kinds[0].swarms) = (f32::INFINITY, 0.1);
+    for read in pass_on::<Kind>(&game) {
+        assert_eq!(read, game);
+    }
+}

@@ -9,7 +9,7 @@ fn random_goals_are_uniform_among_those_that_suit() {
         let (Scene { walls, graph }, mut random) = Scene::random(seed);
         let from = Point::centre(likely_floor(&walls, &mut random));
         let range = [0.0, 3.0, 20.0, 64.0][random.below(4) as usize];
-        let reached = flood(&walls, from.tile());
+        let reached = flood(&walls, [from.tile()]);
         let suits = |goal: &&Point| {
             let distance = goal.to_dvec2().distance(from.to_dvec2());
             let in_range = range == 0.0 || distance <= f64::from(range);
@@ -41,7 +41,7 @@ fn the_nearest_goal_is_as_near_as_a_count_of_steps_allows() {
     for seed in 0..200 {
         let (Scene { walls, graph }, mut random) = Scene::random(seed);
         let from = likely_floor(&walls, &mut random);
-        let steps = flood(&walls, from);
+        let steps = flood(&walls, [from]);
         let fewest = graph
             .goals()
             .iter()

@@ -5,10 +5,11 @@ mod goals;
 mod routes;
 mod shape;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
 use super::{Graph, Search};
 use crate::base::Random;
+use crate::grid::flood::flood;
 use crate::grid::{Point, TILE, Tile, Walls};
 
 /// A map with its graph.
@@ -89,20 +90,6 @@ fn likely_floor(walls: &Walls, random: &mut Random) -> Tile {
     tries
         .find(|&tile| !walls.is_wall(tile))
         .unwrap_or(Tile::NEG_ONE)
-}
-
-/// The floor that can be walked to from a tile, with the fewest orthogonal steps to each.
-fn flood(walls: &Walls, from: Tile) -> HashMap<Tile, u32> {
-    let (mut steps, mut queue) = (HashMap::new(), VecDeque::from([(from, 0)]));
-    while let Some((tile, count)) = queue.pop_front() {
-        if !walls.is_wall(tile) && !steps.contains_key(&tile) {
-            steps.insert(tile, count);
-            queue.extend(
-                [Tile::X, Tile::Y, -Tile::X, -Tile::Y].map(|step| (tile + step, count + 1)),
-            );
-        }
-    }
-    steps
 }
 
 /// A drawing (`/` ends a row, `G` is a goal), turned and mirrored in all eight ways and set in rock

@@ -162,9 +162,9 @@ fn straightened_routes_join_points_off_the_centres() {
 }
 
 #[test]
-#[ignore = "needs others' levels in ../shared/maps"]
+#[ignore = "needs others' levels in $HORDEKEEP_MAPS"]
 fn real_maps_give_routes_near_the_published_optimum() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/maps/movingai");
+    let folder = Path::new(&std::env::var("HORDEKEEP_MAPS").unwrap()).join("movingai");
     let files = folder.read_dir().unwrap();
     let paths = files.map(|file| file.unwrap().path());
     for path in paths.filter(|path| path.extension().is_some_and(|ending| ending == "scen")) {

@@ -46,7 +46,7 @@ fn areas_are_those_of_the_floor() {
     for seed in 0..150 {
         let (Scene { walls, graph }, mut random) = Scene::random(seed);
         let from = likely_floor(&walls, &mut random);
-        let reached = flood(&walls, from);
+        let reached = flood(&walls, [from]);
         for y in -1..=walls.height() {
             for to in (-1..=walls.width()).map(|x| Tile::new(x, y)) {
                 let connected = graph.connected(&walls, from, to);

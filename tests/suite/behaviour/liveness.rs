@@ -143,7 +143,7 @@ fn dungeon(seed: u64, floor: usize) -> (String, Level) {
 }
 
 fn moving_ai(names: &[&str]) -> Vec<(String, Level)> {
-    let maps = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/maps/movingai");
+    let maps = Path::new(&std::env::var("HORDEKEEP_MAPS").unwrap()).join("movingai");
     let load = |name| Level::load(maps.join(format!("{name}.map"))).unwrap();
     names
         .iter()
@@ -157,7 +157,7 @@ fn patrols_are_punctual_in_a_small_dungeon() {
 }
 
 #[test]
-#[ignore = "needs others' levels in ../shared/maps"]
+#[ignore = "needs others' levels in $HORDEKEEP_MAPS"]
 fn patrols_are_punctual_on_small_published_maps() {
     assert_punctual(moving_ai(&["arena", "den312d"]));
 }
@@ -169,13 +169,13 @@ fn patrols_are_punctual_in_large_dungeons() {
 }
 
 #[test]
-#[ignore = "takes minutes, and needs others' levels in ../shared/maps"]
+#[ignore = "takes minutes, and needs others' levels in $HORDEKEEP_MAPS"]
 fn patrols_are_punctual_in_a_published_maze() {
     assert_punctual(moving_ai(&["maze512-8-0"]));
 }
 
 #[test]
-#[ignore = "takes minutes, and needs others' levels in ../shared/maps"]
+#[ignore = "takes minutes, and needs others' levels in $HORDEKEEP_MAPS"]
 fn patrols_are_punctual_on_large_published_maps() {
     assert_punctual(moving_ai(&["den520d", "brc202d", "16room_000"]));
 }

@@ -1,6 +1,6 @@
-//! Levels made by others, which are read where they lie beside the repository.
+//! Levels made by others, which are not in the repository.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use hordekeep::Level;
 use hordekeep::internals::read_scen;
@@ -8,9 +8,9 @@ use hordekeep::internals::read_scen;
 use super::{assert_refused, options};
 
 #[test]
-#[ignore = "needs others' levels in ../shared/maps"]
+#[ignore = "needs others' levels in $HORDEKEEP_MAPS"]
 fn published_levels_have_their_known_floor() {
-    let maps = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/maps");
+    let maps = PathBuf::from(std::env::var("HORDEKEEP_MAPS").unwrap());
     let load = |file: &str, walls, level| Level::load_with(maps.join(file), &options(walls, level));
     for (file, level, floor) in [
         ("tiled/ourcade/dungeon-01.tmx", "", 421),

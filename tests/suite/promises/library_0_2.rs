@@ -14,6 +14,7 @@ type Place = [f32; 2];
 items! { World {
     restore: fn(&mut World, &[u8]) -> Result<()>,
     cast: fn(&World, Place, Vec2) -> Option<Hit>,
+    cast_where: fn(&World, Place, Vec2, fn(MonsterId) -> bool) -> Option<Hit>,
     slide: fn(&World, Place, Vec2, f32) -> Vec2,
     push: fn(&mut World, MonsterId, Place) -> Result<()>,
     face: fn(&mut World, MonsterId, f32) -> Result<()>,
@@ -36,6 +37,7 @@ items! { World {
 iterators! { World {
     monsters_in_circle(Vec2::ZERO, 1_f32): Iterator<Item = MonsterView>,
     monsters_in_rect(Vec2::ZERO, [1_f32; 2]): Iterator<Item = MonsterView>,
+    waypoints(): ExactSizeIterator<Item = Vec2>,
     exact_waypoints(): ExactSizeIterator<Item = [f64; 2]>,
     state_counts(): ExactSizeIterator<Item = (State, usize)>,
 }}
@@ -44,7 +46,8 @@ fields! { MonsterView {
 }}
 fields! { MonsterInfo { sense: Sense, } }
 variants!(Sense from 0: Nothing Sight Smell Hearsay);
-fields! { Hit { at: Vec2, monster: Option<MonsterId>, } }
+items! { Sense { name: fn(Sense) -> &'static str, } }
+fields! { Hit { at: Vec2, monster: Option<MonsterId>, tile: Option<[i32; 2]>, } }
 fields! { Event { user_data: u64, } }
 items! { Event { exact_at: fn(&Event) -> [f64; 2], } }
 variants!(EventKind from 6: GaveUp);
@@ -55,13 +58,14 @@ items! { PlayerId { to_bits: fn(PlayerId) -> u64, from_bits: fn(u64) -> PlayerId
 
 fields! { Kind { swarms leash touch loyalty mass: f32, returns: bool, } }
 fields! { Execution { instruction_set: Option<InstructionSet>, } }
-variants!(InstructionSet from 0: Scalar Avx2 Avx512 Neon);
+variants!(InstructionSet from 0: Scalar Avx2 Avx512 Neon Simd128);
 items! { InstructionSet {
     name: fn(InstructionSet) -> &'static str,
     is_available: fn(InstructionSet) -> bool,
 }}
 
 items! { Level {
+    from_tiles: fn(usize, usize, fn(usize, usize) -> Tile) -> Result<Level>,
     from_bytes: fn(&[u8]) -> Result<Level>,
     from_bytes_with: fn(&[u8], &LoadOptions) -> Result<Level>,
     from_pack: fn(&str, &LoadOptions, fn(&str) -> Option<Vec<u8>>) -> Result<Level>,
@@ -113,6 +117,7 @@ const _: () = {
 };
 
 traits!(Tile Sense InstructionSet: Copy + Debug + Eq + Hash);
+traits!(Tile Sense: serde::Serialize + serde::de::DeserializeOwned);
 traits!(MonsterView Hit: Copy + Debug + PartialEq + Send + Sync);
 traits!(Marker: Clone + Debug + PartialEq + Send + Sync);
 traits!(Span: Copy + Debug + Send + Sync);

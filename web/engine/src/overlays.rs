@@ -1,6 +1,5 @@
 //! What monsters sense and intend, as shapes for the page to draw on the floor.
 
-use std::f32::consts::TAU;
 
 use glam::{DVec2, Vec2};
 use hordekeep::{Kind, MonsterId, MonsterInfo, Sense, State, Target, World};
@@ -84,7 +83,7 @@ impl<'a> Sketch<'a> {
     fn floor(&mut self, view: &View) {
         let world = self.world;
         if view.shows(Overlay::Routes) {
-            let waypoints = world.exact_waypoints().map(|at| DVec2::from(at).as_vec2());
+            let waypoints = world.waypoints();
             for at in waypoints.filter(|at| view.contains(*at)) {
                 self.add(Figure::Ring(at, 0.18), WAYPOINT, 1.0);
             }
@@ -152,23 +151,10 @@ impl<'a> Sketch<'a> {
 
     /// Those that find a wall or water are bright, and end at it.
     fn feelers(&mut self, monster: &MonsterInfo) {
-        let length = match monster.state {
-            State::Flee => self.kind(monster).flee_feeler,
-            _ => self.kind(monster).feeler,
-        };
-        let (at, heading) = (
-            monster.position,
-            monster.velocity.normalize_or(gaze(monster)),
-        );
-        for sixth in 0..6u8 {
-            let way = Vec2::from_angle(f32::from(sixth) * TAU / 6.0).rotate(heading);
-            let free = sight::free_length(self.world, at, way, length);
-            let (colour, opacity) = if free < length {
-                (SPARK, 1.0)
-            } else {
-                (FAINT, 0.6)
-            };
-            self.add(Figure::Line(vec![at, at + way * free]), colour, opacity);
+        let (at, heading) = (monster.position, monster.velocity.normalize_or(gaze(monster)));
+        for (end, is_blocked) in sight::feelers(self.world, self.kind(monster), monster.state, at, heading) {
+            let (colour, opacity) = if is_blocked { (SPARK, 1.0) } else { (FAINT, 0.6) };
+            self.add(Figure::Line(vec![at, end]), colour, opacity);
         }
     }
 

@@ -1,10 +1,9 @@
 //! What monsters know and sense, drawn on the floor under them.
 
 use std::collections::BTreeMap;
-use std::f32::consts::TAU;
 
 use glam::{DVec2, IVec2, Vec2};
-use hordekeep::{Sense, State, Target};
+use hordekeep::{Sense, Target};
 
 use super::palette::{Colour, FAINT, PLAYER, SOUND, SPARK, WAYPOINT};
 use super::{Canvas, Figure, Ink, Scene, sight};
@@ -72,17 +71,15 @@ impl Scene<'_> {
 
     /// Those that find a wall or water are bright, and end at it.
     pub(super) fn draw_feelers(&self, canvas: &mut Canvas, monster: &Figure) {
-        let length = match monster.state {
-            State::Flee => self.kind(monster).flee_feeler,
-            _ => self.kind(monster).feeler,
-        };
-        let heading = monster.velocity.normalize_or(monster.gaze);
-        for sixth in 0..6u8 {
-            let way = Vec2::from_angle(f32::from(sixth) * TAU / 6.0).rotate(heading);
-            let free = sight::free_length(self.world, monster.at, way, length);
-            let ends = [monster.at, monster.at + way * free].map(|at| self.camera.pixel(at));
-            let colour = if free < length { SPARK } else { FAINT };
-            canvas.line(ends, 1.0, colour);
+        let (kind, heading) = (
+            self.kind(monster),
+            monster.velocity.normalize_or(monster.gaze),
+        );
+        for (end, is_blocked) in
+            sight::feelers(self.world, kind, monster.state, monster.at, heading)
+        {
+            let ends = [monster.at, end].map(|at| self.camera.pixel(at));
+            canvas.line(ends, 1.0, if is_blocked { SPARK } else { FAINT });
         }
     }
 

@@ -3,19 +3,34 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{IVec2, Vec2};
-use hordekeep::{Tile, World};
+use hordekeep::{Kind, State, Tile, World};
 
 /// The angle between two points of a cone's arc, in radians.
 const ARC_STEP: f32 = 0.035;
 /// Rays pass this far to either side of a wall's corner, in radians.
 const GRAZE: f32 = 0.001;
 
-/// The distance to the first wall or water along a unit vector, or `most` if that is less.
-pub fn free_length(world: &World, from: Vec2, way: Vec2, most: f32) -> f32 {
-    length_until(|tile| world.is_wall(tile.x, tile.y), from, way, most)
+/// Where each of a monster's six feelers ends, and whether wall or water ends it.
+pub fn feelers(
+    world: &World,
+    kind: &Kind,
+    state: State,
+    at: Vec2,
+    heading: Vec2,
+) -> [(Vec2, bool); 6] {
+    let length = match state {
+        State::Flee => kind.flee_feeler,
+        _ => kind.feeler,
+    };
+    std::array::from_fn(|sixth| {
+        let way = Vec2::from_angle(sixth as f32 * TAU / 6.0).rotate(heading);
+        let free = length_until(|tile| world.is_wall(tile.x, tile.y), at, way, length);
+        (at + way * free, free < length)
+    })
 }
 
-/// The same for the first wall or cover. From within cover it is 0.
+/// The distance to the first wall or cover along a unit vector, or `most` if that is less. From
+/// within cover it is 0.
 pub fn clear_length(world: &World, from: Vec2, way: Vec2, most: f32) -> f32 {
     length_until(|tile| is_opaque(world, tile), from, way, most)
 }

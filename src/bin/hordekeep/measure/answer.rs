@@ -74,17 +74,22 @@ impl Answer {
         let threads = counted(self.threads, "thread");
         format!("Within {} ms at p99 on {threads}: {found}.", self.budget_ms)
     }
+
+    /// What the headline leaves out, if any count fitted.
+    pub fn caveat(&self) -> Option<String> {
+        let raw = self.raw_p99_ms?;
+        let decimals = decimals_for(raw) - 1;
+        Some(format!(
+            "That is by steady times. With the machine's noise left in, its p99 was {raw:.decimals$} ms."
+        ))
+    }
 }
 
 impl Display for Answer {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
-        if let Some(raw) = self.raw_p99_ms {
-            let decimals = decimals_for(raw) - 1;
-            writeln!(
-                f,
-                "  That is by steady times. With the machine's noise left in, its p99 was {raw:.decimals$} ms."
-            )?;
+        if let Some(caveat) = self.caveat() {
+            writeln!(f, "  {caveat}")?;
         }
         if let Some(drift) = self.calibration_us.and_then(|us| us.drift()) {
             writeln!(f, "  {drift}")?;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::result::RunResult;
 use super::stats::{Summary, ratio};
+use super::units::printable;
 
 /// One timing, before and after.
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +95,7 @@ impl fmt::Display for Difference {
             short
         };
         let text = format!("{}: {old} against {new}", self.key);
-        f.write_str(&text.replace(char::is_control, " "))
+        f.write_str(&printable(&text))
     }
 }
 

@@ -9,7 +9,7 @@ use super::calibration;
 use super::change::{self, Change, Difference, Verdict, differences};
 use super::result::RunResult;
 use super::stats::Steady;
-use super::units::{counted, decimals_for};
+use super::units::{counted, decimals_for, printable, title};
 
 type Rows = IndexMap<String, Row>;
 
@@ -198,8 +198,8 @@ fn notes(old: &RunResult, new: &RunResult) -> Vec<String> {
     if old.hash != new.hash {
         notes.push(format!(
             "the hashes differ, so the monsters behaved differently: {} against {}",
-            old.hash.escape_debug(),
-            new.hash.escape_debug()
+            printable(&old.hash),
+            printable(&new.hash)
         ));
     }
     notes
@@ -218,10 +218,7 @@ impl Side {
 
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}", self.scenario.escape_debug())?;
-        if let Some(map) = &self.map {
-            write!(f, " on {}", map.escape_debug())?;
-        }
+        f.write_str(&title(&self.scenario, self.map.as_deref()))?;
         let (monsters, ticks) = (
             counted(self.monsters, "monster"),
             counted(self.ticks, "tick"),
@@ -279,11 +276,7 @@ fn timings(f: &mut fmt::Formatter, tick: &Rows, phases: &Rows, decimals: usize) 
 impl Row {
     fn write(&self, f: &mut fmt::Formatter, name: &str, decimals: usize) -> fmt::Result {
         let figure = |value: Option<f64>| value.map_or("-".into(), |it| format!("{it:.decimals$}"));
-        let (name, old, new) = (
-            name.escape_debug().to_string(),
-            figure(self.old),
-            figure(self.new),
-        );
+        let (name, old, new) = (printable(name), figure(self.old), figure(self.new));
         let percent = (self.percent).map_or("-".into(), |percent| format!("{percent:+.1}%"));
         write!(f, "{name:<14}{old:>12}{new:>12}{percent:>10}")?;
         let Some(judgement) = self.judgement else {

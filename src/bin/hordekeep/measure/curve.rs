@@ -29,10 +29,12 @@ pub struct Curve {
     /// The best estimate of each run's steady p99.
     #[serde(skip)]
     estimates: Vec<f64>,
+    #[serde(skip)]
+    is_soak: bool,
 }
 
 impl Curve {
-    pub fn new(budget_ms: f64) -> Self {
+    pub fn new(budget_ms: f64, is_soak: bool) -> Self {
         Self {
             format: "hordekeep-stress",
             format_version: FORMAT_VERSION,
@@ -42,13 +44,14 @@ impl Curve {
             answers: Vec::new(),
             runs: Vec::new(),
             estimates: Vec::new(),
+            is_soak,
         }
     }
 
     /// Adds a run and the best estimate of its steady p99. Returns its row of the table, below the
     /// heading if it is the first.
     pub fn add(&mut self, run: RunResult, p99_ms: f64) -> String {
-        let heading = self.runs.is_empty().then(|| heading(&run));
+        let heading = self.runs.is_empty().then(|| self.heading(&run));
         let rows = heading.unwrap_or_default() + &self.row(&run);
         if self.fits(&run) {
             self.max_monsters = self.max_monsters.max(run.monsters);
@@ -68,19 +71,47 @@ impl Curve {
         rows
     }
 
+    /// A soak has no repeats, so its rows say which ticks they cover in place of steady times.
+    fn heading(&self, run: &RunResult) -> String {
+        let (title, columns) = match self.is_soak {
+            true => (String::new(), "     max ms       after tick"),
+            false => (
+                format!("   {:-^25}", " steady "),
+                "    p50 ms   p99 ms  timings",
+            ),
+        };
+        format!(
+            "{}: {} engine, SIMD {}, on {}\n\n\
+             {:34}{:-^24}{title}\n  \
+             monsters  threads  floor each   p50 ms   p99 ms  ns each{columns}    memory  fits\n",
+            run.title(),
+            run.engine,
+            run.simd,
+            run.machine.cpu,
+            "",
+            " raw ",
+        )
+    }
+
     fn row(&self, run: &RunResult) -> String {
         let steady = |ms: Option<f64>| ms.map_or("-".into(), |ms| format!("{ms:.3}"));
+        let cells = match self.is_soak {
+            true => format!("{:>11.3}{:>17}", run.tick_ms.max, grouped(run.first_tick)),
+            false => format!(
+                "{:>10}{:>9}{:>9.1}",
+                steady(run.steady_ms.map(|ms| ms.p50)),
+                steady(run.steady_ms.map(|ms| ms.p99)),
+                run.timings_a_tick(),
+            ),
+        };
         format!(
-            "{:>10}{:>9}{:>12.1}{:>9.3}{:>9.3}{:>9.1}{:>10}{:>9}{:>9}{:>10}  {}{}\n",
+            "{:>10}{:>9}{:>12.1}{:>9.3}{:>9.3}{:>9.1}{cells}{:>10}  {}{}\n",
             grouped(run.monsters),
             run.threads,
             floor_each(run),
             run.tick_ms.p50,
             run.tick_ms.p99,
             run.ns_per_monster,
-            steady(run.steady_ms.map(|ms| ms.p50)),
-            steady(run.steady_ms.map(|ms| ms.p99)),
-            format!("{:.1}", run.timings_a_tick()),
             megabytes(run.peak_rss_bytes),
             if self.fits(run) { "yes" } else { "no" },
             if run.unreliable { ", unreliable" } else { "" },
@@ -142,22 +173,6 @@ impl Curve {
     fn fits(&self, run: &RunResult) -> bool {
         run.steady_or_raw().p99 <= self.budget_ms
     }
-}
-
-fn heading(run: &RunResult) -> String {
-    format!(
-        "{}: {} engine, SIMD {}, on {}\n\n\
-         {:34}{:-^24}{:3}{:-^25}\n  \
-         monsters  threads  floor each   p50 ms   p99 ms  ns each    p50 ms   p99 ms  timings    memory  fits\n",
-        run.title(),
-        run.engine,
-        run.simd,
-        run.machine.cpu,
-        "",
-        " raw ",
-        "",
-        " steady ",
-    )
 }
 
 fn floor_each(run: &RunResult) -> f64 {

@@ -6,7 +6,7 @@ use super::kinds::KindWork;
 use super::result::RunResult;
 use super::sample::COUNTERS;
 use super::stats::ratio;
-use super::units::{counted, decimals_for, grouped, mean_count, printable};
+use super::units::{counted, decimals_for, grouped, mean_count, printable, words};
 
 pub fn worst_ticks(run: &RunResult, f: &mut Formatter) -> fmt::Result {
     let decimals = decimals_for(run.tick_ms.mean);
@@ -28,7 +28,7 @@ pub fn worst_ticks(run: &RunResult, f: &mut Formatter) -> fmt::Result {
             .map_or("no counter stood out".into(), |counter| {
                 let [value, median] =
                     [counter.value, counter.median].map(|count| grouped(count as u64));
-                format!("{value} {} ({median})", counter.name.replace('_', " "))
+                format!("{value} {} ({median})", words(&counter.name))
             });
         writeln!(
             f,
@@ -69,7 +69,7 @@ pub fn kinds(run: &RunResult, f: &mut Formatter) -> fmt::Result {
         }
         writeln!(f)
     };
-    row("", &|column, _| column.replace('_', " "))?;
+    row("", &|column, _| words(column))?;
     for (name, kind) in names.iter().zip(work.kinds.values()) {
         row(name, &|column, total| {
             format!("{:.0}%", 100.0 * ratio(count(kind, column), total))

@@ -211,7 +211,8 @@ impl Recording {
                 (0..PHASES).map(|index| raw(&|tick| tick.phases[index])),
             ),
             outside_ms,
-            projection: scaling::project(&parallelism, outside_ms.mean),
+            // The mean would count every preemption between two phases as serial work.
+            projection: scaling::project(&parallelism, outside_ms.p50),
             parallelism,
             replayed_ticks: self.replayed,
             steady_ms: is_repeated.then(|| steady(&|tick| tick.total)),

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::result::RunResult;
 use super::sample::OUTSIDE;
 use super::stats::{Steady, Summary, ratio};
-use super::units::{counted, decimals_for, grouped, mean_count, megabytes};
+use super::units::{counted, decimals_for, grouped, mean_count, megabytes, words};
 use super::{FRAME_MS, diagnosis};
 
 pub struct Report<'a>(pub &'a RunResult);
@@ -134,7 +134,7 @@ impl Report<'_> {
             states.map(|(name, share)| format!("{name} {:.1}%", 100.0 * share)),
         )?;
         let counters = (run.per_tick.iter())
-            .map(|(name, count)| format!("{} {}", mean_count(*count), name.replace('_', " ")));
+            .map(|(name, count)| format!("{} {}", mean_count(*count), words(name)));
         list(f, "a tick", counters)?;
         let (wait, waiting) = (run.path_wait_ticks, 100.0 * run.waiting_for_path);
         let median = counted(wait.p50, "tick");
@@ -168,11 +168,11 @@ impl Report<'_> {
         };
         write!(f, "\n{verdict} {aim}: {figure} of {budget} ms")?;
         if run.monsters > 0 {
-            write!(
-                f,
-                ", and a monster costs {:.1} ns a tick",
-                run.ns_per_monster
-            )?;
+            let ns = run.steady_ns_per_monster();
+            write!(f, ", and a monster costs {ns:.1} ns a tick")?;
+            if run.steady_ms.is_some() {
+                write!(f, " (raw {:.1})", run.ns_per_monster)?;
+            }
         }
         writeln!(f, ".")?;
         if let Some(over) = run.ticks_over_budget.filter(|over| *over > 0) {

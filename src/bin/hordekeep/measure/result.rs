@@ -13,7 +13,7 @@ use super::kinds::WorkByKind;
 use super::machine::Machine;
 use super::scaling::{Projection, Sharing};
 use super::stats::{Steady, Summary, ratio};
-use super::units::printable;
+use super::units::title;
 use super::worst::WorstTick;
 use crate::limits;
 
@@ -137,11 +137,7 @@ impl Build {
 impl RunResult {
     /// The scenario and its map file, if it has one, fit for a terminal.
     pub fn title(&self) -> String {
-        let title = match &self.map.file {
-            Some(file) => format!("{} on {file}", self.scenario),
-            None => self.scenario.clone(),
-        };
-        printable(&title)
+        title(&self.scenario, self.map.file.as_deref())
     }
 
     /// How often a tick was timed, on average.
@@ -152,6 +148,11 @@ impl RunResult {
     /// The steady figures of the tick or, where there were no repeats, the raw ones.
     pub fn steady_or_raw(&self) -> Steady {
         self.steady_ms.unwrap_or(self.tick_ms.into())
+    }
+
+    /// What a monster costs by [`steady_or_raw`](Self::steady_or_raw).
+    pub fn steady_ns_per_monster(&self) -> f64 {
+        ratio(self.steady_or_raw().mean * 1e6, self.monsters as f64)
     }
 
     pub fn load(path: &Path) -> Result<Self> {

@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Numbers and names as people read them.
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl Into<u64>) -> String {
@@ -47,4 +47,17 @@ pub fn printable(text: &str) -> String {
         false => letter.into(),
     };
     text.chars().map(escape).collect()
+}
+
+/// A scenario and its map file, if it has one, fit for a terminal.
+pub fn title(scenario: &str, map_file: Option<&str>) -> String {
+    match map_file {
+        Some(file) => printable(&format!("{scenario} on {file}")),
+        None => printable(scenario),
+    }
+}
+
+/// `sight_rays` as `sight rays`.
+pub fn words(name: &str) -> String {
+    name.replace('_', " ")
 }

@@ -1,11 +1,11 @@
 //! The tables that say where a run's time went, and what would shorten it.
 
-use super::figure::{amount, percent, words};
+use super::figure::{amount, percent};
 use super::html::Page;
 use crate::measure::result::RunResult;
 use crate::measure::sample::OUTSIDE;
 use crate::measure::stats::Steady;
-use crate::measure::units::{counted, grouped};
+use crate::measure::units::{counted, grouped, words};
 use crate::measure::worst::Outlier;
 
 pub fn phases(page: &mut Page, run: &RunResult) {

@@ -32,11 +32,6 @@ pub fn short(number: f64) -> String {
     )
 }
 
-/// `sight_rays` as `sight rays`.
-pub fn words(name: &str) -> String {
-    name.replace('_', " ")
-}
-
 /// What to call the times that these runs are judged by.
 pub fn steady_or_raw(runs: &[&RunResult]) -> &'static str {
     match runs.iter().filter(|run| run.steady_ms.is_some()).count() {

@@ -4,12 +4,11 @@ use anyhow::Result;
 use indexmap::IndexMap;
 
 use super::chart::{Chart, Ink, Mark, Series};
-use super::figure::{amount, steady_or_raw, words};
+use super::figure::{amount, steady_or_raw};
 use super::html::{Bar, Page};
 use crate::measure::result::RunResult;
 use crate::measure::sample::OUTSIDE;
-use crate::measure::stats::ratio;
-use crate::measure::units::megabytes;
+use crate::measure::units::{megabytes, words};
 
 /// A run, under what sets it apart from the others.
 pub type Labelled<'a> = (String, &'a RunResult);
@@ -146,13 +145,12 @@ pub fn curves(
             .any(|(_, run)| run.monsters != line[0].1.monsters)
     };
     if lines.values().any(is_count_varied) {
-        page.section(
-            "What a monster costs",
-            "The mean tick over the monsters. A level line is a cost in proportion to the count.",
+        let caption = format!(
+            "The {} mean tick over the monsters. A level line is a cost in proportion to the count.",
+            steady_or_raw(&runs)
         );
-        let costs = series("", Mark::Dots, |run| {
-            ratio(run.steady_or_raw().mean * 1e6, run.monsters as f64)
-        });
+        page.section("What a monster costs", &caption);
+        let costs = series("", Mark::Dots, RunResult::steady_ns_per_monster);
         page.chart(&spread_out(Chart::new(x_unit, "ns a monster", costs)))?;
     }
     Ok(())

@@ -8,7 +8,6 @@ use super::html::{Page, Tone};
 use super::runs::{self, Labelled};
 use super::ticks::Ticks;
 use super::{about, causes};
-use crate::measure::answer::Answer;
 use crate::measure::curve::Curve;
 use crate::measure::record::Recording;
 use crate::measure::result::RunResult;
@@ -110,12 +109,13 @@ fn verdict(page: &mut Page, curve: &Curve) {
             format!("{} within {budget} ms", counted(most, "monster")),
         ),
     };
-    // An answer's remarks are in the page's warnings and its table.
-    let headlines: Vec<String> = curve.answers.iter().map(Answer::headline).collect();
+    // An answer's other remarks are in the page's warnings.
+    let lines =
+        (curve.answers.iter()).flat_map(|answer| [Some(answer.headline()), answer.caveat()]);
     page.verdict(
         tone,
         &answer,
-        &headlines.join(
+        &Vec::from_iter(lines.flatten()).join(
             "
 ",
         ),

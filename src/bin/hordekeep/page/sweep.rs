@@ -7,7 +7,6 @@ use super::about;
 use super::figure::amount;
 use super::html::{Page, Tone};
 use super::runs::{self, Labelled};
-use crate::measure::FRAME_MS;
 use crate::measure::result::RunResult;
 use crate::measure::stats::ratio;
 use crate::measure::units::counted;
@@ -22,7 +21,7 @@ pub struct Point<'a> {
 }
 
 /// The page of a sweep over these keys.
-pub fn sweep(keys: &[&str], points: &[Point]) -> Result<String> {
+pub fn sweep(keys: &[&str], points: &[Point], budget_ms: f64) -> Result<String> {
     let results: Vec<&RunResult> = points.iter().map(|point| point.result).collect();
     let labelled: Vec<Labelled> = (points.iter())
         .map(|point| (label(keys, point, None), point.result))
@@ -30,16 +29,16 @@ pub fn sweep(keys: &[&str], points: &[Point]) -> Result<String> {
     let name = results.first().map_or("No run".into(), |run| run.title());
     let count = counted(points.len() as u64, "point");
     let mut page = Page::new("sweep", &name, &format!("{count} over {}", keys.join(", ")));
-    verdict(&mut page, &labelled);
+    verdict(&mut page, &labelled, budget_ms);
     about::warnings(&mut page, &results);
     for axis in 0..keys.len() {
-        curves(&mut page, keys, points, axis)?;
+        curves(&mut page, keys, points, axis, budget_ms)?;
     }
     runs::phases(&mut page, &labelled);
     let rows = points
         .iter()
         .map(|point| (point.values.clone(), point.result));
-    runs::table(&mut page, keys, rows, FRAME_MS);
+    runs::table(&mut page, keys, rows, budget_ms);
     runs::workload(&mut page, &labelled);
     about::section(&mut page, &results);
     Ok(page.finish())
@@ -55,7 +54,7 @@ fn label(keys: &[&str], point: &Point, left_out: Option<usize>) -> String {
     pairs.join(", ")
 }
 
-fn verdict(page: &mut Page, points: &[Labelled]) {
+fn verdict(page: &mut Page, points: &[Labelled], budget_ms: f64) {
     let mean = |point: &Labelled| point.1.steady_or_raw().mean;
     let by_mean = |a: &&Labelled, b: &&Labelled| mean(a).total_cmp(&mean(b));
     let (Some(least), Some(most)) = (points.iter().min_by(by_mean), points.iter().max_by(by_mean))
@@ -64,9 +63,9 @@ fn verdict(page: &mut Page, points: &[Labelled]) {
     };
     let fitting = points
         .iter()
-        .filter(|(_, run)| run.steady_or_raw().p99 <= FRAME_MS);
+        .filter(|(_, run)| run.steady_or_raw().p99 <= budget_ms);
     let fits = format!(
-        "Within {FRAME_MS} ms at p99: {} of {}.",
+        "Within {budget_ms} ms at p99: {} of {}.",
         fitting.count(),
         counted(points.len() as u64, "point")
     );
@@ -85,7 +84,13 @@ fn verdict(page: &mut Page, points: &[Labelled]) {
 }
 
 /// The cost against one key, if that is a number, with a line for each setting of the others.
-fn curves(page: &mut Page, keys: &[&str], points: &[Point], axis: usize) -> Result<()> {
+fn curves(
+    page: &mut Page,
+    keys: &[&str],
+    points: &[Point],
+    axis: usize,
+    budget_ms: f64,
+) -> Result<()> {
     let mut lines: IndexMap<String, Vec<(f64, &RunResult)>> = IndexMap::new();
     for point in points {
         let Some(x) = point.values[axis]
@@ -102,5 +107,5 @@ fn curves(page: &mut Page, keys: &[&str], points: &[Point], axis: usize) -> Resu
     if values.len() < 2 || lines.len() > MOST_LINES {
         return Ok(());
     }
-    runs::curves(page, keys[axis], lines, FRAME_MS)
+    runs::curves(page, keys[axis], lines, budget_ms)
 }

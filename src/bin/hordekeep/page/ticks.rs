@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use super::chart::{Chart, Ink, Mark, Series};
-use super::figure::{amount, percent, words};
+use super::figure::{amount, percent};
 use super::html::Page;
 use super::thin::{Columns, histogram};
 use crate::measure::record::{Recording, Times};
 use crate::measure::result::RunResult;
 use crate::measure::sample::{COUNTERS, OUTSIDE, PHASES, phase_names, state_names};
 use crate::measure::stats::ratio;
-use crate::measure::units::grouped;
+use crate::measure::units::{grouped, words};
 
 /// A spike is cut off at this multiple of the p99, so that it does not flatten the rest.
 const HEADROOM: f64 = 2.0;

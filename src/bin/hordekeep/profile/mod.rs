@@ -17,7 +17,7 @@ use crate::measure::flame::diff::{Diff, Totals};
 use crate::measure::flame::{Flame, protobuf};
 use crate::measure::machine::Setting;
 use crate::measure::record::Recording;
-use crate::measure::units::{counted, decimals_for};
+use crate::measure::units::{counted, decimals_for, printable, title};
 use crate::measure::{self, timeline};
 use crate::output::{self, NewFile};
 use crate::{interrupt, limits};
@@ -139,7 +139,8 @@ impl Args {
         let paths = [svg, pb, timeline];
         let outputs = paths.each_ref().map(|path| ("--out", Some(path.as_path())));
         self.world.refuse_clashes(scenario, &outputs)?;
-        output::refuse_clashes(&[("--diff", self.diff.as_deref())], &outputs)?;
+        output::refuse_clashes(&[("--diff", self.diff.as_deref())], &outputs)
+            .context("a profile writes a .pb file beside its .svg")?;
         Ok(paths)
     }
 
@@ -210,9 +211,10 @@ fn load(path: &Path) -> Result<Totals> {
 fn titles(scenario: &Scenario, simulation: &Simulation) -> (String, String) {
     let world = simulation.world();
     let monsters = counted(world.monster_count() as u64, "monster");
-    let map = scenario
-        .map_file()
-        .map_or(String::new(), |map| format!(" on {}", file_name(map)));
+    let title = title(
+        scenario.name(),
+        scenario.map_file().map(file_name).as_deref(),
+    );
     let Setting {
         engine,
         simd,
@@ -220,12 +222,12 @@ fn titles(scenario: &Scenario, simulation: &Simulation) -> (String, String) {
     } = Setting::of(world.execution());
     let threads = counted(threads, "thread");
     (
-        format!("{}{map}: {monsters}", scenario.name().escape_debug()),
+        format!("{title}: {monsters}"),
         format!("{engine} engine, SIMD {simd}, {threads}"),
     )
 }
 
 fn file_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.escape_debug().to_string()
+    printable(&name)
 }

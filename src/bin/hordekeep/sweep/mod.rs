@@ -12,7 +12,7 @@ use anyhow::Result;
 use self::axis::Axis;
 use self::point::Point;
 use self::results::Results;
-use crate::args::{ExecArgs, WorldArgs, count};
+use crate::args::{ExecArgs, WorldArgs, budget, count};
 use crate::measure::record::Recording;
 use crate::output::{self, NewFile};
 use crate::{interrupt, limits, measure};
@@ -26,6 +26,9 @@ pub struct Args {
     /// Run every point this many times
     #[arg(long, value_name = "N", default_value = "3", value_parser = count(1..=limits::TIMED_TICKS))]
     repeat: u32,
+    /// The time that a p99 tick may take
+    #[arg(long, value_name = "MS", default_value_t = measure::FRAME_MS, allow_negative_numbers = true, value_parser = budget)]
+    budget_ms: f64,
     /// Print the points and their results as JSON
     #[arg(long)]
     json: bool,
@@ -61,7 +64,7 @@ pub fn main(args: &Args) -> Result<()> {
 
     let outcome = turns::run(&mut points, args.repeat);
     // Whatever ended it, the points that have had a whole run are kept.
-    let results = Results::of(&args.vary, &points);
+    let results = Results::of(&args.vary, &points, args.budget_ms);
     if results.is_empty() {
         return outcome;
     }
@@ -69,7 +72,7 @@ pub fn main(args: &Args) -> Result<()> {
         file.finish_with(results.csv().as_bytes())?;
     }
     if let Some(file) = html {
-        file.finish_with(results.page()?.as_bytes())?;
+        file.finish_with(results.page(args.budget_ms)?.as_bytes())?;
     }
     if args.json {
         output::print_json(&results)?;

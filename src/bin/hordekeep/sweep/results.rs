@@ -13,7 +13,7 @@ use crate::measure::calibration::Calibration;
 use crate::measure::result::{FORMAT_VERSION, RunResult};
 use crate::measure::stats::{Steady, ratio};
 use crate::measure::units::{counted, decimals_for, megabytes, printable};
-use crate::measure::{FRAME_MS, UNRELIABLE, csv};
+use crate::measure::{UNRELIABLE, csv};
 use crate::{output, page};
 
 #[derive(Serialize)]
@@ -33,13 +33,13 @@ struct Run {
 }
 
 impl Results {
-    pub fn of(axes: &[Axis], points: &[Point]) -> Self {
+    pub fn of(axes: &[Axis], points: &[Point], budget_ms: f64) -> Self {
         let run = |point: &Point| {
             let values = axes.iter().zip(&point.values);
             Some(Run {
                 result: RunResult {
-                    budget_ms: Some(FRAME_MS),
-                    ticks_over_budget: Some(point.recording.ticks_over(FRAME_MS)),
+                    budget_ms: Some(budget_ms),
+                    ticks_over_budget: Some(point.recording.ticks_over(budget_ms)),
                     ..point.recording.sum_up(point.ending.clone()?)
                 },
                 point: values
@@ -63,12 +63,12 @@ impl Results {
         self.runs[0].point.keys().map(String::as_str).collect()
     }
 
-    pub fn page(&self) -> Result<String> {
+    pub fn page(&self, budget_ms: f64) -> Result<String> {
         let points = self.runs.iter().map(|run| page::Point {
             values: run.point.values().map(plain).collect(),
             result: &run.result,
         });
-        page::sweep(&self.keys(), &points.collect::<Vec<_>>())
+        page::sweep(&self.keys(), &points.collect::<Vec<_>>(), budget_ms)
     }
 
     pub fn csv(&self) -> String {
@@ -129,7 +129,7 @@ impl Results {
             let mean = result.steady_or_raw().mean;
             let others = [
                 format!("{:.2}", ratio(mean, first)),
-                format!("{:.1}", ratio(mean * 1e6, result.monsters as f64)),
+                format!("{:.1}", result.steady_ns_per_monster()),
                 megabytes(result.peak_rss_bytes),
                 result.hash[..8].into(),
             ];
@@ -223,6 +223,8 @@ impl Run {
         add("unreliable", json!(run.unreliable));
         add("hash", json!(run.hash));
         add("map_file", json!(run.map.file));
+        let steady_ns = run.steady_ms.map(|_| rounded(run.steady_ns_per_monster()));
+        add("steady_ns_per_monster", json!(steady_ns));
         columns
     }
 }

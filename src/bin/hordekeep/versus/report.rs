@@ -12,7 +12,7 @@ use super::rounds::Outcome;
 use crate::measure::change::differences;
 use crate::measure::machine::Machine;
 use crate::measure::result::FORMAT_VERSION;
-use crate::measure::units::{counted, decimals_for, grouped};
+use crate::measure::units::{counted, decimals_for, grouped, printable, title};
 
 /// `docs/formats.md` describes each field.
 #[derive(Serialize)]
@@ -78,21 +78,17 @@ impl Report {
 
     fn heading(&self, f: &mut Formatter) -> fmt::Result {
         let about = &self.a.about;
-        write!(f, "{}", about.scenario.escape_debug())?;
-        if let Some(map) = &about.map_file {
-            write!(f, " on {}", map.escape_debug())?;
+        let title = title(&about.scenario, about.map_file.as_deref());
+        let mut monsters = counted(about.monsters, "monster");
+        if self.b.about.monsters != about.monsters {
+            monsters += &format!(" in a and {} in b", grouped(self.b.about.monsters));
         }
-        writeln!(
-            f,
-            ": {}, on {}",
-            counted(about.monsters, "monster"),
-            self.machine.cpu
-        )?;
+        writeln!(f, "{title}: {monsters}, on {}", self.machine.cpu)?;
         for (name, Side { side, about, .. }) in [("a", &self.a), ("b", &self.b)] {
             let side = if side.is_empty() { "this build" } else { side };
             let threads = counted(about.threads, "thread");
             let line = format!("{side} ({}, SIMD {}, {threads})", about.engine, about.simd);
-            writeln!(f, "{name:<10}{}", line.replace(char::is_control, " "))?;
+            writeln!(f, "{name:<10}{}", printable(&line))?;
         }
         write!(f, "ticks     {}", grouped(self.ticks))?;
         if self.ticks < self.scenario_ticks {
@@ -133,7 +129,7 @@ impl Report {
         )?;
         row(f, "tick", &self.tick)?;
         for (name, estimate) in &self.phases {
-            row(f, &format!("  {}", name.escape_debug()), estimate)?;
+            row(f, &format!("  {}", printable(name)), estimate)?;
         }
         writeln!(
             f,
@@ -145,9 +141,9 @@ impl Report {
     fn notes(&self, f: &mut Formatter) -> fmt::Result {
         let (a, b) = (&self.a, &self.b);
         if self.same_hash {
-            writeln!(f, "hash      {} on both sides", a.hash.escape_debug())?;
+            writeln!(f, "hash      {} on both sides", printable(&a.hash))?;
         } else {
-            let (a, b) = (a.hash.escape_debug(), b.hash.escape_debug());
+            let (a, b) = (printable(&a.hash), printable(&b.hash));
             writeln!(
                 f,
                 "hash      {a} against {b}: the sides end in different states"
@@ -159,7 +155,7 @@ impl Report {
         for (name, side) in [("a", a), ("b", b)] {
             if !side.own_phases.is_empty() {
                 let phases = side.own_phases.join(", ");
-                writeln!(f, "phases    only {name} has {}", phases.escape_debug())?;
+                writeln!(f, "phases    only {name} has {}", printable(&phases))?;
             }
         }
         Ok(())
@@ -176,15 +172,15 @@ impl Report {
         };
         let threshold = self.threshold;
         match self.verdict {
-            Verdict::Slower => writeln!(f, "\nb is slower than a: its time is {change}."),
-            Verdict::Faster => writeln!(f, "\nb is faster than a: its time is {change}."),
+            Verdict::Slower => writeln!(f, "\nb is slower than a: its time differs by {change}."),
+            Verdict::Faster => writeln!(f, "\nb is faster than a: its time differs by {change}."),
             Verdict::Same => writeln!(
                 f,
-                "\nb is the same as a, within {threshold}%: its time is {change}."
+                "\nb is the same as a, within {threshold}%: its time differs by {change}."
             ),
             Verdict::Unsure => writeln!(
                 f,
-                "\nUnsure whether b is within {threshold}% of a: its time is {change}.\n\
+                "\nUnsure whether b is within {threshold}% of a: its time differs by {change}.\n\
                  More --seconds narrow the interval."
             ),
         }
