@@ -1,7 +1,7 @@
 //! What monsters sense and intend, as shapes for the page to draw on the floor.
 
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use hordekeep::{Kind, MonsterId, MonsterInfo, Sense, State, Target, World};
 use serde::Serialize;
 
