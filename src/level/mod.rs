@@ -371,7 +371,10 @@ impl Level {
 }
 
 fn not_packed() -> Error {
-    Error::new(ErrorKind::Io, "cannot read: the pack has no such file")
+    Error::new(
+        ErrorKind::Io,
+        "cannot read: it is not among the files given",
+    )
 }
 
 /// A level from a file's content. The files that it links to are looked for from `folder`;

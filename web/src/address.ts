@@ -11,6 +11,15 @@ class Address {
   /** A scenario's text goes after the `#`, which is never sent to a server. */
   #toml = new URLSearchParams(location.hash.slice(1)).get("toml");
   #timer = 0;
+  #isNewPage = false;
+
+  constructor() {
+    // Neither Back nor a pasted link that differs only after its `#` loads the page by itself.
+    addEventListener("popstate", () => {
+      clearTimeout(this.#timer);
+      location.reload();
+    });
+  }
 
   get(key: Key): string | null {
     return this.#query.get(key);
@@ -23,6 +32,11 @@ class Address {
       else this.#query.set(key, value);
     }
     this.#write();
+  }
+
+  /** Makes the change just made one that the browser's Back undoes. */
+  turnPage(): void {
+    this.#isNewPage = true;
   }
 
   clear(): void {
@@ -45,7 +59,9 @@ class Address {
       const url = new URL(location.href);
       url.search = this.#query.toString().replaceAll("%2C", ",");
       url.hash = this.#toml === null ? "" : new URLSearchParams({ toml: this.#toml }).toString();
-      history.replaceState(null, "", url);
+      if (this.#isNewPage) history.pushState(null, "", url);
+      else history.replaceState(null, "", url);
+      this.#isNewPage = false;
     }, DELAY_MS);
   }
 }

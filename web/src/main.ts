@@ -36,6 +36,7 @@ async function start(): Promise<void> {
       panels[current].close?.();
       address.clear();
       address.set(panels[part].opening);
+      address.turnPage();
     }
     current = part;
     for (const each of PARTS) {
@@ -47,8 +48,6 @@ async function start(): Promise<void> {
   }
 
   for (const part of PARTS) byId(`to-${part}`).onclick = (): void => enter(part);
-  // A pasted link that differs only after its `#` does not load the page again by itself.
-  addEventListener("hashchange", () => location.reload());
   enter(current);
 }
 

@@ -25,6 +25,8 @@ export interface Setup {
 
 export interface About {
   size: Point;
+  /** The corners of the part that has floor. */
+  bounds: [min: Point, max: Point];
   /** By number, with null for a kind of which there are none. */
   kinds: (string | null)[];
   tiles: [name: string, colour: Colour][];

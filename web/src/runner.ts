@@ -14,6 +14,7 @@ export interface Show {
   /** Whether it starts again at its scenario's last tick, unless the user has joined in. */
   loops?: boolean;
   onStart?(about: About, frame: Frame): void;
+  onError?(): void;
   /** Where its errors are written. */
   errors: HTMLElement;
 }
@@ -22,6 +23,7 @@ export class Runner {
   readonly #module: WebAssembly.Module;
   readonly #stage: Stage;
   readonly #chart: Chart;
+  readonly #transport = byId<HTMLFieldSetElement>("transport");
   #running: Engine | null = null;
   #loading: Engine | null = null;
   #show: Show | null = null;
@@ -38,7 +40,7 @@ export class Runner {
     byId("step").onclick = (): void => this.#step();
     byId("restart").onclick = (): void => this.#restart();
     addEventListener("keydown", (event) => {
-      if (isSpokenFor(event)) return;
+      if (isSpokenFor(event) || this.#transport.disabled) return;
       if (event.code === "Period") this.#step();
       if (event.code === "KeyP" && !event.repeat) this.pause(!this.#isPaused);
     });
@@ -51,6 +53,11 @@ export class Runner {
   pause(isPaused: boolean): void {
     address.set({ ticks: null });
     this.#hold(isPaused, 0);
+  }
+
+  /** While it is locked, the user cannot set it going. */
+  lock(isLocked: boolean): void {
+    this.#transport.disabled = isLocked;
   }
 
   /** Replaces the simulation. If the new one is refused, the old one goes on. */
@@ -73,6 +80,7 @@ export class Runner {
     } catch (error) {
       engine.stop();
       this.refuse(show.errors, error as Error);
+      show.onError?.();
     }
   }
 

@@ -149,6 +149,27 @@ test("the tour leads through every scene to Scale, and its switch is in the addr
   await textOf(page, "#crowd", "20,000 monsters");
 });
 
+test("Back returns to the scene before", async () => {
+  const page = await open("?tour=patrol");
+  await page.click("#lessons button:nth-child(2)");
+  await page.waitForURL(/tour=sight/);
+  await page.goBack();
+  await page.locator("#lessons button:first-child[aria-pressed=true]").waitFor();
+  assert.match(page.url(), /tour=patrol/);
+});
+
+test("a level opens on its floor, however much of it is empty", async () => {
+  const rows = [`..${"#".repeat(400)}`, ...Array(400).fill("#".repeat(402))];
+  const toml = `map.rows = ${JSON.stringify(rows)}`;
+  const page = await open("?own&ticks=0");
+  await textOf(page, "#hash");
+  await drop(page, write("corner.toml", toml));
+  await textOf(page, "#crowd", /^0 monsters/);
+  await page.click("#zoom-out");
+  await page.waitForURL(/view=/);
+  assert.match(new URL(page.url()).searchParams.get("view"), /^1\.5,1\.0,/);
+});
+
 test("a monster is drawn in its state's colour, and a click explains it", async () => {
   const page = await open("?tour=sight&ticks=1");
   await textOf(page, "#hash");
@@ -215,6 +236,7 @@ test("on a phone nothing overflows, a tap explains, and the stick walks", async 
   await textOf(page, "#hash");
   await page.touchscreen.tap(...(await pixelOf(page, 6.5, 6.5)));
   await textOf(page, "#reasons", "skeleton 0");
+  assert.ok(await page.locator("#reasons dl").isVisible());
   await page.tap("#pause");
   const { x, y, height } = await page.locator("#stick").boundingBox();
   const screen = await page.context().newCDPSession(page);
@@ -222,10 +244,15 @@ test("on a phone nothing overflows, a tap explains, and the stick walks", async 
   await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
   await textOf(page, "#you", "you at 1.3,");
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await page.tap("#next");
+  assert.ok((await page.locator("#picture").boundingBox()).y > -1);
   for (const part of ["learn", "scale", "own"]) {
     await page.tap(`#to-${part}`);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, part);
   }
+  await drop(page, write("nothing.txt", "\0"));
+  await textOf(page, "#own-error", "nothing.txt");
+  assert.ok((await page.locator("#own-error").boundingBox()).y < PHONE.viewport.height);
 });
 
 const TILESET = `<tileset name="keep" tilewidth="8" tileheight="8" tilecount="2" columns="2">
@@ -245,6 +272,17 @@ test("a dropped level asks for its tileset, and then runs as in the tool", async
   await textOf(page, "#hash", toolHash(90, "five.toml", "--map", "maps/1 #.tmx"));
   assert.equal(await page.textContent("#own-error"), "");
   assert.match(await page.textContent("#notes"), /collides/);
+  await drop(page, write("art/keep.png", "a tileset's picture"));
+  await page.locator("#map option", { hasText: "keep.png" }).waitFor({ state: "attached" });
+  assert.equal(await page.inputValue("#map"), "1 #.tmx");
+});
+
+test("a scenario with no map runs on the level that comes with it", async () => {
+  const page = await open("?own&ticks=30");
+  await textOf(page, "#hash");
+  await drop(page, write("few.toml", "[crowd]\nmonsters = 3"), write("cell.txt", "#...#\n#...#"));
+  await textOf(page, "#crowd", /^3 monsters/);
+  assert.equal(await page.inputValue("#map"), "cell.txt");
 });
 
 test("a bad file gets the tool's own error, and the world goes on", async () => {
@@ -270,6 +308,9 @@ test("typed text outlives an error, a reload and a dropped scenario", async () =
     write("notepad.toml", Buffer.from("\ufeff[crowd]\r\nmonsters = 9\r\n", "utf16le")),
   );
   await textOf(page, "#crowd", "9 monsters");
+  await page.fill("#toml", "[crowd]\nmonsters = 8");
+  await page.waitForURL(/monsters.{1,9}8/);
+  await page.reload();
   await page.click("#undo");
   assert.equal(await page.inputValue("#toml"), typed);
 });
@@ -284,6 +325,12 @@ test("a user's names stay text", async () => {
   await page.fill("#toml", `kind."${name}".like = "imp"\ncrowd.mix."${name}" = 1`);
   await textOf(page, "#kinds", name);
   assert.equal(await page.locator("main img").count(), 0);
+});
+
+test("a crowd of none is no error", async () => {
+  const page = await open("?scenario=horde&monsters=0");
+  await ticksPass(page, 5);
+  assert.equal(await page.textContent("#count"), "0");
 });
 
 test("bad values in the address are refused by name", async () => {
@@ -320,6 +367,7 @@ test("the race times the tool's ticks, and a search can be stopped", async () =>
   assert.ok(speedup.low <= speedup.ratio && speedup.ratio <= speedup.high);
   await page.click("#capacity");
   await textOf(page, "#result", "Trying 10,000 monsters");
+  assert.ok(await page.locator("#pause").isDisabled());
   await page.click("#cancel");
   assert.equal(await page.textContent("#result"), "");
   assert.ok(await page.locator("#capacity").isVisible());

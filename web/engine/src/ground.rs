@@ -1,5 +1,6 @@
 //! The level as a picture, a pixel a tile.
 
+use glam::IVec2;
 use hordekeep::{Tile, World};
 
 use crate::palette::{self, Colour, WALL};
@@ -25,6 +26,18 @@ pub fn legend(world: &World) -> Vec<(&'static str, Colour)> {
     present
         .map(|(name, tile)| (name, palette::of_tile(tile)))
         .collect()
+}
+
+/// The corners of a box round all that is not wall, and one tile more. Editors often leave most of
+/// a level's canvas empty.
+pub fn bounds(world: &World) -> [[i32; 2]; 2] {
+    let size = IVec2::from(world.map_size().map(|side| side as i32));
+    let tiles = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
+    let open = tiles.filter(|at| world.tile(at.x, at.y) != Tile::Wall);
+    let corners = open.map(|at| (at - 1, at + 2));
+    let joined = corners.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
+    let (min, max) = joined.unwrap_or((IVec2::ZERO, size));
+    [min, max].map(|corner| corner.clamp(IVec2::ZERO, size).into())
 }
 
 fn colour(world: &World, x: i32, y: i32) -> Colour {

@@ -1,6 +1,5 @@
 //! What monsters sense and intend, as shapes for the page to draw on the floor.
 
-
 use glam::Vec2;
 use hordekeep::{Kind, MonsterId, MonsterInfo, Sense, State, Target, World};
 use serde::Serialize;
@@ -151,9 +150,18 @@ impl<'a> Sketch<'a> {
 
     /// Those that find a wall or water are bright, and end at it.
     fn feelers(&mut self, monster: &MonsterInfo) {
-        let (at, heading) = (monster.position, monster.velocity.normalize_or(gaze(monster)));
-        for (end, is_blocked) in sight::feelers(self.world, self.kind(monster), monster.state, at, heading) {
-            let (colour, opacity) = if is_blocked { (SPARK, 1.0) } else { (FAINT, 0.6) };
+        let (at, heading) = (
+            monster.position,
+            monster.velocity.normalize_or(gaze(monster)),
+        );
+        for (end, is_blocked) in
+            sight::feelers(self.world, self.kind(monster), monster.state, at, heading)
+        {
+            let (colour, opacity) = if is_blocked {
+                (SPARK, 1.0)
+            } else {
+                (FAINT, 0.6)
+            };
             self.add(Figure::Line(vec![at, end]), colour, opacity);
         }
     }

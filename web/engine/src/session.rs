@@ -58,6 +58,7 @@ impl Session {
         }
         json!({
             "size": world.map_size(),
+            "bounds": ground::bounds(world),
             "kinds": kinds,
             "tiles": ground::legend(world),
             "simd": world.execution().simd_name(),

@@ -4,18 +4,20 @@ import starter from "../../tour/own.toml";
 import { address } from "../address";
 import { byId } from "../dom";
 
-const STORE = "hordekeep.scenario";
+const [STORE, EARLIER] = ["hordekeep.scenario", "hordekeep.earlier"];
+/** How many replaced texts outlast a reload. */
+const MOST_STORED = 10;
 /** A longer text stays out of the address, where it would break links. */
 const MOST_SHARED = 20_000;
 
 export class Draft {
   readonly #editor = byId<HTMLTextAreaElement>("toml");
   readonly #undo = byId("undo");
-  readonly #replaced: string[] = [];
+  readonly #replaced: string[] = storage((it) => JSON.parse(it.getItem(EARLIER) ?? "")) ?? [];
 
   constructor(onChange: () => void) {
     const [stored, linked] = [storage((it) => it.getItem(STORE)), address.toml];
-    this.#editor.value = stored ?? starter;
+    this.#swap(stored ?? starter, false);
     // A link's text is shown first, and the user's own is one click away.
     if (linked !== null) this.#swap(linked, stored !== undefined && stored !== null);
     this.#editor.oninput = (): void => {
@@ -50,7 +52,10 @@ export class Draft {
   }
 
   #save(): void {
-    storage((it) => it.setItem(STORE, this.text));
+    storage((it) => {
+      it.setItem(EARLIER, JSON.stringify(this.#replaced.slice(-MOST_STORED)));
+      it.setItem(STORE, this.text);
+    });
     this.share();
   }
 }

@@ -23,6 +23,12 @@ export function levelsAmong(paths: string[]): string[] {
   return levels.sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
 }
 
+/** Whether a level may link to this file: its own separate levels, or its tilesets' pictures. */
+export function mayLink(level: string, path: string): boolean {
+  const isFromEditor = ["tmx", "tmj", "ldtk"].includes(ending(level));
+  return isFromEditor && ["ldtkl", "png"].includes(ending(path));
+}
+
 /** The files of a drop, those within folders too. */
 export async function dropped(transfer: DataTransfer): Promise<Found> {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);

@@ -17,7 +17,7 @@ export class Learn implements Panel {
     byId("lessons").append(...TOUR.map(button));
     this.#rule.onchange = (): void => {
       address.set({ rule: this.#rule.checked ? null : "off" });
-      this.open();
+      this.#watch();
     };
   }
 
@@ -55,6 +55,13 @@ export class Learn implements Panel {
 
   #go(lesson: Lesson): void {
     address.set({ tour: lesson.id, rule: null, ticks: null, view: null, show: null });
+    address.turnPage();
+    this.#watch();
+  }
+
+  /** On a phone the buttons are below the picture, which would start unseen. */
+  #watch(): void {
     this.open();
+    byId("frame").scrollIntoView({ block: "nearest" });
   }
 }

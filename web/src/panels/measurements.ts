@@ -24,7 +24,7 @@ export class Measurements {
   }
 
   cancel(): void {
-    if (this.#under) this.#result.replaceChildren();
+    this.#result.replaceChildren();
     this.#finish();
   }
 
@@ -60,6 +60,7 @@ export class Measurements {
   #showBusy(isBusy: boolean): void {
     byId("capacity").hidden = byId("race").hidden = isBusy;
     byId("cancel").hidden = !isBusy;
+    this.#runner.lock(isBusy);
   }
 }
 

@@ -8,6 +8,7 @@ import {
   type Found,
   isScenario,
   levelsAmong,
+  mayLink,
   picked,
   readText,
   requireWithinLimits,
@@ -18,6 +19,7 @@ import type { Panel } from "./panel";
 const TYPING_MS = 600;
 /** Each has a field, and stands for the tool's flag of that name. */
 const CHOICES = ["walls", "water", "cover", "level"];
+const NAMES_MAP = /^\s*\[?\s*map\s*[.\]=]/m;
 
 export class Own implements Panel {
   readonly opening = { own: "" };
@@ -27,6 +29,8 @@ export class Own implements Panel {
   readonly #map = byId<HTMLSelectElement>("map");
   readonly #errors = byId("own-error");
   #name = "scenario.toml";
+  /** Whether files came last. On a phone their error is far below, but typing must not scroll. */
+  #hasNewFiles = false;
   #timer = 0;
 
   /** `enter` brings this panel up, since a file may be dropped on any. */
@@ -52,6 +56,8 @@ export class Own implements Panel {
   }
 
   open(): void {
+    const hasNewFiles = this.#hasNewFiles;
+    this.#hasNewFiles = false;
     this.close();
     this.#draft.share();
     void this.#runner.start({
@@ -59,6 +65,7 @@ export class Own implements Panel {
       overlays: ["cones", "rays", "crumbs"],
       errors: this.#errors,
       onStart: showNotes,
+      onError: () => hasNewFiles && this.#errors.scrollIntoView({ block: "nearest" }),
     });
   }
 
@@ -87,10 +94,12 @@ export class Own implements Panel {
       requireWithinLimits(found);
       await this.#read(found);
       address.set({ view: null });
+      this.#hasNewFiles = true;
       enter();
     } catch (error) {
       if (byId("own").hidden) byId("to-own").click();
       this.#runner.refuse(this.#errors, error as Error);
+      this.#errors.scrollIntoView({ block: "nearest" });
     }
   }
 
@@ -98,16 +107,23 @@ export class Own implements Panel {
   async #read(found: Found): Promise<void> {
     for (const [path, file] of found)
       this.#files.set(path, new Uint8Array(await file.arrayBuffer()));
+    const paths = found.map(([path]) => path);
     const scenario = found.find(([path]) => isScenario(path));
     if (scenario) {
       this.#draft.replace(await readText(scenario[1]));
       this.#name = scenario[0];
     }
-    // A scenario names its own map, and what an error has just asked for is no new level.
-    const isAskedFor = (path: string): boolean =>
-      path !== this.#map.value && (this.#errors.textContent ?? "").includes(path);
-    const [level] = levelsAmong(found.map(([path]) => path).filter((path) => !isAskedFor(path)));
-    this.#listLevels(scenario ? "" : (level ?? this.#map.value));
+    if (scenario && NAMES_MAP.test(this.#draft.text)) this.#listLevels("");
+    else this.#listLevels(this.#newLevel(paths) ?? this.#map.value);
+  }
+
+  /** Files that come with one that an error has asked for belong to the level that is there. */
+  #newLevel(paths: string[]): string | undefined {
+    const [current, error] = [this.#map.value, this.#errors.textContent ?? ""];
+    if (paths.includes(current) || !paths.some((path) => error.includes(path))) {
+      return levelsAmong(paths).find((path) => !mayLink(current, path));
+    }
+    return undefined;
   }
 
   #listLevels(chosen: string): void {

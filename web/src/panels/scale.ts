@@ -51,7 +51,8 @@ export class Scale implements Panel {
       overlays: [],
       errors: byId("scale-error"),
       onStart: ({ simd }, { monsters }) => {
-        this.#slider.valueAsNumber = Math.log(monsters / FEWEST) / Math.log(MOST / FEWEST);
+        const multiple = Math.max(monsters / FEWEST, 1);
+        this.#slider.valueAsNumber = Math.log(multiple) / Math.log(MOST / FEWEST);
         this.#writeCount(monsters);
         byId("instructions").textContent = simd === "off" ? "one lane" : `${simd}, four lanes`;
       },

@@ -1,4 +1,4 @@
-import type { Point } from "../protocol";
+import type { About, Point } from "../protocol";
 
 const MOST_SCALE = 160;
 
@@ -9,15 +9,18 @@ export class Camera {
   scale = 1;
   screen: Point = [1, 1];
   level: Point = [1, 1];
+  bounds: About["bounds"] = [this.centre, this.level];
 
-  /** The scale at which all of the level is seen. */
+  /** The scale at which all of the floor is seen. */
   get wholeScale(): number {
-    const fit = Math.min(this.screen[0] / this.level[0], this.screen[1] / this.level[1]);
+    const [min, max] = this.bounds;
+    const fit = Math.min(this.screen[0] / (max[0] - min[0]), this.screen[1] / (max[1] - min[1]));
     return Math.min(0.97 * fit, MOST_SCALE);
   }
 
   fit(leastScale = 0): void {
-    this.centre = [this.level[0] / 2, this.level[1] / 2];
+    const [min, max] = this.bounds;
+    this.centre = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2];
     this.scale = Math.max(this.wholeScale, leastScale);
   }
 

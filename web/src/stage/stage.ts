@@ -56,7 +56,7 @@ export class Stage {
     const shown: readonly string[] = address.get("show")?.split(",") ?? overlays;
     for (const [overlay, box] of this.#switches) box.checked = shown.includes(overlay);
     this.#frame = null;
-    this.#camera.level = about.size;
+    [this.#camera.level, this.#camera.bounds] = [about.size, about.bounds];
     this.#floor.reset(ground);
     this.#readouts.reset(about);
     this.#aim();
