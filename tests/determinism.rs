@@ -128,12 +128,15 @@ fn any_count_of_monsters_works() {
 fn a_crush_that_spans_several_chunks_is_pushed_apart_alike() {
     let crush = |execution| {
         let level = Level::from_fn(12, 12, |_, _| false).unwrap();
-        let mut world = World::with_execution(level, Config::default(), execution).unwrap();
-        let skeleton = world.kind_id("skeleton").unwrap();
+        let mut config = Config::default();
+        config.kinds[1].mass = 3.0;
+        let mut world = World::with_execution(level, config, execution).unwrap();
+        let kinds = ["skeleton", "imp"].map(|name| world.kind_id(name).unwrap());
+        world.add_player([7.0, 4.0]).unwrap();
         // All in reach of each other along x, and some on the very same point.
         for n in 0..MONSTERS {
             let at = [5.0 + (n % 53) as f32 / 100.0, 1.0 + (n % 71) as f32 / 11.0];
-            world.spawn(skeleton, at, 0.0).unwrap();
+            world.spawn(kinds[n % 3 / 2], at, n as f32).unwrap();
         }
         world
     };

@@ -3,7 +3,10 @@
 //! A body near such an edge is tested against the run of rows beyond it, and only that body is
 //! pushed: the others may be another worker's, and meet the pair again from their side.
 
+use std::ops::Range;
+
 use super::along::key_reach;
+use super::piles::{self, LONG_RUN};
 use super::stance::Stance;
 use super::{Contact, Crowd, Pushes};
 use crate::fast::phases::index::GRAIN_SHIFT;
@@ -19,7 +22,7 @@ work_list! {
 
 work_list! {
     /// A row of the block, and rows of the world that it may touch.
-    Runs of Run { index, start, end }
+    pub Runs of Run { index, start, end }
 }
 
 work_list! {
@@ -33,6 +36,7 @@ pub struct Scratch {
     runs: Runs,
     touching: Runs,
     presses: Presses,
+    piles: piles::Scratch,
 }
 
 dispatch! {
@@ -53,11 +57,24 @@ fn push_in_lanes<S: Simd>(
     scratch.list_touching(simd, crowd);
     let mut any_stacked = false;
     for run in scratch.touching.iter().chain(block_ends(crowd)) {
+        if run.end - run.start >= LONG_RUN {
+            scratch.piles.runs.push(run);
+            continue;
+        }
         let stacked = push_one(simd, crowd, run, pushes, &mut scratch.presses);
         is_stacked[run.index] |= i32::from(stacked);
         any_stacked |= stacked;
     }
     add_presses(crowd, &mut scratch.presses, pushes);
+    if !scratch.piles.runs.is_empty() {
+        any_stacked |= piles::push(
+            crowd.view.isa,
+            crowd,
+            pushes,
+            is_stacked,
+            &mut scratch.piles,
+        );
+    }
     any_stacked
 }
 
@@ -83,24 +100,10 @@ fn push_one<S: Simd>(
     pushes: &mut Pushes,
     presses: &mut Presses,
 ) -> bool {
-    let (others, radii) = (crowd.view.places.view(), &crowd.view.tables.radius);
-    let (at, back) = (
-        Points::splat(simd, crowd.bodies.at(index)),
-        crowd.back.splat(simd, index),
-    );
-    let radius = simd.ints(crowd.radius[index]).as_floats();
+    let back = crowd.back.splat(simd, index);
     let (mut x, mut y, mut stacked) = (simd.ints(0), simd.ints(0), 0);
     for row in simd.starts(start as usize..end as usize) {
-        let kinds = others.identities(simd, row).kinds();
-        let mut contact = Contact::new(
-            others.places(simd, row).offset_to(at),
-            radius + radii.floats(kinds),
-            simd.tail_mask(row, end as usize),
-        );
-        if let (Some(mass), Some(masses)) = (crowd.mass, &crowd.view.tables.mass) {
-            let own = simd.ints(mass[index]).as_floats();
-            contact.push = contact.push * share_of_push(own, masses.floats(kinds));
-        }
+        let contact = contact(simd, crowd, index, row..end as usize);
         (x, y) = (x + contact.push.x.truncate(), y + contact.push.y.truncate());
         if presses.len() + S::LANES > BLOCK {
             add_presses(crowd, presses, pushes);
@@ -112,6 +115,24 @@ fn push_one<S: Simd>(
     }
     pushes.add_one(index, [x.sum(), y.sum(), 0]);
     stacked != 0
+}
+
+/// The pushes on one body from the first vector of these rows of the world.
+#[inline(always)]
+pub fn contact<S: Simd>(simd: S, crowd: &Crowd, index: i32, rows: Range<usize>) -> Contact<S> {
+    let (others, tables) = (crowd.view.places.view(), crowd.view.tables);
+    let at = Points::splat(simd, crowd.bodies.at(index));
+    let kinds = others.identities(simd, rows.start).kinds();
+    let mut contact = Contact::new(
+        others.places(simd, rows.start).offset_to(at),
+        simd.ints(crowd.radius[index]).as_floats() + tables.radius.floats(kinds),
+        simd.tail_mask(rows.start, rows.end),
+    );
+    if let (Some(mass), Some(masses)) = (crowd.mass, &tables.mass) {
+        let own = simd.ints(mass[index]).as_floats();
+        contact.push = contact.push * share_of_push(own, masses.floats(kinds));
+    }
+    contact
 }
 
 /// Pairs the rows at each end of the block with those just past that end, in the same strip.

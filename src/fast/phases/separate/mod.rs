@@ -7,6 +7,7 @@
 
 mod across;
 mod along;
+mod piles;
 mod stance;
 
 use crate::fast::store::{Bodies, Column, Intents, NearPlayer, NearPlayers, VectorColumn};

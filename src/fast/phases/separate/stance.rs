@@ -3,6 +3,8 @@
 //! A stance is taken before the rules run. Another block's bodies can be read only as the last tick
 //! left them, and where the blocks end must not show in the result.
 
+use std::ops::Range;
+
 use crate::fast::store::{Bodies, Column, Intents, Tag};
 use crate::fast::tables::Tables;
 use crate::fast::view::TickView;
@@ -70,6 +72,24 @@ impl Stances {
         Stance {
             key: self.key.load(simd, index),
             excuses: self.excuses.load(simd, index),
+        }
+    }
+
+    /// One row's stance in every lane.
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self, simd: S, index: i32) -> Stance<S> {
+        Stance {
+            key: simd.ints(self.key[index]),
+            excuses: simd.ints(self.excuses[index]),
+        }
+    }
+
+    /// Fills itself from the start with these rows of the world.
+    pub fn take_rows(&mut self, view: &TickView, rows: Range<usize>) {
+        for (index, row) in rows.enumerate() {
+            let stance = Stance::of_row(view, row);
+            self.key.store(index, stance.key);
+            self.excuses.store(index, stance.excuses);
         }
     }
 }
