@@ -1,6 +1,7 @@
 //! What the workloads that suit the engine least cost, next to `horde`.
 //!
-//! `cargo run --release --example cliffs [NAME]...` runs those whose names start with a NAME.
+//! `cargo run --release --example cliffs -- [NAME]... [--json]` runs those whose names start with a
+//! NAME.
 
 mod levels;
 
@@ -8,11 +9,14 @@ use std::time::{Duration, Instant};
 
 use hordekeep::{Execution, Phase, Result, Scenario, Simulation, Threads, World};
 use levels::{Dice, maze, open, pillars};
+use serde_json::json;
 
 const MONSTERS: usize = 20_000;
 /// Ticks that let the routes be served and the chases start.
 const WARM_UP: u32 = 300;
-const TICKS: u32 = 120;
+/// A workload and `horde` take this many turns of this many ticks, since the machine's speed drifts.
+const TURNS: u32 = 12;
+const TURN: u32 = 10;
 /// A slow workload ends its warm-up, and then its timed ticks, after this long.
 const PATIENCE: Duration = Duration::from_secs(3);
 
@@ -66,48 +70,53 @@ const SET_UPS: &[Named<String>] = &[
 ];
 
 fn main() {
-    if let Err(message) = run(&std::env::args().skip(1).collect::<Vec<_>>()) {
+    let mut words: Vec<String> = std::env::args().skip(1).collect();
+    let wants_json = words.extract_if(.., |word| word == "--json").count() > 0;
+    if let Err(message) = check(&words).and_then(|()| Ok(run(&words, wants_json)?)) {
         eprintln!("error: {message}");
         std::process::exit(2);
     }
 }
 
-fn run(filters: &[String]) -> std::result::Result<(), Box<dyn std::error::Error>> {
+fn check(filters: &[String]) -> std::result::Result<(), Box<dyn std::error::Error>> {
     let names = WORKLOADS.iter().map(|named| named.0);
     let names: Vec<_> = names.chain(SET_UPS.iter().map(|named| named.0)).collect();
     let is_known = |filter: &&String| names.iter().any(|name| name.starts_with(*filter));
-    if let Some(filter) = filters.iter().find(|filter| !is_known(filter)) {
-        return Err(format!("no name starts with `{filter}`; try {}", names.join(", ")).into());
+    match filters.iter().find(|filter| !is_known(filter)) {
+        Some(it) => Err(format!("no name starts with `{it}`; try {}", names.join(", ")).into()),
+        None => Ok(()),
     }
-    let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|f| name.starts_with(f));
+}
 
-    let mut baseline = horde().start()?;
-    println!(
-        "workload              monsters  tick, ms  worst, ms  ns a monster  over horde  waiting  most in"
-    );
+fn run(filters: &[String], wants_json: bool) -> Result<()> {
+    let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|f| name.starts_with(f));
+    let (baseline, mut workloads, mut set_ups) = (horde().start()?, Vec::new(), Vec::new());
+    if !wants_json {
+        println!("workload              monsters  tick, ms  worst, ms  over horde  most in");
+    }
     for (name, workload) in WORKLOADS.iter().filter(|named| is_wanted(named.0)) {
-        let cost = workload().start()?.measure()?;
-        // The machine's speed drifts, so the same ticks of `horde` are timed anew for each.
-        let horde = baseline.replay()?;
-        let (phase, share) = cost.largest_part();
-        println!(
-            "{name:<21} {:>8}  {:>8.2}  {:>9.2}  {:>12.0}  {:>10.1}  {:>7}  {phase} {:.0}%",
-            cost.monsters,
-            cost.mean() * 1e3,
-            cost.worst.as_secs_f64() * 1e3,
-            cost.per_monster() * 1e9,
-            cost.per_monster() / horde.per_monster(),
-            cost.waiting,
-            share * 100.0
-        );
+        let (cost, horde) = workload().start()?.measure_beside(&baseline)?;
+        let (monsters, (phase, share)) = (cost.monsters, cost.largest_part());
+        let [mean, worst] = [cost.mean(), cost.worst.as_secs_f64()].map(|seconds| seconds * 1e3);
+        let ratio = cost.per_monster() / horde.per_monster();
+        workloads.push(json!({"name": name, "monsters": monsters, "mean_ms": mean,
+            "worst_ms": worst, "over_horde": ratio, "phase": phase, "share": share}));
+        if !wants_json {
+            let most = format!("{phase} {:.0}%", share * 100.0);
+            println!("{name:<21} {monsters:>8}  {mean:>8.2}  {worst:>9.2}  {ratio:>10.1}  {most}");
+        }
     }
     for (name, level) in SET_UPS.iter().filter(|named| is_wanted(named.0)) {
         let scenario = horde().on(level()).scenario()?;
-        let (one, all) = (
-            set_up(&scenario, Threads::One)?,
-            set_up(&scenario, Threads::Current)?,
-        );
-        println!("{name:<21} {MONSTERS:>8}  {one:.2} s on one thread, {all:.2} s on all");
+        let one = set_up(&scenario, Threads::One)?;
+        let all = set_up(&scenario, Threads::Current)?;
+        set_ups.push(json!({"name": name, "one_thread_s": one, "all_threads_s": all}));
+        if !wants_json {
+            println!("{name:<21} {MONSTERS:>8}  {one:.2} s on one thread, {all:.2} s on all");
+        }
+    }
+    if wants_json {
+        println!("{}", json!({"workloads": workloads, "set_ups": set_ups}));
     }
     Ok(())
 }
@@ -216,7 +225,7 @@ impl Workload {
             simulation: Simulation::new(&self.scenario()?, execution(Threads::One))?,
             script: self.script,
         };
-        running.time(self.warm_up)?;
+        running.time(self.warm_up, &mut Cost::default())?;
         Ok(running)
     }
 }
@@ -227,35 +236,35 @@ struct Running {
 }
 
 impl Running {
-    fn measure(mut self) -> Result<Cost> {
-        self.time(TICKS)
+    /// Its own cost, and that of the next ticks of a copy of the baseline.
+    fn measure_beside(mut self, baseline: &Self) -> Result<(Cost, Cost)> {
+        let mut baseline = Self {
+            simulation: baseline.simulation.clone(),
+            script: Box::new(|_| Ok(())),
+        };
+        let (mut own, mut base) = (Cost::default(), Cost::default());
+        for _ in 0..TURNS {
+            self.time(TURN, &mut own)?;
+            baseline.time(TURN, &mut base)?;
+        }
+        Ok((own, base))
     }
 
-    /// Times the next ticks, and goes back to before them.
-    fn replay(&mut self) -> Result<Cost> {
-        let before = self.simulation.clone();
-        let cost = self.time(TICKS);
-        self.simulation = before;
-        cost
-    }
-
-    fn time(&mut self, ticks: u32) -> Result<Cost> {
-        let mut cost = Cost::default();
-        while cost.ticks < ticks && cost.total < PATIENCE {
+    fn time(&mut self, ticks: u32, cost: &mut Cost) -> Result<()> {
+        let end = cost.ticks + ticks;
+        while cost.ticks < end && cost.total < PATIENCE {
             let start = Instant::now();
             (self.script)(self.simulation.world_mut())?;
             self.simulation.step()?;
             cost.add(start.elapsed(), self.simulation.world());
         }
-        Ok(cost)
+        Ok(())
     }
 }
 
 #[derive(Default)]
 struct Cost {
     monsters: usize,
-    /// Monsters with no route yet, after the last tick.
-    waiting: usize,
     ticks: u32,
     total: Duration,
     worst: Duration,
@@ -265,7 +274,6 @@ struct Cost {
 impl Cost {
     fn add(&mut self, tick: Duration, world: &World) {
         (self.monsters, self.ticks) = (world.monster_count(), self.ticks + 1);
-        self.waiting = world.waiting_for_route();
         (self.total, self.worst) = (self.total + tick, self.worst.max(tick));
         for (sum, phase) in self.phases.iter_mut().zip(Phase::ALL) {
             *sum += world.profile().time(*phase);

@@ -3,9 +3,9 @@
 mod charts;
 #[path = "../../shared/contest.rs"]
 mod contest;
+mod figures;
 #[path = "../../shared/files.rs"]
 mod files;
-mod figures;
 mod measure;
 mod page;
 mod records;

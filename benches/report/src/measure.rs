@@ -52,12 +52,15 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
         has_maps || !sections.contains(&Section::Maps),
         "--maps must name a folder of Moving AI maps"
     );
+    let example = |section, name| {
+        let build = || Tool::build("", "--example", name);
+        sections.contains(&section).then(build).transpose()
+    };
     let lab = Lab {
         args,
         engine: Tool::build("", "--bin", "hordekeep")?,
-        frame: (sections.contains(&Section::Frame))
-            .then(|| Tool::build("", "--example", "frame_cost"))
-            .transpose()?,
+        frame: example(Section::Frame, "frame_cost")?,
+        cliffs: example(Section::Cliffs, "cliffs")?,
         peers: (sections.iter().any(|section| section.is_a_contest()))
             .then(|| Tool::build("benches/peers", "--bin", "hordekeep-peers"))
             .transpose()?,
@@ -90,6 +93,7 @@ struct Lab<'a> {
     args: &'a Args,
     engine: Tool,
     frame: Option<Tool>,
+    cliffs: Option<Tool>,
     peers: Option<Tool>,
     /// The last two are the standard count and the large one.
     counts: [&'static str; 5],
@@ -133,6 +137,11 @@ impl Lab<'_> {
             Section::Frame => {
                 let example = self.frame.as_ref().context("the example is not built")?;
                 Ok(vec![example.json(&format!("{standard} --json"), None)?])
+            }
+            Section::Cliffs => {
+                let example = self.cliffs.as_ref().context("the example is not built")?;
+                let only = if self.args.quick { "stacked-2k" } else { "" };
+                Ok(vec![example.json(&format!("{only} --json"), None)?])
             }
             Section::Rays | Section::Routes => contest(section.name()),
             Section::Crowd => contest(format!("crowd {crowd}")),

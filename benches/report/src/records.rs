@@ -183,6 +183,32 @@ pub struct Trial {
     pub threads: u64,
 }
 
+/// The `cliffs` example.
+#[derive(Deserialize)]
+pub struct Cliffs {
+    pub workloads: Vec<Cliff>,
+    pub set_ups: Vec<SetUp>,
+}
+
+#[derive(Deserialize)]
+pub struct Cliff {
+    pub name: String,
+    pub monsters: u64,
+    pub mean_ms: f64,
+    pub worst_ms: f64,
+    pub over_horde: f64,
+    /// The phase that took longest, and its share.
+    pub phase: String,
+    pub share: f64,
+}
+
+#[derive(Deserialize)]
+pub struct SetUp {
+    pub name: String,
+    pub one_thread_s: f64,
+    pub all_threads_s: f64,
+}
+
 impl Contest {
     pub fn entrant(&self, name: &str) -> Result<&Entrant> {
         let found = self.entrants.iter().find(|entrant| entrant.name == name);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::contest::Contest;
 use crate::figures::{Ratio, count};
-use crate::records::{Browser, InstructionSets, Run, Stress, Threads, Trial};
+use crate::records::{Browser, Cliffs, InstructionSets, Run, Stress, Threads, Trial};
 use crate::sections::{Origin, Section};
 
 const TRIALS: &str = "benches/results/versus.json";
@@ -21,6 +21,7 @@ pub struct Results {
     ladder: Vec<Contest>,
     pub techniques: Vec<Contest>,
     pub frame: Contest,
+    pub cliffs: Cliffs,
     pub rays: Contest,
     pub routes: Vec<Contest>,
     pub crowd: Contest,
@@ -53,6 +54,7 @@ impl Results {
             ladder: Section::Ladder.load(root, &mut origins)?,
             techniques: Section::Techniques.load(root, &mut origins)?,
             frame: Section::Frame.load(root, &mut origins)?.remove(0),
+            cliffs: Section::Cliffs.load(root, &mut origins)?.remove(0),
             rays: Section::Rays.load(root, &mut origins)?.remove(0),
             routes: Section::Routes.load(root, &mut origins)?,
             crowd: Section::Crowd.load(root, &mut origins)?.remove(0),

@@ -32,6 +32,8 @@ pub enum Section {
     Techniques,
     /// Reading, queries, a whole frame, and saving and loading, against the step
     Frame,
+    /// The workloads that suit the engine least, against `horde`
+    Cliffs,
     /// Sight rays, beside peers
     Rays,
     /// A* on the waypoint graph, beside a peer

@@ -1,6 +1,7 @@
 //! BENCHMARKS.md: `template.md`, with each `{{name}}` filled in from the raw results.
 
 mod browser;
+mod cliffs;
 mod frame;
 mod method;
 mod peers;
@@ -22,6 +23,7 @@ pub fn files(results: &Results) -> Result<Vec<(String, String)>> {
         runs::fill,
         ratios::fill,
         frame::fill,
+        cliffs::fill,
         browser::fill,
         peers::fill,
         targets::fill,
