@@ -75,7 +75,8 @@ impl SimState {
     }
 
     /// Does this tick's work on the swarm field, if there is one, before any monster reads it.
-    pub fn advance_field(&mut self, watch: &mut Stopwatch) {
+    /// The profiler knows its phase by its name.
+    pub fn plan(&mut self, watch: &mut Stopwatch) {
         let Some(field) = &mut self.field else {
             return;
         };

@@ -148,7 +148,7 @@ impl World {
         let large = sim.population.monsters.len() >= FEWEST_FOR_THREADS;
         self.execution.run(large, |exec| {
             watch.lap_overhead();
-            sim.advance_field(watch);
+            sim.plan(watch);
             backend.step(sim, exec, watch);
         });
         sim.population.end_tick();

@@ -65,6 +65,23 @@ fn profile_names_the_phases_and_leaves_out_the_set_up() {
 
 /// Steering is one real function. If its samples were merged, it would have one inlined stack.
 #[test]
+fn the_swarm_field_is_drawn_under_plan() {
+    let desk = Desk::with([]);
+    sample_well(&desk, &format!("profile siege {CROWD} --threads 1"));
+    let svg = desk.read("profiles/local/siege.svg");
+    // The samples that a box covers.
+    let span = |name: &str| {
+        let rest = svg.split_once(&format!("<title>{name} (")).expect(name).1;
+        let [x, width] = ["fg:x=\"", "fg:w=\""].map(|key| {
+            let value = rest.split_once(key).unwrap().1.split('"').next();
+            value.unwrap().parse::<u32>().unwrap()
+        });
+        x..x + width
+    };
+    assert!(span("plan").contains(&span("field::advance").start));
+}
+
+#[test]
 fn profile_goes_inside_a_kernel_and_compares_two_runs() {
     let desk = Desk::with([]);
     let line = format!("profile patrol {CROWD} --threads 1");
