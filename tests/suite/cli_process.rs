@@ -9,10 +9,21 @@ use std::time::{Duration, Instant};
 
 use crate::cli::{Desk, SMALL};
 
-const SIGNALS: [(&str, i32); 3] = [("INT", 2), ("TERM", 15), ("HUP", 1)];
+/// Each signal, and how the process ends after it.
+const SIGNALS: [(&str, End); 3] = [
+    ("INT", End::Code(130)),
+    ("TERM", End::Signal(15)),
+    ("HUP", End::Signal(1)),
+];
 /// Its first row comes at once, and its second takes minutes.
 const LONG_STRESS: &str =
     "stress --counts 1,200k --warmup 0 --ticks 20k --threads 1 --csv c.csv --html p.html";
+
+#[derive(Debug, PartialEq)]
+enum End {
+    Code(i32),
+    Signal(i32),
+}
 
 /// A shell line, in which `$0` is the tool.
 fn shell(desk: &Desk, line: &str) -> Command {
@@ -47,8 +58,10 @@ impl Running {
         assert!(status.success());
     }
 
-    fn fatal_signal(&mut self) -> Option<i32> {
-        self.0.wait().unwrap().signal()
+    fn end(&mut self) -> End {
+        let status = self.0.wait().unwrap();
+        let signal = || End::Signal(status.signal().unwrap());
+        status.code().map_or_else(signal, End::Code)
     }
 }
 
@@ -144,13 +157,13 @@ fn an_output_goes_through_a_dangling_link_and_leaves_it_a_link() {
 }
 
 #[test]
-fn each_signal_keeps_the_rows_so_far_and_is_raised_again() {
-    for (name, number) in SIGNALS {
+fn each_signal_keeps_the_rows_so_far() {
+    for (name, end) in SIGNALS {
         let desk = Desk::with([]);
         let mut stress = Running::start(desk.command(LONG_STRESS));
         stress.await_row();
         stress.send(name);
-        assert_eq!(stress.fatal_signal(), Some(number));
+        assert_eq!(stress.end(), end);
         assert_eq!(files(&desk), ["c.csv", "p.html"]);
         assert!(desk.read("p.html").contains("The test ended early"));
         assert_eq!(desk.read("c.csv").lines().count(), 2);
@@ -164,13 +177,13 @@ fn a_stopped_command_leaves_the_older_file_and_no_draft() {
         ("render --out", "old.png"),
         ("profile --out", "old.svg"),
     ];
-    for ((command, file), (name, number)) in commands.into_iter().zip(SIGNALS) {
+    for ((command, file), (name, end)) in commands.into_iter().zip(SIGNALS) {
         let desk = Desk::with([(file, "old")]);
         let line = format!("{command} {file} horde --monsters 5k --warmup 1m --threads 1");
         let mut running = Running::start(desk.command(&line));
         await_that(|| has_draft(&desk));
         running.send(name);
-        assert_eq!(running.fatal_signal(), Some(number), "{line}");
+        assert_eq!(running.end(), end, "{line}");
         assert_eq!(
             (files(&desk), desk.read(file)),
             (vec![file.into()], "old".into())
@@ -189,7 +202,7 @@ fn a_second_signal_ends_a_command_that_is_stuck_and_leaves_no_draft() {
         run.send("TERM");
         run.0.try_wait().unwrap().is_some()
     });
-    assert_eq!(run.fatal_signal(), Some(15));
+    assert_eq!(run.end(), End::Signal(15));
     assert_eq!(files(&desk), ["pipe"]);
 }
 
@@ -200,5 +213,5 @@ fn under_nohup_a_hang_up_is_ignored() {
     let mut soak = Running::start(shell(&desk, line));
     soak.await_row();
     soak.send("HUP");
-    assert_eq!(soak.0.wait().unwrap().code(), Some(0));
+    assert_eq!(soak.end(), End::Code(0));
 }

@@ -1,5 +1,5 @@
 //! Ctrl-C, SIGTERM and SIGHUP stop a command between two ticks, so that it can keep its rows and
-//! tidy its files. The process then ends by the same signal.
+//! tidy its files.
 
 use std::ffi::c_int;
 use std::fmt;
@@ -40,12 +40,13 @@ pub fn check() -> Result<(), Interrupted> {
     }
 }
 
-/// Ends the process by the signal that came. A shell stops a loop or a script only for a command
-/// that the signal killed, and not for one that exited with 130.
+/// Ends the process by the signal that came, except that Ctrl-C has a promised exit code, 130.
 pub fn end() -> ! {
     let signal = SIGNAL.load(Ordering::Relaxed) as c_int;
     #[cfg(unix)]
-    let _ = signal_hook::low_level::emulate_default_handler(signal);
+    if signal != SIGINT {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
     std::process::exit(128 + signal)
 }
 

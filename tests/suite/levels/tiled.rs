@@ -243,6 +243,7 @@ fn shapes_wall_the_tiles_that_they_cover_or_thinly_cross() {
             "..../.#../....",
         ),
         (r#"x="5" y="5"><point/>"#, "..../..../...."),
+        (r#"width="30"><text>Note</text>"#, "..../..../...."),
         (
             r#"width="30" height="30"><text>Note</text></object><object width="9" height="9">"#,
             "#.../..../....",

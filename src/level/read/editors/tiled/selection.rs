@@ -89,8 +89,8 @@ impl Content {
         let layers = picked
             .map(|it| it.0)
             .filter(|sheet| matches!(sheet.kind, LayerKind::TileLayer | LayerKind::ObjectGroup));
-        let has_tiles = layers.clone().any(|sheet| sheet.tiles().next().is_some());
-        if !has_tiles && !self.items.iter().any(|item| sheets[item.sheet]) {
+        let is_empty = |sheet: &Sheet| !sheet.has_objects && sheet.tiles().next().is_none();
+        if layers.clone().all(is_empty) {
             return self.nothing();
         }
         let mixed = self.sheets_with_named_walls();

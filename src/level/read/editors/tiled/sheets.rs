@@ -22,6 +22,8 @@ pub struct Sheet {
     pub has_parallax: bool,
     /// As the file has them, until they are placed.
     pub objects: Vec<Object>,
+    /// Text counts too, though it is never placed.
+    pub has_objects: bool,
     patches: Vec<Patch>,
 }
 
@@ -132,6 +134,7 @@ fn add_sheets(
             kind: layer.kind,
             group,
             offset,
+            has_objects: !layer.objects.is_empty(),
             objects: layer.objects,
             patches,
         });
