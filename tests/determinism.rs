@@ -126,24 +126,31 @@ fn any_count_of_monsters_works() {
 
 #[test]
 fn a_crush_that_spans_several_chunks_is_pushed_apart_alike() {
+    assert_crush_alike(0.3, 3, 3);
+    // Bodies this small overlap only a few of their many neighbours, so no sum reaches its cap.
+    assert_crush_alike(0.02, 1_000, 10);
+}
+
+fn assert_crush_alike(radius: f32, imp_every: usize, ticks: u32) {
     let crush = |execution| {
         let level = Level::from_fn(12, 12, |_, _| false).unwrap();
         let mut config = Config::default();
-        config.kinds[1].mass = 3.0;
+        (config.kinds[0].radius, config.kinds[1].mass) = (radius, 3.0);
         let mut world = World::with_execution(level, config, execution).unwrap();
         let kinds = ["skeleton", "imp"].map(|name| world.kind_id(name).unwrap());
         world.add_player([7.0, 4.0]).unwrap();
         // All in reach of each other along x, and some on the very same point.
         for n in 0..MONSTERS {
             let at = [5.0 + (n % 53) as f32 / 100.0, 1.0 + (n % 71) as f32 / 11.0];
-            world.spawn(kinds[n % 3 / 2], at, n as f32).unwrap();
+            let kind = kinds[usize::from(n % imp_every == 0)];
+            world.spawn(kind, at, n as f32).unwrap();
         }
         world
     };
     let mut oracle = crush(reference());
     let executions = wide_executions().into_iter().chain([fast(1, false)]);
     let mut worlds: Vec<_> = executions.map(crush).collect();
-    for _ in 0..3 {
+    for _ in 0..ticks {
         oracle.step();
         for world in &mut worlds {
             world.step();
