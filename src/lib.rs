@@ -70,6 +70,6 @@ pub use model::{Event, EventKind, Sense, State, TICKS_PER_SECOND};
 pub use scenario::{Scenario, Simulation};
 pub use simd::InstructionSet;
 pub use world::{
-    Advance, Config, Engine, Execution, Hit, KindId, MonsterInfo, MonsterView, Monsters, Threads,
-    World,
+    Advance, Config, Engine, Execution, Explanation, Hit, KindId, MonsterInfo, MonsterView,
+    Monsters, Threads, World,
 };

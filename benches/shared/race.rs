@@ -113,7 +113,7 @@ pub fn ns_each(time: Duration, items: usize) -> f64 {
 /// The version of the crate that has this name, if there is one.
 fn locked_version(name: &str) -> Option<String> {
     let heading = format!("name = \"{name}\"\nversion = \"");
-    let lock = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.lock"));
+    let lock = include_str!("../../Cargo.lock");
     let (_, rest) = lock.split_once(&heading)?;
     Some(rest.split_once('"')?.0.into())
 }

@@ -1,9 +1,11 @@
-//! What the tests, the benchmarks and the commands `rays` and `paths` reach past the public API.
+//! What the tool, the web page, the tests and the benchmarks use beyond the public API.
 //! It may change in any release.
 
 mod field;
 pub mod inspect;
 pub mod kernels;
+pub mod palette;
+pub mod sight;
 
 pub use self::field::SwarmFlood;
 pub use crate::base::Random;

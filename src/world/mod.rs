@@ -7,6 +7,7 @@ mod config;
 mod control;
 mod effects;
 mod events;
+mod explain;
 mod monsters;
 mod noise;
 mod population;
@@ -21,6 +22,7 @@ mod user_data;
 
 pub use clock::Advance;
 pub use config::{Config, Engine, Execution, Threads};
+pub use explain::Explanation;
 pub use monsters::Monsters;
 pub use read::{KindId, MonsterInfo};
 pub use regions::MonsterView;

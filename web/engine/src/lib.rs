@@ -1,4 +1,4 @@
-//! The engine as the page's worker calls it, through the library's public face alone.
+//! The engine as the page's worker calls it.
 //!
 //! Small values cross as JSON, in the shapes that `web/src/protocol.ts` declares. Bodies and tiles
 //! cross as bytes.
@@ -11,15 +11,7 @@ mod session;
 mod setup;
 mod view;
 
-// The tool's own colours, view cones and explanations, so that the page and `play` agree.
-#[allow(dead_code)]
-#[path = "../../../src/bin/hordekeep/draw/palette.rs"]
-mod palette;
-#[path = "../../../src/bin/hordekeep/play/reasons.rs"]
-mod reasons;
-#[path = "../../../src/bin/hordekeep/draw/sight.rs"]
-mod sight;
-
+use hordekeep::internals::{palette, sight};
 use hordekeep::{Phase, Scenario, State};
 use serde_json::json;
 use wasm_bindgen::prelude::*;

@@ -7,7 +7,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::bodies::{self, PLAYER_RADIUS};
 use crate::marks::Marks;
-use crate::reasons::reasons;
 use crate::setup::{Files, Setup, execution};
 use crate::view::View;
 use crate::{ground, overlays};
@@ -144,7 +143,7 @@ impl Session {
             "monsters": world.monster_count(),
             "players": world.player_count(),
             "you": self.you.and_then(|you| world.player_position(you)),
-            "reasons": self.chosen.and_then(|id| reasons(world, id, self.you)),
+            "reasons": self.chosen.and_then(|id| world.explain(id, self.you)),
             "shapes": shapes,
         })
         .to_string()

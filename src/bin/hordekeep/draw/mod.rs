@@ -9,12 +9,12 @@ mod ground;
 mod history;
 mod legend;
 mod overlays;
-pub mod palette;
 pub mod panel;
-mod sight;
 mod style;
 
 use glam::Vec2;
+pub use hordekeep::internals::palette;
+use hordekeep::internals::sight;
 use hordekeep::{Kind, KindId, MonsterId, State, Target, World};
 
 pub use self::camera::Camera;

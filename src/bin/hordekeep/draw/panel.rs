@@ -114,6 +114,18 @@ impl Swatch {
     }
 }
 
+/// Cuts text into lines that fit a panel of this width, between words where it can.
+pub fn wrap(text: &str, width: f32) -> Vec<String> {
+    let room = ((width - 2.0 * PADDING) / LETTER.x) as usize;
+    let (mut rest, mut lines) = (Vec::from_iter(text.chars()), Vec::new());
+    while rest.len() > room {
+        let space = rest[..room].iter().rposition(|letter| *letter == ' ');
+        lines.push(rest.drain(..space.map_or(room, |at| at + 1)).collect());
+    }
+    lines.extend((!rest.is_empty()).then(|| String::from_iter(rest)));
+    lines
+}
+
 /// The height of a panel that shows all these rows.
 pub fn height(rows: &[Row]) -> f32 {
     rows.iter().map(Row::height).sum::<f32>() + 2.0 * PADDING

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::{UVec2, Vec2};
-use hordekeep::{MonsterId, PlayerId, Scenario, Simulation, World};
+use hordekeep::{MonsterId, PlayerId, Scenario, Simulation, TICKS_PER_SECOND, World};
 
-use super::hud;
 use super::pace::Pace;
-use super::walk::walk;
 use crate::draw::caption::map_file_lines;
-use crate::draw::{Camera, History, Scene, Style, StyleArgs, figures, map_size};
+use crate::draw::{Camera, History, PLAYER_RADIUS, Scene, Style, StyleArgs, figures, map_size};
 
+/// Tiles a tick: as fast as a bot.
+const STRIDE: f32 = 4.5 / TICKS_PER_SECOND as f32;
 /// Pixels a tile.
 const FIRST_SCALE: f32 = 24.0;
 const LARGEST_SCALE: f32 = 128.0;
@@ -32,7 +32,7 @@ pub struct Game {
     /// The rows that name the map's file.
     pub map_file: Vec<String>,
     simulation: Simulation,
-    player: PlayerId,
+    pub player: PlayerId,
     history: History,
     pub camera: Camera,
     pub style: Style,
@@ -56,7 +56,7 @@ impl Game {
         scenario: &Scenario,
         mut simulation: Simulation,
         style: &StyleArgs,
-        window: UVec2,
+        view: UVec2,
     ) -> Result<Self> {
         let (taken, place) = (simulation.take_player(), simulation.random_place());
         let world = simulation.world_mut();
@@ -69,7 +69,7 @@ impl Game {
             camera: Camera {
                 origin: Vec2::ZERO,
                 scale: FIRST_SCALE,
-                size: hud::view_size(window),
+                size: view,
             },
             style: Style::new(style, world),
             pace: Pace::default(),
@@ -100,10 +100,6 @@ impl Game {
         }
     }
 
-    pub fn player(&self) -> PlayerId {
-        self.player
-    }
-
     /// Where the user's player is.
     pub fn place(&self) -> Vec2 {
         self.world()
@@ -126,7 +122,8 @@ impl Game {
             && self.world().tick() < self.last_tick
         {
             self.steps = self.steps.saturating_sub(1);
-            let to = walk(self.world(), self.place(), self.way);
+            let step = self.way.normalize_or_zero() * STRIDE;
+            let to = self.world().slide(self.place(), step, PLAYER_RADIUS);
             self.simulation.world_mut().move_player(self.player, to)?;
             self.simulation.step()?;
             self.pace.count_tick(self.simulation.world().profile());
@@ -143,10 +140,6 @@ impl Game {
     pub fn step(&mut self) {
         self.is_paused = true;
         self.steps += 1;
-    }
-
-    pub fn resize(&mut self, window: UVec2) {
-        self.camera.size = hud::view_size(window);
     }
 
     /// Zooms about a pixel of the view or, while following, about the player.

@@ -2,11 +2,10 @@
 
 use clap::ValueEnum;
 use glam::{UVec2, Vec2};
-use hordekeep::Phase;
+use hordekeep::{Explanation, Phase};
 
 use super::game::Game;
 use super::input::KEYS;
-use super::reasons::{Reasons, reasons};
 use crate::draw::palette::{FAINT, PANEL, SPARK, TEXT};
 use crate::draw::panel::{self, PADDING, Row};
 use crate::draw::{Canvas, LEGEND_WIDTH, Overlay, text_width};
@@ -52,7 +51,7 @@ pub fn draw(game: &Game, canvas: &mut Canvas) {
         canvas.size().as_vec2(),
     );
     scene.draw(canvas);
-    let explain = |monster| reasons(game.world(), monster, Some(game.player()));
+    let explain = |monster| game.world().explain(monster, Some(game.player));
     if let Some(rows) = game.chosen.and_then(explain).map(reason_rows) {
         let size = Vec2::new(REASONS_WIDTH, panel::height(&rows));
         panel::draw(canvas, Vec2::splat(PADDING), size, &rows);
@@ -131,10 +130,14 @@ fn costs(game: &Game) -> Vec<Row> {
     rows
 }
 
-fn reason_rows(reasons: Reasons) -> Vec<Row> {
+fn reason_rows(reasons: Explanation) -> Vec<Row> {
     let title = Row::text(reasons.name).with(reasons.state.name());
     let mut rows = vec![title, Row::default()];
-    rows.extend(reasons.motive.lines().map(Row::text));
+    rows.extend(
+        panel::wrap(reasons.motive, REASONS_WIDTH)
+            .into_iter()
+            .map(Row::text),
+    );
     rows.push(Row::default());
     let facts = reasons.facts.into_iter();
     rows.extend(facts.map(|(name, fact)| Row::text(name).with(fact)));

@@ -1,9 +1,11 @@
 //! Which keys lie where a US keyboard has W, A, S and D.
 
+use std::ffi::OsString;
 use std::process::Command;
 
 use minifb::Key;
 
+pub const USES_X11: bool = cfg!(all(unix, not(target_os = "macos")));
 /// Up, left, down and right: the name of each place in XKB, and what a US keyboard has there.
 const PLACES: [(&str, &str); 4] = [("AD02", "w"), ("AC01", "a"), ("AC02", "s"), ("AC03", "d")];
 const ARROWS: [Key; 4] = [Key::Up, Key::Left, Key::Down, Key::Right];
@@ -15,7 +17,7 @@ impl Layout {
     /// On Windows and macOS, minifb names a key by its place. On X11 it names it by its symbol and
     /// keeps the place to itself, so the layout is asked of `xkbcomp`, which every X server needs.
     pub fn find() -> Self {
-        let keymap = super::x11_display().and_then(|display| {
+        let keymap = x11_display().and_then(|display| {
             let mut command = Command::new("xkbcomp");
             command.arg("-xkb").arg(display).arg("-").output().ok()
         });
@@ -35,6 +37,10 @@ impl Layout {
         let place = (self.0.iter()).position(|symbol| symbol.eq_ignore_ascii_case(&name));
         place.map_or(key, |place| ARROWS[place])
     }
+}
+
+pub fn x11_display() -> Option<OsString> {
+    std::env::var_os("DISPLAY").filter(|name| USES_X11 && !name.is_empty())
 }
 
 /// minifb takes a key's unshifted symbol in the first layout, whichever layout is in use.

@@ -6,10 +6,7 @@ mod input;
 mod keyboard;
 mod layout;
 mod pace;
-mod reasons;
-mod walk;
 
-use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
@@ -18,6 +15,7 @@ use minifb::{Window, WindowOptions};
 
 use self::game::Game;
 use self::input::Input;
+use self::layout::{USES_X11, x11_display};
 use crate::args::{self, ExecArgs, WorldArgs};
 use crate::draw::{Canvas, StyleArgs};
 use crate::{interrupt, measure};
@@ -26,7 +24,6 @@ use crate::{interrupt, measure};
 const LEAST_SIDE: u32 = 480;
 /// A window manager redraws for each new title, so it changes no more often than this.
 const TITLE_PERIOD: Duration = Duration::from_millis(200);
-const USES_X11: bool = cfg!(all(unix, not(target_os = "macos")));
 const USE_RENDER: &str = "`hordekeep render --out FILE.gif` draws the same without a display";
 
 #[derive(clap::Args)]
@@ -57,22 +54,23 @@ pub fn main(args: &Args) -> Result<()> {
         interrupt::check()?;
         simulation.step()?;
     }
-    let mut game = Game::new(&scenario, simulation, &args.style, args.size)?;
+    let mut game = Game::new(
+        &scenario,
+        simulation,
+        &args.style,
+        hud::view_size(args.size),
+    )?;
     game.is_paused = args.paused;
     game.last_tick = ticks.map_or(u32::MAX, |ticks| game.world().tick() + ticks);
     show(&mut game, open(args.size)?)
 }
 
-/// Says so before a large world is built for nothing.
+/// Fails early, before a large world is built for nothing.
 fn require_display() -> Result<()> {
     if USES_X11 && x11_display().is_none() {
         bail!("there is no display to open a window on (DISPLAY is not set); {USE_RENDER}");
     }
     Ok(())
-}
-
-fn x11_display() -> Option<OsString> {
-    std::env::var_os("DISPLAY").filter(|name| USES_X11 && !name.is_empty())
 }
 
 fn open(size: UVec2) -> Result<Window> {
@@ -96,7 +94,7 @@ fn show(game: &mut Game, mut window: Window) -> Result<()> {
         let size = UVec2::new(width as u32, height as u32).max(UVec2::splat(LEAST_SIDE));
         if size != canvas.size() {
             canvas = Canvas::new(size);
-            game.resize(size);
+            game.camera.size = hud::view_size(size);
         }
         let now = Instant::now();
         input.apply(&window, game);

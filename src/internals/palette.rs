@@ -1,6 +1,7 @@
-//! The colours. Those of the states and the factions stay apart under each kind of colour blindness.
+//! The colours of the tool's pictures and of the web page. Those of the states and the factions
+//! stay apart under each kind of colour blindness.
 
-use hordekeep::{State, Tile};
+use crate::{State, Tile};
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];

@@ -1,9 +1,10 @@
-//! How far sight or a body gets in a direction, for view cones and feelers.
+//! The outlines of view cones and feelers, for the tool's pictures and the web page.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{IVec2, Vec2};
-use hordekeep::{Kind, State, Tile, World};
+
+use crate::{Kind, State, Tile, World};
 
 /// The angle between two points of a cone's arc, in radians.
 const ARC_STEP: f32 = 0.035;
