@@ -1,187 +1,149 @@
-//! Kinds of monster, as users describe them.
+//! Kinds of monster, and the table of their keys.
 
-use std::fmt::Display;
+use std::convert::identity as same;
 
-use serde::{Deserialize, Serialize};
-
+use super::keys::Domain::{self, Faction, Factions, Flag, Number};
+use super::keys::{BadValue, Key, Value, choice, keys};
+use super::params::{feeler_units, ticks, units, whole_units};
 use crate::{Error, Result, limits};
 
 /// The faction of every player.
 pub const PLAYERS: &str = "players";
 
-/// How a kind treats others when [`Kind::hunts`] and [`Kind::fears`] are unset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Personality {
-    /// Hunts players.
-    Aggressive,
-    /// Fears players and aggressive monsters, and looks about while it idles.
-    Shy,
+choice! {
+    /// How a kind treats others when [`Kind::hunts`] and [`Kind::fears`] are unset.
+    pub enum Personality {
+        /// Hunts players.
+        Aggressive = "aggressive",
+        /// Fears players and aggressive monsters, and looks about while it idles.
+        Shy = "shy",
+    }
 }
 
-/// What a hunter does when it can neither see nor smell its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Pursuit {
-    /// Goes to where it last sensed the target, looks around, and then makes its [`Guess`].
-    LastDetected,
-    /// Looks around on the spot for 200 ticks, and then patrols at random.
-    AlertLevel,
+choice! {
+    /// What a hunter does when it can neither see nor smell its target.
+    pub enum Pursuit {
+        /// Goes to where it last sensed the target, looks around, and then makes its [`Guess`].
+        LastDetected = "last-detected",
+        /// Looks around on the spot for 200 ticks, and then patrols at random.
+        AlertLevel = "alert-level",
+    }
 }
 
-/// Where a hunter patrols to when it gives up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Guess {
-    /// The waypoint nearest to where the target really is.
-    Nearest,
-    /// The waypoint nearest to where the target's last seen velocity leads.
-    Extrapolate,
-    /// A random waypoint.
-    None,
+choice! {
+    /// Where a hunter patrols to when it gives up.
+    pub enum Guess {
+        /// The waypoint nearest to where the target really is.
+        Nearest = "nearest",
+        /// The waypoint nearest to where the target's last seen velocity leads.
+        Extrapolate = "extrapolate",
+        /// A random waypoint.
+        None = "none",
+    }
 }
 
-/// A kind of monster. Start from a built-in one and change its fields.
-///
-/// Lengths are in tiles, times in seconds and angles in degrees. One that is stored through serde,
-/// in any format, still reads in a later release whose kinds have more keys.
-///
-/// ```
-/// let mut hound = hordekeep::Kind::skeleton().named("hound");
-/// hound.smell = 12.0;
-/// assert!(hound.validate().is_ok());
-///
-/// // A heavy guard, hard to creep up on or to distract, that strays at most 8 tiles from its post.
-/// let mut guard = hordekeep::Kind::skeleton().named("guard");
-/// (guard.roams, guard.returns, guard.leash) = (false, true, 8.0);
-/// (guard.mass, guard.touch, guard.loyalty) = (4.0, 1.0, 2.0);
-/// assert!(guard.validate().is_ok());
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Kind {
-    /// What traces and pictures call it. No two kinds of a world share a name.
-    pub name: String,
-    /// Whether it hunts or flees by default.
-    pub personality: Personality,
-    /// Whether it patrols when calm. If not, it idles where it stands.
-    pub roams: bool,
-    /// The whole angle of its field of view.
-    pub fov: f32,
-    /// How far it sees; 0 makes it blind.
-    pub sight: f32,
-    /// How far it smells its target's breadcrumbs; 0 turns smell off.
-    pub smell: f32,
-    /// Tiles a second on patrol.
-    pub walk_speed: f32,
-    /// Tiles a second when alert, and the most that it ever moves.
-    pub run_speed: f32,
-    /// Degrees a second that its facing can change.
-    pub turn_rate: f32,
-    /// The radius of its body, from 0.01 to 0.499.
-    pub radius: f32,
-    /// The length of its six feelers.
-    pub feeler: f32,
-    /// The length of its feelers while it flees.
-    pub flee_feeler: f32,
-    /// How near a target must be for an attack, or for fire.
-    pub reach: f32,
-    /// The time between attacks, or between breaths of fire.
-    pub cooldown: f32,
-    /// How long it looks for a lost target before its alert drops.
-    pub look_time: f32,
-    /// What it does when it loses a target that it hunts.
-    pub pursuit: Pursuit,
-    /// Where it goes when it gives up.
-    pub guess: Guess,
-    /// How far away, in a straight line, a random patrol goal may be; 0 is anywhere.
-    pub patrol_range: f32,
-    /// How near a threat must be for it to flee.
-    pub flee_distance: f32,
-    /// How long it flees before it breathes fire.
-    pub distress_time: f32,
-    /// How far it tells its faction of a target that it sees; 0 keeps it silent.
-    pub shares_alert: f32,
-    /// Whether chasers spread round their target instead of queueing behind it.
-    pub surround: bool,
-    /// It backs away from a target that it chases when that is nearer than this.
-    pub keep_distance: f32,
-    /// The faction that it belongs to.
-    pub faction: String,
-    /// The factions that it chases, of which `"players"` is one. `None` follows the personality.
-    pub hunts: Option<Vec<String>>,
-    /// The factions that it flees. `None` follows the personality.
-    pub fears: Option<Vec<String>>,
-    /// Whether it drops breadcrumbs, as players do.
-    pub leaves_trail: bool,
-    /// How far it hears a noise, by walking; 0 makes it deaf.
-    pub hearing: f32,
-    /// While it senses no target, it runs to the nearest player within this far of walking, if it
-    /// hunts players; 0 turns that off.
-    pub swarms: f32,
-    /// Whether it walks back to its post whenever it is calm: to where it was spawned, teleported
-    /// or last ordered. It needs `roams` to be false.
-    pub returns: bool,
-    /// It drops its alert and goes back when it is this far from its post or, with none, from where
-    /// its alert began; 0 is no leash.
-    pub leash: f32,
-    /// It notices a target this near whichever way it faces, and through cover; 0 turns that off.
-    pub touch: f32,
-    /// It leaves a target that it still sees only for one that is nearer by more than this.
-    pub loyalty: f32,
-    /// Two bodies share a push in inverse proportion to their masses.
-    pub mass: f32,
-}
+const RANGE: Domain = Number(0.0, limits::RANGE, "tiles");
+const FAR: Domain = Number(0.0, 100_000.0, "tiles");
+const FEELER: Domain = Number(0.0, limits::FEELER, "tiles");
+const SPEED: Domain = Number(0.0, limits::SPEED, "tiles/s");
+const DURATION: Domain = Number(0.0, limits::DURATION, "s");
 
-/// A refused field of a kind, in parts, so that a file's reader can say where it was written.
-pub struct BadValue {
-    pub key: &'static str,
-    value: String,
-    pub problem: String,
+// A new key goes last, with a default that leaves behaviour as it was. A stored kind that lacks a key
+// takes its default, so a default never changes.
+keys! {
+    /// A kind of monster. Start from a built-in one and change its fields.
+    ///
+    /// Lengths are in tiles, times in seconds and angles in degrees. One that is stored through serde,
+    /// in any format, still reads in a later release whose kinds have more keys.
+    ///
+    /// ```
+    /// let mut hound = hordekeep::Kind::skeleton().named("hound");
+    /// hound.smell = 12.0;
+    /// assert!(hound.validate().is_ok());
+    ///
+    /// // A heavy guard, hard to creep up on or to distract, that strays at most 8 tiles from its post.
+    /// let mut guard = hordekeep::Kind::skeleton().named("guard");
+    /// (guard.roams, guard.returns, guard.leash) = (false, true, 8.0);
+    /// (guard.mass, guard.touch, guard.loyalty) = (4.0, 1.0, 2.0);
+    /// assert!(guard.validate().is_ok());
+    /// ```
+    pub struct Kind, listed in KIND_KEYS, converted to ConvertedKind {
+        /// What traces and pictures call it. No two kinds of a world share a name.
+        name;
+        /// Whether it hunts or flees by default.
+        personality: Personality = Personality::Aggressive, Personality::CHOICE;
+        /// Whether it patrols while calm.
+        roams: bool = true, Flag => same as bool;
+        /// Its field of view, from edge to edge.
+        fov: f32 = 90.0, Number(0.0, 360.0, "degrees");
+        /// How far it sees; 0 is blind.
+        sight: f32 = 10.0, RANGE => units as f32;
+        /// How far it smells its target's crumbs.
+        smell: f32 = 6.0, RANGE;
+        /// Its speed while calm, capped by `run_speed`.
+        walk_speed: f32 = 1.5, SPEED;
+        /// Its speed while chasing or fleeing.
+        run_speed: f32 = 3.5, SPEED;
+        /// How fast it turns.
+        turn_rate: f32 = 540.0, Number(0.0, 100_000.0, "degrees/s");
+        /// The size of its body.
+        radius: f32 = 0.3, Number(0.01, 0.499, "tiles") => whole_units as f32;
+        /// The length of its feelers.
+        feeler: f32 = 0.75, FEELER => feeler_units as f32;
+        /// The length of its feelers while it flees.
+        flee_feeler: f32 = 2.0, FEELER => feeler_units as f32;
+        /// The range of its attack or fire.
+        reach: f32 = 0.8, RANGE => units as f32;
+        /// The time between attacks, or breaths of fire.
+        cooldown: f32 = 1.0, DURATION => ticks as u32;
+        /// How long it looks for a lost target.
+        look_time: f32 = 1.0, DURATION => ticks as u32;
+        /// What a hunter does when it loses its target.
+        pursuit: Pursuit = Pursuit::LastDetected, Pursuit::CHOICE => same as Pursuit;
+        /// Where a hunter goes when it gives up.
+        guess: Guess = Guess::Nearest, Guess::CHOICE => same as Guess;
+        /// How far off a random waypoint may be, in a straight line; 0 is anywhere.
+        patrol_range: f32 = 64.0, FAR => same as f32;
+        /// How near a threat comes before it flees.
+        flee_distance: f32 = 3.0, RANGE => units as f32;
+        /// How long it flees before it breathes fire.
+        distress_time: f32 = 2.0, DURATION => ticks as u32;
+        /// How far it tells its faction of a target that it sees.
+        shares_alert: f32 = 0.0, RANGE;
+        /// Whether chasers spread round their target.
+        surround: bool = false, Flag => same as bool;
+        /// How far a chaser backs away from its target; at most `reach`.
+        keep_distance: f32 = 0.0, RANGE => units as f32;
+        /// The faction that it belongs to.
+        faction: String = "skeletons".into(), Faction;
+        /// The factions that it chases, such as `"players"`. Unset, an aggressive kind hunts players.
+        hunts: Option<Vec<String>> = None, Factions;
+        /// The factions that it flees. Unset, a shy kind fears players and every aggressive kind.
+        fears: Option<Vec<String>> = None, Factions;
+        /// Whether it drops crumbs, as players do.
+        leaves_trail: bool = false, Flag => same as bool;
+        /// How far it hears a noise, by walking distance.
+        hearing: f32 = 0.0, RANGE => same as f32;
+        /// From how far, by walking distance, it runs to a player that it does not sense.
+        swarms: f32 = 0.0, Number(0.0, f32::INFINITY, "tiles") => same as f32;
+        /// Whether it walks back to its post when calm. It must not roam.
+        returns: bool = false, Flag => same as bool;
+        /// How far from its post it gives up a chase; 0 is no leash.
+        leash: f32 = 0.0, FAR => units as f32;
+        /// It notices a target this near on any side, unless a wall lies between.
+        touch: f32 = 0.0, RANGE => units as f32;
+        /// While it sees its target, another must be nearer by more than this to replace it.
+        loyalty: f32 = 0.0, RANGE => units as f32;
+        /// Overlapping bodies each give way in proportion to the other's mass. A player pushes as an
+        /// equal.
+        mass: f32 = 1.0, Number(0.001, 1_000_000.0, "") => same as f32;
+    }
 }
 
 impl Kind {
     /// The Skeleton: it patrols, chases players and tracks them by smell.
     pub fn skeleton() -> Self {
-        Self {
-            name: "skeleton".into(),
-            personality: Personality::Aggressive,
-            roams: true,
-            fov: 90.0,
-            sight: 10.0,
-            smell: 6.0,
-            walk_speed: 1.5,
-            run_speed: 3.5,
-            turn_rate: 540.0,
-            radius: 0.3,
-            feeler: 0.75,
-            flee_feeler: 2.0,
-            reach: 0.8,
-            cooldown: 1.0,
-            look_time: 1.0,
-            pursuit: Pursuit::LastDetected,
-            guess: Guess::Nearest,
-            patrol_range: 64.0,
-            flee_distance: 3.0,
-            distress_time: 2.0,
-            shares_alert: 0.0,
-            surround: false,
-            keep_distance: 0.0,
-            faction: "skeletons".into(),
-            hunts: None,
-            fears: None,
-            leaves_trail: false,
-            hearing: 0.0,
-            swarms: 0.0,
-            returns: false,
-            leash: 0.0,
-            touch: 0.0,
-            loyalty: 0.0,
-            mass: 1.0,
-        }
+        Self::with_defaults("skeleton")
     }
 
     /// The Fire Imp: it watches, flees, and breathes fire when it has fled too long.
@@ -237,67 +199,34 @@ impl Kind {
         }
     }
 
-    /// The first field whose value is refused.
+    /// The first key whose value is out of range, or at odds with another key's.
     pub(crate) fn bad_value(&self) -> Option<BadValue> {
-        let bad = |key, value: &dyn Display, problem| {
-            let value = value.to_string();
-            Some(BadValue {
-                key,
-                value,
-                problem,
-            })
-        };
-        for (key, value, low, high) in self.bounded_values() {
-            if !(low..=high).contains(&value) {
-                return bad(
-                    key,
-                    &value,
-                    format!("must be a number from {low} to {high}"),
-                );
-            }
-        }
-        if self.keep_distance > self.reach {
+        let out_of_range = KIND_KEYS.iter().find_map(|key| key.out_of_range(self));
+        let (key, value, problem) = if out_of_range.is_some() {
+            return out_of_range;
+        } else if self.keep_distance > self.reach {
             let reach = self.reach;
             let problem = format!("must be at most reach ({reach}), or it could never attack");
-            return bad("keep_distance", &self.keep_distance, problem);
-        }
-        if self.returns && self.roams {
+            ("keep_distance", Value::Number(self.keep_distance), problem)
+        } else if self.returns && self.roams {
             let problem = "a kind that roams has no post to return to; set roams to false";
-            return bad("returns", &true, problem.into());
-        }
-        if self.faction == PLAYERS {
+            ("returns", Value::Flag(true), problem.into())
+        } else if self.faction == PLAYERS {
             let problem = "that faction is the players' own; choose another name";
-            return bad("faction", &format_args!("{PLAYERS:?}"), problem.into());
-        }
-        None
+            ("faction", Value::Word(PLAYERS.into()), problem.into())
+        } else {
+            return None;
+        };
+        Some(BadValue {
+            key,
+            value,
+            problem,
+        })
     }
 
-    fn bounded_values(&self) -> [(&'static str, f32, f32, f32); 23] {
-        use limits::{DURATION, FEELER, RANGE, SPEED};
-        [
-            ("fov", self.fov, 0.0, 360.0),
-            ("sight", self.sight, 0.0, RANGE),
-            ("smell", self.smell, 0.0, RANGE),
-            ("walk_speed", self.walk_speed, 0.0, SPEED),
-            ("run_speed", self.run_speed, 0.0, SPEED),
-            ("turn_rate", self.turn_rate, 0.0, 100_000.0),
-            ("radius", self.radius, 0.01, 0.499),
-            ("feeler", self.feeler, 0.0, FEELER),
-            ("flee_feeler", self.flee_feeler, 0.0, FEELER),
-            ("reach", self.reach, 0.0, RANGE),
-            ("cooldown", self.cooldown, 0.0, DURATION),
-            ("look_time", self.look_time, 0.0, DURATION),
-            ("patrol_range", self.patrol_range, 0.0, 100_000.0),
-            ("flee_distance", self.flee_distance, 0.0, RANGE),
-            ("distress_time", self.distress_time, 0.0, DURATION),
-            ("shares_alert", self.shares_alert, 0.0, RANGE),
-            ("keep_distance", self.keep_distance, 0.0, RANGE),
-            ("hearing", self.hearing, 0.0, RANGE),
-            ("swarms", self.swarms, 0.0, f32::INFINITY),
-            ("leash", self.leash, 0.0, 100_000.0),
-            ("touch", self.touch, 0.0, RANGE),
-            ("loyalty", self.loyalty, 0.0, RANGE),
-            ("mass", self.mass, 0.001, 1_000_000.0),
-        ]
+    /// The keys that do not have their default values.
+    pub(crate) fn changed_keys(&self) -> impl Iterator<Item = &'static Key<Self>> {
+        let defaults = Self::with_defaults("");
+        (KIND_KEYS.iter()).filter(move |key| (key.get)(self) != (key.get)(&defaults))
     }
 }

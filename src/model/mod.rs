@@ -3,6 +3,7 @@
 mod duties;
 mod effects;
 mod event;
+pub mod keys;
 pub mod kind;
 mod monster;
 pub mod motion;

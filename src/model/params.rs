@@ -1,12 +1,12 @@
 //! Kinds as the engines read them: in units and ticks, with factions resolved to bit masks.
 
-use std::ops::Index;
+use std::ops::{Deref, Index};
 
 use glam::Vec2;
 
 use crate::grid::{TILE, angle};
 use crate::model::Players;
-use crate::model::kind::{Guess, Kind, PLAYERS, Personality, Pursuit};
+use crate::model::kind::{ConvertedKind, Kind, PLAYERS, Personality};
 use crate::{Error, Result, limits};
 
 /// Ticks in a simulated second.
@@ -22,6 +22,21 @@ const LONGEST_FEELER: f32 = limits::FEELER * 0.9999;
 /// The whole number of ticks nearest to a time.
 pub fn ticks(seconds: f32) -> u32 {
     (seconds * TICKS_PER_SECOND as f32).round() as u32
+}
+
+/// A length in tiles, as units.
+pub fn units(tiles: f32) -> f32 {
+    tiles * TILE as f32
+}
+
+/// A length in tiles, rounded up to whole units.
+pub fn whole_units(tiles: f32) -> f32 {
+    units(tiles).ceil()
+}
+
+/// The length of a feeler in tiles, as units.
+pub fn feeler_units(tiles: f32) -> f32 {
+    units(tiles.min(LONGEST_FEELER))
 }
 
 /// A set of kinds, and perhaps the players.
@@ -40,58 +55,41 @@ impl KindSet {
 }
 
 /// One kind. Lengths are in units, speeds in units a tick, and times in ticks.
+///
+/// It dereferences to the keys as their table converts them. Its own fields are derived from those.
 #[derive(Clone, Debug)]
 pub struct KindParams {
+    keys: ConvertedKind,
     pub shy: bool,
-    pub roams: bool,
-    pub sight: f32,
     pub sight_squared: f32,
+    pub smell_squared: f32,
+    pub touch_squared: f32,
+    pub alert_range_squared: f32,
     /// The cosine and sine of half the field of view.
     pub half_view: Vec2,
     /// See [`Self::in_view`].
     pub cone: f32,
-    pub smell_squared: f32,
     pub walk: f32,
     pub run: f32,
     /// Steps of angle a tick.
     pub turn: i32,
-    /// A whole number of units.
-    pub radius: f32,
-    pub feeler: f32,
-    pub flee_feeler: f32,
-    pub reach: f32,
-    pub cooldown: u32,
-    pub look_time: u32,
-    pub pursuit: Pursuit,
-    pub guess: Guess,
-    /// In tiles.
-    pub patrol_range: f32,
-    pub flee_distance: f32,
-    pub distress_time: u32,
-    pub alert_range_squared: f32,
-    pub surround: bool,
-    pub keep_distance: f32,
     /// The kinds of its own faction.
     pub allies: KindSet,
     pub fears: KindSet,
     /// Those that it hunts or fears.
     pub detects: KindSet,
-    pub leaves_trail: bool,
-    /// In tiles.
-    pub hearing: f32,
-    /// In tiles. It is 0 for a kind that does not hunt players.
-    pub swarms: f32,
-    pub returns: bool,
-    pub leash: f32,
-    pub touch: f32,
-    pub touch_squared: f32,
-    pub loyalty: f32,
-    pub mass: f32,
+}
+
+impl Deref for KindParams {
+    type Target = ConvertedKind;
+    #[inline]
+    fn deref(&self) -> &ConvertedKind {
+        &self.keys
+    }
 }
 
 impl KindParams {
     fn new(kind: &Kind, allies: KindSet, hunts: KindSet, fears: KindSet) -> Self {
-        let units = |tiles: f32| tiles * TILE as f32;
         let per_tick = |tiles: f32| units(tiles) / TICKS_PER_SECOND as f32;
         let range_squared = |tiles: f32| {
             if tiles > 0.0 {
@@ -102,51 +100,30 @@ impl KindParams {
         };
         let half_view = half_view(kind.fov);
         let turn = kind.turn_rate / TICKS_PER_SECOND as f32 / 360.0 * angle::TURN as f32;
+        let mut keys = kind.convert();
+        // The swarm field leads only to players.
+        if !hunts.players || fears.players {
+            keys.swarms = 0.0;
+        }
         Self {
+            keys,
             shy: kind.personality == Personality::Shy,
-            roams: kind.roams,
-            sight: units(kind.sight),
             sight_squared: range_squared(kind.sight),
+            smell_squared: range_squared(kind.smell),
+            touch_squared: range_squared(kind.touch),
+            alert_range_squared: range_squared(kind.shares_alert),
             half_view,
             cone: half_view.x * half_view.x.abs() - CONE_SLACK,
-            smell_squared: range_squared(kind.smell),
             walk: per_tick(kind.walk_speed.min(kind.run_speed)),
             // Just short of the limit, so that rounding never takes a step past it.
             run: per_tick(kind.run_speed) * 0.999_99,
             turn: (turn as i32).min(angle::TURN / 2),
-            radius: units(kind.radius).ceil(),
-            feeler: units(kind.feeler.min(LONGEST_FEELER)),
-            flee_feeler: units(kind.flee_feeler.min(LONGEST_FEELER)),
-            reach: units(kind.reach),
-            cooldown: ticks(kind.cooldown),
-            look_time: ticks(kind.look_time),
-            pursuit: kind.pursuit,
-            guess: kind.guess,
-            patrol_range: kind.patrol_range,
-            flee_distance: units(kind.flee_distance),
-            distress_time: ticks(kind.distress_time),
-            alert_range_squared: range_squared(kind.shares_alert),
-            surround: kind.surround,
-            keep_distance: units(kind.keep_distance),
             allies,
             fears,
             detects: KindSet {
                 players: hunts.players | fears.players,
                 kinds: hunts.kinds | fears.kinds,
             },
-            leaves_trail: kind.leaves_trail,
-            hearing: kind.hearing,
-            swarms: if hunts.players && !fears.players {
-                kind.swarms
-            } else {
-                0.0
-            },
-            returns: kind.returns,
-            leash: units(kind.leash),
-            touch: units(kind.touch),
-            touch_squared: range_squared(kind.touch),
-            loyalty: units(kind.loyalty),
-            mass: kind.mass,
         }
     }
 

@@ -59,7 +59,8 @@ impl ReferenceBackend {
         }: &Actor,
         sim: &SimState,
     ) -> Crowding {
-        let (at, KindParams { radius, mass, .. }) = (monster.body.at, &sim.kinds[monster.kind]);
+        let (at, kind) = (monster.body.at, &sim.kinds[monster.kind]);
+        let (radius, mass) = (kind.radius, kind.mass);
         let (toward, _) = split(at.offset_to(monster.intent.aim));
         let back = if monster.intent.gait == Gait::Flee {
             toward
@@ -91,7 +92,7 @@ impl ReferenceBackend {
                     &sim.kinds[actor.monster.kind],
                     stance.queues_behind(actor.stance),
                 );
-                let share = share_of_push(*mass, params.mass);
+                let share = share_of_push(mass, params.mass);
                 stacked |=
                     slot != monster.memory.id.slot() && add(other, params.radius, share, queues);
             });

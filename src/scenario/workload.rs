@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::file::{Outline, differences};
+use super::file::Outline;
 use super::setup::Cast;
 use crate::grid::{Tile, Walls};
 use crate::save::{Saved, v1};
@@ -73,8 +73,11 @@ pub fn describe(outline: &Outline, level: &Level, cast: &Cast) -> Result<BTreeMa
         digest.map(|digest| state(key, digest));
     }
     for kind in &config.kinds {
-        for (key, value) in differences(kind) {
-            state(&format!("kind.{}.{key}", kind.name), value);
+        for key in kind.changed_keys() {
+            state(
+                &format!("kind.{}.{}", kind.name, key.name),
+                (key.debug)(kind),
+            );
         }
     }
     if let Some(crowd) = &outline.crowd {

@@ -1,10 +1,7 @@
 //! Seeded random operations on random maps and kinds, against the invariants and the reference.
 
-use hordekeep::internals::Random;
-use hordekeep::{
-    Config, ErrorKind, Guess, Kind, Level, MonsterId, Personality, PlayerId, Pursuit, Tile, Vec2,
-    World,
-};
+use hordekeep::internals::{Domain, KIND_KEYS, Random, Value};
+use hordekeep::{Config, ErrorKind, Kind, Level, MonsterId, PlayerId, Tile, Vec2, World};
 
 use crate::engines::{assert_same, fast, reference};
 use crate::queries::{checked_cast, checked_circle, checked_rect, checked_slide};
@@ -31,12 +28,17 @@ impl Dice {
         }
     }
 
-    /// The value of a key that is mostly off.
-    fn seldom(&mut self, high: f32) -> f32 {
-        match self.one_in(3) {
-            true => self.number(0.0, high),
-            false => 0.0,
+    /// A number of about the size of a key's default. A key that is off by default mostly stays off.
+    fn setting(&mut self, default: f32, low: f32, high: f32) -> f32 {
+        if default == 0.0 && !self.one_in(3) {
+            return 0.0;
         }
+        if high.is_infinite() && self.one_in(3) {
+            return high;
+        }
+        let usual = if default == 0.0 { 4.0 } else { default };
+        let most = usual * self.pick(&[0.3, 1.0, 2.0, 3.0, 8.0]).unwrap();
+        self.number(low, most.clamp(low, high))
     }
 
     /// Often a tile's centre, so that ties and stacked bodies occur.
@@ -65,44 +67,23 @@ impl Dice {
 
     fn kind(&mut self, index: usize, factions: &[String]) -> Kind {
         let mut kind = Kind::skeleton().named(format!("kind {index}"));
-        kind.personality = if self.one_in(3) {
-            Personality::Shy
-        } else {
-            Personality::Aggressive
-        };
-        (kind.roams, kind.surround, kind.leaves_trail) =
-            (!self.one_in(3), self.one_in(3), self.one_in(2));
-        (kind.fov, kind.turn_rate) = (self.number(0.0, 360.0), self.number(0.0, 2_000.0));
-        (kind.sight, kind.smell) = (self.number(0.0, 20.0), self.number(0.0, 20.0));
-        (kind.walk_speed, kind.run_speed) = (self.number(0.0, 10.0), self.number(0.0, 20.0));
-        (kind.radius, kind.reach) = (self.number(0.01, 0.499), self.number(0.0, 6.0));
-        (kind.feeler, kind.flee_feeler) = (self.number(0.0, 2.0), self.number(0.0, 2.0));
-        (kind.cooldown, kind.look_time) = (self.number(0.0, 1.0), self.number(0.0, 0.5));
-        (kind.flee_distance, kind.distress_time) = (self.number(0.0, 6.0), self.number(0.0, 0.5));
-        (kind.patrol_range, kind.hearing) = (self.number(0.0, 40.0), self.number(0.0, 12.0));
-        kind.pursuit = if self.one_in(4) {
-            Pursuit::AlertLevel
-        } else {
-            Pursuit::LastDetected
-        };
-        kind.guess = self
-            .pick(&[Guess::Nearest, Guess::Extrapolate, Guess::None])
-            .unwrap();
-        kind.shares_alert = if self.one_in(3) {
-            self.number(0.0, 10.0)
-        } else {
-            0.0
-        };
-        kind.keep_distance = if self.one_in(3) {
-            self.number(0.0, kind.reach)
-        } else {
-            0.0
-        };
-        kind.returns = !kind.roams && self.one_in(2);
-        (kind.leash, kind.touch) = (self.seldom(12.0), self.seldom(4.0));
-        (kind.loyalty, kind.mass) = (self.seldom(5.0), 1.0 + self.seldom(50.0));
-        if self.one_in(4) {
-            kind.swarms = self.pick(&[2.0, 12.0, f32::INFINITY]).unwrap();
+        for key in KIND_KEYS {
+            let value = match (key.domain, (key.get)(&kind)) {
+                (Domain::Flag, _) => Value::Flag(self.one_in(2)),
+                (Domain::Number(low, high, _), Value::Number(default)) => {
+                    Value::Number(self.setting(default, low, high))
+                }
+                (Domain::Choice(words), _) if self.one_in(2) => {
+                    Value::Word(self.pick(words).unwrap().into())
+                }
+                _ => continue,
+            };
+            // A value that is at odds with an earlier key's is not taken.
+            let mut changed = kind.clone();
+            (key.set)(&mut changed, value).unwrap();
+            if changed.validate().is_ok() {
+                kind = changed;
+            }
         }
         kind.faction = factions[index % factions.len()].clone();
         if self.one_in(2) {

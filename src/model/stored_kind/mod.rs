@@ -1,195 +1,194 @@
-//! How a [`Kind`] goes through serde, so that one which a game has stored still reads after `Kind`
-//! gains keys.
+//! How a [`Kind`] goes through serde. Every key is stored by name, and one that is missing takes its
+//! default, so a new key needs no change here.
 //!
-//! A format with names can simply lack a key. One without, such as postcard or bincode, cannot: a
-//! reader that expects one more field takes it from whatever the game stored next. So in binary
-//! formats a kind has the 28 fields of the first release for good. Later keys travel in the place
-//! of `personality`, as an enum variant that no earlier release wrote, and only if they are set.
+//! In a text format, a kind is a struct with a field for each key. A binary format such as postcard
+//! has no field names, and a reader that expects one more field would take it from whatever the game
+//! stored next. There a kind is its name and a [`Head`], which lists the keys that are not at their
+//! defaults. Releases 0.1 and 0.2 stored keys by position, and [`positional`] reads those.
 
-use serde::de::Visitor;
-use serde::{Deserialize, Deserializer, Serialize};
+mod positional;
+#[cfg(test)]
+mod tests;
 
-use super::kind::{Guess, Kind, Personality, Pursuit};
+use std::fmt;
 
-/// How many keys the first release had.
-const FIRST_KEYS: usize = 28;
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// What is stored as `personality`. A new personality goes after `WithKeys`.
+use self::positional::{FIRST_FIELDS, LaterKey};
+use super::keys::{Domain, Value};
+use super::kind::{KIND_KEYS, Kind, Personality};
+
+/// The second field of a stored kind. It began as the personality alone, and its variant tells which
+/// release's form follows. Variants are stored by position, so a new personality goes last.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Personality", rename_all = "kebab-case")]
-enum Carrier<Key> {
+enum Head {
     Aggressive,
     Shy,
-    WithKeys(Personality, Vec<Key>),
+    /// Release 0.2's form, if the kind used a key that 0.1 lacked.
+    WithKeys(Personality, Vec<LaterKey>),
+    /// Today's binary form. No field follows it.
+    ByName(Vec<(String, Value)>),
 }
 
-impl<Key> Carrier<Key> {
-    fn pack(personality: Personality, keys: Vec<Key>) -> Self {
-        match personality {
-            _ if !keys.is_empty() => Self::WithKeys(personality, keys),
-            Personality::Aggressive => Self::Aggressive,
-            Personality::Shy => Self::Shy,
-        }
-    }
-
-    fn unpack(self) -> (Personality, Vec<Key>) {
+impl Head {
+    /// Puts its keys into `kind`, and says whether they are all that the kind has.
+    fn apply<E: de::Error>(self, kind: &mut Kind) -> Result<bool, E> {
+        let is_whole = matches!(self, Self::ByName(_));
         match self {
-            Self::Aggressive => (Personality::Aggressive, Vec::new()),
-            Self::Shy => (Personality::Shy, Vec::new()),
-            Self::WithKeys(personality, keys) => (personality, keys),
+            Self::Aggressive => kind.personality = Personality::Aggressive,
+            Self::Shy => kind.personality = Personality::Shy,
+            Self::WithKeys(personality, keys) => {
+                kind.personality = personality;
+                keys.into_iter().for_each(|key| key.apply(kind));
+            }
+            Self::ByName(keys) => {
+                for (name, value) in keys {
+                    let key = KIND_KEYS.iter().find(|key| key.name == name);
+                    let key = key.ok_or_else(|| E::unknown_field(&name, Kind::FIELDS))?;
+                    (key.set)(kind, value)
+                        .ok_or_else(|| E::custom(format_args!("`{name}` has an unknown value")))?;
+                }
+            }
+        }
+        Ok(is_whole)
+    }
+}
+
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let is_text = to.is_human_readable();
+        let mut to = to.serialize_struct("Kind", if is_text { Self::FIELDS.len() } else { 2 })?;
+        to.serialize_field("name", &self.name)?;
+        if is_text {
+            self.serialize_keys(&mut to)?;
+        } else {
+            let keys = (self.changed_keys()).map(|key| (key.name.into(), (key.get)(self)));
+            to.serialize_field("personality", &Head::ByName(keys.collect()))?;
+        }
+        to.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let fields = match from.is_human_readable() {
+            true => Self::FIELDS,
+            false => FIRST_FIELDS,
+        };
+        from.deserialize_struct("Kind", fields, KindVisitor { fields })
+    }
+}
+
+struct KindVisitor {
+    /// The most fields that this format can have stored, in their order.
+    fields: &'static [&'static str],
+}
+
+impl<'de> Visitor<'de> for KindVisitor {
+    type Value = Kind;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("struct Kind")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Kind, A::Error> {
+        let mut kind = Kind::with_defaults("");
+        for field in self.fields {
+            match seq.next_element_seed(FieldReader(&mut kind, field))? {
+                Some(false) => {}
+                None if positional::is_required(field) => {
+                    return Err(de::Error::missing_field(field));
+                }
+                Some(true) | None => break,
+            }
+        }
+        Ok(kind)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Kind, A::Error> {
+        let (mut kind, mut seen, mut is_whole) = (Kind::with_defaults(""), Vec::new(), false);
+        while let Some(field) = map.next_key_seed(FieldName)? {
+            if seen.contains(&field) {
+                return Err(de::Error::duplicate_field(field));
+            }
+            seen.extend(Some(field).filter(|field| !field.is_empty()));
+            is_whole |= map.next_value_seed(FieldReader(&mut kind, field))?;
+        }
+        // Every writer stores these. One that is missing was misspelt, and a default would hide that.
+        let is_missing = |field: &&&str| positional::is_required(field) && !seen.contains(field);
+        match FIRST_FIELDS.iter().find(is_missing) {
+            Some(field) if !is_whole => Err(de::Error::missing_field(field)),
+            _ => Ok(kind),
         }
     }
 }
 
-/// Tells a binary format that a struct has only the first release's fields.
-struct FirstKeysOnly<D>(D);
+/// Reads the named field into a kind, and says whether that has made the kind whole.
+struct FieldReader<'a>(&'a mut Kind, &'a str);
 
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for FirstKeysOnly<D> {
-    type Error = D::Error;
+impl<'de> DeserializeSeed<'de> for FieldReader<'_> {
+    type Value = bool;
 
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, D::Error> {
-        (self.0).deserialize_struct(name, &fields[..FIRST_KEYS], visitor)
-    }
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        self.0.deserialize_any(visitor)
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-        unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
-    }
-}
-
-/// A key that may be missing. Unlike an `Option`, it tells a missing key from one set to `None`.
-struct Given<T>(Option<T>);
-
-impl<T> Default for Given<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Given<T> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        T::deserialize(from).map(|value| Self(Some(value)))
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<bool, D::Error> {
+        let Self(kind, field) = self;
+        match KIND_KEYS.iter().find(|key| key.name == field) {
+            _ if field == "personality" => return Head::deserialize(from)?.apply(kind),
+            Some(key) if matches!(key.domain, Domain::Number(_, f32::INFINITY, _)) => {
+                (key.set)(kind, Value::Number(number_or_infinity(from)?));
+            }
+            _ => kind.deserialize_field(field, from)?,
+        }
+        Ok(false)
     }
 }
 
 /// JSON has no infinity, and writes `null` in its place.
-fn null_as_infinity<'de, D: Deserializer<'de>>(from: D) -> Result<Given<f32>, D::Error> {
+fn number_or_infinity<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
     // Not an `Option`, which some formats spell differently from a plain number.
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a number")]
-    enum Distance {
+    enum Stored {
         Number(f32),
         Null,
     }
-    Ok(Given(Some(match Distance::deserialize(from)? {
-        Distance::Number(tiles) => tiles,
-        Distance::Null => f32::INFINITY,
-    })))
+    Ok(match Stored::deserialize(from)? {
+        Stored::Number(number) => number,
+        Stored::Null => f32::INFINITY,
+    })
 }
 
-/// Implements serde's traits for a kind that has the first release's keys and these later ones,
-/// each as `key: Type = the value of a kind stored without it`.
-macro_rules! stored_kind {
-    ($Kind:ident, later { $($later:tt)* }) => {
-        stored_kind!($Kind, first {
-            roams: bool, fov: f32, sight: f32, smell: f32, walk_speed: f32, run_speed: f32,
-            turn_rate: f32, radius: f32, feeler: f32, flee_feeler: f32, reach: f32, cooldown: f32,
-            look_time: f32, pursuit: Pursuit, guess: Guess, patrol_range: f32, flee_distance: f32,
-            distress_time: f32, shares_alert: f32, surround: bool, keep_distance: f32,
-            faction: String, hunts: Option<Vec<String>>, fears: Option<Vec<String>>,
-            leaves_trail: bool, hearing: f32,
-        } later { $($later)* });
-    };
-    (
-        $Kind:ident,
-        first { $($first:ident: $First:ty,)+ }
-        later { $($(#[$how:meta])? $key:ident: $Type:ty = $absent:expr,)* }
-    ) => {
-        // The variants are spelt as the keys are, and there may be none.
-        #[allow(non_camel_case_types, unused)]
-        const _: () = {
-            use serde::ser::{SerializeStruct, Serializer};
+/// Reads the name of a field. One that `Kind` lacks becomes the empty name.
+struct FieldName;
 
-            #[derive(Serialize, Deserialize)]
-            enum Key {
-                $($key($Type),)*
-            }
+impl<'de> DeserializeSeed<'de> for FieldName {
+    type Value = &'static str;
 
-            #[derive(Deserialize)]
-            #[serde(rename = "Kind", expecting = "struct Kind")]
-            struct Stored {
-                name: String,
-                personality: Carrier<Key>,
-                $($first: $First,)+
-                $(#[serde(default)] $(#[$how])? $key: Given<$Type>,)*
-            }
-
-            impl Serialize for $Kind {
-                fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                    let (is_text, mut carried) = (to.is_human_readable(), Vec::<Key>::new());
-                    let mut len = FIRST_KEYS;
-                    $(if is_text {
-                        len += 1;
-                    } else if self.$key != $absent {
-                        carried.push(Key::$key(Clone::clone(&self.$key)));
-                    })*
-                    let mut to = to.serialize_struct("Kind", len)?;
-                    to.serialize_field("name", &self.name)?;
-                    to.serialize_field("personality", &Carrier::pack(self.personality, carried))?;
-                    $(to.serialize_field(stringify!($first), &self.$first)?;)+
-                    $(if is_text {
-                        to.serialize_field(stringify!($key), &self.$key)?;
-                    })*
-                    to.end()
-                }
-            }
-
-            impl<'de> Deserialize<'de> for $Kind {
-                fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                    let stored = match from.is_human_readable() {
-                        true => Stored::deserialize(from)?,
-                        false => Stored::deserialize(FirstKeysOnly(from))?,
-                    };
-                    let (personality, carried) = stored.personality.unpack();
-                    let mut kind = Self {
-                        name: stored.name,
-                        personality,
-                        $($first: stored.$first,)+
-                        $($key: stored.$key.0.unwrap_or($absent),)*
-                    };
-                    carried.into_iter().for_each(|key| match key {
-                        $(Key::$key(value) => kind.$key = value,)*
-                    });
-                    Ok(kind)
-                }
-            }
-        };
-    };
-}
-
-// A new key goes at the end of this list. Binary formats know a key by its place here and leave out
-// one that has this value, so neither may ever change.
-stored_kind!(
-    Kind,
-    later {
-        #[serde(deserialize_with = "null_as_infinity")]
-        swarms: f32 = 0.0,
-        returns: bool = false,
-        leash: f32 = 0.0,
-        touch: f32 = 0.0,
-        loyalty: f32 = 0.0,
-        mass: f32 = 1.0,
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Self::Value, D::Error> {
+        from.deserialize_identifier(self)
     }
-);
+}
 
-#[cfg(test)]
-mod tests;
+impl Visitor<'_> for FieldName {
+    type Value = &'static str;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the name of a key")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
+        self.visit_bytes(name.as_bytes())
+    }
+
+    fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<Self::Value, E> {
+        let mut fields = Kind::FIELDS.iter().copied();
+        Ok(fields.find(|field| field.as_bytes() == name).unwrap_or(""))
+    }
+
+    /// Packed CBOR numbers the fields.
+    fn visit_u64<E: de::Error>(self, index: u64) -> Result<Self::Value, E> {
+        Ok(FIRST_FIELDS.get(index as usize).copied().unwrap_or(""))
+    }
+}

@@ -1,124 +1,92 @@
-//! Kinds that the first release stored inside a game's own struct, read by kinds with more keys.
-
-use serde::de::DeserializeOwned;
+//! Kinds inside a game's own struct, in a text format, another with no null, and a binary one.
 
 use super::*;
 
-const JSON: &str = include_str!("../../../tests/samples/kinds-v1.json");
-const TOML: &str = include_str!("../../../tests/samples/kinds-v1.toml");
-const POSTCARD: &[u8] = include_bytes!("../../../tests/samples/kinds-v1.postcard");
+const JSON_1: &str = include_str!("../../../tests/samples/kinds-v1.json");
+const JSON_2: &str = include_str!("../../../tests/samples/kinds-v2.json");
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Game<K> {
+struct Game {
     level: u32,
-    boss: K,
+    boss: Kind,
     gold: u64,
-    kinds: Vec<K>,
+    kinds: Vec<Kind>,
     motto: String,
 }
 
-/// Declares `Kind` as some release might have it.
-macro_rules! release {
-    ($Kind:ident { $($key:ident: $Type:ty = $absent:expr,)* }) => {
-        #[derive(Debug, PartialEq)]
-        struct $Kind {
-            name: String, personality: Personality, roams: bool, fov: f32, sight: f32, smell: f32,
-            walk_speed: f32, run_speed: f32, turn_rate: f32, radius: f32, feeler: f32,
-            flee_feeler: f32, reach: f32, cooldown: f32, look_time: f32, pursuit: Pursuit,
-            guess: Guess, patrol_range: f32, flee_distance: f32, distress_time: f32,
-            shares_alert: f32, surround: bool, keep_distance: f32, faction: String,
-            hunts: Option<Vec<String>>, fears: Option<Vec<String>>, leaves_trail: bool,
-            hearing: f32, $($key: $Type,)*
+fn game(json: &str) -> Game {
+    serde_json::from_str(json).unwrap()
+}
+
+/// Values at each end of a key's domain.
+fn extremes(domain: Domain) -> Vec<Value> {
+    let word = |word: &&str| Value::Word(word.to_string());
+    match domain {
+        Domain::Flag => [false, true].map(Value::Flag).into(),
+        Domain::Number(low, high, _) => [low, high].map(Value::Number).into(),
+        Domain::Choice(words) => words.iter().map(word).collect(),
+        Domain::Faction => vec![word(&"rats")],
+        Domain::Factions => [None, Some(vec![]), Some(vec!["rats".into()])]
+            .map(Value::Words)
+            .into(),
+    }
+}
+
+#[test]
+fn every_key_reads_back_from_each_format() {
+    for key in KIND_KEYS {
+        for value in extremes(key.domain) {
+            let mut game = game(JSON_2);
+            (key.set)(&mut game.boss, value.clone()).expect(key.name);
+            assert_eq!((key.get)(&game.boss), value);
+            let read: [Game; 3] = [
+                serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap(),
+                toml::from_str(&toml::to_string(&game).unwrap()).unwrap(),
+                postcard::from_bytes(&postcard::to_stdvec(&game).unwrap()).unwrap(),
+            ];
+            assert_eq!(read.each_ref(), [&game; 3], "{} = {value}", key.name);
         }
-        stored_kind!($Kind, later { $($key: $Type = $absent,)* });
+    }
+}
+
+#[test]
+fn text_has_the_fields_that_it_always_had() {
+    let stored: serde_json::Value = serde_json::from_str(JSON_2).unwrap();
+    let written = serde_json::to_value(game(JSON_2).boss).unwrap();
+    for (field, value) in stored["boss"].as_object().unwrap() {
+        let number = |value: &serde_json::Value| value.as_f64().map(|number| number as f32);
+        let is_same_number = number(value).is_some() && number(value) == number(&written[field]);
+        assert!(is_same_number || written[field] == *value, "{field}");
+    }
+}
+
+/// The binary sample leaves out each key that had its default, and the JSON spells them all out.
+#[test]
+fn kinds_stored_by_name_open_whole_so_no_default_has_changed() {
+    let mut expected = game(JSON_2);
+    expected.kinds.extend(game(JSON_1).kinds);
+    let stored = include_bytes!("../../../tests/samples/kinds-v3.postcard");
+    assert_eq!(postcard::from_bytes::<Game>(stored).unwrap(), expected);
+}
+
+#[test]
+fn a_binary_kind_with_an_unknown_key_or_value_is_refused() {
+    let read = |key: &str, value| {
+        let stored = ("rat", Head::ByName(vec![(key.into(), value)]));
+        postcard::from_bytes::<Kind>(&postcard::to_stdvec(&stored).unwrap())
     };
-}
-
-release!(First {});
-release!(Second {
-    swarms: f32 = 0.0,
-    mass: f32 = 1.0,
-});
-release!(Third { swarms: f32 = 0.0, mass: f32 = 1.0, leash: Option<u8> = Some(9), });
-
-fn samples<K: DeserializeOwned>() -> [Game<K>; 3] {
-    [
-        serde_json::from_str(JSON).unwrap(),
-        toml::from_str(TOML).unwrap(),
-        postcard::from_bytes(POSTCARD).unwrap(),
-    ]
-}
-
-/// Stores a game in each format, and reads it back with another release's kind.
-fn pass_on<K: DeserializeOwned>(game: &Game<impl Serialize>) -> [Game<K>; 3] {
-    [
-        serde_json::from_str(&serde_json::to_string(game).unwrap()).unwrap(),
-        toml::from_str(&toml::to_string(game).unwrap()).unwrap(),
-        postcard::from_bytes(&postcard::to_stdvec(game).unwrap()).unwrap(),
-    ]
+    assert_eq!(read("sight", Value::Number(3.0)).unwrap().sight, 3.0);
+    assert!(read("wings", Value::Number(3.0)).is_err());
+    assert!(read("sight", Value::Flag(true)).is_err());
+    assert!(read("guess", Value::Word("psychic".into())).is_err());
 }
 
 #[test]
-fn a_kind_with_no_later_keys_is_written_as_the_first_release_wrote_it() {
-    let [game, ..] = samples::<First>();
-    assert_eq!(
-        serde_json::to_string_pretty(&game).unwrap(),
-        JSON.trim_end()
-    );
-    assert_eq!(toml::to_string(&game).unwrap(), TOML);
-    assert_eq!(postcard::to_stdvec(&game).unwrap(), POSTCARD);
-}
-
-#[test]
-fn the_first_kinds_read_after_keys_are_added() {
-    for game in samples::<Third>() {
-        for kind in game.kinds.iter().chain([&game.boss]) {
-            assert_eq!((kind.swarms, kind.mass, kind.leash), (0.0, 1.0, Some(9)));
-        }
-        // Nothing else has moved, in the kinds or after them.
-        assert_eq!(postcard::to_stdvec(&game).unwrap(), POSTCARD);
-    }
-}
-
-#[test]
-fn keys_that_were_added_read_after_more_are() {
-    let ([mut second, ..], [mut third, ..]) = (samples::<Second>(), samples::<Third>());
-    (
-        second.boss.mass,
-        second.kinds[1].swarms,
-        second.kinds[1].mass,
-    ) = (8.0, 40.0, 0.5);
-    (third.boss.mass, third.kinds[1].swarms, third.kinds[1].mass) = (8.0, 40.0, 0.5);
-    for game in pass_on::<Third>(&second) {
-        assert_eq!(game, third);
-    }
-    third.boss.leash = None;
-    let [json, _, postcard] = pass_on::<Third>(&third);
-    assert_eq!([&json, &postcard], [&third; 2]);
-}
-
-#[test]
-fn a_later_key_is_a_plain_key_in_text() {
-    let [mut game, ..] = samples::<Second>();
-    game.boss.mass = 8.0;
-    let boss = serde_json::to_value(&game.boss).unwrap();
-    assert_eq!(boss["personality"], "aggressive");
-    assert_eq!(boss["mass"], 8.0);
-}
-
-#[test]
-fn a_key_from_a_later_release_is_an_error_in_a_binary_format() {
-    let [mut game, ..] = samples::<Third>();
-    game.boss.leash = Some(3);
-    let bytes = postcard::to_stdvec(&game).unwrap();
-    assert!(postcard::from_bytes::<Game<Second>>(&bytes).is_err());
-}
-
-#[test]
-fn a_kind_that_swarms_from_any_distance_reads_back() {
-    let [mut game, ..] = samples::<Kind>();
-    (game.boss.swarms, game.kinds[0].swarms) = (f32::INFINITY, 0.1);
-    for read in pass_on::<Kind>(&game) {
-        assert_eq!(read, game);
-    }
+fn a_misspelt_or_repeated_field_is_refused_and_a_games_own_is_skipped() {
+    let read = |to| serde_json::from_str::<Game>(&JSON_2.replacen("\"sight\"", to, 1));
+    let refusal = |to| read(to).unwrap_err().to_string();
+    assert!(refusal("\"sihgt\"").contains("missing field `sight`"));
+    assert!(refusal("\"sight\": 1, \"sight\"").contains("duplicate field `sight`"));
+    let with_own = read("\"hp\": [3], \"loot\": 1, \"sight\"");
+    assert_eq!(with_own.unwrap(), game(JSON_2));
 }

@@ -4,80 +4,23 @@ use std::collections::BTreeMap;
 
 use super::read::{Table, unknown};
 use super::tree::Node;
-use crate::model::kind::PLAYERS;
-use crate::{Guess, Kind, Personality, Pursuit, Result, limits};
+use crate::model::keys::{Domain, Field, Value};
+use crate::model::kind::{KIND_KEYS, PLAYERS};
+use crate::{Kind, Personality, Result, limits};
 
-/// A key of a kind: how to read it, and how to show its value.
-struct Key {
-    name: &'static str,
-    read: fn(&mut Kind, &Node) -> Result<()>,
-    show: fn(&Kind) -> String,
-}
-
-macro_rules! keys {
-    ($($read:expr => $($field:ident)+;)+) => {
-        &[$($(Key {
-            name: stringify!($field),
-            read: |kind, node| $read(node).map(|value| kind.$field = value),
-            show: |kind| format!("{:?}", kind.$field),
-        }),+),+]
-    };
-}
-
-const KEYS: &[Key] = keys! {
-    personality => personality;
-    Node::flag => roams surround leaves_trail returns;
-    number => fov sight smell hearing walk_speed run_speed turn_rate radius feeler flee_feeler;
-    number => reach cooldown look_time patrol_range flee_distance distress_time;
-    number => shares_alert keep_distance swarms leash touch loyalty mass;
-    pursuit => pursuit;
-    guess => guess;
-    faction => faction;
-    factions => hunts fears;
-};
-
-/// [`Kind::validate`] checks the range.
-fn number(node: &Node) -> Result<f32> {
-    Ok(node.any_number()? as f32)
-}
-
-fn personality(node: &Node) -> Result<Personality> {
-    use Personality::{Aggressive, Shy};
-    node.choice([("aggressive", Aggressive), ("shy", Shy)])
-}
-
-fn pursuit(node: &Node) -> Result<Pursuit> {
-    use Pursuit::{AlertLevel, LastDetected};
-    node.choice([("last-detected", LastDetected), ("alert-level", AlertLevel)])
-}
-
-fn guess(node: &Node) -> Result<Guess> {
-    node.choice([
-        ("nearest", Guess::Nearest),
-        ("extrapolate", Guess::Extrapolate),
-        ("none", Guess::None),
-    ])
-}
-
-fn faction(node: &Node) -> Result<String> {
-    node.text().map(String::from)
-}
-
-fn factions(node: &Node) -> Result<Option<Vec<String>>> {
-    node.names().map(Some)
+/// A value of a key's type. [`Kind::validate`] checks its range.
+fn value(node: &Node, domain: Domain) -> Result<Value> {
+    Ok(match domain {
+        Domain::Flag => Value::Flag(node.flag()?),
+        Domain::Number(..) => Value::Number(node.any_number()? as f32),
+        Domain::Choice(words) => Value::Word(words[node.one_of("value", words)?].into()),
+        Domain::Faction => Value::Word(node.text()?.into()),
+        Domain::Factions => Value::Words(Some(node.names()?)),
+    })
 }
 
 fn built_in() -> [Kind; 3] {
     [Kind::skeleton(), Kind::imp(), Kind::archer()]
-}
-
-/// The keys in which a kind differs from the built-in skeleton, with their values.
-pub fn differences(kind: &Kind) -> impl Iterator<Item = (&'static str, String)> {
-    let skeleton = Kind::skeleton();
-    KEYS.iter().filter_map(move |key| {
-        let value = (key.show)(kind);
-        (value != (key.show)(&skeleton)).then_some((key.name, value))
-    })
 }
 
 /// The built-in kinds as the file changes them, and then its own kinds, by name.
@@ -117,7 +60,11 @@ impl Reader<'_> {
         let Some(node) = self.tables.get(name) else {
             return Ok(own.expect("a name with no table is a built-in kind's"));
         };
-        let known: Vec<&str> = KEYS.iter().map(|key| key.name).chain(["like"]).collect();
+        let known: Vec<&str> = KIND_KEYS
+            .iter()
+            .map(|key| key.name)
+            .chain(["like"])
+            .collect();
         let table = node.table(&known)?;
         let mut kind = match (table.get("like"), own) {
             (Some(like), Some(own)) if like.text()? == name => own,
@@ -125,9 +72,10 @@ impl Reader<'_> {
             (None, Some(own)) => own,
             (None, None) => model_by_personality(name, node, &table)?,
         };
-        for key in KEYS {
-            if let Some(value) = table.get(key.name) {
-                (key.read)(&mut kind, value)?;
+        for key in KIND_KEYS {
+            if let Some(node) = table.get(key.name) {
+                (key.set)(&mut kind, value(node, key.domain)?)
+                    .expect("a key's domain fits its type");
             }
         }
         // A bad value that the file wrote is quoted as it was written. One may also be inherited.
@@ -153,7 +101,8 @@ impl Reader<'_> {
 
 /// A new kind with neither `like` nor `personality` is most likely a misspelt built-in one.
 fn model_by_personality(name: &str, node: &Node, table: &Table) -> Result<Kind> {
-    match table.read("personality", personality)? {
+    let personality = table.read("personality", |node| value(node, Personality::CHOICE))?;
+    match personality.and_then(Personality::from_value) {
         Some(Personality::Aggressive) => Ok(Kind::skeleton()),
         Some(Personality::Shy) => Ok(Kind::imp()),
         None => {
@@ -174,8 +123,12 @@ fn check_factions(kinds: &[Kind], tables: &BTreeMap<String, Node>) -> Result<()>
             known.push(&kind.faction);
         }
     }
-    let lists = |table| ["hunts", "fears"].map(|key| Node::find(table, key));
-    for list in tables.values().flat_map(lists).flatten() {
+    let keys = (KIND_KEYS.iter()).filter(|key| matches!(key.domain, Domain::Factions));
+    let lists = |table| {
+        keys.clone()
+            .filter_map(move |key| Node::find(table, key.name))
+    };
+    for list in tables.values().flat_map(lists) {
         let names = list.names()?;
         if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
             return Err(list.citation.error(unknown("faction", name, &known)));

@@ -11,7 +11,6 @@ mod tree;
 
 pub use crowd::largest_crowd;
 pub use crowd::{Churn, Crowd, Spread};
-pub use kinds::differences;
 pub use map::{Loader, Map};
 pub use read::{parse_count, unknown};
 pub use scene::Scene;
