@@ -78,7 +78,7 @@ fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
         let mut world = warmed("horde", "200", Threads::One).world().clone();
         let mut execution = world.execution().clone();
         execution.engine = engine;
-        world.set_execution(execution);
+        world.set_execution(execution).unwrap();
         assert_queries_never_allocate(&mut world);
     }
 
@@ -87,7 +87,7 @@ fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
     let mut plain = warmed("horde", "200", Threads::One);
     let mut execution = plain.world().execution().clone();
     execution.engine = Engine::Reference;
-    plain.world_mut().set_execution(execution);
+    plain.world_mut().set_execution(execution).unwrap();
     let (ticks, _) = allocating_ticks(&mut plain);
     assert!(
         ticks > TICKS / 8,

@@ -41,7 +41,9 @@ impl Rung {
 /// A copy that runs on a rung.
 pub fn on(simulation: &Simulation, rung: Rung) -> Simulation {
     let mut copy = simulation.clone();
-    copy.world_mut().set_execution(rung.execution());
+    copy.world_mut()
+        .set_execution(rung.execution())
+        .expect("any CPU has these instructions");
     copy
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::clock::{Instant, now};
 
-/// A part of the tick. The fast engine runs those from `Sight` to `Steer` by turns on each block of
-/// monsters, and `Plan` after them; each still has its own time.
+/// A part of the tick, in the order of the work. The fast engine runs those from `Sight` to `Steer`
+/// by turns on each block of monsters; each still has its own time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Phase {
@@ -18,12 +18,12 @@ pub enum Phase {
     Smell,
     /// Applies the rules.
     Decide,
-    /// Serves requests for routes, and keeps up the swarm field.
-    Plan,
     /// Sums the pushes between bodies that overlap.
     Separate,
     /// Seeks, flees, casts the feelers, slides along walls and turns.
     Steer,
+    /// Serves requests for routes, and keeps up the swarm field.
+    Plan,
 }
 
 impl Phase {
@@ -33,9 +33,9 @@ impl Phase {
         Self::Sight,
         Self::Smell,
         Self::Decide,
-        Self::Plan,
         Self::Separate,
         Self::Steer,
+        Self::Plan,
     ];
 
     /// The name that reports and flamegraphs use.
@@ -45,9 +45,9 @@ impl Phase {
             Self::Sight => "sight",
             Self::Smell => "smell",
             Self::Decide => "decide",
-            Self::Plan => "plan",
             Self::Separate => "separate",
             Self::Steer => "steer",
+            Self::Plan => "plan",
         }
     }
 }
@@ -57,10 +57,14 @@ impl Phase {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
+    /// Monsters and players that were tested for whether another sees or hears them.
+    pub sight_candidates: u64,
     /// Rays cast to see, or to be told.
     pub sight_rays: u64,
     /// Rays cast to crumbs.
     pub smell_rays: u64,
+    /// Pairs of bodies that were near enough for a push between them to be worked out.
+    pub separation_pairs: u64,
     /// Feelers cast: six for each monster that could not be shown to have no use for them.
     pub feeler_rays: u64,
     /// Live breadcrumbs.
@@ -75,6 +79,8 @@ pub struct Counters {
 
 impl AddAssign for Counters {
     fn add_assign(&mut self, other: Self) {
+        self.sight_candidates += other.sight_candidates;
+        self.separation_pairs += other.separation_pairs;
         self.sight_rays += other.sight_rays;
         self.smell_rays += other.smell_rays;
         self.feeler_rays += other.feeler_rays;

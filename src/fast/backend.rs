@@ -12,8 +12,8 @@ use crate::base::{Phase, Stopwatch, TargetKey, Workers};
 use crate::grid::{Ground, Point, TILE, Tile};
 use crate::model::{Crumb, DropSchedule, Monster};
 use crate::sim::{
-    Backend, DRIFT, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary, ReadMonsters,
-    Search, SimState, Unindexed,
+    Area, Backend, DRIFT, ExecContext, MonsterSummary, ReadMonsters, SimState, StateCounts,
+    Unindexed,
 };
 
 /// Monsters as sorted struct-of-arrays rows.
@@ -236,22 +236,19 @@ impl Backend for FastBackend {
         self.write(self.row_of(monster.memory.id.slot()), monster);
     }
 
-    fn for_each_run(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterColumns)) {
-        queries::for_each_run(&self.rows, &sim.population.monsters, visit);
+    fn summarise(&self, by_slot: &mut [MonsterSummary]) {
+        queries::summarise(&self.rows, by_slot);
     }
 
-    fn find(
-        &self,
-        sim: &SimState,
-        search: &mut Search,
-        found: &mut [MonsterSummary; FOUND_AT_ONCE],
-    ) -> usize {
-        let mut rows = [0; FOUND_AT_ONCE];
-        let count = self.finder(sim).find(search, &mut rows);
-        for (summary, &row) in found.iter_mut().zip(&rows[..count]) {
-            *summary = queries::summary(&self.rows, row);
-        }
-        count
+    fn state_counts(&self, sim: &SimState) -> StateCounts {
+        queries::state_counts(&self.rows, &sim.population.monsters)
+    }
+
+    fn find(&self, sim: &SimState, area: Area, visit: &mut dyn FnMut(usize, MonsterSummary)) {
+        let rows = &self.rows;
+        (self.finder(sim)).find(area, |row| {
+            visit(rows.places.slot(row), queries::summary(rows, row))
+        });
     }
 
     fn edit_within(
@@ -261,11 +258,8 @@ impl Backend for FastBackend {
         edit: &mut dyn FnMut(&mut Monster),
     ) {
         // An edit may move a monster, so all are found first.
-        let (mut found, mut search) = (std::mem::take(&mut self.found), Search::new(corners));
-        let mut rows = [0; FOUND_AT_ONCE];
-        while let count @ 1.. = self.finder(sim).find(&mut search, &mut rows) {
-            found.extend(&rows[..count]);
-        }
+        let mut found = std::mem::take(&mut self.found);
+        self.finder(sim).find(corners.into(), |row| found.push(row));
         for row in found.drain(..) {
             let mut monster = self.read(row);
             edit(&mut monster);

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::phases::index::{GRAIN_SHIFT, Sorted};
-use super::store::{BLOCK, Block, Identity, Rows, Tag};
-use crate::model::{Slots, State};
-use crate::sim::{MonsterColumns, MonsterSummary, Search, Unindexed};
+use super::store::{BLOCK, Identity, Rows, Tag};
+use crate::model::Slots;
+use crate::sim::{Area, MonsterSummary, StateCounts, Unindexed};
+use crate::simd::set_lanes;
 
 /// A run of more rows than this is first narrowed by bisection. The cells of a large map are wide,
 /// and a crowd may fill a few of them.
@@ -20,55 +21,51 @@ pub struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    /// Lists the next live rows in the box, and says how many. It fills `found` unless they run out.
-    pub fn find(&self, search: &mut Search, found: &mut [usize]) -> usize {
-        let (places, mut count) = (self.rows.places.view(), 0);
+    /// Visits the live rows in a box.
+    #[inline]
+    pub fn find(&self, area: Area, mut visit: impl FnMut(usize)) {
+        let (places, indexed) = (self.rows.places.view(), area.before_the_step());
         let is_alive = |row| self.slots.is_alive(places.identity(row).slot());
         let (has_removals, has_unindexed) = (self.slots.has_removals(), !self.unindexed.is_empty());
-        while count < found.len() && (!search.indexed.rest.is_empty() || self.next_run(search)) {
-            let rest = &mut search.indexed.rest;
-            let rows = rest.start..rest.end.min(rest.start + found.len() - count);
-            rest.start = rows.end;
-            for row in rows {
-                found[count] = row;
-                let is_gone =
-                    has_removals && !is_alive(row) || has_unindexed && self.unindexed.contains(row);
-                count += usize::from(search.holds(places.at(row)) & !is_gone);
+        for strip in self.sorted.strips.between(indexed.min.y, indexed.max.y) {
+            let run = self.run(strip, indexed);
+            // Whether a row is in the box is a coin toss, so a word of them is settled with no branch.
+            for first in run.clone().step_by(32) {
+                let rows = first..run.end.min(first + 32);
+                let is_in = |row: usize| u32::from(area.holds(places.at(row))) << (row - first);
+                for row in set_lanes(rows.map(is_in).sum()).map(|lane| first + lane) {
+                    if !(has_removals && !is_alive(row)
+                        || has_unindexed && self.unindexed.contains(row))
+                    {
+                        visit(row);
+                    }
+                }
             }
         }
-        while count < found.len()
-            && let Some(row) = self.unindexed.next(search.corners, &mut search.unindexed)
-        {
-            found[count] = row;
-            count += usize::from(search.holds(places.at(row)) && is_alive(row));
-        }
-        count
+        self.unindexed.near(area, |row| {
+            if area.holds(places.at(row)) && is_alive(row) {
+                visit(row);
+            }
+        });
     }
 
-    /// Moves the search on to the next strip, if there is one.
-    fn next_run(&self, search: &mut Search) -> bool {
-        let ([min, max], strips) = (search.indexed_corners(), &self.sorted.strips);
-        let Some(strip) = strips.between(min.y, max.y).nth(search.indexed.part) else {
-            return false;
-        };
-        let mut run = strips.run(strip, min.x, max.x);
-        if run.len() > LONG_RUN {
-            let sorted_x = &self.sorted.places.x[run.clone()];
-            let before = |grain| run.start + sorted_x.partition_point(|x| x >> GRAIN_SHIFT < grain);
-            run = before(min.x >> GRAIN_SHIFT)..before((max.x >> GRAIN_SHIFT) + 1);
+    /// The rows of a strip that were about as far along it as the box, at the last sort.
+    fn run(&self, strip: usize, Area { min, max }: Area) -> Range<usize> {
+        let run = self.sorted.strips.run(strip, min.x, max.x);
+        if run.len() <= LONG_RUN {
+            return run;
         }
-        search.indexed.part += 1;
-        search.indexed.rest = run;
-        true
+        let sorted_x = &self.sorted.places.x[run.clone()];
+        let before = |grain| run.start + sorted_x.partition_point(|x| x >> GRAIN_SHIFT < grain);
+        before(min.x >> GRAIN_SHIFT)..before((max.x >> GRAIN_SHIFT) + 1)
     }
 }
 
 #[inline]
 pub fn summary(rows: &Rows, row: usize) -> MonsterSummary {
-    let (identity, body) = (Identity(rows.places.identity[row]), rows.body(row));
+    let body = rows.body(row);
     MonsterSummary {
-        slot: identity.slot() as u32,
-        kind: identity.kind(),
+        kind: Identity(rows.places.identity[row]).kind(),
         state: rows.state(row),
         at: body.at,
         velocity: body.velocity,
@@ -76,67 +73,28 @@ pub fn summary(rows: &Rows, row: usize) -> MonsterSummary {
     }
 }
 
-/// One block's packed fields, each by itself.
-struct Unpacked {
-    slots: [u32; BLOCK],
-    kinds: [u8; BLOCK],
-    states: [State; BLOCK],
-    facings: [u16; BLOCK],
-}
-
-impl Unpacked {
-    /// A loop for each field, which the compiler does in vectors.
-    fn refill(&mut self, identities: &[i32], block: &Block) {
-        fn convert<T>(to: &mut [T], from: &[i32], field: impl Fn(i32) -> T) {
-            (to.iter_mut().zip(from)).for_each(|(to, &from)| *to = field(from));
-        }
-        let len = identities.len();
-        let (tags, poses) = (&(*block.intents.tag)[..len], &(*block.motion.pose)[..len]);
-        convert(&mut self.slots, identities, |one| {
-            Identity(one).slot() as u32
-        });
-        convert(&mut self.kinds, identities, |one| Identity(one).kind());
-        convert(&mut self.states, tags, |tag| Tag(tag).state());
-        convert(&mut self.facings, poses, |pose| pose as u16);
-    }
-}
-
-/// Visits the live rows in order, a run of them at a time.
-pub fn for_each_run(rows: &Rows, slots: &Slots, visit: &mut dyn FnMut(MonsterColumns)) {
-    let mut unpacked = Unpacked {
-        slots: [0; BLOCK],
-        kinds: [0; BLOCK],
-        states: [State::Idle; BLOCK],
-        facings: [0; BLOCK],
-    };
-    let places = &rows.places;
+/// No two rows have one slot, even if a monster is gone: slots wait for a sort to be used again.
+pub fn summarise(rows: &Rows, by_slot: &mut [MonsterSummary]) {
+    let places = rows.places.view();
     for (block, first) in rows.blocks.iter().zip((0..rows.len()).step_by(BLOCK)) {
-        let len = BLOCK.min(rows.len() - first);
-        unpacked.refill(&places.identity[first..][..len], block);
-        for run in live_runs(&unpacked.slots[..len], slots) {
-            visit(MonsterColumns {
-                slots: &unpacked.slots[run.clone()],
-                kinds: &unpacked.kinds[run.clone()],
-                states: &unpacked.states[run.clone()],
-                x: &places.x[first..][run.clone()],
-                y: &places.y[first..][run.clone()],
-                velocities: bytemuck::cast_slice(&(*block.motion.velocity)[run.clone()]),
-                facings: &unpacked.facings[run],
-            });
+        for (index, row) in (0..).zip(first..rows.len().min(first + BLOCK)) {
+            let (identity, body) = (places.identity(row), block.body(index, places.at(row)));
+            by_slot[identity.slot()] = MonsterSummary {
+                kind: identity.kind(),
+                state: Tag(block.intents.tag[index]).state(),
+                at: body.at,
+                velocity: body.velocity,
+                facing: body.facing,
+            };
         }
     }
 }
 
-/// The stretches between those that have been despawned since the last sort.
-fn live_runs(rows: &[u32], slots: &Slots) -> impl Iterator<Item = Range<usize>> {
-    let mut start = 0;
-    std::iter::from_fn(move || {
-        let rest = rows.get(start..)?;
-        let first_dead = || rest.iter().position(|&slot| !slots.is_alive(slot as usize));
-        let len = slots.has_removals().then(first_dead).flatten();
-        let run = start..start + len.unwrap_or(rest.len());
-        start = run.end + 1;
-        Some(run)
-    })
-    .filter(|run| !run.is_empty())
+pub fn state_counts(rows: &Rows, slots: &Slots) -> StateCounts {
+    let mut counts = StateCounts::default();
+    let is_alive = |&row: &usize| !slots.has_removals() || slots.is_alive(rows.places.slot(row));
+    (0..rows.len())
+        .filter(is_alive)
+        .for_each(|row| counts[rows.state(row) as usize] += 1);
+    counts
 }

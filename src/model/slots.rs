@@ -1,5 +1,7 @@
 //! Which handles are alive.
 
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 
 use crate::base::Handle;
@@ -162,7 +164,14 @@ impl Slots {
         &self.handles
     }
 
-    /// The slots in use, in no order that may show in a result.
+    /// The stretches of slots that are in use.
+    pub fn live_runs(&self) -> impl Iterator<Item = Range<usize>> + '_ {
+        let ends = self.alive.zeroes().chain([self.alive.len()]);
+        let runs = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
+        runs.filter(|run| !run.is_empty())
+    }
+
+    /// The slots in use, in no order that may show in a tick's result.
     pub fn live_slots(&self) -> impl Iterator<Item = usize> + '_ {
         self.alive.ones()
     }

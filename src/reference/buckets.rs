@@ -1,7 +1,7 @@
 //! A grid of buckets, each a linked list of the slots that stand in it.
 
 use crate::grid::{Point, TILE, Tile, Walls};
-use crate::sim::Progress;
+use crate::sim::Area;
 
 const END: u32 = u32::MAX;
 
@@ -39,12 +39,15 @@ impl Buckets {
     }
 
     /// Visits every slot within `range` of a point, and some beyond.
-    pub fn near(&self, at: Point, range: f32, mut visit: impl FnMut(usize, Point)) {
+    pub fn near(&self, at: Point, range: f32, visit: impl FnMut(usize, Point)) {
+        let corner = |range: i32| Point::new(at.x + range, at.y + range);
         let range = range as i32 + 2;
-        let (min, max) = (
-            self.bucket(at.x - range, at.y - range),
-            self.bucket(at.x + range, at.y + range),
-        );
+        self.within([corner(-range), corner(range)].into(), visit);
+    }
+
+    /// Visits every slot in a box, and some beyond.
+    pub fn within(&self, area: Area, mut visit: impl FnMut(usize, Point)) {
+        let [min, max] = [area.min, area.max].map(|corner| self.bucket(corner.x, corner.y));
         for y in min.y..=max.y {
             for x in min.x..=max.x {
                 let mut slot = self.first[(y * self.size.x + x) as usize];
@@ -55,18 +58,6 @@ impl Buckets {
                 }
             }
         }
-    }
-
-    /// The next slot of those in a box, and some beyond.
-    pub fn next(&self, corners: [Point; 2], progress: &mut Progress) -> Option<usize> {
-        let [min, max] = corners.map(|corner| self.bucket(corner.x, corner.y));
-        let span = max - min + 1;
-        let slot = progress.next_link(span.element_product() as usize, |part| {
-            let bucket = min + Tile::new(part as i32 % span.x, part as i32 / span.x);
-            self.first[(bucket.y * self.size.x + bucket.x) as usize]
-        })?;
-        progress.follow(self.entries[slot].1);
-        Some(slot)
     }
 
     fn bucket(&self, x: i32, y: i32) -> Tile {

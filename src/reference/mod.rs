@@ -20,8 +20,7 @@ use crate::model::{Body, Crumb, DropSchedule, Monster, Percept};
 use crate::nav::Meter;
 use crate::rules::{Agent, Neighbours};
 use crate::sim::{
-    Backend, ExecContext, FOUND_AT_ONCE, MonsterColumns, MonsterSummary, Outbox, Search, SimState,
-    Unindexed,
+    Area, Backend, ExecContext, MonsterSummary, Outbox, SimState, StateCounts, Unindexed,
 };
 use buckets::Buckets;
 
@@ -83,22 +82,6 @@ impl ReferenceBackend {
         self.actors.iter().flatten().map(|actor| &actor.monster)
     }
 
-    /// The next monster in the box of a search.
-    fn next_found(&self, search: &mut Search) -> Option<&Monster> {
-        loop {
-            let corners = search.indexed_corners();
-            let slot = match self.monster_buckets.next(corners, &mut search.indexed) {
-                Some(slot) if self.unindexed.contains(slot) => continue,
-                Some(slot) => slot,
-                None => self.unindexed.next(search.corners, &mut search.unindexed)?,
-            };
-            let monster = self.actors[slot].as_ref().map(|actor| &actor.monster);
-            if monster.is_some_and(|monster| search.holds(monster.body.at)) {
-                return monster;
-            }
-        }
-    }
-
     fn crumbs(&self, owner: TargetKey) -> impl Iterator<Item = &Crumb> {
         let trail = self.trails[usize::from(owner.is_player())].get(owner.slot());
         trail.into_iter().flatten().flat_map(|trail| &trail.crumbs)
@@ -141,9 +124,8 @@ impl ReferenceBackend {
         self.for_each_actor(
             |backend, Actor { monster, .. }| {
                 let mut work = Counters::default();
-                let rays = &mut work.sight_rays;
-                let seen = backend.look(monster, sim, rays);
-                let percept = seen.or_else(|| backend.listen(monster, sim, rays));
+                let seen = backend.look(monster, sim, &mut work);
+                let percept = seen.or_else(|| backend.listen(monster, sim, &mut work));
                 tally.add(monster.kind, work);
                 percept
             },
@@ -206,9 +188,14 @@ impl ReferenceBackend {
     }
 
     #[inline(never)]
-    fn separate(&mut self, sim: &SimState) {
+    fn separate(&mut self, sim: &SimState, tally: &mut Tally) {
         self.for_each_actor(
-            |backend, actor| backend.crowding(actor, sim),
+            |backend, actor| {
+                let mut work = Counters::default();
+                let crowding = backend.crowding(actor, sim, &mut work.separation_pairs);
+                tally.add(actor.monster.kind, work);
+                crowding
+            },
             |actor, crowding| actor.crowding = crowding,
         );
     }
@@ -250,12 +237,12 @@ impl Backend for ReferenceBackend {
         watch.lap(Phase::Smell);
         self.decide(sim, &mut outbox);
         watch.lap(Phase::Decide);
-        Self::plan(sim, &mut outbox, watch.tally());
-        watch.lap(Phase::Plan);
-        self.separate(sim);
+        self.separate(sim, watch.tally());
         watch.lap(Phase::Separate);
         self.steer(sim);
         watch.lap(Phase::Steer);
+        Self::plan(sim, &mut outbox, watch.tally());
+        watch.lap(Phase::Plan);
         self.outbox = outbox;
         // This engine skips nobody.
         let kinds = sim
@@ -295,33 +282,33 @@ impl Backend for ReferenceBackend {
         self.insert(monster);
     }
 
-    fn for_each_run(&self, _sim: &SimState, visit: &mut dyn FnMut(MonsterColumns)) {
-        for one in self.monsters().map(summary) {
-            visit(MonsterColumns {
-                slots: &[one.slot],
-                kinds: &[one.kind],
-                states: &[one.state],
-                x: &[one.at.x],
-                y: &[one.at.y],
-                velocities: &[one.velocity],
-                facings: &[one.facing],
-            });
+    fn summarise(&self, by_slot: &mut [MonsterSummary]) {
+        for (actor, place) in self.actors.iter().zip(by_slot) {
+            if let Some(actor) = actor {
+                *place = summary(&actor.monster);
+            }
         }
     }
 
-    fn find(
-        &self,
-        _sim: &SimState,
-        search: &mut Search,
-        found: &mut [MonsterSummary; FOUND_AT_ONCE],
-    ) -> usize {
-        let monsters = std::iter::from_fn(|| self.next_found(search));
-        let mut count = 0;
-        for monster in monsters.take(FOUND_AT_ONCE) {
-            found[count] = summary(monster);
-            count += 1;
-        }
-        count
+    fn state_counts(&self, _sim: &SimState) -> StateCounts {
+        let mut counts = StateCounts::default();
+        (self.monsters()).for_each(|monster| counts[monster.intent.state as usize] += 1);
+        counts
+    }
+
+    fn find(&self, _sim: &SimState, area: Area, visit: &mut dyn FnMut(usize, MonsterSummary)) {
+        let mut offer = |slot: usize| match &self.actors[slot] {
+            Some(actor) if area.holds(actor.monster.body.at) => {
+                visit(slot, summary(&actor.monster))
+            }
+            _ => {}
+        };
+        (self.monster_buckets).within(area.before_the_step(), |slot, _| {
+            if !self.unindexed.contains(slot) {
+                offer(slot);
+            }
+        });
+        self.unindexed.near(area, offer);
     }
 
     fn edit_within(
@@ -330,9 +317,9 @@ impl Backend for ReferenceBackend {
         _sim: &SimState,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
-        let search = Search::new(corners);
+        let area = Area::from(corners);
         for Actor { monster, .. } in self.actors.iter_mut().flatten() {
-            if search.holds(monster.body.at) {
+            if area.holds(monster.body.at) {
                 edit(monster);
                 (self.unindexed).place(monster.memory.id.slot(), monster.body.at);
             }
@@ -371,7 +358,6 @@ impl Backend for ReferenceBackend {
 
 fn summary(monster: &Monster) -> MonsterSummary {
     MonsterSummary {
-        slot: monster.memory.id.slot() as u32,
         kind: monster.kind,
         state: monster.intent.state,
         at: monster.body.at,

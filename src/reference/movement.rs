@@ -58,6 +58,7 @@ impl ReferenceBackend {
             monster, stance, ..
         }: &Actor,
         sim: &SimState,
+        pairs: &mut u64,
     ) -> Crowding {
         let (at, kind) = (monster.body.at, &sim.kinds[monster.kind]);
         let (radius, mass) = (kind.radius, kind.mass);
@@ -72,6 +73,7 @@ impl ReferenceBackend {
             let away = other.offset_to(at);
             let span = radius + other_radius;
             if away.length_squared() < span * span {
+                *pairs += 1;
                 let push = away
                     * ((span - away.length()).clamp(0.0, DEEPEST) / away.length().max(1.0))
                     * share;

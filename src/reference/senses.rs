@@ -1,7 +1,7 @@
 //! Sight, hearsay and smell, one monster at a time.
 
 use super::{Actor, ReferenceBackend, Tiles};
-use crate::base::TargetKey;
+use crate::base::{Counters, TargetKey};
 use crate::grid::{Point, angle};
 use crate::model::{Crumb, Monster, Percept, Sense};
 use crate::rules::{prefers_scent, should_smell};
@@ -11,7 +11,7 @@ use crate::sim::SimState;
 struct Nearest<'a> {
     sim: &'a SimState,
     from: Point,
-    rays: &'a mut u64,
+    work: &'a mut Counters,
     best: Option<(f32, TargetKey, Point)>,
 }
 
@@ -24,7 +24,7 @@ impl Nearest<'_> {
                     && self.sim.population.target(key) < self.sim.population.target(holder)
         });
         if wins {
-            *self.rays += 1;
+            self.work.sight_rays += 1;
             if obstacles.ray_is_clear(self.from, at) {
                 self.best = Some((distance, key, at));
             }
@@ -38,7 +38,7 @@ impl ReferenceBackend {
         &self,
         monster: &Monster,
         sim: &SimState,
-        rays: &mut u64,
+        work: &mut Counters,
     ) -> Option<Percept> {
         let (params, from) = (&sim.kinds[monster.kind], monster.body.at);
         let mut gaze = None;
@@ -52,10 +52,11 @@ impl ReferenceBackend {
         let mut nearest = Nearest {
             sim,
             from,
-            rays,
+            work,
             best: None,
         };
         let mut consider = |key: TargetKey, at: Point| {
+            nearest.work.sight_candidates += 1;
             if from.distance_squared(at) <= params.touch_squared {
                 nearest.offer(key, at, &self.solid);
             } else if may_see(at) {
@@ -88,7 +89,7 @@ impl ReferenceBackend {
         &self,
         monster: &Monster,
         sim: &SimState,
-        rays: &mut u64,
+        work: &mut Counters,
     ) -> Option<Percept> {
         let (allies, from, listener) = (
             sim.kinds[monster.kind].allies,
@@ -109,11 +110,12 @@ impl ReferenceBackend {
         let mut nearest = Nearest {
             sim,
             from,
-            rays,
+            work,
             best: None,
         };
         self.monster_buckets
             .near(from, widest_range.sqrt(), |slot, at| {
+                nearest.work.sight_candidates += 1;
                 let kind = sim.population.kind_by_slot[slot];
                 if slot != listener
                     && allies.contains(Some(kind))

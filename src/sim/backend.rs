@@ -3,45 +3,33 @@
 use crate::base::{Handle, Stopwatch, TargetKey};
 use crate::grid::{Ground, Point, Tile};
 use crate::model::{Crumb, DropSchedule, Monster, State};
-use crate::sim::{Search, SimState};
+use crate::sim::{Area, SimState};
 use crate::simd::Isa;
 
-/// The most monsters that one call of [`Backend::find`] gives.
-pub const FOUND_AT_ONCE: usize = 32;
-
 /// What a renderer wants of a monster, and an engine can give without reading its `Memory`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(16))]
 pub struct MonsterSummary {
-    pub slot: u32,
-    pub kind: u8,
-    pub state: State,
     pub at: Point,
     pub velocity: [i16; 2],
     pub facing: u16,
+    pub kind: u8,
+    pub state: State,
 }
 
 impl MonsterSummary {
-    /// What a batch holds before it is filled.
+    /// What a buffer holds before it is filled.
     pub const NOBODY: Self = Self {
-        slot: 0,
-        kind: 0,
-        state: State::Patrol,
         at: Point::new(0, 0),
         velocity: [0; 2],
         facing: 0,
+        kind: 0,
+        state: State::Patrol,
     };
 }
 
-/// The same of several monsters, as slices of one length.
-pub struct MonsterColumns<'a> {
-    pub slots: &'a [u32],
-    pub kinds: &'a [u8],
-    pub states: &'a [State],
-    pub x: &'a [i32],
-    pub y: &'a [i32],
-    pub velocities: &'a [[i16; 2]],
-    pub facings: &'a [u16],
-}
+/// How many monsters are in each of [`State::ALL`].
+pub type StateCounts = [usize; State::ALL.len()];
 
 /// Adds the monsters that have these handles to a list.
 pub type ReadMonsters<'a> = Box<dyn Fn(&[Handle], &mut Vec<Monster>) + 'a>;
@@ -67,16 +55,11 @@ pub trait Backend: Send + Sync {
     }
     /// Replaces a monster that has been inserted.
     fn put(&mut self, monster: &Monster);
-    /// Visits the live monsters in the engine's own order, some at a time.
-    fn for_each_run(&self, sim: &SimState, visit: &mut dyn FnMut(MonsterColumns));
-    /// Goes on with a search, and says how many it has put in `found`, which is full unless the
-    /// search is over. Each live monster whose centre is in the box comes once.
-    fn find(
-        &self,
-        sim: &SimState,
-        search: &mut Search,
-        found: &mut [MonsterSummary; FOUND_AT_ONCE],
-    ) -> usize;
+    /// Writes each live monster at its slot. The other slots may get anything.
+    fn summarise(&self, by_slot: &mut [MonsterSummary]);
+    fn state_counts(&self, sim: &SimState) -> StateCounts;
+    /// Visits each live monster whose centre is in the box, with its slot, in no particular order.
+    fn find(&self, sim: &SimState, area: Area, visit: &mut dyn FnMut(usize, MonsterSummary));
     /// Lets `edit` change each live monster whose centre is in the box, in no particular order.
     fn edit_within(
         &mut self,

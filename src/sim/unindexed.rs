@@ -2,7 +2,7 @@
 //!
 //! Each is in the list of its cell, so a search pays only for those near it, however many there are.
 
-use super::Progress;
+use super::Area;
 use crate::grid::{Point, Tile, Walls};
 
 /// A cell is `1 << CELL_SHIFT` units a side: eight tiles.
@@ -100,22 +100,19 @@ impl Unindexed {
         (self.entries, self.firsts, self.entry_by_number) = Default::default();
     }
 
-    /// The next monster that may be in the box. Every one that is in it comes once.
-    pub fn next(&self, corners: [Point; 2], progress: &mut Progress) -> Option<usize> {
-        let [min, max] = corners.map(|corner| self.cell_of(corner));
-        let span = max - min + 1;
-        let cells = span.element_product() as usize;
-        if self.entries.len() <= cells {
-            let entry = self.entries.get(progress.part)?;
-            progress.part += 1;
-            return Some(entry.number as usize);
+    /// Visits once each monster that is in the box, and some that are not.
+    pub fn near(&self, area: Area, mut visit: impl FnMut(usize)) {
+        let (min, max) = (self.cell_of(area.min), self.cell_of(area.max));
+        if self.entries.len() <= (max - min + 1).element_product() as usize {
+            return (self.entries.iter()).for_each(|entry| visit(entry.number as usize));
         }
-        let first_of =
-            |part: i32| self.firsts[self.index_of(min + Tile::new(part % span.x, part / span.x))];
-        let index = progress.next_link(cells, |part| first_of(part as i32))?;
-        let entry = self.entries[index];
-        progress.follow(entry.next);
-        Some(entry.number as usize)
+        for cell in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Tile::new(x, y))) {
+            let mut link = self.firsts[self.index_of(cell)];
+            while let Some(entry) = self.entries.get(link as usize) {
+                visit(entry.number as usize);
+                link = entry.next;
+            }
+        }
     }
 
     fn cell_of(&self, at: Point) -> Tile {

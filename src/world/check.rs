@@ -15,9 +15,8 @@ impl World {
     /// # Errors
     /// With the first broken promise, which is a fault in this library.
     pub fn check(&self) -> Result<()> {
-        let (mut stored, mut waiting, tick) = (0, 0, self.tick());
-        self.backend
-            .for_each_run(&self.sim, &mut |run| stored += run.slots.len());
+        let (mut waiting, tick) = (0, self.tick());
+        let stored: usize = self.backend.state_counts(&self.sim).iter().sum();
         let fail = |fault: String| Err(Error::invalid(format!("after tick {tick}, {fault}")));
         if stored != self.monster_count() {
             return fail(format!(

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use crate::Kind;
 use crate::base::Parallelism;
 use crate::sim::ExecContext;
 use crate::simd::{InstructionSet, Isa};
+use crate::{Error, Kind, Result};
 
 /// What is simulated, besides the level.
 ///
@@ -56,8 +56,8 @@ pub struct Execution {
     pub threads: Threads,
     /// Whether the kernels use the CPU's vector instructions, if it has them. On by default.
     pub simd: bool,
-    /// The instruction set to use in place of the best one, for comparing them. If this CPU lacks
-    /// it, or `simd` is off, the kernels take the scalar path.
+    /// The instruction set to use in place of the best one, for comparing them. A world refuses
+    /// one that this CPU lacks. With `simd` off, the kernels take the scalar path whatever this is.
     pub instruction_set: Option<InstructionSet>,
     /// Which implementation runs the tick.
     pub engine: Engine,
@@ -99,6 +99,18 @@ pub enum Engine {
 }
 
 impl Execution {
+    /// Refuses an instruction set that this CPU lacks.
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.instruction_set {
+            Some(set) if self.simd && !set.is_available() => Err(Error::invalid(format!(
+                "this CPU or this build lacks the instruction set {}: the best that it has is {}",
+                set.name(),
+                Isa::best().set().name()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     fn isa(&self) -> Isa {
         match self.instruction_set {
             _ if !self.simd => Isa::Scalar,

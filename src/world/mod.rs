@@ -10,6 +10,7 @@ mod events;
 mod explain;
 mod monsters;
 mod noise;
+mod ordered;
 mod population;
 mod queries;
 mod read;
@@ -73,7 +74,7 @@ impl World {
     /// [`World::new`], with a choice of threads, instructions and engine.
     ///
     /// # Errors
-    /// As for `new`.
+    /// As for `new`, and if this CPU lacks the instruction set.
     pub fn with_execution(level: Level, config: Config, execution: Execution) -> Result<Self> {
         let Level {
             walls,
@@ -92,6 +93,7 @@ impl World {
         execution: Execution,
         like: Option<&Terrain>,
     ) -> Result<Self> {
+        execution.check()?;
         let (kinds, life) = (KindTable::new(&config.kinds)?, config.trail_life);
         if !(0.0..=limits::TRAIL_LIFE).contains(&life) {
             return Err(Error::invalid(format!(
@@ -249,12 +251,17 @@ impl World {
     }
 
     /// Changes the threads, the instructions or the engine, and nothing of the results.
-    pub fn set_execution(&mut self, execution: Execution) {
+    ///
+    /// # Errors
+    /// If this CPU lacks the instruction set. Nothing then changes.
+    pub fn set_execution(&mut self, execution: Execution) -> Result<()> {
+        execution.check()?;
         let changes_engine = execution.engine != self.execution.engine;
         self.execution = execution;
         if changes_engine {
             self.switch_backend();
         }
+        Ok(())
     }
 
     /// Sorts the monsters spawned so far and claims memory, which the next tick would otherwise do. It

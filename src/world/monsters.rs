@@ -5,12 +5,14 @@ use glam::Vec2;
 use super::read::velocity;
 use super::{KindId, World};
 use crate::base::MonsterId;
-use crate::grid::{Point, angle};
+use crate::grid::angle;
 use crate::model::{State, TICKS_PER_SECOND};
-use crate::sim::MonsterColumns;
+use crate::sim::MonsterSummary;
 
 /// Every monster, as slices of equal length that bytemuck can cast to bytes for a renderer.
-/// The order is the same in all of them, and changes from tick to tick.
+///
+/// The order is the same in all of them. It changes only when monsters come and go, and depends on
+/// nothing but the world's state, so it is the same after a save and a load.
 #[derive(Clone, Debug, Default)]
 pub struct Monsters {
     ids: Vec<MonsterId>,
@@ -20,7 +22,7 @@ pub struct Monsters {
     velocities: Vec<Vec2>,
     facings: Vec<f32>,
     states: Vec<State>,
-    slots: Vec<u32>,
+    by_slot: Vec<MonsterSummary>,
 }
 
 impl Monsters {
@@ -69,28 +71,29 @@ impl Monsters {
     }
 
     pub(super) fn refill(&mut self, world: &World) {
-        self.slots.clear();
+        let slots = &world.sim.population.monsters;
+        self.by_slot
+            .resize(slots.capacity(), MonsterSummary::NOBODY);
+        world.backend.summarise(&mut self.by_slot);
+        self.ids.clear();
+        self.user_data.clear();
         self.kinds.clear();
         self.positions.clear();
         self.velocities.clear();
         self.facings.clear();
         self.states.clear();
-        (world.backend).for_each_run(&world.sim, &mut |run| self.append(&run));
-        // Slots are scattered. With a pass to itself, each table by slot stays in the cache.
-        let (handles, slots) = (world.sim.population.monsters.handles(), self.slots.iter());
-        self.ids.clear();
-        (self.ids).extend(slots.map(|&slot| MonsterId(handles[slot as usize])));
-        world.user_data.gather(&self.slots, &mut self.user_data);
-    }
-
-    /// A loop for each column, which the compiler does in vectors.
-    fn append(&mut self, run: &MonsterColumns) {
-        self.slots.extend_from_slice(run.slots);
-        (self.kinds).extend(run.kinds.iter().map(|&kind| KindId(kind)));
-        let places = run.x.iter().zip(run.y);
-        (self.positions).extend(places.map(|(&x, &y)| Point::new(x, y).to_vec2()));
-        (self.velocities).extend(run.velocities.iter().map(|&step| velocity(step)));
-        (self.facings).extend(run.facings.iter().map(|&facing| angle::to_degrees(facing)));
-        self.states.extend_from_slice(run.states);
+        for run in slots.live_runs() {
+            let handles = &slots.handles()[run.clone()];
+            self.ids.extend(handles.iter().copied().map(MonsterId));
+            world.user_data.copy(run.clone(), &mut self.user_data);
+            // A loop for each column, over as many monsters as stay in the first-level cache.
+            for piece in self.by_slot[run].chunks(512) {
+                (self.kinds).extend(piece.iter().map(|one| KindId(one.kind)));
+                (self.positions).extend(piece.iter().map(|one| one.at.to_vec2()));
+                (self.velocities).extend(piece.iter().map(|one| velocity(one.velocity)));
+                (self.facings).extend(piece.iter().map(|one| angle::to_degrees(one.facing)));
+                (self.states).extend(piece.iter().map(|one| one.state));
+            }
+        }
     }
 }

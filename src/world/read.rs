@@ -202,10 +202,7 @@ impl World {
     /// # Ok::<(), hordekeep::Error>(())
     /// ```
     pub fn state_counts(&self) -> impl ExactSizeIterator<Item = (State, usize)> + use<> {
-        let mut counts = [0; State::ALL.len()];
-        self.backend.for_each_run(&self.sim, &mut |run| {
-            (run.states.iter()).for_each(|&state| counts[state as usize] += 1);
-        });
+        let counts = self.backend.state_counts(&self.sim);
         State::ALL.iter().copied().zip(counts)
     }
 

@@ -2,12 +2,13 @@
 
 use glam::{DVec2, Vec2};
 
+use super::ordered::Ordered;
 use super::read::velocity;
 use super::{KindId, World};
 use crate::base::MonsterId;
 use crate::grid::{Point, TILE, angle};
 use crate::model::State;
-use crate::sim::{FOUND_AT_ONCE, MonsterSummary, Search};
+use crate::sim::{Area, MonsterSummary};
 
 /// More than a place moves by when it is rounded to `f32`, in tiles.
 const ROUNDING: f64 = 1.0 / 256.0;
@@ -37,8 +38,8 @@ impl World {
     /// the radius is negative, the centre is not finite, or a number is NaN.
     ///
     /// Like every query, it allocates nothing, sees every edit so far, and costs by what is near.
-    /// Threads and SIMD do not change the order. The engine does, and so does a save and a load, so
-    /// sort by `id` where the order would change the game.
+    /// The order depends on nothing but the world's state, so it is the same on any
+    /// [`Execution`](crate::Execution), and after a save and a load.
     ///
     /// ```
     /// # use hordekeep::{Config, Level, World};
@@ -57,8 +58,10 @@ impl World {
     ) -> impl Iterator<Item = MonsterView> + use<'_, P> {
         let (centre, radius) = (wide(centre), f64::from(radius));
         let reach = if radius >= 0.0 { radius } else { f64::NAN };
-        self.found_in(centre - reach, centre + reach)
-            .filter(move |one| wide(one.at.to_vec2()).distance_squared(centre) <= radius * radius)
+        Ordered::new(self, self.area(centre - reach, centre + reach))
+            .filter(move |(_, one)| {
+                wide(one.at.to_vec2()).distance_squared(centre) <= radius * radius
+            })
             .map(|one| self.view_of(one))
     }
 
@@ -81,30 +84,25 @@ impl World {
         max: Q,
     ) -> impl Iterator<Item = MonsterView> + use<'_, P, Q> {
         let (min, max) = (Vec2::from(min.into()), Vec2::from(max.into()));
-        self.found_in(wide(min), wide(max))
-            .filter(move |one| (one.at.to_vec2().cmpge(min) & one.at.to_vec2().cmple(max)).all())
+        Ordered::new(self, self.area(wide(min), wide(max)))
+            .filter(move |(_, one)| {
+                (one.at.to_vec2().cmpge(min) & one.at.to_vec2().cmple(max)).all()
+            })
             .map(|one| self.view_of(one))
     }
 
-    /// The monsters in a box of tiles, and those just outside it.
-    pub(super) fn found_in(&self, min: DVec2, max: DVec2) -> Found<'_> {
+    /// A box of tiles with a margin for rounding, unless it is empty.
+    pub(super) fn area(&self, min: DVec2, max: DVec2) -> Option<Area> {
         let size = DVec2::from(self.map_size().map(|side| side as f64));
         let corner = |at: DVec2| {
             let units = (at.clamp(DVec2::ZERO, size) * f64::from(TILE)).as_ivec2();
             Point::new(units.x, units.y)
         };
-        let search = || Search::new([min - ROUNDING, max + ROUNDING].map(corner));
-        Found {
-            world: self,
-            search: min.cmple(max).all().then(search),
-            batch: [MonsterSummary::NOBODY; FOUND_AT_ONCE],
-            unread: 0..0,
-        }
+        (min.cmple(max).all()).then(|| [min - ROUNDING, max + ROUNDING].map(corner).into())
     }
 
     #[inline]
-    fn view_of(&self, found: MonsterSummary) -> MonsterView {
-        let slot = found.slot as usize;
+    fn view_of(&self, (slot, found): (usize, MonsterSummary)) -> MonsterView {
         MonsterView {
             id: MonsterId(self.sim.population.monsters.handle(slot)),
             kind: KindId(found.kind),
@@ -114,39 +112,6 @@ impl World {
             facing: angle::to_degrees(found.facing),
             state: found.state,
         }
-    }
-}
-
-/// Asks the engine for a batch at a time.
-pub(super) struct Found<'a> {
-    world: &'a World,
-    /// `None` once it is over.
-    search: Option<Search>,
-    batch: [MonsterSummary; FOUND_AT_ONCE],
-    unread: std::ops::Range<usize>,
-}
-
-impl Found<'_> {
-    fn refill(&mut self) {
-        let (World { backend, sim, .. }, Some(search)) = (self.world, &mut self.search) else {
-            return;
-        };
-        self.unread = 0..backend.find(sim, search, &mut self.batch);
-        if self.unread.end < FOUND_AT_ONCE {
-            self.search = None;
-        }
-    }
-}
-
-impl Iterator for Found<'_> {
-    type Item = MonsterSummary;
-
-    #[inline]
-    fn next(&mut self) -> Option<MonsterSummary> {
-        if self.unread.is_empty() {
-            self.refill();
-        }
-        self.unread.next().map(|index| self.batch[index])
     }
 }
 

@@ -126,16 +126,19 @@ impl World {
         can_hit: &dyn Fn(MonsterId) -> bool,
     ) -> Option<(f64, MonsterId)> {
         let [a, b] = shares.map(|share| from + span * share);
-        let near = self.found_in(a.min(b) - WIDEST_BODY, a.max(b) + WIDEST_BODY);
-        let touched = near.filter_map(|one| {
+        let area = self.area(a.min(b) - WIDEST_BODY, a.max(b) + WIDEST_BODY)?;
+        let mut first = None;
+        self.backend.find(&self.sim, area, &mut |slot, one| {
             let radius = f64::from(self.sim.kinds[one.kind].radius) / f64::from(TILE);
-            let share = entry(span, one.at.to_dvec2() - from, radius)?;
-            let id = || MonsterId(self.sim.population.monsters.handle(one.slot as usize));
-            (share <= shares[1]).then(|| (share, id()))
+            let share = entry(span, one.at.to_dvec2() - from, radius);
+            if let Some(share) = share.filter(|&share| share <= shares[1]) {
+                let id = MonsterId(self.sim.population.monsters.handle(slot));
+                if first.is_none_or(|first| (share, id) < first) && can_hit(id) {
+                    first = Some((share, id));
+                }
+            }
         });
-        touched
-            .filter(|&(_, id)| can_hit(id))
-            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+        first
     }
 
     /// Where a disc ends up if it takes this step from `from`, sliding along walls and water: for

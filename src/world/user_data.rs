@@ -1,5 +1,7 @@
 //! The game's own number for each monster.
 
+use std::ops::Range;
+
 /// By slot. Each starts as 0, so a game that sets none pays no memory for them.
 #[derive(Clone, Debug, Default)]
 pub struct UserData(Vec<u64>);
@@ -10,14 +12,11 @@ impl UserData {
         self.0.get(slot).copied().unwrap_or(0)
     }
 
-    /// Sets `list` to those of these slots. It is empty, or as the last call left it.
-    pub fn gather(&self, slots: &[u32], list: &mut Vec<u64>) {
-        if self.0.is_empty() {
-            // None has ever been set, so the list holds only zeros.
-            return list.resize(slots.len(), 0);
-        }
-        list.clear();
-        list.extend(slots.iter().map(|&slot| self.get(slot as usize)));
+    /// Adds those of these slots to a list.
+    pub fn copy(&self, slots: Range<usize>, list: &mut Vec<u64>) {
+        let len = list.len() + slots.len();
+        list.extend(self.0.iter().take(slots.end).skip(slots.start));
+        list.resize(len, 0);
     }
 
     pub fn set(&mut self, slot: usize, data: u64) {

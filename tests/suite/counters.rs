@@ -137,3 +137,25 @@ fn the_work_of_the_kinds_adds_up_to_the_whole() {
         assert!(searches > 0);
     }
 }
+
+#[test]
+fn an_instruction_set_that_the_cpu_lacks_is_refused() {
+    let mut execution = Execution::default();
+    execution.instruction_set = Some(hordekeep::InstructionSet::Simd128);
+    let mut world = room(Execution::default());
+    let level = hordekeep::Level::from_text("....").unwrap();
+    let errors = [
+        world.set_execution(execution.clone()).err(),
+        World::from_snapshot(&world.to_snapshot(), execution.clone()).err(),
+        World::with_execution(level, Default::default(), execution).err(),
+    ];
+    for error in errors {
+        assert!(
+            error
+                .unwrap()
+                .to_string()
+                .contains("lacks the instruction set simd128")
+        );
+    }
+    assert_eq!(world.execution().instruction_set, None);
+}

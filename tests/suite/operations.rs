@@ -301,7 +301,7 @@ fn random_operations_keep_the_invariants_and_match_the_reference() {
                 // Saving, and changing engine, between the game's calls and the tick changes nothing.
                 trial.worlds[2] = World::from_snapshot(&trial.worlds[1].to_snapshot(), reference())
                     .expect(&context);
-                trial.worlds[2].set_execution(fast(1, false));
+                trial.worlds[2].set_execution(fast(1, false)).unwrap();
                 trial.assert_handles_hold();
             }
             if tick % 4 == 0 {

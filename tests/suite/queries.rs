@@ -299,15 +299,47 @@ impl Field {
 }
 
 #[test]
-fn queries_see_every_edit_and_step_in_one_order_on_any_threads_and_simd() {
+fn queries_see_every_edit_and_step_in_one_order_on_any_execution() {
     let play = |execution| Field::new(60, 5_000, execution).play();
     let (found, hits) = play(fast(1, true));
     assert!(play(fast(3, false)) == (found.clone(), hits.clone()));
-    let plain = play(reference());
-    assert_eq!((plain.0.len(), plain.1), (found.len(), hits));
+    assert!(play(reference()) == (found, hits));
 }
 
 /// There the index's cells are wide, and an `f32` rounds places.
+#[test]
+fn a_loaded_or_restored_world_keeps_the_order_of_the_saved_one() {
+    let order = |world: &World| {
+        let ids = |one: MonsterView| one.id;
+        let in_rect: Vec<_> = checked_rect(world, Vec2::ZERO, Vec2::INFINITY);
+        let in_circle = world.monsters_in_circle([20.0, 20.0], 9.0).map(ids);
+        let found = in_rect.into_iter().map(ids).chain(in_circle);
+        (found.collect::<Vec<_>>(), world.monsters().ids().to_vec())
+    };
+    let mut field = Field::new(60, 1_500, fast(1, true));
+    for _ in 0..30 {
+        field.edit(20);
+        field.world.step();
+    }
+    // More on one point than a query sorts at once.
+    let pile = field.world.monsters().positions()[0];
+    (0..200).for_each(|_| _ = spawn(&mut field.world, pile));
+    let (mut saved, snapshot) = (field.world.clone(), field.world.to_snapshot());
+    (0..9).for_each(|_| field.world.step());
+    field.world.restore(&snapshot).unwrap();
+    let load = |execution| World::from_snapshot(&snapshot, execution).unwrap();
+    let mut copies = [field.world, load(fast(2, false)), load(reference())];
+    for tick in 0..20 {
+        let expected = order(&saved);
+        for world in copies.iter_mut().chain([&mut saved]) {
+            assert!(order(&*world) == expected, "tick {tick}");
+            world.despawn(expected.0[3]).unwrap();
+            spawn(world, pile);
+            world.step();
+        }
+    }
+}
+
 #[test]
 fn queries_are_right_in_the_far_corner_of_a_large_map() {
     let (found, hits) = Field::new(600, 700, fast(1, true)).play();

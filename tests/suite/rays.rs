@@ -48,7 +48,7 @@ impl Grid {
             let in_tiles = |point: Lattice| point.map(|steps| steps as f32 / 256.0);
             let in_units = |[x, y]: Lattice| Point::new(x << 8, y << 8);
             let [wide, scalar] = [true, false].map(|simd| {
-                world.set_execution(fast(1, simd));
+                world.set_execution(fast(1, simd)).unwrap();
                 world
                     .rays_are_clear(ends().map(|(a, b)| (in_tiles(a), in_tiles(b))))
                     .unwrap()

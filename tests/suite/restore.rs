@@ -64,7 +64,7 @@ fn a_world_is_restored_across_doors_water_and_levels() {
 fn a_restored_world_keeps_its_execution_and_a_refused_snapshot_changes_nothing() {
     let mut world = field(45);
     let saved = world.to_snapshot();
-    world.set_execution(reference());
+    world.set_execution(reference()).unwrap();
     world.record_spans(true);
     world.step();
     let hash = world.hash();

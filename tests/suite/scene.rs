@@ -429,7 +429,7 @@ impl Scene {
 fn on_reference(world: &World) -> World {
     let (mut twin, mut execution) = (world.clone(), Execution::default());
     execution.engine = Engine::Reference;
-    twin.set_execution(execution);
+    twin.set_execution(execution).unwrap();
     twin
 }
 

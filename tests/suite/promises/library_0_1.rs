@@ -22,7 +22,6 @@ items! { World {
     check: fn(&World) -> Result<()>,
     config: fn(&World) -> &Config,
     execution: fn(&World) -> &Execution,
-    set_execution: fn(&mut World, Execution),
     prepare: fn(&mut World),
     step: fn(&mut World),
     advance: fn(&mut World, Duration) -> Advance,
@@ -131,7 +130,6 @@ items! { TickProfile {
     counters: fn(&TickProfile) -> &Counters,
 }}
 fields! { Counters { sight_rays smell_rays feeler_rays crumbs path_searches decisions: u64, } }
-variants!(Phase from 0: Index Sight Smell Decide Plan Separate Steer);
 items! { Phase { ALL: &[Phase], name: fn(Phase) -> &'static str, } }
 
 items! { Scenario {

@@ -46,7 +46,10 @@ impl TickSampler {
         if self.marked_at.elapsed() >= MARK_LIFE {
             self.change_mark()?;
         }
-        simulation.world_mut().set_execution(self.execution.clone());
+        simulation
+            .world_mut()
+            .set_execution(self.execution.clone())
+            .expect("any CPU has these instructions");
         let start = Instant::now();
         marked(self.mark, || simulation.step())?;
         Ok(start.elapsed())
