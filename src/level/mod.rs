@@ -10,7 +10,7 @@ mod read;
 mod tests;
 mod tile_set;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::marker::Marker;
 use self::read::Store;
@@ -42,6 +42,7 @@ pub struct Level {
     pub(crate) markers: Vec<Marker>,
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<String>,
+    linked_files: Vec<PathBuf>,
 }
 
 /// Choices for [`Level::load_with`], where a file leaves them open.
@@ -243,6 +244,7 @@ impl Level {
             markers: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
+            linked_files: Vec::new(),
         }
     }
 
@@ -337,6 +339,13 @@ impl Level {
         &self.warnings
     }
 
+    /// The files that the level's own file links to, directly or through others: tilesets, images,
+    /// templates, projects and separate levels. They need not exist. Only a level that was loaded from
+    /// disk has any.
+    pub fn linked_files(&self) -> &[PathBuf] {
+        &self.linked_files
+    }
+
     fn from_store(bytes: &[u8], store: Store, options: &LoadOptions) -> Result<Self> {
         if bytes.len() as u64 > limits::LEVEL_FILE_BYTES {
             return Err(Error::invalid(format!(
@@ -353,6 +362,7 @@ impl Level {
             markers: reading.markers,
             notes: reading.notes,
             warnings: reading.warnings,
+            linked_files: reading.linked_files,
             ..level
         })
     }

@@ -18,6 +18,7 @@ pub struct Reading {
     pub markers: Vec<Marker>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
+    pub linked_files: Vec<std::path::PathBuf>,
     has_lost_markers: bool,
 }
 
@@ -34,6 +35,7 @@ impl Reading {
             markers: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
+            linked_files: Vec::new(),
             has_lost_markers: false,
         })
     }

@@ -1,6 +1,6 @@
 //! The files that a level names: tilesets, templates and separate levels.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::super::{Store, quote};
 use crate::base::text::{decode_text, read_text};
@@ -12,6 +12,8 @@ pub struct Links<'a> {
     store: Store<'a>,
     bytes_left: u64,
     files_left: usize,
+    /// The project files that were found beside the level.
+    pub projects: Vec<PathBuf>,
 }
 
 impl<'a> Links<'a> {
@@ -20,6 +22,7 @@ impl<'a> Links<'a> {
             store,
             bytes_left: limits::LEVEL_FILE_BYTES,
             files_left: limits::LINKED_FILES,
+            projects: Vec::new(),
         }
     }
 
@@ -60,6 +63,7 @@ impl<'a> Links<'a> {
             Store::Folder(folder) => {
                 let folder = folder.join(".").canonicalize().ok()?;
                 let path = Some(folder.with_added_extension("ldtk")).filter(|it| it.is_file())?;
+                self.projects.push(path.clone());
                 let text = match read_text(&path, self.bytes_left) {
                     Ok(text) => text,
                     Err(error) => return Some(Err(error)),
@@ -100,7 +104,7 @@ fn joined(folder: &str, link: &str) -> String {
 }
 
 /// A pipe is refused, since a level could name one that never ends.
-fn read_file(path: &Path, limit: u64) -> Result<String> {
+pub fn read_file(path: &Path, limit: u64) -> Result<String> {
     if path.exists() && !path.is_file() {
         return Err(Error::new(ErrorKind::Io, "this is not a file").at(path.display()));
     }

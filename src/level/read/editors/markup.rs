@@ -22,8 +22,8 @@ pub fn json<T: DeserializeOwned>(text: &str) -> Result<T> {
     })
 }
 
-/// Parses a document whose root must be the element `root`, and hands that to `read`.
-pub fn xml<T>(text: &str, root: &str, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+/// Parses a document and hands its root to `read`.
+pub fn xml<T>(text: &str, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
     check_bounds(text)?;
     // XML allows nothing before its declaration. Blank lines move behind it, to keep line numbers.
     let (blank, body) = text.split_at(text.len() - text.trim_start().len());
@@ -37,12 +37,7 @@ pub fn xml<T>(text: &str, root: &str, read: impl FnOnce(Node) -> Result<T>) -> R
     };
     let document = Document::parse_with_options(moved.as_deref().unwrap_or(text), options)
         .map_err(|cause| Error::invalid(format!("bad XML: {cause}")))?;
-    match document.root_element().tag_name().name() {
-        name if name == root => read(document.root_element()),
-        name => Err(Error::invalid(format!(
-            "expected Tiled's <{root}>, and found <{name}>"
-        ))),
-    }
+    read(document.root_element())
 }
 
 /// The XML parser recurses into elements, expands entities, and compares all pairs of attributes.

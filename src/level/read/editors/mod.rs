@@ -1,6 +1,7 @@
 //! The formats that level editors and paint programs save.
 
 mod ldtk;
+mod linked;
 mod links;
 mod markup;
 mod names;
@@ -28,7 +29,19 @@ struct Signature {
 
 /// Reads a level in XML or JSON.
 pub fn read_markup(text: &str, store: Store, options: &LoadOptions) -> Result<Reading> {
-    let links = &mut Links::new(store);
+    let folder = match store {
+        Store::Folder(folder) => Some(folder),
+        _ => None,
+    };
+    let mut links = Links::new(store);
+    let mut reading = read_either(text, &mut links, options)?;
+    if let Some(folder) = folder {
+        reading.linked_files = linked::files(text, folder, links.projects);
+    }
+    Ok(reading)
+}
+
+fn read_either(text: &str, links: &mut Links, options: &LoadOptions) -> Result<Reading> {
     if !markup::is_xml(text) {
         let signature: Signature = markup::json(text)?;
         if signature.defs.is_some() {

@@ -121,7 +121,12 @@ fn parse<T: DeserializeOwned>(
     from_xml: fn(roxmltree::Node) -> Result<T>,
 ) -> Result<T> {
     if markup::is_xml(text) {
-        markup::xml(text, root, from_xml)
+        markup::xml(text, |node| match node.tag_name().name() {
+            name if name == root => from_xml(node),
+            name => Err(Error::invalid(format!(
+                "expected Tiled's <{root}>, and found <{name}>"
+            ))),
+        })
     } else {
         markup::json(text)
     }
