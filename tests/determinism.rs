@@ -11,16 +11,16 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 10] = [
-    ("horde", 400, 0x200c_e1de_12ee_b193),
-    ("patrol", 200, 0x9068_946f_021f_e94e),
-    ("chase", 150, 0xd6d3_3951_129b_ffe3),
-    ("pileup", 150, 0x5659_b77e_3a84_dba1),
-    ("pathstorm", 200, 0x1e15_a801_ae19_2a21),
-    ("churn", 200, 0xc1fd_1f6c_404c_a67d),
-    ("war", 150, 0x71a5_d423_aa8a_ab84),
-    ("siege", 200, 0x9478_b3ef_f1d7_71e7),
-    ("battle", 200, 0x919e_55c4_8533_93f6),
-    ("demo", 3_600, 0x4766_9f77_7e07_aff3),
+    ("horde", 400, 0x571f_ad77_0fff_30a7),
+    ("patrol", 200, 0xc874_be96_abe4_83f5),
+    ("chase", 150, 0x0fb0_dcd6_932a_fe6d),
+    ("pileup", 150, 0x9b20_77f2_8940_6771),
+    ("pathstorm", 200, 0x7680_ef1b_fd69_cc0e),
+    ("churn", 200, 0xcf54_9dbd_d431_fc84),
+    ("war", 150, 0x7634_ad6d_dc48_66c3),
+    ("siege", 200, 0x48e8_09a0_85bd_b35b),
+    ("battle", 200, 0x7e64_2525_70a0_97c6),
+    ("demo", 3_600, 0xad3f_b3e0_c855_9131),
 ];
 
 /// Two threads on each wide instruction set that this CPU has.

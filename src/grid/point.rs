@@ -1,7 +1,9 @@
 //! Fixed-point positions, which are as precise at the far side of a map as at its origin.
 
 use glam::{DVec2, IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
+use crate::base::Packed;
 use crate::{Error, Result, limits};
 
 /// One tile, in the units of a [`Point`].
@@ -11,7 +13,7 @@ pub const TILE: i32 = 1 << 16;
 pub type Tile = IVec2;
 
 /// A position in 16.16 fixed point.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Point {
     /// Units right of the map's left edge.
     pub x: i32,
@@ -86,5 +88,24 @@ impl Point {
     pub fn distance_squared(self, other: Self) -> f32 {
         let offset = self.offset_to(other);
         offset.x * offset.x + offset.y * offset.y
+    }
+}
+
+impl Packed for Point {
+    const BITS: usize = 64;
+
+    #[inline(always)]
+    fn pack(&self, words: &mut [u64], start: usize) {
+        (self.x as u32, self.y as u32).pack(words, start);
+    }
+
+    #[inline(always)]
+    fn unpack(words: &[u64], start: usize) -> Option<Self> {
+        <(u32, u32)>::unpack(words, start).map(|(x, y)| Self::new(x as i32, y as i32))
+    }
+
+    #[inline(always)]
+    fn is_sound(&self) -> bool {
+        self.is_place()
     }
 }

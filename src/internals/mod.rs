@@ -15,5 +15,5 @@ pub use crate::model::keys::{Domain, Key, Value};
 pub use crate::model::kind::KIND_KEYS;
 pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
 pub use crate::reference::Tiles;
-pub use crate::save::read as snapshot_records;
+pub use crate::save::list_sections as snapshot_sections;
 pub use crate::world::first_difference;

@@ -69,7 +69,7 @@ impl Event {
 }
 
 /// An event as the rules raise it, and as a snapshot stores it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RawEvent {
     pub monster: MonsterId,
     pub kind: EventKind,

@@ -1,10 +1,11 @@
 //! Plain data: kinds, monsters, players, percepts, events and crumbs. Nothing here runs a tick.
 
-mod duties;
 mod effects;
 mod event;
+mod extras;
 pub mod keys;
 pub mod kind;
+pub mod memory;
 mod monster;
 pub mod motion;
 mod params;
@@ -14,12 +15,11 @@ mod slots;
 mod stored_kind;
 mod trail;
 
-pub use duties::{Duties, Post};
 pub use effects::{Effect, Effects};
 pub use event::{Event, EventKind, RawEvent};
-pub use monster::{
-    Body, Errand, Gait, Intent, Memory, Monster, NEVER, Percept, Sense, Sighting, State,
-};
+pub use extras::{BySlot, Extras, Post, Sighting};
+pub use memory::{Activity, Errand, Memory};
+pub use monster::{Body, Gait, Intent, Monster, NEVER, Percept, Sense, State};
 pub use params::{KindParams, KindTable, TICKS_PER_SECOND, ticks};
 pub use players::Players;
 pub use rings::{Claim, Rings};

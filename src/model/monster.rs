@@ -3,9 +3,9 @@
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Handle, TargetKey};
+use crate::base::{Handle, TargetKey, packed};
 use crate::grid::Point;
-use crate::model::DropSchedule;
+use crate::model::{Activity, DropSchedule, Memory};
 
 /// A tick that never comes.
 pub const NEVER: u32 = i32::MAX as u32;
@@ -161,41 +161,6 @@ impl Gait {
     ];
 }
 
-/// Why a monster is on its journey, which decides what happens at the end of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
-    /// To a random waypoint or a best guess. It is also the errand of one with no journey.
-    Roam,
-    Order,
-    Noise,
-    /// To the next stop of its round.
-    Round,
-    /// Back to its post, or to where its leash is tied.
-    Home,
-    /// Round water, to a target that it chases.
-    Detour,
-}
-
-impl Errand {
-    pub const ALL: [Self; 6] = [
-        Self::Roam,
-        Self::Order,
-        Self::Noise,
-        Self::Round,
-        Self::Home,
-        Self::Detour,
-    ];
-
-    /// The state that a monster is in while on it.
-    pub fn state(self) -> State {
-        match self {
-            Self::Noise => State::Investigate,
-            Self::Detour => State::Chase,
-            Self::Roam | Self::Order | Self::Round | Self::Home => State::Patrol,
-        }
-    }
-}
-
 /// What steering changes. Lengths are in units, of which a tile has [`TILE`](crate::grid::TILE).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
@@ -209,6 +174,7 @@ pub struct Body {
 /// What the rules have decided, for the senses and for steering to read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intent {
+    /// Always the [`Activity::state`] of its memory.
     pub state: State,
     pub sense: Sense,
     pub gait: Gait,
@@ -216,8 +182,8 @@ pub struct Intent {
     /// The point that it moves with respect to: the next point of its route or, while alert, where
     /// it last sensed its target.
     pub aim: Point,
-    /// Whether it slows down behind others. It does when it walks to a best guess, which a whole
-    /// pack may share.
+    /// Whether it slows down behind others. A monster that walks to a best guess does, since a whole
+    /// pack may have made the same guess.
     pub queues: bool,
     /// The bearing from which it faces a target that it surrounds, or along which it dodges, in
     /// 256ths of a turn.
@@ -231,55 +197,15 @@ pub struct Intent {
     pub wake_distance: f32,
 }
 
-/// The last sight of a target, kept by kinds that extrapolate.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sighting {
-    pub at: Point,
-    pub velocity: [i16; 2],
-    pub tick: u32,
-}
-
-/// What only the rules read. Timers hold the tick on which they end, so nothing counts them down.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Memory {
-    pub id: Handle,
-    /// Where the current journey ends.
-    pub goal: Option<Point>,
-    pub errand: Errand,
-    /// When the current state next does something: check progress, turn, give up.
-    pub timer: u32,
-    /// When a new order may next change its route, or a chaser may next back off or circle.
-    pub steady_until: u32,
-    /// When it may next attack or breathe fire.
-    pub ready: u32,
-    /// Ticks of distress, as of tick `distress_since`.
-    pub distress: u32,
-    pub distress_since: u32,
-    /// The distance to the aim at the last check of progress.
-    pub mark: f32,
-    pub sighting: Sighting,
-    /// Which point of its route it is walking to.
-    pub leg: u16,
-    /// Which stop of its round is next.
-    pub stop: u16,
-    /// Checks of progress failed in a row.
-    pub stalls: u8,
-    /// How often in a row it has gone back to its post and not been left in peace there.
-    pub evictions: u8,
-    /// Whether it has found that it cannot cut the corner at the end of this leg.
-    pub hugs_corner: bool,
-    /// Whether its goal has changed since it asked for its route.
-    pub is_diverted: bool,
-    /// Whether it has asked for a new route, and walks the old one meanwhile.
-    pub is_rerouting: bool,
-    /// Whether its leash has pulled it back, so that it notices nobody.
-    pub is_leashed: bool,
-    /// A trail or an ally's word has led it to where it cannot pass. It heeds neither until its next
-    /// journey ends, or it sees someone.
-    pub is_baffled: bool,
-    /// Whether it has claimed a place round its target, which it learns on the next tick.
-    pub has_claimed: bool,
-}
+packed!(struct Body { at velocity facing });
+packed!(enum Sense { Nothing Sight Smell Hearsay });
+packed!(enum Gait { Stand Wait Face Walk Run Engage Surround Flee Dodge });
+// The state follows from the activity. Waking the rules on the next tick is always harmless.
+packed!(struct Intent { aim sense gait target queues ring_bearing spin } except {
+    state: State::Idle,
+    wake_tick: 0,
+    wake_distance: f32::MIN,
+});
 
 /// One monster in full, as it goes in and out of an engine, however that engine stores it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -298,8 +224,9 @@ impl Monster {
             velocity: [0; 2],
             facing,
         };
+        let activity = Activity::resting(roams, 0);
         let intent = Intent {
-            state: if roams { State::Patrol } else { State::Idle },
+            state: activity.state(),
             sense: Sense::Nothing,
             gait: Gait::Stand,
             target: None,
@@ -310,33 +237,11 @@ impl Monster {
             wake_tick: 0,
             wake_distance: f32::MIN,
         };
-        let memory = Memory {
-            id,
-            goal: None,
-            errand: Errand::Roam,
-            timer: 0,
-            steady_until: 0,
-            ready: 0,
-            distress: 0,
-            distress_since: 0,
-            mark: 0.0,
-            sighting: Sighting::default(),
-            leg: 0,
-            stop: 0,
-            stalls: 0,
-            evictions: 0,
-            hugs_corner: false,
-            is_diverted: false,
-            is_rerouting: false,
-            is_leashed: false,
-            is_baffled: false,
-            has_claimed: false,
-        };
         Self {
             kind,
             body,
             intent,
-            memory,
+            memory: Memory::new(id, activity),
         }
     }
 
@@ -345,12 +250,18 @@ impl Monster {
         DropSchedule::monster(self.memory.id.number() as u8)
     }
 
+    /// Which point of its route it is walking to, if it walks one.
+    pub fn leg(&self) -> Option<usize> {
+        let journey = self.memory.activity.journey()?;
+        (self.intent.gait == Gait::Walk).then_some(journey.leg.into())
+    }
+
     /// The end of its journey, or the point that it chases, tracks, searches or watches.
     pub fn goal(&self) -> Option<Point> {
-        match self.intent.state {
-            State::Patrol | State::Investigate => self.memory.goal,
-            _ if self.memory.errand == Errand::Detour => self.memory.goal,
-            State::Idle | State::Confused | State::Stunned => None,
+        match self.memory.activity {
+            Activity::Journey(journey) => journey.goal,
+            Activity::Idle(_) | Activity::Pause(_) => None,
+            Activity::Confused(_) | Activity::Stunned(_) => None,
             _ => Some(self.intent.aim),
         }
     }

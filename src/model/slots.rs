@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
+use serde::{Deserialize, Serialize};
 
 use crate::base::Handle;
 use crate::simd::{Ints, Mask, Simd};
@@ -23,6 +24,7 @@ pub struct Slots {
 }
 
 /// [`Slots`] as a snapshot stores them. A slot that is neither free nor vacated is in use.
+#[derive(Default, Serialize, Deserialize)]
 pub struct SlotsRecord {
     pub handles: Vec<Handle>,
     pub next_number: u64,
@@ -176,9 +178,14 @@ impl Slots {
         self.alive.ones()
     }
 
+    /// The live handles in the order of their slots.
+    pub fn in_slot_order(&self) -> impl Iterator<Item = Handle> + '_ {
+        self.live_slots().map(|slot| self.handles[slot])
+    }
+
     /// The live handles in the order of spawning.
     pub fn in_spawn_order(&self) -> Vec<Handle> {
-        let mut handles: Vec<_> = self.live_slots().map(|slot| self.handles[slot]).collect();
+        let mut handles: Vec<_> = self.in_slot_order().collect();
         // Slots are first given out in that order, and this sort makes use of what is left of it.
         handles.sort();
         handles

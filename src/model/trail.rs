@@ -1,9 +1,11 @@
 //! When breadcrumbs fall, and how long they last.
 
+use serde::{Deserialize, Serialize};
+
 use crate::grid::Point;
 
 /// One breadcrumb.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crumb {
     pub at: Point,
     /// When it fell.

@@ -32,6 +32,7 @@ mod visits;
 pub use graph::Graph;
 pub use planner::{
     Batch, Candidate, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions,
+    StoredTiles,
 };
 pub use search::Search;
 pub use straighten::straighten;

@@ -1,31 +1,15 @@
-//! The entry point of the rules, which runs them for one monster, and the steps that they share.
+//! A monster as its rules see it, and the steps that the rules share.
 
 use glam::IVec2;
 
 use crate::base::{MonsterId, Random, TargetKey};
 use crate::grid::Point;
-use crate::model::Percept;
 use crate::model::kind::Guess;
 use crate::model::{
-    Body, Errand, EventKind, Gait, Intent, KindParams, Memory, Monster, Players, RawEvent, Sense,
-    Sighting, State,
+    Activity, Body, Errand, EventKind, Gait, Intent, KindParams, Memory, Monster, Players,
+    RawEvent, Sense, Sighting, State,
 };
 use crate::sim::{Outbox, SimState};
-
-/// Whether a monster smells for its target, given whom it has seen or been told of. One that
-/// swarms knows the way better than a trail does.
-#[inline]
-pub fn should_smell(state: State, target: TargetKey, perceived: Option<TargetKey>) -> bool {
-    state.is_alert()
-        && state != State::Swarm
-        && perceived.is_none_or(|other| state.is_wary() && other != target)
-}
-
-/// Whether a smelled crumb wins over another threat that was seen or told of. The nearer wins.
-#[inline]
-pub fn prefers_scent(at: Point, crumb: Point, perceived: Option<Point>) -> bool {
-    perceived.is_none_or(|other| at.distance_squared(crumb) <= at.distance_squared(other))
-}
 
 /// The others, as they stood when this tick began.
 pub trait Neighbours {
@@ -80,144 +64,73 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Applies the rules for one tick.
-    pub fn think(&mut self, mut percept: Option<Percept>, neighbours: &dyn Neighbours) {
-        if std::mem::take(&mut self.memory.has_claimed) {
-            self.intent.ring_bearing = self.sim.rings.place(self.memory.id.slot());
+    /// Changes the state and the gait. Every change of state goes through here.
+    pub(super) fn enter(&mut self, activity: Activity, gait: Gait) {
+        if let Activity::Flee(flight) = self.memory.activity {
+            self.leave_flight(flight);
         }
-        let is_as_before = |percept: &Percept| {
-            (Some(percept.target), percept.sense) == (self.intent.target, self.intent.sense)
-        };
-        // An engine that skips the rules does this much, before it knows whether they must run.
-        if let Some(percept) = percept.filter(is_as_before) {
-            self.intent.aim = percept.at;
+        if self.intent.state == State::Chase && activity.state() != State::Chase {
+            self.leave_chase();
         }
-        percept = percept.filter(|percept| self.heeds(percept));
-        let stunned = self.intent.state == State::Stunned;
-        if self.params.leash > 0.0 && !stunned {
-            percept = self.obey_leash(percept);
-        }
-        if self.params.loyalty > 0.0 {
-            percept = percept.map(|seen| self.stay_loyal(seen, neighbours));
-        }
-        let target_is_gone = self
-            .intent
-            .target
-            .is_some_and(|key| !self.sim.population.is_alive(key));
-        let may_pass_over_percept =
-            stunned || self.is_going_round() || self.intent.state == State::Swarm;
-        if target_is_gone && (percept.is_none() || may_pass_over_percept) {
-            self.drop_alert();
-        }
-        match percept {
-            _ if stunned => self.recover(),
-            _ if self.is_going_round() => self.go_round(percept, neighbours),
-            _ if self.params.swarms > 0.0 && self.swarm(percept) => {}
-            Some(percept) => self.on_percept(percept, neighbours),
-            None if self.intent.state.is_alert() => self.on_no_percept(neighbours),
-            None => self.act_calm(),
-        }
-        self.schedule_wake();
+        self.stay(activity);
+        (self.intent.gait, self.intent.spin) = (gait, 0);
     }
 
-    /// A target that it neither hunts nor fears can never be seen, so its trail would have no end.
-    fn heeds(&self, percept: &Percept) -> bool {
-        let kind = || self.sim.population.kind_of(percept.target);
-        match percept.sense {
-            Sense::Sight => true,
-            _ if self.memory.is_baffled => false,
-            Sense::Smell => {
-                percept.target.is_player()
-                    || self.params.shy
-                    || self.params.detects.contains(kind())
-            }
-            _ => true,
-        }
+    /// Stores the memory of the state that the monster is in. A rule works on a copy of it.
+    pub(super) fn stay(&mut self, activity: Activity) {
+        (self.memory.activity, self.intent.state) = (activity, activity.state());
     }
 
-    pub(super) fn is_going_round(&self) -> bool {
-        self.memory.errand == Errand::Detour
+    pub(super) fn is_stunned(&self) -> bool {
+        self.intent.state == State::Stunned
     }
 
-    /// It sees, smells or is told of someone.
-    pub(super) fn on_percept(&mut self, percept: Percept, neighbours: &dyn Neighbours) {
-        let (is_new, old_aim) = (self.intent.target != Some(percept.target), self.intent.aim);
-        self.take_target(percept.target, percept.at);
-        self.intent.sense = percept.sense;
-        if self.fears(percept.target) {
-            return self.face_threat(is_new.then_some(old_aim), neighbours);
-        }
-        if percept.sense == Sense::Sight && self.params.guess == Guess::Extrapolate {
-            let velocity = self.locate(percept.target, neighbours).1;
-            let velocity =
-                velocity.clamp(IVec2::splat(i16::MIN.into()), IVec2::splat(i16::MAX.into()));
-            let velocity = velocity.as_i16vec2().to_array();
-            self.memory.sighting = Sighting {
-                at: percept.at,
-                velocity,
-                tick: self.now,
-            };
-        }
-        self.pursue(percept.target, is_new);
+    pub(super) fn is_on(&self, errand: Errand) -> bool {
+        self.memory.activity.errand() == Some(errand)
     }
 
-    /// It is alert, and senses nothing.
-    fn on_no_percept(&mut self, neighbours: &dyn Neighbours) {
-        let just_lost = self.intent.sense != Sense::Nothing;
-        self.intent.sense = Sense::Nothing;
-        if self.intent.state.is_wary() {
-            self.keep_watch(just_lost);
-        } else {
-            self.look_for_target(just_lost, neighbours);
-        }
-    }
-
+    /// Begins an alert, or turns to another target. The caller must then enter an alert state.
     pub(super) fn take_target(&mut self, target: TargetKey, at: Point) {
         self.memory.is_baffled = false;
         if self.intent.target.is_none() {
-            // Tied anew on its way back, a leash would creep after the target.
-            let is_tied = self.post().is_some() || self.memory.errand == Errand::Home;
+            // A leash that was tied anew on the way home would creep after the target.
+            let is_tied = self.post().is_some() || self.is_on(Errand::Home);
             if self.params.leash > 0.0 && !is_tied {
                 self.move_post(self.at);
             }
             self.abandon_journey();
             self.raise(EventKind::Spotted, Some(target), at);
             self.memory.evictions = 0;
-        } else if self.is_going_round() {
+        } else if self.is_on(Errand::Detour) {
             self.abandon_journey();
         }
         if self.intent.target != Some(target) && self.params.guess == Guess::Extrapolate {
-            self.memory.sighting = Sighting {
+            self.remember(Sighting {
                 at,
                 ..Sighting::default()
-            };
+            });
         }
         self.intent.target = Some(target);
         self.intent.aim = at;
     }
 
+    /// Ends any alert. The monster is then at rest with nothing to wait for, unless it is stunned.
     pub(super) fn drop_alert(&mut self) {
         if let Some(target) = self.intent.target.take() {
-            if self.is_going_round() {
+            if self.is_on(Errand::Detour) {
                 self.end_detour();
             }
             self.raise(EventKind::Lost, Some(target), self.intent.aim);
             self.intent.sense = Sense::Nothing;
-            if self.intent.state != State::Stunned {
-                self.rest();
+            if !self.is_stunned() {
+                self.rest(0);
             }
         }
     }
 
-    /// Every change of state goes through here, which keeps distress up to date.
-    pub(super) fn enter(&mut self, state: State, gait: Gait) {
-        if (self.intent.state == State::Flee) != (state == State::Flee) {
-            (self.memory.distress, self.memory.distress_since) = (self.distress(), self.now);
-        }
-        if self.intent.state == State::Chase && state != State::Chase {
-            self.leave_chase();
-        }
-        (self.intent.state, self.intent.gait, self.intent.spin) = (state, gait, 0);
+    /// The sighting can be read from the next tick on.
+    pub(super) fn remember(&mut self, sighting: Sighting) {
+        self.outbox.sightings.push((self.slot(), sighting));
     }
 
     /// Attacks or breathes fire, if the target is in sight and reach and the cooldown is over.
@@ -229,7 +142,8 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Bodies that touch are within reach, however big. A reach of 0 is a kind that does not strike.
+    /// How near the target must be for a strike. Bodies that touch are within reach however big they
+    /// are, unless the kind has a reach of 0.
     pub(super) fn reach(&self) -> f32 {
         let (sim, params) = (self.sim, self.params);
         if params.reach == 0.0 || params.reach >= params.radius + sim.kinds.widest_radius() {
@@ -253,7 +167,8 @@ impl<'a> Agent<'a> {
         });
     }
 
-    /// A game may alert it to someone that it neither hunts nor fears. A shy kind then fears them.
+    /// A game may alert a monster to a stranger, whom its kind neither hunts nor fears. A shy kind
+    /// fears the stranger, and any other hunts them.
     pub(super) fn fears(&self, target: TargetKey) -> bool {
         let kind = self.sim.population.kind_of(target);
         self.params.fears.contains(kind) || self.params.shy && !self.params.detects.contains(kind)
@@ -273,8 +188,8 @@ impl<'a> Agent<'a> {
         self.at.distance_squared(self.intent.aim) <= distance * distance
     }
 
-    pub(super) fn timer_is_up(&self) -> bool {
-        self.now >= self.memory.timer
+    pub(super) fn slot(&self) -> usize {
+        self.memory.id.slot()
     }
 
     pub(super) fn random(&self) -> Random {

@@ -4,28 +4,32 @@ use glam::Vec2;
 
 use crate::base::TargetKey;
 use crate::grid::{Point, TILE, angle};
-use crate::model::{Claim, Errand, EventKind, Gait, Percept, Sense, State, TICKS_PER_SECOND};
+use crate::model::kind::Guess;
+use crate::model::memory::{Chase, Journey, Progress};
+use crate::model::{Activity, Claim, Errand, EventKind, Gait, Percept, Sense, TICKS_PER_SECOND};
 use crate::rules::hunt::DEEPEST_HIDING;
-use crate::rules::{Agent, Neighbours};
+use crate::rules::{Agent, Neighbours, Wake};
 
 const TILES: f32 = TILE as f32;
 /// Ticks between the reviews of a chaser that holds its ground, or that water may cut off.
 const REVIEW_PERIOD: u32 = TICKS_PER_SECOND / 4;
-/// After this many reviews with no progress, which is 2 s, it goes round the water.
+/// A chaser goes round the water after this many reviews with no progress, which is 2 s.
 const PATIENCE: u8 = 8;
-/// Ticks between the reviews of one that backs off.
+/// Ticks between the reviews of a chaser that backs off.
 const BACKING_PERIOD: u32 = 4;
-/// It has backed off far enough this near to its `keep_distance`, which it never quite reaches.
+/// A chaser never quite reaches its `keep_distance`, so it stops backing off this far short of it.
 const BACKED_OFF: f32 = 0.05 * TILES;
-/// It backs off only with this much floor behind it, or it would slide along the walls for ever.
+/// A chaser backs off only with this much floor behind it, or it would slide along walls for ever.
 const ROOM_BEHIND: f32 = 0.8 * TILES;
-/// A target that is seen again within this many ticks was hidden by the chaser's own manoeuvre.
+/// If a chaser sees its target again within this many ticks of leaving the chase, its own backing
+/// off or circling is taken to have hidden the target.
 const GLIMPSE: u32 = TICKS_PER_SECOND / 2;
-/// It then neither backs off nor circles for this many.
+/// The chaser then holds its ground for this many ticks: it neither backs off nor circles.
 const HOLD: u32 = 4 * TICKS_PER_SECOND;
-/// It holds for this many if the target is another, or if a wall has spoiled the manoeuvre.
+/// The hold is this short if the chaser has a new target, or if a wall is in its way.
 const SHORT_HOLD: u32 = TICKS_PER_SECOND;
-/// If others push it out of sight even so, it goes forward for this many, to get clear of the corner.
+/// A chaser that others push out of sight during a hold runs forward for this many ticks, to get
+/// clear of the corner.
 const ADVANCE: u32 = 2 * TICKS_PER_SECOND / 3;
 /// Ticks between the deals of places round one target.
 const DEAL_PERIOD: u32 = TICKS_PER_SECOND / 2;
@@ -33,10 +37,12 @@ const DEAL_PERIOD: u32 = TICKS_PER_SECOND / 2;
 const STALE_GOAL: f32 = 2.0 * TILES;
 
 impl Agent<'_> {
-    pub(super) fn chase(&mut self, target: TargetKey, is_new: bool) {
-        if is_new || self.intent.state != State::Chase {
-            self.start_chase(is_new);
-        }
+    /// The monster sees a target that it hunts.
+    pub(super) fn chase(&mut self, target: TargetKey, is_new: bool) -> Wake {
+        let mut chase = match self.memory.activity {
+            Activity::Chase(chase) if !is_new => chase,
+            _ => self.start_chase(is_new),
+        };
         self.strike(EventKind::Attack);
         if self.params.surround && self.ticks_to_deal(target) == DEAL_PERIOD {
             self.claim_place(target);
@@ -45,24 +51,54 @@ impl Agent<'_> {
                 self.intent.gait = Gait::Engage;
             }
         }
-        if self.needs_review() && self.timer_is_up() {
-            self.review();
+        if self.needs_review() && self.now >= chase.review.due {
+            let detour_goal = self.review(&mut chase);
+            if let Some(goal) = detour_goal {
+                return self.leave_shore(goal);
+            }
         }
+        self.keep_chasing(chase, target)
     }
 
-    fn start_chase(&mut self, is_new: bool) {
+    /// The chaser wakes for its next blow, review or deal, or when it must start to back off.
+    fn keep_chasing(&mut self, chase: Chase, target: TargetKey) -> Wake {
+        self.stay(Activity::Chase(chase));
+        if self.params.guess == Guess::Extrapolate {
+            // It notes the target's velocity on every tick.
+            return Wake::NEXT_TICK;
+        }
+        let mut wake = match self.now < self.memory.ready {
+            true => Wake::at(self.memory.ready),
+            false => Wake::NEVER.or_within(self.reach()),
+        };
+        if self.needs_review() {
+            wake = wake.or_at(chase.review.due);
+        } else if let Some(range) = self.backing_range() {
+            wake = wake.or_within(range);
+        }
+        if self.params.surround {
+            wake = wake.or_at(self.now + self.ticks_to_deal(target));
+        }
+        wake
+    }
+
+    fn start_chase(&mut self, is_new: bool) -> Chase {
         let held_in_vain = !is_new && self.now + GLIMPSE < self.memory.steady_until;
         if self.holds_ground() {
             self.hold(if is_new { SHORT_HOLD } else { HOLD });
         }
-        self.enter(State::Chase, self.closing_gait());
-        (self.memory.timer, self.memory.mark, self.memory.stalls) = (0, f32::MAX, 0);
-        if held_in_vain && self.is_backing() {
-            (self.intent.gait, self.memory.timer) = (Gait::Run, self.now + ADVANCE);
-        }
+        let (gait, due) = match held_in_vain && self.is_backing() {
+            true => (Gait::Run, self.now + ADVANCE),
+            false => (self.closing_gait(), 0),
+        };
+        let distance = f32::MAX;
+        let review = Progress { due, distance };
+        let chase = Chase { review, stalls: 0 };
+        self.enter(Activity::Chase(chase), gait);
         if self.params.surround {
             self.intent.ring_bearing = (self.bearing() >> 8) as u8;
         }
+        chase
     }
 
     pub(super) fn leave_chase(&mut self) {
@@ -91,8 +127,9 @@ impl Agent<'_> {
         angle::angle(self.at.offset_to(self.intent.aim))
     }
 
-    /// From 1 to the period. Targets take turns, which spreads the work over the ticks.
-    pub(super) fn ticks_to_deal(&self, target: TargetKey) -> u32 {
+    /// Ticks to the next deal of places round a target, from 1 to the period. Targets take turns,
+    /// which spreads the work over the ticks.
+    fn ticks_to_deal(&self, target: TargetKey) -> u32 {
         let turn = self.sim.population.number(target) + u64::from(self.now);
         DEAL_PERIOD - (turn % u64::from(DEAL_PERIOD)) as u32
     }
@@ -106,6 +143,13 @@ impl Agent<'_> {
         self.memory.has_claimed = true;
     }
 
+    /// Takes the place that the monster was dealt, if it claimed one on the last tick.
+    pub(super) fn collect_place(&mut self) {
+        if std::mem::take(&mut self.memory.has_claimed) {
+            self.intent.ring_bearing = self.sim.rings.place(self.slot());
+        }
+    }
+
     fn circles_into_wall(&self) -> bool {
         let (walls, tile) = (&self.sim.terrain.walls, self.at.tile());
         self.intent.gait == Gait::Surround
@@ -114,8 +158,8 @@ impl Agent<'_> {
             && !walls.box_is_floor(tile - 1, tile + 1)
     }
 
-    /// It backs away from a target that is this near.
-    pub(super) fn backing_range(&self) -> Option<f32> {
+    /// The chaser backs away from a target that is this near.
+    fn backing_range(&self) -> Option<f32> {
         Some(self.params.keep_distance - BACKED_OFF).filter(|&range| range > 0.0)
     }
 
@@ -123,7 +167,7 @@ impl Agent<'_> {
         (self.backing_range()).is_some_and(|range| self.aim_is_within(range))
     }
 
-    pub(super) fn needs_review(&self) -> bool {
+    fn needs_review(&self) -> bool {
         let usual = if self.params.surround {
             Gait::Surround
         } else {
@@ -132,7 +176,8 @@ impl Agent<'_> {
         self.intent.gait != usual || self.sim.terrain.has_layers() || self.is_backing()
     }
 
-    fn review(&mut self) {
+    /// Chooses the gait until the next review. Gives the goal of a detour, if it is time for one.
+    fn review(&mut self, chase: &mut Chase) -> Option<Point> {
         if self.is_backing() {
             if !self.holds_ground() && !self.can_back_off() {
                 self.hold(SHORT_HOLD);
@@ -141,17 +186,18 @@ impl Agent<'_> {
                 true => (Gait::Face, REVIEW_PERIOD),
                 false => (self.closing_gait(), BACKING_PERIOD),
             };
-            (self.intent.gait, self.memory.timer) = (gait, self.now + period);
+            (self.intent.gait, chase.review.due) = (gait, self.now + period);
         } else if self.is_cut_off(self.intent.aim) {
-            self.wait_at_shore();
+            return self.wait_at_shore(chase);
         } else {
-            (self.intent.gait, self.memory.stalls) = (self.closing_gait(), 0);
-            self.mark_progress(REVIEW_PERIOD);
+            (self.intent.gait, chase.stalls) = (self.closing_gait(), 0);
+            chase.review = self.progress(REVIEW_PERIOD);
         }
+        None
     }
 
-    /// Whether it has room behind it, and will still see its target a little further on its way,
-    /// which walls and bodies may have bent.
+    /// Whether the chaser has room behind it, and will still see its target a little further back.
+    /// That point is taken along its last step, which walls and bodies may have bent.
     fn can_back_off(&self) -> bool {
         let (terrain, aim) = (&self.sim.terrain, self.intent.aim);
         let away = aim.offset_to(self.at).normalize_or_zero();
@@ -167,60 +213,75 @@ impl Agent<'_> {
             && terrain.opaque().ray_is_clear(next, aim)
     }
 
-    /// Whether water keeps it out of reach of a place that it sees.
+    /// Whether water keeps the monster out of reach of a place that it sees.
     pub(super) fn is_cut_off(&self, place: Point) -> bool {
         let reach = self.reach();
         self.at.distance_squared(place) > reach * reach
             && !self.sim.terrain.walls.ray_is_clear(self.at, place)
     }
 
-    fn wait_at_shore(&mut self) {
-        let before = self.memory.mark;
-        let has_gained = self.made_progress(REVIEW_PERIOD, self.params.run);
-        let has_moved = (before - self.memory.mark).abs() > 0.1 * TILES;
+    /// Gives the goal of a detour once water has held the chaser up for long enough.
+    fn wait_at_shore(&mut self, chase: &mut Chase) -> Option<Point> {
+        let before = chase.review.distance;
+        let has_gained = self.made_progress(&mut chase.review, REVIEW_PERIOD, self.params.run);
+        let has_moved = (before - chase.review.distance).abs() > 0.1 * TILES;
         if has_gained || has_moved && self.intent.gait == Gait::Face {
-            (self.intent.gait, self.memory.stalls) = (self.closing_gait(), 0);
-        } else if self.memory.stalls + 1 < PATIENCE {
-            self.memory.stalls += 1;
+            (self.intent.gait, chase.stalls) = (self.closing_gait(), 0);
+        } else if chase.stalls < PATIENCE - 1 {
+            chase.stalls += 1;
         } else if let Some(goal) = self.way_round(self.intent.aim) {
-            // Its aim is now a point of its route, which is no news for its allies.
-            (self.intent.sense, self.memory.stalls) = (Sense::Nothing, 0);
-            if !self.read_field() {
-                self.set_out(Errand::Detour, Some(goal));
-            }
+            return Some(goal);
         } else {
             self.intent.gait = Gait::Face;
         }
+        None
     }
 
-    /// The floor nearest to a place, if it can walk there and is not there already.
+    /// Goes round the water, by the swarm field if that knows a way, and otherwise by a route.
+    fn leave_shore(&mut self, goal: Point) -> Wake {
+        // The aim will no longer be the target, so allies must not be told of it.
+        self.intent.sense = Sense::Nothing;
+        match self.read_field() {
+            Some(way) => self.follow(way),
+            None => self.set_out(Errand::Detour, Some(goal)),
+        }
+    }
+
+    /// The floor nearest to a place, if the monster can walk there and is not there already.
     fn way_round(&self, place: Point) -> Option<Point> {
         (self.sim.terrain.walls.nearest_floor(place, DEEPEST_HIDING))
             .filter(|goal| self.can_walk_to(*goal))
             .filter(|goal| *goal == place || self.at.distance_squared(*goal) > TILES * TILES)
     }
 
-    /// It faces the way that it walks, so it keeps to its route with the target out of view.
-    pub(super) fn go_round(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) {
-        let Some(seen) = percept.filter(|percept| percept.sense == Sense::Sight) else {
-            return self.travel();
-        };
+    /// A monster on a detour senses someone. It keeps to its route until it sees a threat, or a
+    /// target that it can run straight to.
+    pub(super) fn go_round(
+        &mut self,
+        mut journey: Journey,
+        seen: Percept,
+        neighbours: &dyn Neighbours,
+    ) -> Wake {
+        if seen.sense != Sense::Sight {
+            return self.travel(journey);
+        }
         if !self.is_cut_off(seen.at) || self.fears(seen.target) {
             self.end_detour();
-            return self.on_percept(seen, neighbours);
+            return self.react(seen, neighbours);
         }
         let is_stale = |goal| seen.at.distance_squared(goal) > STALE_GOAL * STALE_GOAL;
         if self.intent.target == Some(seen.target)
-            && self.memory.goal.is_some_and(is_stale)
+            && journey.goal.is_some_and(is_stale)
             && let Some(goal) = self.way_round(seen.at)
         {
-            self.redirect(goal);
+            self.redirect(&mut journey, goal);
         }
-        self.travel();
+        self.travel(journey)
     }
 
-    pub(super) fn end_detour(&mut self) {
+    /// Leaves the route, to search at its goal.
+    pub(super) fn end_detour(&mut self) -> Progress {
         self.abandon_journey();
-        self.start_search();
+        self.start_search()
     }
 }

@@ -1,9 +1,13 @@
 //! What a game can do to a monster between ticks.
+//!
+//! A call that changes the state passes the new state's wake to `sleep`. Any other leaves the wake
+//! as it is.
 
 use crate::base::TargetKey;
 use crate::grid::Point;
-use crate::model::{Errand, Gait, Sense, State, TICKS_PER_SECOND};
-use crate::rules::Agent;
+use crate::model::memory::{Stun, Swarm};
+use crate::model::{Activity, Errand, Gait, Sense, State, TICKS_PER_SECOND};
+use crate::rules::{Agent, Wake};
 
 /// A noise on water draws hunters to a shore that is at most this many tiles from it.
 const WIDEST_WATER: i32 = 8;
@@ -18,61 +22,71 @@ impl Agent<'_> {
             self.move_post(goal);
             self.memory.evictions = 0;
         }
-        self.plan_journey(Errand::Order, goal);
+        self.send(Errand::Order, goal);
     }
 
-    /// Makes it alert to someone, whom it takes to be at `at`. A stun runs its course first.
+    /// Makes the monster alert to someone, whom it takes to be at `at`. A stun runs its course first.
     pub fn alert(&mut self, target: TargetKey, at: Point) {
         self.memory.is_leashed = false;
         self.take_target(target, at);
-        if self.intent.state != State::Stunned {
-            self.resume_alert(target);
+        if !self.is_stunned() {
+            let wake = self.resume_alert(target);
+            self.sleep(wake);
         }
-        self.schedule_wake();
     }
 
-    /// Stops it for the next `ticks` ticks. It keeps its target, or the goal of its journey.
+    /// Stops the monster for the next `ticks` ticks. It keeps its target, or the goal of its journey.
     pub fn stun(&mut self, ticks: u32) {
-        let journey = (self.memory.errand, self.memory.goal);
-        self.abandon_journey();
-        if self.intent.target.is_none() {
-            (self.memory.errand, self.memory.goal) = journey;
-        }
-        let earlier = if self.intent.state == State::Stunned {
-            self.memory.timer
-        } else {
-            0
+        let (earlier, journey) = match self.memory.activity {
+            Activity::Stunned(stun) => (stun.until, stun.journey),
+            Activity::Journey(journey) => (0, Some(journey.errand).zip(journey.goal)),
+            _ => (0, None),
         };
-        self.enter(State::Stunned, Gait::Stand);
+        let until = earlier.max(self.now + ticks + 1);
+        let journey = journey.filter(|_| self.intent.target.is_none());
+        self.abandon_journey();
+        self.enter(Activity::Stunned(Stun { until, journey }), Gait::Stand);
         self.intent.sense = Sense::Nothing;
-        self.memory.timer = earlier.max(self.now + ticks + 1);
-        self.schedule_wake();
+        self.sleep(Wake::at(until));
     }
 
-    /// It has been put somewhere else, where its route is of no use.
-    pub fn displace(&mut self) {
-        match (self.intent.state, self.intent.gait) {
-            (_, Gait::Walk | Gait::Wait) => self.ask_again(),
-            (State::Search, _) => self.mark_progress(TICKS_PER_SECOND),
-            (State::Swarm, _) => self.memory.timer = 0,
-            _ => {}
+    /// A stunned monster's tick.
+    pub(super) fn recover(&mut self, stun: Stun) -> Wake {
+        match (self.intent.target, stun.journey) {
+            _ if self.now < stun.until => Wake::at(stun.until),
+            (Some(target), _) => self.resume_alert(target),
+            (None, Some((errand, goal))) => self.set_out(errand, Some(goal)),
+            (None, None) => {
+                self.rest(0);
+                Wake::NEXT_TICK
+            }
         }
-        self.schedule_wake();
     }
 
-    /// The game has put it here, or turned it, and a guard takes that as its post.
+    /// The monster has been put somewhere else, where its route and its progress count for nothing.
+    pub fn displace(&mut self) {
+        let wake = match self.memory.activity {
+            Activity::Journey(journey) => self.wait_for_route(journey),
+            Activity::Search(_) => self.keep_searching(self.progress(TICKS_PER_SECOND)),
+            Activity::Swarm(swarm) => self.keep_swarming(Swarm { until: 0, ..swarm }),
+            _ => return,
+        };
+        self.sleep(wake);
+    }
+
+    /// The game has put the monster here, and a guard takes the place as its post.
     pub fn take_post_here(&mut self) {
         if !self.params.keeps_post() {
             return;
         }
         self.move_post(self.at);
         (self.memory.is_leashed, self.memory.evictions) = (false, 0);
-        if self.memory.errand == Errand::Home || self.intent.state == State::Idle {
+        if self.is_on(Errand::Home) || self.intent.state == State::Idle {
             self.start_afresh();
         }
     }
 
-    /// The game has turned it. An idler stops any turn of its own, and a guard keeps the new facing.
+    /// The game has turned the monster. An idler stops its own turn, and a guard keeps the facing.
     pub fn turned(&mut self) {
         if self.intent.state == State::Idle {
             if let Some(post) = self.post() {
@@ -82,110 +96,102 @@ impl Agent<'_> {
         }
     }
 
-    /// Its round has changed. An order or a noise is seen to first.
+    /// The monster's round has changed. It sees to an alert, an order or a noise first.
     pub fn restart_round(&mut self) {
         self.memory.stop = 0;
-        let is_busy = matches!(self.memory.errand, Errand::Order | Errand::Noise);
-        if self.intent.target.is_none() && !is_busy {
+        if !self.is_busy() {
             self.start_afresh();
         }
     }
 
-    /// It is of another kind now, which may treat its target in another way, or not care for it.
+    fn is_busy(&self) -> bool {
+        self.intent.target.is_some() || self.is_on(Errand::Order) || self.is_on(Errand::Noise)
+    }
+
+    /// The monster is of another kind now, which may treat its target in another way, or ignore it.
     pub fn change_kind(&mut self) {
         self.memory.is_leashed = false;
         let kind_of = |target| self.sim.population.kind_of(target);
         match self.intent.target {
             Some(target) if !self.params.detects.contains(kind_of(target)) => self.drop_alert(),
-            Some(_) if self.intent.state == State::Stunned => {}
+            Some(_) if self.is_stunned() => {}
             Some(target) => {
                 self.abandon_journey();
-                self.resume_alert(target);
+                _ = self.resume_alert(target);
             }
-            None if matches!(self.memory.errand, Errand::Roam | Errand::Home) => {
-                self.start_afresh();
-            }
-            None => {}
+            None if self.is_busy() || self.is_on(Errand::Round) => {}
+            None => self.start_afresh(),
         }
-        self.schedule_wake();
+        // Whatever the state, its wake was worked out from the keys of the old kind.
+        self.sleep(Wake::NEXT_TICK);
     }
 
-    /// Drops its alert with no event, for a target that the game was never told of.
+    /// Drops the alert with no event, for a target that the game was never told of.
     pub fn forget_target(&mut self) {
         let raised = self.outbox.events.len();
         self.drop_alert();
         self.outbox.events.truncate(raised);
-        self.schedule_wake();
+        self.sleep(Wake::NEXT_TICK);
     }
 
     /// A calm monster forgets what it was doing. A stun runs its course first.
     fn start_afresh(&mut self) {
-        if self.intent.state == State::Stunned {
+        if self.is_stunned() {
             self.abandon_journey();
         } else {
-            self.rest();
-        }
-        self.schedule_wake();
-    }
-
-    /// A tile nearby has closed, perhaps across the leg that it is walking.
-    pub fn check_leg(&mut self) {
-        let is_shut = |route| !self.leg_is_open(route, self.memory.leg.into());
-        if self.present_route().is_some_and(is_shut) {
-            self.displace();
+            self.rest(0);
+            self.sleep(Wake::NEXT_TICK);
         }
     }
 
-    /// It hears a noise made at `source`, which reaches it from the direction of `way`.
+    /// The monster hears a noise made at `source`, which reaches it from the direction of `way`. A
+    /// hunter walks there, or to the nearest shore if the noise is a splash. Any other turns to it.
     pub fn hear(&mut self, source: Point, way: Point) {
-        let state = self.intent.state;
-        if state.is_alert() || state == State::Stunned || self.memory.is_leashed {
+        if self.intent.state.is_alert() || self.is_stunned() || self.memory.is_leashed {
             return;
         }
-        // Nobody can walk to a splash.
+        if let Activity::Journey(journey) = self.memory.activity
+            && journey.errand == Errand::Order
+        {
+            self.give_order_up(&journey);
+        }
         let walls = &self.sim.terrain.walls;
-        let shore = (!self.params.shy).then(|| walls.nearest_floor(source, WIDEST_WATER));
-        if self.memory.errand == Errand::Order {
-            self.give_order_up();
+        if !self.params.shy
+            && let Some(goal) = walls.nearest_floor(source, WIDEST_WATER)
+        {
+            return self.send(Errand::Noise, goal);
         }
-        if let Some(goal) = shore.flatten() {
-            return self.plan_journey(Errand::Noise, goal);
-        }
-        self.rest();
+        let until = self.now + TICKS_PER_SECOND;
+        self.rest(until);
         (self.intent.gait, self.intent.aim) = (Gait::Face, way);
-        self.memory.timer = self.now + TICKS_PER_SECOND;
-        self.schedule_wake();
+        self.sleep(Wake::at(until));
     }
 
-    /// A stunned monster's tick.
-    pub(super) fn recover(&mut self) {
-        match (self.intent.target, self.memory.goal) {
-            _ if !self.timer_is_up() => {}
-            (Some(target), _) => self.resume_alert(target),
-            (None, Some(goal)) => self.set_out(self.memory.errand, Some(goal)),
-            (None, None) => self.rest(),
-        }
-    }
-
-    fn resume_alert(&mut self, target: TargetKey) {
+    /// Watches or searches for a target that the monster does not sense.
+    fn resume_alert(&mut self, target: TargetKey) -> Wake {
         self.intent.sense = Sense::Nothing;
         if self.fears(target) {
-            self.start_watch();
-        } else {
-            self.start_search();
+            return Wake::at(self.start_watch());
         }
+        let progress = self.start_search();
+        self.keep_searching(progress)
     }
 
-    fn plan_journey(&mut self, errand: Errand, goal: Point) {
-        if self.intent.state == State::Stunned {
-            (self.memory.errand, self.memory.goal) = (errand, Some(goal));
-        } else if self.is_travelling() {
-            (self.memory.errand, self.intent.state) = (errand, errand.state());
-            self.intent.queues = false;
-            self.redirect(goal);
-        } else {
-            self.set_out(errand, Some(goal));
-        }
-        self.schedule_wake();
+    /// Gives a calm monster a new errand. If it is walking, it walks on until the new route comes.
+    fn send(&mut self, errand: Errand, goal: Point) {
+        let wake = match self.memory.activity {
+            Activity::Stunned(Stun { until, .. }) => {
+                let journey = Some((errand, goal));
+                self.stay(Activity::Stunned(Stun { until, journey }));
+                Wake::at(until)
+            }
+            Activity::Journey(mut journey) => {
+                (journey.errand, self.intent.queues) = (errand, false);
+                self.redirect(&mut journey, goal);
+                self.keep_travelling(journey)
+            }
+            _ => self.set_out(errand, Some(goal)),
+        };
+        self.sleep(wake);
     }
 }

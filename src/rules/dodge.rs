@@ -3,40 +3,42 @@
 use glam::Vec2;
 
 use crate::grid::{Point, TILE, angle};
-use crate::model::{Gait, State, TICKS_PER_SECOND};
+use crate::model::Gait;
 use crate::rules::shy::SAFE_FACTOR;
 use crate::rules::{Agent, Neighbours};
 
-/// A player this near to the line of its flight is in its way.
-const LANE: f32 = 0.9 * TILE as f32;
-/// It dodges only toward this much floor.
+/// A player this near to the line of a monster's flight is in its way.
+const IN_THE_WAY: f32 = 0.9 * TILE as f32;
+/// A monster dodges only toward this much floor.
 const ROOM_ASIDE: f32 = 1.25 * TILE as f32;
-/// This far off the line between two threats, it does not cross that again.
+/// A monster that is this far off the line between two threats does not cross that line again.
 const COMMITTED: f32 = 0.4 * TILE as f32;
-/// This far off it, it can run past either.
+/// A monster that is this far off that line has room to run past either threat.
 const CLEAR_OF_A_BODY: f32 = 0.6 * TILE as f32;
 /// Two threats whose distances differ by less than this are equally bad.
 const MIDWAY: f32 = TILE as f32;
 
 impl Agent<'_> {
-    /// Chooses how it flees for the next second. `former` is a threat that it has just left for a
-    /// nearer one.
-    pub(super) fn choose_flight(&mut self, former: Option<Point>, neighbours: &dyn Neighbours) {
+    /// Chooses how the monster flees, and the bearing of a dodge. `former` is a threat that it has
+    /// just left for a nearer one.
+    pub(super) fn way_to_flee(
+        &mut self,
+        former: Option<Point>,
+        neighbours: &dyn Neighbours,
+    ) -> Gait {
         let other = former.filter(|&former| self.is_second_threat(former));
-        let gait = match other.or_else(|| self.player_in_the_way(neighbours)) {
+        match other.or_else(|| self.player_in_the_way(neighbours)) {
             None => Gait::Flee,
             Some(other) => match self.way_out(other) {
                 Some(way) => {
                     self.intent.ring_bearing = (angle::angle(way).wrapping_add(128) >> 8) as u8;
                     Gait::Dodge
                 }
-                // Hemmed in, it gains nothing by running from the one to the other.
+                // With no way out, it would only run from one threat to the other.
                 None if self.is_midway_to(other) => Gait::Face,
                 None => Gait::Flee,
             },
-        };
-        self.enter(State::Flee, gait);
-        self.memory.timer = self.now + TICKS_PER_SECOND;
+        }
     }
 
     fn is_midway_to(&self, other: Point) -> bool {
@@ -44,15 +46,16 @@ impl Agent<'_> {
         distance(other) < distance(self.intent.aim) + MIDWAY
     }
 
-    /// Whether it is near enough to flee from, and at least 60 degrees from the first.
+    /// Whether a threat at this place is near enough to flee from, and at least 60 degrees away
+    /// from the monster's target.
     fn is_second_threat(&self, at: Point) -> bool {
         let (first, second) = (self.at.offset_to(self.intent.aim), self.at.offset_to(at));
         second.length() <= self.params.flee_distance * SAFE_FACTOR
             && first.dot(second) < 0.5 * first.length() * second.length()
     }
 
-    /// It runs backwards and sees nothing there, but finds a body in its path as it finds a wall.
-    /// It remembers one that it has just dodged.
+    /// The nearest player in the path of the flight. The monster faces its threat and does not see
+    /// them, but feels a body as it feels a wall. During a dodge, any second threat counts.
     fn player_in_the_way(&self, neighbours: &dyn Neighbours) -> Option<Point> {
         let away = self.intent.aim.offset_to(self.at).normalize_or_zero();
         let was_dodging = self.intent.gait == Gait::Dodge;
@@ -63,7 +66,7 @@ impl Agent<'_> {
         }
         neighbours.players_near(self.at, range, &mut |at| {
             let offset = self.at.offset_to(at);
-            let is_ahead = offset.dot(away) > 0.0 && offset.perp_dot(away).abs() <= LANE;
+            let is_ahead = offset.dot(away) > 0.0 && offset.perp_dot(away).abs() <= IN_THE_WAY;
             let rank = (offset.length_squared(), at.x, at.y);
             if offset.length() <= range
                 && (is_ahead || was_dodging && self.is_second_threat(at))
@@ -76,8 +79,9 @@ impl Agent<'_> {
         nearest.map(|(_, x, y)| Point::new(x, y))
     }
 
-    /// Square to the line between the threats, which leaves the nearer one the nearer. With a wall
-    /// there, along that and past the other threat.
+    /// The first of three ways that has room: straight out from the line between the two threats,
+    /// on the side that the monster is on; straight out on the other side; or along the line, past
+    /// the other threat. The first two keep the nearer threat nearer, so the target does not change.
     fn way_out(&self, other: Point) -> Option<Vec2> {
         let line = other.offset_to(self.intent.aim).normalize_or_zero();
         let aside = other.offset_to(self.at).dot(line.perp());

@@ -1,55 +1,51 @@
 //! The rules of a guard: its post, its leash, and its loyalty to a target.
 
 use crate::grid::{Point, TILE, angle};
-use crate::model::{Errand, Gait, Percept, Post, Sense, State, TICKS_PER_SECOND};
-use crate::rules::{Agent, Neighbours};
+use crate::model::memory::Until;
+use crate::model::{Activity, Errand, Gait, Percept, Post, Sense, TICKS_PER_SECOND};
+use crate::rules::{Agent, Neighbours, Wake};
 
 /// A guard that walks to its post goes this near.
 pub(super) const ON_POST: f32 = 0.15 * TILE as f32;
-/// It sets out again when it is this far away.
+/// A guard that is this far from its post walks back.
 const OFF_POST: f32 = 0.3 * TILE as f32;
-/// Ticks between its checks that it is still there.
+/// Ticks between a guard's checks that it is still on its post.
 const POST_PERIOD: u32 = TICKS_PER_SECOND / 2;
-/// That wait doubles, this many times at most, for as long as it is shoved off again each time.
-/// Guards that share a post would otherwise shove each other for ever.
+/// That period doubles whenever the guard is shoved off again, at most this many times. Guards that
+/// share a post would otherwise shove each other for ever.
 const MOST_EVICTIONS: u8 = 7;
-/// It does not turn to mend an error of a degree.
+/// A guard does not turn if it faces within a degree of the way that it should.
 const NEAR_ENOUGH: u16 = (angle::TURN / 360) as u16;
 
 impl Agent<'_> {
-    /// A round takes the place of a post.
+    /// The post of a kind that returns. A monster that has a round has no post.
     pub(super) fn post(&self) -> Option<Post> {
         let has_post = self.params.returns && self.next_stop().is_none();
-        has_post.then(|| self.sim.duties.post(self.memory.id.slot()))
+        has_post.then(|| *self.sim.extras.posts.get(self.slot()))
     }
 
-    /// Where its leash is tied.
+    /// Where the monster's leash is tied.
     pub(super) fn anchor(&self) -> Point {
-        self.sim.duties.post(self.memory.id.slot()).at
+        self.sim.extras.posts.get(self.slot()).at
     }
 
-    /// It holds from the next tick or edit on, with the facing that it has now.
+    /// The new post takes the monster's present facing, and counts from the next tick or edit on.
     pub(super) fn move_post(&mut self, at: Point) {
         let facing = self.body.facing;
-        (self.outbox.new_posts).push((self.memory.id.slot(), Post { at, facing }));
+        (self.outbox.new_posts).push((self.slot(), Post { at, facing }));
     }
 
-    /// It has come to where it was ordered, and goes the last step.
-    pub(super) fn take_post(&mut self, goal: Point) {
-        self.move_post(goal);
-        self.memory.errand = Errand::Home;
-    }
-
-    pub(super) fn keep_post(&mut self, post: Post) {
+    /// A guard's wait, which lasted until this tick, is over.
+    pub(super) fn keep_post(&mut self, post: Post, until: Until) -> Wake {
         let is_off = self.at.distance_squared(post.at) > OFF_POST * OFF_POST;
         if is_off && self.can_walk_to(post.at) {
             return self.set_out(Errand::Home, Some(post.at));
         }
         (self.memory.evictions, self.memory.is_baffled) = (0, false);
         if self.params.shy {
-            self.look_about();
+            self.look_about(until)
         } else {
-            self.stand_guard(post);
+            self.stand_guard(post)
         }
     }
 
@@ -58,39 +54,47 @@ impl Agent<'_> {
         (terrain.graph).connected(&terrain.walls, self.at.tile(), place.tile())
     }
 
-    /// It is back, or as near as it can get.
-    pub(super) fn come_home(&mut self) {
-        self.rest();
-        if let Some(post) = self.post() {
-            self.stand_guard(post);
-            self.memory.evictions = self.memory.evictions.saturating_add(1);
-        } else {
+    /// The monster is back at its post or its anchor, or as near as it can get.
+    pub(super) fn come_home(&mut self) -> Wake {
+        self.rest(0);
+        let Some(post) = self.post() else {
             self.memory.is_leashed = false;
-        }
+            return Wake::NEXT_TICK;
+        };
+        let wake = self.stand_guard(post);
+        self.memory.evictions = self.memory.evictions.saturating_add(1);
+        wake
     }
 
-    fn stand_guard(&mut self, Post { facing, .. }: Post) {
+    fn stand_guard(&mut self, Post { facing, .. }: Post) -> Wake {
         let error = (facing.wrapping_sub(self.body.facing) as i16).unsigned_abs();
-        let must_turn = error > NEAR_ENOUGH;
-        self.enter(
-            State::Idle,
-            if must_turn { Gait::Face } else { Gait::Stand },
-        );
-        // So far off that a shove does not turn it.
+        let gait = match error > NEAR_ENOUGH {
+            true => Gait::Face,
+            false => Gait::Stand,
+        };
+        let until = self.now + (POST_PERIOD << self.memory.evictions.min(MOST_EVICTIONS));
+        self.enter(Activity::Idle(until), gait);
+        // The aim is so far off that a shove does not change its bearing.
         self.intent.aim = (self.at).moved_by(angle::direction(facing) * (64 * TILE) as f32);
-        let doublings = self.memory.evictions.min(MOST_EVICTIONS);
-        self.memory.timer = self.now + (POST_PERIOD << doublings);
+        Wake::at(until)
     }
 
-    /// Pulls it back at the end of its leash. Gives what it may still notice.
+    /// Whether [`Self::obey_leash`] must run on the next tick.
+    pub(super) fn minds_leash(&self) -> bool {
+        self.memory.is_leashed || self.params.leash > 0.0 && self.intent.state.is_alert()
+    }
+
+    /// Drops the alert of a monster at the end of its leash, which then notices nobody until it is
+    /// halfway home. Gives the percept, if the monster may notice it.
     pub(super) fn obey_leash(&mut self, percept: Option<Percept>) -> Option<Percept> {
         let leash = self.params.leash;
         let distance = self.at.distance_squared(self.anchor());
-        // A guard that is ordered far away starts beyond the leash of its new post.
+        // An order moves a post at once, so a calm guard may be beyond its leash on the way there.
+        // The leash pulls only if the guard senses someone.
         let is_drawn_off = self.intent.state.is_alert() || percept.and(self.post()).is_some();
         let is_taut = is_drawn_off && distance >= leash * leash;
         if is_taut || self.memory.is_leashed {
-            // One that is shut out has nowhere to go back to, and must not stay blind.
+            // A monster that cannot walk home is let off, or it would stay blind for ever.
             self.memory.is_leashed =
                 distance > 0.25 * leash * leash && self.can_walk_to(self.anchor());
         }
@@ -100,7 +104,8 @@ impl Agent<'_> {
         percept.filter(|_| !self.memory.is_leashed)
     }
 
-    /// Its old target, if it still sees that and the one that it has `seen` is not enough nearer.
+    /// Replaces the sight of a new target with that of the old one, if the monster still sees the
+    /// old one and the new one is nearer by no more than its `loyalty`.
     pub(super) fn stay_loyal(&self, seen: Percept, neighbours: &dyn Neighbours) -> Percept {
         let is_left = |target: &_| *target != seen.target && self.sim.population.is_alive(*target);
         let is_seen = seen.sense == Sense::Sight;
@@ -119,7 +124,7 @@ impl Agent<'_> {
         seen
     }
 
-    /// Whether it would see or touch someone there.
+    /// Whether the monster would see or touch someone there.
     fn notices(&self, at: Point) -> bool {
         let (params, terrain) = (self.params, &self.sim.terrain);
         let (distance, gaze) = (

@@ -1,8 +1,8 @@
 //! Spreads walkers over the width of a hall.
 //!
-//! Shortest routes turn at the same corners, so all that share one would file along the wall
-//! between two of them. On a long stretch each walker therefore moves out to a lane of its own,
-//! keeps to it, and comes back in time for the next turn. All three parts lie in one box of floor.
+//! Shortest routes turn at the same corners, so walkers that share two corners would file along the
+//! wall between them. On a long stretch each walker therefore moves out to a lane of its own, keeps
+//! to it, and comes back in time for the next turn. That whole walk lies in one box of floor.
 
 use glam::IVec2;
 
@@ -23,8 +23,8 @@ const NEAREST: i32 = 2 * TILE;
 const MOST_LEGS: usize = 8;
 
 impl Agent<'_> {
-    /// The last leg of the stretch that begins with this one, and where it joins its lane on that.
-    /// A walk with no turn has no lanes.
+    /// Gives the last leg of the straight stretch that begins with `leg`, and the point at which the
+    /// walker joins its lane. A route with no turn has no lanes.
     pub(super) fn join_lane(&self, route: Route, leg: usize) -> Option<(usize, Point)> {
         if route.len() == 2 {
             return None;
@@ -37,7 +37,7 @@ impl Agent<'_> {
         let legs = (leg + 1..route.len()).take(MOST_LEGS - 1);
         let last = legs.take_while(is_straight).last().unwrap_or(leg);
         let aim = Stretch::new(from, route.point(last)).join(obstacles, self.memory.id.number())?;
-        // It may have cut the corner, and not be in the box yet.
+        // The walker may have cut the corner, and so not be in the box of floor yet.
         obstacles
             .walls
             .ray_is_clear(self.at, aim)
@@ -45,21 +45,21 @@ impl Agent<'_> {
     }
 }
 
-/// A straight way, turned if need be so that it runs more along x than along y.
+/// A straight part of a route. If it runs more along y than along x, its axes are swapped.
 struct Stretch {
     from: IVec2,
     to: IVec2,
-    is_turned: bool,
+    is_swapped: bool,
 }
 
 impl Stretch {
     fn new(from: Point, to: Point) -> Self {
-        let is_turned = (to.y - from.y).abs() > (to.x - from.x).abs();
-        let [from, to] = [from, to].map(|at| turn(IVec2::new(at.x, at.y), is_turned));
+        let is_swapped = (to.y - from.y).abs() > (to.x - from.x).abs();
+        let [from, to] = [from, to].map(|at| swap_axes(IVec2::new(at.x, at.y), is_swapped));
         Self {
             from,
             to,
-            is_turned,
+            is_swapped,
         }
     }
 
@@ -101,32 +101,33 @@ impl Stretch {
         }
     }
 
-    /// The point so far along the way, at this y.
+    /// The point that is `along` units from the start, and has this y.
     fn point(&self, along: i32, y: i32) -> Point {
         let x = self.from.x + along * (self.to.x - self.from.x).signum();
-        let IVec2 { x, y } = turn(IVec2::new(x, y), self.is_turned);
+        let IVec2 { x, y } = swap_axes(IVec2::new(x, y), self.is_swapped);
         Point::new(x, y)
     }
 
-    /// How many rows of floor lie beside the whole way, from `row` on in one direction.
+    /// How many rows of floor, up to `most`, lie beside the whole stretch on one side of `row`.
     fn room(&self, obstacles: Obstacles, row: i32, side: i32, most: i32) -> i32 {
         let is_floor = |count: &i32| {
-            let end = |at: IVec2| turn(Tile::new(at.x / TILE, row + side * count), self.is_turned);
+            let end =
+                |at: IVec2| swap_axes(Tile::new(at.x / TILE, row + side * count), self.is_swapped);
             obstacles.box_is_floor(end(self.from), end(self.to))
         };
         (1..=most).take_while(is_floor).count() as i32
     }
 }
 
-fn turn(at: IVec2, is_turned: bool) -> IVec2 {
-    if is_turned {
+fn swap_axes(at: IVec2, is_swapped: bool) -> IVec2 {
+    if is_swapped {
         IVec2::new(at.y, at.x)
     } else {
         at
     }
 }
 
-/// Where a walker that is in its lane at `from` must leave it to reach `to`, unless that is now.
+/// Where a walker in its lane at `from` must leave the lane to reach `to`. `None` means at once.
 pub fn leave(from: Point, to: Point) -> Option<Point> {
     let way = Stretch::new(from, to);
     let aside = (way.to.y - way.from.y).abs();

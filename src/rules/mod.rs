@@ -1,4 +1,4 @@
-//! The behaviour: a percept and a memory go in, and an intent comes out.
+//! The behaviour: a percept and a memory go in, and an intent comes out. Start at `think.rs`.
 //!
 //! Both engines call these same rules. The reference calls them for every monster on every tick;
 //! the fast engine only for those that [`may_change`] picks out.
@@ -11,11 +11,14 @@ mod guard;
 mod hunt;
 mod journey;
 mod lanes;
-mod patrol;
 mod progress;
 mod shy;
 mod swarm;
+mod think;
 mod wake;
+mod walk;
 
-pub use agent::{Agent, Neighbours, prefers_scent, should_smell};
+pub use agent::{Agent, Neighbours};
+pub use think::{prefers_scent, should_smell};
+use wake::Wake;
 pub use wake::may_change;

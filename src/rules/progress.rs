@@ -1,62 +1,74 @@
 //! Tells a monster that is stuck from one that is only slow, or has been knocked back.
 
-use crate::model::{Effect, Gait, State};
+use crate::model::memory::Progress;
+use crate::model::{Activity, Effect, Gait};
 use crate::rules::Agent;
 use crate::rules::hunt::SEARCH_PERIOD;
-use crate::rules::patrol::WALK_PERIOD;
+use crate::rules::walk::WALK_PERIOD;
 
 /// The share of its pace that a monster must gain on its aim.
 const FAIR_SHARE: f32 = 0.2;
-/// Ticks that it takes to reach a new speed.
+/// Ticks that a monster takes to reach a new speed.
 const SPEEDING_UP: u32 = 4;
-/// Slowed below this it is as good as rooted, and is never stuck.
+/// A monster whose speed scale is below this counts as rooted, and so is never stuck.
 const ROOTED: f32 = 0.02;
 
 impl Agent<'_> {
-    /// Notes the distance to the aim, and any that a push will add, to be compared `period` ticks
-    /// from now.
-    pub(super) fn mark_progress(&mut self, period: u32) {
-        let carry = self.sim.effects.get(self.memory.id.slot()).carry();
-        self.memory.mark = self.at.distance_squared(self.intent.aim).sqrt() + carry;
-        self.memory.timer = self.now + period;
+    /// The distance to the aim, with any that a push will add, to be compared in `period` ticks.
+    pub(super) fn progress(&self, period: u32) -> Progress {
+        let carry = self.sim.effects.get(self.slot()).carry();
+        Progress {
+            due: self.now + period,
+            distance: self.at.distance_squared(self.intent.aim).sqrt() + carry,
+        }
     }
 
-    /// Whether it has come nearer to its aim by a fair share of what `speed` covers in `period`
+    /// Whether the monster has gained on its aim by a fair share of what `speed` covers in `period`
     /// ticks. It also starts the next period.
-    pub(super) fn made_progress(&mut self, period: u32, speed: f32) -> bool {
-        let before = self.memory.mark;
-        self.mark_progress(period);
+    pub(super) fn made_progress(&self, progress: &mut Progress, period: u32, speed: f32) -> bool {
+        let before = std::mem::replace(progress, self.progress(period)).distance;
         let scale = self.speed_scale().min(1.0);
-        scale < ROOTED || before - self.memory.mark > FAIR_SHARE * speed * scale * period as f32
+        scale < ROOTED || before - progress.distance > FAIR_SHARE * speed * scale * period as f32
     }
 
-    /// Whether its last step was less than a fair share of a run.
+    /// Whether the monster's last step was less than a fair share of a run.
     pub(super) fn is_halted(&self) -> bool {
         let run = self.params.run * self.speed_scale().min(1.0);
         self.body.step().as_vec2().length() < FAIR_SHARE * run
     }
 
     pub(super) fn speed_scale(&self) -> f32 {
-        self.sim.effects.get(self.memory.id.slot()).scale
+        self.sim.effects.get(self.slot()).scale
     }
 
-    /// Its effect has changed in the middle of a period. The mark moves so that the next check asks
-    /// only for what it could have gained. To start the period afresh would let a game that changes
-    /// the effect on every tick hide a monster that really is stuck.
+    /// The game has pushed the monster, or changed its speed, between two checks of its progress.
     pub fn allow_for(&mut self, old: Effect, new: Effect) {
-        let (period, speed) = match (self.intent.state, self.intent.gait) {
-            (_, Gait::Walk) => (WALK_PERIOD, self.params.walk),
-            (State::Search, _) => (SEARCH_PERIOD, self.params.run),
+        let (effects, params) = ([old, new], self.params);
+        let wake = match self.memory.activity {
+            Activity::Journey(mut journey) if self.intent.gait == Gait::Walk => {
+                self.adjust(&mut journey.progress, effects, WALK_PERIOD, params.walk);
+                self.keep_travelling(journey)
+            }
+            Activity::Search(mut progress) => {
+                self.adjust(&mut progress, effects, SEARCH_PERIOD, params.run);
+                self.keep_searching(progress)
+            }
             _ => return,
         };
+        self.sleep(wake);
+    }
+
+    /// Changes the noted distance, so that the next check asks only for what the monster could have
+    /// gained. Starting a new period instead would put the check off for ever in a game that changes
+    /// the effect on every tick.
+    fn adjust(&self, progress: &mut Progress, [old, new]: [Effect; 2], period: u32, speed: f32) {
         if old.scale < ROOTED && new.scale >= ROOTED {
-            self.mark_progress(period);
-            return self.schedule_wake();
+            return *progress = self.progress(period);
         }
-        let left = self.memory.timer.saturating_sub(self.now + SPEEDING_UP);
+        let left = progress.due.saturating_sub(self.now + SPEEDING_UP);
         let at_old_speed = period.saturating_sub(left) as f32;
         let rise = new.scale.min(1.0) - old.scale.min(1.0);
-        self.memory.mark += FAIR_SHARE * speed * rise * at_old_speed;
-        self.memory.mark += (new.carry() - old.carry()).max(0.0);
+        progress.distance += FAIR_SHARE * speed * rise * at_old_speed;
+        progress.distance += (new.carry() - old.carry()).max(0.0);
     }
 }

@@ -1,89 +1,123 @@
 //! The rules of the shy: idle, watch, flee and fire.
 
 use crate::grid::{Point, angle};
-use crate::model::{EventKind, Gait, NEVER, State, TICKS_PER_SECOND};
-use crate::rules::{Agent, Neighbours};
+use crate::model::memory::{Flight, Until};
+use crate::model::{Activity, EventKind, Gait, NEVER, Sense, TICKS_PER_SECOND};
+use crate::rules::{Agent, Neighbours, Wake};
 
-/// It stops fleeing at this many times its `flee_distance`.
+/// A monster stops fleeing at this many times its `flee_distance`.
 pub(super) const SAFE_FACTOR: f32 = 1.25;
 /// The widest idle turn: 270 degrees.
 const WIDEST_TURN: i32 = angle::TURN * 3 / 4;
 
 impl Agent<'_> {
-    /// It senses a threat. `former` is where the last one was, if this is another.
-    pub(super) fn face_threat(&mut self, former: Option<Point>, neighbours: &dyn Neighbours) {
-        // A dodge that was cut short would turn back whenever the other threat became the nearer.
-        let is_dodging = self.intent.gait == Gait::Dodge && !self.timer_is_up();
-        let flees = match self.intent.state {
-            State::Watch => self.aim_is_within(self.params.flee_distance),
-            State::Flee if is_dodging => true,
-            State::Flee => self.aim_is_within(self.params.flee_distance * SAFE_FACTOR),
-            _ => false,
+    /// The monster senses a threat. If that is a new target, `former` is where the last one was.
+    pub(super) fn face_threat(
+        &mut self,
+        former: Option<Point>,
+        neighbours: &dyn Neighbours,
+    ) -> Wake {
+        let range = self.params.flee_distance;
+        match self.memory.activity {
+            Activity::Watch(_) if self.aim_is_within(range) => {
+                let distress = self.memory.distressed_until.saturating_sub(self.now);
+                self.choose_flight(self.now.saturating_sub(distress), former, neighbours)
+            }
+            // A dodge runs its course. Otherwise it would turn back whenever the other threat
+            // became the nearer.
+            Activity::Flee(flight)
+                if self.intent.gait == Gait::Dodge && self.now < flight.until =>
+            {
+                self.flee(flight)
+            }
+            Activity::Flee(flight) if self.aim_is_within(range * SAFE_FACTOR) => {
+                match former.is_some() || self.now >= flight.until {
+                    true => self.choose_flight(flight.distressed_since, former, neighbours),
+                    false => self.flee(flight),
+                }
+            }
+            _ => {
+                self.enter(Activity::Watch(NEVER), Gait::Face);
+                Wake::NEVER.or_within(range)
+            }
+        }
+    }
+
+    /// Chooses how to flee for the next second.
+    fn choose_flight(
+        &mut self,
+        distressed_since: u32,
+        former: Option<Point>,
+        neighbours: &dyn Neighbours,
+    ) -> Wake {
+        let flight = Flight {
+            until: self.now + TICKS_PER_SECOND,
+            distressed_since,
         };
-        if !flees {
-            return self.enter(State::Watch, Gait::Face);
-        }
-        if self.intent.state != State::Flee || former.is_some() && !is_dodging || self.timer_is_up()
-        {
-            self.choose_flight(former, neighbours);
-        }
-        if self.now >= self.distressed_from() {
+        let gait = self.way_to_flee(former, neighbours);
+        self.enter(Activity::Flee(flight), gait);
+        self.flee(flight)
+    }
+
+    /// Runs on, and breathes fire once the distress has reached the kind's `distress_time`.
+    fn flee(&mut self, flight: Flight) -> Wake {
+        let fiery_from = (flight.distressed_since).saturating_add(self.params.distress_time);
+        if self.now >= fiery_from {
             self.strike(EventKind::Fire);
         }
-    }
-
-    /// It senses nothing of its threat.
-    pub(super) fn keep_watch(&mut self, just_lost: bool) {
-        if just_lost {
-            self.start_watch();
+        let wake = Wake::at(flight.until).or_beyond(self.params.flee_distance * SAFE_FACTOR);
+        match self.intent.sense {
+            Sense::Sight => wake.or_at(fiery_from.max(self.memory.ready)),
+            _ => wake,
         }
-        if self.timer_is_up() {
-            self.drop_alert();
-            self.act_calm();
-        }
-    }
-
-    pub(super) fn start_watch(&mut self) {
-        self.enter(State::Watch, Gait::Face);
-        self.memory.timer = self.now + self.params.look_time;
     }
 
     /// Distress grows by one for each tick of fleeing, and drains by one for each other tick.
-    pub(super) fn distress(&self) -> u32 {
-        let elapsed = self.now - self.memory.distress_since;
-        match self.intent.state {
-            State::Flee => self.memory.distress + elapsed,
-            _ => self.memory.distress.saturating_sub(elapsed),
+    pub(super) fn leave_flight(&mut self, flight: Flight) {
+        let distress = self.now.saturating_sub(flight.distressed_since);
+        self.memory.distressed_until = self.now + distress;
+    }
+
+    /// The monster sensed its threat on the last tick, and senses nothing now.
+    pub(super) fn lose_threat(&mut self) -> Wake {
+        self.intent.sense = Sense::Nothing;
+        let until = self.start_watch();
+        self.keep_watch(until)
+    }
+
+    pub(super) fn start_watch(&mut self) -> Until {
+        let until = self.now + self.params.look_time;
+        self.enter(Activity::Watch(until), Gait::Face);
+        until
+    }
+
+    /// Faces the place where the threat was last sensed.
+    pub(super) fn keep_watch(&mut self, until: Until) -> Wake {
+        match self.now < until {
+            true => Wake::at(until),
+            false => self.calm_down(),
         }
     }
 
-    /// The tick from which a monster that keeps fleeing may breathe fire.
-    pub(super) fn distressed_from(&self) -> u32 {
-        self.memory.distress_since
-            + self
-                .params
-                .distress_time
-                .saturating_sub(self.memory.distress)
-    }
-
-    /// An idler whose timer is up. The shy take turns at sweeping and pausing; guards never turn.
-    pub(super) fn look_about(&mut self) {
-        let was_sweeping = self.intent.spin != 0 || self.memory.timer == 0;
-        self.enter(State::Idle, Gait::Stand);
+    /// An idler's wait, which lasted until `ended`, is over. A shy monster turns and pauses by
+    /// turns, and begins with a pause. Any other stands still.
+    pub(super) fn look_about(&mut self, ended: Until) -> Wake {
         let fastest = self.params.turn.min(i16::MAX.into());
         let mut random = self.random();
-        if !self.params.shy || fastest == 0 {
+        let (until, spin) = if !self.params.shy || fastest == 0 {
             let checks_post = self.params.returns.then_some(self.now + TICKS_PER_SECOND);
-            self.memory.timer = checks_post.unwrap_or(NEVER);
-        } else if was_sweeping {
-            // With the sweep itself, a fifth of a second on average, that is a turn a second.
+            (checks_post.unwrap_or(NEVER), 0)
+        } else if self.intent.spin != 0 || ended == 0 {
+            // A turn takes a fifth of a second on average, so this makes one turn a second.
             let pause = TICKS_PER_SECOND / 2 + random.below(TICKS_PER_SECOND * 3 / 5);
-            self.memory.timer = self.now + pause;
+            (self.now + pause, 0)
         } else {
             let sweep = random.between(-WIDEST_TURN, WIDEST_TURN);
             let ticks = sweep.unsigned_abs().div_ceil(fastest as u32).max(1);
-            self.intent.spin = (sweep / ticks as i32) as i16;
-            self.memory.timer = self.now + ticks;
-        }
+            (self.now + ticks, (sweep / ticks as i32) as i16)
+        };
+        self.enter(Activity::Idle(until), Gait::Stand);
+        self.intent.spin = spin;
+        Wake::at(until)
     }
 }

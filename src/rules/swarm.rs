@@ -1,113 +1,136 @@
 //! The rule of a hunter that swarms: with nothing sensed, it runs down the shared field.
 //!
-//! It reads the field once a leg, and at least once a [`PERIOD`]. That is part of the rule, so
-//! between two readings there is nothing for an engine to do.
+//! A swarmer reads the field at the end of each leg, and at least once a [`PERIOD`]. That is part of
+//! the rule, so between two readings there is nothing for an engine to do.
 
 use crate::base::{TargetKey, mix};
 use crate::grid::TILE;
-use crate::model::{Errand, Gait, NEVER, Percept, Sense, State, TICKS_PER_SECOND};
+use crate::model::memory::Swarm;
+use crate::model::{Activity, Errand, Gait, NEVER, Percept, Sense, State, TICKS_PER_SECOND};
 use crate::nav::field::{Runner, Way};
-use crate::rules::Agent;
+use crate::rules::{Agent, Neighbours, Wake};
 
 /// The most ticks between two readings of the field.
 const PERIOD: u32 = TICKS_PER_SECOND / 4;
-/// How far ahead it aims. That is past the end of any leg, so it neither brakes nor swings round.
+/// A swarmer aims this far ahead, past the end of any leg, so that it neither brakes nor swings round.
 const AIM_AHEAD: f32 = 3.0 * TILE as f32;
-/// At the end of its way it makes for the player itself, if that is this many tiles off at most.
+/// At the end of its way a swarmer runs straight at the player, if that is within this many tiles.
 const LAST_STRETCH: u32 = 2;
 
-impl Agent<'_> {
-    /// Says whether it swarms on this tick. If not, it is left to do what its kind does.
-    pub(super) fn swarm(&mut self, percept: Option<Percept>) -> bool {
-        if !self.may_swarm() || percept.is_some_and(|percept| self.is_drawn_by(percept)) {
-            return false;
-        }
-        if self.intent.state == State::Swarm {
-            let has_run_leg = self.has_leg() && self.aim_is_within(self.memory.mark);
-            return !(has_run_leg || self.timer_is_up()) || self.read_field();
+impl<'a> Agent<'a> {
+    /// The way down the field, if the monster leaves another state to swarm on this tick. It looks
+    /// for one when its turn comes, and whenever it gains or loses a sense of someone.
+    pub(super) fn way_to_start_swarming(&self, percept: Option<Percept>) -> Option<Way<'a>> {
+        if !self.may_start_swarming() || percept.is_some_and(outranks_field) {
+            return None;
         }
         let sense = percept.map_or(Sense::Nothing, |percept| percept.sense);
-        (sense != self.intent.sense || self.next_reading(self.now) == self.now) && self.read_field()
+        let looks = sense != self.intent.sense || self.next_reading(self.now) == self.now;
+        looks.then(|| self.read_field())?
     }
 
-    fn may_swarm(&self) -> bool {
-        let state = self.intent.state;
-        !(state.is_wary()
-            || state == State::Stunned
-            || self.memory.is_leashed
-            || self.is_going_round())
-    }
-
-    /// The field is a better guide to a player than an ally's word is, or the sight of one across
-    /// water.
-    fn is_drawn_by(&self, percept: Percept) -> bool {
-        let is_on_its_way = self.intent.state == State::Swarm && self.has_leg();
-        match percept.sense {
-            _ if !percept.target.is_player() => true,
-            Sense::Hearsay => false,
-            _ => !(is_on_its_way && self.sim.terrain.has_layers() && self.is_cut_off(percept.at)),
+    /// The tick on which [`Self::way_to_start_swarming`] must next run, if the percept stays as it is.
+    pub(super) fn next_chance_to_swarm(&self) -> u32 {
+        let senses = matches!(self.intent.sense, Sense::Sight | Sense::Smell);
+        match self.may_start_swarming() && !senses {
+            true => self.next_reading(self.now + 1),
+            false => NEVER,
         }
     }
 
-    /// If a swarmer has one, `memory.mark` is how far it will be from its aim when that ends.
-    pub(super) fn has_leg(&self) -> bool {
-        self.memory.mark > 0.0
+    fn may_start_swarming(&self) -> bool {
+        self.params.swarms > 0.0
+            && !self.intent.state.is_wary()
+            && !matches!(self.intent.state, State::Stunned | State::Swarm)
+            && !self.memory.is_leashed
+            && !self.is_on(Errand::Detour)
     }
 
-    /// The first tick from `tick` on at which one that is not swarming reads the field. They take
-    /// turns, but for one that has only just come to rest, or that an order may have called off.
+    /// The first tick from `tick` on at which a monster that is not swarming reads the field.
+    /// Monsters take turns. One that has only just come to rest, or is under orders, does not wait.
     fn next_reading(&self, tick: u32) -> u32 {
-        let is_fresh = self.intent.gait == Gait::Stand && self.memory.timer == 0;
-        if is_fresh || self.memory.errand == Errand::Order {
+        let is_fresh = matches!(self.memory.activity, Activity::Idle(0) | Activity::Pause(0));
+        if is_fresh || self.is_on(Errand::Order) {
             return tick;
         }
         let turn = (self.memory.id.number() % u64::from(PERIOD)) as u32;
         tick + (turn + PERIOD - tick % PERIOD) % PERIOD
     }
 
-    /// The tick on which the rules must run to see whether it starts to swarm.
-    pub(super) fn swarm_wake_tick(&self) -> u32 {
-        let senses = matches!(self.intent.sense, Sense::Sight | Sense::Smell);
-        if !self.may_swarm() || senses || self.intent.state == State::Swarm {
-            return NEVER;
+    /// A tick of swarming.
+    pub(super) fn swarm(
+        &mut self,
+        swarm: Swarm,
+        percept: Option<Percept>,
+        neighbours: &dyn Neighbours,
+    ) -> Wake {
+        // While the field leads on, it is a better guide than the sight of a player across water.
+        let is_across_water = |percept: Percept| {
+            percept.target.is_player()
+                && swarm.leg_ends_at.is_some()
+                && self.sim.terrain.has_layers()
+                && self.is_cut_off(percept.at)
+        };
+        if let Some(percept) = percept.filter(|&it| outranks_field(it) && !is_across_water(it)) {
+            return self.react(percept, neighbours);
         }
-        self.next_reading(self.now + 1)
+        let has_run_leg = (swarm.leg_ends_at).is_some_and(|range| self.aim_is_within(range));
+        if !has_run_leg && self.now < swarm.until {
+            return self.keep_swarming(swarm);
+        }
+        match (self.read_field(), percept) {
+            (Some(way), _) => self.follow(way),
+            (None, None) => self.calm_down(),
+            (None, Some(percept)) => {
+                self.drop_alert();
+                self.react(percept, neighbours)
+            }
+        }
     }
 
-    /// Sets it on its next leg or, if there is no way, ends any swarming. Says which.
-    pub(super) fn read_field(&mut self) -> bool {
+    pub(super) fn keep_swarming(&mut self, swarm: Swarm) -> Wake {
+        self.stay(Activity::Swarm(swarm));
+        let wake = Wake::at(swarm.until);
+        (swarm.leg_ends_at).map_or(wake, |range| wake.or_within(range))
+    }
+
+    /// The way to the nearest player, if that is within the kind's `swarms`.
+    pub(super) fn read_field(&self) -> Option<Way<'a>> {
         let (sim, range) = (self.sim, self.params.swarms);
-        let way = (sim.field.as_ref().filter(|_| range > 0.0))
+        (sim.field.as_ref().filter(|_| range > 0.0))
             .and_then(|field| field.way(&sim.terrain.walls, self.at.tile(), range))
-            .filter(|way| sim.population.players.slots.contains(way.source.player));
-        match way {
-            Some(way) => self.follow(way),
-            None if self.intent.state == State::Swarm => self.drop_alert(),
-            None => {}
-        }
-        way.is_some()
+            .filter(|way| sim.population.players.slots.contains(way.source.player))
     }
 
-    fn follow(&mut self, way: Way) {
+    /// Starts the next leg of a way.
+    pub(super) fn follow(&mut self, way: Way) -> Wake {
         let slot = way.source.player.slot();
         let player = self.sim.population.players.at(slot);
         self.take_target(TargetKey::player(slot), player);
-        self.enter(State::Swarm, Gait::Run);
-        (self.intent.sense, self.memory.timer) = (Sense::Nothing, self.now + PERIOD);
         let runner = Runner {
             at: self.at,
             radius: self.params.radius / TILE as f32,
             lane: f32::from(mix(self.memory.id.number() + 1) as u8) / 255.0,
         };
-        (self.intent.aim, self.memory.mark) = match way.leg(&self.sim.terrain.walls, runner) {
+        let is_near = || player.tile().chebyshev_distance(self.at.tile()) <= LAST_STRETCH;
+        let (aim, leg_ends_at) = match way.leg(&self.sim.terrain.walls, runner) {
             Some(leg) => (
                 self.at.moved_by(leg.heading * AIM_AHEAD),
-                AIM_AHEAD - leg.length * TILE as f32,
+                Some(AIM_AHEAD - leg.length * TILE as f32).filter(|&range| range > 0.0),
             ),
-            None if player.tile().chebyshev_distance(self.at.tile()) <= LAST_STRETCH => {
-                (player, 0.0)
-            }
-            None => (self.at, 0.0),
+            None if is_near() => (player, None),
+            None => (self.at, None),
         };
+        let until = self.now + PERIOD;
+        let swarm = Swarm { until, leg_ends_at };
+        self.enter(Activity::Swarm(swarm), Gait::Run);
+        (self.intent.aim, self.intent.sense) = (aim, Sense::Nothing);
+        self.keep_swarming(swarm)
     }
+}
+
+/// Whether a monster heeds a percept rather than the field. The field is a better guide to a player
+/// than an ally's word is.
+fn outranks_field(percept: Percept) -> bool {
+    !percept.target.is_player() || percept.sense != Sense::Hearsay
 }

@@ -1,23 +1,53 @@
 //! Lets the fast engine skip the rules for monsters that they would not change.
 //!
-//! On most ticks the rules would change nothing but an alert monster's aim. So after each run they
-//! say what should wake them: a tick, a distance to the aim, or any change in what is sensed. They
-//! may wake early, but never late. The reference engine runs them on every tick, so the engines
-//! would differ if they did.
+//! On most ticks the rules would change nothing but an alert monster's aim. So each rule returns a
+//! [`Wake`], which says when the rules must next run. They may wake early, but never late. The
+//! reference engine runs them on every tick, so the engines would differ if they did.
 
-use crate::model::kind::Guess;
-use crate::model::{Gait, NEVER, Sense, State};
+use crate::model::NEVER;
 use crate::rules::Agent;
-use crate::rules::hunt::SEARCH_ARRIVAL;
-use crate::rules::shy::SAFE_FACTOR;
 use crate::simd::{Floats, Ints, Mask, Simd};
 
-/// A `wake_distance` that never wakes the rules.
-const NO_DISTANCE: f32 = f32::MIN;
+/// When the rules must next run: on a tick, or at a distance from the aim, whichever comes first.
+///
+/// An engine also runs them when the sense or the target of the percept changes, when the target
+/// leaves the world, and when a route comes for a monster that stands waiting.
+#[derive(Clone, Copy)]
+#[must_use = "return it from the rule, or pass it to `sleep`"]
+pub(super) struct Wake {
+    tick: u32,
+    /// As [`Intent::wake_distance`](crate::model::Intent::wake_distance).
+    distance: f32,
+}
 
-/// Which lanes the rules must run for, given the squared distance to each one's fresh aim. To
-/// these an engine adds any whose percept differs from the last tick's in sense or target, whose
-/// route has come, or whose target is gone.
+impl Wake {
+    pub const NEVER: Self = Self::at(NEVER);
+    pub const NEXT_TICK: Self = Self::at(0);
+
+    pub const fn at(tick: u32) -> Self {
+        let distance = f32::MIN;
+        Self { tick, distance }
+    }
+
+    pub fn or_at(self, tick: u32) -> Self {
+        let tick = self.tick.min(tick);
+        Self { tick, ..self }
+    }
+
+    /// Also when the aim is at most this many units away.
+    pub fn or_within(self, range: f32) -> Self {
+        let distance = self.distance.max(range * range);
+        Self { distance, ..self }
+    }
+
+    /// Also when the aim is more than this many units away. It replaces any other distance.
+    pub fn or_beyond(self, range: f32) -> Self {
+        let distance = -(range * range);
+        Self { distance, ..self }
+    }
+}
+
+/// Which lanes' [`Wake`] has come, given the squared distance to each one's fresh aim.
 #[inline(always)]
 pub fn may_change<S: Simd>(
     now: u32,
@@ -30,70 +60,13 @@ pub fn may_change<S: Simd>(
 }
 
 impl Agent<'_> {
-    pub(super) fn schedule_wake(&mut self) {
-        (self.intent.wake_tick, self.intent.wake_distance) = self.next_wake();
-        if self.params.swarms > 0.0 {
-            self.intent.wake_tick = self.intent.wake_tick.min(self.swarm_wake_tick());
-        }
-        let is_on_leash = self.params.leash > 0.0 && self.intent.state.is_alert();
-        if self.memory.has_claimed || self.memory.is_leashed || is_on_leash {
-            self.intent.wake_tick = self.now + 1;
-        }
-    }
-
-    /// The `wake_tick` and the `wake_distance` that its state needs.
-    fn next_wake(&self) -> (u32, f32) {
-        let (params, memory) = (self.params, &*self.memory);
-        let senses = self.intent.sense != Sense::Nothing;
-        match (self.intent.state, self.intent.gait) {
-            (_, Gait::Wait) => (NEVER, NO_DISTANCE),
-            (_, Gait::Walk) if memory.is_diverted || memory.is_rerouting => {
-                (self.now + 1, NO_DISTANCE)
-            }
-            (_, Gait::Walk) => (memory.timer, within(self.leg_radius())),
-            (State::Chase, _) if params.guess == Guess::Extrapolate => (self.now + 1, NO_DISTANCE),
-            (State::Chase, _) => self.chaser_wake(),
-            (State::Track | State::Search, _) if senses && self.may_be_baffled() => {
-                (memory.timer, NO_DISTANCE)
-            }
-            (State::Track | State::Search, _) if senses => (NEVER, NO_DISTANCE),
-            (State::Search, _) => (memory.timer, within(SEARCH_ARRIVAL)),
-            (State::Swarm, _) if self.has_leg() => (memory.timer, within(memory.mark)),
-            (State::Watch, _) if senses => (NEVER, within(params.flee_distance)),
-            (State::Flee, _) => {
-                let sees = self.intent.sense == Sense::Sight;
-                let fire = if sees {
-                    self.distressed_from().max(memory.ready)
-                } else {
-                    NEVER
-                };
-                (
-                    fire.min(memory.timer),
-                    -within(params.flee_distance * SAFE_FACTOR),
-                )
-            }
-            _ => (memory.timer, NO_DISTANCE),
-        }
-    }
-
-    fn chaser_wake(&self) -> (u32, f32) {
-        let memory = &*self.memory;
-        let (mut tick, mut distance) = match self.now < memory.ready {
-            true => (memory.ready, NO_DISTANCE),
-            false => (NEVER, within(self.reach())),
+    /// Hands a rule's wake to the engine. The three rules that `think` applies in every state may
+    /// bring it forward: collecting a place in a ring, the leash, and starting to swarm.
+    pub(super) fn sleep(&mut self, wake: Wake) {
+        let tick = match self.memory.has_claimed || self.minds_leash() {
+            true => self.now + 1,
+            false => self.next_chance_to_swarm(),
         };
-        if self.needs_review() {
-            tick = tick.min(memory.timer);
-        } else if let Some(range) = self.backing_range() {
-            distance = distance.max(within(range));
-        }
-        if let Some(target) = self.intent.target.filter(|_| self.params.surround) {
-            tick = tick.min(self.now + self.ticks_to_deal(target));
-        }
-        (tick, distance)
+        (self.intent.wake_tick, self.intent.wake_distance) = (wake.tick.min(tick), wake.distance);
     }
-}
-
-fn within(distance: f32) -> f32 {
-    distance * distance
 }

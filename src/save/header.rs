@@ -1,7 +1,7 @@
 //! What comes before a snapshot's body, in every version: `hordekeep`, a NUL, and as little-endian
 //! numbers the format version (32 bits), the body's length (64) and its CRC-32.
 
-use super::damaged;
+use super::{damaged, take_array};
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 10] = b"hordekeep\0";
@@ -27,9 +27,9 @@ pub fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
             "not a hordekeep snapshot: it does not begin as one",
         ));
     };
-    let version = u32::from_le_bytes(take(&mut rest)?);
-    let length = u64::from_le_bytes(take(&mut rest)?);
-    let checksum = u32::from_le_bytes(take(&mut rest)?);
+    let version = u32::from_le_bytes(take_array(&mut rest)?);
+    let length = u64::from_le_bytes(take_array(&mut rest)?);
+    let checksum = u32::from_le_bytes(take_array(&mut rest)?);
     if rest.len() as u64 != length {
         return Err(damaged(format_args!(
             "it has {} bytes after its header, and should have {length}",
@@ -40,11 +40,4 @@ pub fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
         return Err(damaged("its checksum does not match"));
     }
     Ok((version, rest))
-}
-
-fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
-    let field = bytes.split_first_chunk();
-    let (field, rest) = field.ok_or_else(|| damaged("it is cut short"))?;
-    *bytes = rest;
-    Ok(*field)
 }

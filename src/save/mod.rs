@@ -1,67 +1,71 @@
 //! The snapshot format, and the hash of the state.
 //!
-//! A snapshot is a [`header`] and a body: one version's records in postcard's encoding, which has
-//! no field names. A released version's records therefore never change, and the live structs are
-//! free to. Everything outside this module uses the [`latest`] records.
-//!
-//! To store something new:
-//! 1. If the latest version is released, add a module for the next. Declare there the records that
-//!    change and those that hold them, and re-export the rest from the version before.
-//! 2. Implement [`Format`] for its `Snapshot`, and `From` the `Snapshot` before, with the values
-//!    that keep an old world behaving as it did. `v2/upgrade.rs` is the example to follow.
-//! 3. Point [`latest`] at it. The compiler then names each conversion, and each place in the
-//!    [`hash`](mod@hash), that has yet to deal with a new field.
-//! 4. On release, add samples to `tests/samples`.
+//! A snapshot is a [`header`] and a list of named [`sections`]. A section that holds its default is
+//! left out, and one that is missing takes its default, so a release can add sections without a new
+//! version. Versions 1 and 2 had no names: [`old`] turns them into sections.
 
-mod convert;
-mod format;
-mod hash;
 mod header;
-mod stream;
-#[cfg(test)]
+pub mod monsters;
+mod old;
+mod sections;
+#[cfg(all(test, feature = "scenario"))]
 mod tests;
-pub mod v1;
-pub mod v2;
 
-pub use convert::Saved;
-#[cfg(feature = "scenario")]
-pub(crate) use convert::saved_struct;
-use format::Format;
-pub use hash::{first_difference, hash};
-use serde::Serialize;
-pub use stream::{MonsterStream, open};
-pub use v2 as latest;
+use std::borrow::Cow;
+
+pub use sections::{Hasher, Reader, Sink, Writer};
 
 use crate::{Error, Result};
 
-/// The monsters of a snapshot, in the order of spawning. A world lends their records one at a time,
-/// so that saving or hashing it makes no copy of them all.
-pub trait MonsterList {
-    fn try_for_each<E>(
-        &self,
-        visit: impl FnMut(&latest::Monster) -> Result<(), E>,
-    ) -> Result<(), E>;
-}
+const VERSION: u32 = 3;
 
-impl MonsterList for Vec<latest::Monster> {
-    fn try_for_each<E>(
-        &self,
-        visit: impl FnMut(&latest::Monster) -> Result<(), E>,
-    ) -> Result<(), E> {
-        self.iter().try_for_each(visit)
+/// The sections of a snapshot of any version so far, for [`Reader::new`].
+pub fn open(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    match header::open(bytes)? {
+        (1, body) => old::v1::upgrade(body).map(Cow::Owned),
+        (2, body) => old::v2::upgrade(body).map(Cow::Owned),
+        (VERSION, body) => Ok(Cow::Borrowed(body)),
+        (version, _) => Err(Error::invalid(format!(
+            "a snapshot of format version {version}: this release reads up to version {VERSION}, so it is damaged or needs a later release"
+        ))),
     }
 }
 
-/// A snapshot in the latest version.
-pub fn write(snapshot: &latest::Snapshot<impl Serialize>) -> Vec<u8> {
-    format::write(<latest::Snapshot>::VERSION, snapshot)
+/// The sections of a snapshot of any version so far, by name.
+///
+/// # Errors
+/// If the bytes cannot be split into sections.
+pub fn list_sections(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>> {
+    let body = open(bytes)?;
+    let own = |(name, bytes): (&str, &[u8])| (name.to_owned(), bytes.to_vec());
+    Ok(Reader::new(&body)?.unread().map(own).collect())
 }
 
-/// The records of a snapshot of any version so far. Their numbers are yet to be checked.
-pub fn read(bytes: &[u8]) -> Result<latest::Snapshot> {
-    format::read(bytes)
-}
-
+#[cold]
 pub fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::invalid(format!("the snapshot is damaged: {cause}"))
+}
+
+/// For what a later release may have written, and this one would lose.
+fn unknown(what: impl std::fmt::Display) -> Error {
+    Error::invalid(format!(
+        "the snapshot holds {what}, which this release does not know: it is damaged or needs a later release"
+    ))
+}
+
+/// Fails with the fault unless the condition holds.
+#[inline]
+pub fn require(holds: bool, fault: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(damaged(fault)) }
+}
+
+/// Takes bytes from the front of a slice.
+#[inline]
+fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8]> {
+    (bytes.split_off(..count)).ok_or_else(|| damaged("it is cut short"))
+}
+
+#[inline]
+fn take_array<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
+    take(bytes, N).map(|field| field.as_chunks().0[0])
 }

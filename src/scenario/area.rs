@@ -2,7 +2,6 @@
 
 use crate::base::Random;
 use crate::grid::{Tile, Walls};
-use crate::save::Saved;
 use crate::{Error, Level, Result};
 
 /// All of the floor as it is from tick to tick, or one area of it as it was at the start.
@@ -14,18 +13,6 @@ pub struct Area {
     ends: Vec<u32>,
 }
 
-impl Saved for Area {
-    type Record = Vec<[u16; 3]>;
-
-    fn save(&self) -> Self::Record {
-        self.runs.clone()
-    }
-
-    fn load(runs: &Self::Record) -> Self {
-        Self::from_runs(runs.clone())
-    }
-}
-
 impl Area {
     /// The largest connected area.
     pub fn largest(level: &Level) -> Self {
@@ -34,7 +21,11 @@ impl Area {
         Self::from_runs(runs.collect())
     }
 
-    fn from_runs(runs: Vec<[u16; 3]>) -> Self {
+    pub fn runs(&self) -> &[[u16; 3]] {
+        &self.runs
+    }
+
+    pub fn from_runs(runs: Vec<[u16; 3]>) -> Self {
         let ends = runs.iter().scan(0_u32, |sum, [_, _, length]| {
             *sum = sum.saturating_add((*length).into());
             Some(*sum)

@@ -1,22 +1,21 @@
 //! A fight in which monsters fall, and others of their kinds arrive.
 
+use serde::{Deserialize, Serialize};
+
 use super::area::Area;
 use super::scatter::SpawnKind;
 use crate::base::Random;
-use crate::save::saved_struct;
 use crate::{EventKind, MonsterId, Result, Target, World};
 
 const STREAM: u64 = u64::from_be_bytes(*b"strikes!");
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Battle {
     /// The chance that an attack or a breath of fire fells the monster that it is aimed at.
     kill_chance: f64,
     /// Those felled in the last tick. They stay until the next, so that its events can be read.
     fallen: Vec<MonsterId>,
 }
-
-saved_struct!(Battle => Battle { kill_chance fallen });
 
 impl Battle {
     pub fn new(kill_chance: f64) -> Self {

@@ -1,9 +1,10 @@
 //! Bot players, which run from waypoint to random waypoint and never wait for the planner.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::Random;
 use crate::grid::{Point, TILE, Tile, Walls};
 use crate::nav::{Graph, Search};
-use crate::save::saved_struct;
 
 /// Units a tick, at 4.5 tiles a second.
 const STRIDE: f32 = 4.5 * TILE as f32 / 60.0;
@@ -28,7 +29,7 @@ pub struct Surroundings<'a> {
     pub scratch: &'a mut Scratch,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bot {
     pub at: Point,
     goal: Point,
@@ -37,8 +38,6 @@ pub struct Bot {
     turns_left: u8,
     rest: u8,
 }
-
-saved_struct!(Bot => Bot { at goal turns turns_left rest });
 
 impl Bot {
     pub fn new(at: Point) -> Self {

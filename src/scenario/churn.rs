@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::area::Area;
 use super::file::Churn;
 use super::scatter::SpawnKind;
 use crate::base::Random;
 use crate::grid::{Ground, Tile};
-use crate::save::saved_struct;
 use crate::{MonsterId, Result, World, limits};
 
 /// Doors that are shut at once, for each toggle a tick. Each then stays shut for two seconds.
@@ -15,7 +16,7 @@ const SHUT_PER_TOGGLE: usize = 60;
 /// On a small map, no more than one floor tile in this many is shut.
 const FLOOR_PER_DOOR: usize = 20;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Churner {
     /// Empty unless some are to be replaced.
     crowd: Vec<(MonsterId, SpawnKind)>,
@@ -25,8 +26,6 @@ pub struct Churner {
     /// Oldest first.
     shut: VecDeque<[i32; 2]>,
 }
-
-saved_struct!(Churner => Churner { crowd replaced_a_tick toggles_a_tick most_shut shut });
 
 impl Churner {
     pub fn new(churn: Churn, monsters: u32, floor_tiles: usize) -> Self {

@@ -7,7 +7,7 @@ use super::churn::Churner;
 use super::script::{self, Action, Cue, Path};
 use crate::base::Random;
 use crate::grid::Point;
-use crate::save::saved_struct;
+use crate::save::{Reader, Sink};
 use crate::{PlayerId, Result, World};
 
 /// Keys that keep the random streams apart.
@@ -29,9 +29,31 @@ pub struct Director {
     scratch: Scratch,
 }
 
-saved_struct!(Director => Director { seed cues scripted bots churner battle area } unsaved { scratch });
-
 impl Director {
+    pub fn write_sections(&self, to: &mut impl Sink) {
+        to.put("scenario.seed", &self.seed);
+        to.put("scenario.cues", &self.cues);
+        to.put("scenario.scripted", &self.scripted);
+        to.put("scenario.bots", &self.bots);
+        to.put("scenario.churner", &self.churner);
+        to.put("scenario.battle", &self.battle);
+        to.put("scenario.area", self.area.runs());
+    }
+
+    /// The result is yet to be checked, by [`Self::is_sound`].
+    pub fn from_sections(from: &mut Reader) -> Result<Self> {
+        Ok(Self {
+            seed: from.take("scenario.seed")?,
+            cues: from.take("scenario.cues")?,
+            scripted: from.take("scenario.scripted")?,
+            bots: from.take("scenario.bots")?,
+            churner: from.take("scenario.churner")?,
+            battle: from.take("scenario.battle")?,
+            area: Area::from_runs(from.take("scenario.area")?),
+            scratch: Scratch::default(),
+        })
+    }
+
     pub fn new(seed: u64, cues: Vec<Cue>) -> Self {
         Self {
             seed,

@@ -1,21 +1,20 @@
 //! Random places on the floor, and an even mix of kinds.
 
+use serde::{Deserialize, Serialize};
+
 use super::area::Area;
 use crate::base::Random;
 use crate::grid::{Point, TILE};
-use crate::save::saved_struct;
 use crate::{KindId, MonsterId, Result, World};
 
 /// A kind, and how far from a tile's centre its body still touches no other tile.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SpawnKind {
     /// Its place among the world's kinds.
     kind: u8,
     /// That distance, in units.
     play: u16,
 }
-
-saved_struct!(SpawnKind => SpawnKind { kind play });
 
 impl SpawnKind {
     pub fn new(kind: usize, radius: f32) -> Self {

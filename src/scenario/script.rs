@@ -1,10 +1,11 @@
 //! What happens by the clock: players' paths, doors and noises.
 
+use serde::{Deserialize, Serialize};
+
 use crate::grid::Point;
-use crate::save::{Saved, latest, saved_struct};
 
 /// Where a scripted player is: straight between keys, and still before and after them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Path {
     first: (u32, Point),
     /// By rising tick.
@@ -41,38 +42,17 @@ impl Path {
 }
 
 /// Something that happens at a place when a tick begins. Tick 0 is the set-up.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Cue {
     pub tick: u32,
     pub at: Point,
     pub action: Action,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Action {
     Door { closed: bool },
     Noise { loudness: f32 },
-}
-
-saved_struct!(Path => Path { first later });
-saved_struct!(Cue => Cue { tick at action });
-
-impl Saved for Action {
-    type Record = latest::Action;
-
-    fn save(&self) -> Self::Record {
-        match *self {
-            Self::Door { closed } => latest::Action::Door { closed },
-            Self::Noise { loudness } => latest::Action::Noise { loudness },
-        }
-    }
-
-    fn load(record: &Self::Record) -> Self {
-        match *record {
-            latest::Action::Door { closed } => Self::Door { closed },
-            latest::Action::Noise { loudness } => Self::Noise { loudness },
-        }
-    }
 }
 
 /// The cues of one tick, out of cues in the order of their ticks.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::director::Director;
 use super::file::{Loader, Spawns};
@@ -11,7 +12,7 @@ use super::script::Action;
 use super::setup::Cast;
 use super::{Scenario, scatter, setup, workload};
 use crate::base::{now, since};
-use crate::save::{Saved, damaged, latest, saved_struct};
+use crate::save::{self, Reader, Sink};
 use crate::{Error, Execution, Level, PlayerId, Result, World, limits};
 
 /// A [`World`], and what a [`Scenario`] does to it: bots, scripted players, doors, noises, churn.
@@ -37,15 +38,13 @@ pub struct Simulation {
 }
 
 /// What a simulation remembers of its scenario, beyond what its world and director hold.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Origin {
     name: String,
     seed: u64,
     ticks: u32,
     workload: BTreeMap<String, String>,
 }
-
-saved_struct!(Origin => Origin { name seed ticks workload });
 
 impl Simulation {
     /// Sets a scenario up, as it is before its first tick.
@@ -239,10 +238,10 @@ impl Simulation {
 
     /// The whole simulation as bytes, which need no scenario or level file to go on from.
     pub fn to_snapshot(&self) -> Vec<u8> {
-        self.world.to_snapshot_with(Some(latest::Scenario {
-            origin: self.origin.save(),
-            director: self.director.save(),
-        }))
+        let mut sections = self.world.to_sections();
+        sections.put("scenario.origin", &Some(&self.origin));
+        self.director.write_sections(&mut sections);
+        sections.into_snapshot()
     }
 
     /// Goes on from a snapshot exactly as the saved simulation would have.
@@ -250,16 +249,19 @@ impl Simulation {
     /// # Errors
     /// If the bytes are damaged, of a later format, or the snapshot of a bare [`World`].
     pub fn from_snapshot(bytes: &[u8], execution: Execution) -> Result<Self> {
-        let (world, ours) = World::from_snapshot_with(bytes, execution)?;
-        let latest::Scenario { origin, director } = ours.ok_or_else(|| {
-            Error::invalid(
-                "this snapshot holds a world and no scenario; World::from_snapshot reads it",
-            )
-        })?;
-        let (origin, director) = (Origin::load(&origin), Director::load(&director));
-        if !director.is_sound(&world) {
-            return Err(damaged("its scenario is wrong"));
-        }
+        let body = save::open(bytes)?;
+        let mut sections = Reader::new(&body)?;
+        let origin = sections
+            .take::<Option<_>>("scenario.origin")?
+            .ok_or_else(|| {
+                Error::invalid(
+                    "this snapshot holds a world and no scenario; World::from_snapshot reads it",
+                )
+            })?;
+        let world = World::from_sections(&mut sections, execution, None)?;
+        let director = Director::from_sections(&mut sections)?;
+        sections.finish()?;
+        save::require(director.is_sound(&world), "its scenario is wrong")?;
         Ok(Self::assemble(world, origin, director))
     }
 }

@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::file::Outline;
 use super::setup::Cast;
 use crate::grid::{Tile, Walls};
-use crate::save::{Saved, v1};
 use crate::{Level, Result};
 
 /// The facts, by the scenario key that each comes from. What is unused is left out, so that results
@@ -32,42 +31,28 @@ pub fn describe(outline: &Outline, level: &Level, cast: &Cast) -> Result<BTreeMa
         state("crowd.area", "largest".into());
     }
     let marked = cast.spawns.monsters.iter();
-    let marked = marked.map(|(kind, at)| (Some(&*config.kinds[*kind].name), at.save()));
-    let marked = marked.chain(cast.spawns.bots.iter().map(|at| (None, at.save())));
+    let marked = marked.map(|(kind, at)| (Some(&*config.kinds[*kind].name), at));
+    let marked = marked.chain(cast.spawns.bots.iter().map(|at| (None, at)));
     let monsters = scene.monsters.iter().map(|placed| {
         let name = config.kinds[placed.kind].name.as_str();
-        (name, placed.at.save(), placed.facing)
+        (name, placed.at, placed.facing)
     });
     let stops = scene
         .monsters
         .iter()
         .enumerate()
-        .flat_map(|(index, placed)| {
-            (placed.round.iter()).map(move |(stop, _)| (index, stop.save()))
-        });
+        .flat_map(|(index, placed)| (placed.round.iter()).map(move |(stop, _)| (index, stop)));
     if outline.kill_chance > 0.0 {
         state("battle.kill_chance", outline.kill_chance.to_string());
     }
-    // Stored results hold these checksums, so they are of version 1's records for good.
+    // Stored results hold these checksums, so the stored form of each item must never change.
     let lists = [
-        ("map.waypoints", digest::<v1::Point>(level.goals.save())),
-        (
-            "monster",
-            digest::<(&str, v1::Point, f64)>(monsters.collect()),
-        ),
-        (
-            "monster.round",
-            digest::<(usize, v1::Point)>(stops.collect()),
-        ),
-        (
-            "map.spawns",
-            digest::<(Option<&str>, v1::Point)>(marked.collect()),
-        ),
-        ("player", digest::<v1::Path>(scene.players.save())),
-        (
-            "door, noise",
-            digest::<v1::Cue>(scene.cues(&level.walls)?.save()),
-        ),
+        ("map.waypoints", digest(&level.goals)),
+        ("monster", digest(&Vec::from_iter(monsters))),
+        ("monster.round", digest(&Vec::from_iter(stops))),
+        ("map.spawns", digest(&Vec::from_iter(marked))),
+        ("player", digest(&scene.players)),
+        ("door, noise", digest(&scene.cues(&level.walls)?)),
     ];
     for (key, digest) in lists {
         digest.map(|digest| state(key, digest));
@@ -116,8 +101,8 @@ fn checksum(walls: &Walls) -> u32 {
 }
 
 /// The length and checksum of a list, unless it is empty.
-fn digest<T: Serialize>(items: Vec<T>) -> Option<String> {
-    let bytes = postcard::to_stdvec(&items).expect("plain data always serialises");
+fn digest<T: Serialize>(items: &[T]) -> Option<String> {
+    let bytes = postcard::to_stdvec(items).expect("plain data always serialises");
     let checksum = crc32fast::hash(&bytes);
     (!items.is_empty()).then(|| format!("{}, checksum {checksum:08x}", items.len()))
 }

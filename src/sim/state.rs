@@ -2,7 +2,7 @@
 
 use crate::base::{Handle, Phase, Random, Stopwatch, TargetKey};
 use crate::grid::{Ground, Tile, Tiles};
-use crate::model::{Claim, Duties, Effects, KindTable, RawEvent, Rings, TrailRule};
+use crate::model::{Claim, Effects, Extras, KindTable, RawEvent, Rings, TrailRule};
 use crate::nav::field::{self, Field};
 use crate::nav::{Candidate, Graph, Job, Planner};
 use crate::sim::goals::GoalChooser;
@@ -23,7 +23,7 @@ pub struct SimState {
     pub field: Option<Box<Field>>,
     /// The places that chasers have taken round their targets.
     pub rings: Rings,
-    pub duties: Duties,
+    pub extras: Extras,
     pub effects: Effects,
     /// Events raised since the last were handed to the game.
     pub events: Vec<RawEvent>,
@@ -45,7 +45,7 @@ impl SimState {
             events: Vec::new(),
             claims: Vec::new(),
             rings: Rings::default(),
-            duties: Duties::default(),
+            extras: Extras::default(),
             effects: Effects::default(),
         }
     }
@@ -103,7 +103,10 @@ impl SimState {
             self.events.append(&mut outbox.events);
             self.claims.append(&mut outbox.claims);
             for (slot, post) in outbox.new_posts.drain(..) {
-                self.duties.set_post(slot, post);
+                self.extras.posts.set(slot, post);
+            }
+            for (slot, sighting) in outbox.sightings.drain(..) {
+                self.extras.sightings.set(slot, sighting);
             }
         }
         self.rings.deal(&mut self.claims);

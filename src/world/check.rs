@@ -1,8 +1,9 @@
 //! The invariants that hold between any two ticks.
 
 use super::World;
+use crate::base::Packed;
 use crate::grid::TILE;
-use crate::model::{Errand, Gait, Monster, State, TICKS_PER_SECOND};
+use crate::model::{Gait, Monster, State, TICKS_PER_SECOND};
 use crate::{Error, Result, limits};
 
 impl World {
@@ -25,21 +26,11 @@ impl World {
             ));
         }
         for slot in self.sim.population.monsters.live_slots() {
-            let (monster, id) = (
-                self.backend.get(slot),
-                self.sim.population.monsters.handle(slot),
-            );
-            let fault = (monster.memory.id != id).then_some("is stored under another's handle");
-            if let Some(fault) = fault
-                .or_else(|| self.body_fault(&monster))
-                .or_else(|| self.state_fault(&monster))
-            {
-                return fail(format!(
-                    "monster {} at {} {fault}",
-                    id.number(),
-                    monster.body.at.to_dvec2()
-                ));
+            let monster = self.backend.get(slot);
+            if monster.memory.id != self.sim.population.monsters.handle(slot) {
+                return fail(format!("the slot {slot} holds another handle's monster"));
             }
+            self.check_monster(&monster)?;
             waiting += usize::from(self.sim.planner.answer(slot).is_none());
         }
         if waiting != self.waiting_for_route() {
@@ -51,7 +42,21 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn body_fault(
+    /// The promises that concern one monster.
+    #[inline]
+    pub(super) fn check_monster(&self, monster: &Monster) -> Result<()> {
+        match (self.body_fault(monster)).or_else(|| self.state_fault(monster)) {
+            None => Ok(()),
+            Some(fault) => Err(Error::invalid(format!(
+                "after tick {}, monster {} at {} {fault}",
+                self.tick(),
+                monster.memory.id.number(),
+                monster.body.at.to_dvec2()
+            ))),
+        }
+    }
+
+    fn body_fault(
         &self,
         Monster {
             kind, body, memory, ..
@@ -80,36 +85,31 @@ impl World {
         }
     }
 
-    pub(super) fn state_fault(
-        &self,
-        Monster { intent, memory, .. }: &Monster,
-    ) -> Option<&'static str> {
-        let route = self.sim.planner.answer(memory.id.slot());
-        let leg = usize::from(memory.leg);
-        let walked = self.sim.planner.route(memory.id.slot());
-        let is_on_route =
-            memory.is_rerouting && route.is_some() || (1..walked.len()).contains(&leg);
-        let is_travelling = matches!(intent.gait, Gait::Wait | Gait::Walk);
-        if intent.state != State::Stunned && intent.state.is_alert() != intent.target.is_some() {
+    fn state_fault(&self, monster: &Monster) -> Option<&'static str> {
+        let (Monster { intent, memory, .. }, population) = (monster, &self.sim.population);
+        let (planner, slot) = (&self.sim.planner, memory.id.slot());
+        let (journey, is_answered) = (memory.activity.journey(), planner.answer(slot).is_some());
+        let is_rerouting = journey.is_some_and(|journey| journey.is_rerouting);
+        let is_off_route = |leg| !(1..planner.route(slot).len()).contains(&leg);
+        let is_gone = |target| !population.is_alive(target) && !population.has_removals();
+        if intent.state != memory.activity.state() {
+            Some("shows a state that it is not in")
+        } else if intent.state != State::Stunned
+            && intent.state.is_alert() != intent.target.is_some()
+        {
             Some("has a target without being alert, or the reverse")
-        } else if intent
-            .target
-            .is_some_and(|key| !self.sim.population.is_alive(key))
-            && !self.sim.population.has_removals()
-        {
+        } else if intent.target.is_some_and(is_gone) {
             Some("has a target that is gone")
-        } else if is_travelling && intent.state != memory.errand.state() {
-            Some("uses the planner in a state that does not fit its errand")
-        } else if memory.errand == Errand::Detour && !is_travelling
-            || memory.is_rerouting && intent.gait != Gait::Walk
+        } else if journey.is_some() != matches!(intent.gait, Gait::Wait | Gait::Walk)
+            || is_rerouting && intent.gait != Gait::Walk
         {
-            Some("has left a journey unfinished")
-        } else if intent.gait == Gait::Walk && !is_on_route {
+            Some("has a gait that does not fit its journey")
+        } else if monster.leg().is_some_and(is_off_route) && !(is_rerouting && is_answered) {
             Some("walks without a route")
-        } else if intent.gait != Gait::Wait && !memory.is_rerouting && route.is_none() {
+        } else if intent.gait != Gait::Wait && !is_rerouting && !is_answered {
             Some("has a request that it does not wait for")
-        } else if !memory.mark.is_finite() || intent.wake_distance.is_nan() {
-            Some("holds a number that is not finite")
+        } else if !memory.activity.is_sound() || intent.wake_distance.is_nan() {
+            Some("holds a place or a number that is out of range")
         } else {
             None
         }

@@ -109,7 +109,7 @@ impl World {
             (self.require_floor(stop))
                 .map_err(|error| error.at(format_args!("stop {}", index + 1)))?;
         }
-        self.sim.duties.set_round(slot, stops);
+        self.sim.extras.rounds.set(slot, stops);
         self.edit(monster, |sim, monster, outbox| {
             Agent::new(sim, monster, outbox).restart_round();
         })

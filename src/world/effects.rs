@@ -3,11 +3,10 @@
 use glam::{DVec2, Vec2};
 
 use super::World;
-use crate::base::{Handle, MonsterId};
+use crate::base::MonsterId;
 use crate::grid::TILE;
 use crate::model::{Effect, TICKS_PER_SECOND};
 use crate::rules::Agent;
-use crate::save::{Saved, latest};
 use crate::{Error, Result, limits};
 
 impl World {
@@ -74,48 +73,6 @@ impl World {
             let mut monster = self.backend.get(slot);
             Agent::new(&self.sim, &mut monster, &mut self.outbox).allow_for(old, new);
             self.backend.put(&monster);
-        }
-        Ok(())
-    }
-
-    pub(super) fn save_effects(&self) -> Vec<latest::Effect> {
-        let (effects, slots) = (&self.sim.effects, &self.sim.population.monsters);
-        let mut affected = Vec::from_iter(effects.affected().ones().map(|slot| slots.handle(slot)));
-        affected.sort_unstable();
-        let record = |id: Handle| {
-            let Effect {
-                scale,
-                push,
-                unsettled,
-            } = effects.get(id.slot());
-            latest::Effect {
-                monster: id.save(),
-                scale,
-                push: push.into(),
-                unsettled,
-            }
-        };
-        affected.into_iter().map(record).collect()
-    }
-
-    pub(super) fn restore_effects(&mut self, records: &[latest::Effect]) -> Result<()> {
-        for &latest::Effect {
-            monster,
-            scale,
-            push,
-            unsettled,
-        } in records
-        {
-            let (id, push) = (Handle::load(&monster), push.into());
-            let effect = Effect {
-                scale,
-                push,
-                unsettled,
-            };
-            if !(self.sim.population.monsters.contains(id) && effect.is_sound()) {
-                return Err(Error::invalid("a push or a speed scale is wrong"));
-            }
-            self.sim.effects.set(id.slot(), effect);
         }
         Ok(())
     }

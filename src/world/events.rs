@@ -46,7 +46,7 @@ impl World {
             .events
             .drain(..)
             .filter(|event| !is_cancelled(event));
-        let user_data = |event: &RawEvent| self.user_data.get(event.monster.0.slot());
+        let user_data = |event: &RawEvent| *self.user_data.get(event.monster.0.slot());
         (self.events).extend(events.map(|event| event.publish(user_data(&event))));
     }
 }

@@ -19,7 +19,6 @@ mod snapshot;
 mod sweeps;
 mod terrain;
 mod tiles;
-mod user_data;
 
 pub use clock::Advance;
 pub use config::{Config, Engine, Execution, Threads};
@@ -33,7 +32,7 @@ pub use sweeps::Hit;
 use crate::base::{Cached, Span, Stopwatch, TickProfile};
 use crate::fast::FastBackend;
 use crate::grid::{Point, Tiles, Walls};
-use crate::model::{Event, KindTable, TrailRule, ticks};
+use crate::model::{BySlot, Event, KindTable, TrailRule, ticks};
 use crate::nav::Graph;
 use crate::reference::ReferenceBackend;
 use crate::sim::{Backend, Outbox, SimState, Terrain};
@@ -52,7 +51,8 @@ pub struct World {
     backend: Box<dyn Backend>,
     config: Config,
     execution: Execution,
-    user_data: user_data::UserData,
+    /// The game's own number for each monster.
+    user_data: BySlot<u64>,
     events: Vec<Event>,
     watch: Stopwatch,
     /// Frame time not yet simulated, in ticks.
@@ -117,7 +117,7 @@ impl World {
             sim,
             config,
             execution,
-            user_data: user_data::UserData::default(),
+            user_data: BySlot::default(),
             events: Vec::new(),
             watch: Stopwatch::default(),
             owed: 0.0,

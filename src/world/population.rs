@@ -32,10 +32,9 @@ impl World {
             .admit(limits::MONSTERS, "monsters")?;
         let params = &self.sim.kinds[kind];
         if params.keeps_post() {
-            self.sim.duties.set_post(id.slot(), Post { at, facing });
+            self.sim.extras.posts.set(id.slot(), Post { at, facing });
         }
         self.insert_monster(&Monster::new(id, kind, params.roams, at, facing), &[]);
-        self.user_data.set(id.slot(), 0);
         Ok(MonsterId(id))
     }
 
@@ -52,7 +51,8 @@ impl World {
         self.sim.planner.run(RouteCommand::Cancel(monster.0));
         self.sim.population.monsters.release(monster.0);
         self.sim.rings.vacate(slot);
-        self.sim.duties.set_round(slot, Box::default());
+        self.sim.extras.vacate(slot);
+        self.user_data.set(slot, 0);
         self.sim.effects.set(slot, Effect::NONE);
         self.backend.remove(slot);
         self.view.invalidate();

@@ -92,7 +92,7 @@ impl World {
         } = self.record(id)?;
         Some(MonsterInfo {
             kind: KindId(kind),
-            user_data: self.user_data.get(id.0.slot()),
+            user_data: *self.user_data.get(id.0.slot()),
             position: body.at.to_vec2(),
             velocity: velocity(body.velocity),
             facing: angle::to_degrees(body.facing),
@@ -109,11 +109,9 @@ impl World {
     /// The points that a walking monster has yet to pass, nearest first; of a very long route, the
     /// next 255 or fewer. Empty for any other monster, and for a stale handle.
     pub fn route_of(&self, id: MonsterId) -> Vec<Vec2> {
-        let walker = self
-            .record(id)
-            .filter(|monster| monster.intent.gait == Gait::Walk);
+        let leg = self.record(id).and_then(|monster| monster.leg());
         let route = self.sim.planner.route(id.0.slot());
-        let legs = walker.map_or(0..0, |walker| walker.memory.leg.into()..route.len());
+        let legs = leg.map_or(0..0, |leg| leg..route.len());
         legs.map(|leg| route.point(leg).to_vec2()).collect()
     }
 

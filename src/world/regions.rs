@@ -106,7 +106,7 @@ impl World {
         MonsterView {
             id: MonsterId(self.sim.population.monsters.handle(slot)),
             kind: KindId(found.kind),
-            user_data: self.user_data.get(slot),
+            user_data: *self.user_data.get(slot),
             position: found.at.to_vec2(),
             velocity: velocity(found.velocity),
             facing: angle::to_degrees(found.facing),

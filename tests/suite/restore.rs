@@ -80,7 +80,7 @@ fn a_restored_world_keeps_its_execution_and_a_refused_snapshot_changes_nothing()
 }
 
 #[test]
-fn bytes_after_the_last_monster_or_missing_from_it_are_refused() {
+fn bytes_after_the_last_section_or_missing_from_it_are_refused() {
     const HEADER: usize = 26;
     let saved = field(45).to_snapshot();
     for length in [saved.len() + 1, saved.len() - 1] {
@@ -92,13 +92,8 @@ fn bytes_after_the_last_monster_or_missing_from_it_are_refused() {
         let error = World::from_snapshot(&bytes, fast(1, true))
             .unwrap_err()
             .to_string();
-        let cause = if length > saved.len() {
-            "after its last record"
-        } else {
-            "end of buffer"
-        };
         assert!(
-            error.contains("damaged") && error.contains(cause),
+            error.contains("damaged") && error.contains("cut short"),
             "{error}"
         );
     }

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use serde::{Deserialize, Serialize};
+
 use super::pages::{Pages, UNREACHED, neighbours};
 use crate::base::Handle;
 use crate::grid::{Tile, Walls};
@@ -43,16 +45,25 @@ const ADVANCES: [[u32; 2]; STEP as usize + 1] = {
 const _: () = assert!(DIAGONAL - STEP >= BUCKET && STEP / BUCKET + 1 < BUCKETS as u32);
 
 /// A player, and the floor tile that it counts as standing on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     /// Whose it is.
     pub player: Handle,
     /// Where it is.
+    #[serde(with = "StoredTile")]
     pub tile: Tile,
 }
 
+/// Gives a tile a stored form without glam's `serde` feature.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Tile")]
+struct StoredTile {
+    x: i32,
+    y: i32,
+}
+
 /// All that a flood follows from, and so all that a snapshot stores of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FloodRecord {
     /// In the order of spawning. A flood without any is not in use.
     pub sources: Vec<Source>,

@@ -14,6 +14,8 @@ mod tests;
 pub use flood::{Flood, FloodRecord, STEP, Source};
 pub use leg::Runner;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::{Handle, Parallelism};
 use crate::grid::{Point, Tile, Walls};
 use crate::nav::tile_of;
@@ -54,7 +56,7 @@ pub struct Field {
 }
 
 /// [`Field`] as a snapshot stores it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FieldRecord {
     /// The near flood, the far one and the next.
     pub floods: [FloodRecord; 3],

@@ -9,5 +9,5 @@ mod waitlist;
 pub use batch::{Batch, Solutions};
 pub use budget::Meter;
 pub use queue::{Candidate, Job, Planner, RouteCommand};
-pub use routes::Route;
+pub use routes::{Route, StoredTiles};
 pub use waitlist::RouteRequest;

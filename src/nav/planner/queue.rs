@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::budget::{self, HIGHEST_PRICE, MONSTERS_PER_UNIT};
-use super::routes::{Route, Routes};
+use super::routes::{Route, Routes, StoredTiles};
 use super::waitlist::{Queued, RouteRequest, Waitlist};
 use crate::base::Handle;
 use crate::grid::{Point, Tile};
@@ -73,6 +73,11 @@ impl Planner {
     pub fn make_room(&mut self, slots: usize) {
         self.queue.make_room(slots);
         self.tickets.resize(self.tickets.len().max(slots), 0);
+        self.make_room_for_routes(slots);
+    }
+
+    /// Makes room for each slot to have a route, and for the engine to ask whether it has one.
+    pub fn make_room_for_routes(&mut self, slots: usize) {
         self.open.grow(slots);
         self.routes.make_room(slots);
     }
@@ -217,6 +222,11 @@ impl Planner {
             Some((&from, legs)) => self.routes.set(slot, goal, from, legs),
             None => self.routes.clear(slot, goal),
         }
+    }
+
+    /// Sets a slot's route to one from a snapshot, whose tiles must be sound.
+    pub fn load(&mut self, slot: usize, goal: Point, tiles: StoredTiles) {
+        self.routes.load(slot, goal, tiles);
     }
 
     /// For each slot that has ever asked, whether its last request has been served.

@@ -26,7 +26,42 @@ pub struct Route<'a> {
     is_near: bool,
 }
 
-impl Route<'_> {
+/// A route's tiles as the slab holds them, which is also how a snapshot does.
+#[derive(Clone, Copy)]
+pub struct StoredTiles<'a> {
+    /// Whether each tile is its offset from the goal's tile, as two `i8`. If not, it is two `u16`.
+    pub is_near: bool,
+    pub bytes: &'a [u8],
+}
+
+impl StoredTiles<'_> {
+    fn len(self) -> usize {
+        self.bytes.len() / bytes_per_tile(self.is_near)
+    }
+
+    /// Whether they are a route, or the lack of one, on a map of this size.
+    #[inline]
+    pub fn are_sound(self, goal: Point, size: Tile) -> bool {
+        let is_on_map = |tile: Tile| tile.cmpge(Tile::ZERO).all() && tile.cmplt(size).all();
+        let is_whole = self.len() * bytes_per_tile(self.is_near) == self.bytes.len();
+        let are_on_map = if self.is_near {
+            let tile = |&[x, y]: &[u8; 2]| goal.tile() + I8Vec2::new(x as i8, y as i8).as_ivec2();
+            // Far from the map's edges, no offset can leave it.
+            is_on_map(goal.tile() - 128) && is_on_map(goal.tile() + 127)
+                || self.bytes.as_chunks().0.iter().map(tile).all(is_on_map)
+        } else {
+            let tile = |&tile: &[u8; 4]| bytemuck::cast::<_, U16Vec2>(tile).as_ivec2();
+            self.bytes.as_chunks().0.iter().map(tile).all(is_on_map)
+        };
+        is_whole && are_on_map && self.len() != 1 && self.len() <= LONGEST
+    }
+}
+
+fn bytes_per_tile(is_near: bool) -> usize {
+    if is_near { 2 } else { 4 }
+}
+
+impl<'a> Route<'a> {
     pub fn len(self) -> usize {
         self.len.into()
     }
@@ -47,19 +82,11 @@ impl Route<'_> {
         }
     }
 
-    /// Sets a list to all its tiles.
     #[inline]
-    pub fn list_tiles(self, tiles: &mut Vec<[u16; 2]>) {
-        tiles.clear();
-        if self.is_near {
-            let offsets: &[[i8; 2]] = bytemuck::cast_slice(self.words);
-            let origin = self.goal.tile().as_u16vec2();
-            let tile =
-                |offset: &[i8; 2]| [0, 1].map(|i| origin[i].wrapping_add_signed(offset[i].into()));
-            tiles.extend(offsets[..self.len()].iter().map(tile));
-        } else {
-            tiles.extend_from_slice(bytemuck::cast_slice(self.words));
-        }
+    pub fn stored_tiles(self) -> StoredTiles<'a> {
+        let (is_near, bytes): (_, &[u8]) = (self.is_near, bytemuck::cast_slice(self.words));
+        let bytes = &bytes[..self.len() * bytes_per_tile(is_near)];
+        StoredTiles { is_near, bytes }
     }
 
     /// Where to aim for the end of a leg. A goal need not be at its tile's centre.
@@ -169,6 +196,19 @@ impl Routes {
         }
     }
 
+    /// Replaces a slot's route with tiles that are sound.
+    pub fn load(&mut self, slot: usize, goal: Point, tiles: StoredTiles) {
+        self.clear(slot, goal);
+        if tiles.len() > 0 {
+            let mut entry = self.entries[slot];
+            (entry.len, entry.is_near) = (tiles.len() as u16, tiles.is_near);
+            entry.start = self.allocate(entry.class());
+            self.entries[slot] = entry;
+            let block: &mut [u8] = bytemuck::cast_slice_mut(&mut self.slab[entry.start as usize..]);
+            block[..tiles.bytes.len()].copy_from_slice(tiles.bytes);
+        }
+    }
+
     fn allocate(&mut self, class: usize) -> u32 {
         self.free.resize(LONGEST / GRAIN + 1, NO_BLOCK);
         let start = self.free[class];
@@ -196,6 +236,21 @@ mod tests {
     use crate::base::Random;
 
     #[test]
+    fn stored_tiles_are_sound_only_if_they_are_whole_and_on_the_map() {
+        let are_sound = |goal, is_near, bytes: &[u8]| {
+            let goal = Point::centre(Tile::splat(goal));
+            StoredTiles { is_near, bytes }.are_sound(goal, Tile::splat(300))
+        };
+        let [back, on] = [[0, 0, 0, 128], [0, 0, 127, 0]];
+        assert!(are_sound(128, true, &back) && !are_sound(127, true, &back));
+        assert!(are_sound(172, true, &on) && !are_sound(173, true, &on));
+        assert!(are_sound(0, false, &[0, 0, 0, 0, 43, 1, 0, 0]));
+        assert!(!are_sound(0, false, &[0, 0, 0, 0, 44, 1, 0, 0]));
+        let lengths = [0, 2, 4, 5, 512, 514].map(|len| are_sound(0, true, &vec![0; len]));
+        assert_eq!(lengths, [true, false, true, false, true, false]);
+    }
+
+    #[test]
     fn routes_read_back_whether_near_or_far_while_blocks_are_recycled() {
         let (mut routes, mut random) = (Routes::default(), Random::keyed([1]));
         let mut expected = vec![Vec::new(); 20];
@@ -213,10 +268,10 @@ mod tests {
                 let route = routes.get(slot);
                 let stored = (0..route.len()).map(|index| route.tile(index));
                 assert!(stored.eq(tiles.iter().copied()));
-                let mut listed = vec![[9; 2]];
-                route.list_tiles(&mut listed);
-                let listed = listed.iter().map(|tile| Tile::from(tile.map(i32::from)));
-                assert!(listed.eq(tiles.iter().copied()));
+                let mut copy = Routes::default();
+                copy.load(0, goal, route.stored_tiles());
+                let loaded = (0..copy.get(0).len()).map(|index| copy.get(0).tile(index));
+                assert!(loaded.eq(tiles.iter().copied()));
             }
         }
         assert!(routes.slab.len() < 2 * 20 * LONGEST);

@@ -3,6 +3,8 @@
 //! They arrive a round at a time, in any order within it. Only the front of the list is ever sorted
 //! (incremental quicksort), so a storm of requests is sorted as it is served, not all in one tick.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::Handle;
 use crate::grid::Point;
 
@@ -12,7 +14,7 @@ const SORTED_AT_ONCE: usize = 2_048;
 const NO_GOAL: Point = Point::new(i32::MIN, 0);
 
 /// A monster's request for a route.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RouteRequest {
     pub monster: Handle,
     pub from: Point,

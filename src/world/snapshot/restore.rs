@@ -1,225 +1,180 @@
-//! Builds a world from a snapshot's records, trusting none of their numbers.
+//! Builds a world from a snapshot's sections, trusting none of their numbers.
+
+use serde::de::DeserializeOwned;
 
 use crate::base::TargetKey;
 use crate::grid::tiles::Layers;
 use crate::grid::{Point, Tile, Tiles, Walls};
-use crate::model::{Crumb, DropSchedule, Monster, Post, Slots};
+use crate::model::{BySlot, Crumb, DropSchedule, Effect, Extras, Monster, Post, Sighting, Slots};
 use crate::nav::field::FieldRecord;
 use crate::nav::{RouteCommand, RouteRequest};
-use crate::save::{MonsterStream, Saved, latest};
+use crate::save::monsters::{BATCH, read_batch, read_route};
+use crate::save::{Reader, damaged, require};
 use crate::sim::Terrain;
-use crate::{Config, Error, Execution, Result, World, limits};
+use crate::{Config, Execution, Result, World, limits};
 
 impl World {
-    pub(super) fn from_records(
-        snapshot: latest::Snapshot<usize>,
-        records: MonsterStream,
+    /// Takes the world's sections from the reader. `like` is a terrain whose graph may serve.
+    pub(crate) fn from_sections(
+        from: &mut Reader,
         execution: Execution,
         like: Option<&Terrain>,
     ) -> Result<Self> {
-        let latest::Snapshot {
-            seed,
-            trail_life,
-            kinds,
-            size,
-            walls,
-            opaque,
-            waypoints,
-            has_doors,
-            tick,
-            owed,
-            monster_slots,
-            player_slots,
-            monsters,
-            players,
-            requests,
-            rings,
-            field,
-            effects,
-            events,
-            scenario: _,
-        } = snapshot;
-        let (tiles, goals) = (unpack_tiles(size, &walls, &opaque)?, Vec::load(&waypoints));
+        let tiles = unpack_tiles(
+            from.take("size")?,
+            from.take("walls")?,
+            from.take("opaque")?,
+        )?;
+        let goals: Vec<Point> = from.take("waypoints")?;
         let is_on_map = |goal: &Point| tiles.walls.contains(goal.tile());
         require(goals.iter().all(is_on_map), "a waypoint is off the map")?;
-        let is_in_time = tick <= limits::TICKS && (0.0..1.0).contains(&owed);
-        require(is_in_time, "its clock is wrong")?;
         let config = Config {
-            seed,
-            trail_life,
-            kinds: Saved::load(&kinds),
+            seed: from.take("seed")?,
+            trail_life: from.take("trail_life")?,
+            kinds: from.take("kinds")?,
         };
-        let mut world = Self::build(tiles, goals, config, execution, like)?;
+        let mut world = Self::build(tiles, goals, config, execution, like).map_err(damaged)?;
         let sim = &mut world.sim;
-        (sim.tick, sim.terrain.has_doors, world.owed) = (tick, has_doors, owed);
-        (sim.rings, sim.events) = (Saved::load(&rings), Saved::load(&events));
-        sim.population.monsters = Slots::restore(Saved::load(&monster_slots))?;
-        sim.population.players.slots = Slots::restore(Saved::load(&player_slots))?;
-        sim.population
-            .kind_by_slot
-            .resize(sim.population.monsters.capacity(), 0);
-        world.restore_players(&players)?;
-        world.restore_monsters(monsters, records)?;
-        for request in &requests {
-            world.restore_request(Saved::load(request))?;
-        }
-        world.restore_field(Saved::load(&field))?;
-        world.restore_effects(&effects)?;
-        world.check()?;
+        (sim.tick, world.owed) = (from.take("tick")?, from.take("owed")?);
+        let is_in_time = sim.tick <= limits::TICKS && (0.0..1.0).contains(&world.owed);
+        require(is_in_time, "its clock is wrong")?;
+        sim.terrain.has_doors = from.take("has_doors")?;
+        (sim.rings.places, sim.events) = (from.take("rings")?, from.take("events")?);
+        let mut slots = |name| Slots::restore(from.take(name)?).map_err(damaged);
+        sim.population.monsters = slots("monster_slots")?;
+        sim.population.players.slots = slots("player_slots")?;
+        world.restore_players(from.take("players")?)?;
+        world.restore_routes(from.take_bytes("routes"))?;
+        world.restore_requests(from.take("requests")?)?;
+        world.restore_extras(from)?;
+        // Each monster is checked against all of the above.
+        world.restore_monsters(from)?;
+        world.restore_field(from.take("field")?)?;
         world.prepare();
         Ok(world)
     }
 
-    fn restore_field(&mut self, record: Option<FieldRecord>) -> Result<()> {
-        let walls = &self.sim.terrain.walls;
-        match (&mut self.sim.field, record) {
-            (Some(field), Some(record)) => {
-                (self.execution).install(|parallelism| field.restore(walls, record, parallelism))
-            }
-            (None, None) => Ok(()),
-            _ => Err(Error::invalid("its swarm field does not suit its kinds")),
-        }
-    }
-
-    fn restore_players(&mut self, players: &[latest::Player]) -> Result<()> {
+    fn restore_players(&mut self, players: Vec<(Point, Point, Vec<Crumb>)>) -> Result<()> {
         let ids = self.sim.population.players.slots.in_spawn_order();
         require(ids.len() == players.len(), "a player is missing")?;
-        for (id, player) in ids.into_iter().zip(players) {
-            let latest::Player {
-                at,
-                previous,
-                crumbs,
-            } = player;
-            let (at, previous, crumbs) =
-                (Point::load(at), Point::load(previous), Vec::load(crumbs));
-            require(
-                at.is_place()
-                    && previous.is_place()
-                    && self.is_trail(&crumbs, DropSchedule::PLAYER),
-                "a player is wrong",
-            )?;
-            self.sim.population.players.place(id.slot(), at, previous);
-            self.backend
-                .open_trail(TargetKey::player(id.slot()), DropSchedule::PLAYER, &crumbs);
+        for (id, (at, previous, crumbs)) in ids.into_iter().zip(players) {
+            let (slot, schedule) = (id.slot(), DropSchedule::PLAYER);
+            let is_sound = at.is_place() && previous.is_place() && self.is_trail(&crumbs, schedule);
+            require(is_sound, "a player is wrong")?;
+            self.sim.population.players.place(slot, at, previous);
+            (self.backend).open_trail(TargetKey::player(slot), schedule, &crumbs);
         }
         Ok(())
     }
 
-    fn restore_monsters(&mut self, count: usize, mut records: MonsterStream) -> Result<()> {
-        let ids = self.sim.population.monsters.in_spawn_order();
-        require(ids.len() == count, "a monster is missing")?;
-        let mut tiles = Vec::new();
-        for id in ids {
-            let latest::Monster {
-                kind,
-                body,
-                intent,
-                memory,
-                user_data,
-                crumbs,
-                route,
-                post,
-                round,
-            } = records.read()?;
-            require(memory.id == id.save(), "a monster is missing")?;
-            let monster = Monster {
-                kind,
-                body: Saved::load(&body),
-                intent: Saved::load(&intent),
-                memory: Saved::load(&memory),
+    fn restore_routes(&mut self, mut bytes: &[u8]) -> Result<()> {
+        let size = Tile::new(self.walls().width(), self.walls().height());
+        let sim = &mut self.sim;
+        (sim.planner).make_room_for_routes(sim.population.monsters.capacity());
+        while !bytes.is_empty() {
+            let (slot, goal, tiles) = read_route(&mut bytes)?;
+            let is_sound = sim.population.monsters.is_alive(slot)
+                && goal.is_place()
+                && tiles.are_sound(goal, size);
+            require(is_sound, "a route is wrong")?;
+            sim.planner.load(slot, goal, tiles);
+        }
+        Ok(())
+    }
+
+    fn restore_requests(&mut self, requests: Vec<RouteRequest>) -> Result<()> {
+        for request in requests {
+            let is_sound = self.sim.population.monsters.contains(request.monster)
+                && request.asked <= self.tick()
+                && request.from.is_place()
+                && request.goal.is_none_or(Point::is_place);
+            require(is_sound, "a request is wrong")?;
+            self.sim.planner.next_round();
+            self.sim.planner.run(RouteCommand::Request(request));
+        }
+        Ok(())
+    }
+
+    fn restore_extras(&mut self, from: &mut Reader) -> Result<()> {
+        let is_on_map = |at: &Point| self.walls().contains(at.tile());
+        let extras = Extras {
+            posts: self.take_table(from, "posts", |post: &Post| is_on_map(&post.at))?,
+            rounds: self.take_table::<Box<[Point]>>(from, "rounds", |stops| {
+                stops.len() <= limits::ROUND_STOPS && stops.iter().all(is_on_map)
+            })?,
+            sightings: self.take_table(from, "sightings", |seen: &Sighting| {
+                seen.at.is_place() && seen.tick <= self.tick()
+            })?,
+        };
+        (self.sim.extras, self.user_data) = (extras, self.take_table(from, "user_data", |_| true)?);
+        for entry in from.take_each("effects") {
+            let (slot, scale, push, unsettled): (_, _, [f32; 2], _) = entry?;
+            let effect = Effect {
+                scale,
+                push: push.into(),
+                unsettled,
             };
-            let crumbs = Vec::load(&crumbs);
-            require(
-                self.is_monster(&monster) && self.is_trail(&crumbs, monster.schedule()),
-                "a monster is wrong",
-            )?;
-            self.insert_monster(&monster, &crumbs);
-            self.user_data.set(id.slot(), user_data);
-            self.restore_duties(&monster, Saved::load(&post), Saved::load(&round))?;
-            self.sim.planner.run(RouteCommand::Cancel(id));
-            if let Some(route) = route {
-                tiles.clear();
-                tiles.extend(
-                    route
-                        .tiles
-                        .iter()
-                        .map(|tile| Tile::from(tile.map(i32::from))),
-                );
-                self.restore_route(id.slot(), Point::load(&route.goal), &tiles)?;
+            let is_sound = self.sim.population.monsters.is_alive(slot) && effect.is_sound();
+            require(is_sound, "a push or a speed scale is wrong")?;
+            self.sim.effects.set(slot, effect);
+        }
+        Ok(())
+    }
+
+    fn take_table<T: DeserializeOwned + Default + PartialEq>(
+        &self,
+        from: &mut Reader,
+        name: &'static str,
+        is_sound: impl Fn(&T) -> bool,
+    ) -> Result<BySlot<T>> {
+        let mut table = BySlot::default();
+        for entry in from.take_each(name) {
+            let (slot, value) = entry?;
+            if !self.sim.population.monsters.is_alive(slot) || !is_sound(&value) {
+                return Err(damaged(format_args!("its section {name:?} is wrong")));
+            }
+            table.set(slot, value);
+        }
+        Ok(table)
+    }
+
+    fn restore_monsters(&mut self, from: &mut Reader) -> Result<()> {
+        let (mut bytes, mut trails) = (from.take_bytes("monsters"), from.take_each("trails"));
+        let mut trail: Option<(usize, Vec<Crumb>)> = trails.next().transpose()?;
+        let population = &mut self.sim.population;
+        (population.kind_by_slot).resize(population.monsters.capacity(), 0);
+        let mut batch = Vec::with_capacity(BATCH);
+        for ids in Vec::from_iter(population.monsters.in_slot_order()).chunks(BATCH) {
+            read_batch(&mut bytes, ids, &mut batch)?;
+            for monster in &batch {
+                require(self.is_in_bounds(monster), "a monster is wrong")?;
+                self.check_monster(monster).map_err(damaged)?;
+                match trail.take_if(|(slot, _)| *slot == monster.memory.id.slot()) {
+                    Some((_, crumbs)) => {
+                        let is_sound = self.is_trail(&crumbs, monster.schedule());
+                        require(is_sound, "a trail is wrong")?;
+                        self.insert_monster(monster, &crumbs);
+                        trail = trails.next().transpose()?;
+                    }
+                    None => self.insert_monster(monster, &[]),
+                }
             }
         }
-        require(records.is_at_end(), "it goes on after its last record")
+        require(trail.is_none(), "a trail has no owner")?;
+        require(bytes.is_empty(), "it has more monsters than handles")
     }
 
-    fn restore_duties(
-        &mut self,
-        monster: &Monster,
-        post: Option<Post>,
-        round: Vec<Point>,
-    ) -> Result<()> {
-        let mut places = round.iter().copied().chain(post.map(|post| post.at));
-        let is_sound = places.all(|at| self.walls().contains(at.tile()))
-            && post.is_some() == self.sim.kinds[monster.kind].keeps_post()
-            && round.len() <= limits::ROUND_STOPS
-            && usize::from(monster.memory.stop) < round.len().max(1);
-        require(is_sound, "a post or a round is wrong")?;
-        let (duties, slot) = (&mut self.sim.duties, monster.memory.id.slot());
-        post.into_iter()
-            .for_each(|post| duties.set_post(slot, post));
-        duties.set_round(slot, round.into());
-        Ok(())
-    }
-
-    fn restore_route(&mut self, slot: usize, goal: Point, tiles: &[Tile]) -> Result<()> {
-        let is_on_map = tiles.iter().all(|&tile| self.walls().contains(tile));
-        let is_sound = goal.is_place() && tiles.len() != 1 && is_on_map;
-        require(is_sound, "a route is wrong")?;
-        self.sim.planner.store(slot, goal, tiles);
-        Ok(())
-    }
-
-    fn restore_request(&mut self, request: RouteRequest) -> Result<()> {
-        let is_sound = self.sim.population.monsters.contains(request.monster)
-            && request.asked <= self.tick()
-            && request.from.is_place()
-            && request.goal.is_none_or(Point::is_place);
-        require(is_sound, "a request is wrong")?;
-        self.sim.planner.next_round();
-        self.sim.planner.run(RouteCommand::Request(request));
-        Ok(())
-    }
-
-    /// Whether its numbers are safe to compute with. `check` judges whether they make sense.
-    fn is_monster(
-        &self,
-        Monster {
-            kind,
-            body,
-            intent,
-            memory,
-        }: &Monster,
-    ) -> bool {
-        let has_slot = |key: TargetKey| {
-            let slots = if key.is_player() {
-                &self.sim.population.players.slots
-            } else {
-                &self.sim.population.monsters
-            };
-            key.0 >> TargetKey::BITS == 0 && key.slot() < slots.capacity()
+    /// Whether every number by which a monster names something is one that this world has.
+    fn is_in_bounds(&self, monster: &Monster) -> bool {
+        let (population, memory) = (&self.sim.population, &monster.memory);
+        let has_slot = |key: TargetKey| match key.is_player() {
+            true => key.slot() < population.players.slots.capacity(),
+            false => key.slot() < population.monsters.capacity(),
         };
-        usize::from(*kind) < self.config.kinds.len()
-            && self.walls().contains(body.at.tile())
-            && [intent.aim, memory.sighting.at]
-                .into_iter()
-                .chain(memory.goal)
-                .all(Point::is_place)
-            && intent.target.is_none_or(has_slot)
-            && memory
-                .distress_since
-                .max(memory.sighting.tick)
-                .max(memory.distress)
-                <= self.tick()
-            && memory.stalls < u8::MAX
+        let stops = self.sim.extras.rounds.get(memory.id.slot()).len();
+        usize::from(monster.kind) < self.config.kinds.len()
+            && monster.intent.target.is_none_or(has_slot)
+            && usize::from(memory.stop) < stops.max(1)
     }
 
     /// Whether the crumbs fell on the owner's last beats, newest first, and are all still alive.
@@ -232,8 +187,20 @@ impl World {
         crumbs.iter().map(|crumb| crumb.tick).eq(ticks)
             && crumbs.iter().all(|crumb| crumb.at.is_place())
     }
+
+    fn restore_field(&mut self, record: Option<FieldRecord>) -> Result<()> {
+        let walls = &self.sim.terrain.walls;
+        match (&mut self.sim.field, record) {
+            (Some(field), Some(record)) => (self.execution)
+                .install(|parallelism| field.restore(walls, record, parallelism))
+                .map_err(damaged),
+            (None, None) => Ok(()),
+            _ => Err(damaged("its swarm field does not suit its kinds")),
+        }
+    }
 }
 
+/// `opaque` is empty if what stops sight is what stops bodies.
 fn unpack_tiles(size: [u32; 2], walls: &[u8], opaque: &[u8]) -> Result<Tiles> {
     let mut tiles = Tiles::from(unpack_walls(size, walls)?);
     require(tiles.walls.floor_tiles() > 0, "its map has no floor")?;
@@ -253,13 +220,5 @@ fn unpack_walls([width, height]: [u32; 2], bits: &[u8]) -> Result<Walls> {
         row_bytes.checked_mul(height as usize) == Some(bits.len()),
         "its walls are cut short",
     )?;
-    Walls::from_bits(width as usize, height as usize, bits)
-}
-
-fn require(holds: bool, fault: &str) -> Result<()> {
-    if holds {
-        Ok(())
-    } else {
-        Err(Error::invalid(fault))
-    }
+    Walls::from_bits(width as usize, height as usize, bits).map_err(damaged)
 }

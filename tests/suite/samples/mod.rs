@@ -8,15 +8,15 @@ use crate::engines::{assert_same, fast, reference};
 
 /// Each snapshot, and its hash on opening. A change here is a change of the hash, not of behaviour.
 const SNAPSHOTS: [(&str, u64); 9] = [
-    ("skirmish-v1", 0x4dfa_a889_e068_3eec),
-    ("melee-v1", 0x0f61_d82b_5686_bc3a),
-    ("brawl-v1", 0x9736_1118_71df_c997),
-    ("queue-v1", 0xd799_c277_f9bc_c683),
-    ("empty-v1", 0xfd13_a864_6f9d_d320),
-    ("script-v1", 0x1b72_10c2_b91f_a471),
-    ("churn-v1", 0x4a6a_50ce_b28c_6d13),
-    ("keep-v2", 0x9fd5_4c98_34cb_b1a2),
-    ("simulation-v1", 0xefba_4d12_fcbe_6c95),
+    ("skirmish-v1", 0xeb18_7e02_04ec_ac92),
+    ("melee-v1", 0x16b4_aed0_20a9_15fb),
+    ("brawl-v1", 0xa994_b02e_613f_c096),
+    ("queue-v1", 0xdafe_4bbf_7749_2cf3),
+    ("empty-v1", 0xa83b_128e_1ca0_1d2f),
+    ("script-v1", 0x5077_68ee_fae7_052f),
+    ("churn-v1", 0xde0a_4190_091e_76d3),
+    ("keep-v2", 0xdd0d_8d3a_27a8_9ff9),
+    ("simulation-v1", 0xb25b_8b0d_9362_248c),
 ];
 
 fn bytes(file: &str) -> Vec<u8> {
@@ -93,11 +93,11 @@ fn each_snapshot_opens_as_it_was_saved() {
 }
 
 #[test]
-fn saving_a_snapshot_at_once_gives_the_same_records() {
-    let records = |bytes: &[u8]| hordekeep::internals::snapshot_records(bytes).unwrap();
+fn saving_a_snapshot_at_once_gives_the_same_sections() {
+    let sections = |bytes: &[u8]| hordekeep::internals::snapshot_sections(bytes).unwrap();
     for (name, sample) in samples() {
         let stored = bytes(&format!("{name}.snap"));
-        assert_eq!(records(&sample.to_snapshot()), records(&stored), "{name}");
+        assert_eq!(sections(&sample.to_snapshot()), sections(&stored), "{name}");
     }
 }
 

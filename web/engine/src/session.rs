@@ -44,7 +44,10 @@ impl Session {
     /// A copy that goes on from here, with SIMD or without.
     pub fn fork(&self, simd: bool) -> Self {
         let mut fork = self.clone();
-        fork.simulation.world_mut().set_execution(execution(simd)).expect("any CPU has these instructions");
+        fork.simulation
+            .world_mut()
+            .set_execution(execution(simd))
+            .expect("any CPU has these instructions");
         fork
     }
 

@@ -1,0 +1,137 @@
+//! The state machine: which rule runs for a monster on this tick.
+
+use glam::IVec2;
+
+use crate::base::TargetKey;
+use crate::grid::Point;
+use crate::model::kind::Guess;
+use crate::model::{Activity, Errand, Percept, Sense, Sighting, State};
+use crate::rules::{Agent, Neighbours, Wake};
+
+/// Whether a monster smells for its target, given whom it has seen or been told of. A swarmer never
+/// does, since the field is a better guide than a trail.
+#[inline]
+pub fn should_smell(state: State, target: TargetKey, perceived: Option<TargetKey>) -> bool {
+    state.is_alert()
+        && state != State::Swarm
+        && perceived.is_none_or(|other| state.is_wary() && other != target)
+}
+
+/// Whether a smelled crumb wins over another threat that was seen or told of. The nearer wins.
+#[inline]
+pub fn prefers_scent(at: Point, crumb: Point, perceived: Option<Point>) -> bool {
+    perceived.is_none_or(|other| at.distance_squared(crumb) <= at.distance_squared(other))
+}
+
+impl Agent<'_> {
+    /// Applies the rules for one tick.
+    pub fn think(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) {
+        self.collect_place();
+        let percept = self.attend(percept, neighbours);
+        let wake = match self.way_to_start_swarming(percept) {
+            Some(way) => self.follow(way),
+            None => self.act(percept, neighbours),
+        };
+        self.sleep(wake);
+    }
+
+    /// Runs the rule of the present state. The states that come before `react` decide for
+    /// themselves what to make of a percept; any other is left for it at once.
+    fn act(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) -> Wake {
+        use Activity::*;
+        let has_just_lost = self.intent.sense != Sense::Nothing;
+        match (self.memory.activity, percept) {
+            (Stunned(stun), _) => self.recover(stun),
+            (Swarm(swarm), _) => self.swarm(swarm, percept, neighbours),
+            (Journey(journey), Some(percept)) if journey.errand == Errand::Detour => {
+                self.go_round(journey, percept, neighbours)
+            }
+            (_, Some(percept)) => self.react(percept, neighbours),
+            (Idle(until) | Pause(until), None) => self.stand(until),
+            (Journey(journey), None) => self.travel(journey),
+            (Search(progress), None) if !has_just_lost => self.search(progress, neighbours),
+            (Chase(_) | Track(_) | Search(_), None) => self.lose_target(neighbours),
+            (Confused(until), None) => self.look_for_target(until, neighbours),
+            (Watch(until), None) if !has_just_lost => self.keep_watch(until),
+            (Watch(_) | Flee(_), None) => self.lose_threat(),
+        }
+    }
+
+    /// Gives the percept that the monster will act on, in any state. It also ends an alert that a
+    /// leash has cut short, or whose target has left the world.
+    fn attend(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) -> Option<Percept> {
+        let is_as_before = |percept: &Percept| {
+            (Some(percept.target), percept.sense) == (self.intent.target, self.intent.sense)
+        };
+        // The fast engine does this for every monster, before it knows whether the rules must run.
+        if let Some(percept) = percept.filter(is_as_before) {
+            self.intent.aim = percept.at;
+        }
+        let mut percept = percept.filter(|percept| self.heeds(percept));
+        if self.params.leash > 0.0 && !self.is_stunned() {
+            percept = self.obey_leash(percept);
+        }
+        if self.params.loyalty > 0.0 {
+            percept = percept.map(|seen| self.stay_loyal(seen, neighbours));
+        }
+        let is_gone = |target| !self.sim.population.is_alive(target);
+        // A monster that is sure to turn to a new target stays alert, and raises no event.
+        if self.intent.target.is_some_and(is_gone) && (percept.is_none() || self.is_preoccupied()) {
+            self.drop_alert();
+        }
+        percept
+    }
+
+    /// Whether its state may pass over a percept.
+    fn is_preoccupied(&self) -> bool {
+        self.is_stunned() || self.is_on(Errand::Detour) || self.intent.state == State::Swarm
+    }
+
+    /// A hunter ignores the trail of a monster that it cannot detect: it would never see the owner,
+    /// and so would follow the trail for ever.
+    fn heeds(&self, percept: &Percept) -> bool {
+        let kind = || self.sim.population.kind_of(percept.target);
+        match percept.sense {
+            Sense::Sight => true,
+            _ if self.memory.is_baffled => false,
+            Sense::Smell => {
+                percept.target.is_player()
+                    || self.params.shy
+                    || self.params.detects.contains(kind())
+            }
+            _ => true,
+        }
+    }
+
+    /// The monster sees, smells or is told of someone, who becomes its target.
+    pub(super) fn react(&mut self, percept: Percept, neighbours: &dyn Neighbours) -> Wake {
+        let (is_new, old_aim) = (self.intent.target != Some(percept.target), self.intent.aim);
+        self.take_target(percept.target, percept.at);
+        self.intent.sense = percept.sense;
+        if self.fears(percept.target) {
+            return self.face_threat(is_new.then_some(old_aim), neighbours);
+        }
+        match percept.sense {
+            Sense::Sight => {
+                self.note_velocity(percept, neighbours);
+                self.chase(percept.target, is_new)
+            }
+            Sense::Smell => self.track(),
+            Sense::Hearsay | Sense::Nothing => self.answer_call(),
+        }
+    }
+
+    /// A kind that extrapolates remembers how its target was moving.
+    fn note_velocity(&mut self, seen: Percept, neighbours: &dyn Neighbours) {
+        if self.params.guess == Guess::Extrapolate {
+            let velocity = self.locate(seen.target, neighbours).1;
+            let velocity =
+                velocity.clamp(IVec2::splat(i16::MIN.into()), IVec2::splat(i16::MAX.into()));
+            self.remember(Sighting {
+                at: seen.at,
+                velocity: velocity.as_i16vec2().to_array(),
+                tick: self.now,
+            });
+        }
+    }
+}

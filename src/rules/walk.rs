@@ -1,0 +1,277 @@
+//! Walking: ask for a route, and follow it leg by leg.
+
+use crate::grid::{Point, TILE};
+use crate::model::memory::Journey;
+use crate::model::{Activity, Errand, Gait, TICKS_PER_SECOND};
+use crate::nav::{Route, RouteCommand, RouteRequest};
+use crate::rules::guard::ON_POST;
+use crate::rules::{Agent, Wake, lanes};
+
+/// A monster this near to its goal has arrived.
+const ARRIVAL: f32 = TILE as f32;
+/// A walker this near to the end of a leg goes on to the next, if no wall is in the way.
+const CUT_CORNER: f32 = 1.25 * TILE as f32;
+/// If a wall is in the way, the walker first comes this near, which is within the corner's tile.
+const ROUND_CORNER: f32 = 0.49 * TILE as f32;
+/// Ticks between a walker's checks of its progress.
+pub(super) const WALK_PERIOD: u32 = 2 * TICKS_PER_SECOND;
+/// A walker gives its goal up after this many stalls in a row. After fewer it asks for a new route.
+const MOST_STALLS: u8 = 8;
+/// A failed check is a stall. If only other bodies hold the walker up, it takes this many.
+const WAITS_PER_STALL: u8 = 8;
+/// A monster whose goal keeps moving asks for a new route at most once in this many ticks.
+const REROUTE_TICKS: u32 = TICKS_PER_SECOND / 4;
+/// A door that opens is worth a new route if it may save this many tiles.
+const WORTH_A_SHORT_CUT: f32 = 4.0;
+
+impl<'a> Agent<'a> {
+    /// A tick of a journey.
+    pub(super) fn travel(&mut self, mut journey: Journey) -> Wake {
+        if !self.has_asked(&journey) {
+            return self.walk(journey);
+        }
+        match self.sim.planner.answer(self.slot()) {
+            Some(route) => self.collect_route(journey, route),
+            None if journey.is_rerouting => {
+                // The new route must start from wherever the old one has taken the monster.
+                self.request_route(&mut journey);
+                self.walk(journey)
+            }
+            None => self.keep_travelling(journey),
+        }
+    }
+
+    pub(super) fn keep_travelling(&mut self, journey: Journey) -> Wake {
+        self.stay(Activity::Journey(journey));
+        if self.intent.gait == Gait::Wait {
+            Wake::NEVER
+        } else if journey.is_diverted || journey.is_rerouting {
+            Wake::NEXT_TICK
+        } else {
+            Wake::at(journey.progress.due).or_within(self.leg_radius(&journey))
+        }
+    }
+
+    /// Whether the monster has a request out, or an answer to collect.
+    fn has_asked(&self, journey: &Journey) -> bool {
+        self.intent.gait == Gait::Wait || journey.is_rerouting
+    }
+
+    fn is_in_the_queue(&self, journey: &Journey) -> bool {
+        self.has_asked(journey) && self.sim.planner.answer(self.slot()).is_none()
+    }
+
+    /// The route that the monster walks, unless the planner has just replaced it.
+    fn present_route(&self, journey: &Journey) -> Option<Route<'a>> {
+        let is_replaced = journey.is_rerouting && !self.is_in_the_queue(journey);
+        let route = || self.sim.planner.route(self.slot());
+        (self.intent.gait == Gait::Walk && !is_replaced).then(route)
+    }
+
+    fn request_route(&mut self, journey: &mut Journey) {
+        let request = RouteRequest {
+            monster: self.memory.id,
+            from: self.at,
+            goal: journey.goal,
+            asked: self.now,
+        };
+        let command = match self.is_in_the_queue(journey) {
+            true => RouteCommand::Amend(request),
+            false => RouteCommand::Request(request),
+        };
+        self.outbox.route_commands.push(command);
+        journey.is_diverted = false;
+    }
+
+    pub(super) fn withdraw_request(&mut self, journey: &Journey) {
+        if self.has_asked(journey) {
+            (self.outbox.route_commands).push(RouteCommand::Cancel(self.memory.id));
+        }
+    }
+
+    /// Asks for a route, and stands until it comes.
+    pub(super) fn wait_for_route(&mut self, mut journey: Journey) -> Wake {
+        self.request_route(&mut journey);
+        let journey = Journey {
+            stalls: journey.stalls,
+            ..Journey::new(journey.errand, journey.goal)
+        };
+        self.enter(Activity::Journey(journey), Gait::Wait);
+        Wake::NEVER
+    }
+
+    /// Asks for a route, and walks the old one until it comes.
+    fn reroute(&mut self, journey: &mut Journey) {
+        self.request_route(journey);
+        (journey.is_rerouting, self.memory.steady_until) = (true, self.now + REROUTE_TICKS);
+    }
+
+    /// Gives a journey another goal, without stopping the monster. A game may do so on every tick.
+    pub(super) fn redirect(&mut self, journey: &mut Journey, goal: Point) {
+        if journey.goal.replace(goal) == Some(goal) {
+            return;
+        }
+        if self.is_in_the_queue(journey) {
+            self.request_route(journey);
+        } else if self.has_asked(journey) || self.now < self.memory.steady_until {
+            journey.is_diverted = true;
+        } else {
+            self.reroute(journey);
+        }
+    }
+
+    /// A tile has opened, through which there may be a shorter way.
+    pub fn consider_short_cut(&mut self, door: Point) {
+        if let Activity::Journey(mut journey) = self.memory.activity
+            && !journey.is_rerouting
+            && let Some(route) = self.present_route(&journey)
+            && self.may_be_shorter_by(door, route, journey.leg.into())
+        {
+            self.reroute(&mut journey);
+            let wake = self.keep_travelling(journey);
+            self.sleep(wake);
+        }
+    }
+
+    fn may_be_shorter_by(&self, door: Point, route: Route, leg: usize) -> bool {
+        let tiles = |a: Point, b: Point| a.distance_squared(b).sqrt() / TILE as f32;
+        let (mut rest, mut from) = (0.0, self.at);
+        for to in (leg..route.len()).map(|leg| route.point(leg)) {
+            (rest, from) = (rest + tiles(from, to), to);
+        }
+        let through_door = tiles(self.at, door) + tiles(door, route.goal);
+        through_door + WORTH_A_SHORT_CUT < rest + tiles(from, route.goal)
+    }
+
+    /// A tile nearby has closed, perhaps across the leg that the monster is walking.
+    pub fn check_leg(&mut self) {
+        if let Activity::Journey(journey) = self.memory.activity
+            && let Some(route) = self.present_route(&journey)
+            && !self.leg_is_open(route, journey.leg.into())
+        {
+            self.displace();
+        }
+    }
+
+    fn collect_route(&mut self, mut journey: Journey, route: Route) -> Wake {
+        // The request is answered, so there is none left to withdraw.
+        (self.intent.gait, journey.is_rerouting) = (Gait::Walk, false);
+        if route.len() > 0 {
+            journey.goal.get_or_insert(route.goal);
+            self.enter_leg(journey, route, 1)
+        } else if journey.is_diverted && journey.goal.is_some_and(|goal| self.can_walk_to(goal)) {
+            // There was no way to the old goal, but there is one to the new.
+            self.wait_for_route(journey)
+        } else {
+            self.fail(journey, TICKS_PER_SECOND)
+        }
+    }
+
+    fn walk(&mut self, mut journey: Journey) -> Wake {
+        if journey.is_diverted && self.now >= self.memory.steady_until {
+            self.reroute(&mut journey);
+            self.keep_travelling(journey)
+        } else if self.aim_is_within(self.leg_radius(&journey)) {
+            self.reach_aim(journey)
+        } else if self.now >= journey.progress.due {
+            self.check_progress(journey)
+        } else {
+            self.keep_travelling(journey)
+        }
+    }
+
+    /// The walker is near its aim, which is its goal, a point of its lane, or the end of a leg.
+    fn reach_aim(&mut self, mut journey: Journey) -> Wake {
+        let (route, leg) = (self.sim.planner.route(self.slot()), journey.leg.into());
+        if self.is_on_last_leg(&journey) {
+            self.arrive(journey)
+        } else if self.intent.aim != route.point(leg) {
+            let end = route.point(leg);
+            self.walk_to(journey, lanes::leave(self.intent.aim, end).unwrap_or(end))
+        } else if journey.hugs_corner || self.can_cut_to(route, leg + 1) {
+            self.enter_leg(journey, route, leg + 1)
+        } else {
+            journey.hugs_corner = true;
+            self.keep_travelling(journey)
+        }
+    }
+
+    /// How near to its aim the walker must come before anything changes.
+    fn leg_radius(&self, journey: &Journey) -> f32 {
+        match (self.is_on_last_leg(journey), journey.hugs_corner) {
+            (true, _) if journey.errand == Errand::Home && self.post().is_some() => ON_POST,
+            (true, _) => ARRIVAL,
+            (false, true) => ROUND_CORNER,
+            (false, false) => CUT_CORNER,
+        }
+    }
+
+    fn is_on_last_leg(&self, journey: &Journey) -> bool {
+        journey.goal == Some(self.intent.aim)
+    }
+
+    fn can_cut_to(&self, route: Route, leg: usize) -> bool {
+        let obstacles = self.sim.terrain.obstacles();
+        leg < route.len() && obstacles.box_is_floor(self.at.tile(), route.tile(leg))
+    }
+
+    fn enter_leg(&mut self, mut journey: Journey, route: Route, leg: usize) -> Wake {
+        // A route can end early if it was too long to store, or if a door has closed across it.
+        if leg == route.len() || !self.leg_is_open(route, leg) {
+            return self.wait_for_route(journey);
+        }
+        let (leg, aim) = (self.join_lane(route, leg)).unwrap_or((leg, route.point(leg)));
+        (journey.leg, journey.hugs_corner) = (leg as u16, false);
+        self.walk_to(journey, aim)
+    }
+
+    fn walk_to(&mut self, mut journey: Journey, aim: Point) -> Wake {
+        self.intent.aim = aim;
+        journey.progress = self.progress(WALK_PERIOD);
+        self.keep_travelling(journey)
+    }
+
+    fn leg_is_open(&self, route: Route, leg: usize) -> bool {
+        let terrain = &self.sim.terrain;
+        !terrain.has_doors
+            || (terrain.obstacles()).box_is_floor(route.tile(leg - 1), route.tile(leg))
+    }
+
+    fn check_progress(&mut self, mut journey: Journey) -> Wake {
+        if !self.leg_is_open(self.sim.planner.route(self.slot()), journey.leg.into()) {
+            self.wait_for_route(journey)
+        } else if self.made_progress(&mut journey.progress, WALK_PERIOD, self.params.walk) {
+            journey.stalls = 0;
+            self.keep_travelling(journey)
+        } else {
+            self.stall(journey)
+        }
+    }
+
+    fn stall(&mut self, mut journey: Journey) -> Wake {
+        let weight = match self.is_behind_others() {
+            true => 1,
+            false => WAITS_PER_STALL,
+        };
+        let before = journey.stalls;
+        journey.stalls = before.saturating_add(weight);
+        if journey.stalls >= MOST_STALLS * WAITS_PER_STALL || self.finds_post_taken(&journey) {
+            self.fail(journey, 0)
+        } else if journey.stalls / WAITS_PER_STALL > before / WAITS_PER_STALL {
+            self.wait_for_route(journey)
+        } else {
+            self.keep_travelling(journey)
+        }
+    }
+
+    /// Whether no wall holds the walker up, so that other bodies must.
+    fn is_behind_others(&self) -> bool {
+        self.params.walk > 0.0 && (self.sim.terrain.walls).ray_is_clear(self.at, self.intent.aim)
+    }
+
+    fn finds_post_taken(&self, journey: &Journey) -> bool {
+        journey.errand == Errand::Home
+            && self.is_on_last_leg(journey)
+            && self.aim_is_within(ARRIVAL)
+    }
+}
