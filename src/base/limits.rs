@@ -46,7 +46,7 @@ pub const LINKED_FILES: usize = 4_096;
 pub const UNPACKED_BYTES: u64 = 256 << 20;
 /// Markers that are kept of one level.
 pub const MARKERS: usize = 1_000_000;
-/// Levels of nesting in an XML or JSON level file.
+/// Levels of nesting in an XML or JSON level file, or in a scenario.
 pub const NESTING: usize = 127;
 /// Bytes in a scenario file.
 pub const SCENARIO_FILE_BYTES: u64 = 32 << 20;

@@ -124,6 +124,10 @@ fn an_error_names_the_line_and_quotes_the_key_and_value_as_written() {
             "seed = 1\nseed = 2",
             "line 2: `seed = 2` is not valid TOML: duplicate key",
         ),
+        (
+            "monster = [\n{ kind = 'imp', at = [1, 1] },\n{ kind = 'imp', at = [1, true] }]",
+            "line 3: monster[1].at[1] = true: must be a number",
+        ),
         ("[map]\nfile = “a.txt”", "use straight quotes"),
     ];
     for (text, expected) in cases {

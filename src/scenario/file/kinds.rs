@@ -1,7 +1,5 @@
 //! The `[kind.NAME]` tables.
 
-use std::collections::BTreeMap;
-
 use super::read::{Table, unknown};
 use super::tree::Node;
 use crate::model::keys::{Domain, Field, Value};
@@ -25,12 +23,12 @@ fn built_in() -> [Kind; 3] {
 
 /// The built-in kinds as the file changes them, and then its own kinds, by name.
 pub fn read(node: Option<&Node>) -> Result<Vec<Kind>> {
-    let Some(node) = node else {
+    let Some(tables) = node else {
         return Ok(built_in().into());
     };
-    let (built_in, tables) = (built_in(), node.entries()?);
+    let built_in = built_in();
     let mut names: Vec<&str> = built_in.iter().map(|kind| kind.name.as_str()).collect();
-    for (name, table) in tables {
+    for (name, table) in tables.entries()? {
         if !names.contains(&name.as_str()) {
             names.push(name);
         }
@@ -49,7 +47,7 @@ pub fn read(node: Option<&Node>) -> Result<Vec<Kind>> {
 }
 
 struct Reader<'a> {
-    tables: &'a BTreeMap<String, Node>,
+    tables: &'a Node,
     names: Vec<&'a str>,
 }
 
@@ -57,7 +55,7 @@ impl Reader<'_> {
     /// `depth` counts the `like`s that led here.
     fn kind(&self, name: &str, depth: usize) -> Result<Kind> {
         let own = built_in().into_iter().find(|kind| kind.name == name);
-        let Some(node) = self.tables.get(name) else {
+        let Some(node) = self.tables.find(name) else {
             return Ok(own.expect("a name with no table is a built-in kind's"));
         };
         let known: Vec<&str> = KIND_KEYS
@@ -116,7 +114,7 @@ fn model_by_personality(name: &str, node: &Node, table: &Table) -> Result<Kind> 
     }
 }
 
-fn check_factions(kinds: &[Kind], tables: &BTreeMap<String, Node>) -> Result<()> {
+fn check_factions(kinds: &[Kind], tables: &Node) -> Result<()> {
     let mut known = vec![PLAYERS];
     for kind in kinds {
         if !known.contains(&kind.faction.as_str()) {
@@ -128,7 +126,7 @@ fn check_factions(kinds: &[Kind], tables: &BTreeMap<String, Node>) -> Result<()>
         keys.clone()
             .filter_map(move |key| Node::find(table, key.name))
     };
-    for list in tables.values().flat_map(lists) {
+    for list in tables.entries()?.into_values().flat_map(lists) {
         let names = list.names()?;
         if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
             return Err(list.citation.error(unknown("faction", name, &known)));

@@ -1,12 +1,16 @@
 //! Scenario files: from TOML to a checked [`Outline`].
 
+mod citation;
 mod crowd;
 mod kinds;
 mod map;
+mod parse;
 mod read;
 mod scene;
 mod settings;
 mod spawns;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use crowd::largest_crowd;

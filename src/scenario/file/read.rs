@@ -10,13 +10,12 @@ use crate::{Error, Result};
 /// A table that holds none but known keys.
 pub struct Table<'a> {
     node: &'a Node,
-    entries: &'a BTreeMap<String, Node>,
 }
 
 impl<'a> Table<'a> {
     /// The value of a key, if it is there.
     pub fn get(&self, key: &str) -> Option<&'a Node> {
-        self.entries.get(key)
+        self.node.find(key)
     }
 
     /// The value of a key that must be there.
@@ -39,10 +38,10 @@ impl<'a> Table<'a> {
 }
 
 impl Node {
-    /// A table whose keys are the user's own names.
-    pub fn entries(&self) -> Result<&BTreeMap<String, Node>> {
+    /// A table whose keys are the user's own names, in their alphabetical order.
+    pub fn entries(&self) -> Result<BTreeMap<&String, &Node>> {
         match &self.value {
-            Value::Table(entries) => Ok(entries),
+            Value::Table(entries, _) => Ok(entries.iter().collect()),
             _ => Err(self.must_be("a table: a [header] with keys below it, or { key = value }")),
         }
     }
@@ -55,10 +54,7 @@ impl Node {
             .find(|(key, _)| !known.contains(&key.as_str()))
         {
             Some((key, node)) => Err(node.citation.error(unknown("key", key, known))),
-            None => Ok(Table {
-                node: self,
-                entries,
-            }),
+            None => Ok(Table { node: self }),
         }
     }
 
@@ -66,7 +62,7 @@ impl Node {
     pub fn list(&self) -> Result<&[Node]> {
         match &self.value {
             Value::List(items) => Ok(items),
-            Value::Table(_) => {
+            Value::Table(..) => {
                 let key = self.citation.key();
                 Err(self.must_be(&format!("a list: write [[{key}]] above each item")))
             }

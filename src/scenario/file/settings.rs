@@ -1,9 +1,9 @@
 //! Changes to single keys, laid over a scenario's file.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::map::SOURCE_KEYS;
-use super::tree::{Citation, Node, Value};
+use super::tree::{Citation, Node, Origin, Value};
 use crate::{Error, Result};
 
 /// No key of a scenario has more parts than this.
@@ -41,20 +41,10 @@ impl Node {
         Ok(())
     }
 
-    /// The value of a key of this table.
-    pub fn find(&self, key: &str) -> Option<&Node> {
-        match &self.value {
-            Value::Table(entries) => entries.get(key),
-            _ => None,
-        }
-    }
-
     /// Takes a key out of one of this root's tables.
     pub fn unset(&mut self, table: &str, key: &str) {
-        if let Value::Table(root) = &mut self.value
-            && let Some(Value::Table(entries)) = root.get_mut(table).map(|node| &mut node.value)
-        {
-            entries.remove(key);
+        if let Some(Value::Table(entries, _)) = self.find_mut(table).map(|node| &mut node.value) {
+            Arc::make_mut(entries).remove(key);
         }
     }
 
@@ -62,10 +52,12 @@ impl Node {
     fn descend(&mut self, part: &str, setting: &Citation) -> Result<&mut Node> {
         let key = self.citation.key();
         match &mut self.value {
-            Value::Table(entries) => Ok(entries.entry(part.into()).or_insert_with(|| Node {
-                value: Value::Table(BTreeMap::new()),
-                citation: setting.clone(),
-            })),
+            Value::Table(entries, _) => Ok(Arc::make_mut(entries)
+                .entry(part.into())
+                .or_insert_with(|| Node {
+                    value: Value::table(Origin::Dotted),
+                    citation: setting.clone(),
+                })),
             Value::List(items) => {
                 let count = items.len();
                 let item = part

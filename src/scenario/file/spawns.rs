@@ -43,7 +43,7 @@ pub(super) fn read(node: &Node, kinds: &[&str]) -> Result<Vec<Rule>> {
             citation: node.citation.clone(),
         })
     };
-    node.entries()?.iter().map(rule).collect()
+    node.entries()?.into_iter().map(rule).collect()
 }
 
 impl Spawns {

@@ -1,34 +1,13 @@
 //! TOML as a tree whose every value remembers where and how it was written.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
+pub use super::citation::Citation;
+use super::citation::Source;
+use super::parse;
 use crate::{Error, Result};
-
-/// The most characters of a value or a line that an error quotes.
-const QUOTED_CHARS: usize = 80;
-
-/// A scenario's text, or the value of one setting.
-#[derive(Debug)]
-struct Source {
-    /// `None` for a setting, which has no file and no lines.
-    file: Option<PathBuf>,
-    text: String,
-}
-
-/// A key and its value as written, for an error to quote.
-#[derive(Clone, Debug)]
-pub struct Citation {
-    source: Arc<Source>,
-    key: String,
-    span: Range<usize>,
-}
 
 /// A value of the tree.
 #[derive(Clone, Debug)]
@@ -45,36 +24,58 @@ pub enum Value {
     Boolean(bool),
     Text(String),
     List(Vec<Node>),
-    Table(BTreeMap<String, Node>),
+    /// Shared, so that a scenario with a changed key does not copy the tables that stay the same.
+    Table(Arc<HashMap<String, Node>>, Origin),
     Unusable,
+}
+
+/// How a table came to be, which decides what TOML allows to be added to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// It has a `[header]` or a `[[header]]`.
+    Header,
+    /// It is the `a` of `[a.b]`.
+    Implied,
+    /// It is the `a` of `a.b = 1`.
+    Dotted,
+    /// It is written in `{ braces }`.
+    Inline,
+}
+
+impl Value {
+    pub fn table(origin: Origin) -> Self {
+        Self::Table(Arc::default(), origin)
+    }
 }
 
 impl Node {
     /// The root table of a file.
     pub fn parse_file(file: &Path, text: &str) -> Result<Self> {
-        let root = Citation::whole(Some(file), "", text);
-        match DeTable::parse(text) {
+        let source = Source::new(Some(file), "", text);
+        match parse::document(&source) {
             // Every row of a walled map is a comment in TOML.
-            Ok(table) if table.get_ref().is_empty() && text.trim_start().starts_with("###") => {
+            Ok(root) if text.trim_start().starts_with("###") && root.entries()?.is_empty() => {
                 let problem =
                     "this has no keys and looks like a map: give it with --map, or as map.file";
                 Err(Error::invalid(problem).at(file.display()))
             }
-            Ok(table) => Ok(root.into_table(table.get_ref())),
+            Ok(root) => Ok(root),
             // Text copied from a web page is indented with no-break spaces.
             Err(_) if text.contains('\u{a0}') => {
                 Self::parse_file(file, &text.replace('\u{a0}', " "))
             }
-            Err(error) => Err(root.syntax_error(&error)),
+            Err(error) => Err(source.syntax_error(&error)),
         }
     }
 
     /// The value of a setting. A shell strips quotes, so what is not TOML is taken as text.
     pub fn parse_setting(key: &str, text: &str) -> Self {
         let text = text.trim();
-        let citation = Citation::whole(None, key, text);
-        if let Ok(value) = DeValue::parse(text) {
-            return citation.into_node(value.get_ref());
+        let source = Source::new(None, key, text);
+        match parse::value(&source) {
+            // A name such as `2024-01-keep` looks like a date at first, and no key takes a date.
+            Ok(node) if !text.is_empty() && !matches!(node.value, Value::Unusable) => return node,
+            _ => {}
         }
         let value = match text.strip_prefix('[').and_then(|t| t.strip_suffix(']')) {
             Some(list) => {
@@ -83,139 +84,23 @@ impl Node {
             }
             None => Value::Text(text.into()),
         };
+        let citation = source.cite_unparsed();
         Self { value, citation }
     }
-}
 
-impl Citation {
-    fn whole(file: Option<&Path>, key: &str, text: &str) -> Self {
-        let source = Source {
-            file: file.map(Path::to_path_buf),
-            text: text.into(),
-        };
-        Self {
-            source: Arc::new(source),
-            key: key.into(),
-            span: 0..text.len(),
+    /// The value of a key of this table.
+    pub fn find(&self, key: &str) -> Option<&Node> {
+        match &self.value {
+            Value::Table(entries, _) => entries.get(key),
+            _ => None,
         }
     }
 
-    /// The full key, such as `monster[2].at`.
-    pub fn key(&self) -> &str {
-        &self.key
-    }
-
-    /// The value as it was written.
-    pub fn written(&self) -> &str {
-        self.source.text.get(self.span.clone()).unwrap_or_default()
-    }
-
-    /// The file that holds the value, unless a setting gave it.
-    pub fn file(&self) -> Option<&Path> {
-        self.source.file.as_deref()
-    }
-
-    /// An error that quotes the key and value, and then says what is wrong with them.
-    pub fn error(&self, problem: impl Display) -> Error {
-        self.blame(Error::invalid(problem.to_string()))
-    }
-
-    /// Puts the place, key and value before another error.
-    pub fn blame(&self, error: Error) -> Error {
-        let written = self.written();
-        let is_header = written
-            .trim_start_matches('[')
-            .starts_with(self.first_key());
-        let quoted = if self.file().is_some() && written.starts_with('[') && is_header {
-            shorten(written)
-        } else {
-            format!("{} = {}", self.key, shorten(written))
-        };
-        self.locate(error.at(quoted))
-    }
-
-    /// Puts the file and line before an error.
-    pub fn locate(&self, error: Error) -> Error {
-        match self.file() {
-            Some(file) => error.at(format_args!("{}: line {}", file.display(), self.line().0)),
-            None => error,
+    /// The same, to change it.
+    pub fn find_mut(&mut self, key: &str) -> Option<&mut Node> {
+        match &mut self.value {
+            Value::Table(entries, _) => Arc::make_mut(entries).get_mut(key),
+            _ => None,
         }
     }
-
-    fn first_key(&self) -> &str {
-        self.key.split(['.', '[']).next().unwrap_or_default()
-    }
-
-    /// The number and the text of the line on which the value starts.
-    fn line(&self) -> (usize, &str) {
-        let text = &self.source.text;
-        let before = text.bytes().take(self.span.start);
-        let index = before.filter(|byte| *byte == b'\n').count();
-        (index + 1, text.lines().nth(index).unwrap_or_default())
-    }
-
-    fn syntax_error(mut self, error: &toml::de::Error) -> Error {
-        self.span = error.span().unwrap_or_default();
-        let line = self.line().1.trim();
-        let advice = if line.contains(['“', '”', '‘', '’']) {
-            "; use straight quotes"
-        } else if line.contains('\\') {
-            "; write a path with / or in 'single quotes'"
-        } else {
-            ""
-        };
-        let (line, cause) = (shorten(line), error.message().trim().replace('\n', "; "));
-        self.locate(Error::invalid(format!(
-            "`{line}` is not valid TOML: {cause}{advice}"
-        )))
-    }
-
-    fn child(&self, key: String, value: &Spanned<DeValue>) -> Node {
-        let (source, span) = (self.source.clone(), value.span());
-        Self { source, key, span }.into_node(value.get_ref())
-    }
-
-    fn into_table(self, table: &DeTable) -> Node {
-        let dot = if self.key.is_empty() { "" } else { "." };
-        let entries = table.iter().map(|(name, value)| {
-            let name = name.get_ref().to_string();
-            let node = self.child(format!("{}{dot}{name}", self.key), value);
-            (name, node)
-        });
-        Node {
-            value: Value::Table(entries.collect()),
-            citation: self,
-        }
-    }
-
-    fn into_node(self, value: &DeValue) -> Node {
-        let value = match value {
-            DeValue::Table(table) => return self.into_table(table),
-            DeValue::Array(items) => {
-                let item = |(index, item)| self.child(format!("{}[{index}]", self.key), item);
-                Value::List(items.iter().enumerate().map(item).collect())
-            }
-            DeValue::String(text) => Value::Text(text.to_string()),
-            DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
-                .map_or(Value::Unusable, Value::Integer),
-            DeValue::Float(number) => {
-                (number.as_str().parse()).map_or(Value::Unusable, Value::Decimal)
-            }
-            DeValue::Boolean(flag) => Value::Boolean(*flag),
-            DeValue::Datetime(_) => Value::Unusable,
-        };
-        let citation = self;
-        Node { value, citation }
-    }
-}
-
-/// The start of a text, on one line and without control characters.
-fn shorten(text: &str) -> String {
-    let first_line = text.lines().next().unwrap_or_default();
-    let shown = first_line.chars().take(QUOTED_CHARS);
-    let shown: String = shown
-        .map(|c| if c.is_control() { ' ' } else { c })
-        .collect();
-    let rest = if shown.len() < text.len() { "..." } else { "" };
-    shown + rest
 }
