@@ -73,3 +73,8 @@ pub use world::{
     Advance, Config, Engine, Execution, Explanation, Hit, KindId, MonsterInfo, MonsterView,
     Monsters, Threads, World,
 };
+
+/// The manual's programs run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
