@@ -27,7 +27,7 @@ fn compare_fails_only_for_a_slowdown_beyond_threshold_and_noise() {
         desk.write("new.json", new.to_string());
         let outcome = desk.run(&format!("compare old.json new.json {option}"));
         assert_eq!(outcome.code, Some(code), "{}", outcome.stdout);
-        assert!(outcome.stdout.contains("steer") && !outcome.stdout.contains("differ"));
+        assert!(outcome.stdout.contains("steer") && !outcome.stdout.contains("differ:"));
     }
     let mut elsewhere = result(10.0, 10.0, 0.1);
     elsewhere["engine"] = json!("reference");
@@ -142,7 +142,7 @@ fn compare_gives_steady_figures_only_where_both_results_have_them() {
     assert_eq!(json["steady_phases"]["steer"]["new"], 1.5);
     let table = desk.ok("compare old.json new.json");
     let (_, steady) = table.split_once("steady ms").unwrap();
-    assert_eq!(row(steady, "tick mean"), ["8.00", "6.00", "-25.0%"]);
+    assert_eq!(row(steady, "tick mean")[..3], ["8.00", "6.00", "-25.0%"]);
     assert!(table.contains("steady times: 3 against 9") && table.contains("8.0 against 6.0 µs"));
     for option in ["", "--json"] {
         let one_sided = desk.ok(&format!("compare single.json new.json {option}"));
@@ -171,4 +171,52 @@ fn compare_takes_different_settings_on_request_and_gives_both_values() {
     );
     assert!(json["settings"].as_array().unwrap().contains(&monsters));
     assert_eq!(json["same_hash"], false);
+}
+
+#[test]
+fn compare_judges_steady_times_and_is_unsure_where_noise_hides_the_threshold() {
+    // One slow repeat in five has made the raw times' range 30% of them.
+    let repeated = |ms: f64, changes: Value| {
+        let mut run = result(1.1 * ms, 1.1 * ms, 3.0);
+        run["repeats"] = json!(5);
+        run["steady_ms"] = json!({"mean": ms, "p50": ms, "p99": 20, "max": 30, "mean_noise": 0.1, "p50_noise": 0.1});
+        run["calibration_us"] = json!({"p10": 50, "p50": 50, "p90": 50});
+        run.as_object_mut()
+            .unwrap()
+            .extend(changes.as_object().unwrap().clone());
+        run.to_string()
+    };
+    let desk = Desk::with([("old.json", &repeated(10.0, json!({})))]);
+    let steady = |noise: f64| json!({"mean": 11.5, "p50": 11.5, "p99": 20, "max": 30, "mean_noise": noise, "p50_noise": noise});
+    let of_release_0_2 = json!({"mean": 11.5, "p50": 11.5, "p99": 20, "max": 30});
+    for (ms, changes, verdict) in [
+        (11.5, json!({}), "slower"),
+        (11.5, json!({"steady_ms": of_release_0_2}), "slower"),
+        (8.5, json!({}), "faster"),
+        (10.1, json!({}), "within_noise"),
+        (10.3, json!({}), "within_threshold"),
+        (10.45, json!({}), "unsure"),
+        (11.5, json!({"steady_ms": steady(2.0)}), "unsure"),
+        (11.5, json!({"steady_ms": null}), "unsure"),
+        (
+            11.5,
+            json!({"unreliable": true, "cpu_share": 0.5}),
+            "unsure",
+        ),
+        (
+            11.5,
+            json!({"calibration_us": {"p10": 60, "p50": 60, "p90": 60}}),
+            "unsure",
+        ),
+    ] {
+        desk.write("new.json", repeated(ms, changes.clone()));
+        let outcome = desk.run("compare old.json new.json --json");
+        let found: Value = serde_json::from_str(&outcome.stdout).unwrap();
+        let expected = (Some(i32::from(verdict == "slower")), &json!(verdict));
+        assert_eq!(
+            (outcome.code, &found["verdict"]),
+            expected,
+            "{ms}, {changes}"
+        );
+    }
 }

@@ -50,6 +50,40 @@ fn an_output_replaces_no_input_and_no_other_output() {
 }
 
 #[test]
+fn no_command_replaces_a_file_that_the_map_links_to() {
+    let tileset = r#"<tileset tilewidth="8" tileheight="8" tilecount="1" columns="1">
+        <image source="../cave.png" width="8" height="8"/><tile id="0"><image source="one.svg"/></tile></tileset>"#;
+    let map = r#"<map orientation="orthogonal" width="3" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" source="art/set.tsx"/>
+        <layer name="Walls" width="3" height="1"><data encoding="csv">1,0,0</data></layer></map>"#;
+    let desk = Desk::with([
+        ("s.toml", "ticks = 1\nmap.file = 'cave.tmx'"),
+        ("cave.tmx", map),
+        ("art/set.tsx", tileset),
+        ("cave.png", "picture"),
+        ("art/one.svg", "picture"),
+    ]);
+    let mut lines = vec![
+        "render --map cave.tmx --out cave.png",
+        "render s.toml --out art/../cave.png",
+        "run s.toml --html art/set.tsx",
+        "run s.toml --save cave.png",
+        "stress s.toml --counts 1 --csv art/set.tsx",
+        "sweep --vary map.file=cave.tmx --html cave.png",
+    ];
+    lines.extend(cfg!(unix).then_some("profile s.toml --out art/one.svg"));
+    for line in lines {
+        desk.refuses(line, "this is also the map's linked file");
+    }
+    assert_eq!(
+        [desk.read("art/set.tsx"), desk.read("cave.png")],
+        [tileset, "picture"]
+    );
+    desk.write("other.html", "old");
+    desk.ok("run s.toml --html other.html");
+}
+
+#[test]
 fn a_snapshot_takes_no_other_world() {
     let desk = Desk::with([]);
     desk.ok("run demo --seed 1 --warmup 0 --ticks 1 --save d.snap");

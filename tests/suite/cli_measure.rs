@@ -29,7 +29,9 @@ fn the_timings_are_the_ticks_that_the_result_sums_up() {
     let figures = [
         ("tick_ms", &run["tick_ms"]["mean"]),
         ("steer_ms", &run["phases"]["steer"]["mean"]),
+        ("outside_ms", &run["outside_ms"]["mean"]),
         ("sight_rays", &run["per_tick"]["sight_rays"]),
+        ("decisions", &run["per_tick"]["decisions"]),
     ];
     for (name, figure) in figures {
         let mean = column(&csv, name).iter().sum::<f64>() / 60.0;
@@ -78,6 +80,22 @@ fn stress_ramps_to_its_maximum_or_runs_the_listed_counts() {
     let hopeless = desk.run("stress --warmup 0 --ticks 3 --budget-ms 1e-9");
     assert_eq!(hopeless.code, Some(2));
     assert!(hopeless.stderr.contains("not even one monster fits"));
+}
+
+#[test]
+fn stress_fails_a_count_near_the_limit_only_after_five_repeats() {
+    let (desk, mut budget) = (Desk::with([]), 1e6);
+    // Each try sets the budget just below the last one's p99, until the machine repeats that p99.
+    let is_near = (0..50).any(|_| {
+        let line = format!("stress --counts 500 --warmup 5 --ticks 20 --budget-ms {budget}");
+        let run = &desk.json(&line)["runs"][0];
+        let [p50, p99] = ["p50", "p99"].map(|figure| number(&run["steady_ms"][figure]));
+        let is_near = p99 > budget && p50 < 2.0 * budget;
+        assert!(!is_near || run["repeats"] == 5, "{run}");
+        budget = 0.8 * p99;
+        is_near
+    });
+    assert!(is_near);
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn a_page_of_a_run_shows_its_result() {
     let line = format!("run {SMALL} --repeat 2 --budget-ms 1e6 --html p.html");
     let (result, page) = (desk.json(&line), desk.read("p.html"));
     assert_stands_alone(&page);
-    assert_eq!(verdict(&page), "Fits a budget of 1000000 ms");
+    assert_eq!(verdict(&page), "Fits the budget");
     let facts = between(section(&page, "What was measured"), "<dd>", "</dd>");
     assert_eq!(facts[0], format!("hordekeep {line} --json"));
     assert!(facts.contains(&result["hash"].as_str().unwrap()));
@@ -82,8 +82,8 @@ fn a_page_of_a_run_shows_its_result() {
 
     desk.ok(&format!("run {SMALL} --budget-ms 0.000001 --html p.html"));
     let page = desk.read("p.html");
-    assert_eq!(verdict(&page), "Does not fit a budget of 0.000001 ms");
-    assert!(page.contains("Ticks over it: 20 of 20."));
+    assert_eq!(verdict(&page), "Does not fit the budget");
+    assert!(page.contains("Over budget: 20 of 20 ticks."));
 }
 
 #[test]
@@ -116,6 +116,46 @@ fn a_page_is_small_and_whole_for_any_number_of_ticks() {
 }
 
 #[test]
+fn every_mode_of_every_command_writes_all_its_outputs() {
+    let desk = Desk::with([]);
+    desk.ok("run --monsters 30 --warmup 0 --ticks 1 --save s.snap");
+    let mut lines = Vec::from(["stress --monsters 0 --soak 0.02 --csv".to_owned()]);
+    for mode in [
+        "run --monsters 0 --details --timings",
+        "run --monsters 30 --engine reference --details --check --timings",
+        "run --resume s.snap --details --trace t --save t.snap --timings",
+        "stress --monsters 30 --max 60 --budget-ms 1e6 --csv",
+        "stress --counts 0,30 --threads 1,2 --budget-ms 1e-9 --csv",
+        "sweep --vary monsters=0 --csv",
+        "sweep --monsters 30 --vary simd=off,auto --vary seed=1,2 --csv",
+    ] {
+        lines.extend([1, 2].map(|repeat| mode.replacen(' ', &format!(" --repeat {repeat} "), 1)));
+    }
+    for line in lines {
+        for (ticks, format) in [(1, ""), (3, "--json")] {
+            let line = format!("{line} rows.csv --warmup 1 --ticks {ticks} --html p.html {format}");
+            let (printed, page, csv) = (desk.ok(&line), desk.read("p.html"), desk.read("rows.csv"));
+            assert_stands_alone(&page);
+            assert!(page.ends_with("</html>\n"), "{line}");
+            assert!(
+                !printed.contains("NaN") && !printed.contains("inf"),
+                "{line}: {printed}"
+            );
+            let is_json = serde_json::from_str::<serde_json::Value>(&printed).is_ok();
+            assert_eq!(is_json, format == "--json", "{line}");
+            let widths: Vec<usize> = csv.lines().map(|row| row.split(',').count()).collect();
+            assert!(
+                widths.len() > 1 && widths.iter().all(|width| *width == widths[0]),
+                "{line}"
+            );
+            ["p.html", "rows.csv"]
+                .iter()
+                .for_each(|name| desk.write(name, ""));
+        }
+    }
+}
+
+#[test]
 fn a_page_of_a_stress_test_shows_every_run_and_the_largest_that_fits() {
     let desk = Desk::with([]);
     let stress = "stress --warmup 2 --ticks 5 --threads 1 --html p.html";
@@ -124,14 +164,14 @@ fn a_page_of_a_stress_test_shows_every_run_and_the_largest_that_fits() {
     assert_stands_alone(&page);
     assert_eq!(verdict(&page), "3,000 monsters within 1000000 ms");
     for run in items(&curve["runs"]) {
-        assert!(section(&page, "Every run").contains(run["hash"].as_str().unwrap()));
+        assert!(section(&page, "Phases").contains(run["hash"].as_str().unwrap()));
     }
-    assert!(page.contains("Tick by tick: 3,000 monsters"));
+    assert!(page.contains("Tick by tick: monsters=3000,"));
 
     desk.ok(&format!("{stress} --counts 300,30,3k --budget-ms 0.000001"));
     let page = desk.read("p.html");
     assert_eq!(verdict(&page), "None of these counts fits 0.000001 ms");
-    assert!(page.contains("Tick by tick: 30 monsters"));
+    assert!(page.contains("Tick by tick: monsters=30,"));
 
     desk.ok(&format!("{stress} --monsters 30 --soak 0.05"));
     assert_eq!(
@@ -150,7 +190,7 @@ fn a_page_of_a_sweep_has_a_line_for_each_setting_and_a_row_for_each_point() {
     let curves = section(&page, "Time per tick, against monsters");
     assert!(curves.contains("engine=fast, p99") && curves.contains("engine=reference, p99"));
     assert!(!page.contains("against engine"));
-    let rows = between(section(&page, "Every run"), "<tr><td>", "</tr>");
+    let rows = between(section(&page, "Phases"), "<tr><td>", "</tr>");
     assert_eq!(rows.len(), 6);
     for (row, run) in rows.iter().zip(items(&sweep["runs"])) {
         assert!(row.starts_with(&format!("{}<", run["monsters"])));

@@ -7,11 +7,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::cli::{Desk, SMALL};
+use crate::cli::{Desk, Outcome, SMALL};
 
 /// Each signal, and how the process ends after it.
 const SIGNALS: [(&str, End); 3] = [
-    ("INT", End::Code(130)),
+    ("INT", End::Signal(2)),
     ("TERM", End::Signal(15)),
     ("HUP", End::Signal(1)),
 ];
@@ -47,9 +47,9 @@ impl Running {
         Self(command.spawn().unwrap())
     }
 
-    fn await_row(&mut self) {
+    fn await_line(&mut self, with: &str) {
         let mut lines = BufReader::new(self.0.stdout.as_mut().unwrap()).lines();
-        assert!(lines.any(|line| line.unwrap().contains(" MB ")));
+        assert!(lines.any(|line| line.unwrap().contains(with)));
     }
 
     fn send(&self, signal: &str) {
@@ -59,6 +59,7 @@ impl Running {
     }
 
     fn end(&mut self) -> End {
+        await_that(|| self.0.try_wait().unwrap().is_some());
         let status = self.0.wait().unwrap();
         let signal = || End::Signal(status.signal().unwrap());
         status.code().map_or_else(signal, End::Code)
@@ -86,10 +87,6 @@ fn files(desk: &Desk) -> Vec<String> {
         .collect();
     names.sort();
     names
-}
-
-fn has_draft(desk: &Desk) -> bool {
-    files(desk).iter().any(|name| name.starts_with('.'))
 }
 
 #[test]
@@ -161,7 +158,7 @@ fn each_signal_keeps_the_rows_so_far() {
     for (name, end) in SIGNALS {
         let desk = Desk::with([]);
         let mut stress = Running::start(desk.command(LONG_STRESS));
-        stress.await_row();
+        stress.await_line(" MB ");
         stress.send(name);
         assert_eq!(stress.end(), end);
         assert_eq!(files(&desk), ["c.csv", "p.html"]);
@@ -181,7 +178,8 @@ fn a_stopped_command_leaves_the_older_file_and_no_draft() {
         let desk = Desk::with([(file, "old")]);
         let line = format!("{command} {file} horde --monsters 5k --warmup 1m --threads 1");
         let mut running = Running::start(desk.command(&line));
-        await_that(|| has_draft(&desk));
+        // Any moment will do, but this one is most likely after the outputs have been opened.
+        std::thread::sleep(Duration::from_millis(500));
         running.send(name);
         assert_eq!(running.end(), end, "{line}");
         assert_eq!(
@@ -194,16 +192,16 @@ fn a_stopped_command_leaves_the_older_file_and_no_draft() {
 #[test]
 fn a_second_signal_ends_a_command_that_is_stuck_and_leaves_no_draft() {
     let desk = Desk::with([]);
-    // Opening a pipe waits for a reader, and none comes.
-    run_in_shell(&desk, "mkfifo pipe");
-    let mut run = Running::start(desk.command("run --timings t.csv --trace pipe"));
-    await_that(|| has_draft(&desk));
+    // The pipe fills up, as nobody reads past the first line.
+    let mut run =
+        Running::start(desk.command("run --monsters 5k --timings t.csv --trace /dev/stdout"));
+    run.await_line("tick");
     await_that(|| {
         run.send("TERM");
         run.0.try_wait().unwrap().is_some()
     });
     assert_eq!(run.end(), End::Signal(15));
-    assert_eq!(files(&desk), ["pipe"]);
+    assert!(files(&desk).iter().all(|name| !name.starts_with('.')));
 }
 
 #[test]
@@ -211,7 +209,114 @@ fn under_nohup_a_hang_up_is_ignored() {
     let desk = Desk::with([]);
     let line = "exec nohup \"$0\" stress --monsters 9 --warmup 0 --soak 1";
     let mut soak = Running::start(shell(&desk, line));
-    soak.await_row();
+    soak.await_line(" MB ");
     soak.send("HUP");
     assert_eq!(soak.end(), End::Code(0));
+}
+
+#[test]
+fn ctrl_c_does_not_wait_for_a_set_up() {
+    for command in [
+        "run",
+        "stress --counts 1",
+        "sweep --vary seed=1",
+        "render --out p.png",
+    ] {
+        let desk = Desk::with([]);
+        // Reading a map from a pipe is a set-up that never ends while the pipe is open.
+        run_in_shell(&desk, "mkfifo map.txt");
+        let mut running = Running::start(desk.command(&format!("{command} --map map.txt")));
+        let _writer = fs::File::create(desk.path().join("map.txt")).unwrap();
+        running.send("INT");
+        assert_eq!(
+            (running.end(), files(&desk)),
+            (End::Signal(2), vec!["map.txt".into()])
+        );
+    }
+}
+
+#[test]
+fn a_command_that_nobody_reads_stops_unless_it_has_a_file_to_write() {
+    let desk = Desk::with([]);
+    for (line, code) in [
+        ("run --warmup 1000m --timings /dev/stdout", 0),
+        ("sweep --warmup 1000m --vary seed=1 --csv /dev/stdout", 0),
+        ("stress --soak 1e6", 2),
+        (
+            "run --warmup 0 --ticks 50 --trace /dev/stdout --timings t.csv",
+            0,
+        ),
+    ] {
+        let mut running = Running::start(desk.command(&format!("{line} --monsters 50")));
+        running.0.stdout = None;
+        assert_eq!(running.end(), End::Code(code), "{line}");
+    }
+    assert_eq!(desk.read("t.csv").lines().count(), 51);
+}
+
+#[test]
+fn an_output_that_cannot_be_written_loses_no_measurement_and_no_other_output() {
+    let desk = Desk::with([("big", "old")]);
+    for line in [
+        "run --monsters 2k --save big --timings rows",
+        "run --monsters 50 --html big --timings rows",
+        "run --monsters 50 --trace big --timings rows",
+        "stress --counts 50 --html big --csv rows",
+        "sweep --vary monsters=50 --html big --csv rows",
+    ] {
+        desk.write("rows", "");
+        let line = format!("ulimit -f 8; exec \"$0\" {line} --warmup 0 --ticks 5 --json");
+        let Outcome {
+            code,
+            stdout,
+            stderr,
+        } = Outcome::of(&mut shell(&desk, &line));
+        assert!(
+            code == Some(2) && stderr.contains("big: cannot write"),
+            "{line}: {stderr}"
+        );
+        assert!(
+            stdout.contains("\"tick_ms\"") && desk.read("rows").lines().count() > 1,
+            "{line}"
+        );
+        assert_eq!(
+            (files(&desk).len(), &*desk.read("big")),
+            (2, "old"),
+            "{line}"
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_memory_cap_a_world_is_refused_with_its_size_and_the_rows_are_kept() {
+    for cap in ["-v", "-d"] {
+        let desk = Desk::with([]);
+        let capped = |line: &str| {
+            let line =
+                format!("ulimit {cap} 400000; exec \"$0\" {line} --warmup 0 --ticks 1 --threads 1");
+            Outcome::of(&mut shell(&desk, &line))
+        };
+        for line in [
+            "run --monsters 2m --timings t",
+            "render horde --monsters 2m --out p.png",
+            "sweep --vary monsters=1,2m",
+            "versus --monsters 2m",
+        ] {
+            capped(line).assert_refused(line, "MB of memory, and ");
+        }
+        // Nothing foretells this dungeon's size, so an allocation fails.
+        capped("run --monsters 1 --set map.floor_tiles=90m --timings t")
+            .assert_refused(cap, "memory");
+        assert_eq!(files(&desk), [""; 0]);
+        let listed = capped("stress --counts 10,2m,20 --csv c.csv");
+        assert!(listed.code == Some(2) && listed.stderr.contains("2,000,000 monsters left out"));
+        assert_eq!(desk.read("c.csv").lines().count(), 3);
+        let search = capped("stress --monsters 8m --repeat 1 --budget-ms 1e6");
+        assert!(
+            search.code == Some(0) && search.stderr.contains("free memory"),
+            "{}",
+            search.stderr
+        );
+    }
 }

@@ -34,16 +34,27 @@ fn a_steady_time_is_the_least_of_a_ticks_repeats() {
 #[test]
 fn the_report_judges_by_the_budget_and_labels_its_figures() {
     let desk = Desk::with([]);
-    let report = desk.ok(&format!("run {SMALL} --repeat 2 --budget-ms 1e-9"));
+    let line = format!("run {SMALL} --repeat 2 --budget-ms 1e-9");
+    let (report, details) = (desk.ok(&line), desk.ok(&format!("{line} --details")));
+    assert!(
+        report.starts_with("Does not fit the budget") && report.lines().count() <= 28,
+        "{report}"
+    );
     for words in [
-        "Does not fit the budget",
-        "raw:",
-        "steady:",
-        "worst ticks",
-        "by kind",
-        "projection",
+        "raw p99",
+        "steady p99",
+        "steer",
+        "sight candidates",
+        "separation pairs",
+        "hash",
     ] {
         assert!(report.contains(words), "no {words} in {report}");
+    }
+    for words in ["Worst ticks", "by kind", "Use of threads", "Projection"] {
+        assert!(
+            details.contains(words) && !report.contains(words),
+            "{words}"
+        );
     }
     assert!(
         desk.ok(&format!("run {SMALL} --budget-ms 1e6"))
@@ -100,10 +111,10 @@ fn results_and_csv_files_name_their_map_file() {
     let stress = format!("stress {world} --counts 2 --csv c.csv");
     assert_eq!(desk.json(&run)["map"]["file"], "a,b.txt");
     for (command, csv) in [(run, "t.csv"), (stress, "c.csv")] {
-        assert!(desk.ok(&command).starts_with("horde on a,b.txt"));
+        assert!(desk.ok(&command).contains("horde on a,b.txt"));
         let csv = desk.read(csv);
         assert!(
-            csv.contains(",map_file\n") && csv.ends_with(",\"a,b.txt\"\n"),
+            csv.contains(",map_file") && csv.contains(",\"a,b.txt\""),
             "{csv}"
         );
     }
@@ -123,17 +134,7 @@ fn a_picture_names_its_map_file_in_the_legend() {
 }
 
 #[test]
-fn new_columns_follow_the_released_ones() {
-    let desk = Desk::with([]);
-    let run = desk.json(&format!("run {SMALL} --timings t.csv"));
-    let csv = desk.read("t.csv");
-    assert!(csv.contains(",path_searches,waiting_for_path,") && csv.contains(",repeat,decisions,"));
-    let mean = column(&csv, "decisions").iter().sum::<f64>() / 20.0;
-    assert!(mean > 0.0 && mean == number(&run["per_tick"]["decisions"]));
-}
-
-#[test]
-fn stress_repeats_a_warm_world_to_the_hash_of_a_plain_run() {
+fn stress_repeats_a_world_to_the_hash_of_a_plain_run() {
     let desk = Desk::with([]);
     let length = "churn --warmup 5 --ticks 50";
     let stress = desk.json(&format!(

@@ -66,7 +66,9 @@ fn a_value_may_be_a_table_or_a_name_and_stays_text() {
          --vary crowd.mix={imp=1,archer=2},{imp=1}",
     );
     assert!(
-        table.contains("4 points") && table.contains("b,c.txt  {imp=1,archer=2}"),
+        ["4 points", "b,c.txt   {imp=1,archer=2}", "steer"]
+            .iter()
+            .all(|words| table.contains(words)),
         "{table}"
     );
     let csv = desk.read("rows.csv");

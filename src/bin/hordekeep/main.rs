@@ -15,6 +15,7 @@ mod play;
 mod profile;
 mod rays;
 mod render;
+mod report;
 mod run;
 mod scenario;
 mod stress;
@@ -27,13 +28,13 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::interrupt::Interrupted;
+use self::interrupt::Stop;
 
 /// Simulates TinyKeep's monsters by the hundred thousand, and measures what each tick costs.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit codes: 0 done, 1 a check or comparison failed, 2 bad input, 130 interrupted."
+    after_help = "Exit codes: 0 done, 1 a check or comparison failed, 2 bad input or too little memory or disk."
 )]
 enum Command {
     /// Run a scenario, and report the cost of a tick and of each phase
@@ -78,6 +79,9 @@ impl fmt::Display for Failed {
 impl std::error::Error for Failed {}
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    output::fail_writes_past_the_size_limit();
+    measure::memory::exit_when_exhausted();
     let outcome = match Command::parse() {
         Command::Run(args) => run::main(&args),
         Command::Stress(args) => stress::main(&args),
@@ -96,20 +100,17 @@ fn main() -> ExitCode {
     };
     let code = outcome.map_or_else(|error| explain(&error), |()| 0);
     // Also when the signal came after the command's last check.
-    if interrupt::check().is_err() {
-        interrupt::end();
-    }
+    interrupt::end_if_signalled();
     ExitCode::from(code)
 }
 
 /// Says what went wrong, and returns the exit code for it.
 fn explain(error: &anyhow::Error) -> u8 {
-    let (label, code) = if error.is::<Failed>() {
-        ("failed", 1)
-    } else if error.is::<Interrupted>() {
-        ("stopped", 130)
-    } else {
-        ("error", 2)
+    let (label, code) = match error.downcast_ref() {
+        Some(Stop::Unread) => return 0,
+        Some(Stop::Signal) => ("stopped", 130),
+        None if error.is::<Failed>() => ("failed", 1),
+        None => ("error", 2),
     };
     output::tell(label, format_args!("{error:#}"));
     code

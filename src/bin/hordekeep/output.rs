@@ -2,18 +2,19 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, LazyLock, Mutex};
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
-use tempfile::TempPath;
 
 const NOT_A_FILE: &str = "this is a folder; name a file";
 
-/// The temporary name of every file begun so far. Finishing a file renames it.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// Held while a temporary file has a name, so that a signal does not end the process just then.
+pub static RENAMING: Mutex<()> = Mutex::new(());
+/// Each unfinished output that may still have a reader holds a clone.
+static WANTED: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
 /// Prints a result. A reader that has had enough, such as `head`, is no error.
 pub fn print(text: impl Display) -> Result<()> {
@@ -29,36 +30,71 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(value)? + "\n")
 }
 
+/// Whether nobody reads standard output any more, and no other output is waiting to be written.
+pub fn is_unread() -> bool {
+    Arc::strong_count(&WANTED) == 1 && is_stdout_closed()
+}
+
+/// With a handler for its signal, a write past `ulimit -f` fails as it does on a full disk.
+#[cfg(unix)]
+pub fn fail_writes_past_the_size_limit() {
+    let unused = Arc::new(std::sync::atomic::AtomicBool::new(false));
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, unused);
+}
+
+/// The first error among the outcomes of a command and of its outputs. Later errors are printed.
+pub fn first_error(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    let mut errors = outcomes.into_iter().filter_map(Result::err);
+    let first = errors.next();
+    errors.for_each(|error| tell("error", format_args!("{error:#}")));
+    first.map_or(Ok(()), Err)
+}
+
 /// Says something to the person at the terminal, if anyone is listening.
 pub fn tell(label: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {message}");
 }
 
-/// Passes on how a level was read, and what was doubtful about it.
+/// Passes on how a level was read, and what was doubtful about it. A command may set up many
+/// worlds, so a remark is left out if an earlier call had one that differs only in its figures.
 pub fn tell_remarks(notes: &[String], warnings: &[String]) {
+    static TOLD: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let mut told = TOLD.lock().expect("telling does not panic");
+    let earlier = told.len();
     for (label, remarks) in [("note", notes), ("warning", warnings)] {
         for remark in remarks {
-            tell(label, remark);
+            let words = remark.replace(|letter: char| letter.is_ascii_digit(), "");
+            if !told[..earlier].contains(&words) {
+                tell(label, remark);
+                told.push(words);
+            }
         }
     }
 }
 
-/// A file that replaces the old one only when it is finished. Create it before the long work
-/// that fills it, so that a bad path is refused at once.
+/// A file that replaces the old one only when it is finished. Until then it has no name, so it
+/// leaves nothing behind however the process ends. Create it before the long work that fills it,
+/// so that a bad path is refused at once.
 pub struct NewFile {
     path: PathBuf,
     writer: BufWriter<File>,
-    /// The draft and where it goes. A stream, a pipe or a device has none, and is written directly.
-    draft: Option<(TempPath, PathBuf)>,
+    /// The file to replace. A stream, a pipe or a device has none, and is written directly.
+    target: Option<PathBuf>,
+    wanted: Option<Arc<()>>,
+    /// After a failed write the file is incomplete, and must not replace the old one.
+    has_failed: bool,
 }
 
 impl NewFile {
     pub fn create(path: &Path) -> Result<Self> {
-        let (file, draft) = open(path).with_context(|| cannot_write(path))?;
+        let (file, target) = open(path).with_context(|| cannot_write(path))?;
+        let is_stdout = matches!(standard_stream(path), Some((1, _)));
         Ok(Self {
             path: path.into(),
             writer: BufWriter::with_capacity(1 << 16, file),
-            draft,
+            target,
+            wanted: (!is_stdout).then(|| WANTED.clone()),
+            has_failed: false,
         })
     }
 
@@ -73,32 +109,58 @@ impl NewFile {
         write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<()> {
         let mut outcome = write(&mut self.writer);
-        if self.draft.is_none() {
+        if self.target.is_none() {
             // Others may write here too, and must not find half a row.
             outcome = outcome.and_then(|()| self.writer.flush());
         }
-        match outcome {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            outcome => outcome.with_context(|| cannot_write(&self.path)),
+        match &outcome {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                (self.wanted, outcome) = (None, Ok(()));
+            }
+            outcome => self.has_failed |= outcome.is_err(),
         }
+        outcome.with_context(|| cannot_write(&self.path))
     }
 
-    /// Puts the file in its place.
-    pub fn finish(mut self) -> Result<()> {
-        self.append(Write::flush)?;
-        let Some((draft, target)) = self.draft else {
-            return Ok(());
-        };
-        let synced = self.writer.get_ref().sync_all();
-        drop(self.writer);
-        (synced.and_then(|()| Ok(draft.persist(target)?))).with_context(|| cannot_write(&self.path))
+    /// Puts the file in its place, unless an [`append`](Self::append) has returned an error.
+    pub fn finish(self) -> Result<()> {
+        self.finish_with(&[])
     }
 
     /// Writes these bytes and finishes.
     pub fn finish_with(mut self, bytes: &[u8]) -> Result<()> {
-        self.append(|writer| writer.write_all(bytes))?;
-        self.finish()
+        let Some(target) = self.target.take() else {
+            return self.append(|writer| writer.write_all(bytes));
+        };
+        if self.has_failed {
+            return Ok(());
+        }
+        (self.replace(&target, bytes)).with_context(|| cannot_write(&self.path))
     }
+
+    fn replace(&mut self, target: &Path, last_bytes: &[u8]) -> io::Result<()> {
+        self.writer.rewind()?;
+        let _renaming = RENAMING.lock();
+        let mut draft = tempfile::Builder::new()
+            .prefix(".hordekeep-")
+            .make_in(folder(target), |path| File::create_new(path))?;
+        let file = draft.as_file_mut();
+        if let Ok(old) = fs::metadata(target) {
+            file.set_permissions(old.permissions())?;
+        }
+        io::copy(self.writer.get_mut(), file)?;
+        file.write_all(last_bytes)?;
+        file.sync_all()?;
+        Ok(draft.into_temp_path().persist(target)?)
+    }
+}
+
+/// Fills and finishes a file, if one was asked for.
+pub fn write<T: AsRef<[u8]>>(
+    file: Option<NewFile>,
+    make: impl FnOnce() -> Result<T>,
+) -> Result<()> {
+    file.map_or(Ok(()), |file| file.finish_with(make()?.as_ref()))
 }
 
 /// Refuses an output that would replace one of the inputs, or another output.
@@ -121,14 +183,6 @@ pub fn refuse_clashes(
         }
     }
     Ok(())
-}
-
-/// Removes the unfinished files of a process that is about to end without unwinding.
-#[cfg(unix)]
-pub fn remove_drafts() {
-    for draft in DRAFTS.lock().iter().flat_map(|drafts| drafts.iter()) {
-        let _ = fs::remove_file(draft);
-    }
 }
 
 /// The canonical path of a file that need not exist yet. Devices and pipes may be shared, and have none.
@@ -168,39 +222,59 @@ fn is_descriptor(file: &Path) -> bool {
     in_fd && (file.starts_with("/dev/fd") || file.starts_with("/proc"))
 }
 
-/// Standard output or error, if the path leads to the same file. Opened again, it would have
-/// a position of its own, and the two would write over each other.
+/// Standard output or error with its number, if the path leads to the same file. Opened again, the
+/// file would have a position of its own, and the two writers would overwrite each other.
 #[cfg(unix)]
-fn standard_stream(path: &Path) -> Option<File> {
+fn standard_stream(path: &Path) -> Option<(u8, File)> {
     use std::os::fd::AsFd;
     use std::os::unix::fs::MetadataExt;
 
     let identity = |file: io::Result<fs::Metadata>| file.ok().map(|file| (file.dev(), file.ino()));
     let wanted = identity(fs::metadata(path))?;
-    [io::stdout().as_fd(), io::stderr().as_fd()]
+    [(1, io::stdout().as_fd()), (2, io::stderr().as_fd())]
         .into_iter()
-        .filter_map(|stream| stream.try_clone_to_owned().ok().map(File::from))
-        .find(|stream| identity(stream.metadata()) == Some(wanted))
+        .filter_map(|(number, fd)| Some((number, File::from(fd.try_clone_to_owned().ok()?))))
+        .find(|(_, stream)| identity(stream.metadata()) == Some(wanted))
 }
 
 #[cfg(not(unix))]
-fn standard_stream(_: &Path) -> Option<File> {
+fn standard_stream(_: &Path) -> Option<(u8, File)> {
     None
+}
+
+fn is_stdout_closed() -> bool {
+    #[cfg(unix)]
+    {
+        use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+        let stdout = io::stdout();
+        let mut fds = [PollFd::new(
+            std::os::fd::AsFd::as_fd(&stdout),
+            PollFlags::empty(),
+        )];
+        let events = poll(&mut fds, PollTimeout::ZERO).ok().and(fds[0].revents());
+        events.is_some_and(|events| events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP))
+    }
+    #[cfg(not(unix))]
+    false
 }
 
 fn cannot_write(path: &Path) -> String {
     format!("{}: cannot write", path.display())
 }
 
-fn open(path: &Path) -> Result<(File, Option<(TempPath, PathBuf)>)> {
-    if let Some(stream) = standard_stream(path) {
+fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+/// The file to write to, and the file that it is to replace, if any.
+fn open(path: &Path) -> Result<(File, Option<PathBuf>)> {
+    if let Some((_, stream)) = standard_stream(path) {
         return Ok((stream, None));
     }
-    let old = fs::metadata(path).ok();
     let directly = || Ok((File::options().append(true).open(path)?, None));
-    match &old {
-        Some(old) if old.is_dir() => bail!(NOT_A_FILE),
-        Some(old) if !old.is_file() => return directly(),
+    match fs::metadata(path) {
+        Ok(old) if old.is_dir() => bail!(NOT_A_FILE),
+        Ok(old) if !old.is_file() => return directly(),
         _ => {}
     }
     // A link keeps pointing at its file.
@@ -208,17 +282,5 @@ fn open(path: &Path) -> Result<(File, Option<(TempPath, PathBuf)>)> {
     if is_descriptor(&target) {
         return directly();
     }
-    let folder = target.parent().unwrap_or(&target);
-    let mut drafts = tempfile::Builder::new();
-    let draft = drafts
-        .prefix(".hordekeep-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Ok(mut drafts) = DRAFTS.lock() {
-        drafts.push(draft.path().into());
-    }
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    let (file, draft) = draft.into_parts();
-    Ok((file, Some((draft, target))))
+    Ok((tempfile::tempfile_in(folder(&target))?, Some(target)))
 }

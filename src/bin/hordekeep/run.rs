@@ -1,28 +1,32 @@
 //! `hordekeep run`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use hordekeep::files::read_bytes;
-use hordekeep::{Execution, Scenario, Simulation};
+use hordekeep::{Execution, Simulation};
 
 use crate::args::{self, ExecArgs, WorldArgs, count};
-use crate::interrupt::Interrupted;
-use crate::measure::change::differences;
-use crate::measure::kinds::WorkByKind;
-use crate::measure::record::{Recording, Subject};
-use crate::measure::report::Report;
-use crate::measure::result::RunResult;
-use crate::measure::sample::Sample;
-use crate::measure::{self, FRAME_MS, progress};
+use crate::measure::differences::{differences, listed};
+use crate::measure::record::Recording;
+use crate::measure::sample::{self, Sample};
+use crate::measure::subject::{self, Subject};
+use crate::measure::{self, FRAME_MS, memory, progress};
 use crate::output::{self, NewFile};
-use crate::{Failed, interrupt, limits, page, trace};
+use crate::{Failed, interrupt, limits, page, report, trace};
+
+/// A world takes about this many times the memory of its snapshot.
+const WORLD_OVER_SNAPSHOT: u64 = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Print the result as JSON, which `compare` reads
     #[arg(long)]
     json: bool,
+    /// Also report the states, the worst ticks, the work by kind, the use of threads and the projection
+    #[arg(long)]
+    details: bool,
     /// Verify the invariants after every tick (untimed)
     #[arg(long)]
     check: bool,
@@ -55,254 +59,168 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<()> {
     interrupt::listen();
-    let (start, execution) = (Start::new(args)?, args.exec.execution()?);
-    let mut run = Run {
-        args,
-        files: Files::create(args, &start)?,
-        recording: Recording::default(),
-        ending: None,
+    let (scenario, exec) = (args.world.scenario("horde")?, args.exec);
+    let outputs = [
+        ("--trace", args.trace.as_deref()),
+        ("--timings", args.timings.as_deref()),
+        ("--html", args.html.as_deref()),
+        ("--save", args.save.as_deref()),
+    ];
+    args.world.refuse_clashes(&scenario, &outputs)?;
+    // Only a later snapshot may replace the one that is resumed.
+    output::refuse_clashes(&[("--resume", args.resume.as_deref())], &outputs[..3])?;
+    let [trace, timings, page, snapshot] = outputs.map(|(_, path)| NewFile::optional(path));
+    let (mut trace, mut timings, page, snapshot) = (trace?, timings?, page?, snapshot?);
+    let mut subject = match &args.resume {
+        Some(path) => resumed(path, &args.world, exec)?,
+        None => Subject::of(scenario, move || exec.execution()),
     };
-    let outcome = run.repeat(&start, &execution);
-    let Run {
-        files,
-        recording,
-        ending,
-        ..
-    } = run;
-    // The trace of a failed check shows how it came about, and a signal keeps the rows so far.
-    let keeps_rows = |error: &Error| error.is::<Failed>() || error.is::<Interrupted>();
-    if outcome.as_ref().err().is_none_or(keeps_rows) {
-        [files.trace, files.timings]
-            .into_iter()
-            .flatten()
-            .try_for_each(NewFile::finish)?;
+    subject.check = args.check;
+    if snapshot.is_some() {
+        subject.bytes += 2 * subject.bytes / WORLD_OVER_SNAPSHOT;
     }
-    let has_result = outcome.as_ref().err().is_none_or(Error::is::<Interrupted>);
-    let Some(ending) = ending.filter(|_| has_result) else {
-        return outcome.map(drop);
+    Recording::check_length(subject.ticks, args.repeat)?;
+    measure::warn_if_debug_build();
+
+    interrupt::defer();
+    let mut outcomes = match play(args, &mut subject, &mut trace, &mut timings) {
+        Ok(world) => {
+            let saved = output::write(snapshot, || Ok(world.to_snapshot()));
+            let shows_kinds = args.json || args.details || page.is_some();
+            let counted = shows_kinds.then(|| subject.count_kinds(world));
+            vec![saved, counted.unwrap_or(Ok(()))]
+        }
+        Err(error) => vec![Err(error)],
     };
-    let mut result = recording.sum_up(ending);
-    result.budget_ms = Some(args.budget_ms);
-    result.ticks_over_budget = Some(recording.ticks_over(args.budget_ms));
-    let outcome = outcome.and_then(|subject| {
-        if let Some(file) = files.snapshot {
-            file.finish_with(&subject.simulation.to_snapshot())?;
+    // Whatever went wrong, what has been measured is kept. A failed check spoils the result, but its
+    // trace shows how it came about.
+    let error = outcomes[0].as_ref().err();
+    let has_failed = error.is_some_and(anyhow::Error::is::<Failed>);
+    let result = subject.result(args.budget_ms).filter(|_| !has_failed);
+    let is_whole = error.is_none();
+    if result.is_some() || has_failed || interrupt::check().is_err() {
+        outcomes.extend([trace, timings].into_iter().flatten().map(NewFile::finish));
+    }
+    if let Some(result) = result {
+        if result.unreliable {
+            output::tell("warning", measure::UNRELIABLE);
         }
-        result.by_kind = WorkByKind::count(subject, result.ticks)?;
-        Ok(())
-    });
-    if outcome.as_ref().err().is_none_or(Error::is::<Interrupted>) {
-        if let Some(file) = files.page {
-            file.finish_with(page::run(&result, &recording, args.budget_ms)?.as_bytes())?;
-        }
-        print(args, &result)?;
+        let mut text = report::run::text(&result, args.details);
+        text.extend((args.check && is_whole).then_some("The invariants held after every tick.\n"));
+        outcomes.push(if args.json {
+            output::print_json(&result)
+        } else {
+            output::print(text)
+        });
+        outcomes.push(output::write(page, || {
+            page::run(&result, &subject.recording)
+        }));
     }
-    outcome
+    output::first_error(outcomes)
 }
 
-fn print(args: &Args, result: &RunResult) -> Result<()> {
-    if result.unreliable {
-        output::tell("warning", measure::UNRELIABLE);
+/// Plays every repeat, and returns the world that the last one left.
+fn play(
+    args: &Args,
+    subject: &mut Subject,
+    trace: &mut Option<NewFile>,
+    timings: &mut Option<NewFile>,
+) -> Result<Simulation> {
+    let ticks = u64::from(subject.warmup + subject.ticks + 1) * u64::from(args.repeat);
+    let (bar, map_file) = (progress::bar("run".into(), ticks), subject.map_file.clone());
+    if let Some(file) = timings {
+        file.append(|out| out.write_all(timings_header().as_bytes()))?;
     }
-    if args.json {
-        return output::print_json(result);
-    }
-    output::print(Report(result))?;
-    if args.check {
-        output::print("The invariants held after every tick.\n")?;
-    }
-    Ok(())
-}
-
-/// What a run has gathered so far, which outlasts an interruption.
-struct Run<'a> {
-    args: &'a Args,
-    files: Files,
-    recording: Recording,
-    /// The world after the last tick of the recording.
-    ending: Option<RunResult>,
-}
-
-impl Run<'_> {
-    /// Runs every repeat, and returns the subject of the last.
-    fn repeat(&mut self, start: &Start, execution: &Execution) -> Result<Subject> {
-        let args = self.args;
-        let mut subject = start.subject(execution, args.check)?;
-        let (warmup, ticks) = start.length(&args.world, &subject.simulation)?;
-        Recording::check_length(ticks, args.repeat)?;
-        subject.tell_remarks();
-        measure::warn_if_debug_build();
-
-        let name = subject.simulation.scenario_name().to_owned();
-        let bar = progress::bar(name, u64::from(args.repeat) * u64::from(warmup + ticks));
-        for repeat in 1..=args.repeat {
-            if repeat > 1 {
-                // Two worlds at once would double the peak of memory.
-                drop(subject);
-                subject = start.subject(execution, args.check)?;
+    let mut world = None;
+    for repeat in 1..=args.repeat {
+        // Two worlds at once would double the peak of memory.
+        drop(world);
+        let mut watch = |simulation: &Simulation, sample: Option<&Sample>| {
+            progress::advance(&bar, 1, sample.is_some());
+            if let (Some(file), Some(sample)) = (&mut *timings, sample) {
+                let row = timings_row(sample, repeat, map_file.as_deref());
+                file.append(|out| out.write_all(row.as_bytes()))?;
             }
-            self.files.trace(repeat, &subject.simulation)?;
-            subject.verify()?;
-            subject.warm_up(warmup, &bar, |simulation| {
-                self.files.trace(repeat, simulation)
-            })?;
-            let outcome = (0..ticks).try_for_each(|_| {
-                bar.inc(1);
-                self.tick(repeat, &mut subject)
-            });
-            if repeat == 1 && (outcome.is_ok() || self.recording.ticks() > 0) {
-                self.ending = Some(subject.describe());
-            }
-            outcome?;
-            if let Some(first) = self.ending.as_ref().filter(|_| repeat > 1) {
-                subject.require_hash(&first.hash, repeat)?;
-            }
-        }
-        Ok(subject)
-    }
-
-    fn tick(&mut self, repeat: u32, subject: &mut Subject) -> Result<()> {
-        let sample = subject.step()?;
-        self.recording.add(&sample);
-        self.files.time(repeat, &sample, subject)?;
-        self.files.trace(repeat, &subject.simulation)?;
-        Ok(subject.verify()?)
-    }
-}
-
-/// What each repeat starts from.
-enum Start<'a> {
-    Scenario(Box<Scenario>),
-    Snapshot(&'a Path, Vec<u8>),
-}
-
-impl<'a> Start<'a> {
-    fn new(args: &'a Args) -> Result<Self> {
-        Ok(match &args.resume {
-            Some(path) => Self::Snapshot(path, read_bytes(path, limits::SNAPSHOT_BYTES)?),
-            None => Self::Scenario(args.world.scenario("horde")?.into()),
-        })
-    }
-
-    fn subject(&self, execution: &Execution, check: bool) -> Result<Subject> {
-        match self {
-            Self::Scenario(scenario) => Subject::new(scenario, execution, check),
-            Self::Snapshot(path, bytes) => {
-                let restore = || {
-                    Simulation::from_snapshot(bytes, execution.clone())
-                        .with_context(|| path.display().to_string())
-                };
-                Subject::set_up(restore, check)
-            }
-        }
-    }
-
-    /// The untimed and the timed ticks.
-    fn length(&self, world: &WorldArgs, simulation: &Simulation) -> Result<(u32, u32)> {
-        let (warmup, ticks) = match self {
-            Self::Scenario(scenario) => (scenario.warmup(), scenario.ticks()),
-            Self::Snapshot(path, _) => {
-                refuse_another_world(path, world, simulation)?;
-                let (warmup, ticks) = world.length()?;
-                (
-                    warmup.unwrap_or(0),
-                    ticks.unwrap_or(simulation.scenario_ticks()),
-                )
-            }
+            // Every repeat is the same, so only the first is traced.
+            let file = trace.as_mut().filter(|_| repeat == 1);
+            file.map_or(Ok(()), |file| {
+                file.append(|out| trace::write_line(simulation.world(), out))
+            })
         };
-        let last: u64 = [simulation.world().tick(), warmup, ticks]
-            .map(u64::from)
-            .iter()
-            .sum();
-        let most = limits::TICKS;
-        ensure!(
-            last <= most.into(),
-            "this run would end at tick {last}, and the limit is {most}"
-        );
-        Ok((warmup, ticks))
+        world = subject::repeat(std::slice::from_mut(subject), &mut watch)?.pop();
     }
+    Ok(world.expect("there is at least one repeat"))
+}
+
+fn timings_header() -> String {
+    let times = ["tick"]
+        .into_iter()
+        .chain(sample::phase_names())
+        .chain([sample::OUTSIDE]);
+    let times: String = times.map(|name| format!("{name}_ms,")).collect();
+    let counts = Vec::from_iter(sample::counter_names().chain(sample::state_names())).join(",");
+    format!("tick,{times}{counts},waiting_for_path,repeat,context_switches,map_file\n")
+}
+
+fn timings_row(of: &Sample, repeat: u32, map_file: Option<&str>) -> String {
+    let times = [of.ms]
+        .into_iter()
+        .chain(of.phase_ms)
+        .chain([of.outside_ms()]);
+    let counts = (of
+        .counters
+        .into_iter()
+        .chain(of.states.map(|count| count as u64)))
+    .chain([
+        of.waiting_for_path as u64,
+        repeat.into(),
+        of.context_switches,
+    ]);
+    let fields = ([of.tick.to_string()].into_iter())
+        .chain(times.map(|ms| format!("{ms:.6}")))
+        .chain(counts.map(|count| count.to_string()));
+    report::csv_line(fields.chain([map_file.unwrap_or("").into()]))
+}
+
+fn resumed(path: &Path, world: &WorldArgs, exec: ExecArgs) -> Result<Subject> {
+    let (bytes, name) = (
+        read_bytes(path, limits::SNAPSHOT_BYTES)?,
+        path.display().to_string(),
+    );
+    let needed = bytes.len() as u64 * WORLD_OVER_SNAPSHOT;
+    memory::require(needed)?;
+    let build = move || Simulation::from_snapshot(&bytes, exec.execution()?).context(name.clone());
+    let saved = build()?;
+    refuse_another_world(world, &saved).with_context(|| path.display().to_string())?;
+    let (warmup, ticks) = world.length()?;
+    let (warmup, ticks) = (warmup.unwrap_or(0), ticks.unwrap_or(saved.scenario_ticks()));
+    let last: u64 = [saved.world().tick(), warmup, ticks]
+        .map(u64::from)
+        .iter()
+        .sum();
+    let most = limits::TICKS;
+    ensure!(
+        last <= most.into(),
+        "this run would end at tick {last}, and the limit is {most}"
+    );
+    Ok(Subject::new((warmup, ticks), 0, build))
 }
 
 /// The options that made a snapshot may be given again with it. Others could not take effect.
-fn refuse_another_world(path: &Path, world: &WorldArgs, saved: &Simulation) -> Result<()> {
+fn refuse_another_world(world: &WorldArgs, saved: &Simulation) -> Result<()> {
     if !world.describes_a_world() {
         return Ok(());
     }
-    let scenario = &world.scenario("horde")?;
-    let unlike = || -> Result<_> {
-        let asked = Simulation::new(scenario, Execution::default())?;
-        Ok(differences(saved.workload(), asked.workload()))
-    };
-    if !world.names_a_scenario() {
-        ensure!(
-            saved.scenario_name() == scenario.name() && unlike()?.is_empty(),
-            "{}: a snapshot holds its own world and takes no world options; \
-             keep only --ticks and --warmup",
-            path.display()
-        );
-        return Ok(());
-    }
-    let unlike = unlike()?;
+    let (scenario, advice) = (world.scenario("horde")?, "keep only --ticks and --warmup");
+    ensure!(
+        world.names_a_scenario() || saved.scenario_name() == scenario.name(),
+        "a snapshot holds its own world and takes no world options; {advice}"
+    );
+    let asked = Simulation::new(&scenario, Execution::default())?;
+    let unlike = listed(&differences(saved.workload(), asked.workload()));
     ensure!(
         unlike.is_empty(),
-        "{}: the snapshot holds another world than the options describe; \
-         --resume needs no scenario, and no option but --ticks\n  {}",
-        path.display(),
-        unlike.join("\n  ")
+        "the snapshot holds another world, and takes no world options; {advice}{unlike}"
     );
     Ok(())
-}
-
-struct Files {
-    trace: Option<NewFile>,
-    timings: Option<NewFile>,
-    page: Option<NewFile>,
-    snapshot: Option<NewFile>,
-}
-
-impl Files {
-    fn create(args: &Args, start: &Start) -> Result<Self> {
-        let outputs = [
-            ("--trace", args.trace.as_deref()),
-            ("--timings", args.timings.as_deref()),
-            ("--html", args.html.as_deref()),
-            ("--save", args.save.as_deref()),
-        ];
-        match start {
-            Start::Scenario(scenario) => args.world.refuse_clashes(scenario, &outputs)?,
-            Start::Snapshot(path, _) => {
-                args.world
-                    .refuse_clashes(&args.world.scenario("horde")?, &outputs)?;
-                // Only a later snapshot may replace the one that is resumed.
-                output::refuse_clashes(&[("--resume", Some(path))], &outputs[..3])?;
-            }
-        }
-        let mut timings = NewFile::optional(args.timings.as_deref())?;
-        if let Some(file) = &mut timings {
-            file.append(Sample::write_csv_header)?;
-        }
-        Ok(Self {
-            trace: NewFile::optional(args.trace.as_deref())?,
-            timings,
-            page: NewFile::optional(args.html.as_deref())?,
-            snapshot: NewFile::optional(args.save.as_deref())?,
-        })
-    }
-
-    /// Every repeat is the same, so only the first is traced.
-    fn trace(&mut self, repeat: u32, simulation: &Simulation) -> Result<()> {
-        match &mut self.trace {
-            Some(file) if repeat == 1 => {
-                file.append(|out| trace::write_line(simulation.world(), out))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn time(&mut self, repeat: u32, sample: &Sample, subject: &Subject) -> Result<()> {
-        let map_file = subject.map_file.as_deref();
-        let write =
-            |file: &mut NewFile| file.append(|out| sample.write_csv_row(repeat, map_file, out));
-        self.timings.as_mut().map_or(Ok(()), write)
-    }
 }

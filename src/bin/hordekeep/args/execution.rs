@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
-use clap::ValueEnum;
+use anyhow::{Context, Result, bail};
+use clap::{Args, FromArgMatches, ValueEnum};
 use hordekeep::{Engine, Execution, InstructionSet, Threads};
 
 use super::thread_count;
@@ -91,26 +91,12 @@ impl ExecArgs {
         self.engine.on_threads(self.threads)
     }
 
-    /// These options with those of `other`, which win where both choose the same thing.
-    pub fn overridden_by(&self, other: &Self) -> Self {
-        Self {
-            threads: other.threads.or(self.threads),
-            engine: EngineArgs {
-                simd: other.engine.simd.or(self.engine.simd),
-                engine: other.engine.engine.or(self.engine.engine),
-            },
-        }
-    }
-
-    /// Sets the option of this name, as the command line would.
-    pub fn set(&mut self, option: &str, value: &str) -> Result<()> {
-        match option {
-            "threads" => self.threads = Some(thread_count()(value).map_err(anyhow::Error::msg)?),
-            "simd" => self.engine.simd = Some(named_value(value)?),
-            "engine" => self.engine.engine = Some(named_value(value)?),
-            _ => bail!("there is no option --{option}"),
-        }
-        Ok(())
+    /// These options, overridden by arguments such as `--threads=2`.
+    pub fn with(mut self, words: &[String]) -> Result<Self> {
+        let command = Self::augment_args(clap::Command::new("").no_binary_name(true));
+        let matches = command.try_get_matches_from(words).map_err(super::cause)?;
+        self.update_from_arg_matches(&matches)?;
+        Ok(self)
     }
 
     /// Whether the option of this name was given.
@@ -157,17 +143,6 @@ impl EngineArgs {
         };
         Ok(execution)
     }
-}
-
-fn named_value<T: ValueEnum>(name: &str) -> Result<T> {
-    T::from_str(name, false).map_err(|_| {
-        let names: Vec<String> = T::value_variants()
-            .iter()
-            .cloned()
-            .map(value_name)
-            .collect();
-        anyhow!("must be one of {}", names.join(", "))
-    })
 }
 
 fn value_name(value: impl ValueEnum) -> String {

@@ -74,3 +74,10 @@ pub fn setting(text: &str) -> Result<(String, String), &'static str> {
         .map(|(key, value)| (key.trim().into(), value.into()));
     pair.ok_or("must be KEY=VALUE, such as kind.skeleton.sight=20")
 }
+
+/// The error in arguments that the user did not type as a command, and so without its usage.
+pub fn cause(error: clap::Error) -> anyhow::Error {
+    let text = error.to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default();
+    anyhow::anyhow!("{}", cause.trim_start_matches("error: "))
+}

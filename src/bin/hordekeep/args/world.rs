@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use hordekeep::{Scenario, Simulation};
 
 use super::{ExecArgs, count, setting};
+use crate::measure::memory;
 use crate::{limits, output};
 
 /// What is simulated.
@@ -79,17 +80,23 @@ impl WorldArgs {
         scenario.context("on the command line")
     }
 
-    /// Refuses an output that is the scenario's file, its map's file or another output.
+    /// Refuses an output that is another output, the scenario's file, its map's file, or a file that
+    /// the map links to.
     pub fn refuse_clashes(
         &self,
         scenario: &Scenario,
         outputs: &[(&str, Option<&Path>)],
     ) -> Result<()> {
-        let inputs = [
-            ("scenario", self.scenario_file()),
-            ("map", scenario.map_file()),
-        ];
-        output::refuse_clashes(&inputs, outputs)
+        let map = scenario.map_file();
+        output::refuse_clashes(&[("scenario", self.scenario_file()), ("map", map)], outputs)?;
+        // Only reading the map shows its links, and a map in a pipe can be read only once.
+        let is_file = |path: Option<&Path>| path.is_some_and(Path::is_file);
+        if is_file(map) && outputs.iter().any(|(_, path)| is_file(*path)) {
+            for linked in scenario.level()?.linked_files() {
+                output::refuse_clashes(&[("map's linked", Some(linked))], outputs)?;
+            }
+        }
+        Ok(())
     }
 
     /// The file that was named in place of a built-in scenario.
@@ -220,6 +227,7 @@ fn subject(key: &str) -> &str {
 
 /// Sets a scenario up, and passes on what there was to say about it.
 pub fn set_up(scenario: &Scenario, execution: &ExecArgs) -> Result<Simulation> {
+    memory::require(memory::needed_by(scenario))?;
     let simulation = Simulation::new(scenario, execution.execution()?)?;
     output::tell_remarks(simulation.notes(), simulation.warnings());
     Ok(simulation)

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::stats::{percentile, ratio};
+use super::stats::{percentiles, ratio};
 
 /// Readings are this far apart, so that they take a thousandth of the time.
 const INTERVAL: Duration = Duration::from_millis(250);
@@ -22,22 +22,17 @@ pub struct Calibration {
 
 impl Calibration {
     pub fn of(readings: &[f32]) -> Option<Self> {
-        let mut sorted = readings.to_vec();
-        sorted.sort_unstable_by(f32::total_cmp);
-        (!sorted.is_empty()).then(|| Self {
-            p10: percentile(&sorted, 10),
-            p50: percentile(&sorted, 50),
-            p90: percentile(&sorted, 90),
-        })
+        let [p10, p50, p90] = percentiles(readings, [10, 50, 90]);
+        (!readings.is_empty()).then_some(Self { p10, p50, p90 })
     }
 
-    /// From the quicker of the two to the slower.
-    pub fn span(self, other: Self) -> Self {
-        Self {
-            p10: self.p10.min(other.p10),
-            p50: self.p50.midpoint(other.p50),
-            p90: self.p90.max(other.p90),
-        }
+    /// From the quickest of several measurements to the slowest.
+    pub fn span(each: impl IntoIterator<Item = Self>) -> Option<Self> {
+        each.into_iter().reduce(|one, other| Self {
+            p10: one.p10.min(other.p10),
+            p50: one.p50.midpoint(other.p50),
+            p90: one.p90.max(other.p90),
+        })
     }
 
     /// A sentence that says so, if the machine's speed moved during the measurement.
@@ -55,7 +50,7 @@ impl Calibration {
 /// Gathers readings while ticks are being timed.
 #[derive(Default)]
 pub struct Calibrator {
-    readings: Vec<f32>,
+    pub readings: Vec<f32>,
     last: Option<Instant>,
 }
 
@@ -68,10 +63,6 @@ impl Calibrator {
             self.readings.push(least.as_secs_f32() * 1e6);
             self.last = Some(Instant::now());
         }
-    }
-
-    pub fn readings(&self) -> &[f32] {
-        &self.readings
     }
 }
 

@@ -1,12 +1,8 @@
-//! The computer that a figure was measured on, and its memory.
-
-use std::fs;
-use std::path::Path;
-use std::sync::OnceLock;
+//! The computer that a figure was measured on, and how much of it a run had.
 
 use hordekeep::{Engine, Execution, Threads};
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{CpuRefreshKind, System};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Machine {
@@ -54,74 +50,51 @@ impl Setting {
     }
 }
 
-/// How often the system has taken the CPU from a thread of this process that could have run on:
-/// its involuntary context switches. Outside Unix, 0.
-pub fn preemptions() -> u64 {
+/// The CPU time that some ticks needed, and what the system gave them, in milliseconds.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct CpuTime {
+    /// How long the threads had work to do, summed over the threads.
+    pub wanted: f64,
+    pub received: f64,
+}
+
+impl CpuTime {
+    /// Ticks that received less than this share of the time they wanted were sharing their CPU.
+    const FAIR_SHARE: f64 = 0.85;
+    /// The system's chores can take this many milliseconds from any run, however short.
+    const CHORES: f64 = 10.0;
+
+    pub fn add(&mut self, more: Self) {
+        self.wanted += more.wanted;
+        self.received += more.received;
+    }
+
+    /// The part of the wanted time that was received, where the system says.
+    pub fn share(self) -> Option<f64> {
+        (self.received > 0.0).then(|| (self.received / self.wanted).min(1.0))
+    }
+
+    pub fn is_unreliable(self) -> bool {
+        let is_short = self.share().is_some_and(|share| share < Self::FAIR_SHARE);
+        is_short && self.wanted - self.received > Self::CHORES
+    }
+}
+
+/// This process's CPU time in milliseconds, and its involuntary context switches, since the last
+/// call. Outside Unix both are 0.
+pub fn usage_since_last_call() -> (f64, u64) {
     #[cfg(unix)]
     {
         use nix::sys::resource::{UsageWho, getrusage};
-        let usage = getrusage(UsageWho::RUSAGE_SELF);
-        usage.map_or(0, |usage| usage.involuntary_context_switches() as u64)
+        use nix::sys::time::TimeValLike;
+
+        thread_local!(static LAST: std::cell::Cell<(i64, u64)> = const { std::cell::Cell::new((0, 0)) });
+        let usage = getrusage(UsageWho::RUSAGE_SELF).expect("a process may ask about itself");
+        let micros = (usage.user_time() + usage.system_time()).num_microseconds();
+        let switches = usage.involuntary_context_switches() as u64;
+        let last = LAST.replace((micros, switches));
+        ((micros - last.0) as f64 / 1e3, switches - last.1)
     }
     #[cfg(not(unix))]
-    0
-}
-
-/// What the process held when its peak was first forgotten.
-static BASE_MEMORY: OnceLock<u64> = OnceLock::new();
-
-/// The most memory that this process has held. Where the system does not say, what it holds now.
-pub fn peak_memory() -> u64 {
-    let peak = proc_bytes("status", "VmHWM:").unwrap_or_else(resident_memory);
-    peak.saturating_sub(stale_memory())
-}
-
-/// The memory that this process holds now.
-pub fn held_memory() -> u64 {
-    resident_memory().saturating_sub(stale_memory())
-}
-
-/// Starts [`peak_memory`] afresh, on systems that can. What the allocator has kept of earlier
-/// worlds no longer counts, until it is used again.
-pub fn forget_peak_memory() {
-    const RESET_PEAK: &str = "5";
-    const MARK_UNTOUCHED: &str = "1";
-    BASE_MEMORY.get_or_init(resident_memory);
-    for command in [RESET_PEAK, MARK_UNTOUCHED] {
-        let _ = fs::write("/proc/self/clear_refs", command);
-    }
-}
-
-/// The memory that has not been touched since [`forget_peak_memory`], beyond the program's own.
-fn stale_memory() -> u64 {
-    let stale = |base: &u64| {
-        let [resident, touched] =
-            ["Rss:", "Referenced:"].map(|key| proc_bytes("smaps_rollup", key));
-        resident?.checked_sub(touched? + base)
-    };
-    BASE_MEMORY.get().and_then(stale).unwrap_or(0)
-}
-
-fn resident_memory() -> u64 {
-    let resident = || {
-        let (mut system, pid) = (System::new(), sysinfo::get_current_pid().ok()?);
-        system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
-        Some(system.process(pid)?.memory())
-    };
-    resident().unwrap_or(0)
-}
-
-/// A size from one of Linux's files about this process.
-fn proc_bytes(file: &str, key: &str) -> Option<u64> {
-    let text = fs::read_to_string(Path::new("/proc/self").join(file)).ok()?;
-    let line = text.lines().find_map(|line| line.strip_prefix(key))?;
-    Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
-}
-
-/// The memory that is still to be had, within the container's limit if there is one.
-pub fn available_memory() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory();
-    let container = super::cgroup::available_memory(Path::new("/")).unwrap_or(u64::MAX);
-    Some(system.available_memory().min(container)).filter(|_| system.total_memory() > 0)
+    (0.0, 0)
 }

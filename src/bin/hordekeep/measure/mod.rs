@@ -1,34 +1,26 @@
-//! Timings, their statistics, and the reports and files that are made of them.
+//! Times ticks, and sums the timings up in results.
 
-pub mod answer;
 pub mod calibration;
+mod causes;
 mod cgroup;
-pub mod change;
-pub mod comparison;
-pub mod csv;
-pub mod curve;
-mod diagnosis;
+pub mod differences;
+pub mod estimate;
 #[cfg(unix)]
 pub mod flame;
-pub mod kinds;
 pub mod machine;
+pub mod memory;
 pub mod progress;
 pub mod record;
-pub mod report;
 pub mod result;
 pub mod sample;
-pub mod scaling;
-pub mod search;
 pub mod stats;
-mod subject;
-mod suspects;
+pub mod subject;
 #[cfg(test)]
 mod tests;
 #[cfg(unix)]
 pub mod timeline;
-pub mod trial;
+pub mod turns;
 pub mod units;
-pub mod worst;
 
 /// The time that a tick has at 60 Hz.
 pub const FRAME_MS: f64 = 16.67;

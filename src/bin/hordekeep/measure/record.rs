@@ -3,92 +3,27 @@
 //! A tick is the same work in every repeat, and noise only adds to its time. So the least of its
 //! times, its steady time, has lost the machine's hiccups and kept the engine's own spikes.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
-use indexmap::IndexMap;
 
 use super::calibration::{Calibration, Calibrator};
+use super::causes;
+use super::machine::CpuTime;
 use super::result::RunResult;
-use super::sample::{COUNTERS, PHASES, STATES, Sample, milliseconds, phase_names, state_names};
-use super::scaling::{self, Sharing};
-use super::stats::{Steady, Summary, ratio};
-pub use super::subject::Subject;
-use super::worst::worst_ticks;
+use super::sample::{self, PHASES, Sample, Sharing, Times, Work, named, phase_names};
+use super::stats::{Summary, ratio};
 use crate::limits;
-
-/// A thread that loses its CPU more often than this in a second is sharing it. One that has a core
-/// to itself loses it briefly to the system's chores, and one beside a busy program over 100 times.
-const SHARED_SWITCHES_A_SECOND: f64 = 80.0;
-/// A tick that uses a pool may cause this many itself, as the caller hands over and takes back.
-const HANDOVER_SWITCHES: u64 = 2;
-/// Fewer context switches than this are chance, however short the run.
-const TELLING_SWITCHES: u64 = 5;
-
-/// What one tick took, in milliseconds.
-#[derive(Clone, Copy, Debug)]
-pub struct Times {
-    pub total: f32,
-    /// In the order of [`phase_names`].
-    pub phases: [f32; PHASES],
-    /// The time in no phase.
-    pub outside: f32,
-}
-
-impl Times {
-    fn of(sample: &Sample) -> Self {
-        let ms = |time: Duration| milliseconds(time) as f32;
-        Self {
-            total: ms(sample.total),
-            phases: sample.phases.map(ms),
-            outside: ms(sample.outside()),
-        }
-    }
-
-    fn least(self, other: Self) -> Self {
-        Self {
-            total: self.total.min(other.total),
-            phases: std::array::from_fn(|index| self.phases[index].min(other.phases[index])),
-            outside: self.outside.min(other.outside),
-        }
-    }
-}
-
-/// What one tick did, which is the same in every repeat.
-#[derive(Clone, Copy, Debug)]
-pub struct Work {
-    /// In the order of [`COUNTERS`].
-    pub counters: [u32; COUNTERS.len()],
-    /// The monsters in each state, in the order of [`state_names`].
-    pub states: [u32; STATES],
-}
-
-impl Work {
-    fn of(sample: &Sample) -> Self {
-        Self {
-            counters: (sample.counters).map(|count| count.try_into().unwrap_or(u32::MAX)),
-            states: sample.states.map(|count| count as u32),
-        }
-    }
-}
 
 /// The samples of one or more repeats of the same ticks.
 #[derive(Default)]
 pub struct Recording {
     first_tick: u32,
     raw: Vec<Times>,
-    /// Empty until a tick has been timed twice.
-    steady: Vec<Times>,
-    work: Vec<Work>,
-    /// Summed over the raw ticks.
+    /// One for each tick of a repeat.
+    pub work: Vec<Work>,
+    // The rest are summed over all the samples.
     sharing: [Sharing; PHASES],
-    /// Ticks that were timed again outside the whole repeats.
-    replayed: u64,
-    /// The time of every sample, and the context switches in it.
-    timed: Duration,
+    cpu: CpuTime,
     context_switches: u64,
-    /// Those that the tick's own threads do not account for.
-    foreign_switches: u64,
     calibrator: Calibrator,
 }
 
@@ -110,41 +45,19 @@ impl Recording {
             self.first_tick = sample.tick;
         }
         if (sample.tick - self.first_tick) as usize == self.ticks() {
-            self.work.push(Work::of(sample));
-        } else {
-            self.lower(sample);
+            self.work.push(Work {
+                counters: (sample.counters).map(|count| count.try_into().unwrap_or(u32::MAX)),
+                states: sample.states.map(|count| count as u32),
+            });
         }
+        let part = |index| *sample.phase_ms.get(index).unwrap_or(&sample.outside_ms()) as f32;
+        let (total, parts) = (sample.ms as f32, std::array::from_fn(part));
+        self.raw.push(Times { total, parts });
         for (sum, phase) in self.sharing.iter_mut().zip(&sample.sharing) {
-            sum.add(phase, 1.0);
+            *sum = sum.add(phase, 1.0);
         }
-        self.watch_the_machine(sample);
-        self.raw.push(Times::of(sample));
-    }
-
-    /// Lets another timing of any recorded tick lower its steady time. The raw series is left alone.
-    pub fn retime(&mut self, sample: &Sample) {
-        self.replayed += 1;
-        self.lower(sample);
-        self.watch_the_machine(sample);
-    }
-
-    fn lower(&mut self, sample: &Sample) {
-        if self.steady.is_empty() {
-            self.steady = self.raw.clone();
-        }
-        let steady = &mut self.steady[(sample.tick - self.first_tick) as usize];
-        *steady = steady.least(Times::of(sample));
-    }
-
-    fn watch_the_machine(&mut self, sample: &Sample) {
-        self.timed += sample.total;
+        self.cpu.add(sample.cpu);
         self.context_switches += sample.context_switches;
-        let used_pool = sample.sharing.iter().any(|phase| phase.idle_ms > 0.0);
-        let own = if used_pool { HANDOVER_SWITCHES } else { 0 };
-        // Two workers that share a core for a moment yield to each other hundreds of times. Another
-        // program keeps the CPU for a millisecond or more.
-        let most = 1 + sample.total.as_millis() as u64;
-        self.foreign_switches += sample.context_switches.saturating_sub(own).min(most);
         self.calibrator.poll();
     }
 
@@ -168,99 +81,80 @@ impl Recording {
         &self.raw[..self.repeats() * self.ticks()]
     }
 
-    /// Each tick's least time, and each of its phases' least. With no repeats, the raw times.
-    pub fn steady(&self) -> &[Times] {
-        if self.steady.is_empty() {
-            &self.raw
-        } else {
-            &self.steady
+    /// Each tick's least time, and each of its parts' least. With no repeats, the raw times.
+    pub fn steady(&self) -> Vec<Times> {
+        let least = |tick| Times {
+            total: self.least_two(tick, |times| times.total)[0],
+            parts: std::array::from_fn(|part| self.least_two(tick, |times| times.parts[part])[0]),
+        };
+        (0..self.ticks()).map(least).collect()
+    }
+
+    fn least_two(&self, tick: usize, time: impl Fn(&Times) -> f32) -> [f32; 2] {
+        let times = self.raw()[tick..].iter().step_by(self.ticks()).map(time);
+        times.fold([f32::INFINITY; 2], |[least, next], time| {
+            [least.min(time), next.min(least.max(time))]
+        })
+    }
+
+    /// One time of each tick, summed up raw and, if there are repeats, steady.
+    fn summaries(&self, time: impl Fn(&Times) -> f32) -> (Summary, Option<Summary>) {
+        let raw: Vec<f32> = self.raw().iter().map(&time).collect();
+        if self.repeats() == 1 {
+            return (Summary::of(&raw), None);
         }
+        let repeats: Vec<Summary> = raw.chunks(self.ticks()).map(Summary::of).collect();
+        let pairs = (0..self.ticks()).map(|tick| self.least_two(tick, &time).into());
+        let (least, next): (Vec<f32>, Vec<f32>) = pairs.unzip();
+        let (least, next) = (Summary::of(&least), Summary::of(&next));
+        let raw = Summary::of(&raw).with_noise_between(&repeats);
+        (raw, Some(least.with_noise_between(&[least, next])))
     }
 
-    pub fn work(&self) -> &[Work] {
-        &self.work
-    }
-
-    /// The ticks whose steady time is over this.
-    pub fn ticks_over(&self, budget_ms: f64) -> u32 {
-        let is_over = |tick: &&Times| f64::from(tick.total) > budget_ms;
-        self.steady().iter().filter(is_over).count() as u32
-    }
-
-    /// The result, given the subject as a complete repeat left it.
-    pub fn result(&self, subject: &Subject) -> RunResult {
-        self.sum_up(subject.describe())
-    }
-
-    /// Adds the timings to what [`Subject::describe`] said at the end of a repeat.
-    pub fn sum_up(&self, world: RunResult) -> RunResult {
-        let raw = |time: &dyn Fn(&Times) -> f32| summary(self.raw(), self.repeats(), time);
-        let steady = |time: &dyn Fn(&Times) -> f32| Steady::from(summary(self.steady(), 1, time));
-        let (tick_ms, is_repeated) = (raw(&|tick| tick.total), !self.steady.is_empty());
-        let steady_phases = (0..PHASES).filter(|_| is_repeated);
-        let outside_ms = raw(&|tick| tick.outside);
-        let parallelism = scaling::means(&self.sharing, self.raw.len());
-        RunResult {
-            ticks: self.ticks() as u32,
-            first_tick: world.first_tick - self.ticks() as u32,
-            repeats: self.repeats() as u32,
-            tick_ms,
-            ns_per_monster: ratio(tick_ms.mean * 1e6, world.monsters as f64),
-            phases: named(
-                phase_names(),
-                (0..PHASES).map(|index| raw(&|tick| tick.phases[index])),
-            ),
-            outside_ms,
-            // The mean would count every preemption between two phases as serial work.
-            projection: scaling::project(&parallelism, outside_ms.p50),
-            parallelism,
-            replayed_ticks: self.replayed,
-            steady_ms: is_repeated.then(|| steady(&|tick| tick.total)),
-            steady_phases: named(
-                phase_names(),
-                steady_phases.map(|index| steady(&|tick| tick.phases[index])),
-            ),
-            states: self.state_shares(),
-            per_tick: self.mean_counts(),
-            worst_ticks: worst_ticks(self),
-            calibration_us: Calibration::of(self.calibrator.readings()),
-            context_switches: self.context_switches,
-            unreliable: self.shared_the_cpu(world.threads),
-            ..world
+    /// Adds the timings to a description of the world after the last of the ticks.
+    pub fn sum_up(&self, mut run: RunResult, budget_ms: f64) -> RunResult {
+        (run.ticks, run.repeats) = (self.ticks() as u32, self.repeats() as u32);
+        run.first_tick -= run.ticks;
+        (run.tick_ms, run.steady_ms) = self.summaries(|tick| tick.total);
+        run.ns_per_monster = ratio(run.tick_ms.mean * 1e6, run.monsters as f64);
+        run.outside_ms = self.summaries(|tick| tick.parts[PHASES]).0;
+        for (index, name) in phase_names().enumerate() {
+            let (raw, steady) = self.summaries(|tick| tick.parts[index]);
+            run.phases.insert(name.into(), raw);
+            run.steady_phases.extend(steady.map(|ms| (name.into(), ms)));
+            let weight = ratio(1.0, self.raw.len() as f64);
+            let mean = Sharing::default().add(&self.sharing[index], weight);
+            run.parallelism.insert(name.into(), mean);
         }
-    }
-
-    fn sum(&self, count: impl Fn(&Work) -> u32) -> f64 {
-        self.work
+        // The mean would count every preemption between two phases as serial work.
+        run.projection = causes::project(&run.parallelism, run.outside_ms.p50);
+        let steady = self.steady();
+        run.worst_ticks = causes::worst_ticks(self.first_tick, &steady, &self.work);
+        let over = steady
             .iter()
-            .map(|tick| u64::from(count(tick)))
-            .sum::<u64>() as f64
+            .filter(|tick| f64::from(tick.total) > budget_ms);
+        (run.budget_ms, run.ticks_over_budget) = (budget_ms, over.count() as u32);
+        run.calibration_us = Calibration::of(&self.calibrator.readings);
+        (run.cpu_share, run.unreliable) = (self.cpu.share(), self.cpu.is_unreliable());
+        run.context_switches = self.context_switches;
+        self.sum_up_work(&mut run);
+        run
     }
 
-    fn state_shares(&self) -> IndexMap<String, f64> {
-        let all = self.sum(|tick| tick.states.iter().sum());
-        let share = |index: usize| ratio(self.sum(|tick| tick.states[index]), all);
-        named(state_names(), (0..STATES).map(share))
+    fn sum_up_work(&self, run: &mut RunResult) {
+        let sum = |count: &dyn Fn(&Work) -> u32| -> f64 {
+            self.work
+                .iter()
+                .map(|tick| u64::from(count(tick)))
+                .sum::<u64>() as f64
+        };
+        let monsters = sum(&|tick| tick.states.iter().sum());
+        let share = |index: usize| ratio(sum(&|tick| tick.states[index]), monsters);
+        let mean = |index: usize| ratio(sum(&|tick| tick.counters[index]), self.ticks() as f64);
+        run.states = named(sample::state_names(), (0..sample::STATES).map(share));
+        run.per_tick = named(
+            sample::counter_names(),
+            (0..sample::COUNTERS.len()).map(mean),
+        );
     }
-
-    fn mean_counts(&self) -> IndexMap<String, f64> {
-        let mean = |index: usize| ratio(self.sum(|tick| tick.counters[index]), self.ticks() as f64);
-        named(COUNTERS, (0..COUNTERS.len()).map(mean))
-    }
-
-    fn shared_the_cpu(&self, threads: u64) -> bool {
-        let usual = SHARED_SWITCHES_A_SECOND * self.timed.as_secs_f64() * threads as f64;
-        self.foreign_switches >= TELLING_SWITCHES.max(usual as u64)
-    }
-}
-
-fn summary(ticks: &[Times], repeats: usize, time: &dyn Fn(&Times) -> f32) -> Summary {
-    Summary::of(&ticks.iter().map(time).collect::<Vec<_>>(), repeats)
-}
-
-pub fn named<T>(
-    names: impl IntoIterator<Item = &'static str>,
-    values: impl IntoIterator<Item = T>,
-) -> IndexMap<String, T> {
-    names.into_iter().map(String::from).zip(values).collect()
 }

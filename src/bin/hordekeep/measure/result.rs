@@ -9,12 +9,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
-use super::kinds::WorkByKind;
 use super::machine::Machine;
-use super::scaling::{Projection, Sharing};
-use super::stats::{Steady, Summary, ratio};
+use super::sample::Sharing;
+use super::stats::{Summary, ratio};
 use super::units::title;
-use super::worst::WorstTick;
 use crate::limits;
 
 /// Marks a file as ours.
@@ -54,9 +52,9 @@ pub struct RunResult {
     pub workload: BTreeMap<String, String>,
     // Older files lack the fields from here on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub steady_ms: Option<Steady>,
+    pub steady_ms: Option<Summary>,
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub steady_phases: IndexMap<String, Steady>,
+    pub steady_phases: IndexMap<String, Summary>,
     #[serde(default)]
     pub outside_ms: Summary,
     #[serde(default)]
@@ -68,6 +66,9 @@ pub struct RunResult {
     #[serde(default)]
     pub unreliable: bool,
     #[serde(default)]
+    pub cpu_share: Option<f64>,
+    /// Always 0 now. Release 0.2 timed some ticks of `stress` again outside the repeats.
+    #[serde(default)]
     pub replayed_ticks: u64,
     #[serde(default)]
     pub parallelism: IndexMap<String, Sharing>,
@@ -75,10 +76,52 @@ pub struct RunResult {
     pub projection: Vec<Projection>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_kind: Option<WorkByKind>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub budget_ms: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ticks_over_budget: Option<u32>,
+    #[serde(default)]
+    pub budget_ms: f64,
+    #[serde(default)]
+    pub ticks_over_budget: u32,
+}
+
+/// The mean tick to expect on more cores. It is computed, not measured.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Projection {
+    pub cores: u32,
+    pub tick_ms: f64,
+    /// Over one core.
+    pub speedup: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WorstTick {
+    pub tick: u32,
+    /// The least of its times.
+    pub ms: f64,
+    /// The phase that was the most milliseconds above its median.
+    pub phase: Outlier,
+    /// None if the tick did the usual amount of work.
+    pub counter: Option<Outlier>,
+}
+
+/// A figure of one tick, beside the median of all ticks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outlier {
+    pub name: String,
+    pub value: f64,
+    pub median: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WorkByKind {
+    /// The untimed ticks, after the timed ones, that were counted.
+    pub ticks: u32,
+    /// The kinds that have monsters.
+    pub kinds: IndexMap<String, KindWork>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct KindWork {
+    pub monsters: u64,
+    pub per_tick: IndexMap<String, f64>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -140,14 +183,27 @@ impl RunResult {
         title(&self.scenario, self.map.file.as_deref())
     }
 
-    /// How often a tick was timed, on average.
-    pub fn timings_a_tick(&self) -> f64 {
-        f64::from(self.repeats) + ratio(self.replayed_ticks as f64, self.ticks.into())
+    /// The steady figures of the tick or, where there were no repeats, the raw ones.
+    pub fn steady_or_raw(&self) -> Summary {
+        self.steady_ms.unwrap_or(self.tick_ms)
     }
 
-    /// The steady figures of the tick or, where there were no repeats, the raw ones.
-    pub fn steady_or_raw(&self) -> Steady {
-        self.steady_ms.unwrap_or(self.tick_ms.into())
+    /// The share of the budget that the p99 of [`steady_or_raw`](Self::steady_or_raw) takes.
+    pub fn load(&self) -> f64 {
+        self.steady_or_raw().p99 / self.budget_ms
+    }
+
+    pub fn fits(&self) -> bool {
+        self.load() <= 1.0
+    }
+
+    /// The factor by which `times` of this run might shrink on a CPU of its own. A tick takes at
+    /// least the CPU time that it received.
+    pub fn unshared(&self, times: &Summary) -> f64 {
+        let share = self.cpu_share.filter(|_| self.unreliable);
+        share.map_or(1.0, |share| {
+            (share * self.tick_ms.mean / times.mean).min(1.0)
+        })
     }
 
     /// What a monster costs by [`steady_or_raw`](Self::steady_or_raw).
@@ -155,7 +211,7 @@ impl RunResult {
         ratio(self.steady_or_raw().mean * 1e6, self.monsters as f64)
     }
 
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
         let text = read_text(path, limits::RESULT_FILE_BYTES)?;
         Self::parse(&text).with_context(|| path.display().to_string())
     }
@@ -182,7 +238,20 @@ impl RunResult {
                  compare with the newer of the two releases"
             );
         }
-        serde_json::from_str(text)
-            .or_else(|error| bail!("this result is damaged ({error}); {ADVICE}"))
+        let mut run: Self = serde_json::from_str(text)
+            .or_else(|error| bail!("this result is damaged ({error}); {ADVICE}"))?;
+        // Release 0.2 stored no noise for steady times. The usual gap between two repeats stands in.
+        if let (Some(steady), true) = (
+            &mut run.steady_ms,
+            json["steady_ms"]["mean_noise"].is_null(),
+        ) {
+            let gaps = f64::from(run.repeats.max(2) - 1);
+            let phases = (run.steady_phases.values_mut()).zip(run.phases.values());
+            for (steady, raw) in phases.chain([(steady, &run.tick_ms)]) {
+                (steady.mean_noise, steady.p50_noise) =
+                    (raw.mean_noise / gaps, raw.p50_noise / gaps);
+            }
+        }
+        Ok(run)
     }
 }

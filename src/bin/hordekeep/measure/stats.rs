@@ -2,88 +2,70 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The timings of a tick or a phase, in milliseconds.
+/// The timings of a tick or a phase, in milliseconds. `docs/comparing.md` defines the noise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub mean: f64,
     pub p50: f64,
     pub p99: f64,
     pub max: f64,
-    /// The range of the repeats' means or, in a single run, the ticks' standard deviation.
+    // The steady times of older files have no noise.
+    #[serde(default)]
     pub mean_noise: f64,
-    /// The range of the repeats' medians or, in a single run, the ticks' interquartile range.
+    #[serde(default)]
     pub p50_noise: f64,
+    #[serde(default)]
+    pub p99_noise: f64,
 }
 
 impl Summary {
-    /// Sums up `repeats` runs of equal length, laid end to end. No ticks give zeros.
-    pub fn of(times: &[f32], repeats: usize) -> Self {
-        if times.is_empty() {
-            return Self::default();
-        }
-        let mut summary = Self::of_one_run(times);
-        if repeats > 1 {
-            let runs = times.chunks(times.len() / repeats).map(Self::of_one_run);
-            let runs: Vec<Self> = runs.collect();
-            summary.mean_noise = range(runs.iter().map(|run| run.mean));
-            summary.p50_noise = range(runs.iter().map(|run| run.p50));
-        }
-        summary
+    /// The names of [`figures`](Self::figures).
+    pub const FIGURES: [&str; 4] = ["mean", "p50", "p99", "max"];
+
+    pub fn figures(&self) -> [f64; 4] {
+        [self.mean, self.p50, self.p99, self.max]
     }
 
-    fn of_one_run(times: &[f32]) -> Self {
-        let mut sorted = times.to_vec();
-        sorted.sort_unstable_by(f32::total_cmp);
-        let percentile = |percent| percentile(&sorted, percent);
-        let values = || sorted.iter().copied().map(f64::from);
-        let mean = values().sum::<f64>() / sorted.len() as f64;
-        let squares: f64 = values().map(|time| (time - mean).powi(2)).sum();
+    /// Sums up one run. Its noise is the spread between its ticks, and no ticks give zeros.
+    pub fn of(times: &[f32]) -> Self {
+        let [p25, p50, p75, p99, max] = percentiles(times, [25, 50, 75, 99, 100]);
+        let values = || times.iter().copied().map(f64::from);
+        let mean = ratio(values().sum(), times.len() as f64);
+        let squares = values().map(|time| (time - mean).powi(2)).sum();
         Self {
             mean,
-            p50: percentile(50),
-            p99: percentile(99),
-            max: percentile(100),
-            mean_noise: (squares / sorted.len() as f64).sqrt(),
-            p50_noise: percentile(75) - percentile(25),
+            p50,
+            p99,
+            max,
+            mean_noise: ratio(squares, times.len() as f64).sqrt(),
+            p50_noise: p75 - p25,
+            p99_noise: max - p99,
         }
     }
-}
 
-/// The figures of ticks that their repeats have cleared of the machine's noise, in milliseconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Steady {
-    pub mean: f64,
-    pub p50: f64,
-    pub p99: f64,
-    pub max: f64,
-}
-
-impl From<Summary> for Steady {
-    fn from(times: Summary) -> Self {
+    /// Takes as its noise the range of each figure over several series of the same ticks.
+    pub fn with_noise_between(self, series: &[Self]) -> Self {
+        let range = |figure: fn(&Self) -> f64| {
+            let values = || series.iter().map(figure);
+            values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
+        };
         Self {
-            mean: times.mean,
-            p50: times.p50,
-            p99: times.p99,
-            max: times.max,
+            mean_noise: range(|times| times.mean),
+            p50_noise: range(|times| times.p50),
+            p99_noise: range(|times| times.p99),
+            ..self
         }
     }
 }
 
-/// By nearest rank, so that it is a value that occurred. No values give 0.
-pub fn percentile(sorted: &[f32], percent: usize) -> f64 {
-    let rank = (sorted.len() * percent).div_ceil(100);
-    rank.checked_sub(1)
-        .map_or(0.0, |index| sorted[index].into())
-}
-
-pub fn median(values: impl Iterator<Item = f32>) -> f64 {
-    let mut sorted: Vec<f32> = values.collect();
+/// By nearest rank, so that each is a value that occurred. No values give zeros.
+pub fn percentiles<const N: usize>(values: &[f32], percents: [usize; N]) -> [f64; N] {
+    let mut sorted = values.to_vec();
     sorted.sort_unstable_by(f32::total_cmp);
-    percentile(&sorted, 50)
-}
-
-fn range(values: impl Iterator<Item = f64> + Clone) -> f64 {
-    values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
+    percents.map(|percent| {
+        let index = (sorted.len() * percent).div_ceil(100).checked_sub(1);
+        index.map_or(0.0, |index| sorted[index].into())
+    })
 }
 
 /// `part / whole`, or 0 where there is no whole: JSON has no NaN.

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use super::sample::SCRIPT;
 use crate::interrupt;
 
-/// The track of the thread that calls `step`. The workers' tracks follow it.
-const CALLER: usize = 0;
+/// The track of the thread that calls `step`. The workers' tracks follow it. Older
+/// releases of Perfetto merge a thread 0 with thread 1.
+const CALLER: usize = 1;
 
 /// Records `ticks`, or as many whole ones as fit in `most_spans`, and always the first. A tick has
 /// several spans for each thousand monsters.
@@ -78,6 +79,7 @@ mod tests {
             let bytes = record(simulation.clone(), "patrol", 10, most_spans).unwrap();
             let timeline: Value = serde_json::from_slice(&bytes).unwrap();
             let events = timeline["traceEvents"].as_array().unwrap().iter();
+            assert!(events.clone().all(|event| event["tid"] != 0));
             let slices = events.filter(|event| event["ph"] == "X");
             let ticks = slices.clone().filter(|slice| slice["name"] == "tick");
             let spans = slices.filter(|slice| slice["tid"] != CALLER);

@@ -25,12 +25,6 @@ pub fn decimals_for(number: f64) -> usize {
     (3.0 - number.log10().floor()).clamp(1.0, 5.0) as usize
 }
 
-/// Down to three significant digits.
-pub fn round_count(count: u32) -> u32 {
-    let unit = 10u32.pow(count.max(1).ilog10().saturating_sub(2));
-    count / unit * unit
-}
-
 /// A mean count: `27.3`, `68,124`.
 pub fn mean_count(count: f64) -> String {
     if count < 100.0 {

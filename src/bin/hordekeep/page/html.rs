@@ -4,6 +4,7 @@ use anyhow::Result;
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text as text};
 
 use super::chart::{self, Chart, Ink, Mark};
+use crate::report::Table;
 
 /// The page needs no script and no other file, and the browser is told to allow neither.
 const HEAD: &str = r#"<!DOCTYPE html>
@@ -20,13 +21,11 @@ pub enum Tone {
     Plain,
 }
 
-/// A bar of parts laid end to end.
-pub struct Bar {
-    pub label: String,
-    pub parts: Vec<f64>,
-    /// The figure at its end.
-    pub figure: String,
-}
+/// A page's answer, and the sentences that back it.
+pub struct Headline(pub Tone, pub String, pub String);
+
+/// A label, parts that are laid end to end, and the figure after them.
+pub struct Bar(pub String, pub Vec<f64>, pub String);
 
 pub struct Page(String);
 
@@ -44,8 +43,7 @@ impl Page {
         self.0 + "</main>\n</html>\n"
     }
 
-    /// The answer, and a sentence that backs it.
-    pub fn verdict(&mut self, tone: Tone, answer: &str, detail: &str) {
+    pub fn headline(&mut self, Headline(tone, answer, detail): &Headline) {
         let class = match tone {
             Tone::Good => "good",
             Tone::Bad => "bad",
@@ -62,7 +60,7 @@ impl Page {
     }
 
     /// Large figures, each above what it is.
-    pub fn tiles(&mut self, tiles: &[(String, &str)]) {
+    pub fn tiles(&mut self, tiles: &[(String, String)]) {
         self.0 += "<div class=\"tiles\">";
         for (figure, meaning) in tiles {
             self.0 += &format!("<p><b>{}</b>{}</p>", text(figure), text(meaning));
@@ -77,12 +75,8 @@ impl Page {
 
     pub fn section(&mut self, title: &str, caption: &str) {
         self.0 += &format!("<h2>{}</h2>\n", text(title));
-        self.note(caption);
-    }
-
-    fn note(&mut self, note: &str) {
-        if !note.is_empty() {
-            self.0 += &format!("<p class=\"note\">{}</p>\n", text(note));
+        if !caption.is_empty() {
+            self.0 += &format!("<p class=\"note\">{}</p>\n", text(caption));
         }
     }
 
@@ -133,9 +127,9 @@ impl Page {
 
     /// Bars on one scale, whose parts have these names and this unit.
     pub fn bars(&mut self, names: &[&str], unit: &str, bars: &[Bar]) {
-        let totals = bars.iter().map(|bar| bar.parts.iter().sum());
+        let totals = bars.iter().map(|Bar(_, parts, _)| parts.iter().sum());
         let longest = totals.fold(f64::MIN_POSITIVE, f64::max);
-        let is_used = |index: usize| bars.iter().any(|bar| bar.parts[index] > 0.0);
+        let is_used = |index: usize| bars.iter().any(|Bar(_, parts, _)| parts[index] > 0.0);
         let used = || {
             names
                 .iter()
@@ -145,38 +139,32 @@ impl Page {
         self.0 += "<figure>";
         self.legend(used().map(|(index, name)| (*name, Ink::Series(index), Mark::Area)));
         self.0 += "<div class=\"bars\">";
-        for bar in bars {
-            self.0 += &format!("<span>{}</span><div>", text(&bar.label));
+        for Bar(label, parts, figure) in bars {
+            self.0 += &format!("<span>{}</span><div>", text(label));
             for (index, name) in used() {
-                let (part, colour) = (bar.parts[index], Ink::Series(index).css());
+                let (part, colour) = (parts[index], Ink::Series(index).css());
                 let tip = format!("{name}: {} {unit}", super::figure::amount(part));
                 let (tip, width) = (attribute(&tip), 100.0 * part / longest);
                 self.0 +=
                     &format!("<i title=\"{tip}\" style=\"width:{width:.2}%;color:{colour}\"></i>");
             }
-            self.0 += &format!("</div><b>{}</b>\n", text(&bar.figure));
+            self.0 += &format!("</div><b>{}</b>\n", text(figure));
         }
         self.0 += "</div></figure>\n";
     }
 
-    pub fn table(
-        &mut self,
-        heads: &[impl AsRef<str>],
-        rows: impl IntoIterator<Item = Vec<String>>,
-    ) {
-        self.0 += "<div class=\"table\"><table><thead><tr>";
-        for head in heads {
-            self.0 += &format!("<th>{}</th>", text(head.as_ref()));
+    /// A section of its own, under the table's title and caption.
+    pub fn table(&mut self, table: &Table) {
+        self.section(table.title, &table.caption);
+        self.0 += "<div class=\"table\"><table>\n";
+        for (index, row) in table.rows().enumerate() {
+            let tag = if index == 0 { "th" } else { "td" };
+            let cells = row
+                .iter()
+                .map(|cell| format!("<{tag}>{}</{tag}>", text(cell)));
+            self.0 += &format!("<tr>{}</tr>\n", cells.collect::<String>());
         }
-        self.0 += "</tr></thead><tbody>\n";
-        for row in rows {
-            self.0 += "<tr>";
-            for cell in row {
-                self.0 += &format!("<td>{}</td>", text(&cell));
-            }
-            self.0 += "</tr>\n";
-        }
-        self.0 += "</tbody></table></div>\n";
+        self.0 += "</table></div>\n";
     }
 
     pub fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, String)>) {

@@ -1,82 +1,84 @@
-//! The page of `run`.
+//! The page of `run`, and the parts that every page has.
 
 use anyhow::Result;
 
-use super::figure::{amount, percent, steady_or_raw};
-use super::html::{Page, Tone};
+use super::figure::amount;
+use super::html::{Headline, Page, Tone};
 use super::ticks::Ticks;
-use super::{about, causes};
 use crate::measure::record::Recording;
 use crate::measure::result::RunResult;
-use crate::measure::units::{counted, grouped, megabytes};
+use crate::report::run as report;
 
-pub fn run(run: &RunResult, recording: &Recording, budget_ms: f64) -> Result<String> {
-    let subtitle = format!("{}, {}", about::crowd(run), counted(run.threads, "thread"));
-    let mut page = Page::new("run", &run.title(), &subtitle);
-    if recording.ticks() == 0 {
-        page.verdict(
-            Tone::Plain,
-            "No tick was timed",
-            "--ticks sets how many are.",
-        );
-    } else {
-        verdict(&mut page, run, recording, budget_ms);
-        about::warnings(&mut page, &[run]);
-        tiles(&mut page, run);
-        let ticks = Ticks::new(run, recording, budget_ms);
-        ticks.times(&mut page)?;
-        ticks.distribution(&mut page)?;
-        causes::phases(&mut page, run);
-        causes::worst_ticks(&mut page, run);
-        ticks.workload(&mut page)?;
-        causes::kinds(&mut page, run);
-        causes::threads(&mut page, run);
+pub fn run(run: &RunResult, recording: &Recording) -> Result<String> {
+    let tone = match run.ticks {
+        0 => Tone::Plain,
+        _ if run.fits() => Tone::Good,
+        _ => Tone::Bad,
+    };
+    let (answer, reason) = report::verdict(run);
+    let headline = Headline(tone, answer, format!("The {reason}"));
+    let mut page = begin("run", &report::crowd(run), &headline, &[run]);
+    if run.ticks > 0 {
+        let figures = [("steady", run.steady_ms), ("raw", Some(run.tick_ms))];
+        for (name, ms) in figures.iter().filter_map(|(name, ms)| Some((name, (*ms)?))) {
+            let tiles = [("mean", ms.mean), ("p50", ms.p50), ("p99", ms.p99)];
+            page.tiles(&tiles.map(|(figure, ms)| {
+                (
+                    format!("{} ms", amount(ms)),
+                    format!("{name} {figure} tick"),
+                )
+            }));
+        }
+        tick_by_tick(&mut page, run, recording)?;
     }
-    about::section(&mut page, &[run]);
-    Ok(page.finish())
+    Ok(finish(page, &[run]))
 }
 
-fn verdict(page: &mut Page, run: &RunResult, recording: &Recording, budget_ms: f64) {
-    let p99 = run.steady_or_raw().p99;
-    let (tone, fits) = if p99 <= budget_ms {
-        (Tone::Good, "Fits")
-    } else {
-        (Tone::Bad, "Does not fit")
-    };
-    let detail = format!(
-        "The {} p99 tick takes {} ms, which is {} of the budget. Ticks over it: {} of {}.",
-        steady_or_raw(&[run]),
-        amount(p99),
-        percent(p99, budget_ms),
-        grouped(recording.ticks_over(budget_ms)),
-        grouped(run.ticks),
-    );
-    page.verdict(tone, &format!("{fits} a budget of {budget_ms} ms"), &detail);
+/// Starts a page with its answer, and any doubts about the timings.
+pub fn begin(command: &str, subtitle: &str, headline: &Headline, runs: &[&RunResult]) -> Page {
+    let mut page = Page::new(command, &runs[0].title(), subtitle);
+    page.headline(headline);
+    if runs[0].build.debug {
+        page.warning("This is a debug build, so its timings mean nothing. Build with --release.");
+    }
+    report::doubts(runs)
+        .iter()
+        .for_each(|doubt| page.warning(doubt));
+    page
 }
 
-fn tiles(page: &mut Page, run: &RunResult) {
-    let ms = |ms: f64| format!("{} ms", amount(ms));
-    let raw = run.tick_ms;
-    let mut tiles = match run.steady_ms {
-        Some(steady) => vec![
-            (ms(steady.p50), "steady p50 tick"),
-            (ms(steady.p99), "steady p99 tick"),
-            (ms(raw.p50), "raw p50 tick"),
-            (ms(raw.p99), "raw p99 tick"),
-        ],
-        None => vec![
-            (ms(raw.mean), "mean tick"),
-            (ms(raw.p50), "p50 tick"),
-            (ms(raw.p99), "p99 tick"),
-            (ms(raw.max), "slowest tick"),
-        ],
-    };
-    if run.monsters > 0 {
-        tiles.push((
-            format!("{} ns", amount(run.ns_per_monster)),
-            "a monster, raw mean",
-        ));
-    }
-    tiles.push((megabytes(run.peak_rss_bytes), "memory at the peak"));
-    page.tiles(&tiles);
+pub fn tick_by_tick(page: &mut Page, run: &RunResult, recording: &Recording) -> Result<()> {
+    let ticks = Ticks::new(run, recording);
+    ticks.times(page)?;
+    ticks.distribution(page)?;
+    page.table(&report::phases(run));
+    ticks.workload(page)?;
+    report::causes(run)
+        .iter()
+        .for_each(|table| page.table(table));
+    Ok(())
+}
+
+/// Ends a page with what all its runs share. What differs between them is in its tables.
+pub fn finish(mut page: Page, runs: &[&RunResult]) -> String {
+    page.section("What was measured", "");
+    let all: Vec<_> = runs.iter().map(|run| report::facts(run)).collect();
+    let shared = (all[0].iter()).filter(|fact| all.iter().all(|facts| facts.contains(fact)));
+    page.facts([("command", command())].into_iter().chain(shared.cloned()));
+    let shared = (runs[0].workload.iter())
+        .filter(|(key, value)| runs.iter().all(|run| run.workload.get(*key) == Some(value)));
+    page.folded("The scenario's settings", |page| {
+        page.facts(shared.map(|(key, value)| (key.as_str(), value.clone())));
+    });
+    page.finish()
+}
+
+/// This process's command line, quoted for a shell.
+fn command() -> String {
+    let words = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned());
+    words.fold("hordekeep".into(), |line, word| {
+        line + " " + &shlex::try_quote(&word).unwrap_or_default()
+    })
 }

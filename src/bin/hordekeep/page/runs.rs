@@ -1,157 +1,104 @@
-//! Several runs side by side, for `stress` and `sweep`.
+//! The page of `stress` and of `sweep`: several runs side by side.
 
 use anyhow::Result;
 use indexmap::IndexMap;
 
 use super::chart::{Chart, Ink, Mark, Series};
 use super::figure::{amount, steady_or_raw};
-use super::html::{Bar, Page};
+use super::html::{Bar, Headline, Page};
+use super::run::{begin, finish, tick_by_tick};
+use crate::measure::record::Recording;
 use crate::measure::result::RunResult;
-use crate::measure::sample::OUTSIDE;
-use crate::measure::units::{megabytes, words};
+use crate::measure::sample::{OUTSIDE, phase_names, state_names};
+use crate::measure::units::counted;
+use crate::report::runs::{self as report, Run};
 
-/// A run, under what sets it apart from the others.
-pub type Labelled<'a> = (String, &'a RunResult);
+/// More lines than this cannot be told apart, and are left to the bars and the tables.
+const MOST_LINES: usize = 12;
 
-pub fn phases(page: &mut Page, runs: &[Labelled]) {
-    let Some((_, first)) = runs.first() else {
-        return;
-    };
-    let is_steady = runs.iter().all(|(_, run)| run.steady_ms.is_some());
-    let caption = format!(
-        "Each run's {} mean tick.",
-        if is_steady { "steady" } else { "raw" }
+/// Charts the cost against each of the keys `axes`, and shows the `chosen` run tick by tick.
+pub fn runs(
+    command: &str,
+    headline: &Headline,
+    runs: &[Run],
+    axes: &[&str],
+    chosen: Option<(&Run, &Recording)>,
+) -> Result<String> {
+    let results: Vec<&RunResult> = report::results(runs).collect();
+    let (count, budget) = (counted(runs.len() as u64, "run"), results[0].budget_ms);
+    let subtitle = format!("{count} against a budget of {budget} ms");
+    let mut page = begin(command, &subtitle, headline, &results);
+    for key in axes {
+        curves(&mut page, runs, key, steady_or_raw(&results))?;
+    }
+    page.table(&report::costs(runs));
+    bars(&mut page, runs, steady_or_raw(&results));
+    page.table(&report::phases(runs));
+    page.table(&report::work(runs));
+    if let Some((run, recording)) = chosen {
+        page.part(&format!("Tick by tick: {}", run.label("")));
+        tick_by_tick(&mut page, &run.result, recording)?;
+    }
+    Ok(finish(page, &results))
+}
+
+fn bars(page: &mut Page, runs: &[Run], kind_of_time: &str) {
+    page.section(
+        "The mean tick, by phase",
+        &format!("In {kind_of_time} times."),
     );
-    page.section("The mean tick, by phase", &caption);
-    let names = first.phases.keys().map(String::as_str);
-    let names: Vec<&str> = names.chain([OUTSIDE]).collect();
-    let bars = runs.iter().map(|(label, run)| {
-        let (mut parts, ms): (Vec<f64>, f64) = if is_steady {
-            let parts = run.steady_phases.values().map(|phase| phase.mean);
-            (parts.collect(), run.steady_or_raw().mean)
-        } else {
-            (
-                run.phases.values().map(|phase| phase.mean).collect(),
-                run.tick_ms.mean,
-            )
-        };
+    let times = runs.iter().map(|run| {
+        let ms = run.result.steady_or_raw().mean;
+        let mut parts: Vec<f64> = report::phase_means(&run.result).collect();
         // With the time in no phase, a bar is as long as the figure beside it says.
         parts.push((ms - parts.iter().sum::<f64>()).max(0.0));
-        let (label, figure) = (label.clone(), format!("{} ms", amount(ms)));
-        Bar {
-            label,
-            parts,
-            figure,
-        }
+        Bar(run.label(""), parts, format!("{} ms", amount(ms)))
     });
-    page.bars(&names, "ms", &bars.collect::<Vec<_>>());
+    let names = Vec::from_iter(phase_names().chain([OUTSIDE]));
+    page.bars(&names, "ms", &Vec::from_iter(times));
+    page.section("States", "The share of the monsters in each state.");
+    let states = runs.iter().map(|run| {
+        let shares = run.result.states.values().map(|share| 100.0 * share);
+        Bar(run.label(""), shares.collect(), String::new())
+    });
+    page.bars(&Vec::from_iter(state_names()), "%", &Vec::from_iter(states));
 }
 
-pub fn workload(page: &mut Page, runs: &[Labelled]) {
-    let Some((_, first)) = runs.first() else {
-        return;
-    };
-    page.section(
-        "Workload",
-        "The share of the monsters in each state, and the mean work of a tick.",
-    );
-    let names: Vec<&str> = first.states.keys().map(String::as_str).collect();
-    let bars = runs.iter().map(|(label, run)| Bar {
-        label: label.clone(),
-        parts: run.states.values().map(|share| 100.0 * share).collect(),
-        figure: String::new(),
-    });
-    page.bars(&names, "%", &bars.collect::<Vec<_>>());
-    let counters = first.per_tick.keys().map(|name| words(name));
-    let heads: Vec<String> = ["run".into()].into_iter().chain(counters).collect();
-    let rows = runs.iter().map(|(label, run)| {
-        let counts = run.per_tick.values().map(|count| amount(*count));
-        [label.clone()].into_iter().chain(counts).collect()
-    });
-    page.table(&heads, rows);
-}
-
-/// A row for each run, led by these columns.
-pub fn table<'a>(
-    page: &mut Page,
-    heads: &[&str],
-    rows: impl Iterator<Item = (Vec<String>, &'a RunResult)>,
-    budget_ms: f64,
-) {
-    let figures = [
-        "fits",
-        "steady p50 ms",
-        "steady p99 ms",
-        "raw p50 ms",
-        "raw p99 ms",
-        "raw max ms",
-        "raw ns a monster",
-        "memory",
-        "hash",
-    ];
-    let rows = rows.map(|(mut row, run)| {
-        let fits = if run.steady_or_raw().p99 <= budget_ms {
-            "yes"
-        } else {
-            "no"
+/// The cost against one key, if its values are numbers, with a line for each setting of the others.
+fn curves(page: &mut Page, runs: &[Run], key: &str, kind_of_time: &str) -> Result<()> {
+    let mut lines: IndexMap<String, Vec<(f64, &RunResult)>> = IndexMap::new();
+    for run in runs {
+        let Some(x) = run.point[key].as_f64() else {
+            return Ok(());
         };
-        row.push(format!("{fits}{}", if run.unreliable { " *" } else { "" }));
-        let steady = run.steady_ms.map(|ms| [ms.p50, ms.p99].map(amount));
-        row.extend(steady.unwrap_or(["–".into(), "–".into()]));
-        let raw = run.tick_ms;
-        row.extend([raw.p50, raw.p99, raw.max, run.ns_per_monster].map(amount));
-        row.extend([megabytes(run.peak_rss_bytes), run.hash.clone()]);
-        row
-    });
-    let caption = format!(
-        "A run fits if its p99 is within {budget_ms} ms. Steady times are each tick's least over \
-         its repeats, and raw times keep the machine's noise. A star marks an unreliable run."
-    );
-    page.section("Every run", &caption);
-    page.table(&[heads, &figures].concat(), rows);
-}
-
-/// Charts of the cost against `x_unit`, with a line for each name.
-pub fn curves(
-    page: &mut Page,
-    x_unit: &str,
-    mut lines: IndexMap<String, Vec<(f64, &RunResult)>>,
-    budget_ms: f64,
-) -> Result<()> {
-    for line in lines.values_mut() {
-        line.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let line = lines.entry(run.label(key)).or_default();
+        line.insert(line.partition_point(|point| point.0 < x), (x, &run.result));
+    }
+    if lines.len() == runs.len() || lines.len() > MOST_LINES {
+        return Ok(());
     }
     let series = |what: &str, mark: Mark, y: fn(&RunResult) -> f64| -> Vec<Series> {
         let lines = lines.iter().enumerate().map(|(index, (name, line))| {
-            let name = [name, what].join(", ");
+            let (name, ink) = ([name, what].join(", "), Ink::Series(index));
             let points = line.iter().map(|(x, run)| (*x, y(run)));
-            Series::new(
-                name.trim_matches([',', ' ']),
-                Ink::Series(index),
-                mark,
-                points,
-            )
+            Series::new(name.trim_matches([',', ' ']), ink, mark, points)
         });
         lines.collect()
     };
-    let runs: Vec<&RunResult> = lines.values().flatten().map(|(_, run)| *run).collect();
-    let caption = format!("In {} times.", steady_or_raw(&runs));
-    page.section(&format!("Time per tick, against {x_unit}"), &caption);
+    page.section(
+        &format!("Time per tick, against {key}"),
+        &format!("In {kind_of_time} times."),
+    );
     let mut times = series("p99", Mark::Dots, |run| run.steady_or_raw().p99);
     times.extend(series("p50", Mark::Dashes, |run| run.steady_or_raw().p50));
-    page.chart(&spread_out(Chart::new(x_unit, "ms a tick", times)).with_budget(budget_ms))?;
-    let is_count_varied = |line: &Vec<(f64, &RunResult)>| {
-        line.iter()
-            .any(|(_, run)| run.monsters != line[0].1.monsters)
-    };
-    if lines.values().any(is_count_varied) {
-        let caption = format!(
-            "The {} mean tick over the monsters. A level line is a cost in proportion to the count.",
-            steady_or_raw(&runs)
-        );
-        page.section("What a monster costs", &caption);
+    let chart = spread_out(Chart::new(key, "ms a tick", times));
+    page.chart(&chart.with_budget(runs[0].result.budget_ms))?;
+    if key.ends_with("monsters") {
+        let caption =
+            "The mean tick over the monsters. A level line is a cost in proportion to the count.";
+        page.section("What a monster costs", caption);
         let costs = series("", Mark::Dots, RunResult::steady_ns_per_monster);
-        page.chart(&spread_out(Chart::new(x_unit, "ns a monster", costs)))?;
+        page.chart(&spread_out(Chart::new(key, "ns a monster", costs)))?;
     }
     Ok(())
 }

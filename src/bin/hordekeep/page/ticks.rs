@@ -6,9 +6,9 @@ use super::chart::{Chart, Ink, Mark, Series};
 use super::figure::{amount, percent};
 use super::html::Page;
 use super::thin::{Columns, histogram};
-use crate::measure::record::{Recording, Times};
+use crate::measure::record::Recording;
 use crate::measure::result::RunResult;
-use crate::measure::sample::{COUNTERS, OUTSIDE, PHASES, phase_names, state_names};
+use crate::measure::sample::{COUNTERS, OUTSIDE, PHASES, Times, phase_names, state_names};
 use crate::measure::stats::ratio;
 use crate::measure::units::{grouped, words};
 
@@ -19,17 +19,17 @@ pub struct Ticks<'a> {
     run: &'a RunResult,
     recording: &'a Recording,
     columns: Columns,
-    budget_ms: f64,
+    steady: Vec<Times>,
 }
 
 impl<'a> Ticks<'a> {
     /// The recording must have a tick.
-    pub fn new(run: &'a RunResult, recording: &'a Recording, budget_ms: f64) -> Self {
+    pub fn new(run: &'a RunResult, recording: &'a Recording) -> Self {
         Self {
             run,
             recording,
             columns: Columns::new(recording.first_tick(), recording.ticks()),
-            budget_ms,
+            steady: recording.steady(),
         }
     }
 
@@ -38,16 +38,10 @@ impl<'a> Ticks<'a> {
     }
 
     pub fn times(&self, page: &mut Page) -> Result<()> {
-        let (columns, steady) = (self.columns, self.recording.steady());
-        let part = |tick: &Times, part: usize| *tick.phases.get(part).unwrap_or(&tick.outside);
         let names = phase_names().chain([OUTSIDE]).enumerate();
         let layers = names.map(|(index, name)| {
-            let so_far = |tick| {
-                (0..=index)
-                    .map(|index| part(&steady[tick], index))
-                    .sum::<f32>()
-            };
-            let points = columns.means(|tick| so_far(tick).into());
+            let so_far = |tick: usize| self.steady[tick].parts[..=index].iter().sum::<f32>();
+            let points = self.columns.means(|tick| so_far(tick).into());
             let ink = if index < PHASES {
                 Ink::Series(index)
             } else {
@@ -59,14 +53,14 @@ impl<'a> Ticks<'a> {
         chart.y_top = chart
             .y_top
             .min(HEADROOM * self.run.steady_or_raw().p99.max(1e-6));
-        let chart = chart.with_budget(self.budget_ms);
+        let chart = chart.with_budget(self.run.budget_ms);
         page.section("Time per tick, by phase", &self.times_caption(&chart));
         page.chart(&chart)
     }
 
     /// The lines for what the stack leaves out: the spikes within a column, and the noise.
     fn peaks(&self) -> Vec<Series> {
-        let (raw, steady) = (self.recording.raw(), self.recording.steady());
+        let (raw, steady) = (self.recording.raw(), &self.steady);
         let mut lines = Vec::new();
         if self.columns.width > 1 {
             let points = self.columns.peaks(|tick| steady[tick].total.into());
@@ -115,11 +109,11 @@ impl<'a> Ticks<'a> {
             let points = outline(self.recording.raw());
             series.push(Series::new("raw", Ink::Text, Mark::Line, points));
         }
-        let points = outline(self.recording.steady());
+        let points = outline(&self.steady);
         series.push(Series::new(name, Ink::Series(0), Mark::Area, points));
         let mut chart = Chart::new("ms a tick", "% of ticks", series);
         let rules = [
-            ("budget".into(), self.budget_ms, Ink::Budget),
+            ("budget".into(), self.run.budget_ms, Ink::Budget),
             (format!("{name} p99"), judged.p99, Ink::Series(1)),
             (format!("{name} p50"), judged.p50, Ink::Series(2)),
         ];
@@ -154,7 +148,7 @@ impl<'a> Ticks<'a> {
     }
 
     fn states(&self) -> Chart {
-        let work = self.recording.work();
+        let work = &self.recording.work;
         let states = state_names().zip(self.run.states.values()).enumerate();
         let layers =
             states
@@ -175,7 +169,7 @@ impl<'a> Ticks<'a> {
 
     /// Its name, its mean and its chart.
     fn counter(&self, index: usize) -> (String, String, Chart) {
-        let (name, work) = (COUNTERS[index], self.recording.work());
+        let (name, work) = (COUNTERS[index].0, &self.recording.work);
         let points = self.columns.peaks(|tick| work[tick].counters[index].into());
         let line = Series::new("", Ink::Series(0), Mark::Line, points);
         let unit = if self.columns.width > 1 {

@@ -169,7 +169,10 @@ impl Args {
             return Ok((timed, String::new()));
         }
         let recording = timed.time()?;
-        let times = recording.steady().iter().map(|tick| f64::from(tick.total));
+        let times = recording
+            .steady()
+            .into_iter()
+            .map(|tick| f64::from(tick.total));
         let mut times: Vec<(f64, u32)> = times.zip(recording.first_tick()..).collect();
         times.sort_by(|a, b| a.0.total_cmp(&b.0));
         let ((worst, tick), (median, _)) = (times[times.len() - 1], times[(times.len() - 1) / 2]);

@@ -3,26 +3,21 @@
 //! Each side runs in a process of its own, so that it may be another build. The two take short
 //! turns on the same ticks, so that whatever the machine does to one it does to the other.
 
-mod contender;
-mod estimate;
-mod pair;
 mod process;
 pub mod protocol;
 mod report;
 mod rounds;
-mod schedule;
 pub mod serve;
 
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use self::contender::Contender;
-use self::estimate::Verdict;
-use self::pair::Lineup;
+use self::process::Contender;
 use self::report::Report;
-use self::schedule::Schedule;
 use crate::args::{ExecArgs, WorldArgs, number, percent};
+use crate::measure::UNRELIABLE;
+use crate::measure::estimate::Verdict;
 use crate::{Failed, interrupt, limits, output};
 
 #[derive(clap::Args)]
@@ -53,15 +48,18 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<()> {
     interrupt::listen();
-    let contender =
-        |name, text: &Option<String>| Contender::new(name, text.as_deref().unwrap_or(""));
-    let lineup = Lineup {
-        contenders: [contender("a", &args.a)?, contender("b", &args.b)?],
-        shared: [args.exec.words(), args.world.words()?].concat(),
-        timeout: Duration::from_secs_f64(args.timeout),
-    };
-    let outcome = rounds::play(&lineup, Schedule::new(args.seconds))?;
-    let report = Report::new(&lineup.contenders, outcome, args.threshold);
+    // The sides must be ended first.
+    interrupt::defer();
+    let shared = [args.exec.words(), args.world.words()?].concat();
+    let timeout = Duration::from_secs_f64(args.timeout);
+    let [a, b] = [("a", &args.a), ("b", &args.b)]
+        .map(|(name, text)| Contender::new(name, text.as_deref().unwrap_or(""), &shared, timeout));
+    let contenders = [a?, b?];
+    let outcome = rounds::play(&contenders, Duration::from_secs_f64(args.seconds))?;
+    let report = Report::new(&contenders, &outcome, args.threshold);
+    if report.unreliable {
+        output::tell("warning", UNRELIABLE);
+    }
     if args.json {
         output::print_json(&report)?;
     } else {

@@ -1,23 +1,22 @@
 //! A side's process as `versus` sees it. It may die, hang, or not be hordekeep at all.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 
-use super::contender::Contender;
-use super::protocol::{self, Greeting, Request, SUBCOMMAND, Saved, VERSION};
-use crate::{interrupt, limits, output};
+use super::protocol::{self, Greeting, Request, SUBCOMMAND, Saved, SetUp, VERSION};
+use crate::interrupt::{self, POLL};
+use crate::{limits, output};
 
 /// A side greets before it does any work, and a longer silence later is worth a word.
 const PROMPTLY: Duration = Duration::from_secs(10);
-/// How often a wait looks for Ctrl-C.
-const POLL: Duration = Duration::from_millis(50);
 /// How long a side that has closed its output gets to finish its last words.
 const GRACE: Duration = Duration::from_secs(1);
 const LINE_BYTES: u64 = 1 << 20;
@@ -28,6 +27,58 @@ pub type Snapshot = Arc<Vec<u8>>;
 /// A line, and the bytes that it announced.
 type Answer = (Vec<u8>, Vec<u8>);
 
+/// A side as the user gives it: a build, and options of its own.
+pub struct Contender {
+    /// `a` or `b`.
+    pub name: &'static str,
+    /// As it was typed.
+    pub text: String,
+    program: PathBuf,
+    built: Option<SystemTime>,
+    set_up: SetUp,
+    timeout: Duration,
+}
+
+impl Contender {
+    pub fn new(
+        name: &'static str,
+        text: &str,
+        shared: &[String],
+        timeout: Duration,
+    ) -> Result<Self> {
+        // A path alone needs no quoting, whatever spaces and backslashes it has.
+        let mut own = match Path::new(text).is_file() {
+            true => vec![text.to_owned()],
+            false => shlex::split(text)
+                .with_context(|| format!("--{name} {text}: a quote is not closed"))?,
+        };
+        let program = match own.first() {
+            // A file in this folder wins over a program of the same name on the `PATH`.
+            Some(word) if Path::new(word).is_file() => Path::new(".").join(own.remove(0)),
+            Some(word) if !word.starts_with('-') => own.remove(0).into(),
+            _ => std::env::current_exe().context("cannot find this program's own file")?,
+        };
+        let (text, built, shared) = (text.trim().into(), modified(&program), shared.into());
+        let set_up = SetUp {
+            shared,
+            own,
+            bytes: 0,
+        };
+        Ok(Self {
+            name,
+            text,
+            program,
+            built,
+            set_up,
+            timeout,
+        })
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
 /// Dropping it ends the process.
 pub struct Process<'a> {
     contender: &'a Contender,
@@ -35,15 +86,18 @@ pub struct Process<'a> {
     requests: Sender<(Request, Snapshot)>,
     answers: Receiver<Answer>,
     complaint: Receiver<String>,
-    timeout: Duration,
 }
 
 impl<'a> Process<'a> {
-    /// Starts a side, and waits for its greeting.
-    pub fn start(contender: &'a Contender, timeout: Duration) -> Result<Self> {
+    /// Starts a side, and asks it to set up from its snapshot or, if that is empty, from the scenario.
+    pub fn start(contender: &'a Contender, snapshot: &Snapshot) -> Result<Self> {
         let Contender { name, program, .. } = contender;
         let label = || format!("side {name}: {}", program.display());
-        contender.refuse_rebuilt()?;
+        ensure!(
+            modified(program) == contender.built,
+            "{} changed during the comparison; compare a copy of it",
+            label()
+        );
         let mut child = Command::new(program)
             .arg(SUBCOMMAND)
             .stdin(Stdio::piped())
@@ -71,15 +125,17 @@ impl<'a> Process<'a> {
             requests,
             answers,
             complaint,
-            timeout,
         };
         process.expect_greeting(&label())?;
+        let mut set_up = contender.set_up.clone();
+        set_up.bytes = snapshot.len() as u64;
+        process.send(Request::SetUp(set_up), snapshot.clone());
         Ok(process)
     }
 
     fn expect_greeting(&mut self, label: &str) -> Result<()> {
         let stranger = |sign: &str| anyhow!("{label} is not a build of hordekeep: {sign}");
-        let line = match self.wait(self.timeout.min(PROMPTLY))? {
+        let line = match self.wait(self.contender.timeout.min(PROMPTLY))? {
             Ok((line, _)) => line,
             Err(RecvTimeoutError::Timeout) => return Err(stranger("it does not answer")),
             Err(RecvTimeoutError::Disconnected) => {
@@ -109,12 +165,13 @@ impl<'a> Process<'a> {
 
     /// The answer to the last request, and the bytes that it announced.
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<(T, Vec<u8>)> {
-        let (name, seconds) = (self.contender.name, self.timeout.as_secs_f64());
-        let mut answer = self.wait(self.timeout.min(PROMPTLY))?;
-        if answer == Err(RecvTimeoutError::Timeout) && self.timeout > PROMPTLY {
+        let Contender { name, timeout, .. } = *self.contender;
+        let seconds = timeout.as_secs_f64();
+        let mut answer = self.wait(timeout.min(PROMPTLY))?;
+        if answer == Err(RecvTimeoutError::Timeout) && timeout > PROMPTLY {
             let note = format!("side {name} is slow to answer; waiting for up to {seconds} s");
             output::tell("note", note);
-            answer = self.wait(self.timeout - PROMPTLY)?;
+            answer = self.wait(timeout - PROMPTLY)?;
         }
         match answer {
             Ok((line, bytes)) => {
@@ -129,10 +186,8 @@ impl<'a> Process<'a> {
     }
 
     pub fn garbled(&self) -> Error {
-        anyhow!(
-            "side {} gave an answer that makes no sense",
-            self.contender.name
-        )
+        let name = self.contender.name;
+        anyhow!("side {name} gave an answer that makes no sense")
     }
 
     fn wait(&self, time: Duration) -> Result<Result<Answer, RecvTimeoutError>> {

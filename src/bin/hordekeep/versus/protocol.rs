@@ -14,6 +14,8 @@ use std::io::{self, Write};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::measure::machine::CpuTime;
+
 pub const SUBCOMMAND: &str = "versus-side";
 /// A new version is needed only when a field goes or changes its meaning.
 pub const VERSION: u32 = 1;
@@ -48,7 +50,7 @@ pub struct SetUp {
     pub bytes: u64,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Description {
     pub warmup: u32,
     pub ticks: u32,
@@ -83,6 +85,9 @@ pub struct Turn {
 pub struct Tick {
     pub ms: f64,
     pub phases: IndexMap<String, f64>,
+    /// Release 0.2 does not send it.
+    #[serde(default)]
+    pub cpu: CpuTime,
 }
 
 #[derive(Serialize, Deserialize)]

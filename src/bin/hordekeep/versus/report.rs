@@ -5,14 +5,16 @@ use std::fmt::{self, Display, Formatter};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::contender::Contender;
-use super::estimate::{Estimate, Verdict};
+use super::process::Contender;
 use super::protocol::About;
 use super::rounds::Outcome;
-use crate::measure::change::differences;
+use crate::measure::differences::differences;
+use crate::measure::estimate::{Estimate, Verdict};
 use crate::measure::machine::Machine;
 use crate::measure::result::FORMAT_VERSION;
-use crate::measure::units::{counted, decimals_for, grouped, printable, title};
+use crate::measure::stats::ratio;
+use crate::measure::units::{counted, grouped, printable, title};
+use crate::report::Table;
 
 /// `docs/formats.md` describes each field.
 #[derive(Serialize)]
@@ -23,6 +25,7 @@ pub struct Report {
     tick: Estimate,
     pub verdict: Verdict,
     threshold: f64,
+    pub unreliable: bool,
     same_hash: bool,
     phases: IndexMap<String, Estimate>,
     raw_ratio: f64,
@@ -47,15 +50,28 @@ struct Side {
 }
 
 impl Report {
-    pub fn new(contenders: &[Contender; 2], outcome: Outcome, threshold: f64) -> Self {
-        let (timings, length) = (&outcome.timings, &outcome.descriptions[0]);
+    pub fn new(contenders: &[Contender; 2], outcome: &Outcome, threshold: f64) -> Self {
+        let (rounds, length) = (&outcome.tick, &outcome.descriptions[0]);
         let [a, b] = [0, 1].map(|side| Side {
             side: contenders[side].text.clone(),
             hash: outcome.hashes[side].clone(),
-            own_phases: timings.own_phases[side].clone(),
+            own_phases: outcome.own_phases[side].clone(),
             about: outcome.descriptions[side].about.clone(),
         });
-        let (tick, phases) = timings.estimates();
+        let tick = Estimate::of_rounds(rounds, 1);
+        let phases = (outcome.phases.iter()).map(|(name, rounds)| {
+            (
+                name.clone(),
+                Estimate::of_rounds(rounds, outcome.phases.len()),
+            )
+        });
+        let sum = |side: usize| {
+            rounds
+                .iter()
+                .flatten()
+                .map(|pair| f64::from(pair[side]))
+                .sum()
+        };
         Self {
             format: "hordekeep-versus",
             format_version: FORMAT_VERSION,
@@ -63,11 +79,12 @@ impl Report {
             tick,
             threshold,
             same_hash: a.hash == b.hash,
-            phases,
-            raw_ratio: timings.raw_ratio(),
-            rounds: outcome.rounds,
+            unreliable: outcome.cpu.is_unreliable(),
+            phases: phases.collect(),
+            raw_ratio: ratio(sum(1), sum(0)),
+            rounds: rounds.len() as u32,
             first_tick: length.warmup,
-            ticks: outcome.ticks,
+            ticks: rounds[0].len() as u32,
             scenario_ticks: length.ticks,
             seconds: outcome.time.as_secs_f64(),
             a,
@@ -95,59 +112,40 @@ impl Report {
             write!(f, " of the scenario's {}", grouped(self.scenario_ticks))?;
         }
         let (before, rounds) = (grouped(self.first_tick), counted(self.rounds, "round"));
-        writeln!(
-            f,
-            " timed after {before}, in {rounds} and {:.1} s\n",
-            self.seconds
-        )
+        let seconds = self.seconds;
+        writeln!(f, " timed after {before}, in {rounds} and {seconds:.1} s\n")
     }
 
-    fn table(&self, f: &mut Formatter) -> fmt::Result {
-        let decimals = decimals_for(self.tick.a_ms);
-        let row = |f: &mut Formatter, name: &str, estimate: &Estimate| {
-            let Estimate {
-                a_ms,
-                b_ms,
-                ratio,
-                low,
-                high,
-            } = estimate;
-            let interval = match estimate.is_unbounded() {
-                true => format!("{low:.3} or more"),
-                false => format!("{low:.3} to {high:.3}"),
-            };
-            let verdict = estimate.verdict(self.threshold).name();
-            writeln!(
-                f,
-                "{name:<11}{a_ms:>10.decimals$}{b_ms:>10.decimals$}{ratio:>9.3}  {interval:>17}  {verdict}"
-            )
+    fn table(&self) -> Table {
+        let (mut table, rows) = (Table::default(), || {
+            [&self.tick].into_iter().chain(self.phases.values())
+        });
+        let names = self.phases.keys().map(|name| format!("  {name}"));
+        let interval = |of: &Estimate| match of.is_unbounded() {
+            true => format!("{:.3} or more", of.low),
+            false => format!("{:.3} to {:.3}", of.low, of.high),
         };
-        writeln!(
-            f,
-            "{:<11}{:>10}{:>10}{:>9}{:>19}",
-            "ms", "a", "b", "b / a", "95% interval"
-        )?;
-        row(f, "tick", &self.tick)?;
-        for (name, estimate) in &self.phases {
-            row(f, &format!("  {}", printable(name)), estimate)?;
-        }
-        writeln!(
-            f,
-            "\nraw       {:.3}, with the machine's hiccups left in",
-            self.raw_ratio
-        )
+        table.column("ms", ["tick".into()].into_iter().chain(names));
+        table.numbers("a", self.tick.a_ms, rows().map(|row| row.a_ms));
+        table.numbers("b", self.tick.a_ms, rows().map(|row| row.b_ms));
+        table.numbers("b / a", 1.0, rows().map(|row| row.ratio));
+        table.column("95% interval", rows().map(interval));
+        table.column(
+            "verdict",
+            rows().map(|row| row.verdict(self.threshold).name()),
+        );
+        table
     }
 
     fn notes(&self, f: &mut Formatter) -> fmt::Result {
-        let (a, b) = (&self.a, &self.b);
-        if self.same_hash {
-            writeln!(f, "hash      {} on both sides", printable(&a.hash))?;
-        } else {
-            let (a, b) = (printable(&a.hash), printable(&b.hash));
-            writeln!(
+        let (a, b, raw) = (&self.a, &self.b, self.raw_ratio);
+        writeln!(f, "raw       {raw:.3}, with the machine's hiccups left in")?;
+        match [a, b].map(|side| printable(&side.hash)) {
+            [a, b] if a == b => writeln!(f, "hash      {a} on both sides")?,
+            [a, b] => writeln!(
                 f,
                 "hash      {a} against {b}: the sides end in different states"
-            )?;
+            )?,
         }
         for difference in differences(&a.about.workload, &b.about.workload) {
             writeln!(f, "differs   {difference}")?;
@@ -161,37 +159,34 @@ impl Report {
         Ok(())
     }
 
-    fn conclusion(&self, f: &mut Formatter) -> fmt::Result {
-        let Estimate {
-            ratio, low, high, ..
-        } = self.tick;
-        let [change, low, high] = [ratio, low, high].map(|ratio| 100.0 * (ratio - 1.0));
-        let change = match self.tick.is_unbounded() {
-            true => format!("{change:+.1}% (at least {low:+.1}%; more --seconds would bound it)"),
-            false => format!("{change:+.1}% ({low:+.1}% to {high:+.1}%)"),
+    fn conclusion(&self) -> String {
+        let (tick, threshold) = (self.tick, self.threshold);
+        let [change, low, high] = [tick.ratio, tick.low, tick.high].map(|it| 100.0 * (it - 1.0));
+        let interval = match tick.is_unbounded() {
+            true => format!("at least {low:+.1}%"),
+            false => format!("{low:+.1}% to {high:+.1}%"),
         };
-        let threshold = self.threshold;
-        match self.verdict {
-            Verdict::Slower => writeln!(f, "\nb is slower than a: its time differs by {change}."),
-            Verdict::Faster => writeln!(f, "\nb is faster than a: its time differs by {change}."),
-            Verdict::Same => writeln!(
-                f,
-                "\nb is the same as a, within {threshold}%: its time differs by {change}."
-            ),
-            Verdict::Unsure => writeln!(
-                f,
-                "\nUnsure whether b is within {threshold}% of a: its time differs by {change}.\n\
-                 More --seconds narrow the interval."
-            ),
-        }
+        let answer = match self.verdict {
+            Verdict::Same => format!("b is the same as a, within {threshold}%"),
+            Verdict::Unsure => format!("Unsure whether b is within {threshold}% of a"),
+            verdict => format!("b is {} than a", verdict.name()),
+        };
+        let mut text = format!("{answer}: its time differs by {change:+.1}% ({interval}).\n");
+        let is_wide = self.verdict == Verdict::Unsure || tick.is_unbounded();
+        text.extend(is_wide.then_some("More --seconds narrow the interval.\n"));
+        text.extend(
+            self.unreliable
+                .then_some("These times are unreliable: the sides shared their CPU.\n"),
+        );
+        text
     }
 }
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.heading(f)?;
-        self.table(f)?;
+        writeln!(f, "{}", self.table())?;
         self.notes(f)?;
-        self.conclusion(f)
+        write!(f, "\n{}", self.conclusion())
     }
 }

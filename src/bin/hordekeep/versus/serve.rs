@@ -4,17 +4,18 @@ use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use hordekeep::Simulation;
 
 use super::protocol::{
     About, Description, Greeting, Hashed, Request, Saved, SetUp, Tick, Turn, VERSION, send,
 };
-use crate::args::{ExecArgs, WorldArgs, percent};
-use crate::measure::machine::Setting;
+use crate::args::{ExecArgs, WorldArgs, cause, percent};
+use crate::measure::machine::{self, Setting};
 use crate::measure::result::Build;
-use crate::measure::sample::{milliseconds, phase_names, phase_times};
+use crate::measure::sample::{Sample, milliseconds, named, phase_names};
+use crate::measure::{memory, subject};
 
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
@@ -28,53 +29,38 @@ struct Options {
     handicap: f64,
 }
 
-impl Options {
-    fn of(words: &[String]) -> Result<Self> {
-        Self::try_parse_from(words).map_err(|error| {
-            // The usage that follows is not that of any command that the user typed.
-            let text = error.to_string();
-            let cause = text.split("\n\n").next().unwrap_or_default();
-            anyhow!("{}", cause.trim_start_matches("error: "))
-        })
-    }
-}
-
 pub fn main() -> Result<()> {
     let (mut input, mut out) = (io::stdin().lock(), io::stdout().lock());
-    let hordekeep_protocols = vec![VERSION];
-    send(
-        &mut out,
-        &Greeting {
-            hordekeep_protocols,
-        },
-        &[],
-    )?;
-    let (mut side, mut line) = (None::<Side>, String::new());
+    let greeting = Greeting {
+        hordekeep_protocols: vec![VERSION],
+    };
+    send(&mut out, &greeting, &[])?;
+    let (mut side, mut line) = (None, String::new());
     while input.read_line(&mut line)? > 0 {
         let request = serde_json::from_str(&line).context("a request that this build lacks")?;
         line.clear();
         match (request, &mut side) {
             (Request::SetUp(request), _) => {
                 let mut snapshot = Vec::new();
-                (&mut input)
-                    .take(request.bytes)
-                    .read_to_end(&mut snapshot)?;
-                let (new, description) = Side::set_up(&request, snapshot)?;
-                side = Some(new);
+                ((&mut input).take(request.bytes)).read_to_end(&mut snapshot)?;
+                let (simulation, handicap, description) = set_up(&request, &snapshot)?;
+                side = Some((simulation, handicap));
+                machine::usage_since_last_call();
                 send(&mut out, &description, &[])?;
             }
             (_, None) => bail!("the first request must be set_up"),
-            (Request::Step { ticks }, Some(side)) => {
-                let ticks = (0..ticks).map(|_| side.step()).collect::<Result<_>>()?;
+            (Request::Step { ticks }, Some((simulation, handicap))) => {
+                let ticks = (0..ticks).map(|_| step(simulation, *handicap));
+                let ticks = ticks.collect::<Result<_>>()?;
                 send(&mut out, &Turn { ticks }, &[])?;
             }
-            (Request::Save, Some(side)) => {
-                let snapshot = side.simulation.to_snapshot();
+            (Request::Save, Some((simulation, _))) => {
+                let snapshot = simulation.to_snapshot();
                 let bytes = snapshot.len() as u64;
                 send(&mut out, &Saved { bytes }, &snapshot)?;
             }
-            (Request::Hash, Some(side)) => {
-                let hash = format!("{:016x}", side.simulation.world().hash());
+            (Request::Hash, Some((simulation, _))) => {
+                let hash = subject::hash(simulation);
                 send(&mut out, &Hashed { hash }, &[])?;
             }
         }
@@ -82,57 +68,43 @@ pub fn main() -> Result<()> {
     Ok(())
 }
 
-struct Side {
-    simulation: Simulation,
-    handicap: f64,
+/// The side's world, its handicap, and what to say of it.
+fn set_up(request: &SetUp, snapshot: &[u8]) -> Result<(Simulation, f64, Description)> {
+    let parse = |words| Options::try_parse_from(words).map_err(cause);
+    let (shared, own) = (parse(&request.shared)?, parse(&request.own)?);
+    ensure!(
+        !own.world.names_a_scenario(),
+        "a side is options, led by the path of a build if need be; both sides share the scenario"
+    );
+    let world = shared.world.overridden_by(&own.world);
+    refuse_pipe(world.scenario_file())?;
+    let scenario = world.scenario("horde")?;
+    refuse_pipe(scenario.map_file())?;
+    let execution = shared.exec.with(&own.exec.words())?.execution()?;
+    memory::require(memory::needed_by(&scenario))?;
+    let simulation = match snapshot {
+        [] => Simulation::new(&scenario, execution)?,
+        _ => Simulation::from_snapshot(snapshot, execution)?,
+    };
+    let description = Description {
+        warmup: scenario.warmup(),
+        ticks: scenario.ticks(),
+        about: about(&simulation, scenario.map_file()),
+    };
+    Ok((simulation, own.handicap / 100.0, description))
 }
 
-impl Side {
-    fn set_up(request: &SetUp, snapshot: Vec<u8>) -> Result<(Self, Description)> {
-        let (shared, own) = (Options::of(&request.shared)?, Options::of(&request.own)?);
-        ensure!(
-            !own.world.names_a_scenario(),
-            "a side is options, led by the path of a build if need be; both sides share the scenario"
-        );
-        let world = shared.world.overridden_by(&own.world);
-        refuse_pipe(world.scenario_file())?;
-        let scenario = world.scenario("horde")?;
-        refuse_pipe(scenario.map_file())?;
-        let execution = shared.exec.overridden_by(&own.exec).execution()?;
-        let simulation = if snapshot.is_empty() {
-            Simulation::new(&scenario, execution)?
-        } else {
-            Simulation::from_snapshot(&snapshot, execution)?
-        };
-        let description = Description {
-            warmup: scenario.warmup(),
-            ticks: scenario.ticks(),
-            about: about(&simulation, scenario.map_file()),
-        };
-        let handicap = own.handicap / 100.0;
-        Ok((
-            Self {
-                simulation,
-                handicap,
-            },
-            description,
-        ))
+fn step(simulation: &mut Simulation, handicap: f64) -> Result<Tick> {
+    let sample = Sample::take(simulation)?;
+    let (start, mut spun) = (Instant::now(), 0.0);
+    while spun < sample.ms * handicap {
+        spun = milliseconds(start.elapsed());
     }
-
-    fn step(&mut self) -> Result<Tick> {
-        let start = Instant::now();
-        self.simulation.step()?;
-        let mut total = start.elapsed();
-        let goal = total + total.mul_f64(self.handicap);
-        while total < goal {
-            total = start.elapsed();
-        }
-        let times = phase_times(&self.simulation).map(milliseconds);
-        Ok(Tick {
-            ms: milliseconds(total),
-            phases: phase_names().map(String::from).zip(times).collect(),
-        })
-    }
+    Ok(Tick {
+        ms: sample.ms + spun,
+        phases: named(phase_names(), sample.phase_ms),
+        cpu: sample.cpu,
+    })
 }
 
 fn about(simulation: &Simulation, map_file: Option<&Path>) -> About {

@@ -1,15 +1,10 @@
-//! From the sides' timings to a ratio, its interval and a verdict.
-//!
-//! A tick is the same work in every round, so its times differ only by the machine's noise. Each
-//! tick's extreme rounds are trimmed, and then the ticks are summed. A hiccup strikes one round and
-//! goes, while a burst that the engine makes is in every round and counts in full.
+//! The ratio of two times, the interval that noise leaves round it, and the verdict on it.
+//! `versus` estimates a ratio from rounds in turns, and `compare` from two stored figures.
 
 use distrs::StudentsT;
-use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::protocol::Tick;
-use crate::measure::stats::ratio;
+use super::stats::ratio;
 
 /// One round in this many is trimmed from each end.
 const TRIM_ONE_IN: usize = 5;
@@ -17,62 +12,9 @@ const TRIM_ONE_IN: usize = 5;
 const MOST_CONTRAST: f64 = 0.999_999;
 
 /// The milliseconds of a and of b, by round and then by tick.
-type Pairs = Vec<Vec<[f32; 2]>>;
+pub type Pairs = Vec<Vec<[f32; 2]>>;
 
-#[derive(Default)]
-pub struct Timings {
-    tick: Pairs,
-    /// Those that both sides have.
-    phases: IndexMap<String, Pairs>,
-    /// For each side, those that the other lacks.
-    pub own_phases: [Vec<String>; 2],
-}
-
-impl Timings {
-    /// Adds a round, in which both sides ran the ticks of every other round.
-    pub fn add(&mut self, [a, b]: &[Vec<Tick>; 2]) {
-        if self.tick.is_empty() {
-            let names = |side: &Tick, other: &Tick, is_shared: bool| -> Vec<String> {
-                let wanted = |name: &&String| other.phases.contains_key(*name) == is_shared;
-                side.phases.keys().filter(wanted).cloned().collect()
-            };
-            let shared = names(&b[0], &a[0], true).into_iter();
-            self.phases = shared.map(|name| (name, Pairs::new())).collect();
-            self.own_phases = [names(&a[0], &b[0], false), names(&b[0], &a[0], false)];
-        }
-        let pairs = |time: &dyn Fn(&Tick) -> f64| {
-            let pair = |(a, b)| [time(a) as f32, time(b) as f32];
-            a.iter().zip(b).map(pair).collect()
-        };
-        self.tick.push(pairs(&|tick| tick.ms));
-        for (name, rounds) in &mut self.phases {
-            rounds.push(pairs(&|tick| tick.phases.get(name).copied().unwrap_or(0.0)));
-        }
-    }
-
-    /// Of the tick, and of each phase.
-    pub fn estimates(&self) -> (Estimate, IndexMap<String, Estimate>) {
-        let phase = |(name, pairs): (&String, _)| (name.clone(), Estimate::of(pairs));
-        (
-            Estimate::of(&self.tick),
-            self.phases.iter().map(phase).collect(),
-        )
-    }
-
-    /// All of b's time over all of a's.
-    pub fn raw_ratio(&self) -> f64 {
-        let sum = |side: usize| {
-            self.tick
-                .iter()
-                .flatten()
-                .map(|pair| f64::from(pair[side]))
-                .sum()
-        };
-        ratio(sum(1), sum(0))
-    }
-}
-
-/// b's time over a's, with its 95% interval.
+/// b's time over a's, with its interval.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Estimate {
     pub ratio: f64,
@@ -88,10 +30,30 @@ impl Estimate {
         self.high >= 1.0 / (1.0 - MOST_CONTRAST)
     }
 
-    /// It works on the contrast, (b - a) / (b + a), which treats the two sides alike. The interval
-    /// is Tukey and McLaughlin's for a trimmed mean. Its samples are whole rounds, as the ticks of
+    /// From each side's time and its noise. The two noises are added in quadrature.
+    pub fn of_figures((a_ms, a_noise): (f64, f64), (b_ms, b_noise): (f64, f64)) -> Self {
+        let noise = a_noise.hypot(b_noise);
+        // Two times of zero are the same.
+        let over_a = |ms| if ms == a_ms { 1.0 } else { ms / a_ms };
+        let [low, ratio, high] = [b_ms - noise, b_ms, b_ms + noise].map(over_a);
+        Self {
+            ratio,
+            low,
+            high,
+            a_ms,
+            b_ms,
+        }
+    }
+
+    /// From rounds of the same ticks. The interval is so wide that `comparisons` like it all hold
+    /// their true ratios 19 times in 20.
+    ///
+    /// Each tick's extreme rounds are trimmed, and then the ticks are summed. So a hiccup of the
+    /// machine goes, while a burst that the engine makes in every round counts in full. The sums
+    /// give the contrast, (b - a) / (b + a), which treats the two sides alike, and the interval is
+    /// Tukey and McLaughlin's for a trimmed mean. Its samples are whole rounds, as the ticks of
     /// a round share two processes, and so their luck with memory and with the scheduler.
-    fn of(rounds: &Pairs) -> Self {
+    pub fn of_rounds(rounds: &Pairs, comparisons: usize) -> Self {
         let (gap, sum) = (
             Trimmed::of(rounds, |a, b| b - a),
             Trimmed::of(rounds, |a, b| b + a),
@@ -102,7 +64,8 @@ impl Estimate {
         let mean = residuals.clone().sum::<f64>() / rounds.len() as f64;
         let squares: f64 = residuals.map(|residual| (residual - mean).powi(2)).sum();
         let kept = (rounds.len() - 2 * (rounds.len() / TRIM_ONE_IN)) as f64;
-        let margin = StudentsT::ppf(0.975, kept - 1.0) * (squares / (kept * (kept - 1.0))).sqrt();
+        let quantile = StudentsT::ppf(1.0 - 0.025 / comparisons as f64, kept - 1.0);
+        let margin = quantile * (squares / (kept * (kept - 1.0))).sqrt();
         let [low, ratio, high] = [contrast - margin, contrast, contrast + margin]
             .map(|contrast| contrast.clamp(-MOST_CONTRAST, MOST_CONTRAST))
             .map(|contrast| (1.0 + contrast) / (1.0 - contrast));
@@ -160,13 +123,14 @@ impl Trimmed {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// In the order in which one verdict stands for several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
-    Faster,
     Slower,
-    Same,
+    Faster,
     Unsure,
+    Same,
 }
 
 impl Verdict {
@@ -185,13 +149,29 @@ mod tests {
     use super::*;
 
     /// Ten rounds of 60 ticks, with the times that `pair` gives for a round and a tick.
-    fn estimate(mut pair: impl FnMut(usize, usize) -> [f64; 2]) -> Estimate {
+    fn rounds(mut pair: impl FnMut(usize, usize) -> [f64; 2]) -> Pairs {
         let round = |round| {
             (0..60)
                 .map(|tick| pair(round, tick).map(|ms| ms as f32))
                 .collect()
         };
-        Estimate::of(&(0..10).map(round).collect())
+        (0..10).map(round).collect()
+    }
+
+    fn estimate(pair: impl FnMut(usize, usize) -> [f64; 2]) -> Estimate {
+        Estimate::of_rounds(&rounds(pair), 1)
+    }
+
+    #[test]
+    fn eight_untouched_phases_are_seldom_called_changed() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut is_changed = |_| {
+            let luck = [(); 10].map(|()| [(); 2].map(|()| 1.0 + random.f64()));
+            let verdict = Estimate::of_rounds(&rounds(|round, _| luck[round]), 8).verdict(3.0);
+            verdict < Verdict::Unsure
+        };
+        let false_alarms = (0..300).filter(|_| (0..8).any(&mut is_changed)).count();
+        assert!(false_alarms <= 30, "{false_alarms}");
     }
 
     #[test]
