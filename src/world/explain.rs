@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{MonsterInfo, World};
-use crate::{MonsterId, PlayerId, Sense, State, Target};
+use crate::{Kind, MonsterId, PlayerId, Sense, State, Target};
 
 /// What [`World::explain`] says of a monster. The words are English, are meant for people, and may
 /// change in any release. A program reads the same facts from [`MonsterInfo`].
@@ -62,18 +62,21 @@ impl World {
         Some(Explanation {
             name: name(id)?,
             state: monster.state,
-            motive: motive(&monster),
+            motive: motive(&monster, kind_of(id)?),
             facts: facts.into_iter().filter_map(known).collect(),
         })
     }
 }
 
-fn motive(monster: &MonsterInfo) -> &'static str {
+fn motive(monster: &MonsterInfo, kind: &Kind) -> &'static str {
     let (is_told, has_goal) = (monster.sense == Sense::Hearsay, monster.goal.is_some());
     match monster.state {
         State::Stunned => "It can neither sense nor act for now.",
         _ if is_told => "One of its faction sees the target, and is telling it where.",
         _ if monster.is_waiting => "It has chosen where to go, and waits for a route.",
+        State::Chase | State::Track | State::Search | State::Swarm if kind.run_speed == 0.0 => {
+            "It is after its target, but stays put, since its kind's run_speed is 0."
+        }
         State::Patrol if has_goal => "It notices nobody, so it walks its route to a waypoint.",
         State::Patrol => "It has noticed nobody, and has nowhere to go just now.",
         State::Idle => "It notices nobody, and its kind does not roam.",

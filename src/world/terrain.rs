@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::World;
 use crate::grid::{Point, Tile};
+use crate::nav::field::Runner;
 
 impl World {
     /// The map's width and height, in tiles.
@@ -40,6 +41,32 @@ impl World {
         let from = Point::centre(Tile::new(x, y).clamp(Tile::ZERO, size - 1));
         let floor = walls.nearest_floor(from, size.max_element());
         floor.unwrap_or(from).tile().into()
+    }
+
+    /// The unit vector along which the swarm field leads from a tile's centre, for drawing the
+    /// field. `None` on a player's tile, in a wall, and wherever the field has not reached.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// let mut config = Config::default();
+    /// config.kinds[0].swarms = f32::INFINITY;
+    /// let mut world = World::new(Level::from_text("........#")?, config)?;
+    /// world.add_player([3.5, 0.5])?;
+    /// world.step();
+    /// let eastward = |x| world.swarm_heading(x, 0).map(|heading| heading.x > 0.0);
+    /// assert_eq!([1, 3, 6, 8].map(eastward), [Some(true), None, Some(false), None]);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    pub fn swarm_heading(&self, x: i32, y: i32) -> Option<Vec2> {
+        let (walls, tile) = (self.walls(), Tile::new(x, y));
+        let field = self.sim.field.as_ref().filter(|_| !walls.is_wall(tile))?;
+        let runner = Runner {
+            at: Point::centre(tile),
+            radius: 0.0,
+            lane: 0.5,
+        };
+        let leg = field.way(walls, tile, f32::INFINITY)?.leg(walls, runner)?;
+        Some(leg.heading)
     }
 
     /// The places that monsters patrol between. One whose tile is shut is listed too.
