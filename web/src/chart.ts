@@ -9,6 +9,8 @@ const CHARTED_TICKS = 180;
 /** The figures are means of this many ticks, since a browser's clock is coarse. */
 const AVERAGED_TICKS = 60;
 const PERIOD_MS = 100;
+/** The finest step of a browser's clock. */
+const LEAST_MS = 0.1;
 
 export class Chart {
   readonly #context = context2d(byId("chart"));
@@ -56,9 +58,11 @@ export class Chart {
     const ratio = fitPixels(context.canvas);
     const { width, height } = context.canvas;
     const totals = this.#ticks.map((tick) => sum([...tick])).sort((a, b) => a - b);
-    // A few spikes may leave the chart, so that the rest can be read.
-    const tall = totals[Math.floor(0.95 * totals.length)] ?? 0;
-    const perMs = height / (1.25 * Math.max(TICK_MS, tall));
+    const quantile = (share: number): number => totals[Math.floor(share * totals.length)] ?? 0;
+    // Spikes leave the chart, so that the usual tick can be read. A coarse clock makes that one 0.
+    const tall = Math.min(quantile(0.95), 3 * quantile(0.5) || 1);
+    const fullMs = roundUp(1.2 * Math.max(tall, LEAST_MS));
+    const perMs = height / fullMs;
     context.clearRect(0, 0, width, height);
     for (const [index, tick] of this.#ticks.entries()) {
       const edge = (at: number): number => Math.round((at * width) / CHARTED_TICKS);
@@ -69,18 +73,27 @@ export class Chart {
         context.fillRect(edge(index), top, edge(index + 1) - edge(index), ms * perMs + 0.5);
       }
     }
-    this.#drawBudget(Math.round(height - TICK_MS * perMs), ratio);
+    if (fullMs > TICK_MS)
+      this.#drawLine("16.7 ms, a frame at 60 Hz", height - TICK_MS * perMs, ratio);
+    else this.#drawLine(`${fullMs / 2} ms`, height / 2, ratio);
   }
 
-  #drawBudget(y: number, ratio: number): void {
-    const context = this.#context;
-    const label = ["16.7 ms, a frame at 60 Hz", 8 * ratio, y - 6 * ratio] as const;
+  #drawLine(text: string, at: number, ratio: number): void {
+    const [context, y] = [this.#context, Math.round(at)];
+    const label = [text, 8 * ratio, y - 6 * ratio] as const;
     context.font = `${12 * ratio}px system-ui, sans-serif`;
     [context.fillStyle, context.strokeStyle, context.lineWidth] = ["#e6e8ec", "#0e1015", 3 * ratio];
     context.fillRect(0, y, context.canvas.width, ratio);
     context.strokeText(...label);
     context.fillText(...label);
   }
+}
+
+/** The next round figure up, so that the scale does not change with every tick. */
+function roundUp(ms: number): number {
+  const decade = 10 ** Math.floor(Math.log10(ms));
+  const step = [2, 3, 5].find((it) => it * decade >= ms) ?? 10;
+  return Number((step * decade).toPrecision(1));
 }
 
 function sum(values: number[]): number {

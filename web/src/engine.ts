@@ -1,6 +1,6 @@
 /** The page's side of a worker. Each simulation gets a new one, which is how it is cancelled. */
 
-import type { Calls, Catalogue, Reply } from "./protocol";
+import type { Calls, Reads, Reply } from "./protocol";
 
 /** A module with one function, whose body is `v128.const 0; drop`. */
 const SIMD_PROBE = Uint8Array.from([
@@ -9,27 +9,55 @@ const SIMD_PROBE = Uint8Array.from([
   ...[26, 11],
 ]);
 
-export async function compileEngine(): Promise<WebAssembly.Module> {
+type Result<K extends keyof Calls> = Promise<ReturnType<Calls[K]>>;
+
+/** The engine's error, with the files that it had read or missed by then. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly reads: Reads = { used: [], missing: [] },
+  ) {
+    super(message);
+  }
+}
+
+export interface Engines {
+  start(onProgress?: (progress: string) => void): Engine;
+  /** Makes one call, in a worker of its own. */
+  once<K extends keyof Calls>(name: K, ...input: Parameters<Calls[K]>): Result<K>;
+}
+
+/** Fetches the engine and its worker, after which the page needs no network. */
+export async function loadEngines(): Promise<Engines> {
   if (typeof WebAssembly === "undefined" || !WebAssembly.validate(SIMD_PROBE)) {
     throw new Error(
       "This browser has no WebAssembly SIMD, which the engine needs. Chrome 91, Firefox 89 and Safari 16.4 brought it.",
     );
   }
-  const response = await fetch("engine.wasm").catch(() => null);
-  if (!response?.ok) {
-    throw new Error(
-      "engine.wasm could not be fetched. Open the page from a server: web/serve is one.",
-    );
-  }
-  return WebAssembly.compile(await response.arrayBuffer());
+  const [wasm, worker] = await Promise.all([download("engine.wasm"), download("worker.js")]);
+  const module = await WebAssembly.compile(wasm);
+  const script = URL.createObjectURL(new Blob([worker], { type: "text/javascript" }));
+  return {
+    start: (onProgress) => new Engine(script, module, onProgress),
+    once(name, ...input) {
+      const engine = new Engine(script, module);
+      return engine.call(name, ...input).finally(() => engine.stop());
+    },
+  };
+}
+
+async function download(name: string): Promise<ArrayBuffer> {
+  const response = await fetch(name).catch(() => null);
+  if (response?.ok) return response.arrayBuffer();
+  throw new Error(`${name} could not be fetched. Open the page from a server: web/serve is one.`);
 }
 
 export class Engine {
-  readonly catalogue: Promise<Catalogue>;
-  readonly #worker = new Worker("worker.js");
+  readonly #worker: Worker;
   readonly #waiting: ((reply: Reply) => void)[] = [];
 
-  constructor(module: WebAssembly.Module, onProgress?: (progress: string) => void) {
+  constructor(script: string, module: WebAssembly.Module, onProgress?: (progress: string) => void) {
+    this.#worker = new Worker(script);
     this.#worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
       if ("progress" in data) onProgress?.(data.progress);
       else this.#waiting.shift()?.(data);
@@ -37,18 +65,16 @@ export class Engine {
     this.#worker.onerror = (): void => {
       for (const answer of this.#waiting.splice(0)) answer({ error: "The worker did not start." });
     };
-    this.catalogue = this.call("start", module);
+    // If this fails, so does the call that follows it.
+    this.call("start", module).catch(() => {});
   }
 
-  call<K extends keyof Calls>(
-    name: K,
-    ...input: Parameters<Calls[K]>
-  ): Promise<ReturnType<Calls[K]>> {
+  call<K extends keyof Calls>(name: K, ...input: Parameters<Calls[K]>): Result<K> {
     this.#worker.postMessage([name, ...input]);
     return new Promise((resolve, reject) => {
       this.#waiting.push((reply) => {
         if ("result" in reply) resolve(reply.result as ReturnType<Calls[K]>);
-        if ("error" in reply) reject(new Error(reply.error));
+        if ("error" in reply) reject(new Refusal(reply.error, reply.reads));
       });
     });
   }

@@ -1,54 +1,68 @@
-/** Starts the page, and switches between its three parts. */
+/** Starts the page: makes its one state, and everything that follows that state. */
 
-import { address } from "./address";
 import { byId } from "./dom";
-import { compileEngine, Engine } from "./engine";
-import { Learn } from "./panels/learn";
-import { Own } from "./panels/own";
-import type { Panel } from "./panels/panel";
-import { Scale } from "./panels/scale";
+import { loadEngines } from "./engine";
+import { followLearn } from "./panels/learn";
+import { followMeasurements } from "./panels/measurements";
+import { followOwn } from "./panels/own";
+import { followScale } from "./panels/scale";
 import { Runner } from "./runner";
-
-const PARTS = ["learn", "scale", "own"] as const;
-type Part = (typeof PARTS)[number];
-
-function partInAddress(): Part {
-  if (address.get("own") !== null || address.toml !== null) return "own";
-  const isScale = address.get("scenario") !== null || address.get("monsters") !== null;
-  return isScale ? "scale" : "learn";
-}
+import { Address } from "./state/address";
+import { firstChoices, PARTS, pageOf } from "./state/choices";
+import { Drafts } from "./state/drafts";
+import { Store } from "./state/store";
 
 async function start(): Promise<void> {
-  const module = await compileEngine();
-  const first = new Engine(module);
-  const catalogue = await first.catalogue;
-  first.stop();
-  const runner = new Runner(module, catalogue);
-  let current = partInAddress();
-  const panels: Record<Part, Panel> = {
-    learn: new Learn(runner),
-    scale: new Scale(runner, module, catalogue),
-    own: new Own(runner, () => enter("own")),
-  };
+  const engines = await loadEngines();
+  const catalogue = await engines.once("catalogue");
+  const drafts = new Drafts();
+  const address = new Address(drafts, catalogue);
+  const [choices, message] = await address.first(firstChoices());
+  const store = new Store(engines, choices);
+  // The address names a draft's key, so the draft is written first.
+  drafts.follow(store);
+  address.follow(store);
+  new Runner(store, catalogue);
+  followLearn(store);
+  followScale(store, catalogue);
+  followMeasurements(store, engines);
+  followOwn(store, engines);
+  followParts(store);
+  followMessage(store);
+  store.open(choices, message);
+}
 
-  function enter(part: Part): void {
-    if (part !== current) {
-      panels[current].close?.();
-      address.clear();
-      address.set(panels[part].opening);
-      address.turnPage();
-    }
-    current = part;
-    for (const each of PARTS) {
-      byId(each).hidden = each !== part;
-      byId(`to-${each}`).ariaCurrent = each === part ? "page" : null;
-    }
-    byId("costs").hidden = part === "learn";
-    panels[part].open();
+function followParts(store: Store): void {
+  for (const part of PARTS) {
+    Object.assign(byId(`to-${part}`), { disabled: false, onclick: () => store.turnTo(part) });
   }
+  store.watch(
+    ({ choices }) => [pageOf(choices)],
+    ({ choices: { part } }) => {
+      for (const each of PARTS) {
+        byId(each).hidden = each !== part;
+        byId(`to-${each}`).ariaCurrent = each === part ? "page" : null;
+      }
+      byId("costs").hidden = part === "learn";
+    },
+  );
+  store.watch(
+    ({ choices }) => [choices.part],
+    () => byId("text").scrollTo(0, 0),
+  );
+}
 
-  for (const part of PARTS) byId(`to-${part}`).onclick = (): void => enter(part);
-  enter(current);
+/** Messages lie over the picture, which is always in view. */
+function followMessage(store: Store): void {
+  byId("dismiss").onclick = (): void => store.set({ message: null });
+  store.watch(
+    ({ message }) => [message],
+    ({ message }) => {
+      byId("message").textContent = message?.text ?? "";
+      byId("notice").hidden = !message;
+      byId("notice").classList.toggle("error", message?.isError ?? false);
+    },
+  );
 }
 
 start().catch((error: Error) => {

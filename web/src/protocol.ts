@@ -5,7 +5,17 @@ export type Colour = [red: number, green: number, blue: number];
 export type Rect = [left: number, top: number, width: number, height: number];
 
 export const TICK_MS = 1000 / 60;
-export const OVERLAYS = ["cones", "rays", "crumbs", "feelers", "routes", "labels"] as const;
+/** `web/engine/src/setup.rs` has the same figure. */
+export const MOST_MONSTERS = 1_000_000;
+export const OVERLAYS = [
+  "cones",
+  "rays",
+  "crumbs",
+  "feelers",
+  "routes",
+  "labels",
+  "field",
+] as const;
 export type Overlay = (typeof OVERLAYS)[number];
 
 export interface Catalogue {
@@ -20,10 +30,17 @@ export interface Setup {
   text?: string;
   settings: [key: string, value: string][];
   simd: boolean;
-  files?: Map<string, Uint8Array>;
+  files?: ReadonlyMap<string, Uint8Array>;
+}
+
+/** The paths of the files that a set-up read, and of those that it asked for in vain. */
+export interface Reads {
+  used: string[];
+  missing: string[];
 }
 
 export interface About {
+  monsters: number;
   size: Point;
   /** The corners of the part that has floor. */
   bounds: [min: Point, max: Point];
@@ -39,6 +56,8 @@ export interface About {
 
 export interface Ground {
   rect: Rect;
+  /** A pixel stands for this many tiles along each axis. */
+  stride: number;
   pixels: Uint8Array;
 }
 
@@ -54,11 +73,13 @@ export interface FrameRequest {
   walk: Point;
   /** Follow the clock, run no further, or run to this tick as fast as possible. */
   pace: "real-time" | "paused" | number;
-  choose?: [...Point, reach: number];
+  /** The monster nearest to a point, the one of a number, or the next in view. */
+  choose?: [...Point, reach: number] | number | "next" | "none";
 }
 
 export type Shape = { colour: Colour; opacity: number } & (
   | { figure: "polygon" | "line" | "dashes"; of: Point[] }
+  | { figure: "arrows"; of: [centre: Point, toTip: Point][] }
   | { figure: "disc" | "ring"; of: [Point, radius: number] }
   | { figure: "label"; of: [Point, text: string] }
 );
@@ -75,7 +96,7 @@ export interface Scene {
   monsters: number;
   players: number;
   you: Point | null;
-  reasons: Reasons | null;
+  chosen: { number: number; at: Point; target: Point | null; reasons: Reasons } | null;
   shapes: Shape[];
 }
 
@@ -111,11 +132,14 @@ export interface Race {
 
 /** What the worker can be asked. */
 export interface Calls {
-  start(module: WebAssembly.Module): Catalogue;
-  load(setup: Setup): { about: About; ground: Ground };
+  start(module: WebAssembly.Module): void;
+  catalogue(): Catalogue;
+  /** For each text, why it is no scenario, or null if it is one. */
+  check(texts: { name: string; text: string }[]): (string | null)[];
+  load(setup: Setup): { about: About; ground: Ground; used: string[] };
   frame(request: FrameRequest): Frame;
   capacity(setup: Setup): Capacity;
   race(setup: Setup): Race;
 }
 
-export type Reply = { result: unknown } | { error: string } | { progress: string };
+export type Reply = { result: unknown } | { error: string; reads?: Reads } | { progress: string };

@@ -8,6 +8,7 @@ import patrol from "../tour/patrol.toml";
 import sight from "../tour/sight.toml";
 import smell from "../tour/smell.toml";
 import swarms from "../tour/swarms.toml";
+import type { Overlay } from "./protocol";
 
 export interface Lesson {
   id: string;
@@ -16,6 +17,8 @@ export interface Lesson {
   text: string;
   story: string[];
   challenge: string;
+  /** Without this, all that explain single monsters are drawn. */
+  overlays?: Overlay[];
   off: { settings: [key: string, value: string][]; effect: string };
 }
 
@@ -27,7 +30,7 @@ export const TOUR: [Lesson, ...Lesson[]] = [
     text: patrol,
     story: [
       "It picks one of the waypoints, the blue rings, and asks the planner for the shortest way there. The dashed line is the route that A* found. On arriving, it picks another.",
-      "You are hidden in the tall grass, the green patch, which stops sight and nothing else.",
+      "You are hidden in the tall grass, the green patch, which stops sight and smell, but not feet.",
     ],
     challenge: "Cross to the other patch of grass without being seen.",
     off: {
@@ -134,10 +137,11 @@ export const TOUR: [Lesson, ...Lesson[]] = [
     title: "A horde shares one map to you",
     text: swarms,
     story: [
-      "A crowd cannot afford a route each to someone who keeps moving. So the engine keeps one field of walking distances to the nearest player, and every swarmer runs down it.",
+      "A crowd cannot afford a route each to someone who keeps moving. So the engine keeps one field of walking distances to the nearest player, and every swarmer runs down it. The blue arrows are that field.",
       "They need no sight of you, and the field costs no more for being shared by more.",
     ],
     challenge: "Keep moving. There is nowhere to hide.",
+    overlays: ["crumbs", "field"],
     off: {
       settings: [["kind.skeleton.swarms", "0"]],
       effect: "They patrol, and only those that see you give chase.",

@@ -16,19 +16,23 @@ export async function launch() {
   const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
   const faults = [];
 
-  async function open(query, { prepare, ...options } = {}) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-    page.setDefaultTimeout(120_000);
+  /** Opens the page in a fresh profile or, with `beside`, in another tab of that page's profile. */
+  async function open(query, { prepare, beside, ...screen } = {}) {
+    const viewport = { width: 1280, height: 800 };
+    const profile = beside?.context() ?? (await browser.newContext({ viewport, ...screen }));
+    const page = await profile.newPage();
+    page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (it) => it.url().startsWith(origin) || faults.push(`fetched ${it.url()}`));
+    page.on("request", (it) => new URL(it.url()).origin === origin || faults.push(it.url()));
     if (prepare) await page.addInitScript(prepare);
-    await page.goto(`${origin}/index.html${query}`);
+    await page.goto(new URL(query, `${origin}/index.html`).href);
     return page;
   }
 
+  const closePages = () => Promise.all(browser.contexts().map((profile) => profile.close()));
   const close = () => Promise.all([browser.close(), context.dispose()]);
-  return { open, close, faults, version: browser.version() };
+  return { open, closePages, close, faults, version: browser.version() };
 }
 
 /** Waits for an element to have text, or text that matches, and returns it. */
@@ -41,7 +45,9 @@ export async function textOf(page, selector, hasText = /./) {
 /** Presses one of the buttons that measure, and returns its figures. */
 export async function measure(page, button) {
   await page.click(button);
-  await page.locator(button).waitFor({ timeout: 600_000 });
+  await page
+    .locator("#result:not(:empty) + #cancel[hidden]")
+    .waitFor({ state: "attached", timeout: 600_000 });
   const json = await page.getAttribute("#result", "data-json");
   if (!json) throw new Error(await page.textContent("#result"));
   return JSON.parse(json);

@@ -5,11 +5,11 @@ use hordekeep::{Tile, World};
 
 use crate::palette::{self, Colour, WALL};
 
-/// Red, green, blue and alpha, row by row.
-pub fn picture(world: &World, [left, top, width, height]: [i32; 4]) -> Vec<u8> {
-    let mut pixels = Vec::with_capacity(4 * (width * height) as usize);
-    for y in top..top + height {
-        for x in left..left + width {
+/// Red, green, blue and alpha, row by row, of one tile in `stride` along each axis.
+pub fn picture(world: &World, [left, top, width, height]: [i32; 4], stride: usize) -> Vec<u8> {
+    let mut pixels = Vec::with_capacity(4 * (width * height) as usize / stride.pow(2));
+    for y in (top..top + height).step_by(stride) {
+        for x in (left..left + width).step_by(stride) {
             pixels.extend(colour(world, x, y));
             pixels.push(u8::MAX);
         }

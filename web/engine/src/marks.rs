@@ -1,7 +1,7 @@
 //! Recent events, which stay on the screen for long enough to be seen.
 
 use glam::Vec2;
-use hordekeep::{EventKind, World};
+use hordekeep::{EventKind, MonsterId, State, World};
 
 use crate::overlays::{Figure, Shape};
 use crate::palette::{FLAME, SPARK};
@@ -18,7 +18,11 @@ struct Mark {
 }
 
 #[derive(Clone, Default)]
-pub struct Marks(Vec<Mark>);
+pub struct Marks {
+    recent: Vec<Mark>,
+    /// The monsters that are on their way to a guess that they made in view, and its place.
+    guesses: Vec<(MonsterId, Vec2)>,
+}
 
 /// How many ticks an event is shown for.
 fn life(kind: EventKind) -> u32 {
@@ -33,8 +37,12 @@ fn life(kind: EventKind) -> u32 {
 impl Marks {
     /// Takes in the events of the last tick that happened in view.
     pub fn update(&mut self, world: &World, view: &View) {
+        if view.is_close() || !self.guesses.is_empty() {
+            self.update_guesses(world, view);
+        }
         let tick = world.tick();
-        self.0.retain(|mark| tick - mark.tick < life(mark.kind));
+        self.recent
+            .retain(|mark| tick - mark.tick < life(mark.kind));
         let events = world.events().iter();
         let shown =
             events.filter(|it| view.is_close() && life(it.kind) > 0 && view.contains(it.at));
@@ -46,7 +54,25 @@ impl Marks {
                 at: event.at,
             })
         });
-        self.0.extend(marks.take(MOST_MARKS - self.0.len()));
+        self.recent
+            .extend(marks.take(MOST_MARKS - self.recent.len()));
+    }
+
+    /// Whether a monster is walking to its best guess. To the engine, that is a patrol like any other.
+    pub fn is_guessing(&self, monster: MonsterId) -> bool {
+        self.guesses.iter().any(|(id, _)| *id == monster)
+    }
+
+    fn update_guesses(&mut self, world: &World, view: &View) {
+        self.guesses.retain(|&(id, guess)| {
+            world.monster(id).is_some_and(|it| {
+                it.state == State::Patrol && it.goal.is_some_and(|goal| goal.distance(guess) < 1.0)
+            })
+        });
+        let events = world.events().iter();
+        let made = events.filter(|it| it.kind == EventKind::Guess && view.contains(it.at));
+        let room = MOST_MARKS - self.guesses.len();
+        (self.guesses).extend(made.map(|it| (it.monster, it.at)).take(room));
     }
 
     pub fn draw(&self, tick: u32, shapes: &mut Vec<Shape>) {
@@ -55,7 +81,7 @@ impl Marks {
             tick: then,
             monster,
             at,
-        } in &self.0
+        } in &self.recent
         {
             let age = (tick - then) as f32 / life(kind) as f32;
             let opacity = (3.0 * (1.0 - age)).min(1.0);

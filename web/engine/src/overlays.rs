@@ -1,6 +1,6 @@
 //! What monsters sense and intend, as shapes for the page to draw on the floor.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use hordekeep::{Kind, MonsterId, MonsterInfo, Sense, State, Target, World};
 use serde::Serialize;
 
@@ -10,6 +10,8 @@ use crate::view::{Overlay, View};
 
 /// More monsters' overlays than this would cover the floor.
 const MOST_EXPLAINED: usize = 24;
+/// The swarm field's arrows are at least this many pixels apart.
+const ARROW_SPACING: f32 = 11.0;
 
 /// Places and radii are in tiles.
 #[derive(Serialize)]
@@ -18,6 +20,8 @@ pub enum Figure {
     Polygon(Vec<Vec2>),
     Line(Vec<Vec2>),
     Dashes(Vec<Vec2>),
+    /// Each is a centre, and the offset from there to the tip.
+    Arrows(Vec<[Vec2; 2]>),
     Disc(Vec2, f32),
     Ring(Vec2, f32),
     Label(Vec2, &'static str),
@@ -47,6 +51,9 @@ pub fn shapes(world: &World, view: &View, chosen: Option<MonsterId>) -> Vec<Shap
         world,
         shapes: Vec::new(),
     };
+    if view.shows(Overlay::Field) {
+        sketch.field(view);
+    }
     if view.is_close() {
         sketch.floor(view);
         let in_view = world.monsters_in_rect(view.min, view.max).map(|one| one.id);
@@ -92,6 +99,20 @@ impl<'a> Sketch<'a> {
                 self.trail(player.into(), PLAYER, 0.11);
             }
         }
+    }
+
+    /// The swarm field, sampled on a grid that stays in place as the view moves.
+    fn field(&mut self, view: &View) {
+        let stride = (ARROW_SPACING / view.scale).ceil().max(1.0);
+        let size = Vec2::from(self.world.map_size().map(|side| side as f32));
+        let [min, max] =
+            [view.min, view.max].map(|at| (at.clamp(Vec2::ZERO, size) / stride).as_ivec2());
+        let cells = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y)));
+        let arrows = cells.map(|cell| cell * stride as i32).filter_map(|tile| {
+            let heading = self.world.swarm_heading(tile.x, tile.y)?;
+            Some([tile.as_vec2() + 0.5, heading * 0.3 * stride])
+        });
+        self.add(Figure::Arrows(arrows.collect()), WAYPOINT, 0.8);
     }
 
     fn trail(&mut self, owner: Target, colour: Colour, radius: f32) {

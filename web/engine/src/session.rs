@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use hordekeep::{MonsterId, Phase, PlayerId, Simulation, TICKS_PER_SECOND, World};
-use serde_json::json;
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::bodies::{self, PLAYER_RADIUS};
@@ -28,7 +28,7 @@ pub struct Session {
 #[wasm_bindgen]
 impl Session {
     #[wasm_bindgen(constructor)]
-    pub fn new(setup: &str, files: &Files) -> Result<Self, JsError> {
+    pub fn new(setup: &str, files: &mut Files) -> Result<Self, JsError> {
         let setup: Setup = serde_json::from_str(setup)?;
         let scenario = setup.scenario()?;
         Ok(Self {
@@ -131,6 +131,20 @@ impl Session {
         self.chosen = near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id);
     }
 
+    /// Chooses the monster of this number, if it is alive.
+    pub fn choose_number(&mut self, number: f64) {
+        let mut ids = self.world().monsters().ids().iter().copied();
+        self.chosen = ids.find(|id| id.number() as f64 == number);
+    }
+
+    /// Chooses the monster in view that has the next higher number, or else the lowest.
+    pub fn choose_next(&mut self) {
+        let after = self.chosen.map(MonsterId::number);
+        let in_view = self.world().monsters_in_rect(self.view.min, self.view.max);
+        let ids = in_view.map(|one| one.id);
+        self.chosen = ids.min_by_key(|id| (Some(id.number()) <= after, id.number()));
+    }
+
     pub fn look(&mut self, view: &str) -> Result<(), JsError> {
         self.view = serde_json::from_str(view)?;
         Ok(())
@@ -146,7 +160,7 @@ impl Session {
             "monsters": world.monster_count(),
             "players": world.player_count(),
             "you": self.you.and_then(|you| world.player_position(you)),
-            "reasons": self.chosen.and_then(|id| world.explain(id, self.you)),
+            "chosen": self.chosen.and_then(|id| self.explain(id)),
             "shapes": shapes,
         })
         .to_string()
@@ -156,12 +170,26 @@ impl Session {
         bodies::instances(self.world(), &self.view)
     }
 
-    pub fn ground(&self, left: i32, top: i32, width: i32, height: i32) -> Vec<u8> {
-        ground::picture(self.world(), [left, top, width, height])
+    pub fn ground(&self, left: i32, top: i32, width: i32, height: i32, stride: usize) -> Vec<u8> {
+        ground::picture(self.world(), [left, top, width, height], stride)
     }
 }
 
 impl Session {
+    fn explain(&self, id: MonsterId) -> Option<Value> {
+        let mut reasons = self.world().explain(id, self.you)?;
+        if self.marks.is_guessing(id) {
+            reasons.motive = "It has lost its target, so it walks to its best guess.";
+        }
+        let monster = self.world().monster(id)?;
+        Some(json!({
+            "number": id.number(),
+            "at": monster.position,
+            "target": monster.last_detected,
+            "reasons": reasons,
+        }))
+    }
+
     fn world(&self) -> &World {
         self.simulation.world()
     }

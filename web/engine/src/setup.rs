@@ -1,14 +1,17 @@
 //! From what the user chose, typed or dropped to a simulation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 
 use hordekeep::{Execution, Scenario, Simulation, Threads};
 use serde::Deserialize;
+use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-/// The most tiles in a level, since the page keeps a picture of it all.
-const MOST_TILES: usize = 4_096 * 4_096;
+/// The most tiles in a level. The dungeon for the most monsters has about 20 million.
+const MOST_TILES: usize = 1 << 25;
 /// The most monsters. WebAssembly has 4 GiB, and a benchmark keeps two worlds.
+/// `web/src/protocol.ts` has the same figure.
 const MOST_MONSTERS: usize = 1_000_000;
 
 #[derive(Deserialize)]
@@ -23,7 +26,11 @@ pub struct Setup {
 /// The user's files, by path.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Files(BTreeMap<String, Vec<u8>>);
+pub struct Files {
+    contents: BTreeMap<String, Vec<u8>>,
+    used: BTreeSet<String>,
+    missing: BTreeSet<String>,
+}
 
 #[wasm_bindgen]
 impl Files {
@@ -33,16 +40,33 @@ impl Files {
     }
 
     pub fn add(&mut self, path: String, bytes: Vec<u8>) {
-        self.0.insert(path, bytes);
+        self.contents.insert(path, bytes);
+    }
+
+    /// Which files a set-up has read, and which it has asked for in vain.
+    pub fn reads(&self) -> String {
+        json!({ "used": self.used, "missing": self.missing }).to_string()
     }
 }
 
 impl Files {
-    /// Files that are dropped one by one have lost their folders, so a bare name stands for any.
-    fn read(&self, path: &str) -> Option<Vec<u8>> {
-        let name = path.rsplit('/').next()?;
-        self.0.get(path).or_else(|| self.0.get(name)).cloned()
+    /// A dropped file has lost some or all of its folders, so the longest end of the path counts.
+    fn read(&mut self, path: &str) -> Option<Vec<u8>> {
+        let mut ends = successors(Some(path), |rest| Some(rest.split_once('/')?.1));
+        let Some((found, bytes)) = ends.find_map(|end| self.contents.get_key_value(end)) else {
+            self.missing.insert(path.into());
+            return None;
+        };
+        self.used.insert(found.clone());
+        Some(bytes.clone())
     }
+}
+
+/// Fails unless the text is a scenario. It reads no level.
+#[wasm_bindgen]
+pub fn check_scenario(name: &str, text: &str) -> Result<(), JsError> {
+    Scenario::parse(name, text)?;
+    Ok(())
 }
 
 pub fn execution(simd: bool) -> Execution {
@@ -60,7 +84,7 @@ impl Setup {
         Ok(scenario.with(self.settings.iter().cloned())?)
     }
 
-    pub fn start(&self, scenario: &Scenario, files: &Files) -> Result<Simulation, JsError> {
+    pub fn start(&self, scenario: &Scenario, files: &mut Files) -> Result<Simulation, JsError> {
         require_within(
             scenario.crowd_monsters().unwrap_or(0),
             MOST_MONSTERS,

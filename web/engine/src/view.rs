@@ -15,6 +15,7 @@ pub enum Overlay {
     Feelers,
     Routes,
     Labels,
+    Field,
 }
 
 #[derive(Clone, Default, Deserialize)]

@@ -2,32 +2,8 @@
 
 const MOST_FILES = 4096;
 const MOST_BYTES = 300 * 2 ** 20;
-/** The endings of level files, with those that are most surely levels first. */
-const LEVEL_ENDINGS = ["tmx", "tmj", "ldtk", "ldtkl", "map", "txt", "pgm", "json", "png"];
-const NEVER_LEVELS = ["tsx", "tsj", "tx", "tj", "toml"];
 
 export type Found = [path: string, file: File][];
-
-function ending(path: string): string {
-  return path.split(".").at(-1)?.toLowerCase() ?? "";
-}
-
-export function isScenario(path: string): boolean {
-  return ending(path) === "toml";
-}
-
-/** The files that may be levels, the likeliest first. */
-export function levelsAmong(paths: string[]): string[] {
-  const rank = (path: string): number => LEVEL_ENDINGS.indexOf(ending(path)) >>> 0;
-  const levels = paths.filter((path) => !NEVER_LEVELS.includes(ending(path)));
-  return levels.sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
-}
-
-/** Whether a level may link to this file: its own separate levels, or its tilesets' pictures. */
-export function mayLink(level: string, path: string): boolean {
-  const isFromEditor = ["tmx", "tmj", "ldtk"].includes(ending(level));
-  return isFromEditor && ["ldtkl", "png"].includes(ending(path));
-}
 
 /** The files of a drop, those within folders too. */
 export async function dropped(transfer: DataTransfer): Promise<Found> {
@@ -61,19 +37,23 @@ async function walk(entry: FileSystemEntry, found: Found): Promise<void> {
   }
 }
 
-export function requireWithinLimits(found: Found): void {
-  const bytes = found.reduce((sum, [, file]) => sum + file.size, 0);
-  if (found.length > MOST_FILES || bytes > MOST_BYTES) {
-    throw new Error("That is over 4,096 files or 300 MiB. Drop just the level and its tilesets.");
-  }
+export function isWithinLimits(sizes: number[]): boolean {
+  return sizes.length <= MOST_FILES && sizes.reduce((sum, size) => sum + size, 0) <= MOST_BYTES;
 }
 
-/** Unlike `File.text`, this reads UTF-16 too. */
-export function readText(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = (): void => resolve(reader.result as string);
-    reader.onerror = (): void => reject(reader.error);
-    reader.readAsText(file);
-  });
+export async function read(found: Found): Promise<Map<string, Uint8Array>> {
+  if (found.length === 0) throw new Error("There are no files in that.");
+  if (!isWithinLimits(found.map(([, file]) => file.size))) {
+    throw new Error("That is over 4,096 files or 300 MiB. Drop just the level and its tilesets.");
+  }
+  const files = new Map<string, Uint8Array>();
+  for (const [path, file] of found) files.set(path, new Uint8Array(await file.arrayBuffer()));
+  return files;
+}
+
+/** UTF-8, or UTF-16 with its byte-order mark. */
+export function toText(bytes: Uint8Array): string {
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
+  // A text area has only this kind of line ending.
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
 }

@@ -1,74 +1,65 @@
 /** The two buttons that measure. The picture is paused meanwhile, so that it takes no time away. */
 
 import { byId, element } from "../dom";
-import { Engine } from "../engine";
+import type { Engine, Engines } from "../engine";
 import { counted, grouped } from "../format";
 import type { Capacity, Race, Setup } from "../protocol";
-import type { Runner } from "../runner";
+import { setupOf } from "../state/choices";
+import type { Store } from "../state/store";
 
 type Words = [headline: string, detail: string];
 
-export class Measurements {
-  readonly #runner: Runner;
-  readonly #module: WebAssembly.Module;
-  readonly #result = byId("result");
-  #under: { engine: Engine; wasPaused: boolean } | null = null;
+export function followMeasurements(store: Store, engines: Engines): void {
+  const result = byId("result");
+  let engine: Engine | null = null;
 
-  constructor(runner: Runner, module: WebAssembly.Module, setup: () => Setup) {
-    [this.#runner, this.#module] = [runner, module];
-    byId("capacity").onclick = (): Promise<void> =>
-      this.#measure(setup(), (engine, it) => engine.call("capacity", it), describeCapacity);
-    byId("race").onclick = (): Promise<void> =>
-      this.#measure(setup(), (engine, it) => engine.call("race", it), describeRace);
-    byId("cancel").onclick = (): void => this.cancel();
+  function show(json: string, ...words: (Node | string)[]): void {
+    result.dataset.json = json;
+    result.replaceChildren(...words);
   }
 
-  cancel(): void {
-    this.#result.replaceChildren();
-    this.#finish();
-  }
-
-  async #measure<T>(
-    setup: Setup,
-    ask: (engine: Engine, setup: Setup) => Promise<T>,
-    describe: (result: T, setup: Setup) => Words,
+  async function measure<T>(
+    call: (engine: Engine, setup: Setup) => Promise<T>,
+    describe: (figures: T, setup: Setup) => Words,
   ): Promise<void> {
-    const engine = new Engine(this.#module, (progress) => this.#result.replaceChildren(progress));
-    this.#under = { engine, wasPaused: this.#runner.isPaused };
-    this.#runner.pause(true);
-    this.#showBusy(true);
-    delete this.#result.dataset.json;
+    // The click may have ended the typing of a seed, whose world is still being set up.
+    if ((await store.settled()) !== "accepted" || store.state.isMeasuring) return;
+    const setup = setupOf(store.state.choices);
+    store.set({ isMeasuring: true });
+    engine = engines.start((progress) => show("", progress));
     try {
-      const result = await ask(engine, setup);
-      const [headline, detail] = describe(result, setup);
-      this.#result.replaceChildren(element("strong", {}, headline), detail);
-      this.#result.dataset.json = JSON.stringify(result);
+      const figures = await call(engine, setup);
+      const [headline, detail] = describe(figures, setup);
+      store.set({ isMeasuring: false });
+      show(JSON.stringify(figures), element("strong", {}, headline), detail);
     } catch (error) {
-      this.#result.replaceChildren((error as Error).message);
+      store.set({ isMeasuring: false });
+      show("", (error as Error).message);
     }
-    this.#finish();
+    result.scrollIntoView({ block: "nearest" });
   }
 
-  #finish(): void {
-    if (!this.#under) return;
-    this.#under.engine.stop();
-    this.#runner.pause(this.#under.wasPaused);
-    this.#under = null;
-    this.#showBusy(false);
-  }
-
-  #showBusy(isBusy: boolean): void {
-    byId("capacity").hidden = byId("race").hidden = isBusy;
-    byId("cancel").hidden = !isBusy;
-    this.#runner.lock(isBusy);
-  }
+  byId("capacity").onclick = () =>
+    measure((it, setup) => it.call("capacity", setup), describeCapacity);
+  byId("race").onclick = () => measure((it, setup) => it.call("race", setup), describeRace);
+  byId("cancel").onclick = (): void => store.set({ isMeasuring: false });
+  store.watch(
+    ({ isMeasuring, choices }) => [isMeasuring, choices.scale],
+    ({ isMeasuring }) => {
+      engine?.stop();
+      show("");
+      // The buttons keep their places, so that a second click cannot land on Stop.
+      byId<HTMLFieldSetElement>("measurements").disabled = isMeasuring;
+      byId("cancel").hidden = !isMeasuring;
+    },
+  );
 }
 
 function describeCapacity({ monsters, high, isAtLimit }: Capacity, { name }: Setup): Words {
   const edge = isAtLimit ? "That is the page's limit." : `${grouped(high)} do not.`;
   return [
     `${counted(monsters, "monster")} at 60 Hz`,
-    `In ${name} on one thread, 99 ticks in 100 fit 16.7 ms, with nothing drawn. ${edge}`,
+    `In ${name} on one thread, with nothing drawn and each tick at its best of three runs, 99 ticks in 100 fit 16.7 ms. ${edge}`,
   ];
 }
 

@@ -1,146 +1,168 @@
-import { address } from "../address";
+/** The panel for the user's own level and scenario. */
+
 import { byId, element } from "../dom";
-import type { About, Setup } from "../protocol";
-import type { Runner } from "../runner";
-import { Draft } from "./draft";
-import {
-  dropped,
-  type Found,
-  isScenario,
-  levelsAmong,
-  mayLink,
-  picked,
-  readText,
-  requireWithinLimits,
-} from "./files";
-import type { Panel } from "./panel";
+import { type Engines, Refusal } from "../engine";
+import type { Flags, Work } from "../state/choices";
+import { MOST_CARRIED } from "../state/packs";
+import type { Offer, State, Store, Text } from "../state/store";
+import { offerOf, scenarioAmong, unusedAmong } from "./drop";
+import { dropped, type Found, picked, read } from "./files";
+import { LevelForm } from "./level-form";
 
-/** The scenario runs once the typing has paused for this long. */
-const TYPING_MS = 600;
-/** Each has a field, and stands for the tool's flag of that name. */
-const CHOICES = ["walls", "water", "cover", "level"];
-const NAMES_MAP = /^\s*\[?\s*map\s*[.\]=]/m;
-
-export class Own implements Panel {
-  readonly opening = { own: "" };
-  readonly #runner: Runner;
-  readonly #draft = new Draft(() => this.#runSoon());
-  readonly #files = new Map<string, Uint8Array>();
-  readonly #map = byId<HTMLSelectElement>("map");
-  readonly #errors = byId("own-error");
-  #name = "scenario.toml";
-  /** Whether files came last. On a phone their error is far below, but typing must not scroll. */
-  #hasNewFiles = false;
-  #timer = 0;
-
-  /** `enter` brings this panel up, since a file may be dropped on any. */
-  constructor(runner: Runner, enter: () => void) {
-    this.#runner = runner;
-    const picker = byId<HTMLInputElement>("files");
-    picker.onchange = async (): Promise<void> => {
-      await this.#take(picked(picker.files), enter);
-      picker.value = "";
-    };
-    const hasFiles = (event: DragEvent): boolean =>
-      event.dataTransfer?.types.includes("Files") ?? false;
-    addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
-    addEventListener("drop", async (event) => {
-      if (!event.dataTransfer || !hasFiles(event)) return;
-      event.preventDefault();
-      await this.#take(await dropped(event.dataTransfer), enter);
-    });
-    byId("choices").onchange = (): void => {
-      address.set({ view: null });
-      this.open();
-    };
-  }
-
-  open(): void {
-    const hasNewFiles = this.#hasNewFiles;
-    this.#hasNewFiles = false;
-    this.close();
-    this.#draft.share();
-    void this.#runner.start({
-      setup: this.#setup(),
-      overlays: ["cones", "rays", "crumbs"],
-      errors: this.#errors,
-      onStart: showNotes,
-      onError: () => hasNewFiles && this.#errors.scrollIntoView({ block: "nearest" }),
-    });
-  }
-
-  close(): void {
-    clearTimeout(this.#timer);
-  }
-
-  #runSoon(): void {
-    this.close();
-    this.#timer = setTimeout(() => this.open(), TYPING_MS);
-  }
-
-  #setup(): Setup {
-    const level = this.#map.value;
-    // A setting's value is read as TOML, in which JSON's quoting keeps any name a string.
-    const setting = (key: string, value: string): Setup["settings"] =>
-      value ? [[`map.${key}`, JSON.stringify(value)]] : [];
-    const choice = (key: string): Setup["settings"] =>
-      setting(key, byId<HTMLInputElement>(`choice-${key}`).value.trim());
-    const settings = [...setting("file", level), ...CHOICES.flatMap(choice)];
-    return { name: this.#name, text: this.#draft.text, settings, simd: true, files: this.#files };
-  }
-
-  async #take(found: Found, enter: () => void): Promise<void> {
-    try {
-      requireWithinLimits(found);
-      await this.#read(found);
-      address.set({ view: null });
-      this.#hasNewFiles = true;
-      enter();
-    } catch (error) {
-      if (byId("own").hidden) byId("to-own").click();
-      this.#runner.refuse(this.#errors, error as Error);
-      this.#errors.scrollIntoView({ block: "nearest" });
-    }
-  }
-
-  /** Files add up, so that a tileset can follow its level. */
-  async #read(found: Found): Promise<void> {
-    for (const [path, file] of found)
-      this.#files.set(path, new Uint8Array(await file.arrayBuffer()));
-    const paths = found.map(([path]) => path);
-    const scenario = found.find(([path]) => isScenario(path));
-    if (scenario) {
-      this.#draft.replace(await readText(scenario[1]));
-      this.#name = scenario[0];
-    }
-    if (scenario && NAMES_MAP.test(this.#draft.text)) this.#listLevels("");
-    else this.#listLevels(this.#newLevel(paths) ?? this.#map.value);
-  }
-
-  /** Files that come with one that an error has asked for belong to the level that is there. */
-  #newLevel(paths: string[]): string | undefined {
-    const [current, error] = [this.#map.value, this.#errors.textContent ?? ""];
-    if (paths.includes(current) || !paths.some((path) => error.includes(path))) {
-      return levelsAmong(paths).find((path) => !mayLink(current, path));
-    }
-    return undefined;
-  }
-
-  #listLevels(chosen: string): void {
-    const option = (value: string, text = value): HTMLElement => element("option", { value }, text);
-    const levels = levelsAmong([...this.#files.keys()]).map((path) => option(path));
-    if (chosen !== this.#map.value) {
-      for (const key of CHOICES) byId<HTMLInputElement>(`choice-${key}`).value = "";
-    }
-    this.#map.replaceChildren(option("", "The scenario's own map"), ...levels);
-    this.#map.value = chosen;
-    byId("choices").hidden = false;
-  }
+export function followOwn(store: Store, engines: Engines): void {
+  listenForFiles(store, engines);
+  followLevel(store);
+  followRefused(store);
+  followText(store);
+  store.watch(
+    ({ running, refused }) => [running, refused],
+    ({ running, refused }) => {
+      const { notes = [], warnings = [] } = (!refused && running?.about) || {};
+      byId("notes").replaceChildren(
+        ...warnings.map((text) => element("li", { className: "warning" }, text)),
+        ...notes.map((text) => element("li", {}, text)),
+      );
+    },
+  );
 }
 
-function showNotes({ notes, warnings }: About): void {
-  byId("notes").replaceChildren(
-    ...warnings.map((text) => element("li", { className: "warning" }, text)),
-    ...notes.map((text) => element("li", {}, text)),
+/** Runs a level if the engine accepts it, and otherwise sets it aside to be mended. */
+async function propose(store: Store, offer: Offer): Promise<boolean> {
+  const outcome = await store.ask(({ work, look, ...choices }) => ({
+    ...choices,
+    // Flags that were typed for another level since the offer was made are kept.
+    work: withFlags({ ...work, ...offer, flags: work.flags }, offer.flags[offer.map] ?? {}),
+    look: offer.map === work.map && !offer.text ? look : { ...look, view: null },
+  }));
+  if (outcome === "abandoned") return false;
+  store.set({ refused: outcome instanceof Refusal ? { offer, refusal: outcome } : null });
+  return outcome === "accepted";
+}
+
+function withFlags<T extends Offer | Work>(level: T, flags: Flags): T {
+  return { ...level, flags: { ...level.flags, [level.map]: flags } };
+}
+
+function listenForFiles(store: Store, engines: Engines): void {
+  async function take(found: Promise<Found>): Promise<void> {
+    store.turnTo("own");
+    const files = await read(await found);
+    const [scenario, passedOver] = await scenarioAmong(files, engines);
+    store.turnTo("own");
+    if (!(await propose(store, offerOf(files, scenario, store.state)))) return;
+    const text = [...passedOver, ...unusedAmong(files, store.state.choices.work)].join("\n");
+    if (text) store.set({ message: { text, isError: false } });
+  }
+
+  // Each drop builds on what came of the one before.
+  let drops = Promise.resolve();
+  const enqueue = (found: Promise<Found>): void => {
+    const complain = async (error: Error): Promise<void> => {
+      await store.settled();
+      store.complain(error.message);
+    };
+    drops = drops.then(() => take(found)).catch(complain);
+  };
+  const picker = byId<HTMLInputElement>("files");
+  picker.onchange = (): void => {
+    if (picker.files?.length) enqueue(Promise.resolve(picked(picker.files)));
+    picker.value = "";
+  };
+  const hasFiles = (event: DragEvent): boolean =>
+    event.dataTransfer?.types.includes("Files") ?? false;
+  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!event.dataTransfer || !hasFiles(event)) return;
+    event.preventDefault();
+    enqueue(dropped(event.dataTransfer));
+  });
+}
+
+function followLevel(store: Store): void {
+  const level = ({ pack, map, flags }: Work): Offer => ({ pack, map, flags });
+  const show = ({ choices: { work } }: State): void => {
+    byId("level").hidden = work.pack.files.size === 0 && work.map === "";
+    form.show(level(work));
+  };
+  const form = new LevelForm(
+    byId("level"),
+    async (map) => {
+      if (!(await propose(store, { ...level(store.state.choices.work), map }))) show(store.state);
+    },
+    // Flags that are refused stay in their fields to be corrected, until another world runs.
+    (flags) => store.ask((choices) => ({ ...choices, work: withFlags(choices.work, flags) })),
   );
+  store.watch(({ running, choices: { work } }) => [running, work.pack, work.map, work.flags], show);
+}
+
+function followRefused(store: Store): void {
+  const retry = (change: (offer: Offer) => Offer): void => {
+    if (store.state.refused) void propose(store, change(store.state.refused.offer));
+  };
+  const form = new LevelForm(
+    byId("refused-level"),
+    (map) => retry((offer) => ({ ...offer, map })),
+    (flags) => retry((offer) => withFlags(offer, flags)),
+  );
+  byId("retry").onclick = (): void => retry((offer) => offer);
+  byId("forget").onclick = (): void => store.set({ refused: null, message: null });
+  store.watch(
+    ({ refused }) => [refused],
+    ({ refused }) => {
+      byId("refused").hidden = !refused;
+      if (!refused) return;
+      byId("refused-name").textContent = refused.offer.map || refused.offer.name || "That";
+      form.show(refused.offer);
+      byId("refused").scrollIntoView({ block: "nearest" });
+    },
+  );
+}
+
+function followText(store: Store): void {
+  const [editor, list] = [byId<HTMLTextAreaElement>("toml"), byId<HTMLSelectElement>("texts")];
+  const bringBack = (at: number): void => {
+    const text = earlierTexts(store.state)[at];
+    if (text) store.write(text);
+  };
+  editor.oninput = (): void => store.write({ text: editor.value });
+  byId("undo").onclick = (): void => bringBack(0);
+  list.onchange = (): void => bringBack(list.selectedIndex - 1);
+  store.watch(
+    ({ choices, texts, hasStorageFailed }) => [choices.work, texts, hasStorageFailed],
+    (state) => {
+      const [{ text }, earlier] = [state.choices.work, earlierTexts(state)];
+      if (editor.value !== (text ?? "")) editor.value = text ?? "";
+      byId("undo").hidden = earlier.length === 0;
+      list.hidden = earlier.length < 2;
+      const names = [`All ${earlier.length} earlier texts…`, ...earlier.map(summary)];
+      list.replaceChildren(...names.map((name) => element("option", {}, name)));
+      byId("limits").textContent = limits(state);
+    },
+  );
+}
+
+function earlierTexts({ texts, choices: { work } }: State): Text[] {
+  const seen = new Set([work.text]);
+  return texts.filter(
+    ({ draft, text }) => draft !== work.draft && !seen.has(text) && seen.add(text),
+  );
+}
+
+function summary({ name, text }: Text): string {
+  return `${name}: ${text.slice(0, 200).replace(/\s+/g, " ").slice(0, 70)}`;
+}
+
+/** What a link or the storage will not hold. */
+function limits({ choices: { work }, hasStorageFailed }: State): string {
+  const { text, used, carried } = work;
+  const large = [
+    ...(text && text.length > MOST_CARRIED ? ["this text"] : []),
+    ...(carried ? [] : used),
+  ];
+  return [
+    large.length > 0 ? `Too large for a link, which will ask for them: ${large.join(", ")}.` : "",
+    hasStorageFailed ? "This browser's storage is full or off, so keep a copy of your work." : "",
+  ]
+    .join(" ")
+    .trim();
 }

@@ -1,83 +1,77 @@
-import { address } from "../address";
+/** The Scale panel: a built-in scenario, at any size. */
+
 import { byId, element } from "../dom";
 import { grouped } from "../format";
-import type { Catalogue, Setup } from "../protocol";
-import type { Runner } from "../runner";
-import { Measurements } from "./measurements";
-import type { Panel } from "./panel";
+import { type Catalogue, MOST_MONSTERS } from "../protocol";
+import { type Choices, parseMonsters, parseSeed } from "../state/choices";
+import { type Store, shown } from "../state/store";
 
-/** The slider is logarithmic, between these. */
-const [FEWEST, MOST] = [10, 200_000];
+/** The slider's counts: ten round ones in each power of ten. */
+const STOPS = [1, 10, 100, 1e3, 1e4, 1e5]
+  .flatMap((unit) => [10, 12, 15, 20, 25, 30, 40, 50, 60, 80].map((step) => step * unit))
+  .filter((count) => count <= MOST_MONSTERS);
 
-export class Scale implements Panel {
-  readonly opening = { scenario: "horde", monsters: "20000" };
-  readonly #runner: Runner;
-  readonly #measurements: Measurements;
-  readonly #summaries = new Map<string, string>();
-  readonly #scenario = byId<HTMLSelectElement>("scenario");
-  readonly #slider = byId<HTMLInputElement>("monsters");
-  readonly #seed = byId<HTMLInputElement>("seed");
-  readonly #simd = byId<HTMLInputElement>("simd");
+export function followScale(store: Store, catalogue: Catalogue): void {
+  const scenario = byId<HTMLSelectElement>("scenario");
+  const input = byId<HTMLInputElement>;
+  const [slider, count, seed, simd] = [
+    input("monsters"),
+    input("count"),
+    input("seed"),
+    input("simd"),
+  ];
+  scenario.append(...catalogue.scenarios.map(([name]) => element("option", {}, name)));
+  slider.max = `${STOPS.length - 1}`;
 
-  constructor(runner: Runner, module: WebAssembly.Module, catalogue: Catalogue) {
-    this.#runner = runner;
-    this.#measurements = new Measurements(runner, module, setup);
-    for (const [name, text] of catalogue.scenarios) {
-      this.#scenario.append(element("option", {}, name));
-      this.#summaries.set(name, /^# (.*)/.exec(text)?.[1]?.replaceAll("`", "") ?? "");
+  function ask(changes: Partial<Choices["scale"]>): void {
+    const isNewLevel = "scenario" in changes || "monsters" in changes;
+    void store.ask((choices) => ({
+      ...choices,
+      scale: { ...choices.scale, ...changes },
+      look: isNewLevel ? { ...choices.look, view: null } : choices.look,
+    }));
+  }
+
+  /** An empty field leaves the scenario's own value. */
+  function askFor(key: "monsters" | "seed", text: string, parse: (text: string) => unknown): void {
+    try {
+      ask({ [key]: text.trim() ? parse(text) : null });
+    } catch (error) {
+      store.complain(`"${text}" will not do for the ${key}: ${(error as Error).message}.`);
+      showChoices();
     }
-    const onChange = (input: HTMLElement, changes: () => Record<string, string | null>): void => {
-      input.onchange = (): void => {
-        address.set(changes());
-        this.open();
-      };
-    };
-    onChange(this.#scenario, () => ({ scenario: this.#scenario.value, view: null }));
-    onChange(this.#slider, () => ({ monsters: String(this.#count()), view: null }));
-    onChange(this.#seed, () => ({ seed: this.#seed.value.trim() || null }));
-    onChange(this.#simd, () => ({ simd: this.#simd.checked ? null : "off" }));
-    this.#slider.oninput = (): void => this.#writeCount(this.#count());
   }
 
-  open(): void {
-    const chosen = setup();
-    this.#measurements.cancel();
-    this.#scenario.value = chosen.name;
-    this.#seed.value = address.get("seed") ?? "";
-    this.#simd.checked = chosen.simd;
-    byId("summary").textContent = this.#summaries.get(chosen.name) ?? "";
-    void this.#runner.start({
-      setup: chosen,
-      overlays: [],
-      errors: byId("scale-error"),
-      onStart: ({ simd }, { monsters }) => {
-        const multiple = Math.max(monsters / FEWEST, 1);
-        this.#slider.valueAsNumber = Math.log(multiple) / Math.log(MOST / FEWEST);
-        this.#writeCount(monsters);
-        byId("instructions").textContent = simd === "off" ? "one lane" : `${simd}, four lanes`;
-      },
-    });
+  function showCount(monsters: number | null): void {
+    count.value = slider.ariaValueText = monsters === null ? "" : grouped(monsters);
+    if (monsters !== null) slider.valueAsNumber = STOPS.findIndex((stop) => stop >= monsters);
   }
 
-  close(): void {
-    this.#measurements.cancel();
+  function showChoices(): void {
+    const [{ scale }, { running, asked }] = [shown(store.state), store.state];
+    const text = catalogue.scenarios.find(([name]) => name === scale.scenario)?.[1] ?? "";
+    [scenario.value, seed.value, simd.checked] = [scale.scenario, scale.seed ?? "", scale.simd];
+    byId("summary").textContent = /^# (.*)/.exec(text)?.[1]?.replaceAll("`", "") ?? "";
+    showCount(scale.monsters ?? (asked ? null : (running?.about.monsters ?? null)));
   }
 
-  #count(): number {
-    return Number((FEWEST * (MOST / FEWEST) ** this.#slider.valueAsNumber).toPrecision(2));
-  }
-
-  #writeCount(count: number): void {
-    byId("count").textContent = this.#slider.ariaValueText = grouped(count);
-  }
-}
-
-/** The address's values go to the engine as they are, so it is the engine that refuses a bad one. */
-function setup(): Setup {
-  const given = { "crowd.monsters": address.get("monsters"), seed: address.get("seed") };
-  return {
-    name: address.get("scenario") ?? "horde",
-    settings: Object.entries(given).filter((it): it is [string, string] => it[1] !== null),
-    simd: address.get("simd") !== "off",
-  };
+  const stop = (): number => STOPS[slider.valueAsNumber] ?? 0;
+  scenario.onchange = (): void => ask({ scenario: scenario.value });
+  slider.oninput = (): void => showCount(stop());
+  slider.onchange = (): void => ask({ monsters: stop() });
+  count.onchange = (): void => askFor("monsters", count.value, parseMonsters);
+  seed.onchange = (): void => askFor("seed", seed.value, parseSeed);
+  simd.onchange = (): void => ask({ simd: simd.checked });
+  store.watch((state) => Object.values(shown(state).scale), showChoices);
+  store.watch(
+    ({ running }) => [running],
+    ({ running, choices }) => {
+      const name = running?.about.simd;
+      byId("instructions").textContent =
+        name === "off" ? "one lane" : name ? `${name}, four lanes` : "";
+      const isBeingTyped = document.activeElement === count && count.value !== "";
+      if (running && choices.scale.monsters === null && !isBeingTyped)
+        showCount(running.about.monsters);
+    },
+  );
 }

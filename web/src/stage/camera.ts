@@ -11,6 +11,10 @@ export class Camera {
   level: Point = [1, 1];
   bounds: About["bounds"] = [this.centre, this.level];
 
+  get middle(): Point {
+    return [this.screen[0] / 2, this.screen[1] / 2];
+  }
+
   /** The scale at which all of the floor is seen. */
   get wholeScale(): number {
     const [min, max] = this.bounds;
@@ -58,17 +62,14 @@ export class Camera {
     return [...this.centre, this.screen[0] / this.scale].map((it) => it.toFixed(1)).join(",");
   }
 
-  /** Takes up what `toString` gave, and says whether it made sense. */
-  restore(text: string): boolean {
-    const [x = Number.NaN, y = Number.NaN, width = 0] = text.split(",").map(Number);
-    if (![x, y, width].every(Number.isFinite) || width <= 0) return false;
+  /** Takes up what `toString` gave. */
+  restore(text: string): void {
+    const [x = 0, y = 0, width = 1] = text.split(",").map(Number);
     [this.centre, this.scale] = [[x, y], this.screen[0] / width];
-    const middle: Point = [this.screen[0] / 2, this.screen[1] / 2];
-    this.move(middle, middle, 1);
-    return true;
+    this.move(this.middle, this.middle, 1);
   }
 }
 
-function clamp(value: number, least: number, most: number): number {
+export function clamp(value: number, least: number, most: number): number {
   return Math.min(Math.max(value, least), most);
 }

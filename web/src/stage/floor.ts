@@ -2,26 +2,25 @@
 
 import { context2d, element, fitPixels } from "../dom";
 import { css } from "../format";
-import type { Ground, Shape } from "../protocol";
+import type { Ground, Rect, Shape } from "../protocol";
 import type { Camera } from "./camera";
 
 export class Floor {
   readonly #context: CanvasRenderingContext2D;
-  /** The whole level, a pixel a tile. */
-  readonly #level = context2d(element("canvas"));
+  /** The whole level as it was set up, and the tiles that were last in view. */
+  readonly #pictures = { level: new Picture(), inView: new Picture() };
 
   constructor(canvas: HTMLCanvasElement) {
     this.#context = context2d(canvas);
   }
 
-  reset(ground: Ground): void {
-    Object.assign(this.#level.canvas, { width: ground.rect[2], height: ground.rect[3] });
-    this.update(ground);
+  reset(ground: Ground | null): void {
+    this.#pictures.level.paint(ground);
+    this.update(null);
   }
 
-  update({ rect: [left, top, width], pixels }: Ground): void {
-    const image = new ImageData(new Uint8ClampedArray(pixels.buffer as ArrayBuffer), width);
-    this.#level.putImageData(image, left, top);
+  update(ground: Ground | null): void {
+    this.#pictures.inView.paint(ground);
   }
 
   draw(shapes: Shape[], camera: Camera): void {
@@ -31,13 +30,39 @@ export class Floor {
     context.clearRect(0, 0, ...camera.screen);
     context.globalAlpha = 1;
     context.imageSmoothingEnabled = camera.scale * ratio < 2;
-    const [width, height] = camera.level;
-    const corner = camera.toPixel([0, 0]);
-    context.drawImage(this.#level.canvas, ...corner, width * camera.scale, height * camera.scale);
+    for (const picture of Object.values(this.#pictures)) picture.draw(context, camera);
     context.font = `600 ${camera.scale < 20 ? 10 : 13}px system-ui, sans-serif`;
     context.textAlign = "center";
     context.lineJoin = "round";
     for (const shape of shapes) drawShape(context, shape, camera);
+  }
+}
+
+/** A rectangle of tiles. */
+class Picture {
+  readonly #context = context2d(element("canvas"));
+  #rect: Rect | null = null;
+
+  paint(ground: Ground | null): void {
+    this.#rect = ground?.rect ?? null;
+    if (!ground) return;
+    const pixels = new Uint8ClampedArray(ground.pixels.buffer as ArrayBuffer);
+    const image = new ImageData(pixels, Math.ceil(ground.rect[2] / ground.stride));
+    const [{ canvas }, { width, height }] = [this.#context, image];
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
+    this.#context.putImageData(image, 0, 0);
+  }
+
+  draw(onto: CanvasRenderingContext2D, camera: Camera): void {
+    if (!this.#rect) return;
+    const [[left, top, width, height], { scale }] = [this.#rect, camera];
+    onto.drawImage(
+      this.#context.canvas,
+      ...camera.toPixel([left, top]),
+      width * scale,
+      height * scale,
+    );
   }
 }
 
@@ -56,6 +81,17 @@ function drawShape(context: CanvasRenderingContext2D, shape: Shape, camera: Came
       context.fillText(...label);
       return;
     }
+    case "arrows":
+      for (const [[x, y], [dx, dy]] of shape.of) {
+        const at = (along: number, aside: number) =>
+          camera.toPixel([x + dx * along - dy * aside, y + dy * along + dx * aside]);
+        context.moveTo(...at(0.3, 0.55));
+        context.lineTo(...at(1, 0));
+        context.lineTo(...at(0.3, -0.55));
+        context.moveTo(...at(1, 0));
+        context.lineTo(...at(-1, 0));
+      }
+      break;
     case "disc":
     case "ring":
       context.arc(...camera.toPixel(shape.of[0]), shape.of[1] * camera.scale, 0, 2 * Math.PI);

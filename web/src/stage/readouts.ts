@@ -1,16 +1,14 @@
-/** The words round the picture: the status line, the legend, and a monster's reasons. */
+/** The words round the picture: the status line and the legend. */
 
 import { byId, element, setText, swatch } from "../dom";
 import { counted, css, grouped } from "../format";
-import type { About, Catalogue, Frame, Reasons } from "../protocol";
+import type { About, Catalogue, Frame } from "../protocol";
 import { clipPath } from "./shapes";
 
 export class Readouts {
-  readonly #colours: Map<string, string>;
   readonly #states: { item: HTMLElement; count: HTMLElement }[];
 
   constructor({ states }: Catalogue) {
-    this.#colours = new Map(states.map(([name, colour]) => [name, css(colour)]));
     this.#states = states.map(([name, colour]) => {
       const count = element("b");
       const item = element("li", { hidden: true }, swatch(css(colour)), name, count);
@@ -42,26 +40,14 @@ export class Readouts {
       frame.you ? `you at ${frame.you.map((it) => it.toFixed(1)).join(", ")}` : "",
     );
     setText(byId("hash"), frame.hash ?? "");
+    byId("hash").title = frame.you
+      ? "You have walked in this world, so the command-line tool would give another"
+      : "The same as the command-line tool gives at this tick";
     for (const [state, { item, count }] of this.#states.entries()) {
       const monsters = frame.states[state] ?? null;
       item.hidden = monsters === null;
       item.classList.toggle("none", monsters === 0);
       setText(count, grouped(monsters ?? 0));
     }
-    byId("reasons").hidden = !frame.reasons;
-    if (frame.reasons) this.#explain(frame.reasons);
-  }
-
-  #explain({ name, state, motive, facts }: Reasons): void {
-    const badge = element("span", {}, swatch(this.#colours.get(state) ?? ""), state);
-    const rows = facts.flatMap(([key, value]) => [
-      element("dt", {}, key),
-      element("dd", {}, value),
-    ]);
-    byId("reasons").replaceChildren(
-      element("h3", {}, name, badge),
-      element("p", {}, motive),
-      element("dl", {}, ...rows),
-    );
   }
 }

@@ -1,15 +1,16 @@
 /** The picture of the world, and what the user does to look at it. */
 
-import { address } from "../address";
 import { byId, element } from "../dom";
-import type { About, Catalogue, Frame, FrameRequest, Ground, Overlay, Point } from "../protocol";
-import { OVERLAYS } from "../protocol";
+import { type Catalogue, type Frame, type FrameRequest, OVERLAYS, type Point } from "../protocol";
+import { overlaysOf, pageOf } from "../state/choices";
+import type { State, Store } from "../state/store";
 import { Bodies } from "./bodies";
-import { Camera } from "./camera";
+import { Camera, clamp } from "./camera";
+import { Card } from "./card";
 import { Floor } from "./floor";
 import { watchGestures } from "./gestures";
 import { Readouts } from "./readouts";
-import { Steering } from "./steering";
+import { isForText, isPan, isSpokenFor, Steering, WAYS } from "./steering";
 
 /** Pixels a tile: a large level opens at the first, and a user who walks is shown at the second. */
 const OPENING_SCALE = 7;
@@ -18,114 +19,168 @@ const WALKING_SCALE = 24;
 const TAP_REACH = 22;
 /** Pixels beyond the view whose monsters are fetched too, so that a pan finds them there. */
 const MARGIN = 100;
+/** One press of a key or a button pans by this many pixels, or zooms by this factor. */
+const [PAN, ZOOM] = [60, 1.6];
 
 export class Stage {
   /** Whether the user has changed anything since the last request. */
   isStale = false;
+  readonly #store: Store;
   readonly #surface = byId("picture");
   readonly #camera = new Camera();
   readonly #floor = new Floor(byId("floor"));
   readonly #bodies = new Bodies(byId("bodies"), () => this.#redraw());
   readonly #steering = new Steering(byId("stick"));
-  readonly #switches = new Map(OVERLAYS.map((overlay) => [overlay, this.#addSwitch(overlay)]));
   readonly #readouts: Readouts;
+  readonly #card: Card;
   #frame: Frame | null = null;
-  #choose: FrameRequest["choose"];
+  /** The page whose world is shown. */
+  #page = "";
+  /** Whether the view is where a walk took it, and not where the user put it. */
+  #hasFollowed = false;
+  #choice: FrameRequest["choose"];
   #drawing = 0;
 
-  constructor(catalogue: Catalogue) {
-    this.#readouts = new Readouts(catalogue);
+  constructor(store: Store, catalogue: Catalogue) {
+    [this.#store, this.#readouts, this.#card] = [
+      store,
+      new Readouts(catalogue),
+      new Card(catalogue),
+    ];
     watchGestures(this.#surface, {
       move: (from, to, zoom) => this.#move(from, to, zoom),
       tap: (at) => {
         const reach = Math.max(TAP_REACH / this.#camera.scale, 0.6);
-        [this.#choose, this.isStale] = [[...this.#camera.toTile(at), reach], true];
+        this.#choose([...this.#camera.toTile(at), reach]);
       },
     });
-    byId("zoom-in").onclick = (): void => this.#zoom(1.6);
-    byId("zoom-out").onclick = (): void => this.#zoom(1 / 1.6);
+    addEventListener("keydown", (event) => isSpokenFor(event) || this.#press(event));
+    byId("close-card").onclick = (): void => this.#choose("none");
+    byId("zoom-in").onclick = (): void => this.#zoom(ZOOM);
+    byId("zoom-out").onclick = (): void => this.#zoom(1 / ZOOM);
     byId("fit").onclick = (): void => {
       this.#camera.fit();
       this.#zoom(1);
     };
     new ResizeObserver(() => this.#aim()).observe(this.#surface);
+    this.#followOverlays();
   }
 
-  /** Shows a new world, with these overlays unless the address names others. */
-  reset(about: About, ground: Ground, overlays: readonly Overlay[]): void {
-    const shown: readonly string[] = address.get("show")?.split(",") ?? overlays;
-    for (const [overlay, box] of this.#switches) box.checked = shown.includes(overlay);
-    this.#frame = null;
-    [this.#camera.level, this.#camera.bounds] = [about.size, about.bounds];
-    this.#floor.reset(ground);
-    this.#readouts.reset(about);
+  /** Shows a new world, or none. */
+  reset({ running, choices }: State): void {
+    const isSameScene = choices.part === "learn" && this.#page === pageOf(choices);
+    this.#choice = isSameScene ? this.#frame?.chosen?.number : undefined;
+    if (this.#choice === undefined) this.#card.show(undefined);
+    // A new world's player is not where the last one walked to.
+    if (this.#hasFollowed && this.#page === pageOf(choices)) this.#store.look({ view: null });
+    [this.#frame, this.#page, this.#hasFollowed] = [null, running ? pageOf(choices) : "", false];
+    byId("stage").classList.toggle("empty", !running);
+    byId("hash").textContent = "";
+    this.#floor.reset(running?.ground ?? null);
+    if (!running) return;
+    [this.#camera.level, this.#camera.bounds] = [running.about.size, running.about.bounds];
+    this.#readouts.reset(running.about);
     this.#aim();
   }
 
   request(pace: FrameRequest["pace"]): FrameRequest {
-    const [camera, choose] = [this.#camera, this.#choose];
-    [this.#choose, this.isStale] = [undefined, false];
+    const [camera, choose] = [this.#camera, this.#choice];
+    [this.#choice, this.isStale] = [undefined, false];
+    const margin = choose === "next" ? 0 : MARGIN;
     const view = {
-      min: camera.toTile([-MARGIN, -MARGIN]),
-      max: camera.toTile([camera.screen[0] + MARGIN, camera.screen[1] + MARGIN]),
+      min: camera.toTile([-margin, -margin]),
+      max: camera.toTile([camera.screen[0] + margin, camera.screen[1] + margin]),
       scale: camera.scale,
-      overlays: this.#overlays(),
+      overlays: [...overlaysOf(this.#store.state.choices)],
     };
     return { view, walk: this.#steering.way, pace, choose };
   }
 
   show(frame: Frame): void {
-    if (frame.you && this.#steering.way.some(Boolean)) {
-      if (this.#camera.scale <= OPENING_SCALE) this.#camera.scale = WALKING_SCALE;
-      this.#camera.follow(frame.you);
-    }
-    if (frame.ground) this.#floor.update(frame.ground);
+    if (frame.you && frame.times.length > 0 && this.#steering.way.some(Boolean))
+      this.#follow(frame.you);
+    this.#floor.update(frame.ground);
     this.#frame = frame;
     this.#readouts.show(frame);
+    this.#card.show(frame.chosen?.reasons);
     this.#redraw();
   }
 
-  #addSwitch(overlay: Overlay): HTMLInputElement {
-    const box = element("input", { type: "checkbox" });
-    box.onchange = (): void => {
-      address.set({ show: this.#overlays().join() });
-      this.isStale = true;
-    };
-    byId("overlays").append(element("label", {}, box, overlay));
-    return box;
+  #followOverlays(): void {
+    const boxes = OVERLAYS.map((overlay) => element("input", { type: "checkbox", value: overlay }));
+    byId("overlays").append(...boxes.map((box) => element("label", {}, box, box.value)));
+    byId("overlays").onchange = (): void =>
+      this.#store.look({ show: OVERLAYS.filter((_, at) => boxes[at]?.checked) });
+    this.#store.watch(
+      ({ choices }) => [overlaysOf(choices).join()],
+      ({ choices }) => {
+        for (const box of boxes) box.checked = overlaysOf(choices).some((it) => it === box.value);
+        this.isStale = true;
+      },
+    );
   }
 
-  #overlays(): Overlay[] {
-    return OVERLAYS.filter((overlay) => this.#switches.get(overlay)?.checked);
+  #press(event: KeyboardEvent): void {
+    const [way, [x, y]] = [WAYS[event.code], this.#camera.middle];
+    if (way && isPan(event)) {
+      event.preventDefault();
+      this.#move([x + PAN * way[0], y + PAN * way[1]], [x, y], 1);
+    } else if (isForText(event)) {
+      // The browser scrolls whatever has the focus once this handler returns.
+      if (!byId("text").contains(event.target as Node)) byId("text").focus();
+    } else if (event.key === "+" || event.key === "=") this.#zoom(ZOOM);
+    else if (event.key === "-") this.#zoom(1 / ZOOM);
+    else if (event.code === "KeyN") this.#choose("next");
+    else if (event.key === "Escape") this.#choose("none");
+  }
+
+  #choose(choice: FrameRequest["choose"]): void {
+    [this.#choice, this.isStale] = [choice, true];
+  }
+
+  #follow(you: Point): void {
+    const [camera, before] = [this.#camera, this.#camera.toString()];
+    if (camera.scale <= OPENING_SCALE) camera.scale = WALKING_SCALE;
+    camera.follow(you);
+    if (camera.toString() === before) return;
+    this.#hasFollowed = true;
+    this.#store.look({ view: camera.toString() });
   }
 
   #aim(): void {
-    const camera = this.#camera;
+    const [camera, { part, look }] = [this.#camera, this.#store.state.choices];
     camera.screen = [this.#surface.clientWidth || 1, this.#surface.clientHeight || 1];
-    if (!camera.restore(address.get("view") ?? "")) camera.fit(OPENING_SCALE);
+    if (look.view) camera.restore(look.view);
+    else camera.fit(part === "learn" ? 0 : OPENING_SCALE);
     this.isStale = true;
     this.#redraw();
   }
 
   #zoom(factor: number): void {
-    const middle = this.#camera.toPixel(this.#camera.centre);
-    this.#move(middle, middle, factor);
+    this.#move(this.#camera.middle, this.#camera.middle, factor);
   }
 
   #move(from: Point, to: Point, zoom: number): void {
+    if (!this.#store.state.running) return;
     this.#camera.move(from, to, zoom);
-    address.set({ view: this.#camera.toString() });
-    this.isStale = true;
+    this.#store.look({ view: this.#camera.toString() });
+    [this.isStale, this.#hasFollowed] = [true, false];
     this.#redraw();
   }
 
   /** The last frame is drawn again from wherever the camera is, so a slow tick never slows a pan. */
   #redraw(): void {
     this.#drawing ||= requestAnimationFrame(() => {
+      const [frame, camera] = [this.#frame, this.#camera];
       this.#drawing = 0;
-      if (!this.#frame) return;
-      this.#floor.draw(this.#frame.shapes, this.#camera);
-      this.#bodies.draw(this.#frame.bodies, this.#camera);
+      if (!frame) return;
+      this.#floor.draw(frame.shapes, camera);
+      this.#bodies.draw(frame.bodies, camera);
+      if (!frame.chosen) return;
+      const { at, target } = frame.chosen;
+      const others = [frame.you, target].flatMap((it) => (it ? [camera.toPixel(it)] : []));
+      const gap = clamp(0.7 * camera.scale, 12, 40);
+      this.#card.keepClearOf([camera.toPixel(at), ...others], gap, camera.screen);
     });
   }
 }

@@ -1,9 +1,10 @@
 /** Which way the user wants to walk, from the keys or the stick on a touch screen. */
 
+import { byId } from "../dom";
 import type { Point } from "../protocol";
 
 /** By position and not by letter, so these are ZQSD on an AZERTY keyboard. */
-const WAYS: Record<string, Point> = {
+export const WAYS: Record<string, Point> = {
   KeyW: [0, -1],
   KeyA: [-1, 0],
   KeyS: [0, 1],
@@ -22,6 +23,16 @@ export function isSpokenFor(event: KeyboardEvent): boolean {
   return event.ctrlKey || event.metaKey || event.altKey || isSliding || target.matches(fields);
 }
 
+/** Up and Down scroll the text, unless the user is busy with the stage. */
+export function isForText(event: KeyboardEvent): boolean {
+  const scrolls = ["ArrowUp", "ArrowDown", "PageUp", "PageDown"].includes(event.code);
+  return scrolls && !(event.target as Element).closest("#stage");
+}
+
+export function isPan(event: KeyboardEvent): boolean {
+  return event.shiftKey && event.code.startsWith("Arrow");
+}
+
 export class Steering {
   readonly #held = new Set<string>();
   readonly #stick: HTMLElement;
@@ -32,8 +43,9 @@ export class Steering {
     addEventListener("keydown", (event) => {
       // With Command down, macOS reports no other key's release.
       if (event.metaKey) this.#letGo();
-      if (isSpokenFor(event) || !(event.code in WAYS)) return;
+      if (isSpokenFor(event) || isForText(event) || isPan(event) || !(event.code in WAYS)) return;
       event.preventDefault();
+      byId("picture").focus();
       this.#held.add(event.code);
     });
     addEventListener("keyup", (event) => this.#held.delete(event.code));

@@ -3,14 +3,12 @@
 import type { Session } from "../../generated/engine";
 import { grouped } from "../format";
 import type { About, Capacity, Race, Scene, Setup } from "../protocol";
-import { TICK_MS } from "../protocol";
+import { MOST_MONSTERS, TICK_MS } from "../protocol";
 import { open } from "./open";
 
 type Tell = (progress: string) => void;
 
 const FIRST_COUNT = 10_000;
-/** The engine's limit in this page. */
-const MOST_MONSTERS = 1_000_000;
 const TIMED_TICKS = 100;
 const REPEATS = 3;
 /** The search ends when the count is known to within this share, or after so many trials. */

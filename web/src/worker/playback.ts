@@ -10,6 +10,8 @@ const MOST_OWED = 4;
 /** A frame starts no further tick after this long. */
 const SLICE_MS = 30;
 const MOST_REFRESHED_TILES = 40_000;
+/** Safari on a phone has no larger canvas. */
+const MOST_PIXELS = 16_000_000;
 
 export class Playback {
   readonly about: About;
@@ -20,14 +22,15 @@ export class Playback {
 
   constructor(setup: Setup) {
     this.#session = open(setup);
-    this.about = JSON.parse(this.#session.about());
+    const { monsters }: Scene = JSON.parse(this.#session.scene());
+    this.about = { ...JSON.parse(this.#session.about()), monsters };
     this.#countStates();
   }
 
   frame(request: FrameRequest): Frame {
     const session = this.#session;
     session.look(JSON.stringify(request.view));
-    if (request.choose) session.choose(...request.choose);
+    this.#choose(request.choose);
     this.#earn(request.pace);
     const times = this.#run(request);
     const isBehind = this.#owed >= 1;
@@ -43,7 +46,16 @@ export class Playback {
   }
 
   ground(rect: Rect): Ground {
-    return { rect, pixels: this.#session.ground(...rect) };
+    const [, , width, height] = rect;
+    const stride = Math.ceil(Math.sqrt((width * height) / MOST_PIXELS));
+    return { rect, stride, pixels: this.#session.ground(...rect, stride) };
+  }
+
+  #choose(which: FrameRequest["choose"]): void {
+    if (which === "next") this.#session.choose_next();
+    else if (which === "none") this.#session.choose_number(Number.NaN);
+    else if (typeof which === "number") this.#session.choose_number(which);
+    else if (which) this.#session.choose(...which);
   }
 
   #earn(pace: FrameRequest["pace"]): void {

@@ -1,0 +1,102 @@
+// What the test files share. $HORDEKEEP is the command-line tool, which the page must agree with.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, afterEach } from "node:test";
+import { launch, textOf } from "./browser.js";
+
+const touch = { hasTouch: true, isMobile: true };
+export const LAPTOP = { viewport: { width: 1366, height: 640 } };
+export const PHONE = { viewport: { width: 390, height: 664 }, ...touch };
+export const PHONE_ON_ITS_SIDE = { viewport: { width: 844, height: 390 }, ...touch };
+
+const site = await launch();
+const folder = mkdtempSync(join(tmpdir(), "hordekeep-"));
+export const { open } = site;
+
+afterEach(async () => {
+  await site.closePages();
+  assert.deepEqual(site.faults.splice(0), []);
+});
+after(async () => {
+  await site.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** Opens an address that has `ticks`, and waits for its world to stand still. */
+export async function openStill(query, options) {
+  const page = await open(query, options);
+  await textOf(page, "#hash");
+  return page;
+}
+
+export function tool(...words) {
+  const done = spawnSync(process.env.HORDEKEEP, ["run", ...words], {
+    cwd: folder,
+    encoding: "utf8",
+  });
+  assert.ifError(done.error);
+  return done;
+}
+
+export function toolHash(ticks, ...words) {
+  return JSON.parse(tool(...words, "--warmup", "0", "--ticks", `${ticks}`, "--json").stdout).hash;
+}
+
+/** Writes a file where the tool runs, and gives its path for `drop`. */
+export function write(name, content) {
+  mkdirSync(join(folder, name, ".."), { recursive: true });
+  writeFileSync(join(folder, name), content);
+  return pathOf(name);
+}
+
+export function pathOf(name) {
+  return join(folder, name);
+}
+
+/** Drags real files or folders onto the page. */
+export async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 100, y: 150, data });
+  }
+}
+
+/** Waits for the world that is being set up, if any. */
+export function settled(page) {
+  return page.locator("#loading").waitFor({ state: "hidden" });
+}
+
+export function frames(page, count) {
+  return page.evaluate(async (count) => {
+    for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+  }, count);
+}
+
+/** Fails unless all of an element is on the screen, with nothing over its middle. */
+export async function assertInView(page, selector) {
+  const isInView = await page.locator(selector).evaluate((element) => {
+    const { left, top, right, bottom, height } = element.getBoundingClientRect();
+    const uppermost = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+    const fits = Math.min(left, top, innerWidth - right, innerHeight - bottom) > -1;
+    return height > 0 && fits && element.contains(uppermost);
+  });
+  assert.ok(isInView, `${selector} is out of view`);
+}
+
+export async function ticksPass(page, ticks) {
+  const goal = Number((await page.textContent("#tick")).replaceAll(",", "")) + ticks;
+  const reached = (goal) => document.getElementById("tick").textContent.replaceAll(",", "") >= goal;
+  await page.waitForFunction(reached, goal);
+}
+
+/** Where a point of a 24 x 14 level is on the screen. */
+export async function pixelOf(page, x, y) {
+  const box = await page.locator("#picture").boundingBox();
+  const scale = 0.97 * Math.min(box.width / 24, box.height / 14);
+  return [box.x + box.width / 2 + (x - 12) * scale, box.y + box.height / 2 + (y - 7) * scale];
+}
