@@ -3,22 +3,16 @@
 //!
 //! `cargo run --release --example frame_cost -- [MONSTERS] [--json]`
 
-#[path = "../benches/shared/contest.rs"]
-mod contest;
-#[allow(dead_code, reason = "the peers use the rest")]
-#[path = "../benches/shared/race.rs"]
-mod race;
-
 use std::cell::RefCell;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use hordekeep::internals::Random;
-use hordekeep::{Execution, MonsterId, Scenario, Simulation, Threads, Vec2, World};
-
-use crate::contest::{Contest, Facts};
-use crate::race::{Race, Turn, facts, ns_each};
+use hordekeep::internals::bench::{
+    Contest, Facts, Race, Ratio, Rung, facts, median, ns_each, sized, timed, timed_step, warm,
+};
+use hordekeep::{MonsterId, Simulation, Vec2, World};
 
 const QUERIES: usize = 200;
 const DEATHS: usize = 50;
@@ -39,21 +33,14 @@ fn main() -> Result<()> {
     let step = &contest.entrants[0].ns;
     println!("{:20} {:>12} {:>8}", "", "ns a monster", "steps");
     for entrant in &contest.entrants {
-        let steps = median(entrant.ns.iter().zip(step).map(|(ns, step)| ns / step));
-        let ns = median(entrant.ns.iter().copied());
+        let (ns, steps) = (median(&entrant.ns), Ratio::paired(&entrant.ns, step)?.ratio);
         println!("{:20} {ns:12.3} {steps:8.4}", entrant.name);
     }
     Ok(())
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
 fn contest(monsters: &str) -> Result<Contest> {
-    type Job = fn(&mut Game) -> Result<(Duration, Facts)>;
+    type Job = fn(&mut Game) -> Result<Duration>;
     let jobs: [(&str, Job); 12] = [
         ("step", Game::steps),
         ("read", Game::read),
@@ -70,31 +57,22 @@ fn contest(monsters: &str) -> Result<Contest> {
     ];
     let game = &RefCell::new(Game::new(monsters)?);
     let monsters = game.borrow().ids.len();
-    let mut race = Race::new(7..=31, 20);
+    let mut race = Race::default();
     for (name, job) in jobs {
-        race.enter(name, move || -> Result<Turn> {
+        race.enter(name, move || {
             // Each job finds the world and the caches as a step leaves them.
             let game = &mut game.borrow_mut();
             (0..2).try_for_each(|_| game.step().map(drop))?;
-            let (time, facts) = job(game)?;
-            Ok((ns_each(time, monsters), facts))
+            let ns = ns_each(job(game)?, monsters);
+            Ok((ns, std::mem::take(&mut game.facts)))
         });
     }
-    let sizes = [
-        ("monsters", monsters),
-        ("queries", QUERIES),
-        ("deaths", DEATHS),
-    ];
-    race.run(
-        "frame",
-        facts(sizes.map(|(name, size)| (name, size as f64))),
-    )
-}
-
-fn timed<T>(job: impl FnOnce() -> T) -> (Duration, T) {
-    let start = Instant::now();
-    let answer = black_box(job());
-    (start.elapsed(), answer)
+    let sizes = facts([
+        ("monsters", monsters as f64),
+        ("queries", QUERIES as f64),
+        ("deaths", DEATHS as f64),
+    ]);
+    race.run("frame", sizes, 7..=31, 20)
 }
 
 /// A warmed-up horde, in which every monster has user data, as a game's would.
@@ -104,19 +82,13 @@ struct Game {
     /// Where the monsters once stood: floor, and most of it where they are.
     places: Vec<Vec2>,
     random: Random,
+    /// What the last job had to show.
+    facts: Facts,
 }
 
 impl Game {
     fn new(monsters: &str) -> Result<Self> {
-        let scenario = Scenario::built_in("horde")?.with([("crowd.monsters", monsters)])?;
-        ensure!(
-            scenario.crowd_monsters() != Some(0),
-            "MONSTERS must be above 0"
-        );
-        let mut execution = Execution::default();
-        execution.threads = Threads::One;
-        let mut simulation = Simulation::new(&scenario, execution)?;
-        (0..scenario.warmup()).try_for_each(|_| simulation.step())?;
+        let mut simulation = Rung::Simd.fork(&warm(&sized("horde", monsters)?)?)?;
         let world = simulation.world_mut();
         let (ids, places) = (
             world.monsters().ids().to_vec(),
@@ -128,6 +100,7 @@ impl Game {
             ids,
             places,
             random: Random::keyed([7]),
+            facts: Facts::new(),
         })
     }
 
@@ -146,18 +119,17 @@ impl Game {
 
     /// The time of the world's step, without the bots'.
     fn step(&mut self) -> Result<Duration> {
-        let (time, stepped) = timed(|| self.simulation.step());
-        stepped?;
+        let time = timed_step(&mut self.simulation)?;
         Ok(time.saturating_sub(self.simulation.script_time()))
     }
 
-    fn steps(&mut self) -> Result<(Duration, Facts)> {
+    fn steps(&mut self) -> Result<Duration> {
         let total: Result<Duration> = (0..TICKS).map(|_| self.step()).sum();
-        Ok((total? / TICKS, Facts::new()))
+        Ok(total? / TICKS)
     }
 
     /// Fills every slice, and goes through the positions.
-    fn read(&mut self) -> Result<(Duration, Facts)> {
+    fn read(&mut self) -> Result<Duration> {
         let is_on_map = |at: &&Vec2| at.x > 0.0 && at.y > 0.0;
         let (time, read) = timed(|| {
             self.world()
@@ -168,10 +140,10 @@ impl Game {
                 .count()
         });
         ensure!(read == self.ids.len(), "a position is missing");
-        Ok((time, Facts::new()))
+        Ok(time)
     }
 
-    fn name(&mut self) -> Result<(Duration, Facts)> {
+    fn name(&mut self) -> Result<Duration> {
         let index = self.any_index();
         let id = self.ids[index];
         let (time, monster) = timed(|| self.world().monster(id));
@@ -179,7 +151,7 @@ impl Game {
             monster.is_some_and(|one| one.user_data == id.to_bits()),
             "it named another"
         );
-        Ok((time, Facts::new()))
+        Ok(time)
     }
 
     fn after_edit<T>(&mut self, job: fn(&mut Self) -> Result<T>) -> Result<T> {
@@ -199,7 +171,7 @@ impl Game {
     }
 
     /// Half are blasts, a quarter shots, and a quarter screens. Every field found is read.
-    fn queries(&mut self) -> Result<(Duration, Facts)> {
+    fn queries(&mut self) -> Result<Duration> {
         const HALF_SCREEN: Vec2 = Vec2::new(16.0, 9.0);
         let query = |number: usize| {
             let (at, world) = (self.any_place(), self.simulation.world());
@@ -217,39 +189,41 @@ impl Game {
         };
         let (time, found) = timed(|| (0..QUERIES).map(query).sum::<usize>());
         ensure!(found > 0, "the queries found nobody");
-        Ok((time, facts([("found", found as f64)])))
+        self.facts = facts([("found", found as f64)]);
+        Ok(time)
     }
 
     /// Each step follows the edits of the frame before, and so pays for them.
-    fn frames(&mut self) -> Result<(Duration, Facts)> {
+    fn frames(&mut self) -> Result<Duration> {
         self.frame()?;
         let total: Result<Duration> = (0..TICKS).map(|_| self.frame()).sum();
-        Ok((total? / TICKS, Facts::new()))
+        Ok(total? / TICKS)
     }
 
     fn frame(&mut self) -> Result<Duration> {
-        let rest = self.step()? + self.read()?.0 + self.queries()?.0;
+        let rest = self.step()? + self.read()? + self.queries()?;
         let (edits, replaced) = timed(|| (0..DEATHS).try_for_each(|_| self.replace_one()));
         replaced.map(|()| rest + edits)
     }
 
-    fn copy(&mut self) -> Result<(Duration, Facts)> {
+    fn copy(&mut self) -> Result<Duration> {
         let (time, copy) = timed(|| self.world().clone());
         ensure!(copy.hash() == self.world().hash(), "the clone differs");
-        Ok((time, Facts::new()))
+        Ok(time)
     }
 
-    fn hash(&mut self) -> Result<(Duration, Facts)> {
-        Ok((timed(|| self.world().hash()).0, Facts::new()))
+    fn hash(&mut self) -> Result<Duration> {
+        Ok(timed(|| self.world().hash()).0)
     }
 
-    fn save(&mut self) -> Result<(Duration, Facts)> {
+    fn save(&mut self) -> Result<Duration> {
         let (time, bytes) = timed(|| self.world().to_snapshot());
-        Ok((time, facts([("bytes", bytes.len() as f64)])))
+        self.facts = facts([("bytes", bytes.len() as f64)]);
+        Ok(time)
     }
 
     /// A copy that has gone on for a step is taken back.
-    fn restore(&mut self) -> Result<(Duration, Facts)> {
+    fn restore(&mut self) -> Result<Duration> {
         let (bytes, mut world) = (self.world().to_snapshot(), self.world().clone());
         world.step();
         let (time, restored) = timed(|| world.restore(&bytes));
@@ -258,17 +232,17 @@ impl Game {
             world.hash() == self.world().hash(),
             "the restored world differs"
         );
-        Ok((time, Facts::new()))
+        Ok(time)
     }
 
-    fn load(&mut self) -> Result<(Duration, Facts)> {
+    fn load(&mut self) -> Result<Duration> {
         let (bytes, execution) = (self.world().to_snapshot(), self.world().execution().clone());
         let (time, loaded) = timed(|| World::from_snapshot(&bytes, execution));
         ensure!(
             loaded?.hash() == self.world().hash(),
             "the loaded world differs"
         );
-        Ok((time, Facts::new()))
+        Ok(time)
     }
 }
 

@@ -11,7 +11,7 @@ use hordekeep::internals::{SwarmFlood, Walls, inspect};
 use hordekeep::{Execution, Scenario, Simulation};
 
 use crate::subject::Subject;
-use crate::{Group, lazily};
+use crate::{Group, kernel, lazily};
 
 /// The costs of a step along an axis and of a diagonal one.
 const COSTS: [u32; 2] = [70, 99];
@@ -30,13 +30,11 @@ pub fn both(group: &mut Group, subject: &Subject) {
     let workload = subject.or_built_in("siege");
     let mut job = lazily(|| Job::checked(&workload.scenario));
     group.throughput(Throughput::Elements(1));
-    group.bench_function(subject.id("swarm_field/dijkstra"), |bencher| {
-        let job = &mut *job;
-        bencher.iter(|| assert_eq!(job.plain.run(&job.walls, &job.players), job.reached));
+    kernel(group, subject.id("swarm_field/dijkstra"), &mut job, |job| {
+        job.plain.run(&job.walls, &job.players) == job.reached
     });
-    group.bench_function(subject.id("swarm_field/flood"), |bencher| {
-        let job = &mut *job;
-        bencher.iter(|| assert_eq!(job.flood.run(&job.walls, &job.players), job.reached));
+    kernel(group, subject.id("swarm_field/flood"), &mut job, |job| {
+        job.flood.run(&job.walls, &job.players) == job.reached
     });
 }
 

@@ -1,15 +1,17 @@
 //! `kernel/NAME`: each kernel on one thread, with its answers checked in every iteration.
 
+use anyhow::ensure;
 use criterion::{Criterion, Throughput};
 use glam::{IVec2, Vec2};
+use hordekeep::internals::bench::queries::{self, RAYS};
+use hordekeep::internals::bench::timed;
 use hordekeep::internals::kernels::{Feelers, Rays, Routes};
 use hordekeep::internals::{Graph, Point, Search, inspect};
 use hordekeep::{Kind, Level, Phase, World};
 
-use crate::queries::{self, RAYS};
 use crate::subject::Subject;
-use crate::ticks::kernel_phase;
-use crate::{Group, field, group, lazily};
+use crate::ticks::time_phases;
+use crate::{Group, bench, field, group, kernel, lazily};
 
 const MODES: [(&str, bool); 2] = [("scalar", false), ("simd", true)];
 /// Kernels that are a whole phase, each with the built-in scenario that loads it most.
@@ -27,7 +29,7 @@ pub fn all(criterion: &mut Criterion, subject: &Subject) {
     field::both(&mut group, subject);
     for (name, scenario, phase) in PHASES {
         let workload = subject.or_built_in(scenario);
-        kernel_phase(&mut group, subject.id(name), &workload, phase);
+        time_phases(&mut group, &workload, [(subject.id(name), phase)]);
     }
     dungeon(&mut group);
 }
@@ -41,9 +43,9 @@ fn sight_rays(group: &mut Group, subject: &Subject) {
     });
     group.throughput(Throughput::Elements(RAYS as u64));
     for (mode, simd) in MODES {
-        group.bench_function(subject.id(&format!("sight_rays/{mode}")), |bencher| {
-            let (walls, batch, exact) = &mut *input;
-            bencher.iter(|| assert!(batch.cast(walls, simd) == exact));
+        let id = subject.id(&format!("sight_rays/{mode}"));
+        kernel(group, id, &mut input, |(walls, batch, exact)| {
+            batch.cast(walls, simd) == exact
         });
     }
 }
@@ -62,16 +64,16 @@ fn feelers(group: &mut Group, subject: &Subject) {
     });
     group.throughput(Throughput::Elements(RAYS as u64));
     for (mode, simd) in MODES {
-        group.bench_function(subject.id(&format!("feelers/{mode}")), |bencher| {
-            let (feelers, expected) = &mut *input;
-            bencher.iter(|| assert!(feelers.cast(simd) == expected));
+        let id = subject.id(&format!("feelers/{mode}"));
+        kernel(group, id, &mut input, |(feelers, expected)| {
+            feelers.cast(simd) == expected
         });
     }
 }
 
 fn routes(group: &mut Group, subject: &Subject) {
     for (name, range, count) in queries::ROUTE_BATCHES {
-        let input = lazily(|| {
+        let mut input = lazily(|| {
             let world = queries::empty_world(&subject.workload.scenario)?;
             let ends = queries::routes(&world, range, count)?;
             // A level with too few routes is asked for them again, in batches of their own.
@@ -79,21 +81,18 @@ fn routes(group: &mut Group, subject: &Subject) {
             let batches: Vec<_> = batches.map(|done| ends.len().min(count - done)).collect();
             let cost = |len: &usize| cost_without_landmarks(&world, &ends[..*len]);
             let expected: u64 = batches.iter().map(cost).sum();
-            Ok((world, ends, batches, expected))
+            Ok((Routes::default(), world, ends, batches, expected))
         });
-        let mut routes = Routes::default();
         group.throughput(Throughput::Elements(count as u64));
-        group.bench_function(subject.id(&format!("astar/{name}")), |bencher| {
-            let (world, ends, batches, expected) = &*input;
-            bencher.iter(|| {
-                let mut total = 0;
-                for len in batches {
-                    routes.solve(inspect::terrain(world), &ends[..*len], |index, legs| {
-                        total += u64::from(queries::route_cost(ends[index].0, legs));
-                    });
-                }
-                assert_eq!(total, *expected);
-            });
+        let id = subject.id(&format!("astar/{name}"));
+        kernel(group, id, &mut input, |input| {
+            let ((routes, world, ends, batches, expected), mut total) = (input, 0);
+            for len in batches {
+                routes.solve(inspect::terrain(world), &ends[..*len], |index, legs| {
+                    total += u64::from(queries::route_cost(ends[index].0, legs));
+                });
+            }
+            total == *expected
         });
     }
 }
@@ -114,13 +113,15 @@ fn cost_without_landmarks(world: &World, ends: &[(IVec2, IVec2)]) -> u64 {
 fn dungeon(group: &mut Group) {
     const FLOOR_TILES: usize = 800_000;
     let generate = || Level::dungeon(1, FLOOR_TILES).expect("the size is allowed");
-    let input = lazily(|| {
+    let mut input = lazily(|| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
         Ok((pool, generate()))
     });
     group.throughput(Throughput::Elements(FLOOR_TILES as u64));
-    group.bench_function("dungeon", |bencher| {
-        let (pool, expected) = (&input.0, inspect::level_parts(&input.1));
-        bencher.iter(|| assert!(inspect::level_parts(&pool.install(generate)) == expected));
+    bench(group, "dungeon".into(), &mut input, |(pool, expected)| {
+        let (time, level) = pool.install(|| timed(generate));
+        let is_same = inspect::level_parts(&level) == inspect::level_parts(expected);
+        ensure!(is_same, "the same seed gave another dungeon");
+        Ok(time)
     });
 }

@@ -2,36 +2,32 @@
 //! is its manual.
 
 mod field;
-#[cfg(unix)]
-#[path = "../shared/files.rs"]
-mod files;
 mod kernels;
-mod pairs;
 #[cfg(unix)]
 mod profiler;
-#[path = "../shared/queries.rs"]
-mod queries;
-#[path = "../shared/replay.rs"]
-mod replay;
 mod subject;
-#[path = "../shared/techniques/mod.rs"]
 mod techniques;
 mod ticks;
-#[path = "../shared/worlds.rs"]
-mod worlds;
 
 use std::cell::LazyCell;
+use std::ops::DerefMut;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode};
+use hordekeep::internals::bench::timed;
 
 use crate::subject::Subject;
 
 type Group<'a> = BenchmarkGroup<'a, WallTime>;
 
 fn main() {
+    // The report asks for this, in place of criterion's run.
+    let mut words = std::env::args().skip_while(|word| word != "--techniques-in-turns");
+    if let Some(monsters) = words.nth(1) {
+        return or_exit(techniques::print_contests(&monsters));
+    }
     let subject = or_exit(Subject::from_env());
     let criterion = Criterion::default()
         .warm_up_time(Duration::from_secs(1))
@@ -43,7 +39,7 @@ fn main() {
     ticks::scenarios(&mut criterion, &subject);
     ticks::ladder(&mut criterion, &subject);
     ticks::phases(&mut criterion, &subject);
-    pairs::all(&mut criterion, &subject);
+    techniques::all(&mut criterion, &subject);
     kernels::all(&mut criterion, &subject);
     criterion.final_summary();
 }
@@ -56,16 +52,37 @@ fn group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
 }
 
 /// Builds a benchmark's input on first use, so that one which is filtered out costs nothing.
-fn lazily<T>(build: impl FnOnce() -> Result<T>) -> LazyCell<T, impl FnOnce() -> T> {
-    LazyCell::new(|| {
-        let input = or_exit(build());
-        #[cfg(unix)]
-        profiler::forget_samples();
-        input
-    })
+fn lazily<T>(build: impl FnOnce() -> Result<T>) -> impl DerefMut<Target = T> {
+    LazyCell::new(|| or_exit(build()))
 }
 
-/// For input that a benchmark cannot use.
+/// A benchmark of a job that times itself.
+fn bench<T>(
+    group: &mut Group,
+    id: String,
+    input: &mut impl DerefMut<Target = T>,
+    job: impl Fn(&mut T) -> Result<Duration>,
+) {
+    group.bench_function(id, |bencher| {
+        let input = &mut **input;
+        bencher.iter_custom(|jobs| (0..jobs).map(|_| or_exit(job(input))).sum());
+    });
+}
+
+/// A benchmark of a job that says whether its answer was right.
+fn kernel<T>(
+    group: &mut Group,
+    id: String,
+    input: &mut impl DerefMut<Target = T>,
+    job: impl Fn(&mut T) -> bool,
+) {
+    bench(group, id, input, |input| {
+        let (time, is_right) = timed(|| job(input));
+        ensure!(is_right, "the kernel gave a wrong answer");
+        Ok(time)
+    });
+}
+
 fn or_exit<T>(outcome: Result<T>) -> T {
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

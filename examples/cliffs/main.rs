@@ -5,23 +5,25 @@
 
 mod levels;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use hordekeep::{Execution, Phase, Result, Scenario, Simulation, Threads, World};
+use anyhow::{Result, bail};
+use hordekeep::internals::bench::{Facts, Race, Rung, Turn, ns_each, timed};
+use hordekeep::{Phase, Scenario, Simulation, World};
 use levels::{Dice, maze, open, pillars};
 use serde_json::json;
 
 const MONSTERS: usize = 20_000;
 /// Ticks that let the routes be served and the chases start.
 const WARM_UP: u32 = 300;
-/// A workload and `horde` take this many turns of this many ticks, since the machine's speed drifts.
-const TURNS: u32 = 12;
+/// A workload and `horde` take this many turns of this many ticks.
+const TURNS: usize = 12;
 const TURN: u32 = 10;
 /// A slow workload ends its warm-up, and then its timed ticks, after this long.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// What a game does to its world before each tick.
-type Script = Box<dyn FnMut(&mut World) -> Result<()>>;
+type Script = Box<dyn FnMut(&mut World) -> hordekeep::Result<()>>;
 
 /// A built-in scenario with some keys changed, and a script.
 struct Workload {
@@ -72,18 +74,18 @@ const SET_UPS: &[Named<String>] = &[
 fn main() {
     let mut words: Vec<String> = std::env::args().skip(1).collect();
     let wants_json = words.extract_if(.., |word| word == "--json").count() > 0;
-    if let Err(message) = check(&words).and_then(|()| Ok(run(&words, wants_json)?)) {
-        eprintln!("error: {message}");
+    if let Err(message) = check(&words).and_then(|()| run(&words, wants_json)) {
+        eprintln!("error: {message:#}");
         std::process::exit(2);
     }
 }
 
-fn check(filters: &[String]) -> std::result::Result<(), Box<dyn std::error::Error>> {
+fn check(filters: &[String]) -> Result<()> {
     let names = WORKLOADS.iter().map(|named| named.0);
     let names: Vec<_> = names.chain(SET_UPS.iter().map(|named| named.0)).collect();
     let is_known = |filter: &&String| names.iter().any(|name| name.starts_with(*filter));
     match filters.iter().find(|filter| !is_known(filter)) {
-        Some(it) => Err(format!("no name starts with `{it}`; try {}", names.join(", ")).into()),
+        Some(it) => bail!("no name starts with `{it}`; try {}", names.join(", ")),
         None => Ok(()),
     }
 }
@@ -95,10 +97,16 @@ fn run(filters: &[String], wants_json: bool) -> Result<()> {
         println!("workload              monsters  tick, ms  worst, ms  over horde  most in");
     }
     for (name, workload) in WORKLOADS.iter().filter(|named| is_wanted(named.0)) {
-        let (cost, horde) = workload().start()?.measure_beside(&baseline)?;
-        let (monsters, (phase, share)) = (cost.monsters, cost.largest_part());
-        let [mean, worst] = [cost.mean(), cost.worst.as_secs_f64()].map(|seconds| seconds * 1e3);
-        let ratio = cost.per_monster() / horde.per_monster();
+        let mut own = workload().start()?;
+        let mut horde = Running::new(baseline.simulation.clone(), Box::new(|_| Ok(())));
+        let mut race = Race::default();
+        race.enter(name, || own.turn(TURN, PATIENCE / TURNS as u32));
+        race.enter("horde", || horde.turn(TURN, PATIENCE));
+        race.run(name, Facts::new(), 2..=TURNS, PATIENCE.as_secs())?;
+        let (monsters, (phase, share)) = (own.monsters(), own.largest_part());
+        let [mean, worst] = [own.mean(), own.worst].map(|time| time.as_secs_f64() * 1e3);
+        // Means, and not medians, since a workload's spikes are part of its cost.
+        let ratio = ns_each(own.mean(), monsters) / ns_each(horde.mean(), horde.monsters());
         workloads.push(json!({"name": name, "monsters": monsters, "mean_ms": mean,
             "worst_ms": worst, "over_horde": ratio, "phase": phase, "share": share}));
         if !wants_json {
@@ -108,8 +116,8 @@ fn run(filters: &[String], wants_json: bool) -> Result<()> {
     }
     for (name, level) in SET_UPS.iter().filter(|named| is_wanted(named.0)) {
         let scenario = horde().on(level()).scenario()?;
-        let one = set_up(&scenario, Threads::One)?;
-        let all = set_up(&scenario, Threads::Current)?;
+        let one = set_up(&scenario, Rung::Simd)?;
+        let all = set_up(&scenario, Rung::Threads)?;
         set_ups.push(json!({"name": name, "one_thread_s": one, "all_threads_s": all}));
         if !wants_json {
             println!("{name:<21} {MONSTERS:>8}  {one:.2} s on one thread, {all:.2} s on all");
@@ -179,16 +187,10 @@ fn swinging_doors() -> Workload {
 }
 
 /// Seconds from a scenario to its first tick.
-fn set_up(scenario: &Scenario, threads: Threads) -> Result<f64> {
-    let start = Instant::now();
-    let _simulation = Simulation::new(scenario, execution(threads))?;
-    Ok(start.elapsed().as_secs_f64())
-}
-
-fn execution(threads: Threads) -> Execution {
-    let mut execution = Execution::default();
-    execution.threads = threads;
-    execution
+fn set_up(scenario: &Scenario, rung: Rung) -> Result<f64> {
+    let (time, simulation) = timed(|| Simulation::new(scenario, rung.execution()));
+    simulation?;
+    Ok(time.as_secs_f64())
 }
 
 impl Workload {
@@ -210,83 +212,70 @@ impl Workload {
         Self { warm_up: 0, ..self }
     }
 
-    fn script(self, script: impl FnMut(&mut World) -> Result<()> + 'static) -> Self {
+    fn script(self, script: impl FnMut(&mut World) -> hordekeep::Result<()> + 'static) -> Self {
         let script = Box::new(script);
         Self { script, ..self }
     }
 
     fn scenario(&self) -> Result<Scenario> {
-        Scenario::built_in(self.scenario)?.with(self.settings.clone())
+        Ok(Scenario::built_in(self.scenario)?.with(self.settings.clone())?)
     }
 
     /// Sets it up on one thread, and warms it up.
     fn start(self) -> Result<Running> {
-        let mut running = Running {
-            simulation: Simulation::new(&self.scenario()?, execution(Threads::One))?,
-            script: self.script,
-        };
-        running.time(self.warm_up, &mut Cost::default())?;
-        Ok(running)
+        let simulation = Simulation::new(&self.scenario()?, Rung::Simd.execution())?;
+        let mut running = Running::new(simulation, self.script);
+        running.turn(self.warm_up, PATIENCE)?;
+        Ok(Running::new(running.simulation, running.script))
     }
 }
 
+/// A simulation, and what its ticks have cost so far.
 struct Running {
     simulation: Simulation,
     script: Script,
-}
-
-impl Running {
-    /// Its own cost, and that of the next ticks of a copy of the baseline.
-    fn measure_beside(mut self, baseline: &Self) -> Result<(Cost, Cost)> {
-        let mut baseline = Self {
-            simulation: baseline.simulation.clone(),
-            script: Box::new(|_| Ok(())),
-        };
-        let (mut own, mut base) = (Cost::default(), Cost::default());
-        for _ in 0..TURNS {
-            self.time(TURN, &mut own)?;
-            baseline.time(TURN, &mut base)?;
-        }
-        Ok((own, base))
-    }
-
-    fn time(&mut self, ticks: u32, cost: &mut Cost) -> Result<()> {
-        let end = cost.ticks + ticks;
-        while cost.ticks < end && cost.total < PATIENCE {
-            let start = Instant::now();
-            (self.script)(self.simulation.world_mut())?;
-            self.simulation.step()?;
-            cost.add(start.elapsed(), self.simulation.world());
-        }
-        Ok(())
-    }
-}
-
-#[derive(Default)]
-struct Cost {
-    monsters: usize,
     ticks: u32,
     total: Duration,
     worst: Duration,
     phases: [Duration; Phase::ALL.len()],
 }
 
-impl Cost {
-    fn add(&mut self, tick: Duration, world: &World) {
-        (self.monsters, self.ticks) = (world.monster_count(), self.ticks + 1);
-        (self.total, self.worst) = (self.total + tick, self.worst.max(tick));
-        for (sum, phase) in self.phases.iter_mut().zip(Phase::ALL) {
-            *sum += world.profile().time(*phase);
+impl Running {
+    fn new(simulation: Simulation, script: Script) -> Self {
+        Self {
+            simulation,
+            script,
+            ticks: 0,
+            total: Duration::ZERO,
+            worst: Duration::ZERO,
+            phases: [Duration::ZERO; _],
         }
     }
 
-    /// Seconds a tick.
-    fn mean(&self) -> f64 {
-        self.total.as_secs_f64() / f64::from(self.ticks)
+    /// Runs so many ticks, or fewer if they take longer than `patience`.
+    fn turn(&mut self, ticks: u32, patience: Duration) -> Result<Turn> {
+        let (mut done, mut spent) = (0, Duration::ZERO);
+        while done < ticks && spent < patience {
+            let (time, stepped) = timed(|| {
+                (self.script)(self.simulation.world_mut())?;
+                self.simulation.step()
+            });
+            stepped?;
+            (done, spent, self.worst) = (done + 1, spent + time, self.worst.max(time));
+            for (sum, phase) in self.phases.iter_mut().zip(Phase::ALL) {
+                *sum += self.simulation.world().profile().time(*phase);
+            }
+        }
+        (self.ticks, self.total) = (self.ticks + done, self.total + spent);
+        Ok((ns_each(spent / done.max(1), self.monsters()), Facts::new()))
     }
 
-    fn per_monster(&self) -> f64 {
-        self.mean() / self.monsters as f64
+    fn monsters(&self) -> usize {
+        self.simulation.world().monster_count()
+    }
+
+    fn mean(&self) -> Duration {
+        self.total / self.ticks
     }
 
     /// The phase that took longest, or else the script, and its share of the time.

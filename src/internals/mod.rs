@@ -1,6 +1,10 @@
 //! What the tool, the web page, the tests and the benchmarks use beyond the public API.
 //! It may change in any release.
 
+#[cfg(feature = "cli")]
+pub mod bench;
+#[cfg(feature = "cli")]
+pub mod chart;
 mod field;
 pub mod inspect;
 pub mod kernels;

@@ -7,14 +7,15 @@ use crate::cli::{Desk, items};
 const CROWD: &str = "--monsters 20k --warmup 5 --ticks 40";
 
 /// Profiles for longer and longer, until even a busy machine has given enough samples.
-fn sample_well(desk: &Desk, line: &str) {
-    let is_enough = |seconds: u32| {
-        let table = desk.ok(&format!("{line} --seconds {seconds}"));
+fn sample_well(desk: &Desk, line: &str) -> String {
+    let is_enough = |table: &String| {
         let (before, _) = table.split_once(" sample").unwrap();
         let samples = before.rsplit(' ').next().unwrap().replace(',', "");
         samples.parse::<u32>().unwrap() >= 300
     };
-    assert!([2, 8, 32, 128].into_iter().any(is_enough));
+    let profile = |seconds: u32| desk.ok(&format!("{line} --seconds {seconds}"));
+    let mut tables = [3, 8, 32, 128].into_iter().map(profile);
+    tables.find(is_enough).unwrap()
 }
 
 /// The names of a graph's boxes.
@@ -35,7 +36,14 @@ fn slices(timeline: &str, name: &str) -> Vec<Value> {
 #[test]
 fn profile_names_the_phases_and_leaves_out_the_set_up() {
     let desk = Desk::with([("profiles/horde.svg", "committed")]);
-    sample_well(&desk, &format!("profile {CROWD} --threads 2"));
+    let table = sample_well(&desk, &format!("profile {CROWD} --threads 2"));
+    let functions = table.split_once("total  function\n").unwrap().1.lines();
+    let own = functions.map_while(|line| line.split_once('%')?.0.trim().parse().ok());
+    let own: Vec<f64> = own.collect();
+    assert!(own.len() == 15 && own.iter().rev().is_sorted(), "{table}");
+    assert!(table.contains("%  steer > "), "{table}");
+    let profile = std::fs::read(desk.path().join("profiles/local/horde.pb")).unwrap();
+    assert_eq!(profile[..2], [0x1f, 0x8b], "a pprof file is gzipped");
     assert_eq!(desk.read("profiles/horde.svg"), "committed");
     let svg = desk.read("profiles/local/horde.svg");
     let boxes = boxes(&svg);
@@ -44,7 +52,8 @@ fn profile_names_the_phases_and_leaves_out_the_set_up() {
     }
     for noise in [
         "dungeon",
-        "under_mark",
+        "in_profile",
+        "boxed_clone",
         "hordekeep",
         "_in_lanes",
         "avx2::",
@@ -63,7 +72,6 @@ fn profile_names_the_phases_and_leaves_out_the_set_up() {
     desk.refuses("profile --out no/such/folder.svg", "cannot write");
 }
 
-/// Steering is one real function. If its samples were merged, it would have one inlined stack.
 #[test]
 fn the_swarm_field_is_drawn_under_plan() {
     let desk = Desk::with([]);
@@ -81,6 +89,7 @@ fn the_swarm_field_is_drawn_under_plan() {
     assert!(span("plan").contains(&span("field::advance").start));
 }
 
+/// Steering is one real function. If its samples were merged, it would have one inlined stack.
 #[test]
 fn profile_goes_inside_a_kernel_and_compares_two_runs() {
     let desk = Desk::with([]);

@@ -1,15 +1,13 @@
 //! One scenario, run in different ways and at different sizes.
 
-use std::time::Instant;
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
+use hordekeep::internals::bench::{
+    Contest, Facts, Race, Rung, advance, facts, ns_each, sized, timed, warm, warm_in_place_order,
+};
 use hordekeep::internals::kernels::Floor;
 use hordekeep::{Scenario, Simulation};
-
-use crate::contest::{Contest, Facts};
-use crate::race::{Race, facts, ns_each};
-use crate::turns::{Runner, sized, verify};
-use crate::worlds::{REFERENCE_BY_PLACE, Rung, warm, warm_in_place_order};
 
 /// A scenario and the end of its warm-up, which takes long enough to be worth sharing.
 pub struct Warmed {
@@ -28,13 +26,16 @@ impl Warmed {
         self.start.world().monster_count()
     }
 
-    fn runner(&self, rung: Rung) -> Result<Runner> {
-        Runner::new(rung.name(), &self.start, rung)
-    }
-
-    fn run(&self, race: Race, kind: &str) -> Result<Contest> {
+    fn run(
+        &self,
+        race: Race,
+        kind: &str,
+        rounds: RangeInclusive<usize>,
+        seconds: u64,
+    ) -> Result<Contest> {
         let name = format!("{kind} {}", self.scenario.name());
-        race.run(&name, facts([("monsters", self.monsters() as f64)]))
+        let size = facts([("monsters", self.monsters() as f64)]);
+        race.run(&name, size, rounds, seconds)
     }
 
     /// The same ticks on one thread, from the reference engine to SIMD.
@@ -42,54 +43,61 @@ impl Warmed {
         // The reference engine takes seconds over a tick of a million.
         let ticks = (400_000 / self.monsters()).clamp(1, 8) as u32;
         let in_order = warm_in_place_order(&self.scenario)?;
-        let mut runners = [
-            Runner::new(REFERENCE_BY_PLACE, &in_order, Rung::Reference)?,
-            self.runner(Rung::Reference)?,
-            self.runner(Rung::Scalar)?,
-            self.runner(Rung::Simd)?,
-        ];
-        let mut race = Race::new(6..=21, 10);
-        for runner in &mut runners {
-            runner.enter(&mut race, ticks);
-        }
+        let mut by_place = Rung::Reference.fork(&in_order)?;
+        let mut reference = Rung::Reference.fork(&self.start)?;
+        let mut scalar = Rung::Scalar.fork(&self.start)?;
+        let mut simd = Rung::Simd.fork(&self.start)?;
+        let mut race = Race::default();
+        race.enter_ticks("reference_by_place", &mut by_place, ticks);
+        race.enter_ticks("reference", &mut reference, ticks);
+        race.enter_ticks("scalar", &mut scalar, ticks);
+        race.enter_ticks("simd", &mut simd, ticks);
         enter_floor(&mut race, self.monsters());
-        let contest = self.run(race, "ladder")?;
-        verify(&runners[..1], &in_order)?;
-        verify(&runners[1..], &self.start)?;
+        let contest = self.run(race, "ladder", 6..=21, 10)?;
+        verify(&[by_place], &in_order)?;
+        verify(&[reference, scalar, simd], &self.start)?;
         Ok(contest)
     }
 
     /// The same ticks on one thread and on all, beside those of a smaller crowd on one.
     pub fn scaling(&self, smaller: &Self) -> Result<Contest> {
         const TICKS: u32 = 3;
-        let mut runners = [
-            Runner::new("smaller", &smaller.start, Rung::Simd)?,
-            self.runner(Rung::Simd)?,
-            self.runner(Rung::Threads)?,
-        ];
-        let mut race = Race::new(9..=31, 8);
-        for runner in &mut runners {
-            runner.enter(&mut race, TICKS);
-        }
-        let mut contest = self.run(race, "scaling")?;
-        verify(&runners[..1], &smaller.start)?;
-        verify(&runners[1..], &self.start)?;
+        let mut small = Rung::Simd.fork(&smaller.start)?;
+        let mut simd = Rung::Simd.fork(&self.start)?;
+        let mut threads = Rung::Threads.fork(&self.start)?;
+        let mut race = Race::default();
+        race.enter_ticks("smaller", &mut small, TICKS);
+        race.enter_ticks("simd", &mut simd, TICKS);
+        race.enter_ticks("threads", &mut threads, TICKS);
+        let mut contest = self.run(race, "scaling", 9..=31, 8)?;
+        verify(&[small], &smaller.start)?;
+        verify(&[simd, threads], &self.start)?;
         (contest.facts).insert("smaller".into(), smaller.monsters() as f64);
         Ok(contest)
     }
 
     /// Setting the scenario up, beside a tick of it, both on one thread.
     pub fn set_up(&self) -> Result<Contest> {
-        let (mut runner, mut race) = (self.runner(Rung::Simd)?, Race::new(3..=9, 4));
-        runner.enter(&mut race, 3);
+        let mut simd = Rung::Simd.fork(&self.start)?;
+        let mut race = Race::default();
+        race.enter_ticks("simd", &mut simd, 3);
         race.enter("set-up", || {
-            let start = Instant::now();
-            let fresh = Simulation::new(&self.scenario, Rung::Simd.execution())?;
-            let ns = ns_each(start.elapsed(), fresh.world().monster_count());
-            Ok((ns, Facts::new()))
+            let (time, fresh) = timed(|| Simulation::new(&self.scenario, Rung::Simd.execution()));
+            Ok((ns_each(time, fresh?.world().monster_count()), Facts::new()))
         });
-        self.run(race, "set-up")
+        self.run(race, "set-up", 3..=9, 4)
     }
+}
+
+/// Requires simulations that have had the same turns to be where the whole engine gets from `start`.
+fn verify(ends: &[Simulation], start: &Simulation) -> Result<()> {
+    let ticks = ends[0].world().tick() - start.world().tick();
+    let expected = advance(start.clone(), ticks)?.world().hash();
+    for world in ends.iter().map(Simulation::world) {
+        let execution = world.execution();
+        ensure!(world.hash() == expected, "{execution:?} gave another hash");
+    }
+    Ok(())
 }
 
 fn enter_floor(race: &mut Race, monsters: usize) {

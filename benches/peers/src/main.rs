@@ -1,36 +1,22 @@
 //! Times hordekeep beside other ways of doing the same job, and prints the raw results as JSON.
 
-#[path = "../../shared/contest.rs"]
-mod contest;
 mod crowd;
 mod ladder;
 mod maps;
-mod pairs;
-#[path = "../../shared/queries.rs"]
-mod queries;
-#[path = "../../shared/race.rs"]
-mod race;
 mod rays;
-#[path = "../../shared/replay.rs"]
-mod replay;
 mod routes;
-#[path = "../../shared/techniques/mod.rs"]
-mod techniques;
-mod turns;
 mod workloads;
-#[path = "../../shared/worlds.rs"]
-mod worlds;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
+use hordekeep::internals::bench::Contest;
 
-use crate::contest::Contest;
 use crate::ladder::Warmed;
 
 const USAGE: &str = "usage: hordekeep-peers rays | routes | crowd MONSTERS | maps FOLDER \
-                     | techniques MONSTERS | workloads MONSTERS [SCENARIO...] \
+                     | workloads MONSTERS [SCENARIO...] \
                      | ladder SCENARIO MONSTERS [MORE_MONSTERS] | scaling SCENARIO MONSTERS MORE_MONSTERS";
 
 fn main() -> ExitCode {
@@ -42,12 +28,11 @@ fn main() -> ExitCode {
 }
 
 fn run(words: &[String]) -> Result<()> {
-    let contests = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+    let mut contests = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["rays"] => vec![rays::contest()?],
         ["routes"] => routes::contests()?,
         ["crowd", monsters] => vec![crowd::contest(monsters)?],
         ["maps", folder] => maps::contests(Path::new(folder))?,
-        ["techniques", monsters] => pairs::contests(monsters)?,
         ["workloads", monsters, ref names @ ..] => vec![workloads::contest(monsters, names)?],
         ["ladder", name, monsters] => vec![Warmed::new(name, monsters)?.ladder()?],
         ["ladder", name, fewer, more] => at_two_counts(name, fewer, more)?,
@@ -57,7 +42,17 @@ fn run(words: &[String]) -> Result<()> {
         }
         _ => bail!(USAGE),
     };
+    for entrant in contests.iter_mut().flat_map(|it| &mut it.entrants) {
+        entrant.version = locked_version(&entrant.name);
+    }
     Ok(serde_json::to_writer_pretty(std::io::stdout(), &contests)?)
+}
+
+/// The version of the crate that has this name, if there is one.
+fn locked_version(name: &str) -> Option<String> {
+    let heading = format!("name = \"{name}\"\nversion = \"");
+    let (_, rest) = include_str!("../../../Cargo.lock").split_once(&heading)?;
+    Some(rest.split_once('"')?.0.into())
 }
 
 /// All that can be learnt from one warm-up of each count.

@@ -2,18 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use glam::{IVec2, Vec2};
 use grid_pathfinding::PathingGrid;
 use grid_util::grid::ValueGrid;
+use hordekeep::internals::bench::{Contest, Facts, Race, Rung, facts, timed};
 use hordekeep::internals::{ScenQuery, read_scen};
 use hordekeep::{Config, Level, World};
-
-use crate::contest::{Contest, Facts};
-use crate::race::{Race, facts};
-use crate::worlds::Rung;
 
 /// Of each file, evenly spaced: A* over tiles takes minutes over a whole one.
 const MOST_QUERIES: usize = 250;
@@ -55,10 +51,10 @@ fn contest(map: &Path) -> Result<Contest> {
         World::with_execution(level, Config::default(), Rung::Simd.execution())
     };
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    let (world, our_ms) = timed(|| one_thread.install(build));
+    let (world, our_ms) = quickest(|| one_thread.install(build));
     let world = world?;
-    let (grid, grid_ms) = timed(|| Grid::of(&world));
-    let (jumps, jumps_ms) = timed(|| jump_grid(&level));
+    let (grid, grid_ms) = quickest(|| Grid::of(&world));
+    let (jumps, jumps_ms) = quickest(|| jump_grid(&level));
 
     let centre = |tile: [i32; 2]| IVec2::from(tile).as_vec2() + 0.5;
     let ends = || {
@@ -74,7 +70,7 @@ fn contest(map: &Path) -> Result<Contest> {
             .map(|query| jump_route(&jumps, query))
             .collect()
     };
-    let mut race = Race::new(3..=15, 2);
+    let mut race = Race::default();
     race.enter_job("hordekeep", count, ours, |routes| {
         judge(&queries, &routes, our_ms)
     });
@@ -85,24 +81,19 @@ fn contest(map: &Path) -> Result<Contest> {
         judge(&queries, &routes, jumps_ms)
     });
     let name = map.file_stem().unwrap_or_default().to_string_lossy();
-    race.run(
-        &name,
-        facts([
-            ("queries", count as f64),
-            ("queries_in_file", all.len() as f64),
-        ]),
-    )
+    let job = facts([
+        ("queries", count as f64),
+        ("queries_in_file", all.len() as f64),
+    ]);
+    race.run(&name, job, 3..=15, 2)
 }
 
 /// A value, and the least of the milliseconds that it took to build several times.
-fn timed<T>(build: impl Fn() -> T) -> (T, f64) {
+fn quickest<T>(build: impl Fn() -> T) -> (T, f64) {
     const BUILDS: usize = 5;
-    let once = |_| {
-        let start = Instant::now();
-        (build(), start.elapsed().as_secs_f64() * 1e3)
-    };
-    let quickest = (0..BUILDS).map(once).min_by(|a, b| a.1.total_cmp(&b.1));
-    quickest.expect("it was built")
+    let builds = (0..BUILDS).map(|_| timed(&build));
+    let (time, value) = builds.min_by_key(|it| it.0).expect("it was built");
+    (value, time.as_secs_f64() * 1e3)
 }
 
 /// Requires every route to join its query's tiles, and sets its length against the published one.

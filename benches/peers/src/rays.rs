@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use glam::IVec2;
+use hordekeep::internals::bench::{Contest, Race, facts, queries};
 use hordekeep::internals::kernels::Rays;
 use hordekeep::internals::{Point, inspect};
 use hordekeep::{Scenario, World};
@@ -10,10 +11,7 @@ use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, TraversalAction};
 use parry2d::query::Ray;
 
-use crate::contest::Contest;
 use crate::maps::Grid;
-use crate::queries;
-use crate::race::{Race, facts};
 
 pub fn contest() -> Result<Contest> {
     let world = queries::empty_world(&Scenario::built_in("horde")?)?;
@@ -46,7 +44,7 @@ pub fn contest() -> Result<Contest> {
     };
     let floating: Vec<Ray> = rays.iter().map(as_ray).collect();
 
-    let mut race = Race::new(9..=21, 3);
+    let mut race = Race::default();
     race.enter_job(
         "hordekeep",
         count,
@@ -74,7 +72,7 @@ pub fn contest() -> Result<Contest> {
         ("longest", queries::LONGEST_RAY.into()),
         ("clear", clear as f64 / count as f64),
     ]);
-    race.run("rays", job)
+    race.run("rays", job, 9..=21, 3)
 }
 
 /// Stops at the first box that it meets, which is quicker than finding the nearest.

@@ -3,12 +3,9 @@
 use anyhow::{Result, ensure};
 use glam::IVec2;
 use hordekeep::Scenario;
+use hordekeep::internals::bench::{Contest, Race, facts, queries};
 use hordekeep::internals::kernels::Routes;
 use hordekeep::internals::{Graph, TILE_COST, cost, inspect, key};
-
-use crate::contest::Contest;
-use crate::queries;
-use crate::race::{Race, facts};
 
 pub fn contests() -> Result<Vec<Contest>> {
     let world = queries::empty_world(&Scenario::built_in("horde")?)?;
@@ -47,7 +44,7 @@ pub fn contests() -> Result<Vec<Contest>> {
                 total / f64::from(TILE_COST) / count as f64,
             )]))
         };
-        let mut race = Race::new(6..=21, 3);
+        let mut race = Race::default();
         race.enter_job("hordekeep", count, ours, check);
         race.enter_job("pathfinding", count, theirs, check);
         let job = facts([
@@ -55,7 +52,7 @@ pub fn contests() -> Result<Vec<Contest>> {
             ("range", range.into()),
             ("nodes", lists.nodes.len() as f64),
         ]);
-        race.run(name, job)
+        race.run(name, job, 6..=21, 3)
     };
     queries::ROUTE_BATCHES.into_iter().map(contest).collect()
 }

@@ -1,11 +1,7 @@
 //! Scenarios beside each other, at one count and on one thread.
 
 use anyhow::Result;
-
-use crate::contest::Contest;
-use crate::race::{Race, facts};
-use crate::turns::{Runner, sized};
-use crate::worlds::{Rung, advance, warm};
+use hordekeep::internals::bench::{Contest, Race, Rung, advance, facts, sized, warm};
 
 /// With their untimed ticks, the turns span the 300 ticks that follow each warm-up.
 const ROUNDS: usize = 30;
@@ -20,20 +16,20 @@ pub fn contest(monsters: &str, names: &[&str]) -> Result<Contest> {
         ("monsters", horde.world().monster_count() as f64),
         ("settled_tick", SETTLED_TICK.into()),
     ]);
-    let mut runners = vec![Runner::new("horde", &horde, Rung::Simd)?];
+    let mut runners = vec![("horde", Rung::Simd.fork(&horde)?)];
     for name in names {
         let start = warm(&sized(name, monsters)?)?;
-        runners.push(Runner::new(name, &start, Rung::Simd)?);
+        runners.push((name, Rung::Simd.fork(&start)?));
         if *name == "pathstorm" {
-            runners.push(Runner::new("pathstorm threads", &start, Rung::Threads)?);
+            runners.push(("pathstorm threads", Rung::Threads.fork(&start)?));
         }
     }
     let ticks_left = SETTLED_TICK - horde.world().tick();
     let settled = advance(horde, ticks_left)?;
-    runners.push(Runner::new("settled", &settled, Rung::Simd)?);
-    let mut race = Race::new(ROUNDS..=ROUNDS, 0);
-    for runner in &mut runners {
-        runner.enter(&mut race, TICKS);
+    runners.push(("settled", Rung::Simd.fork(&settled)?));
+    let mut race = Race::default();
+    for (name, simulation) in &mut runners {
+        race.enter_ticks(name, simulation, TICKS);
     }
-    race.run("workloads", job)
+    race.run("workloads", job, ROUNDS..=ROUNDS, 0)
 }

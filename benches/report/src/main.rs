@@ -1,17 +1,10 @@
 //! Measures hordekeep into benches/results, and writes BENCHMARKS.md and its charts from there.
 
-mod charts;
-#[path = "../../shared/contest.rs"]
-mod contest;
 mod figures;
-#[path = "../../shared/files.rs"]
-mod files;
 mod measure;
 mod page;
-mod records;
-mod results;
+mod program;
 mod sections;
-mod tools;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -61,7 +54,7 @@ fn output_root(quick: bool) -> PathBuf {
 
 fn write_page(root: &Path, check: bool) -> Result<ExitCode> {
     let mut code = ExitCode::SUCCESS;
-    for (name, text) in page::files(&results::Results::load(root)?)? {
+    for (name, text) in page::files(root)? {
         let path = root.join(name);
         if !check {
             write_file(&path, text.as_bytes())?;
@@ -77,7 +70,7 @@ fn write_page(root: &Path, check: bool) -> Result<ExitCode> {
 }
 
 fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    files::write(path, bytes)?;
+    hordekeep::internals::bench::write_file(path, bytes)?;
     eprintln!("wrote {}", path.display());
     Ok(())
 }

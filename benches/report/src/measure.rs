@@ -3,27 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use serde_json::{Map, Value, json};
 
-use crate::sections::{Origin, Section};
-use crate::tools::{Tool, revision};
-use crate::write_file;
+use crate::program::{Program, revision};
+use crate::sections::Section;
+use crate::{repository, write_file};
 
 const FLAMEGRAPHS: [&str; 6] = ["horde", "chase", "pileup", "pathstorm", "war", "siege"];
 const VECTOR_SETS: [&str; 3] = ["avx2", "avx512", "neon"];
 /// Those that are set beside `horde`.
-const SCENARIOS: [&str; 8] = [
-    "patrol",
-    "chase",
-    "pileup",
-    "pathstorm",
-    "churn",
-    "war",
-    "siege",
-    "battle",
-];
+const SCENARIOS: &str = "patrol chase pileup pathstorm churn war siege battle";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,49 +43,48 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
         has_maps || !sections.contains(&Section::Maps),
         "--maps must name a folder of Moving AI maps"
     );
-    let example = |section, name| {
-        let build = || Tool::build("", "--example", name);
-        sections.contains(&section).then(build).transpose()
-    };
-    let lab = Lab {
-        args,
-        engine: Tool::build("", "--bin", "hordekeep")?,
-        frame: example(Section::Frame, "frame_cost")?,
-        cliffs: example(Section::Cliffs, "cliffs")?,
-        peers: (sections.iter().any(|section| section.is_a_contest()))
-            .then(|| Tool::build("benches/peers", "--bin", "hordekeep-peers"))
-            .transpose()?,
-        counts: if args.quick {
-            ["10", "100", "1k", "5k", "10k"]
-        } else {
-            ["100", "1k", "10k", "100k", "1m"]
-        },
-        cores: std::thread::available_parallelism()?.get().max(2),
-    };
-    let began = Instant::now();
-    for section in sections {
+    // All is built first, so that nothing fails to build once the long work has begun.
+    let programs: Result<Vec<_>> = sections.iter().map(|section| program(*section)).collect();
+    let (programs, revision, began) = (programs?, revision(), Instant::now());
+    for (section, program) in sections.into_iter().zip(programs) {
         eprintln!("{}, from {} s", section.name(), began.elapsed().as_secs());
+        let lab = Lab {
+            args,
+            program,
+            counts: match args.quick {
+                true => ["10", "100", "1k", "5k", "10k"],
+                false => ["100", "1k", "10k", "100k", "1m"],
+            },
+            cores: std::thread::available_parallelism()?.get().max(2),
+        };
         let start = Instant::now();
         let items = lab.measure(section, root)?;
         if items.iter().any(|item| item["unreliable"] == true) {
             eprintln!("warning: other programs took the CPU; measure this section again");
         }
-        let origin = Origin {
-            revision: revision(),
-            seconds: start.elapsed().as_secs(),
-        };
-        section.save(root, &origin, &items)?;
+        section.save(root, &revision, start.elapsed().as_secs(), &items)?;
     }
     eprintln!("measured in {} s", began.elapsed().as_secs());
     Ok(())
 }
 
+fn program(section: Section) -> Result<Program> {
+    use Section::*;
+    Program::build(match section {
+        // This script builds what it needs by itself.
+        Browser => return Ok(Program(repository().join("web/measure"))),
+        Frame => "--example frame_cost",
+        Cliffs => "--example cliffs",
+        Techniques => "--bench engine",
+        Workloads | Ladder | Rays | Routes | Crowd | Maps => "--package hordekeep-peers",
+        _ => "--bin hordekeep",
+    })
+}
+
+/// What one section is measured with.
 struct Lab<'a> {
     args: &'a Args,
-    engine: Tool,
-    frame: Option<Tool>,
-    cliffs: Option<Tool>,
-    peers: Option<Tool>,
+    program: Program,
     /// The last two are the standard count and the large one.
     counts: [&'static str; 5],
     cores: usize,
@@ -102,103 +92,106 @@ struct Lab<'a> {
 
 impl Lab<'_> {
     fn measure(&self, section: Section, root: &Path) -> Result<Vec<Value>> {
-        let [_, _, crowd, standard, large] = self.counts;
-        let contest = |words: String| self.contests(&[words], None);
-        match section {
+        let ([_, _, crowd, standard, large], quick) = (self.counts, self.args.quick);
+        let stress = format!("stress horde --json --threads {} --monsters", self.cores);
+        let commands = match section {
             Section::Stress => {
-                let budget = if self.args.quick {
-                    "--budget-ms 0.5"
-                } else {
-                    ""
-                };
+                let budget = if quick { "--budget-ms 0.5" } else { "" };
                 // Left to itself, it would time the ticks of a large count that fits only once.
-                let options = format!("--monsters {standard} --repeat 2 {budget}");
-                Ok(vec![self.stress(&options)?])
+                vec![format!("{stress} {standard} --repeat 2 {budget}")]
             }
             Section::Repeatability => {
-                let budget = if self.args.quick { 0.1 } else { 1.0 };
-                let options = format!("--monsters {crowd} --budget-ms {budget}");
-                (0..5).map(|_| self.stress(&options)).collect()
+                let budget = if quick { 0.1 } else { 1.0 };
+                vec![format!("{stress} {crowd} --budget-ms {budget}"); 5]
             }
-            Section::Counts => self.counts(),
-            Section::Scenarios => self.scenarios(),
-            Section::Threads => self.threads(),
-            Section::Simd => Ok(vec![self.instruction_sets()?]),
-            Section::Workloads => contest(format!("workloads {standard} {}", SCENARIOS.join(" "))),
-            Section::Ladder => {
-                let commands = [
-                    format!("ladder horde {standard} {large}"),
-                    format!("ladder war {standard}"),
-                    format!("scaling war {standard} {large}"),
-                ];
-                self.contests(&commands, None)
+            Section::Scenarios => SCENARIOS.split(' ').map(|it| self.scenario(it)).collect(),
+            Section::Workloads => vec![format!("workloads {standard} {SCENARIOS}")],
+            Section::Ladder => vec![
+                format!("ladder horde {standard} {large}"),
+                format!("ladder war {standard}"),
+                format!("scaling war {standard} {large}"),
+            ],
+            Section::Techniques => vec![format!("--techniques-in-turns {standard}")],
+            Section::Frame => vec![format!("{standard} --json")],
+            Section::Cliffs if quick => vec!["stacked-2k --json".into()],
+            Section::Cliffs => vec!["--json".into()],
+            Section::Rays | Section::Routes => vec![section.name()],
+            Section::Crowd => vec![format!("crowd {crowd}")],
+            Section::Browser => vec![String::new()],
+            Section::Maps => {
+                let folder = std::path::absolute(self.args.maps.clone().unwrap_or_default())?;
+                return self.items(&["maps".into()], &[&folder.to_string_lossy()]);
             }
-            Section::Techniques => contest(format!("techniques {standard}")),
-            Section::Frame => {
-                let example = self.frame.as_ref().context("the example is not built")?;
-                Ok(vec![example.json(&format!("{standard} --json"), None)?])
+            Section::Counts => return self.counts(),
+            Section::Threads => return self.threads(),
+            Section::Simd => return self.instruction_sets(),
+            Section::Flamegraphs => return self.flamegraphs(root).map(|()| Vec::new()),
+        };
+        self.items(&commands, &[])
+    }
+
+    /// What the commands print. Each has a process of its own, and so its own peak of memory.
+    fn items(&self, commands: &[String], rest: &[&str]) -> Result<Vec<Value>> {
+        let mut items = Vec::new();
+        for words in commands {
+            match self.program.json(words, rest)? {
+                Value::Array(list) => items.extend(list),
+                item => items.push(item),
             }
-            Section::Cliffs => {
-                let example = self.cliffs.as_ref().context("the example is not built")?;
-                let only = if self.args.quick { "stacked-2k" } else { "" };
-                Ok(vec![example.json(&format!("{only} --json"), None)?])
-            }
-            Section::Rays | Section::Routes => contest(section.name()),
-            Section::Crowd => contest(format!("crowd {crowd}")),
-            Section::Maps => self.contests(&[section.name()], self.args.maps.as_deref()),
-            Section::Browser => Ok(vec![Tool::script("web/measure").json("", None)?]),
-            Section::Flamegraphs => self.flamegraphs(root).map(|()| Vec::new()),
         }
+        Ok(items)
     }
 
-    fn stress(&self, options: &str) -> Result<Value> {
-        let words = format!("stress horde --json --threads {} {options}", self.cores);
-        self.engine.json(&words, None)
+    fn run_words(&self, scenario: &str, monsters: &str, repeat: u32) -> String {
+        let threads = self.cores;
+        format!("run {scenario} --json --monsters {monsters} --threads {threads} --repeat {repeat}")
     }
 
-    /// Each count has a process of its own, so that its peak of memory is its own.
+    fn scenario(&self, name: &str) -> String {
+        // The storm is the start of `pathstorm`, and takes nearly all its ticks.
+        let ticks = if name == "pathstorm" {
+            ""
+        } else {
+            " --ticks 200"
+        };
+        self.run_words(name, self.counts[3], self.args.repeat) + ticks
+    }
+
     fn counts(&self) -> Result<Vec<Value>> {
         let ([small @ .., standard, large], repeat) = (self.counts, self.args.repeat);
-        let horde = |count, repeat| run_words("horde", count, self.cores, repeat);
-        let short = small.map(|count| horde(count, 3 * repeat));
-        let mut runs = self.runs(short.into_iter().chain([horde(standard, repeat)]))?;
+        let horde = |count, repeat| self.run_words("horde", count, repeat);
+        let mut runs = self.items(&small.map(|count| horde(count, 3 * repeat)), &[])?;
+        runs.extend(self.items(&[horde(standard, repeat)], &[])?);
         // The snapshot spares the run on one thread its warm-ups.
         let scratch = tempfile::tempdir()?;
         let snapshot = scratch.path().join("large.snapshot");
-        for words in [
+        let commands = [
             horde(large, repeat) + " --ticks 200 --save",
             format!("run --json --threads 1 --repeat {repeat} --warmup 2 --ticks 100 --resume"),
-        ] {
-            runs.push(self.engine.json(&words, Some(snapshot.as_os_str()))?);
-        }
+        ];
+        runs.extend(self.items(&commands, &[&snapshot.to_string_lossy()])?);
         Ok(runs)
     }
 
-    fn scenarios(&self) -> Result<Vec<Value>> {
-        let words = |name| {
-            // The storm is the start of `pathstorm`, and takes nearly all its ticks.
-            let ticks = if name == "pathstorm" {
-                ""
-            } else {
-                " --ticks 200"
-            };
-            run_words(name, self.counts[3], self.cores, self.args.repeat) + ticks
-        };
-        self.runs(SCENARIOS.into_iter().map(words))
+    fn versus(&self, options: &str, seconds: u32, a: &str, b: &str) -> Result<Value> {
+        let seconds = if self.args.quick { 2 } else { seconds };
+        let words = format!("versus horde --json {options} --seconds {seconds}");
+        let result = self.program.json(&words, &["--a", a, "--b", b])?;
+        ensure!(result["same_hash"] == true, "the sides' hashes differ");
+        Ok(result)
     }
 
     /// `versus` sets its sides up again and again, which takes too long at the large count. That
     /// ratio comes with the ladder.
     fn threads(&self) -> Result<Vec<Value>> {
-        let powers = (1..=self.cores.ilog2()).map(|power| 1 << power);
-        let threads = powers.chain(Some(self.cores).filter(|cores| !cores.is_power_of_two()));
         let mut items = Vec::new();
-        for threads in threads {
+        for threads in (2..=self.cores).filter(|it| it.is_power_of_two() || *it == self.cores) {
             for (count, seconds) in self.counts.into_iter().zip([2, 2, 4, 16]) {
-                let seconds = if self.args.quick { 2 } else { seconds };
-                let words = format!("versus horde --json --monsters {count} --seconds {seconds}");
-                let sides = ["--threads 1".into(), format!("--threads {threads}")];
-                let versus = self.engine.versus(&words, sides)?;
+                let (options, b) = (
+                    format!("--monsters {count}"),
+                    format!("--threads {threads}"),
+                );
+                let versus = self.versus(&options, seconds, "--threads 1", &b)?;
                 items.push(json!({"count": count, "threads": threads, "versus": versus}));
             }
         }
@@ -206,60 +199,32 @@ impl Lab<'_> {
     }
 
     /// The scalar path is left to the ladder, which has it as a rung.
-    fn instruction_sets(&self) -> Result<Value> {
+    fn instruction_sets(&self) -> Result<Vec<Value>> {
         let probe = "run horde --json --monsters 10 --warmup 0 --ticks 1";
-        let picked = self.engine.json(probe, None)?["simd"].take();
-        let (count, seconds) = (self.counts[3], if self.args.quick { 2 } else { 20 });
-        let words =
-            format!("versus horde --json --monsters {count} --threads 1 --seconds {seconds}");
+        let picked = self.program.json(probe, &[])?["simd"].take();
+        let options = format!("--monsters {} --threads 1", self.counts[3]);
         let mut others = Map::new();
         for set in VECTOR_SETS {
-            if picked != set && self.engine.accepts(&format!("{probe} --simd {set}")) {
-                let sides = ["--simd auto".into(), format!("--simd {set}")];
-                others.insert(set.into(), self.engine.versus(&words, sides)?);
+            let b = format!("--simd {set}");
+            if picked != set && self.program.accepts(&format!("{probe} {b}")) {
+                others.insert(set.into(), self.versus(&options, 20, "--simd auto", &b)?);
             }
         }
-        Ok(json!({"picked": picked, "others": others}))
-    }
-
-    fn runs(&self, commands: impl Iterator<Item = String>) -> Result<Vec<Value>> {
-        commands
-            .map(|words| self.engine.json(&words, None))
-            .collect()
-    }
-
-    fn contests(&self, commands: &[String], folder: Option<&Path>) -> Result<Vec<Value>> {
-        let (peers, mut contests) = (
-            self.peers.as_ref().context("the peers are not built")?,
-            Vec::new(),
-        );
-        for words in commands {
-            let list = peers.json(words, folder.map(Path::as_os_str))?;
-            contests.extend(serde_json::from_value::<Vec<Value>>(list)?);
-        }
-        Ok(contests)
+        Ok(vec![json!({"picked": picked, "others": others})])
     }
 
     /// On one thread, where the samples' shares can be checked against the phase timers.
     fn flamegraphs(&self, root: &Path) -> Result<()> {
         let (scratch, count) = (tempfile::tempdir()?, self.counts[3]);
-        let (graph, seconds) = (
-            scratch.path().join("graph.svg"),
-            if self.args.quick { 1 } else { 5 },
-        );
+        let graph = scratch.path().join("graph.svg");
+        let seconds = if self.args.quick { 1 } else { 10 };
+        let options = format!("--monsters {count} --threads 1 --seconds {seconds} --out");
         for name in FLAMEGRAPHS {
-            let words =
-                format!("profile {name} --monsters {count} --threads 1 --seconds {seconds} --out");
-            self.engine.text(&words, Some(graph.as_os_str()))?;
-            write_file(
-                &root.join(format!("profiles/{name}.svg")),
-                &std::fs::read(&graph)?,
-            )?;
+            let words = format!("profile {name} {options}");
+            self.program.text(&words, &[&graph.to_string_lossy()])?;
+            let path = root.join(format!("profiles/{name}.svg"));
+            write_file(&path, &std::fs::read(&graph)?)?;
         }
         Ok(())
     }
-}
-
-fn run_words(scenario: &str, monsters: &str, threads: usize, repeat: u32) -> String {
-    format!("run {scenario} --json --monsters {monsters} --threads {threads} --repeat {repeat}")
 }

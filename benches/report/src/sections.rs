@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::write_file;
 
@@ -50,13 +48,6 @@ pub enum Section {
     Flamegraphs,
 }
 
-/// Where a section's results came from.
-#[derive(Serialize, Deserialize)]
-pub struct Origin {
-    pub revision: String,
-    pub seconds: u64,
-}
-
 impl Section {
     pub fn name(self) -> String {
         self.to_possible_value()
@@ -65,67 +56,45 @@ impl Section {
             .into()
     }
 
-    pub fn is_a_contest(self) -> bool {
-        use Section::*;
-        [Workloads, Ladder, Techniques, Rays, Routes, Crowd, Maps].contains(&self)
-    }
-
     fn path(self, root: &Path) -> PathBuf {
         root.join(format!("benches/results/{}.json", self.name()))
     }
 
-    /// An item a line. With no items, there is no file.
-    pub fn save(self, root: &Path, origin: &Origin, items: &[Value]) -> Result<()> {
+    /// Writes an item a line. With no items, there is no file.
+    pub fn save(self, root: &Path, revision: &str, seconds: u64, items: &[Value]) -> Result<()> {
         if items.is_empty() {
             return Ok(());
         }
-        let origin = serde_json::to_string(origin)?;
-        let items = items
-            .iter()
-            .map(Value::to_string)
-            .collect::<Vec<_>>()
-            .join(",\n");
+        let origin = json!({"revision": revision, "seconds": seconds});
+        let items = Vec::from_iter(items.iter().map(Value::to_string)).join(",\n");
         let text = format!(
             "{{\"format_version\":{FORMAT_VERSION},\"origin\":{origin},\"items\":[\n{items}\n]}}\n"
         );
         write_file(&self.path(root), text.as_bytes())
     }
 
-    /// The one item of a section that the page can do without.
-    pub fn load_if_measured<T: DeserializeOwned>(
-        self,
-        root: &Path,
-        origins: &mut Vec<(Self, Origin)>,
-    ) -> Result<Option<T>> {
-        match self.path(root).exists() {
-            true => Ok(self.load(root, origins)?.pop()),
-            false => Ok(None),
-        }
-    }
-
-    pub fn load<T: DeserializeOwned>(
-        self,
-        root: &Path,
-        origins: &mut Vec<(Self, Origin)>,
-    ) -> Result<Vec<T>> {
+    /// Its `origin` and its `items`, or `None` if the page can do without them and they are missing.
+    pub fn load(self, root: &Path) -> Result<Option<Value>> {
         let path = self.path(root);
-        let mut read = || {
-            let file: Value = serde_json::from_slice(&std::fs::read(&path)?)?;
-            ensure!(
-                file["format_version"] == FORMAT_VERSION,
-                "its format_version is not {FORMAT_VERSION}"
-            );
-            origins.push((self, Origin::deserialize(&file["origin"])?));
-            let items = Vec::deserialize(&file["items"])?;
-            ensure!(!items.is_empty(), "it has no items");
-            Ok(items)
+        if matches!(self, Self::Simd | Self::Browser | Self::Flamegraphs) && !path.exists() {
+            return Ok(None);
+        }
+        let read = || {
+            let file = read_for_markdown(&path)?;
+            let is_known = file["format_version"] == FORMAT_VERSION;
+            ensure!(is_known, "its format_version is not {FORMAT_VERSION}");
+            Ok(Some(file))
         };
-        read().with_context(|| {
-            format!(
-                "cannot use {} (`measure {}` writes it)",
-                path.display(),
-                self.name()
-            )
-        })
+        read().with_context(|| format!("measure `{}` again", self.name()))
     }
+}
+
+/// Reads JSON, and escapes its strings so that a name, such as a map's, stays text in a table.
+pub fn read_for_markdown(path: &Path) -> Result<Value> {
+    let read = || {
+        let text = std::fs::read_to_string(path)?;
+        let text = text.replace('|', r"\\|").replace('<', "&lt;");
+        anyhow::Ok(serde_json::from_str(&text)?)
+    };
+    read().with_context(|| format!("cannot use {}", path.display()))
 }

@@ -4,16 +4,13 @@ mod detour;
 mod dodgy;
 mod landmass;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
+use hordekeep::internals::bench::{Contest, Race, Rung, Turn, facts, ns_each, sized, timed_step};
 use hordekeep::internals::{Point, Random, Search, inspect};
-use hordekeep::{Kind, Scenario, Simulation, TICKS_PER_SECOND, World};
-
-use crate::contest::Contest;
-use crate::race::{Race, Turn, facts, ns_each};
-use crate::worlds::Rung;
+use hordekeep::{Kind, Simulation, TICKS_PER_SECOND, World};
 
 const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// How far the peers look for neighbours, in tiles. Their defaults look further, and cost more.
@@ -29,7 +26,7 @@ trait Crowd {
 }
 
 pub fn contest(monsters: &str) -> Result<Contest> {
-    let scenario = Scenario::built_in("patrol")?.with([("crowd.monsters", monsters)])?;
+    let scenario = sized("patrol", monsters)?;
     let ours = Simulation::new(&scenario, Rung::Simd.execution())?;
     let (world, warmup) = (ours.world().clone(), scenario.warmup());
     let starts: Vec<Vec2> = places_in(&world).collect();
@@ -47,7 +44,7 @@ pub fn contest(monsters: &str) -> Result<Contest> {
         ("landmass", Box::new(landmass), 10, 4),
         ("dodgy_2d", Box::new(dodgy), warmup, 30),
     ];
-    let mut race = Race::new(7..=7, 0);
+    let mut race = Race::default();
     for (name, crowd, warmup, ticks) in crowds {
         let mut patrol = Patrol {
             world: &world,
@@ -73,7 +70,7 @@ pub fn contest(monsters: &str) -> Result<Contest> {
         ("walk_speed", Kind::skeleton().walk_speed.into()),
         ("neighbourhood", NEIGHBOURHOOD.into()),
     ]);
-    race.run("crowd", job)
+    race.run("crowd", job, 7..=7, 0)
 }
 
 /// Keeps a crowd supplied with goals, untimed, and watches what it does.
@@ -134,9 +131,7 @@ impl Crowd for Simulation {
     }
 
     fn step(&mut self, places: &mut [Vec2]) -> Result<Duration> {
-        let start = Instant::now();
-        Simulation::step(self)?;
-        let time = start.elapsed();
+        let time = timed_step(self)?;
         places
             .iter_mut()
             .zip(places_in(self.world()))

@@ -5,8 +5,6 @@ mod causes;
 mod cgroup;
 pub mod differences;
 pub mod estimate;
-#[cfg(unix)]
-pub mod flame;
 pub mod machine;
 pub mod memory;
 pub mod progress;

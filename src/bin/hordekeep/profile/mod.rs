@@ -1,6 +1,5 @@
 //! `hordekeep profile`.
 
-mod marks;
 mod replay;
 
 use std::fs;
@@ -9,12 +8,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use hordekeep::files::read_bytes;
+use hordekeep::internals::bench::flame::diff::{Diff, Totals};
+use hordekeep::internals::bench::flame::{Flame, protobuf};
 use hordekeep::{Scenario, Simulation};
 
 use self::replay::{Excerpt, Length, Timers};
 use crate::args::{ExecArgs, WorldArgs, count, number};
-use crate::measure::flame::diff::{Diff, Totals};
-use crate::measure::flame::{Flame, protobuf};
 use crate::measure::machine::Setting;
 use crate::measure::record::Recording;
 use crate::measure::units::{counted, decimals_for, printable, title};
@@ -26,6 +25,7 @@ use crate::{interrupt, limits};
 const DEFAULT_FOLDER: &str = "profiles/local";
 /// The timeline shows the first so many ticks, if they fit in [`limits::TIMELINE_SPANS`].
 const TIMELINE_TICKS: u32 = 120;
+const FUNCTIONS_LISTED: usize = 15;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -78,7 +78,8 @@ pub fn main(args: &Args) -> Result<()> {
     let (flame, timers) = replay::sample(&excerpt, args.length())?;
 
     let (title, subtitle) = (title + &which, args.subtitle(&setting, &flame, &timers));
-    let mut report = format!("{title}\n{subtitle}\n\n{}\n", timers.beside(&flame));
+    let (phases, functions) = (timers.beside(&flame), dearest_functions(&flame));
+    let mut report = format!("{title}\n{subtitle}\n\n{phases}\n{functions}\n");
     let graph = match args.diff.as_deref().zip(old) {
         None => flame.svg(&title, &subtitle)?,
         Some((path, old)) => {
@@ -94,7 +95,7 @@ pub fn main(args: &Args) -> Result<()> {
     let spans = timeline::record(excerpt.rewind()?, &title, ticks, limits::TIMELINE_SPANS)?;
     let about = format!("{title}; {setting}");
     svg.finish_with(&graph)?;
-    pb.finish_with(&protobuf::write(&flame, &about, Some(timers.ticks)))?;
+    pb.finish_with(&protobuf::write(&flame, &about, Some(timers.ticks))?)?;
     timeline.finish_with(&spans)?;
 
     let [svg, pb, timeline] = paths.each_ref().map(|path| path.display());
@@ -183,7 +184,7 @@ impl Args {
         Ok((timed.only(tick)?, which))
     }
 
-    /// Most of one tick's replay goes on copying the world, and takes no samples that count.
+    /// A replay of one tick spends most of its time copying the world, so it runs for longer.
     fn length(&self) -> Length {
         let [in_all, in_ticks] = match (self.seconds, self.tick) {
             (Some(seconds), _) => [seconds; 2],
@@ -203,6 +204,16 @@ impl Args {
         let (samples, ticks) = (flame.samples(), counted(timers.ticks, noun));
         format!("{setting}; {} of {ticks}", counted(samples, "sample"))
     }
+}
+
+/// The share of the samples in each function's own code, and with all that it calls.
+fn dearest_functions(flame: &Flame) -> String {
+    let mut table = format!("{:>6}{:>8}  function\n", "own", "total");
+    for (name, counts) in flame.functions().into_iter().take(FUNCTIONS_LISTED) {
+        let [own, total] = counts.map(|count| 100.0 * count as f64 / flame.samples() as f64);
+        table += &format!("{own:>5.1}%{total:>7.1}%  {name}\n");
+    }
+    table
 }
 
 fn load(path: &Path) -> Result<Totals> {

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use hordekeep::Simulation;
+use hordekeep::internals::bench::flame::{Flame, WAITING, sampler};
+use hordekeep::internals::bench::timed_step;
 
-use super::marks::TickSampler;
 use crate::interrupt;
-use crate::measure::flame::Flame;
-use crate::measure::flame::stack::WAITING;
+use crate::measure::machine::Setting;
 use crate::measure::progress;
 use crate::measure::record::Recording;
 use crate::measure::sample::{PHASES, Sample, phase_names, phase_times};
@@ -25,7 +25,7 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    /// The `ticks` that follow tick `after`, which `simulation` has not yet reached unless it is 0.
+    /// The `ticks` that follow tick `after`. The simulation must be short of that tick, or at tick 0.
     pub fn new(mut simulation: Simulation, after: u32, ticks: u32) -> Result<Self> {
         let lead_in = after.min(1);
         let to_go = after - lead_in - simulation.world().tick();
@@ -86,21 +86,22 @@ pub struct Timers {
     phases: [Duration; PHASES],
 }
 
-/// The workload drifts as chasers gather, so later ticks would be no substitute for the same ones.
+/// Profiles the excerpt again and again. Running on instead would change the workload, which drifts
+/// as chasers gather.
 pub fn sample(excerpt: &Excerpt, length: Length) -> Result<(Flame, Timers)> {
     const STEPS: u64 = 1_000;
     let bar = progress::bar("profile".into(), STEPS).with_message("sampling");
-    let mut sampler = TickSampler::start(excerpt.start.world().execution())?;
+    sampler::start(Setting::of(excerpt.start.world().execution()).threads as usize)?;
     let (start, mut timers) = (Instant::now(), Timers::default());
     loop {
         let mut simulation = excerpt.rewind()?;
         for _ in 0..excerpt.ticks {
             interrupt::check()?;
-            timers.add(sampler.step(&mut simulation)?, &simulation);
+            timers.add(timed_step(&mut simulation)?, &simulation);
             let done = (start.elapsed().div_duration_f64(length.in_all))
                 .max(timers.total.div_duration_f64(length.in_ticks));
             if done >= 1.0 {
-                return Ok((sampler.finish()?, timers));
+                return Ok((sampler::stop()?, timers));
             }
             bar.set_position((done * STEPS as f64) as u64);
         }
