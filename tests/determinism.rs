@@ -11,16 +11,16 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 10] = [
-    ("horde", 400, 0x571f_ad77_0fff_30a7),
-    ("patrol", 200, 0xc874_be96_abe4_83f5),
-    ("chase", 150, 0x0fb0_dcd6_932a_fe6d),
-    ("pileup", 150, 0x9b20_77f2_8940_6771),
-    ("pathstorm", 200, 0x7680_ef1b_fd69_cc0e),
-    ("churn", 200, 0xcf54_9dbd_d431_fc84),
-    ("war", 150, 0x7634_ad6d_dc48_66c3),
-    ("siege", 200, 0x48e8_09a0_85bd_b35b),
-    ("battle", 200, 0x7e64_2525_70a0_97c6),
-    ("demo", 3_600, 0xad3f_b3e0_c855_9131),
+    ("horde", 400, 0x47c6_264b_b0e0_8432),
+    ("patrol", 200, 0x90f3_e157_0c1f_61fe),
+    ("chase", 150, 0x5ccb_1c8f_a014_3772),
+    ("pileup", 150, 0xdec6_076e_54ba_bafa),
+    ("pathstorm", 200, 0xaa22_0947_73cc_b37b),
+    ("churn", 200, 0xea7c_2605_af40_4965),
+    ("war", 150, 0xae08_b295_99c7_ea1b),
+    ("siege", 200, 0x8edf_677e_7bbe_951c),
+    ("battle", 200, 0x7860_202e_485b_2cd2),
+    ("demo", 3_600, 0xaffd_7ea1_34a7_6cba),
 ];
 
 /// Two threads on each wide instruction set that this CPU has.

@@ -57,13 +57,15 @@ impl Phase {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
-    /// Monsters and players that were tested for whether another sees or hears them.
+    /// Monsters and players that were tested for whether another sees or hears them. No kind is
+    /// charged with them.
     pub sight_candidates: u64,
     /// Rays cast to see, or to be told.
     pub sight_rays: u64,
     /// Rays cast to crumbs.
     pub smell_rays: u64,
-    /// Pairs of bodies that were near enough for a push between them to be worked out.
+    /// Pairs of bodies that were near enough for a push between them to be worked out. No kind is
+    /// charged with them.
     pub separation_pairs: u64,
     /// Feelers cast: six for each monster that could not be shown to have no use for them.
     pub feeler_rays: u64,
@@ -124,7 +126,11 @@ impl Tally {
     pub fn add(&mut self, kind: u8, work: Counters) {
         self.total += work;
         if let Some(counters) = self.by_kind.get_mut(usize::from(kind)) {
-            *counters += work;
+            *counters += Counters {
+                sight_candidates: 0,
+                separation_pairs: 0,
+                ..work
+            };
         }
     }
 
@@ -200,7 +206,7 @@ impl TickProfile {
     }
 
     /// The work done for each of [`Config::kinds`](crate::Config::kinds). It adds up to
-    /// [`counters`](Self::counters), but for the players' crumbs and the swarm field.
+    /// [`counters`](Self::counters), but for the players' crumbs and what no kind is charged with.
     /// Empty until a step has run with
     /// [`World::count_work_by_kind`](crate::World::count_work_by_kind) on, and again after a restore.
     pub fn counters_by_kind(&self) -> &[Counters] {

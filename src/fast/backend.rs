@@ -88,16 +88,16 @@ impl FastBackend {
             isa: exec.isa,
             sim,
             tables: &self.tables,
-            places: &sorted.places,
-            strips: &sorted.strips,
+            monsters: &sorted.monsters,
             players: &sorted.players,
+            lumps: &sorted.lumps,
             locator: &self.locator,
             player_trails: &self.player_trails,
             monster_trails: &self.monster_trails,
             old_blocks: &self.rows.blocks,
             old_rows: &sorted.old_rows,
         };
-        let (len, memories) = (sorted.places.len(), &self.memories);
+        let (len, memories) = (sorted.monsters.places.len(), &self.memories);
         self.rows.places.resize(len);
         spare.resize_with(len.div_ceil(BLOCK), Block::default);
         let tasks = pass::tasks(spare, self.rows.places.writable(), exec.threads);
@@ -107,7 +107,7 @@ impl FastBackend {
 
     fn row_of(&self, slot: usize) -> usize {
         self.locator
-            .row(slot, &self.rows.places, &self.sorted.strips)
+            .row(slot, &self.rows.places, &self.sorted.monsters.strips)
     }
 
     fn read(&self, row: usize) -> Monster {
@@ -292,7 +292,7 @@ impl Backend for FastBackend {
             Point::centre(tile),
             (steer::WINDOW_REACH + 1) * TILE + DRIFT,
         );
-        let strips = &self.sorted.strips;
+        let strips = &self.sorted.monsters.strips;
         for strip in strips.between(at.y - reach, at.y + reach) {
             for row in strips.run(strip, at.x - reach, at.x + reach) {
                 self.rows.forget_walls(row);

@@ -8,6 +8,7 @@ mod pass;
 mod phases;
 mod queries;
 mod reader;
+mod scanner;
 mod store;
 mod tables;
 #[cfg(test)]
@@ -16,5 +17,6 @@ mod view;
 mod wall_reach;
 
 pub use backend::FastBackend;
-pub use phases::steer::{Feeler, FeelerCaster, Feelers};
-pub use store::{BLOCK, Rows, VectorColumn};
+pub use phases::steer::{Feelers, Length};
+pub use store::{BLOCK, Rows};
+pub use wall_reach::NARROW;

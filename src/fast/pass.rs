@@ -3,8 +3,8 @@
 //! A worker takes one block through all the phases before it starts the next, so each column comes
 //! from memory once a tick, and what one phase hands to the next never leaves the cache.
 
-use super::phases::separate::{Pushes, Stances, ToAims};
-use super::phases::{Percepts, decide, index, separate, sight, smell, steer};
+use super::phases::separate::Pushes;
+use super::phases::{Percepts, ToAims, decide, index, separate, sight, smell, steer};
 use super::store::{BLOCK, Block, Bodies, Memories, PlacesMut};
 use super::view::TickView;
 use crate::base::{Phase, Stopwatch};
@@ -28,7 +28,6 @@ pub struct Worker {
 struct BlockScratch {
     bodies: Bodies,
     percepts: Percepts,
-    stances: Stances,
     to_aims: ToAims,
     pushes: Pushes,
     /// The memory that the next block will need.
@@ -80,7 +79,7 @@ impl Task<'_> {
         if self.blocks.is_empty() {
             return;
         }
-        let (places, len) = (view.places, self.places.x.len().min(BLOCK));
+        let (places, len) = (&view.monsters.places, self.places.x.len().min(BLOCK));
         upcoming.add(&view.old_rows[self.first_row..][..len]);
         upcoming.add(std::slice::from_ref(
             view.last_tick(self.first_row + len / 2).0,
@@ -88,14 +87,19 @@ impl Task<'_> {
         upcoming.add(&self.blocks[..1]);
         // Its monsters look into the next strip or two, so those rows are needed sooner.
         let last = places.len() - 1;
-        let ahead = self.first_row + 2 * places.len() / view.strips.count();
+        let ahead = self.first_row + 2 * places.len() / view.monsters.strips.count();
         let [first, last] = [ahead, ahead + BLOCK].map(|row| row.min(last));
-        for column in [&places.x, &places.y, &places.identity] {
+        for column in [
+            &places.x,
+            &places.y,
+            &places.identity,
+            &view.monsters.coarse,
+        ] {
             upcoming.add(&column[first..last]);
         }
         let [first, last] = [first, last].map(|row| places.at(row));
-        upcoming.add(view.strips.cells_between(first, last));
-        let rows = view.strips.progress(first)..view.strips.progress(last);
+        upcoming.add(view.monsters.strips.cells_between(first, last));
+        let rows = view.monsters.strips.progress(first)..view.monsters.strips.progress(last);
         view.sim
             .terrain
             .obstacles()
@@ -135,8 +139,8 @@ impl Worker {
 
     fn load(&mut self, view: &TickView, first_row: usize, block: &mut Block) {
         let bodies = &mut self.block.bodies;
-        bodies.load(view.places, first_row);
-        index::fill_block(view, bodies.rows(), block, &mut self.index);
+        bodies.load(view.monsters, first_row);
+        index::fill_block(view, bodies, block, &mut self.index);
     }
 
     fn simulate(&mut self, view: &TickView, memories: &Memories, block: &mut Block) {
@@ -145,7 +149,6 @@ impl Worker {
         let BlockScratch {
             bodies,
             percepts,
-            stances,
             to_aims,
             pushes,
             ..
@@ -155,7 +158,6 @@ impl Worker {
             view,
             bodies,
             intents,
-            &motion.pose,
             percepts,
             &mut scratch.sight,
             watch.tally(),
@@ -170,14 +172,6 @@ impl Worker {
             watch.tally(),
         );
         watch.lap(Phase::Smell);
-        separate::take_stances(
-            view.isa,
-            view.tables,
-            bodies,
-            intents,
-            &motion.pose,
-            stances,
-        );
         let writes = decide::Writes {
             intents,
             pose: &mut motion.pose,
@@ -193,7 +187,7 @@ impl Worker {
             &mut scratch.decide,
             watch.tally(),
         );
-        if view.tables.hearsay.any {
+        if view.tables.hearsay.any_monsters {
             decide::show_who_sees(intents, &mut bodies.identity);
         }
         watch.lap(Phase::Decide);
@@ -201,10 +195,10 @@ impl Worker {
             view,
             bodies,
             intents,
-            stances,
             to_aims,
             pushes,
             &mut scratch.separate,
+            watch.tally(),
         );
         watch.lap(Phase::Separate);
         let reads = steer::Reads {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::phases::index::{GRAIN_SHIFT, Sorted};
-use super::store::{BLOCK, Identity, Rows, Tag};
+use super::phases::index::Sorted;
+use super::store::{BLOCK, GRAIN_SHIFT, Identity, Rows, Tag};
 use crate::model::Slots;
 use crate::sim::{Area, MonsterSummary, StateCounts, Unindexed};
 use crate::simd::set_lanes;
@@ -27,7 +27,12 @@ impl Finder<'_> {
         let (places, indexed) = (self.rows.places.view(), area.before_the_step());
         let is_alive = |row| self.slots.is_alive(places.identity(row).slot());
         let (has_removals, has_unindexed) = (self.slots.has_removals(), !self.unindexed.is_empty());
-        for strip in self.sorted.strips.between(indexed.min.y, indexed.max.y) {
+        for strip in self
+            .sorted
+            .monsters
+            .strips
+            .between(indexed.min.y, indexed.max.y)
+        {
             let run = self.run(strip, indexed);
             // Whether a row is in the box is a coin toss, so a word of them is settled with no branch.
             for first in run.clone().step_by(32) {
@@ -51,11 +56,11 @@ impl Finder<'_> {
 
     /// The rows of a strip that were about as far along it as the box, at the last sort.
     fn run(&self, strip: usize, Area { min, max }: Area) -> Range<usize> {
-        let run = self.sorted.strips.run(strip, min.x, max.x);
+        let run = self.sorted.monsters.strips.run(strip, min.x, max.x);
         if run.len() <= LONG_RUN {
             return run;
         }
-        let sorted_x = &self.sorted.places.x[run.clone()];
+        let sorted_x = &self.sorted.monsters.places.x[run.clone()];
         let before = |grain| run.start + sorted_x.partition_point(|x| x >> GRAIN_SHIFT < grain);
         before(min.x >> GRAIN_SHIFT)..before((max.x >> GRAIN_SHIFT) + 1)
     }

@@ -1,47 +1,59 @@
 //! The kinds' traits, turned sideways so that each lane can look up its own.
 
-use super::wall_reach::WallReach;
+use glam::Vec2;
+
+use super::store::COARSE_SHIFT;
+use super::wall_reach::{NARROW, WallReach};
 use crate::grid::TILE;
-use crate::model::motion::{FASTEST_PUSHED, SKIN, running_rank};
+use crate::limits;
+use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, running_rank, whole_speeds};
 use crate::model::{KindParams, KindTable};
 use crate::simd::Table;
 
 /// A squared range that nothing is within.
 const NEVER: f32 = -1.0;
 
-/// Whom each kind scans its neighbours for.
+/// Whom each kind notices by one sense, and at what squared range.
 #[derive(Clone, Debug)]
 pub struct Interests {
-    /// For each kind, a bit for each kind that it attends to.
-    pub kinds: Vec<u64>,
-    /// The same, with the high half laid over the low to fit a lane.
-    pub folded_kinds: Table,
-    /// Whether a monster that passes that test might be of another kind, or the seeker itself.
-    pub needs_second_look: bool,
-    /// The longest squared range at which each kind attends to any.
+    /// For each kind, a bit for each of the first 32 kinds that it attends to, and for the rest.
+    pub kinds: [Table; 2],
+    /// Whether the second of those is needed.
+    pub has_many_kinds: bool,
+    /// The kinds that it does not attend to, as [`kind_bit`](super::store::Identity::kind_bit) reads them.
+    pub ignored: Table,
+    /// The longest range at which each kind attends to any monster, to players, and to either.
+    pub monsters: Table,
+    pub players: Table,
     pub longest: Table,
-    pub any: bool,
+    pub any_monsters: bool,
+    /// How far the kind that attends to players from furthest away does, in units.
+    pub player_reach: Option<i32>,
 }
 
 impl Interests {
-    /// `range` is the squared range at which a seeker attends to a kind, if it does.
-    fn new(table: &KindTable, range: impl Fn(&KindParams, u8) -> f32) -> Self {
+    /// `range` is the squared range at which a seeker attends to a kind or, for `None`, to players.
+    fn new(table: &KindTable, range: impl Fn(&KindParams, Option<u8>) -> f32) -> Self {
         let all = 0..table.iter().len() as u8;
-        let longest =
-            |seeker| (all.clone().map(|other| range(seeker, other))).fold(NEVER, f32::max);
-        let bit = |seeker, other| u64::from(range(seeker, other) > 0.0) << other;
+        let monsters =
+            |seeker| (all.clone().map(|other| range(seeker, Some(other)))).fold(NEVER, f32::max);
+        let players = |seeker| range(seeker, None);
+        let bit = |seeker, other| u64::from(range(seeker, Some(other)) > 0.0) << other;
         let bits = |seeker| all.clone().map(|other| bit(seeker, other)).sum();
         let kinds: Vec<u64> = table.iter().map(bits).collect();
-        let attends_to_own = kinds
-            .iter()
-            .zip(0..)
-            .any(|(bits, own)| bits >> own & 1 == 1);
+        let ints =
+            |of: &dyn Fn(u64) -> u64| Table::of_ints(kinds.iter().map(|&bits| of(bits) as i32));
+        let player_range = table.iter().map(players).fold(NEVER, f32::max);
         Self {
-            folded_kinds: Table::of_ints(kinds.iter().map(|bits| (bits | bits >> 32) as i32)),
-            needs_second_look: attends_to_own || kinds.len() > 32,
-            longest: Table::of_floats(table.iter().map(longest)),
-            any: kinds.iter().any(|&bits| bits != 0),
-            kinds,
+            kinds: [ints(&|bits| bits), ints(&|bits| bits >> 32)],
+            has_many_kinds: kinds.len() > 32,
+            ignored: ints(&|bits| (!(bits | bits << 32)).reverse_bits()),
+            monsters: Table::of_floats(table.iter().map(monsters)),
+            players: Table::of_floats(table.iter().map(players)),
+            longest: Table::of_floats(table.iter().map(|kind| monsters(kind).max(players(kind)))),
+            any_monsters: kinds.iter().any(|&bits| bits != 0),
+            // A range that is rounded to a float may take in a point a unit beyond it.
+            player_reach: (player_range > 0.0).then(|| player_range.sqrt() as i32 + 2),
         }
     }
 }
@@ -49,104 +61,104 @@ impl Interests {
 /// A [`Table`] for each trait that a kernel reads.
 #[derive(Clone, Debug)]
 pub struct Tables {
-    /// The squared range at which a kind sees players.
-    pub player_sight: Table,
-    /// The longest at which any does.
-    pub longest_player_sight: i32,
-    pub monster_sight: Interests,
-    /// The same three, for `touch`.
-    pub player_touch: Table,
-    pub longest_player_touch: Option<i32>,
-    pub monster_touch: Interests,
+    pub sight: Interests,
+    pub touch: Interests,
     pub hearsay: Interests,
     /// The squared range at which a kind is heard.
     pub alert_range: Table,
     pub cone: Table,
-    pub half_view_cos: Table,
-    pub half_view_sin: Table,
+    /// The cosine and the sine of half the field of view, made a little wider than it is.
+    pub half_view: [Table; 2],
+    /// The squared range at which a kind smells. It is read for one monster at a time.
+    pub smell: [f32; limits::KINDS],
     pub leaves_trail: Table,
     pub any_leaves_trail: bool,
     pub radius: Table,
-    /// No two monsters this far apart overlap.
-    pub longest_touch: i32,
+    /// Two bodies overlap only if their squared coarse distance is at most the sum of their spans.
+    pub span: Table,
+    /// Of any kind.
+    pub widest_radius: i32,
     /// Unless all are the same.
     pub mass: Option<Table>,
     pub running_rank: Table,
-    pub walk: Table,
-    pub run: Table,
+    /// The top speeds for walking and running.
+    pub speeds: [Table; 2],
     pub turn: Table,
     pub feeler: Table,
     pub flee_feeler: Table,
+    /// All ones if some kind has feelers too long for the quicker walk even when it does not flee.
+    pub long_feelers: u32,
     /// What the longest feelers reach, of a monster that does not flee.
     pub feeler_reach: WallReach,
     /// What the widest body can touch in the longest step.
     pub body_reach: WallReach,
     /// The same for one that is knocked back or hastened.
     pub pushed_reach: WallReach,
+    /// In whole units.
     pub reach: Table,
     pub keep_distance: Table,
+    /// Nearer than this many rough steps, a surrounding monster circles.
+    pub circling_range: Table,
 }
 
 impl Tables {
     pub fn new(kinds: &KindTable) -> Self {
         let floats = |of: fn(&KindParams) -> f32| Table::of_floats(kinds.iter().map(of));
+        let ints = |of: fn(&KindParams) -> i32| Table::of_ints(kinds.iter().map(of));
         let most = |of: fn(&KindParams) -> f32| kinds.iter().map(of).fold(0.0, f32::max);
         let when = |holds: bool, range: f32| if holds { range } else { NEVER };
         Self {
-            player_sight: floats(|kind| {
-                if kind.detects.players {
-                    kind.sight_squared
-                } else {
-                    NEVER
-                }
+            sight: Interests::new(kinds, |seeker, other| {
+                when(seeker.detects.contains(other), seeker.sight_squared)
             }),
-            longest_player_sight: most(|kind| {
-                if kind.detects.players {
-                    kind.sight
-                } else {
-                    0.0
-                }
-            }) as i32,
-            monster_sight: Interests::new(kinds, |seeker, other| {
-                when(seeker.detects.contains(Some(other)), seeker.sight_squared)
+            touch: Interests::new(kinds, |seeker, other| {
+                when(seeker.detects.contains(other), seeker.touch_squared)
             }),
-            player_touch: Table::of_floats(
-                (kinds.iter()).map(|kind| when(kind.detects.players, kind.touch_squared)),
-            ),
-            longest_player_touch: (kinds.iter())
-                .filter(|kind| kind.detects.players && kind.touch > 0.0)
-                .map(|kind| kind.touch as i32)
-                .max(),
-            monster_touch: Interests::new(kinds, |seeker, other| {
-                when(seeker.detects.contains(Some(other)), seeker.touch_squared)
-            }),
-            hearsay: Interests::new(kinds, |listener, teller| {
-                when(
-                    listener.allies.contains(Some(teller)),
-                    kinds[teller].alert_range_squared,
-                )
+            hearsay: Interests::new(kinds, |listener, teller| match teller {
+                Some(kind) => when(
+                    listener.allies.contains(teller),
+                    kinds[kind].alert_range_squared,
+                ),
+                None => NEVER,
             }),
             alert_range: floats(|kind| kind.alert_range_squared),
             cone: floats(|kind| kind.cone),
-            half_view_cos: floats(|kind| kind.half_view.x),
-            half_view_sin: floats(|kind| kind.half_view.y),
-            leaves_trail: Table::of_ints(kinds.iter().map(|kind| kind.leaves_trail.into())),
+            half_view: [
+                floats(|kind| wide_view(kind).x),
+                floats(|kind| wide_view(kind).y),
+            ],
+            smell: std::array::from_fn(|kind| {
+                kinds
+                    .iter()
+                    .nth(kind)
+                    .map_or(NEVER, |kind| kind.smell_squared)
+            }),
+            leaves_trail: ints(|kind| kind.leaves_trail.into()),
             any_leaves_trail: kinds.iter().any(|kind| kind.leaves_trail),
             radius: floats(|kind| kind.radius),
-            longest_touch: 2 * most(|kind| kind.radius).ceil() as i32,
+            span: ints(|kind| span(kind.radius)),
+            widest_radius: most(|kind| kind.radius) as i32,
             mass: (kinds.iter().any(|kind| kind.mass != kinds[0].mass))
                 .then(|| floats(|kind| kind.mass)),
-            running_rank: Table::of_ints(kinds.iter().map(running_rank)),
-            walk: floats(|kind| kind.walk),
-            run: floats(|kind| kind.run),
-            turn: Table::of_ints(kinds.iter().map(|kind| kind.turn)),
+            running_rank: ints(running_rank),
+            speeds: [
+                ints(|kind| whole_speeds(kind, 1.0)[0].into()),
+                ints(|kind| whole_speeds(kind, 1.0)[1].into()),
+            ],
+            turn: ints(|kind| kind.turn),
             feeler: floats(|kind| kind.feeler),
             flee_feeler: floats(|kind| kind.flee_feeler),
+            long_feelers: if most(|kind| kind.feeler) > NARROW {
+                u32::MAX
+            } else {
+                0
+            },
             feeler_reach: WallReach::new(most(|kind| kind.feeler)),
             body_reach: WallReach::new(body_reach(most(|kind| kind.radius + kind.run))),
             pushed_reach: WallReach::new(body_reach(FASTEST_PUSHED + most(|kind| kind.radius))),
-            reach: floats(|kind| kind.reach),
-            keep_distance: floats(|kind| kind.keep_distance),
+            reach: ints(|kind| kind.reach as i32),
+            keep_distance: ints(|kind| kind.keep_distance as i32),
+            circling_range: ints(circling_range),
         }
     }
 }
@@ -159,4 +171,15 @@ fn body_reach(radius_and_step: f32) -> f32 {
     } else {
         TILE as f32
     }
+}
+
+/// The square of a sum is at most twice the sum of the squares. The added step covers rounding.
+pub fn span(radius: f32) -> i32 {
+    2 * ((radius as i32 >> COARSE_SHIFT) + 2).pow(2)
+}
+
+/// Half a kind's field of view, turned outward by more than any rounding.
+fn wide_view(kind: &KindParams) -> Vec2 {
+    let wider = kind.half_view + kind.half_view.perp() * 0.003;
+    if wider.y > 0.0 { wider } else { Vec2::NEG_X }
 }

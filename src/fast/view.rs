@@ -1,6 +1,7 @@
 //! What every block may read while a tick runs.
 
-use super::store::{BLOCK, Block, Locator, Places, PlayerStrips, Strips, Trails};
+use super::phases::index::Lumps;
+use super::store::{BLOCK, Block, Locator, SpatialIndex, Trails};
 use super::tables::Tables;
 use crate::base::TargetKey;
 use crate::grid::Point;
@@ -15,13 +16,13 @@ pub struct TickView<'a> {
     pub isa: Isa,
     pub sim: &'a SimState,
     pub tables: &'a Tables,
-    pub places: &'a Places,
-    pub strips: &'a Strips,
-    pub players: &'a PlayerStrips,
+    pub monsters: &'a SpatialIndex,
+    pub players: &'a SpatialIndex,
+    pub lumps: &'a Lumps,
     pub locator: &'a Locator,
     pub player_trails: &'a Trails,
     pub monster_trails: &'a Trails,
-    /// The blocks as the last tick left them, and the row in those of each row of `places`.
+    /// The blocks as the last tick left them, and the row in those of each row of `monsters`.
     pub old_blocks: &'a [Block],
     pub old_rows: &'a [i32],
 }
@@ -46,14 +47,20 @@ impl TickView<'_> {
 
 impl Neighbours for TickView<'_> {
     fn body_of(&self, slot: usize) -> Body {
-        let row = self.locator.row(slot, self.places, self.strips);
+        let row = self
+            .locator
+            .row(slot, &self.monsters.places, &self.monsters.strips);
         let (block, index) = self.last_tick(row);
-        block.body(index, self.places.at(row))
+        block.body(index, self.monsters.places.at(row))
     }
 
     fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point)) {
+        let corner = |reach: i32| Point::new(at.x + reach, at.y + reach);
         let reach = range as i32 + 2;
-        let strips = self.strips.between(at.y - reach, at.y + reach);
-        self.players.in_strips(strips).for_each(visit);
+        let rows = self
+            .players
+            .runs_in(corner(-reach), corner(reach))
+            .flatten();
+        rows.for_each(|row| visit(self.players.places.at(row)));
     }
 }

@@ -3,6 +3,8 @@
 use crate::grid::TILE;
 use crate::simd::{Ints, Simd};
 
+/// No feeler this short reaches past the three by three tiles round its monster.
+pub const NARROW: f32 = 0.99 * TILE as f32;
 /// The middle column and the middle row of a window of five by five tiles.
 const WHOLE_COLUMN: i32 = 0b00100_00100_00100_00100_00100;
 const WHOLE_ROW: i32 = 0b11111 << 10;

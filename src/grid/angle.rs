@@ -1,8 +1,8 @@
 //! Angles as sixteen bits of a turn, with trigonometry that is the same on every platform.
 
-use glam::Vec2;
+use glam::{I16Vec2, Vec2};
 
-use crate::simd::{Ints, Scalar, Simd, Vectors};
+use crate::simd::{Ints, Scalar, ShortVectors, Shorts, Simd, Vectors};
 
 /// A full turn. 0 is +x, and a quarter turn is +y.
 pub const TURN: i32 = 1 << 16;
@@ -37,19 +37,24 @@ pub fn directions<S: Simd>(angle: Ints<S>) -> Vectors<S> {
     )
 }
 
-/// The angle of each vector, to within a step or two, from -half a turn to half a turn.
+/// The angle of each unit vector, whose length is counted in 32,768ths, to within two steps.
 #[inline(always)]
-pub fn angles<S: Simd>(way: Vectors<S>) -> Ints<S> {
-    let (x, y) = (way.x.abs(), way.y.abs());
-    let slope = x.min(y) / x.max(y).max(1.0);
-    // The arctangent's minimax polynomial on 0..1, scaled from radians to steps.
-    let ss = slope * slope;
-    let steps = ((((ss * 217.32 - 887.97) * ss + 1878.94) * ss - 3445.15) * ss + 10428.98) * slope;
-    let octant = (steps + 0.5).truncate();
-    let quadrant = y.gt(x).select_ints(-octant + TURN / 4, octant);
-    let half = way.x.lt(0.0).select_ints(-quadrant + TURN / 2, quadrant);
-    way.y.lt(0.0).select_ints(-half, half)
+pub fn angles<S: Simd>(unit: ShortVectors<S>) -> Shorts<S> {
+    // This is the sine of the angle from the diagonal, times the root of 2. A minimax polynomial
+    // gives that angle, in steps.
+    let u = unit.y.abs() - unit.x.abs();
+    let uu = u.scale(u);
+    let steps = (((uu.scale(113) + 68).scale(uu) + 638).scale(uu) + 7_373).scale(u);
+    let quadrant = steps + (TURN / 8) as i16;
+    let left = unit.x.lt(0);
+    let half = quadrant
+        .negate_if(left)
+        .wrapping_add(u.splat(i16::MIN).only(left));
+    half.negate_if(unit.y.lt(0))
 }
+
+/// The parts of a unit vector, in 32,768ths.
+pub const UNIT: f32 = i16::MAX as f32;
 
 /// [`directions`] for one angle.
 #[inline]
@@ -59,10 +64,24 @@ pub fn direction(angle: u16) -> Vec2 {
     Vec2::new(float(way.x.as_bits()), float(way.y.as_bits()))
 }
 
-/// [`angles`] for one vector.
+/// The angle of one vector, or 0 if it has no length.
 #[inline]
 pub fn angle(way: Vec2) -> u16 {
-    angles(Vectors::new(Scalar.floats(way.x), Scalar.floats(way.y))).sum() as u16
+    let unit = if way == Vec2::ZERO {
+        Vec2::X * UNIT
+    } else {
+        way * (UNIT / way.length())
+    };
+    angle_of_unit(unit.as_i16vec2())
+}
+
+/// [`angles`] for one vector.
+#[inline]
+pub fn angle_of_unit(unit: I16Vec2) -> u16 {
+    let [x, y] = unit
+        .to_array()
+        .map(|part| Shorts::new([Scalar.ints(part.into()); 2]));
+    angles(ShortVectors::new(x, y)).zip(0)[0].sum() as u16
 }
 
 #[cfg(test)]
@@ -76,7 +95,7 @@ mod tests {
             let exact = Vec2::new(cos as f32, sin as f32);
             assert!(direction(steps).abs_diff_eq(exact, 5e-7), "{steps}");
             let error = angle(exact * 65_536.0).wrapping_sub(steps) as i16;
-            assert!(error.abs() <= 1, "{steps} is off by {error}");
+            assert!(error.abs() <= 2, "{steps} is off by {error}");
         }
     }
 }

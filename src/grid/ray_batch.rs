@@ -2,16 +2,11 @@
 
 use super::ray_lanes::Segments;
 use super::{FloorBoxes, Point, Points, Tile, Walls};
-use crate::simd::{Ints, Isa, Scalar, Simd, dispatch, work_list};
+use crate::simd::{Ints, Isa, Mask, Scalar, Simd, dispatch, work_list};
 
 work_list! {
     /// A ray, and two numbers that mean something only to whoever lists it.
     pub RayBatch of Ray { from_x, from_y, to_x, to_y, owner, subject }
-}
-
-work_list! {
-    /// A ray, and its place in the batch.
-    NumberedRays of NumberedRay { from_x, from_y, to_x, to_y, number }
 }
 
 work_list! {
@@ -44,6 +39,14 @@ impl Ray {
 }
 
 impl<S: Simd> Ray<Ints<S>> {
+    #[inline(always)]
+    fn segments(self) -> Segments<S> {
+        Segments::new(
+            Points::new(self.from_x, self.from_y),
+            Points::new(self.to_x, self.to_y),
+        )
+    }
+
     #[inline(always)]
     pub fn lanes(from: Points<S>, to: Points<S>, owner: Ints<S>, subject: Ints<S>) -> Self {
         Self {
@@ -92,7 +95,7 @@ impl Obstacles<'_> {
 pub struct RayCaster {
     clear: RayNumbers,
     /// Those with a wall in their box.
-    doubtful: NumberedRays,
+    doubtful: RayNumbers,
     long: RayNumbers,
 }
 
@@ -136,73 +139,44 @@ impl RayCaster {
         simd: S,
         Obstacles { walls, boxes }: Obstacles,
         rays: &RayBatch,
-        expect: Expect,
     ) {
-        let (mut clear, mut doubtful) = (self.clear.refill(), self.doubtful.refill());
-        let rays = rays.items();
+        let (rays, mut clear, mut doubtful) =
+            (rays.items(), self.clear.append(), self.doubtful.refill());
         for start in rays.starts(simd) {
-            let (
-                Ray {
-                    from_x,
-                    from_y,
-                    to_x,
-                    to_y,
-                    ..
-                },
-                live,
-            ) = rays.lanes(simd, start);
-            let segments = Segments::new(Points::new(from_x, from_y), Points::new(to_x, to_y));
-            let mut is_doubtful = live & segments.are_on(walls);
-            if expect == Expect::MostlyClear {
-                let (first, last) = segments.boxes();
-                let is_clear = is_doubtful & boxes.are_floor(walls, first, last);
-                clear.push_numbers(simd, is_clear.bits(), start);
-                is_doubtful = is_doubtful ^ is_clear;
-            }
-            let number = simd.count_from(start);
-            doubtful.push_lanes(
-                is_doubtful,
-                NumberedRay {
-                    from_x,
-                    from_y,
-                    to_x,
-                    to_y,
-                    number,
-                },
-            );
+            let (ray, live) = rays.lanes(simd, start);
+            let segments = ray.segments();
+            let ((first, last), is_on_map) =
+                (segments.boxes(), (live & segments.are_on(walls)).bits());
+            let is_in_floor = boxes.are_floor(walls, first, last).bits();
+            clear.push_numbers(simd, is_on_map & is_in_floor, start);
+            doubtful.push_numbers(simd, is_on_map & !is_in_floor, start);
         }
     }
 
-    /// Lists the doubtful rays that are clear, and those that are too long to tell.
+    /// Lists those of a vector of rays that are clear, and those that are too long to tell.
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, Obstacles { walls, boxes }: Obstacles, expect: Expect) {
-        let rays = self.doubtful.items();
-        let (mut clear, mut long) = (self.clear.append(), self.long.refill());
-        for start in rays.starts(simd) {
-            let (
-                NumberedRay {
-                    from_x,
-                    from_y,
-                    to_x,
-                    to_y,
-                    number,
-                },
-                live,
-            ) = rays.lanes(simd, start);
-            let segments = Segments::new(Points::new(from_x, from_y), Points::new(to_x, to_y));
-            let is_short = segments.can_be_swept();
-            let mut is_clear = walls.sweep_rows(boxes.wall_bytes(), segments, live & is_short);
-            let mut is_long = live & !is_short;
-            if is_long.any() {
-                if expect == Expect::MostlyClear {
-                    let (first, last) = segments.boxes();
-                    let is_in_floor = boxes.are_floor_in_pieces(walls, first, last, is_long);
-                    (is_clear, is_long) = (is_clear | is_in_floor, is_long ^ is_in_floor);
-                }
-                long.push_lanes(is_long, RayNumber { number });
+    fn sweep<S: Simd>(
+        &mut self,
+        Obstacles { walls, boxes }: Obstacles,
+        segments: Segments<S>,
+        number: Ints<S>,
+        live: Mask<S>,
+        expect: Expect,
+    ) {
+        let is_short = segments.can_be_swept();
+        let mut is_clear = walls.sweep_rows(boxes.wall_bytes(), segments, live & is_short);
+        let mut is_long = live & !is_short;
+        if is_long.any() {
+            if expect == Expect::MostlyClear {
+                let (first, last) = segments.boxes();
+                let is_in_floor = boxes.are_floor_in_pieces(walls, first, last, is_long);
+                (is_clear, is_long) = (is_clear | is_in_floor, is_long ^ is_in_floor);
             }
-            clear.push_lanes(is_clear, RayNumber { number });
+            self.long.append().push_lanes(is_long, RayNumber { number });
         }
+        self.clear
+            .append()
+            .push_lanes(is_clear, RayNumber { number });
     }
 }
 
@@ -218,8 +192,33 @@ fn cast_short_in_lanes<S: Simd>(
     expect: Expect,
     caster: &mut RayCaster,
 ) {
-    caster.test_boxes(simd, obstacles, rays, expect);
-    caster.sweep(simd, obstacles, expect);
+    caster.clear.clear();
+    caster.long.clear();
+    if expect == Expect::MostlyBlocked {
+        for start in rays.items().starts(simd) {
+            let (ray, live) = rays.items().lanes(simd, start);
+            let (segments, number) = (ray.segments(), simd.count_from(start));
+            caster.sweep(
+                obstacles,
+                segments,
+                number,
+                live & segments.are_on(obstacles.walls),
+                expect,
+            );
+        }
+        return;
+    }
+    caster.test_boxes(simd, obstacles, rays);
+    for start in caster.doubtful.items().starts(simd) {
+        let (RayNumber { number }, live) = caster.doubtful.items().lanes(simd, start);
+        caster.sweep(
+            obstacles,
+            rays.items().gather(number).segments(),
+            number,
+            live,
+            expect,
+        );
+    }
 }
 
 #[cfg(test)]

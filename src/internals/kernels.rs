@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::base::Workers;
-use crate::fast::{self, BLOCK, Feeler, FeelerCaster, Rows, VectorColumn};
+use crate::fast::{self, BLOCK, Length, NARROW, Rows};
 use crate::grid::{FloorBoxes, Obstacles, Point, Ray, RayBatch, RayCaster, TILE, Tile, Walls};
 use crate::nav::{Batch, Graph, Solutions};
 use crate::simd::{Isa, MAX_LANES, Simd, dispatch};
@@ -58,42 +58,50 @@ impl Rays {
 /// Bodies that cast their six feelers and do not move.
 pub struct Feelers {
     blocks: Vec<fast::Feelers>,
-    caster: Box<FeelerCaster>,
-    felt: Box<VectorColumn>,
+    length: Length,
     away: Vec<i32>,
 }
 
 impl Feelers {
     /// From each body's place and heading, with feelers of so many tiles.
     pub fn new(walls: &Walls, places: &[(Point, Vec2)], tiles: f32) -> Self {
+        let length = tiles * TILE as f32;
         let pack = |places: &[(Point, Vec2)]| {
             let mut block = fast::Feelers::default();
-            for (&(at, heading), index) in places.iter().zip(0..) {
-                block.push(Feeler::of_body(
-                    index,
-                    walls,
-                    at,
-                    heading,
-                    tiles * TILE as f32,
-                ));
+            for (number, &(at, heading)) in places.iter().enumerate() {
+                block.set_body(number, walls, at, heading, length);
             }
             block
         };
         Self {
             blocks: places.chunks(BLOCK).map(pack).collect(),
-            caster: Box::default(),
-            felt: Box::default(),
+            length: if length > NARROW {
+                Length::Long
+            } else {
+                Length::Short
+            },
             away: vec![0; places.len()],
         }
     }
 
     /// The bits of how hard the walls push each body along x.
     pub fn cast(&mut self, simd: bool) -> &[i32] {
-        for (block, away) in self.blocks.iter().zip(self.away.chunks_mut(BLOCK)) {
-            self.caster.cast(Isa::choose(simd), block, &mut self.felt);
-            away.copy_from_slice(&(*self.felt.x)[..away.len()]);
+        for (block, away) in self.blocks.iter_mut().zip(self.away.chunks_mut(BLOCK)) {
+            feel(Isa::choose(simd), block, self.length, away);
         }
         &self.away
+    }
+}
+
+dispatch! {
+    fn feel(block: &mut fast::Feelers, length: Length, away: &mut [i32]) = feel_in_lanes
+}
+
+#[inline(always)]
+fn feel_in_lanes<S: Simd>(simd: S, block: &mut fast::Feelers, length: Length, away: &mut [i32]) {
+    block.cast(simd, away.len(), length);
+    for (away, first) in away.chunks_mut(S::LANES).zip(simd.starts(0..BLOCK)) {
+        away.copy_from_slice(&block.away(simd, first).x.as_bits().to_array()[..away.len()]);
     }
 }
 

@@ -5,6 +5,7 @@ mod event;
 mod extras;
 pub mod keys;
 pub mod kind;
+pub mod lumps;
 pub mod memory;
 mod monster;
 pub mod motion;

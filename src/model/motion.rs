@@ -1,17 +1,26 @@
 //! How the steering forces are weighed. Both engines read these, each in its own arithmetic.
 //!
-//! Lengths are in units, and speeds in units a tick.
+//! Lengths are in units, and speeds in units a tick. Steering works in 16 bits, where a share or a
+//! part of a unit vector is counted in 32,768ths, and a bend in [`BEND`]ths.
 
 use std::ops::{Add, Div};
 
 use glam::Vec2;
 
 use crate::base::Random;
-use crate::grid::TILE;
+use crate::grid::{TILE, angle};
 use crate::limits;
 use crate::model::{Gait, KindParams, TICKS_PER_SECOND};
+use crate::simd::{Floats, Simd};
 
 const TILES: f32 = TILE as f32;
+
+const fn share(share: f32) -> i16 {
+    (share * 32_768.0 + 0.5) as i16
+}
+
+/// A bend of one step aside for each step ahead.
+pub const BEND: i16 = 4_096;
 
 /// No scale takes a speed past this.
 pub const FASTEST: f32 = limits::SPEED * TILES / TICKS_PER_SECOND as f32;
@@ -23,62 +32,97 @@ const _: () = assert!(FASTEST < FASTEST_PUSHED && FASTEST_PUSHED < 0.5 * TILES);
 pub const PUSH_TICKS: u8 = 24;
 
 /// Velocity changes by at most this share of `run_speed` in a tick.
-pub const ACCELERATION: f32 = 0.3;
-/// Near its aim a monster covers this share of the rest each tick. A pace that falls smoothly to
+pub const ACCELERATION: i16 = share(0.3);
+/// Near its aim a monster covers `1 >> APPROACH_SHIFT` of the rest each tick. A pace that falls smoothly to
 /// nothing lets it settle against a push, where a sudden stop would make it tremble.
-pub const APPROACH: f32 = 0.5;
+pub const APPROACH_SHIFT: i32 = 1;
 /// A monster that walks or runs to a point stops this far from it.
-pub const STOP_SHORT: f32 = 0.1 * TILES;
-/// It does not turn toward an aim nearer than this.
-pub const TOO_NEAR_TO_FACE: f32 = TILES / 32.0;
-/// A surrounding monster covers this share of the arc to its place each tick.
-pub const CIRCLING: f32 = 0.2;
+pub const STOP_SHORT: i32 = TILE / 10;
+/// Turning and circling count the distance to the aim in steps of `1 << ROUGH_SHIFT` units.
+pub const ROUGH_SHIFT: i32 = 8;
+/// It does not turn toward an aim that is fewer such steps away than this.
+pub const NEAREST_TO_FACE: i16 = ((TILE / 32) >> ROUGH_SHIFT) as i16;
+/// A surrounding monster covers a fifth of the arc to its place each tick. This is its speed for
+/// each step of angle and each rough step of distance.
+pub const CIRCLING: f32 = -0.2 * angle::RADIANS_PER_STEP * (1 << ROUGH_SHIFT) as f32;
 /// A surrounding monster circles to its place once it is this far outside its reach.
-pub const CIRCLING_BAND: f32 = 2.0 * TILES;
+const CIRCLING_BAND: f32 = 2.0 * TILES;
 
 /// The share of an overlap by which each body moves in a tick.
 pub const PUSH: f32 = 0.1;
 /// A deeper overlap pushes no harder. A runner can then pass a body that has no room to step aside,
 /// instead of driving it ahead.
 pub const DEEPEST: f32 = 0.3 * TILES;
-/// A monster slows as those ahead of it in its queue overlap it, and stops at this much overlap.
-pub const FULL_PRESS: f32 = 0.15 * TILES;
+/// A longer sum of pushes is shortened to this along either axis, so that it fits 16 bits.
+pub const HARDEST_PUSH: f32 = 16_384.0;
+/// A monster slows as those ahead of it in its queue overlap it, and stops when they push this hard.
+pub const FULL_PRESS: i16 = (0.15 * TILES * PUSH) as i16;
+/// What is left of that, times 32 and then plus this share of itself, is the share of its pace that it keeps.
+pub const PACE_GAIN: i16 = share(1_024.0 / FULL_PRESS as f32 - 1.0);
 /// A walker puts up with this much more before it slows, so that a busy door keeps flowing.
-pub const WALKER_TOLERANCE: f32 = 0.27 * TILES;
+pub const WALKER_TOLERANCE: i16 = (0.27 * TILES * PUSH) as i16;
 /// A walker keeps this share of its pace in any queue.
-pub const CRAWL: f32 = 0.05;
+pub const CRAWL: i16 = share(0.05);
 /// The most that pushes move a walker along either axis, as a share of its pace, so that no crowd
 /// can pin one to a wall.
-pub const WALKER_JOSTLE: f32 = 0.6;
+pub const WALKER_JOSTLE: i16 = share(0.6);
 /// The most that bodies outside its queue hold a monster back, as a share of its pace.
-pub const SETBACK: f32 = 0.1;
+pub const SETBACK: i16 = share(0.1);
 /// How sharply a monster veers to its right when such bodies are in its way.
-pub const KEEP_RIGHT: f32 = 0.6;
-/// It veers that sharply at this much overlap.
-pub const FULL_VEER: f32 = 0.3 * TILES;
+const KEEP_RIGHT: f32 = 0.6;
+/// It veers that sharply when they push this hard.
+pub const FULL_VEER: i16 = (0.3 * TILES * PUSH) as i16;
+/// This share of twice their push is its bend.
+pub const VEER_GAIN: i16 = share(KEEP_RIGHT * BEND as f32 / (2 * FULL_VEER) as f32);
 
 /// How much of the wanted velocity is mixed into the heading that the feelers follow. It holds
 /// them steady while the body stands against a wall.
-pub const HEADING_BIAS: f32 = 0.4;
+pub const HEADING_BIAS: i16 = share(0.4);
 /// How many feelers a monster has.
 pub const FEELERS: u64 = 6;
-/// The sine of the 60 degrees between two feelers.
-pub const SIN_60: f32 = 0.866_025_4;
+/// The cosine and the sine of the angle from the heading to each line of two opposite feelers.
+pub const FEELER_LINES: [[f32; 2]; 3] = [[1.0, 0.0], [0.5, 0.866_025_4], [0.5, -0.866_025_4]];
 /// A feeler along an axis is given this slope, so that nothing is divided by zero.
 pub const LEAST_SLOPE: f32 = 1e-6;
 /// How sharply the feelers bend a course toward something.
-pub const SWERVE: f32 = 0.8;
+pub const SWERVE: f32 = 0.8 * BEND as f32;
 /// How sharply they bend a flight, which has no goal to miss. Much more, and a feeler that
 /// flicks past a corner makes a cornered monster tremble.
-pub const FLEE_SWERVE: f32 = 1.2;
+pub const FLEE_SWERVE: f32 = 1.2 * BEND as f32;
 
 /// The gap that a body keeps from a wall's corner, which absorbs rounding.
 pub const SKIN: f32 = 8.0;
 
+/// What a step is kept short of its top speed by, since its parts are rounded to the nearest.
+const SPEED_MARGIN: i16 = 2;
+
+/// A kind's top speeds for walking and running, at some scale.
+pub fn whole_speeds(params: &KindParams, scale: f32) -> [i16; 2] {
+    let whole = |speed: f32| ((speed * scale).min(FASTEST) as i16 - SPEED_MARGIN).max(0);
+    [whole(params.walk), whole(params.run)]
+}
+
+/// Nearer than this many rough steps, a surrounding monster circles.
+pub fn circling_range(params: &KindParams) -> i32 {
+    (params.reach + CIRCLING_BAND) as i32 >> ROUGH_SHIFT
+}
+
+/// About `1 / sqrt(x)`, within 0.2% and never more: a guess from the float's bits, and one step of
+/// Newton's method. It takes no division, and is the same on every CPU.
+#[inline(always)]
+pub fn inverse_root<S: Simd>(x: Floats<S>) -> Floats<S> {
+    let guess = (x.1.ints(0x5f37_5a86) - (x.as_bits() >> 1)).as_floats();
+    guess * (x * -0.5 * (guess * guess) + 1.5)
+}
+
+/// Turns the [`inverse_root`] of a bent course's squared length into the share of it that goes
+/// ahead. It makes up for the root's error, so that a straight course loses no speed.
+pub const STRAIGHTNESS: f32 = BEND as f32 * 32_768.0 * 1.001_7;
+
 /// The push on a body that lies exactly on another, where no direction is "apart".
 pub fn unstacking_push(mut random: Random) -> [i32; 2] {
-    let way: Vec2 = crate::grid::angle::direction(random.bits() as u16);
-    (way * (0.5 * TILES)).as_ivec2().to_array()
+    let way: Vec2 = angle::direction(random.bits() as u16);
+    (way * (0.5 * TILES * PUSH)).as_ivec2().to_array()
 }
 
 /// The share of a push that moves a body, against one for equal masses.

@@ -60,6 +60,19 @@ impl Buckets {
         }
     }
 
+    /// The slots in each bucket that has more than so many.
+    pub fn fuller_than(&self, most: usize) -> Vec<Vec<usize>> {
+        let slots = |&first: &u32| {
+            let next = |link: u32| (link != END).then_some(link as usize);
+            std::iter::successors(next(first), move |&slot| next(self.entries[slot].1))
+        };
+        let full = self
+            .first
+            .iter()
+            .filter(|first| slots(first).nth(most).is_some());
+        full.map(|first| slots(first).collect()).collect()
+    }
+
     fn bucket(&self, x: i32, y: i32) -> Tile {
         Tile::new(x >> self.shift, y >> self.shift).clamp(Tile::ZERO, self.size - 1)
     }

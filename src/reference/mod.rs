@@ -5,6 +5,7 @@
 
 mod astar;
 mod buckets;
+mod crowding;
 mod movement;
 mod senses;
 mod tiles;
@@ -15,6 +16,7 @@ pub use tiles::Tiles;
 
 use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
 use crate::grid::{Ground, Point, Tile};
+use crate::model::lumps::Lump;
 use crate::model::motion::FEELERS;
 use crate::model::{Body, Crumb, DropSchedule, Monster, Percept};
 use crate::nav::Meter;
@@ -38,6 +40,7 @@ pub struct ReferenceBackend {
     player_buckets: Buckets,
     /// The slots that the game has filled or moved since the buckets were.
     unindexed: Unindexed,
+    has_lumps: bool,
     outbox: Outbox,
 }
 
@@ -46,8 +49,10 @@ pub struct ReferenceBackend {
 struct Actor {
     monster: Monster,
     percept: Option<Percept>,
-    stance: movement::Stance,
-    crowding: movement::Crowding,
+    stance: crowding::Stance,
+    /// Nothing, if it is in a lump and is not the oldest there.
+    pushes_as: Option<Lump>,
+    crowding: crowding::Crowding,
 }
 
 #[derive(Clone)]
@@ -67,6 +72,7 @@ impl ReferenceBackend {
             monster_buckets: Buckets::new(&sim.terrain.walls, 4),
             player_buckets: Buckets::new(&sim.terrain.walls, 16),
             unindexed: Unindexed::new(&sim.terrain.walls),
+            has_lumps: false,
             outbox: Outbox::default(),
         }
     }
@@ -104,12 +110,17 @@ impl ReferenceBackend {
     #[inline(never)]
     fn index(&mut self, sim: &SimState) {
         for actor in self.actors.iter_mut().flatten() {
-            actor.stance = movement::Stance::of(&actor.monster, &sim.kinds[actor.monster.kind]);
+            actor.stance = crowding::Stance::of(&actor.monster, &sim.kinds[actor.monster.kind]);
+            actor.pushes_as = Some(Lump {
+                at: actor.monster.body.at,
+                weight: 1,
+            });
         }
         let monsters = self.actors.iter().flatten().map(|actor| &actor.monster);
         self.monster_buckets
             .fill(monsters.map(|monster| (monster.memory.id.slot(), monster.body.at)));
         self.unindexed.clear();
+        self.form_lumps(sim);
         let players = &sim.population.players;
         self.player_buckets.fill(
             players
@@ -266,6 +277,7 @@ impl Backend for ReferenceBackend {
             monster: *monster,
             percept: None,
             stance: Default::default(),
+            pushes_as: None,
             crowding: Default::default(),
         });
     }

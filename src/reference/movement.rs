@@ -1,120 +1,16 @@
-//! Separation, steering and collision, one monster at a time.
+//! Steering and collision, one monster at a time.
 //!
-//! Floats round, so each formula keeps the order of operations that the kernels use.
+//! Numbers round, so each formula keeps the order of operations that the kernels use.
 
-use glam::{IVec2, Vec2};
+use glam::{I16Vec2, IVec2, Vec2};
 
-use super::{Actor, ReferenceBackend, Tiles};
-use crate::grid::{Point, TILE, angle};
+use super::Tiles;
+use super::crowding::Crowding;
+use crate::grid::angle::{self, UNIT};
+use crate::grid::{Point, TILE};
 use crate::model::motion::*;
-use crate::model::{Effect, Gait, Intent, KindParams, Monster, Players, State};
-use crate::sim::SimState;
-
-/// What the bodies that overlap a monster do to it.
-#[derive(Clone, Default)]
-pub struct Crowding {
-    push: IVec2,
-    /// How much of the pushing comes from those ahead of it in its queue.
-    press: i32,
-}
-
-/// What decides who queues behind whom, as it stood when the tick began.
-#[derive(Clone, Copy, Default)]
-pub struct Stance {
-    rank: i32,
-    facing: u16,
-    /// It then keeps its place in the queue, whichever way it turns.
-    is_confused: bool,
-}
-
-impl Stance {
-    pub fn of(monster: &Monster, params: &KindParams) -> Self {
-        let is_confused = monster.intent.state == State::Confused;
-        let rank = match monster.intent.gait {
-            gait @ (Gait::Stand | Gait::Wait | Gait::Face | Gait::Walk) if !is_confused => {
-                gait as i32
-            }
-            _ => running_rank(params),
-        };
-        let facing = monster.body.facing;
-        Self {
-            rank,
-            facing,
-            is_confused,
-        }
-    }
-
-    fn queues_behind(self, other: Self) -> bool {
-        let turn = i32::from(other.facing.wrapping_sub(self.facing) as i16);
-        let faces_its_way = (-angle::TURN / 4..angle::TURN / 4).contains(&turn);
-        other.rank >= self.rank && (faces_its_way || other.is_confused)
-    }
-}
-
-impl ReferenceBackend {
-    pub(super) fn crowding(
-        &self,
-        Actor {
-            monster, stance, ..
-        }: &Actor,
-        sim: &SimState,
-        pairs: &mut u64,
-    ) -> Crowding {
-        let (at, kind) = (monster.body.at, &sim.kinds[monster.kind]);
-        let (radius, mass) = (kind.radius, kind.mass);
-        let (toward, _) = split(at.offset_to(monster.intent.aim));
-        let back = if monster.intent.gait == Gait::Flee {
-            toward
-        } else {
-            -toward
-        };
-        let mut crowding = Crowding::default();
-        let mut add = |other: Point, other_radius: f32, share: f32, queues: bool| {
-            let away = other.offset_to(at);
-            let span = radius + other_radius;
-            if away.length_squared() < span * span {
-                *pairs += 1;
-                let push = away
-                    * ((span - away.length()).clamp(0.0, DEEPEST) / away.length().max(1.0))
-                    * share;
-                crowding.push = crowding.push.wrapping_add(push.as_ivec2());
-                if queues {
-                    crowding.press = crowding.press.wrapping_add(push.dot(back).max(0.0) as i32);
-                }
-            }
-            other == at
-        };
-        let (mut stacked, mut on_players) = (false, 0);
-        self.monster_buckets
-            .near(at, radius + 0.5 * TILE as f32, |slot, other| {
-                let Some(actor) = &self.actors[slot] else {
-                    return;
-                };
-                let (params, queues) = (
-                    &sim.kinds[actor.monster.kind],
-                    stance.queues_behind(actor.stance),
-                );
-                let share = share_of_push(mass, params.mass);
-                stacked |=
-                    slot != monster.memory.id.slot() && add(other, params.radius, share, queues);
-            });
-        self.player_buckets
-            .near(at, radius + Players::RADIUS, |_, other| {
-                on_players += i32::from(add(
-                    other,
-                    Players::RADIUS,
-                    1.0,
-                    stance.rank > Gait::Walk as i32,
-                ));
-            });
-        for _ in 0..on_players + i32::from(stacked) {
-            crowding.push = crowding
-                .push
-                .wrapping_add(unstacking_push(sim.random_for(monster.memory.id)).into());
-        }
-        crowding
-    }
-}
+use crate::model::{Effect, Gait, Intent, KindParams, Monster};
+use crate::simd::{Scalar, Simd, saturate, scale};
 
 /// Moves and turns a monster by one tick.
 pub fn advance(
@@ -124,68 +20,81 @@ pub fn advance(
     crowding: &Crowding,
     tiles: &Tiles,
 ) {
-    let [walk, run] = [params.walk, params.run].map(|speed| (speed * effect.scale).min(FASTEST));
-    let (at, gait) = (monster.body.at, monster.intent.gait);
-    let offset = at.offset_to(monster.intent.aim);
-    let velocity = monster.body.step().as_vec2();
-    let wish = wish(monster, params, [walk, run], offset);
-    let feeler = if gait == Gait::Flee {
-        params.flee_feeler
-    } else {
-        params.feeler
+    let Monster { body, intent, .. } = monster;
+    let (speeds @ [_, run], velocity) = (
+        whole_speeds(params, effect.scale),
+        I16Vec2::from(body.velocity),
+    );
+    let (toward, distance) = course_of(body.at.offset_to(intent.aim));
+    let (course, speed) = wish(intent, params, speeds, toward, distance as i32);
+    let (feeler, swerve) = match intent.gait {
+        Gait::Flee => (params.flee_feeler, FLEE_SWERVE),
+        _ => (params.feeler, SWERVE),
     };
-    let walls_felt = feel(tiles, at, split(velocity + wish * HEADING_BIAS).0, feeler);
-    let wanted = at_most(blend(monster.intent, wish, walls_felt, crowding), run);
-    let step = match effect.unsettled {
-        0 => velocity + at_most(wanted - velocity, run * ACCELERATION),
-        _ => at_most(wanted + effect.push, FASTEST_PUSHED),
-    };
-    let step = slide(tiles, at, step, params.radius);
+    let heading = velocity.saturating_add(scaled(course, scale(speed, HEADING_BIAS)));
+    let walls_felt = feel(tiles, body.at, split(heading.as_vec2()).0, feeler);
+    let swerve = (walls_felt.dot(course.as_vec2().perp()) * (swerve / UNIT)) as i16;
 
-    let body = &mut monster.body;
-    body.at = Point::new(at.x + step.x, at.y + step.y);
-    body.velocity = step.as_i16vec2().to_array();
-    let turn = match gait {
-        Gait::Stand | Gait::Wait => monster.intent.spin.into(),
-        _ if offset.length() <= TOO_NEAR_TO_FACE => monster.intent.spin.into(),
-        _ => i32::from(angle::angle(offset).wrapping_sub(body.facing) as i16)
-            .clamp(-params.turn, params.turn),
+    let wanted = blend(intent, (course, speed), swerve, crowding);
+    let wanted = scaled(
+        wanted,
+        (f32::from(run) * 32_768.0 / length_squared(wanted).sqrt().max(1.0)) as i16,
+    );
+    let step = match effect.unsettled {
+        0 => accelerate(velocity, wanted, scale(run, ACCELERATION).max(1)).as_vec2(),
+        _ => at_most(wanted.as_vec2() + effect.push, FASTEST_PUSHED).trunc(),
     };
-    body.facing = body.facing.wrapping_add(turn as u16);
+    let step = slide(tiles, body.at, step, params.radius);
+    body.at = Point::new(body.at.x + step.x, body.at.y + step.y);
+    body.velocity = step.as_i16vec2().to_array();
+
+    let rate = saturate(params.turn);
+    let turn = match intent.gait {
+        Gait::Stand | Gait::Wait => intent.spin,
+        _ if distance as i32 >> ROUGH_SHIFT < NEAREST_TO_FACE.into() => intent.spin,
+        _ => (angle::angle_of_unit(toward).wrapping_sub(body.facing) as i16).clamp(-rate, rate),
+    };
+    body.facing = body.facing.wrapping_add_signed(turn);
 }
 
-/// The velocity that its gait asks for, before walls and other bodies count.
-fn wish(monster: &Monster, params: &KindParams, [walk, run]: [f32; 2], offset: Vec2) -> Vec2 {
-    let (toward, distance) = split(offset);
-    let seek = |top: f32| ((distance - STOP_SHORT) * APPROACH).clamp(0.0, top);
-    let pace = match monster.intent.gait {
-        Gait::Stand | Gait::Wait | Gait::Face => 0.0,
-        Gait::Walk => seek(walk),
-        Gait::Run => seek(run),
+/// The course and the speed that its gait asks for, before walls and other bodies count.
+fn wish(
+    intent: &Intent,
+    params: &KindParams,
+    [walk, run]: [i16; 2],
+    toward: I16Vec2,
+    distance: i32,
+) -> (I16Vec2, i16) {
+    let approach = |gap: i32| saturate(gap >> APPROACH_SHIFT);
+    let place = u16::from(intent.ring_bearing) << 8;
+    let pace = match intent.gait {
+        Gait::Stand | Gait::Wait | Gait::Face => 0,
+        Gait::Walk => approach(distance - STOP_SHORT).clamp(0, walk),
+        Gait::Run => approach(distance - STOP_SHORT).clamp(0, run),
         Gait::Engage | Gait::Surround => {
-            let closing = (distance - params.reach) * APPROACH + run;
-            let backing = (params.keep_distance - distance) * APPROACH;
-            closing.clamp(0.0, run) - backing.clamp(0.0, run)
+            let closing = approach(distance - params.reach as i32).saturating_add(run);
+            let backing = approach(params.keep_distance as i32 - distance);
+            closing.clamp(0, run) - backing.clamp(0, run)
         }
         Gait::Flee => -run,
-        Gait::Dodge => {
-            return angle::direction(u16::from(monster.intent.ring_bearing) << 8) * run;
-        }
+        Gait::Dodge => return ((angle::direction(place) * UNIT).as_i16vec2(), run),
     };
-    if monster.intent.gait != Gait::Surround || distance >= params.reach + CIRCLING_BAND {
-        return toward * pace;
+    let distance = distance >> ROUGH_SHIFT;
+    if intent.gait != Gait::Surround || distance >= circling_range(params) {
+        return (if pace < 0 { -toward } else { toward }, pace.abs());
     }
-    let round =
-        (u16::from(monster.intent.ring_bearing) << 8).wrapping_sub(angle::angle(offset)) as i16;
-    let circling = f32::from(round) * (-angle::RADIANS_PER_STEP * CIRCLING) * distance;
-    toward * pace + toward.perp() * circling.clamp(-run, run)
+    let round = place.wrapping_sub(angle::angle_of_unit(toward)) as i16;
+    let circling = ((f32::from(round) * distance as f32 * CIRCLING) as i16).clamp(-run, run);
+    let (course, speed) =
+        course_of((scaled(toward, pace) + scaled(toward.perp(), circling)).as_vec2());
+    (course, speed as i16)
 }
 
 /// Casts six feelers, 60 degrees apart. The result points away from the walls that they touch.
 fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {
-    let (ahead, aside) = (heading * 0.5, heading.perp() * SIN_60);
     let mut away = Vec2::ZERO;
-    for line in [heading, ahead + aside, ahead - aside] {
+    for [cos, sin] in FEELER_LINES {
+        let line = heading * cos + heading.perp() * sin;
         away += line * (tiles.feel(at, line, length) - tiles.feel(at, -line, length));
     }
     away * (1.0 / length.max(1.0))
@@ -193,37 +102,54 @@ fn feel(tiles: &Tiles, at: Point, heading: Vec2, length: f32) -> Vec2 {
 
 /// Bends the wished velocity away from walls, slows it in a queue, and adds the pushes.
 fn blend(
-    Intent { gait, queues, .. }: Intent,
-    wish: Vec2,
-    walls_felt: Vec2,
+    intent: &Intent,
+    (course, speed): (I16Vec2, i16),
+    swerve: i16,
     crowding: &Crowding,
-) -> Vec2 {
-    let (course, speed) = split(wish);
-    let (walks, press) = (gait == Gait::Walk, crowding.press as f32);
-    let tolerance = if walks && !queues {
+) -> I16Vec2 {
+    let (push, press) = (crowding.push.as_vec2(), saturate(crowding.press));
+    let mut push =
+        (push * (HARDEST_PUSH / push.abs().max_element().max(HARDEST_PUSH))).as_i16vec2();
+    let walks = intent.gait == Gait::Walk;
+    let tolerance = if walks && !intent.queues {
         WALKER_TOLERANCE
     } else {
-        0.0
+        0
     };
-    let pace = (tolerance + FULL_PRESS - press) * (1.0 / FULL_PRESS);
-    let pace = pace.clamp(if walks { CRAWL } else { 0.0 }, 1.0);
+    let left = 32
+        * (tolerance + FULL_PRESS)
+            .saturating_sub(press)
+            .clamp(0, FULL_PRESS);
+    let pace = left.saturating_add(scale(left, PACE_GAIN));
+    let own = scale(speed, pace.max(if walks { CRAWL } else { 0 }));
 
     // What holds it back and is not its queue is something to get past.
-    let (mut push, press) = (crowding.push.as_vec2() * PUSH, press * PUSH);
-    let obstruction = |push: Vec2| -(push.dot(course) + press);
-    let veer = (obstruction(push) * (KEEP_RIGHT / (FULL_VEER * PUSH))).clamp(0.0, KEEP_RIGHT);
-    let swerve = if gait == Gait::Flee {
-        FLEE_SWERVE
-    } else {
-        SWERVE
+    let obstruction = |push: I16Vec2| {
+        let along = scale(push.x, course.x) + scale(push.y, course.y);
+        along.saturating_add(press).saturating_neg()
     };
-    let bend = walls_felt.dot(course.perp()) * swerve + veer;
+    let bend = swerve + scale(2 * obstruction(push).clamp(0, FULL_VEER), VEER_GAIN);
+    let straightness =
+        (inverse_root_of(length_squared(I16Vec2::new(bend, BEND))) * STRAIGHTNESS) as i16;
     if walks {
-        let most = Vec2::splat(speed * WALKER_JOSTLE);
+        let most = I16Vec2::splat(scale(speed, WALKER_JOSTLE));
         push = push.clamp(-most, most);
     }
-    let shove = (obstruction(push) - speed * SETBACK).clamp(0.0, speed);
-    (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt()) + push + course * shove
+    let shove = obstruction(push)
+        .saturating_sub(scale(speed, SETBACK))
+        .clamp(0, speed);
+    let ahead = scale(own, straightness).saturating_add(shove);
+    let aside = scale(own, scale(bend, straightness) * (i16::MAX / BEND + 1));
+    scaled(course, ahead)
+        .saturating_add(scaled(course.perp(), aside))
+        .saturating_add(push)
+}
+
+/// The velocity after a change of at most `most` toward the wanted one.
+fn accelerate(velocity: I16Vec2, wanted: I16Vec2, most: i16) -> I16Vec2 {
+    let change = wanted.saturating_sub(velocity);
+    let share = f32::from(most) * 32_768.0 * inverse_root_of(length_squared(change).max(1.0));
+    velocity.saturating_add(scaled(change, share as i16))
 }
 
 /// Cuts a step short where it would enter a wall, so that the body slides along it.
@@ -258,6 +184,14 @@ fn slide(tiles: &Tiles, at: Point, step: Vec2, radius: f32) -> IVec2 {
     sign * if grazes { step.max(IVec2::ZERO) } else { step }
 }
 
+/// The direction in 32,768ths, and the length.
+pub fn course_of(vector: Vec2) -> (I16Vec2, f32) {
+    (
+        (vector * (UNIT / vector.length().max(1.0))).as_i16vec2(),
+        vector.length(),
+    )
+}
+
 /// The direction and the length.
 fn split(vector: Vec2) -> (Vec2, f32) {
     (vector * (1.0 / vector.length().max(1.0)), vector.length())
@@ -265,4 +199,19 @@ fn split(vector: Vec2) -> (Vec2, f32) {
 
 fn at_most(vector: Vec2, limit: f32) -> Vec2 {
     vector * (limit / vector.length().max(1.0)).min(1.0)
+}
+
+fn scaled(vector: I16Vec2, share: i16) -> I16Vec2 {
+    vector.map(|part| scale(part, share))
+}
+
+fn length_squared(vector: I16Vec2) -> f32 {
+    vector
+        .with_x(vector.x.max(-i16::MAX))
+        .as_ivec2()
+        .length_squared() as f32
+}
+
+fn inverse_root_of(value: f32) -> f32 {
+    f32::from_bits(inverse_root(Scalar.floats(value)).as_bits().sum() as u32)
 }

@@ -3,9 +3,9 @@
 use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
-use super::{Simd, intrinsics};
+use super::{Simd, intrinsics, last_index};
 
-/// Proof that the CPU has the foundation of AVX-512, its DQ extension, and all of [`Avx2`].
+/// Proof that the CPU has the foundation of AVX-512, its BW and DQ extensions, and all of [`Avx2`].
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512(());
 
@@ -20,7 +20,9 @@ impl Simd for Avx512 {
     type Mask = Mask;
 
     fn detect() -> Option<Self> {
-        let found = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512dq");
+        let found = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq");
         Avx2::detect().and(found.then_some(Self(())))
     }
 
@@ -37,19 +39,26 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn read_at(self, bytes: &[u8], offsets: Int) -> Int {
-        let last = bytes.len().wrapping_sub(4);
-        assert!(last <= i32::MAX as usize);
-        // SAFETY: `self` proves AVX-512, and the unsigned minimum keeps every offset in `0..=last`.
+    fn read_at<const SCALE: i32>(self, bytes: &[u8], indices: Int) -> Int {
+        let last = self.splat(last_index::<SCALE>(bytes));
+        // SAFETY: `self` proves AVX-512, and the unsigned minimum keeps every read within `bytes`.
         unsafe {
-            let offsets = _mm512_min_epu32(offsets, self.splat(last as i32));
-            _mm512_i32gather_epi32::<1>(offsets, bytes.as_ptr().cast())
+            _mm512_i32gather_epi32::<SCALE>(_mm512_min_epu32(indices, last), bytes.as_ptr().cast())
         }
     }
 
     #[inline(always)]
-    fn lane_numbers(self, bits: u32) -> Int {
-        self.pack(self.count_from(0).0, bits)
+    fn write_packed(self, a: Int, bits: u32, values: &mut [i32]) {
+        // SAFETY: `self` proves AVX-512. The form that packs straight to memory is very slow on Zen 4.
+        self.write(
+            unsafe { _mm512_mask_compress_epi32(a, bits as Mask, a) },
+            values,
+        );
+    }
+
+    #[inline(always)]
+    fn write_numbers(self, first: Int, bits: u32, values: &mut [i32]) {
+        self.write_packed(self.add(self.count_from(0).0, first), bits, values);
     }
 
     #[inline(always)]
@@ -61,8 +70,6 @@ impl Simd for Avx512 {
         splat(value: i32) -> Int = _mm512_set1_epi32(value);
         pick(values: &[i32; 8], index: Int) -> Int =
             _mm512_permutexvar_epi32(index, _mm512_broadcast_i32x8(bytemuck::cast(*values)));
-        // In a register: the form that stores to memory is very slow on Zen 4.
-        pack(a: Int, bits: u32) -> Int = _mm512_mask_compress_epi32(a, bits as Mask, a);
 
         add(a: Int, b: Int) -> Int = _mm512_add_epi32(a, b);
         sub(a: Int, b: Int) -> Int = _mm512_sub_epi32(a, b);
@@ -84,6 +91,20 @@ impl Simd for Avx512 {
         mask_not(a: Mask) -> Mask = _knot_mask16(a);
         zero_unless(mask: Mask, a: Int) -> Int = _mm512_maskz_mov_epi32(mask, a);
         select(mask: Mask, yes: Int, no: Int) -> Int = _mm512_mask_blend_epi32(mask, no, yes);
+
+        add_halves(a: Int, b: Int) -> Int = _mm512_add_epi16(a, b);
+        sub_halves(a: Int, b: Int) -> Int = _mm512_sub_epi16(a, b);
+        saturating_add_halves(a: Int, b: Int) -> Int = _mm512_adds_epi16(a, b);
+        saturating_sub_halves(a: Int, b: Int) -> Int = _mm512_subs_epi16(a, b);
+        mul_halves(a: Int, b: Int) -> Int = _mm512_mullo_epi16(a, b);
+        scale_halves(a: Int, b: Int) -> Int = _mm512_mulhrs_epi16(a, b);
+        min_halves(a: Int, b: Int) -> Int = _mm512_min_epi16(a, b);
+        max_halves(a: Int, b: Int) -> Int = _mm512_max_epi16(a, b);
+        less_halves(a: Int, b: Int) -> Int = _mm512_movm_epi16(_mm512_cmplt_epi16_mask(a, b));
+        equal_halves(a: Int, b: Int) -> Int = _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b));
+        dot_halves(a: Int, b: Int) -> Int = _mm512_madd_epi16(a, b);
+        narrow(a: Int, b: Int) -> Int = _mm512_packs_epi32(a, b);
+        zip(low: Int, high: Int) -> [Int; 2] = [_mm512_unpacklo_epi16(low, high), _mm512_unpackhi_epi16(low, high)];
 
         float_add(a: Float, b: Float) -> Float = _mm512_add_ps(a, b);
         float_sub(a: Float, b: Float) -> Float = _mm512_sub_ps(a, b);

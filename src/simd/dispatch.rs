@@ -139,7 +139,7 @@ macro_rules! dispatch {
                 $kernel(simd, $($arg),*)
             }
             #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx512f,avx512dq,avx2,bmi1,bmi2,popcnt")]
+            #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx2,bmi1,bmi2,popcnt")]
             #[inline(never)]
             fn avx512(simd: impl Simd, $($arg: $type),*) $(-> $result)? {
                 $kernel(simd, $($arg),*)

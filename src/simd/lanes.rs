@@ -126,13 +126,36 @@ impl<S: Simd> Ints<S> {
     /// Whether bit number `index % 32` is set.
     #[inline(always)]
     pub fn has_bit(self, index: impl Operand<S, Self>) -> Mask<S> {
-        (self << ((index.lanes(self.1) ^ 31) & 31)).lt(0)
+        (self << ((index.lanes(self.1) ^ 31) & 31)).is_negative()
+    }
+
+    #[inline(always)]
+    pub fn is_negative(self) -> Mask<S> {
+        Mask(self.1.negative(self.0), self.1)
     }
 
     /// The low 16 bits, as a signed number.
     #[inline(always)]
     pub fn low_half(self) -> Self {
         (self << 16) >> 16
+    }
+
+    /// The low 16 bits of these lanes, with those of `high` above them.
+    #[inline(always)]
+    pub fn with_high_half(self, high: Self) -> Self {
+        (self & 0xffff) | (high << 16)
+    }
+
+    /// Subtracts each half by itself. Both wrap round.
+    #[inline(always)]
+    pub fn sub_halves(self, other: Self) -> Self {
+        Self(self.1.sub_halves(self.0, other.0), self.1)
+    }
+
+    /// The dot product of two vectors whose x is in the low half and whose y is in the high.
+    #[inline(always)]
+    pub fn dot_halves(self, other: Self) -> Self {
+        Self(self.1.dot_halves(self.0, other.0), self.1)
     }
 
     /// These lanes where `mask` holds, and zero elsewhere.
@@ -160,7 +183,10 @@ impl<S: Simd> Ints<S> {
     /// `column[lane]` for each lane. An index out of range gives some value of the column.
     #[inline(always)]
     pub fn gather(self, column: &[i32]) -> Self {
-        (self << 2).gather_bytes(bytemuck::cast_slice(column))
+        Self(
+            self.1.read_at::<4>(bytemuck::cast_slice(column), self.0),
+            self.1,
+        )
     }
 
     /// Whether the set holds each lane. A lane beyond the set's length gives any answer.
@@ -177,7 +203,7 @@ impl<S: Simd> Ints<S> {
     /// The four bytes at each lane's offset, which need not be aligned.
     #[inline(always)]
     pub fn gather_bytes(self, bytes: &[u8]) -> Self {
-        Self(self.1.read_at(bytes, self.0), self.1)
+        Self(self.1.read_at::<1>(bytes, self.0), self.1)
     }
 
     /// `values[lane % 8]` for each lane: a gather that needs no memory.

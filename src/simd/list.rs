@@ -151,7 +151,7 @@ pub struct Items<'a, R, const N: usize> {
 impl<R: Record<N>, const N: usize> Items<'_, R, N> {
     /// The first item of each vector.
     #[inline(always)]
-    pub fn starts<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> + use<S, R, N> {
+    pub fn starts<S: Simd>(&self, simd: S) -> impl Iterator<Item = usize> + Clone + use<S, R, N> {
         simd.starts(0..self.len)
     }
 
@@ -163,6 +163,16 @@ impl<R: Record<N>, const N: usize> Items<'_, R, N> {
             *lanes = simd.load(field, start % ROOM);
         }
         (R::from_array(lanes), simd.tail_mask(start, self.len))
+    }
+
+    /// The items that the lanes name. A field that is not used costs nothing.
+    #[inline(always)]
+    pub fn gather<S: Simd>(&self, indices: Ints<S>) -> R::Of<Ints<S>> {
+        let mut lanes = [indices; N];
+        for (lanes, field) in lanes.iter_mut().zip(self.fields) {
+            *lanes = indices.gather(field);
+        }
+        R::from_array(lanes)
     }
 
     #[inline(always)]
@@ -196,9 +206,18 @@ impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
     pub fn push_lanes<S: Simd>(&mut self, keep: Mask<S>, items: R::Of<Ints<S>>) {
         let bits = keep.bits();
         for (field, Ints(lanes, simd)) in self.fields.iter_mut().zip(R::into_array(items)) {
-            Ints(simd.pack(lanes, bits), simd).store(field, self.len % ROOM);
+            simd.write_packed(lanes, bits, &mut field[self.len % ROOM..][..S::LANES]);
         }
         self.len += bits.count_ones() as usize;
+    }
+
+    /// Appends the first `count` lanes, or all of them if they are fewer.
+    #[inline(always)]
+    pub fn push_first<S: Simd>(&mut self, count: usize, items: R::Of<Ints<S>>) {
+        for (field, lanes) in self.fields.iter_mut().zip(R::into_array(items)) {
+            lanes.store(field, self.len % ROOM);
+        }
+        self.len += count.min(S::LANES);
     }
 
     /// Ends a list whose first field rises, without the items in which that has reached `end`. A
@@ -218,15 +237,28 @@ impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
         }
         self.len += usize::from(keep);
     }
+
+    /// Appends an item for each lane whose bit is set. Every lane of `first` holds the same item.
+    /// Its first field counts up with the lanes, and the others stay. It takes no permutation.
+    #[inline(always)]
+    pub fn push_counted<S: Simd>(&mut self, bits: u32, first: R::Of<Ints<S>>) {
+        let (first, end) = (R::into_array(first), self.len % ROOM);
+        let Ints(numbers, simd) = first[0];
+        simd.write_numbers(numbers, bits, &mut self.fields[0][end..][..S::LANES]);
+        // An iterator that skips is not unrolled.
+        #[allow(clippy::needless_range_loop)]
+        for field in 1..N {
+            first[field].store(&mut self.fields[field], end);
+        }
+        self.len += bits.count_ones() as usize;
+    }
 }
 
 impl<R: Record<1>> Tail<'_, R, 1> {
-    /// Appends `first + lane` for each lane whose bit is set, which takes no permutation.
+    /// Appends `first + lane` for each lane whose bit is set.
     #[inline(always)]
     pub fn push_numbers<S: Simd>(&mut self, simd: S, bits: u32, first: usize) {
-        let numbers = Ints(simd.lane_numbers(bits), simd) + first as i32;
-        numbers.store(&mut self.fields[0], self.len % ROOM);
-        self.len += bits.count_ones() as usize;
+        self.push_counted(bits, R::from_array([simd.ints(first as i32)]));
     }
 }
 

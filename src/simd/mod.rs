@@ -23,6 +23,7 @@ mod operations;
 mod plain;
 mod prefetch;
 mod scalar;
+mod shorts;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 mod table;
@@ -36,9 +37,10 @@ pub use lanes::{Floats, Ints, Mask};
 pub(crate) use list::work_list;
 pub use list::{LIST_CAPACITY, List, Record};
 pub use operations::Simd;
-use operations::masks_in_lanes;
+use operations::{last_index, masks_in_lanes};
 pub use prefetch::{Prefetcher, prefetch, prefetch_at};
-pub use scalar::Scalar;
+pub use scalar::{Scalar, saturate, scale};
+pub use shorts::{ShortMask, ShortVectors, Shorts};
 pub use table::Table;
 pub use vector::Vectors;
 

@@ -14,6 +14,11 @@ type Int = int32x4_t;
 type Float = float32x4_t;
 
 impl Neon {
+    #[inline(always)]
+    fn lane_numbers(self, bits: u32) -> Int {
+        self.read(&PACKED_LANES[bits as usize & 15].map(i32::from))
+    }
+
     intrinsics! {
         // The table instructions pick bytes, so each index becomes its lane's four.
         byte_indices(index: Int) -> uint8x16_t =
@@ -43,8 +48,8 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn read_at(self, bytes: &[u8], offsets: Int) -> Int {
-        cast(cast::<Int, [i32; 4]>(offsets).map(|offset| Scalar.read_at(bytes, offset)))
+    fn read_at<const SCALE: i32>(self, bytes: &[u8], indices: Int) -> Int {
+        cast(cast::<Int, [i32; 4]>(indices).map(|index| Scalar.read_at::<SCALE>(bytes, index)))
     }
 
     #[inline(always)]
@@ -53,13 +58,14 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn lane_numbers(self, bits: u32) -> Int {
-        self.read(&PACKED_LANES[bits as usize & 15].map(i32::from))
+    fn write_packed(self, a: Int, bits: u32, values: &mut [i32]) {
+        let order = self.byte_indices(self.lane_numbers(bits));
+        self.write(self.look_up(cast([a, a]), order), values);
     }
 
     #[inline(always)]
-    fn pack(self, a: Int, bits: u32) -> Int {
-        self.look_up(cast([a, a]), self.byte_indices(self.lane_numbers(bits)))
+    fn write_numbers(self, first: Int, bits: u32, values: &mut [i32]) {
+        self.write(self.add(self.lane_numbers(bits), first), values);
     }
 
     intrinsics! {
@@ -79,6 +85,22 @@ impl Simd for Neon {
         select(mask: Int, yes: Int, no: Int) -> Int = vbslq_s32(cast(mask), yes, no);
         bits(mask: Int) -> u32 = vaddvq_s32(vandq_s32(mask, cast([1, 2, 4, 8]))) as u32;
         sum(a: Int) -> i32 = vaddvq_s32(a);
+
+        add_halves(a: Int, b: Int) -> Int = cast(vaddq_s16(cast(a), cast(b)));
+        sub_halves(a: Int, b: Int) -> Int = cast(vsubq_s16(cast(a), cast(b)));
+        saturating_add_halves(a: Int, b: Int) -> Int = cast(vqaddq_s16(cast(a), cast(b)));
+        saturating_sub_halves(a: Int, b: Int) -> Int = cast(vqsubq_s16(cast(a), cast(b)));
+        mul_halves(a: Int, b: Int) -> Int = cast(vmulq_s16(cast(a), cast(b)));
+        scale_halves(a: Int, b: Int) -> Int = cast(vqrdmulhq_s16(cast(a), cast(b)));
+        min_halves(a: Int, b: Int) -> Int = cast(vminq_s16(cast(a), cast(b)));
+        max_halves(a: Int, b: Int) -> Int = cast(vmaxq_s16(cast(a), cast(b)));
+        less_halves(a: Int, b: Int) -> Int = cast(vcltq_s16(cast(a), cast(b)));
+        equal_halves(a: Int, b: Int) -> Int = cast(vceqq_s16(cast(a), cast(b)));
+        dot_halves(a: Int, b: Int) -> Int = vpaddq_s32(
+            vmull_s16(vget_low_s16(cast(a)), vget_low_s16(cast(b))), vmull_high_s16(cast(a), cast(b)));
+        narrow(a: Int, b: Int) -> Int = cast(vqmovn_high_s32(vqmovn_s32(a), b));
+        zip(low: Int, high: Int) -> [Int; 2] =
+            [cast(vzip1q_s16(cast(low), cast(high))), cast(vzip2q_s16(cast(low), cast(high)))];
 
         float_add(a: Float, b: Float) -> Float = vaddq_f32(a, b);
         float_sub(a: Float, b: Float) -> Float = vsubq_f32(a, b);

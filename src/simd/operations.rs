@@ -20,14 +20,14 @@ pub trait Simd: Copy + Send + Sync {
     /// Reads the first lanes of `values`, and panics if it has too few.
     fn read(self, values: &[i32]) -> Self::Int;
     fn write(self, a: Self::Int, values: &mut [i32]);
-    /// The four bytes at each offset. An offset out of range reads the last four.
-    fn read_at(self, bytes: &[u8], offsets: Self::Int) -> Self::Int;
+    /// The four bytes at `SCALE` times each index. An index out of range reads the last that is not.
+    fn read_at<const SCALE: i32>(self, bytes: &[u8], indices: Self::Int) -> Self::Int;
     /// `values[index % 8]`.
     fn pick(self, values: &[i32; 8], index: Self::Int) -> Self::Int;
-    /// The numbers of the lanes whose bit is set, at the front. The other lanes are unspecified.
-    fn lane_numbers(self, bits: u32) -> Self::Int;
-    /// Moves the lanes whose bit is set to the front. The other lanes are unspecified.
-    fn pack(self, a: Self::Int, bits: u32) -> Self::Int;
+    /// Writes the lanes whose bit is set at the front of `values`, and anything in the rest of a vector.
+    fn write_packed(self, a: Self::Int, bits: u32, values: &mut [i32]);
+    /// The same for lanes that count up from the number that fills `first`. It takes no permutation.
+    fn write_numbers(self, first: Self::Int, bits: u32, values: &mut [i32]);
 
     fn add(self, a: Self::Int, b: Self::Int) -> Self::Int;
     fn sub(self, a: Self::Int, b: Self::Int) -> Self::Int;
@@ -53,6 +53,12 @@ pub trait Simd: Copy + Send + Sync {
     fn equal(self, a: Self::Int, b: Self::Int) -> Self::Mask;
     fn less(self, a: Self::Int, b: Self::Int) -> Self::Mask;
 
+    /// A select or a count of bits often needs no comparison for this one.
+    #[inline(always)]
+    fn negative(self, a: Self::Int) -> Self::Mask {
+        self.less(a, self.splat(0))
+    }
+
     fn mask_and(self, a: Self::Mask, b: Self::Mask) -> Self::Mask;
     fn mask_or(self, a: Self::Mask, b: Self::Mask) -> Self::Mask;
     fn mask_xor(self, a: Self::Mask, b: Self::Mask) -> Self::Mask;
@@ -62,6 +68,27 @@ pub trait Simd: Copy + Send + Sync {
     /// One bit a lane of a mask.
     fn bits(self, mask: Self::Mask) -> u32;
     fn sum(self, a: Self::Int) -> i32;
+
+    // These take each lane as two `i16`, and work on each half by itself. The first two wrap round.
+    fn add_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn sub_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn saturating_add_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn saturating_sub_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// The low 16 bits of the product.
+    fn mul_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// `(a * b + (1 << 14)) >> 15`. It is unspecified if both are `i16::MIN`.
+    fn scale_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn min_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn max_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// All ones where it holds, and zero elsewhere.
+    fn less_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    fn equal_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// The product of the low halves plus that of the high halves. It wraps round.
+    fn dot_halves(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// Saturates the lanes of two vectors to 16 bits, in whatever order is quickest.
+    fn narrow(self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// Undoes the order of `narrow`. Each lane has its low half from `low`, and the other from `high`.
+    fn zip(self, low: Self::Int, high: Self::Int) -> [Self::Int; 2];
 
     fn float_add(self, a: Self::Float, b: Self::Float) -> Self::Float;
     fn float_sub(self, a: Self::Float, b: Self::Float) -> Self::Float;
@@ -112,6 +139,12 @@ pub trait Simd: Copy + Send + Sync {
         (0..count).map(move |vector| rows.start + vector * Self::LANES)
     }
 
+    /// The first row of each two vectors of so many rows, which is what [`Shorts`](super::Shorts) hold.
+    #[inline(always)]
+    fn double_starts(self, rows: usize) -> impl Iterator<Item = usize> + Clone + use<Self> {
+        (0..rows.div_ceil(2 * Self::LANES)).map(|pair| pair * 2 * Self::LANES)
+    }
+
     /// `first`, `first + 1`, and so on.
     #[inline(always)]
     fn count_from(self, first: usize) -> Ints<Self> {
@@ -159,3 +192,11 @@ macro_rules! masks_in_lanes {
     };
 }
 pub(super) use masks_in_lanes;
+
+/// The highest index at which [`Simd::read_at`] can read.
+#[inline(always)]
+pub(super) fn last_index<const SCALE: i32>(bytes: &[u8]) -> i32 {
+    let last = bytes.len().wrapping_sub(4);
+    assert!(last <= i32::MAX as usize);
+    last as i32 / SCALE
+}

@@ -40,6 +40,9 @@ impl Simd for Plain {
 
     lane_by_lane! {
         add, sub, mul, and, or, xor, min, max, shift_left, shift_right: (a: Int, b: Int) -> Int;
+        add_halves, sub_halves, saturating_add_halves, saturating_sub_halves: (a: Int, b: Int) -> Int;
+        mul_halves, scale_halves, min_halves, max_halves: (a: Int, b: Int) -> Int;
+        less_halves, equal_halves, dot_halves, narrow: (a: Int, b: Int) -> Int;
         float_add, float_sub, float_mul, float_div: (a: Float, b: Float) -> Float;
         float_min, float_max: (a: Float, b: Float) -> Float;
         sqrt: (a: Float) -> Float;
@@ -65,21 +68,28 @@ impl Simd for Plain {
         values[..MAX_LANES].copy_from_slice(&a);
     }
 
-    fn read_at(self, bytes: &[u8], offsets: Int) -> Int {
-        offsets.map(|offset| Scalar.read_at(bytes, offset))
+    fn read_at<const SCALE: i32>(self, bytes: &[u8], indices: Int) -> Int {
+        indices.map(|index| Scalar.read_at::<SCALE>(bytes, index))
     }
 
     fn pick(self, values: &[i32; 8], index: Int) -> Int {
         index.map(|index| Scalar.pick(values, index))
     }
 
-    fn lane_numbers(self, bits: u32) -> Int {
-        self.pack(from_fn(|lane| lane as i32), bits)
+    fn write_numbers(self, first: Int, bits: u32, values: &mut [i32]) {
+        self.write_packed(from_fn(|lane| first[lane] + lane as i32), bits, values);
     }
 
-    fn pack(self, a: Int, bits: u32) -> Int {
+    fn write_packed(self, a: Int, bits: u32, values: &mut [i32]) {
         let mut lanes = set_lanes(bits);
-        from_fn(|_| lanes.next().map_or(i32::MIN, |lane| a[lane]))
+        self.write(
+            from_fn(|_| lanes.next().map_or(i32::MIN, |lane| a[lane])),
+            values,
+        );
+    }
+
+    fn zip(self, low: Int, high: Int) -> [Int; 2] {
+        from_fn(|vector| from_fn(|lane| Scalar.zip(low[lane], high[lane])[vector]))
     }
 
     fn mask_and(self, a: u32, b: u32) -> u32 {

@@ -56,22 +56,28 @@ impl Simd for Simd128 {
         Some(Self)
     }
 
+    #[inline(always)]
+    fn read_at<const SCALE: i32>(self, bytes: &[u8], indices: v128) -> v128 {
+        let [a, b, c, d] = lanes(indices);
+        let read = |index| Scalar.read_at::<SCALE>(bytes, index);
+        i32x4(read(a), read(b), read(c), read(d))
+    }
+
     operations! {
         read(values: &[i32]) -> v128 = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[..4]));
         write(a: v128, values: &mut [i32]) -> () = values[..4].copy_from_slice(&cast::<v128, [i32; 4]>(a));
-        read_at(bytes: &[u8], offsets: v128) -> v128 = {
-            let [a, b, c, d] = lanes(offsets);
-            let read = |offset| Scalar.read_at(bytes, offset);
-            i32x4(read(a), read(b), read(c), read(d))
-        };
         pick(values: &[i32; 8], index: v128) -> v128 = {
             let [low, high]: [v128; 2] = cast(*values);
             let first = spread_low_byte(i32x4_shl(v128_and(index, i32x4_splat(7)), 2));
             let bytes = v128_or(first, i32x4_splat(0x0302_0100));
             v128_or(i8x16_swizzle(low, bytes), i8x16_swizzle(high, v128_xor(bytes, i8x16_splat(16))))
         };
-        lane_numbers(bits: u32) -> v128 = u32x4_shr(cast(PACKED_BYTES[bits as usize & 15]), 26);
-        pack(a: v128, bits: u32) -> v128 = i8x16_swizzle(a, cast(PACKED_BYTES[bits as usize & 15]));
+        write_packed(a: v128, bits: u32, values: &mut [i32]) -> () =
+            Self.write(i8x16_swizzle(a, cast(PACKED_BYTES[bits as usize & 15])), values);
+        write_numbers(first: v128, bits: u32, values: &mut [i32]) -> () = {
+            let numbers = u32x4_shr(cast(PACKED_BYTES[bits as usize & 15]), 26);
+            Self.write(i32x4_add(numbers, first), values)
+        };
 
         splat(value: i32) -> v128 = i32x4_splat(value);
         add(a: v128, b: v128) -> v128 = i32x4_add(a, b);
@@ -95,6 +101,23 @@ impl Simd for Simd128 {
         select(mask: v128, yes: v128, no: v128) -> v128 = v128_bitselect(yes, no, mask);
         bits(mask: v128) -> u32 = i32x4_bitmask(mask).into();
         sum(a: v128) -> i32 = lanes(a).into_iter().fold(0, i32::wrapping_add);
+
+        add_halves(a: v128, b: v128) -> v128 = i16x8_add(a, b);
+        sub_halves(a: v128, b: v128) -> v128 = i16x8_sub(a, b);
+        saturating_add_halves(a: v128, b: v128) -> v128 = i16x8_add_sat(a, b);
+        saturating_sub_halves(a: v128, b: v128) -> v128 = i16x8_sub_sat(a, b);
+        mul_halves(a: v128, b: v128) -> v128 = i16x8_mul(a, b);
+        scale_halves(a: v128, b: v128) -> v128 = i16x8_q15mulr_sat(a, b);
+        min_halves(a: v128, b: v128) -> v128 = i16x8_min(a, b);
+        max_halves(a: v128, b: v128) -> v128 = i16x8_max(a, b);
+        less_halves(a: v128, b: v128) -> v128 = i16x8_lt(a, b);
+        equal_halves(a: v128, b: v128) -> v128 = i16x8_eq(a, b);
+        dot_halves(a: v128, b: v128) -> v128 = i32x4_dot_i16x8(a, b);
+        narrow(a: v128, b: v128) -> v128 = i16x8_narrow_i32x4(a, b);
+        zip(low: v128, high: v128) -> [v128; 2] = [
+            i16x8_shuffle::<0, 8, 1, 9, 2, 10, 3, 11>(low, high),
+            i16x8_shuffle::<4, 12, 5, 13, 6, 14, 7, 15>(low, high),
+        ];
 
         float_add(a: v128, b: v128) -> v128 = f32x4_add(a, b);
         float_sub(a: v128, b: v128) -> v128 = f32x4_sub(a, b);

@@ -1,6 +1,6 @@
 //! A value for each kind, looked up a lane at a time.
 
-use super::{Floats, Ints, Simd};
+use super::{Floats, Ints, Shorts, Simd};
 
 /// Up to eight entries fit a register, and are looked up with a shuffle instead of a gather.
 #[derive(Clone, Debug)]
@@ -31,6 +31,11 @@ impl Table {
         } else {
             index.gather(&self.all)
         }
+    }
+
+    #[inline(always)]
+    pub fn shorts<S: Simd>(&self, [a, b]: [Ints<S>; 2]) -> Shorts<S> {
+        Shorts::new([self.ints(a), self.ints(b)])
     }
 
     #[inline(always)]

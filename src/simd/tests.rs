@@ -3,17 +3,31 @@
 use super::*;
 use crate::base::Random;
 
-const RESULTS: usize = 29;
+const RESULTS: usize = 42;
 
 /// Each lane-wise operation on one vector of `a` and `b`.
 #[inline(always)]
 fn operations<S: Simd>(simd: S, a: &[i32], b: &[i32], bytes: &[u8]) -> [Ints<S>; RESULTS] {
     let (a, b) = (simd.load(a, 0), simd.load(b, 0));
     let (x, y) = (a.to_floats() / 7.0, (b | 1).to_floats() / 3.0);
+    let (c, d) = (Shorts::new([a, b]), ShortVectors::from_halves([b, a]).y);
     [
+        (c + d).zip(c - d)[0],
+        (c + d).zip(c - d)[1],
+        c.wrapping_add(d).zip(c.wrapping_sub(d))[0],
+        c.wrapping_mul(d).zip(c.scale(d.max(-i16::MAX)))[1],
+        c.min(d).zip(c.abs())[0],
+        c.lt(d).select(c, 7).zip(c.only(c.eq(d)))[1],
+        c.negate_if(c.gt(d)).zip(0)[0],
+        c.to_floats()[1].as_bits(),
+        ShortVectors::new(c, d).length_squared()[0].as_bits(),
+        a.is_negative().select_ints(a, b),
         a + b,
         a - b,
         a * b,
+        a.sub_halves(b),
+        a.dot_halves(b),
+        a.gather(&[2, 7, 1, 8, 28]),
         a & b,
         a | b,
         a ^ b,

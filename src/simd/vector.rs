@@ -23,10 +23,16 @@ impl<S: Simd> Vectors<S> {
         Self::new(x.to_floats(), y.to_floats())
     }
 
-    /// From the bits of floats, which is how columns and lists hold them.
+    /// From x in the low half of each lane, and y in the high.
     #[inline(always)]
-    pub fn from_bits(x: Ints<S>, y: Ints<S>) -> Self {
-        Self::new(x.as_floats(), y.as_floats())
+    pub fn from_halves(halves: Ints<S>) -> Self {
+        Self::from_ints(halves.low_half(), halves >> 16)
+    }
+
+    /// The way back, rounding toward zero. Each must fit 16 bits.
+    #[inline(always)]
+    pub fn to_halves(self) -> Ints<S> {
+        self.x.truncate().with_high_half(self.y.truncate())
     }
 
     #[inline(always)]
@@ -57,10 +63,16 @@ impl<S: Simd> Vectors<S> {
         (self * (self.x.1.floats(1.0) / length.max(1.0)), length)
     }
 
+    /// How many times its length goes into `limit`.
+    #[inline(always)]
+    pub fn room(self, limit: Floats<S>) -> Floats<S> {
+        limit / self.length().max(1.0)
+    }
+
     /// Shortened to `limit`, if it is longer.
     #[inline(always)]
     pub fn at_most(self, limit: Floats<S>) -> Self {
-        self * (limit / self.length().max(1.0)).min(1.0)
+        self * self.room(limit).min(1.0)
     }
 }
 

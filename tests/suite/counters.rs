@@ -129,6 +129,10 @@ fn the_work_of_the_kinds_adds_up_to_the_whole() {
                 .players()
                 .map(|(player, _)| world.trail_of(player).len() as u64);
             sum.crumbs += crumbs.sum::<u64>();
+            let uncharged = profile.counters();
+            assert!(uncharged.sight_candidates > sum.sight_rays && uncharged.separation_pairs > 0);
+            sum.sight_candidates += uncharged.sight_candidates;
+            sum.separation_pairs += uncharged.separation_pairs;
             assert_eq!(sum, *profile.counters());
             let imps = profile.counters_by_kind()[world.kind_id("imp").unwrap().index()];
             assert!(imps.sight_rays > 0 && imps.path_searches == 0);

@@ -175,7 +175,7 @@ fn is_gone<S: Simd>(sim: &SimState, target: Ints<S>) -> Mask<S> {
         target & (TargetKey::PLAYER - 1),
         target.lt(TargetKey::PLAYER),
     );
-    let mut alive = target.lt(0) | (is_monster & sim.population.monsters.are_alive(slot));
+    let mut alive = target.is_negative() | (is_monster & sim.population.monsters.are_alive(slot));
     if sim.population.players.slots.has_removals() {
         alive = alive | (!is_monster & sim.population.players.slots.are_alive(slot));
     } else {

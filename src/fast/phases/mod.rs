@@ -8,5 +8,7 @@ pub mod separate;
 pub mod sight;
 pub mod smell;
 pub mod steer;
+mod to_aims;
 
 pub use percepts::Percepts;
+pub use to_aims::ToAims;

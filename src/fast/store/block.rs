@@ -1,10 +1,12 @@
 //! The hot columns of one block of rows, which only the worker that has the block touches.
 
-use super::{BLOCK, Column, Identity, Places, PlacesMut, Tag};
+use std::ops::Range;
+
+use super::{BLOCK, Column, GRAIN_SHIFT, Identity, PlacesMut, STRIP_SHIFT, SpatialIndex, Tag};
 use crate::base::TargetKey;
 use crate::grid::{Point, Points};
 use crate::model::Intent;
-use crate::simd::{Ints, Simd, Vectors};
+use crate::simd::{Ints, Simd};
 
 /// The `wall_window` of a row that has come to a new tile, or has had a door change near it.
 pub const UNREAD: i32 = -1;
@@ -86,6 +88,15 @@ impl Intents {
         Tag(self.tag.load(simd, index))
     }
 
+    /// The kinds of two vectors of rows.
+    #[inline(always)]
+    pub fn kinds<S: Simd>(&self, simd: S, index: usize) -> [Ints<S>; 2] {
+        [
+            self.tags(simd, index).kinds(),
+            self.tags(simd, index + S::LANES).kinds(),
+        ]
+    }
+
     #[inline(always)]
     pub fn aims<S: Simd>(&self, simd: S, index: usize) -> Points<S> {
         Points::new(self.aim_x.load(simd, index), self.aim_y.load(simd, index))
@@ -124,32 +135,30 @@ impl Intents {
     }
 }
 
-impl Motion {
-    #[inline(always)]
-    pub fn velocities<S: Simd>(&self, simd: S, index: usize) -> Vectors<S> {
-        let halves = self.velocity.load(simd, index);
-        Vectors::from_ints(halves.low_half(), halves >> 16)
-    }
-}
-
-/// A worker's copy of one block's part of the [`Places`].
+/// A worker's copy of one block's part of the [`SpatialIndex`].
 #[derive(Default)]
 pub struct Bodies {
     pub x: Column,
     pub y: Column,
     /// An [`Identity`].
     pub identity: Column,
+    /// A [`coarse`](super::coarse) place.
+    pub coarse: Column,
+    /// A [`Stance`].
+    pub stance: Column,
     /// The row of the world that is row 0 here.
     pub first_row: usize,
     len: usize,
 }
 
 impl Bodies {
-    pub fn load(&mut self, places: &Places, first_row: usize) {
+    pub fn load(&mut self, index: &SpatialIndex, first_row: usize) {
+        let places = &index.places;
         (self.first_row, self.len) = (first_row, (places.len() - first_row).min(BLOCK));
         let (rows, len) = (self.rows(), self.len);
         (*self.x)[..len].copy_from_slice(&places.x[rows.clone()]);
         (*self.y)[..len].copy_from_slice(&places.y[rows.clone()]);
+        (*self.coarse)[..len].copy_from_slice(&index.coarse[rows.clone()]);
         (*self.identity)[..len].copy_from_slice(&places.identity[rows]);
     }
 
@@ -169,8 +178,21 @@ impl Bodies {
 
     /// The rows of the world that these are.
     #[inline(always)]
-    pub fn rows(&self) -> std::ops::Range<usize> {
+    pub fn rows(&self) -> Range<usize> {
         self.first_row..self.first_row + self.len
+    }
+
+    /// The corners of a box that holds all within `reach` of these rows of the world, which are in
+    /// one strip and in this block.
+    #[inline]
+    pub fn bounds(&self, strip: usize, rows: Range<usize>, reach: i32) -> [Point; 2] {
+        let [left, right] =
+            [rows.start, rows.end - 1].map(|row| self.x[(row - self.first_row) as i32]);
+        let (top, grain) = ((strip as i32) << STRIP_SHIFT, 1 << GRAIN_SHIFT);
+        [
+            Point::new(left - grain - reach, top - reach),
+            Point::new(right + grain + reach, top + (1 << STRIP_SHIFT) + reach),
+        ]
     }
 
     /// The first index of each vector.
@@ -187,6 +209,12 @@ impl Bodies {
     #[inline(always)]
     pub fn identities<S: Simd>(&self, simd: S, index: usize) -> Identity<Ints<S>> {
         Identity(self.identity.load(simd, index))
+    }
+
+    /// The places of the rows that the lanes name.
+    #[inline(always)]
+    pub fn gather<S: Simd>(&self, indices: Ints<S>) -> Points<S> {
+        Points::new(indices.gather(&self.x), indices.gather(&self.y))
     }
 
     #[inline(always)]

@@ -2,7 +2,8 @@
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-use crate::simd::{Floats, Ints, MAX_LANES, Simd, Vectors};
+use crate::grid::Points;
+use crate::simd::{Floats, Ints, MAX_LANES, ShortVectors, Shorts, Simd, Vectors};
 
 /// Rows in a block. All that a tick touches of one block fits the second-level cache.
 pub const BLOCK: usize = 1_024;
@@ -32,9 +33,29 @@ impl Column {
         self.load(simd, index).as_floats()
     }
 
+    /// Two vectors from `index` on.
+    #[inline(always)]
+    pub fn load_two<S: Simd>(&self, simd: S, index: usize) -> [Ints<S>; 2] {
+        [self.load(simd, index), self.load(simd, index + S::LANES)]
+    }
+
+    #[inline(always)]
+    pub fn store_two<S: Simd>(&mut self, index: usize, [a, b]: [Ints<S>; 2]) {
+        self.store(index, a);
+        self.store(index + S::LANES, b);
+    }
+
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, index: usize, lanes: Ints<S>) {
         lanes.store(&mut self.0, index.min(BLOCK + MAX_LANES));
+    }
+
+    /// Sets row `indices[i]` to row `i` of `packed`: the way back from a work list.
+    #[inline(always)]
+    pub fn scatter(&mut self, indices: &[i32], packed: &Self) {
+        for (&index, &value) in indices.iter().zip(packed.iter()) {
+            self[index] = value;
+        }
     }
 }
 
@@ -84,23 +105,59 @@ impl VectorColumn {
         Vectors::new(self.x.floats(simd, index), self.y.floats(simd, index))
     }
 
-    /// One row's vector in every lane.
-    #[inline(always)]
-    pub fn splat<S: Simd>(&self, simd: S, index: i32) -> Vectors<S> {
-        Vectors::from_bits(simd.ints(self.x[index]), simd.ints(self.y[index]))
-    }
-
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, index: usize, vectors: Vectors<S>) {
         self.x.store(index, vectors.x.as_bits());
         self.y.store(index, vectors.y.as_bits());
     }
 
-    /// Sets row `indices[i]` to row `i` of `packed`: the way back from a work list.
+    /// For a column of integers.
     #[inline(always)]
-    pub fn scatter(&mut self, indices: &[i32], packed: &Self) {
-        for (&index, (&x, &y)) in indices.iter().zip(packed.x.iter().zip(packed.y.iter())) {
-            (self.x[index], self.y[index]) = (x, y);
-        }
+    pub fn points<S: Simd>(&self, simd: S, index: usize) -> Points<S> {
+        Points::new(self.x.load(simd, index), self.y.load(simd, index))
+    }
+
+    #[inline(always)]
+    pub fn store_points<S: Simd>(&mut self, index: usize, points: Points<S>) {
+        self.x.store(index, points.x);
+        self.y.store(index, points.y);
+    }
+}
+
+/// An `i16` for each row, in the order that [`Shorts`] have. An index is a multiple of their number.
+#[repr(align(64))]
+pub struct ShortColumn([i32; BLOCK / 2 + MAX_LANES]);
+
+impl Default for ShortColumn {
+    fn default() -> Self {
+        Self([0; BLOCK / 2 + MAX_LANES])
+    }
+}
+
+impl ShortColumn {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, index: usize) -> Shorts<S> {
+        Shorts(simd.load(&self.0, index.min(BLOCK) / 2))
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, index: usize, lanes: Shorts<S>) {
+        lanes.0.store(&mut self.0, index.min(BLOCK) / 2);
+    }
+}
+
+#[derive(Default)]
+pub struct ShortVectorColumn([ShortColumn; 2]);
+
+impl ShortVectorColumn {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, index: usize) -> ShortVectors<S> {
+        ShortVectors::new(self.0[0].load(simd, index), self.0[1].load(simd, index))
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, index: usize, vectors: ShortVectors<S>) {
+        self.0[0].store(index, vectors.x);
+        self.0[1].store(index, vectors.y);
     }
 }

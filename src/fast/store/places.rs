@@ -2,7 +2,7 @@
 
 use crate::grid::{Point, Points};
 use crate::limits;
-use crate::simd::{Ints, MAX_LANES, Mask, Simd};
+use crate::simd::{Ints, MAX_LANES, Simd};
 
 /// Rows of padding after the last monster, so that a kernel can load two vectors from any row.
 const PADDING: usize = 2 * MAX_LANES;
@@ -92,6 +92,13 @@ impl PlacesView<'_> {
         Points::new(simd.load(self.x, row), simd.load(self.y, row))
     }
 
+    /// The places and the identities of the rows that the lanes name.
+    #[inline(always)]
+    pub fn gather<S: Simd>(self, rows: Ints<S>) -> (Points<S>, Identity<Ints<S>>) {
+        let at = Points::new(rows.gather(self.x), rows.gather(self.y));
+        (at, Identity(rows.gather(self.identity)))
+    }
+
     #[inline(always)]
     pub fn identities<S: Simd>(self, simd: S, row: usize) -> Identity<Ints<S>> {
         Identity(simd.load(self.identity, row))
@@ -157,15 +164,15 @@ impl<S: Simd> Identity<Ints<S>> {
         self.0 & KIND_MASK
     }
 
-    /// Whether the bit of each lane's kind, modulo 32, is set.
+    /// Negative if the bit of its kind is set, counting from the highest and modulo 32.
     #[inline(always)]
-    pub fn kind_is_in(self, kinds: Ints<S>) -> Mask<S> {
-        kinds.has_bit(self.0)
+    pub fn kind_bit(self, kinds: Ints<S>) -> Ints<S> {
+        kinds << (self.0 & 31)
     }
 
-    /// Kept up to date only while some kind shares alerts.
+    /// Negative if it saw nobody. This is kept up to date only while some kind shares alerts.
     #[inline(always)]
-    pub fn sees(self) -> Mask<S> {
-        self.0.has_bit(SEES)
+    pub fn blind_bit(self) -> Ints<S> {
+        (self.0 ^ -1) << (31 - SEES)
     }
 }

@@ -9,10 +9,15 @@ use crate::simd::{Ints, MAX_LANES, Simd};
 
 /// A strip is `1 << STRIP_SHIFT` units tall: eight tiles.
 pub const STRIP_SHIFT: i32 = 19;
+/// Rows are sorted by `x >> GRAIN_SHIFT`. A coarser grain means fewer swaps in a jostling crowd.
+pub const GRAIN_SHIFT: i32 = 12;
 /// The narrowest cell: half a tile.
 const FINEST_CELL_SHIFT: i32 = 15;
-/// The most cells for each monster. Narrow cells give short runs, and take longer to fill.
-const CELLS_PER_MONSTER: usize = 2;
+/// The most cells for each row in the strips that have any. Narrow cells give short runs, and take
+/// longer to fill.
+const FILLED_CELLS_PER_ROW: usize = 2;
+/// The most cells for each row in all. Those of an empty strip cost only their memory.
+const CELLS_PER_ROW: usize = 64;
 
 /// Where each strip's rows begin, and where each cell along a strip does.
 #[derive(Clone, Debug)]
@@ -37,7 +42,7 @@ impl Strips {
             width: walls.width() << 16,
             stride: 0,
         };
-        strips.size_cells(0);
+        strips.size_cells(0, count);
         strips
     }
 
@@ -57,11 +62,13 @@ impl Strips {
         self.starts[self.count()]
     }
 
-    /// Picks the width of a cell so that filling the table costs by the monsters, not by the map.
-    pub fn size_cells(&mut self, monsters: usize) {
+    /// Picks the width of a cell so that filling the table costs by the rows, not by the map.
+    pub fn size_cells(&mut self, rows: usize, strips_in_use: usize) {
         let cells_at = |shift: i32| ((self.width - 1) >> shift) as usize + 1;
-        let affordable =
-            |&shift: &i32| cells_at(shift) * self.count() <= CELLS_PER_MONSTER * monsters;
+        let affordable = |&shift: &i32| {
+            cells_at(shift) * strips_in_use <= FILLED_CELLS_PER_ROW * rows
+                && cells_at(shift) * self.count() <= CELLS_PER_ROW * rows
+        };
         self.cell_shift = (FINEST_CELL_SHIFT..30).find(affordable).unwrap_or(30);
         self.stride = (cells_at(self.cell_shift) + MAX_LANES).next_multiple_of(MAX_LANES);
         self.cells.resize(self.stride * self.count(), 0);
@@ -91,9 +98,25 @@ impl Strips {
     /// A run of a strip's rows that holds all those with an x in `left..=right`.
     #[inline(always)]
     pub fn run(&self, strip: usize, left: i32, right: i32) -> Range<usize> {
-        let cells = &self.cells[strip * self.stride..][..self.stride];
-        let row = |cell: i32| cells[cell.clamp(0, self.stride as i32 - 1) as usize] as usize;
-        row(left >> self.cell_shift)..row((right >> self.cell_shift) + 1)
+        let row = |cell: usize| self.cells[strip * self.stride + cell] as usize;
+        row(self.column(left))..row(self.column(right) + 1)
+    }
+
+    /// The place in `cells` of the cell nearest to a point.
+    #[inline(always)]
+    pub fn nearest_cell(&self, at: Point) -> usize {
+        self.nearest(at.y) * self.stride + self.column(at.x)
+    }
+
+    /// The strip nearest to a height.
+    #[inline(always)]
+    pub fn nearest(&self, y: i32) -> usize {
+        ((y >> STRIP_SHIFT).max(0) as usize).min(self.count() - 1)
+    }
+
+    #[inline(always)]
+    fn column(&self, x: i32) -> usize {
+        (x.max(0).min(self.width - 1) >> self.cell_shift) as usize
     }
 
     /// How many rows of tiles a sweep has covered at a place, counting part of a strip as so many
@@ -106,10 +129,7 @@ impl Strips {
 
     /// The cells from one row's to a later row's.
     pub fn cells_between(&self, first: Point, last: Point) -> &[i32] {
-        let cell = |at: Point| {
-            (at.y >> STRIP_SHIFT) as usize * self.stride + (at.x >> self.cell_shift) as usize
-        };
-        &self.cells[cell(first)..=cell(last)]
+        &self.cells[self.nearest_cell(first)..=self.nearest_cell(last)]
     }
 
     /// The nearest x on the map.

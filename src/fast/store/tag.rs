@@ -2,7 +2,7 @@
 
 use crate::limits;
 use crate::model::{DropSchedule, Gait, Intent, Sense, State};
-use crate::simd::{Ints, Mask, Simd};
+use crate::simd::{Ints, Mask, ShortMask, Shorts, Simd};
 
 #[derive(Clone, Copy)]
 pub struct Tag<T>(pub T);
@@ -45,6 +45,11 @@ impl Field {
     #[inline(always)]
     fn lanes<S: Simd>(self, tags: Ints<S>) -> Ints<S> {
         (tags >> self.shift) & ((1 << self.bits) - 1)
+    }
+
+    #[inline(always)]
+    fn is<S: Simd>(self, tags: Ints<S>, value: i32) -> Mask<S> {
+        (tags & (((1 << self.bits) - 1) << self.shift)).eq(value << self.shift)
     }
 }
 
@@ -124,8 +129,13 @@ impl<S: Simd> Tag<Ints<S>> {
     }
 
     #[inline(always)]
-    pub fn queues(self) -> Mask<S> {
-        self.0.has_bit(QUEUES.shift)
+    pub fn senses_by(self, sense: Sense) -> Mask<S> {
+        SENSE.is(self.0, sense as i32)
+    }
+
+    #[inline(always)]
+    pub fn is_in(self, state: State) -> Mask<S> {
+        STATE.is(self.0, state as i32)
     }
 
     #[inline(always)]
@@ -136,5 +146,33 @@ impl<S: Simd> Tag<Ints<S>> {
     #[inline(always)]
     pub fn has_gait(self, gait: Gait) -> Mask<S> {
         self.gaits().eq(gait as i32)
+    }
+}
+
+/// How each of two vectors of rows moves: its gait, and below that whether it queues.
+#[derive(Clone, Copy)]
+pub struct Gaits<S: Simd>(pub Shorts<S>);
+
+impl<S: Simd> Gaits<S> {
+    #[inline(always)]
+    pub fn new([a, b]: [Ints<S>; 2]) -> Self {
+        Self(Shorts::new([a >> QUEUES.shift, b >> QUEUES.shift]))
+    }
+
+    #[inline(always)]
+    pub fn are(self, gait: Gait) -> ShortMask<S> {
+        Shorts(self.0.0 | 0x1_0001).eq(2 * gait as i16 + 1)
+    }
+
+    /// Whether each comes after this one in the order of the gaits.
+    #[inline(always)]
+    pub fn are_after(self, gait: Gait) -> ShortMask<S> {
+        self.0.gt(2 * gait as i16 + 1)
+    }
+
+    /// Those that walk, and do not slow down behind others.
+    #[inline(always)]
+    pub fn walk_freely(self) -> ShortMask<S> {
+        self.0.eq(2 * Gait::Walk as i16)
     }
 }

@@ -104,7 +104,7 @@ impl Trails {
         };
         for (number, &(slot, at)) in drops.iter().enumerate() {
             if let Some(&(later, _)) = drops.get(number + LEAD) {
-                self.prefetch_rows(later);
+                self.prefetch(later);
             }
             let (start, most) = (self.start(slot), self.most);
             // The oldest x lands on the newest y, which is then written.
@@ -119,26 +119,27 @@ impl Trails {
     /// Asks for a slot's newest crumbs ahead of their use.
     #[inline(always)]
     pub fn prefetch(&self, slot: usize) {
-        prefetch_at(&self.schedules, slot);
-        self.prefetch_rows(slot);
-    }
-
-    #[inline(always)]
-    fn prefetch_rows(&self, slot: usize) {
         for offset in [0, self.most, self.most + WAVE - 1] {
             prefetch_at(&self.crumbs, self.start(slot) + offset);
         }
     }
 
-    /// A slot's crumbs in this tick, after skipping some. `None` if it leaves no trail.
+    /// A slot's crumbs in this tick, after skipping some. A slot that leaves no trail has none in range.
     #[inline(always)]
     pub fn wave(&self, slot: usize, skip: usize) -> Option<Wave<'_>> {
-        let schedule = (*self.schedules.get(slot)?)?;
-        let rows = self.crumbs.get(self.start(slot) + skip..)?;
+        let rows = self
+            .crumbs
+            .get(self.start(slot) + skip..)?
+            .get(..self.most + WAVE)?;
+        // If a life is a whole number of intervals, a crumb decays just as the next one falls.
+        let alive = match self.rule.life.is_multiple_of(DropSchedule::INTERVAL) {
+            true => self.alive[0],
+            false => self.alive[(*self.schedules.get(slot)?)?.beat()],
+        };
         Some(Wave {
             x: rows.first_chunk()?,
-            y: rows.get(self.most..)?.first_chunk()?,
-            left: self.alive[schedule.beat()] - skip,
+            y: rows.last_chunk()?,
+            left: alive - skip,
         })
     }
 

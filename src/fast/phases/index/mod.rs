@@ -4,6 +4,7 @@
 //! strip are sorted apart and merged in; the rest need only an insertion sort. Only the columns that
 //! neighbours read are moved here. The others follow in [`fill_block`], when their block's turn comes.
 
+mod lumps;
 mod order;
 mod shuffle;
 
@@ -11,12 +12,12 @@ use std::ops::Range;
 
 use crate::base::Workers;
 use crate::fast::pass::Worker;
-use crate::fast::store::{Locator, Places, PlayerStrips, STRIP_SHIFT, Strips};
+use crate::fast::store::{Locator, Places, STRIP_SHIFT, SpatialIndex, Strips};
 use crate::grid::Walls;
 use crate::model::Slots;
 use crate::sim::SimState;
 use crate::simd::{Isa, Simd, dispatch, set_lanes};
-pub use order::GRAIN_SHIFT;
+pub use lumps::Lumps;
 use order::{Arrival, Band, Moves, sort_band};
 pub use shuffle::fill_block;
 
@@ -26,27 +27,28 @@ const TASK_ROWS: usize = 4_096;
 /// The result of a sort.
 #[derive(Clone)]
 pub struct Sorted {
-    pub places: Places,
+    pub monsters: SpatialIndex,
     /// The row that each of those came from.
     pub old_rows: Vec<i32>,
-    pub strips: Strips,
-    pub players: PlayerStrips,
+    pub lumps: Lumps,
+    pub players: SpatialIndex,
     moves: Moves,
 }
 
 #[derive(Default)]
 pub struct Scratch {
     departures: Vec<usize>,
+    lumps: lumps::LumpFinder,
     strays: shuffle::Strays,
 }
 
 impl Sorted {
     pub fn new(walls: &Walls) -> Self {
         Self {
-            places: Places::default(),
+            monsters: SpatialIndex::new(walls),
             old_rows: Vec::new(),
-            strips: Strips::new(walls),
-            players: PlayerStrips::default(),
+            lumps: Lumps::default(),
+            players: SpatialIndex::new(walls),
             moves: Moves::default(),
         }
     }
@@ -67,7 +69,7 @@ pub fn sort(
     locator: &mut Locator,
     workers: &mut Workers<Worker>,
 ) {
-    let Sorted { strips, moves, .. } = sorted;
+    let (strips, moves) = (&mut sorted.monsters.strips, &mut sorted.moves);
     let end = strips.end();
     let tasks = (0..end)
         .step_by(4 * TASK_ROWS)
@@ -93,14 +95,19 @@ pub fn sort(
     }
 
     let len = sim.population.monsters.len();
-    sorted.places.resize(len);
+    let in_use = strips.starts.windows(2).filter(|ends| ends[0] < ends[1]);
+    let old_shift = strips.cell_shift;
+    strips.size_cells(len, in_use.count());
+    moves.keeps_cells = strips.cell_shift == old_shift;
+    sorted.monsters.resize(len);
     sorted.old_rows.resize(len, 0);
-    strips.size_cells(len);
-    let tasks = bands(&mut sorted.places, &mut sorted.old_rows, strips);
-    workers.for_each_task(tasks, |_, band| sort_band(isa, places, moves, band));
-    sorted
-        .players
-        .rebuild(&sim.population.players, strips.count());
+    let tasks = bands(&mut sorted.monsters, &mut sorted.old_rows);
+    workers.for_each_task(tasks, |worker, band| {
+        sort_band(isa, places, moves, band, sim, &mut worker.index.lumps);
+    });
+    let finders = workers.iter_mut().map(|worker| &mut worker.index.lumps);
+    sorted.lumps.collect(len, finders);
+    sorted.players.fill_with(&sim.population.players);
 }
 
 dispatch! {
@@ -138,6 +145,7 @@ fn plan_moves(moves: &mut Moves, places: &Places, strips: &mut Strips, slots: &S
         departures,
         arrivals,
         old_starts,
+        ..
     } = moves;
     old_starts.clone_from(&strips.starts);
     departures.sort_unstable();
@@ -162,10 +170,11 @@ fn plan_moves(moves: &mut Moves, places: &Places, strips: &mut Strips, slots: &S
 }
 
 fn bands<'a>(
-    places: &'a mut Places,
+    index: &'a mut SpatialIndex,
     mut old_rows: &'a mut [i32],
-    strips: &'a mut Strips,
 ) -> impl Iterator<Item = Band<'a>> {
+    let (places, strips, mut coarse) =
+        (&mut index.places, &mut index.strips, &mut index.coarse[..]);
     let (count, stride, cell_shift) = (strips.count(), strips.stride, strips.cell_shift);
     let (starts, mut cells) = (&strips.starts, strips.cells.as_mut_slice());
     let (mut places, mut next) = (places.writable(), 0);
@@ -179,6 +188,7 @@ fn bands<'a>(
             starts: &starts[first..=next],
             places: places.split_off(rows),
             old_rows: old_rows.split_off_mut(..rows)?,
+            coarse: coarse.split_off_mut(..rows)?,
             cells: cells
                 .split_off_mut(..(next - first) * stride)?
                 .chunks_mut(stride),

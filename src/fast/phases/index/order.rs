@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use crate::fast::store::{Places, PlacesMut, STRIP_SHIFT};
+use super::lumps::LumpFinder;
+use crate::fast::store::{GRAIN_SHIFT, Places, PlacesMut, STRIP_SHIFT, coarse};
 use crate::grid::Point;
+use crate::sim::SimState;
 use crate::simd::{Simd, dispatch, prefetch_at};
 
-/// Rows are sorted by `x >> GRAIN_SHIFT`. A coarser grain means fewer swaps in a jostling crowd.
-pub const GRAIN_SHIFT: i32 = 12;
 /// An insertion sort that has moved this many rows for each of the strip's gives way to a full sort.
 const MOST_MOVES_PER_ROW: usize = 16;
 
@@ -40,6 +40,8 @@ pub struct Moves {
     pub departures: Vec<usize>,
     pub arrivals: Vec<Arrival>,
     pub old_starts: Vec<usize>,
+    /// Whether the cells are as wide as they were, so that those of an empty strip still hold.
+    pub keeps_cells: bool,
 }
 
 /// A task: whole strips, with their part of the new columns and of the cell table.
@@ -49,6 +51,7 @@ pub struct Band<'a> {
     pub starts: &'a [usize],
     pub places: PlacesMut<'a>,
     pub old_rows: &'a mut [i32],
+    pub coarse: &'a mut [i32],
     pub cells: std::slice::ChunksMut<'a, i32>,
     pub cell_shift: i32,
 }
@@ -61,14 +64,25 @@ struct Strip<'a> {
 }
 
 dispatch! {
-    pub fn sort_band(old: &Places, moves: &Moves, band: Band) = sort_band_in_lanes
+    pub fn sort_band(old: &Places, moves: &Moves, band: Band, sim: &SimState, lumps: &mut LumpFinder) = sort_band_in_lanes
 }
 
 #[inline(always)]
-fn sort_band_in_lanes<S: Simd>(simd: S, old: &Places, moves: &Moves, mut band: Band) {
+fn sort_band_in_lanes<S: Simd>(
+    simd: S,
+    old: &Places,
+    moves: &Moves,
+    mut band: Band,
+    sim: &SimState,
+    lumps: &mut LumpFinder,
+) {
     let strips = band.starts.windows(2).zip(band.cells);
     for (number, (bounds, cells)) in (band.first_strip..).zip(strips) {
         let len = bounds[1] - bounds[0];
+        let next = moves.old_starts[number + 1];
+        if len == 0 && moves.old_starts[number] == next && moves.keeps_cells {
+            continue;
+        }
         let mut strip = Strip {
             places: band.places.split_off(len),
             old_rows: band.old_rows.split_off_mut(..len).unwrap_or_default(),
@@ -76,7 +90,17 @@ fn sort_band_in_lanes<S: Simd>(simd: S, old: &Places, moves: &Moves, mut band: B
         };
         strip.merge(old, moves, number);
         strip.mend_order(simd, old);
-        let next = moves.old_starts[number + 1];
+        let places = strip.places.x.iter().zip(&*strip.places.y);
+        for (word, (&x, &y)) in band
+            .coarse
+            .split_off_mut(..len)
+            .unwrap_or_default()
+            .iter_mut()
+            .zip(places)
+        {
+            *word = coarse(Point::new(x, y));
+        }
+        lumps.search(simd, sim, &strip.places, bounds[0]);
         fill_cells(
             simd,
             cells,
@@ -91,6 +115,7 @@ fn sort_band_in_lanes<S: Simd>(simd: S, old: &Places, moves: &Moves, mut band: B
                 band.places.y,
                 band.places.identity,
                 band.old_rows,
+                band.coarse,
             ],
         );
     }
@@ -200,7 +225,7 @@ fn fill_cells<S: Simd>(
     x: &[i32],
     first_row: usize,
     cell_shift: i32,
-    upcoming: [&[i32]; 7],
+    upcoming: [&[i32]; 8],
 ) {
     cells.fill(first_row as i32);
     let (whole, mut end) = (x.chunks_exact(S::LANES), first_row as i32 + 1);

@@ -1,9 +1,8 @@
 //! Copies one block's columns out of the last tick's blocks, in their new order.
 
-use std::ops::Range;
-
 use super::Scratch;
-use crate::fast::store::{BLOCK, Block};
+use crate::fast::store::{BLOCK, Block, Bodies, Stance};
+use crate::fast::tables::Tables;
 use crate::fast::view::TickView;
 use crate::simd::{Simd, dispatch, work_list};
 
@@ -12,16 +11,33 @@ work_list! {
     pub Strays of Stray { index }
 }
 
-/// Fills `block` with these rows.
+/// Fills `block` with the rows of `bodies`, and gives those their stances.
 #[inline(never)]
-pub fn fill_block(view: &TickView, rows: Range<usize>, block: &mut Block, scratch: &mut Scratch) {
+pub fn fill_block(view: &TickView, bodies: &mut Bodies, block: &mut Block, scratch: &mut Scratch) {
+    let old_rows = &view.old_rows[bodies.rows()];
     copy_rows(
         view.isa,
         view.old_blocks,
-        &view.old_rows[rows],
+        old_rows,
         block,
         &mut scratch.strays,
     );
+    take_stances(view.isa, view.tables, block, bodies);
+}
+
+dispatch! {
+    fn take_stances(tables: &Tables, block: &Block, bodies: &mut Bodies) = take_stances_in_lanes
+}
+
+#[inline(always)]
+fn take_stances_in_lanes<S: Simd>(simd: S, tables: &Tables, block: &Block, bodies: &mut Bodies) {
+    for index in bodies.starts(simd) {
+        let (tag, pose) = (
+            block.intents.tags(simd, index),
+            block.motion.pose.load(simd, index),
+        );
+        bodies.stance.store(index, Stance::new(tables, tag, pose).0);
+    }
 }
 
 dispatch! {

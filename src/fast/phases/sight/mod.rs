@@ -1,27 +1,42 @@
 //! Finds the nearest player or monster that each monster sees or touches or, failing that, is told of.
 //!
-//! Range and field of view are cheap, and are tested a vector of neighbours at a time. The pairs
-//! that pass are packed into a batch, so that every lane of the ray kernel has a ray to cast.
+//! The work narrows in three steps. A coarse test picks candidates, a vector of neighbours at a
+//! time. An exact test of range and view makes rays of those. The nearest clear ray wins.
+//!
+//! A monster that saw someone on the last tick will nearly always see them again about as far away.
+//! So it looks only that far at first, and further only if it finds nobody.
 
-mod monsters;
+mod confirm;
 mod nearest;
-mod players;
+mod ranges;
 mod scan;
 
 use super::Percepts;
 use crate::base::Tally;
-use crate::fast::store::{Bodies, Column, Intents, NearPlayers, VectorColumn};
+use crate::fast::scanner::{NearPlayers, Pairs, Scanner};
+use crate::fast::store::{Bodies, Intents, SpatialIndex};
+use crate::fast::tables::Interests;
 use crate::fast::view::TickView;
-use crate::grid::angle;
-use crate::simd::{Floats, Mask, Simd, Vectors, dispatch};
 use nearest::{Candidates, Nearest};
+use ranges::{Ranges, Seekers};
+use scan::Cones;
+
+/// With more monsters than this for each player, it is cheaper to show each player to the monsters
+/// round it than to have every monster search the players.
+const FEW_PLAYERS: usize = 6;
 
 #[derive(Default)]
 pub struct Scratch {
-    gazes: VectorColumn,
-    near_players: NearPlayers,
-    monsters: monsters::Scratch,
     nearest: Nearest,
+    search: Search,
+}
+
+#[derive(Default)]
+struct Search {
+    ranges: Ranges,
+    seekers: Seekers,
+    cones: Cones,
+    scanner: Scanner,
 }
 
 /// A way of noticing someone.
@@ -30,19 +45,41 @@ enum Mode {
     Look,
     /// A look all round, at a shorter range, that cover does not stop.
     Touch,
+    /// For those that have noticed nobody: the word of an ally that saw someone on the last tick.
     Listen,
 }
 
-/// A cone that takes in every direction.
-const ALL_ROUND: f32 = -2.0;
+#[derive(Clone, Copy, PartialEq)]
+enum Whom {
+    Players,
+    Monsters,
+}
 
-/// One block's monsters, as they look about.
+/// One block's monsters, as they use one sense.
+#[derive(Clone, Copy)]
 struct Observers<'a> {
     view: &'a TickView<'a>,
     bodies: &'a Bodies,
-    intents: &'a Intents,
-    /// The unit vector that each faces along.
-    gazes: &'a VectorColumn,
+    mode: Mode,
+    interests: &'a Interests,
+}
+
+impl<'a> Observers<'a> {
+    fn index(&self, whom: Whom) -> &'a SpatialIndex {
+        match whom {
+            Whom::Players => self.view.players,
+            Whom::Monsters => self.view.monsters,
+        }
+    }
+
+    fn attend_to(&self, whom: Whom) -> bool {
+        match whom {
+            Whom::Players => {
+                self.interests.player_reach.is_some() && self.view.players.places.len() > 0
+            }
+            Whom::Monsters => self.interests.any_monsters,
+        }
+    }
 }
 
 #[inline(never)]
@@ -50,54 +87,102 @@ pub fn run(
     view: &TickView,
     bodies: &Bodies,
     intents: &Intents,
-    pose: &Column,
     percepts: &mut Percepts,
-    scratch: &mut Scratch,
+    Scratch { nearest, search }: &mut Scratch,
     tally: &mut Tally,
 ) {
-    let Scratch {
-        gazes,
-        near_players,
-        monsters,
-        nearest,
-    } = scratch;
-    fill_gazes(view.isa, bodies, pose, gazes);
-    let observers = Observers {
-        view,
-        bodies,
-        intents,
-        gazes,
-    };
-    let mut candidates = Candidates::new(view, bodies, nearest, percepts, tally);
-    players::look_for(&observers, near_players, &mut candidates);
-    if let Some(range) = view.tables.longest_player_touch {
-        players::feel_for(&observers, range, near_players, &mut candidates);
+    let (mut candidates, tables) = (Candidates::new(nearest, percepts, tally), view.tables);
+    for (mode, interests) in [
+        (Mode::Touch, &tables.touch),
+        (Mode::Look, &tables.sight),
+        (Mode::Listen, &tables.hearsay),
+    ] {
+        let observers = Observers {
+            view,
+            bodies,
+            mode,
+            interests,
+        };
+        if observers.attend_to(Whom::Players) || observers.attend_to(Whom::Monsters) {
+            search.run(&observers, intents, &mut candidates);
+        }
     }
-    if view.tables.monster_touch.any {
-        monsters::feel_for(&observers, monsters, &mut candidates);
-    }
-    if view.tables.monster_sight.any {
-        monsters::look_for(&observers, monsters, &mut candidates);
-    }
-    if view.tables.hearsay.any {
-        monsters::listen_to(&observers, monsters, &mut candidates);
-    }
+    tally.total.sight_candidates += std::mem::take(&mut search.scanner.tested);
 }
 
-dispatch! {
-    fn fill_gazes(bodies: &Bodies, pose: &Column, gazes: &mut VectorColumn) = fill_gazes_in_lanes
-}
-
-#[inline(always)]
-fn fill_gazes_in_lanes<S: Simd>(simd: S, bodies: &Bodies, pose: &Column, gazes: &mut VectorColumn) {
-    for index in bodies.starts(simd) {
-        gazes.store(index, angle::directions(pose.load(simd, index) & 0xffff));
+impl Search {
+    fn run(&mut self, observers: &Observers, intents: &Intents, candidates: &mut Candidates) {
+        let view = observers.view;
+        let shows_players = view.players.places.len() * FEW_PLAYERS < view.monsters.places.len();
+        let seek = if shows_players {
+            &observers.interests.monsters
+        } else {
+            &observers.interests.longest
+        };
+        ranges::begin(
+            view.isa,
+            observers,
+            intents,
+            candidates.distances(),
+            seek,
+            &mut self.ranges,
+            &mut self.seekers,
+        );
+        if shows_players {
+            self.show_players(observers, candidates);
+        } else {
+            self.scan(observers, Whom::Players, candidates);
+        }
+        self.scan(observers, Whom::Monsters, candidates);
+        candidates.cast(observers);
+        ranges::list_unsettled(
+            view.isa,
+            observers.bodies,
+            candidates.distances(),
+            &self.ranges,
+            &mut self.seekers,
+        );
+        while self
+            .ranges
+            .widen(observers, candidates.distances(), &mut self.seekers)
+        {
+            self.scan(observers, Whom::Players, candidates);
+            self.scan(observers, Whom::Monsters, candidates);
+            candidates.cast(observers);
+        }
     }
-}
 
-/// The lane twin of [`KindParams::in_view`](crate::model::KindParams::in_view).
-#[inline(always)]
-fn in_view<S: Simd>(gaze: Vectors<S>, cone: Floats<S>, offset: Vectors<S>) -> Mask<S> {
-    let along = offset.dot(gaze);
-    (cone * offset.length_squared()).le(along * along.abs())
+    fn show_players(&mut self, observers: &Observers, candidates: &mut Candidates) {
+        let (view, Some(reach)) = (observers.view, observers.interests.player_reach) else {
+            return;
+        };
+        let near = NearPlayers {
+            bodies: observers.bodies,
+            players: &view.players.coarse,
+            limits: (&self.ranges.coarse, 0),
+            reach,
+        };
+        self.scanner.show_players(view, near, &mut |hits| {
+            candidates.offer(observers, Whom::Players, Pairs::Shown(hits));
+        });
+    }
+
+    fn scan(&mut self, observers: &Observers, whom: Whom, candidates: &mut Candidates) {
+        if self.seekers.len() == 0 || !observers.attend_to(whom) {
+            return;
+        }
+        let isa = observers.view.isa;
+        scan::aim_cones(isa, observers, &self.seekers, &self.ranges, &mut self.cones);
+        scan::scan(
+            isa,
+            observers,
+            whom,
+            &self.seekers,
+            &self.cones,
+            &mut self.scanner,
+            &mut |hits| {
+                candidates.offer(observers, whom, Pairs::Sought(hits));
+            },
+        );
+    }
 }

@@ -1,8 +1,10 @@
 //! Casts a batch of rays from monsters to candidates, and keeps each monster's nearest clear one.
 
-use super::Mode;
+use super::confirm::{self, Gathered};
+use super::{Mode, Observers, Whom};
 use crate::base::{Tally, TargetKey};
 use crate::fast::phases::Percepts;
+use crate::fast::scanner::Pairs;
 use crate::fast::store::{BLOCK, Bodies, Column};
 use crate::fast::view::TickView;
 use crate::grid::{Expect, Points, Ray, RayBatch, RayCaster};
@@ -12,19 +14,20 @@ use crate::simd::{LIST_CAPACITY, MAX_LANES, Simd, dispatch};
 
 /// The bits of a squared distance that is further than any.
 pub const FAR: i32 = f32::MAX.to_bits() as i32;
-/// A batch with more rays than this is cast, which leaves room for a ray from each row of a block.
+/// A batch with more rays than this is cast, which leaves room for a block of hits.
 const FULL_BATCH: usize = LIST_CAPACITY - BLOCK;
 
 /// The nearest candidate so far, for each row of a block.
 #[derive(Default)]
 pub struct Nearest {
     /// The bits of its squared distance, which order as the floats do.
-    pub distance: Column,
+    distance: Column,
     /// The [`TargetKey`] of the ally that it listens to.
     teller: Column,
     /// Rays yet to be cast. The owner is a row of the block. The subject is the key of someone who
     /// may be seen, or the row in the world of an ally who may be heard.
-    pub rays: RayBatch,
+    rays: RayBatch,
+    gathered: Gathered,
     caster: RayCaster,
     /// The bits of the squared length of each ray.
     lengths: Vec<i32>,
@@ -32,44 +35,45 @@ pub struct Nearest {
 
 /// Turns the candidates that it is given into percepts.
 pub struct Candidates<'a> {
-    view: &'a TickView<'a>,
-    bodies: &'a Bodies,
-    pub nearest: &'a mut Nearest,
+    nearest: &'a mut Nearest,
     percepts: &'a mut Percepts,
     tally: &'a mut Tally,
 }
 
 impl<'a> Candidates<'a> {
     /// Nobody has sensed anything yet.
-    pub fn new(
-        view: &'a TickView,
-        bodies: &'a Bodies,
-        nearest: &'a mut Nearest,
-        percepts: &'a mut Percepts,
-        tally: &'a mut Tally,
-    ) -> Self {
+    pub fn new(nearest: &'a mut Nearest, percepts: &'a mut Percepts, tally: &'a mut Tally) -> Self {
         percepts.what.fill(0);
         nearest.distance.fill(FAR);
         Self {
-            view,
-            bodies,
             nearest,
             percepts,
             tally,
         }
     }
 
-    #[inline(always)]
-    pub fn cast_if_full(&mut self, mode: Mode) {
-        if self.nearest.rays.len() > FULL_BATCH {
-            self.cast(mode);
+    pub fn distances(&self) -> &Column {
+        &self.nearest.distance
+    }
+
+    /// Adds a ray to the batch for each pair that passes the exact test.
+    pub(super) fn offer(&mut self, observers: &Observers, whom: Whom, pairs: Pairs) {
+        let Nearest { gathered, rays, .. } = self.nearest;
+        confirm::list_rays(observers.view.isa, observers, whom, pairs, gathered, rays);
+        if rays.len() > FULL_BATCH {
+            self.cast(observers);
         }
     }
 
     /// Casts the rays, which are all of one mode, and empties the batch.
     #[inline(never)]
-    pub fn cast(&mut self, mode: Mode) {
-        let (view, bodies) = (self.view, self.bodies);
+    pub(super) fn cast(&mut self, observers: &Observers) {
+        let Observers {
+            view, bodies, mode, ..
+        } = *observers;
+        if self.nearest.rays.len() == 0 {
+            return;
+        }
         let kinds = bodies.kinds_of(self.nearest.rays.columns().owner);
         self.tally
             .count(kinds, |work, rays| work.sight_rays += rays);
@@ -79,6 +83,7 @@ impl<'a> Candidates<'a> {
             rays,
             caster,
             lengths,
+            ..
         } = self.nearest;
         measure(view.isa, rays, lengths);
         let obstacles = match mode {
@@ -152,7 +157,7 @@ fn hear(
     percepts: &mut Percepts,
 ) {
     let index = ray.owner;
-    let teller = TargetKey::monster(view.places.slot(ray.subject as usize)).0;
+    let teller = TargetKey::monster(view.monsters.places.slot(ray.subject as usize)).0;
     if length > distance[index]
         || length == distance[index] && !outranks(view.sim, teller, tellers[index])
     {

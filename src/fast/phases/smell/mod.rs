@@ -25,8 +25,9 @@ work_list! {
 }
 
 work_list! {
-    /// A crumb in range: its nose's place in its group times [`WAVE`], plus its place in the wave.
-    Scents of Scent { number }
+    /// A crumb in range, and the row that may smell it. The number is the nose's place in its group
+    /// times [`WAVE`], plus the crumb's place in the wave.
+    Scents of Scent { number, index }
 }
 
 #[derive(Default)]
@@ -34,10 +35,14 @@ pub struct Scratch {
     scents: Scents,
     /// The crumbs that those name, as integers.
     crumbs: VectorColumn,
+    /// For each nose of a group, a bit for each crumb in range, and above those one for each that it
+    /// is likely to smell; and how many crumbs are left.
+    in_range: Column,
+    left: Column,
     noses: Noses,
     /// The noses that have older crumbs than this wave's.
     rest: Noses,
-    /// The owner is a row of the block, and the subject is the crumb's age, counted in crumbs.
+    /// The owner is a row of the block, and the subject is a [`Scent`]'s number, which rises with age.
     rays: RayBatch,
     caster: RayCaster,
     /// The age and the place of each nose's newest clear crumb.
@@ -73,7 +78,6 @@ pub fn run(
         scratch.rest.clear();
         for first in (0..scratch.noses.len()).step_by(NOSES_AT_ONCE) {
             list_scents(view.isa, view, bodies, intents, first, scratch);
-            scratch.list_rays(bodies, first);
             tally.count(
                 bodies.kinds_of(scratch.rays.columns().owner),
                 |work, rays| work.smell_rays += rays,
@@ -150,70 +154,90 @@ fn list_scents_in_lanes<S: Simd>(
     first: usize,
     scratch: &mut Scratch,
 ) {
-    let (mut scents, mut rest) = (scratch.scents.refill(), scratch.rest.append());
-    for (number, Nose { index, tried }) in scratch.noses.part(first, NOSES_AT_ONCE).enumerate() {
-        let (target, offset) = (
-            TargetKey(intents.target[index]),
-            number % NOSES_AT_ONCE * WAVE,
+    scratch.test_ranges(simd, view, bodies, intents, first);
+    scratch.choose_scents(simd, first);
+    let (scents, mut rays) = (scratch.scents.items(), scratch.rays.refill());
+    for start in scents.starts(simd) {
+        let (Scent { number, index }, _) = scents.lanes(simd, start);
+        let crumb = Points::new(
+            number.gather(&scratch.crumbs.x),
+            number.gather(&scratch.crumbs.y),
         );
-        scratch.age[index] = NONE;
-        let Some(wave) = view
-            .trails_of(target)
-            .wave(target.slot(), tried as u32 as usize)
-        else {
-            continue;
-        };
-        let (from, range) = (
-            Points::splat(simd, bodies.at(index)),
-            view.sim.kinds[bodies.kind(index)].smell_squared,
-        );
-        let (mut in_range, mut followed) = (0, 0);
-        for lane in simd.starts(0..WAVE) {
-            let crumbs = Points::new(simd.load(wave.x, lane), simd.load(wave.y, lane));
-            in_range |= from.offset_to(crumbs).length_squared().le(range).bits() << lane;
-            followed |= (crumbs.x.eq(intents.aim_x[index]) & crumbs.y.eq(intents.aim_y[index]))
-                .bits()
-                << lane;
-            scratch.crumbs.x.store(offset + lane, crumbs.x);
-            scratch.crumbs.y.store(offset + lane, crumbs.y);
-        }
-        // One that has only just lost sight of its target will most likely smell the first crumb
-        // in range. Any other will most likely smell the crumb that it is following, or none.
-        let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) & (tried == 0);
-        let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
-        let count = ((likely | 1 << (WAVE - 1)).trailing_zeros() as usize + 1).min(wave.left);
-        let tries = in_range & ((1 << count) - 1);
-        for lane in simd.starts(0..WAVE) {
-            scents.push_numbers(simd, tries >> lane & ((1 << S::LANES) - 1), offset + lane);
-        }
-        rest.push_if(
-            count < wave.left,
-            Nose {
-                index,
-                tried: tried + count as i32,
-            },
+        rays.push_first(
+            scratch.scents.len() - start,
+            Ray::lanes(bodies.gather(index), crumb, index, number),
         );
     }
 }
 
 impl Scratch {
-    fn list_rays(&mut self, bodies: &Bodies, first_nose: usize) {
-        let (noses, mut rays) = (self.noses.items(), self.rays.refill());
-        for Scent { number } in self.scents.iter() {
-            let Nose { index, tried } = noses.get(first_nose + number as u32 as usize / WAVE);
-            let ray = Ray::between(
-                bodies.at(index),
-                Point::new(self.crumbs.x[number], self.crumbs.y[number]),
+    #[inline(always)]
+    fn test_ranges<S: Simd>(
+        &mut self,
+        simd: S,
+        view: &TickView,
+        bodies: &Bodies,
+        intents: &Intents,
+        first: usize,
+    ) {
+        for (nose, Nose { index, tried }) in (0..).zip(self.noses.part(first, NOSES_AT_ONCE)) {
+            let (target, offset) = (
+                TargetKey(intents.target[index]),
+                nose as usize % NOSES_AT_ONCE * WAVE,
             );
-            let age = tried + (number as usize % WAVE) as i32;
-            rays.push_if(
-                true,
-                Ray {
-                    owner: index,
-                    subject: age,
-                    ..ray
+            let Some(wave) = view
+                .trails_of(target)
+                .wave(target.slot(), tried as u32 as usize)
+            else {
+                self.left[nose] = 0;
+                continue;
+            };
+            let from = Points::splat(simd, bodies.at(index));
+            let range = view.tables.smell[usize::from(bodies.kind(index))];
+            let (mut in_range, mut followed) = (0, 0);
+            for lane in simd.starts(0..WAVE) {
+                let crumbs = Points::new(simd.load(wave.x, lane), simd.load(wave.y, lane));
+                in_range |= from.offset_to(crumbs).length_squared().le(range).bits() << lane;
+                let off_aim = (crumbs.x ^ intents.aim_x[index]) | (crumbs.y ^ intents.aim_y[index]);
+                followed |= off_aim.eq(0).bits() << lane;
+                self.crumbs.store_points(offset + lane, crumbs);
+            }
+            // One that has only just lost sight of its target will most likely smell the first crumb
+            // in range. Any other will most likely smell the crumb that it is following, or none.
+            let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) & (tried == 0);
+            let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
+            (self.in_range[nose], self.left[nose]) =
+                ((likely << WAVE | in_range) as i32, wave.left as i32);
+        }
+    }
+
+    /// Lists each nose's crumbs in range as far as the likely one, and lists the nose again if it
+    /// has older ones.
+    #[inline(always)]
+    fn choose_scents<S: Simd>(&mut self, simd: S, first: usize) {
+        let (mut scents, mut rest) = (self.scents.refill(), self.rest.append());
+        for (nose, Nose { index, tried }) in (0..).zip(self.noses.part(first, NOSES_AT_ONCE)) {
+            let (bits, left) = (self.in_range[nose] as u32, self.left[nose]);
+            let count = (((bits | 1 << 31) >> WAVE).trailing_zeros() as i32 + 1).min(left);
+            let tries = bits & ((1 << count) - 1);
+            for lane in simd.starts(0..WAVE) {
+                let (number, index) = (
+                    simd.ints(nose * WAVE as i32 + lane as i32),
+                    simd.ints(index),
+                );
+                scents.push_counted(
+                    tries >> lane & ((1 << S::LANES) - 1),
+                    Scent { number, index },
+                );
+            }
+            rest.push_if(
+                count < left,
+                Nose {
+                    index,
+                    tried: tried + count,
                 },
             );
+            self.age[index] = NONE;
         }
     }
 

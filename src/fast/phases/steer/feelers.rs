@@ -1,142 +1,121 @@
 //! Six feeler rays a monster, 60 degrees apart, walked through its window of walls.
 
-use super::window::{CENTRE, NARROW, ROW, Window, cut};
-use crate::fast::store::VectorColumn;
+use super::window::{CENTRE, ROW, Window, cut};
+use crate::fast::store::{Column, VectorColumn};
 use crate::grid::{Point, Points, TILE, Walls};
-use crate::model::motion::{LEAST_SLOPE, SIN_60};
-use crate::simd::{Floats, Ints, Isa, Mask, Scalar, Simd, Vectors, dispatch, work_list};
+use crate::model::motion::{FEELER_LINES, LEAST_SLOPE};
+use crate::simd::{Floats, Mask, Scalar, Simd, Vectors};
 
-work_list! {
-    /// A row that casts its feelers: its [`Window`], and the bits of its heading and their length.
-    pub Feelers of Feeler { index, tiles, offset, heading_x, heading_y, length }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Length {
+    /// None is longer than [`NARROW`](crate::fast::wall_reach::NARROW).
+    Short,
+    Long,
 }
 
-impl<S: Simd> Feeler<Ints<S>> {
+/// The feelers of up to a block of monsters.
+#[derive(Default)]
+pub struct Feelers {
+    tiles: Column,
+    offset: Column,
+    heading: VectorColumn,
+    length: Column,
+    /// The sum of the three lines, each times how much further its one feeler gets than its other.
+    surplus: VectorColumn,
+}
+
+impl Feelers {
     #[inline(always)]
-    pub(super) fn new(
-        index: Ints<S>,
-        window: &Window<S>,
+    pub(super) fn set<S: Simd>(
+        &mut self,
+        first: usize,
+        window: Window<S>,
         heading: Vectors<S>,
         length: Floats<S>,
-    ) -> Self {
-        Self {
-            index,
-            tiles: window.tiles,
-            offset: window.offset,
-            heading_x: heading.x.as_bits(),
-            heading_y: heading.y.as_bits(),
-            length: length.as_bits(),
-        }
+    ) {
+        self.tiles.store(first, window.tiles);
+        self.offset.store(first, window.offset);
+        self.heading.store(first, heading);
+        self.length.store(first, length.as_bits());
     }
 
-    #[inline(always)]
-    fn feel<const LONG: bool>(self) -> Vectors<S> {
-        let window = Window {
-            tiles: self.tiles,
-            offset: self.offset,
-        };
-        let (heading, _) = Vectors::from_bits(self.heading_x, self.heading_y).split();
-        feel::<S, LONG>(&window, heading, self.length.as_floats())
-    }
-}
-
-impl Feeler {
     /// One body's, so that a benchmark can time the feelers alone.
-    pub fn of_body(index: i32, walls: &Walls, at: Point, heading: glam::Vec2, length: f32) -> Self {
+    pub fn set_body(
+        &mut self,
+        number: usize,
+        walls: &Walls,
+        at: Point,
+        heading: glam::Vec2,
+        length: f32,
+    ) {
         let at = Points::splat(Scalar, at);
-        let Window { tiles, offset } = Window::new(cut(walls, walls.bytes(), at), at);
-        let [heading_x, heading_y, length] =
-            [heading.x, heading.y, length].map(|value| value.to_bits() as i32);
-        Self {
-            index,
-            tiles: tiles.sum(),
-            offset: offset.sum(),
-            heading_x,
-            heading_y,
-            length,
-        }
-    }
-}
-
-/// The scratch memory for casting a block's feelers.
-#[derive(Default)]
-pub struct FeelerCaster {
-    long: Feelers,
-    felt: VectorColumn,
-}
-
-impl FeelerCaster {
-    /// Sets the rows of `walls_felt` that the list names.
-    pub fn cast(&mut self, isa: Isa, feelers: &Feelers, walls_felt: &mut VectorColumn) {
-        cast_short(isa, feelers, &mut self.long, &mut self.felt);
-        walls_felt.scatter(feelers.columns().index, &self.felt);
-        cast_long(isa, &self.long, &mut self.felt);
-        walls_felt.scatter(self.long.columns().index, &self.felt);
-    }
-}
-
-dispatch! {
-    /// Casts all as if they were short, and lists the few that are not.
-    fn cast_short(feelers: &Feelers, long: &mut Feelers, felt: &mut VectorColumn) = cast_short_in_lanes
-}
-
-#[inline(always)]
-fn cast_short_in_lanes<S: Simd>(
-    simd: S,
-    feelers: &Feelers,
-    long: &mut Feelers,
-    felt: &mut VectorColumn,
-) {
-    let (feelers, mut long) = (feelers.items(), long.refill());
-    for first in feelers.starts(simd) {
-        let (feeler, live) = feelers.lanes(simd, first);
-        let is_long = feeler.length.as_floats().gt(NARROW);
-        long.push_lanes(is_long & live, feeler);
-        if !is_long.all() {
-            felt.store(first, feeler.feel::<false>());
-        }
-    }
-}
-
-dispatch! {
-    fn cast_long(feelers: &Feelers, felt: &mut VectorColumn) = cast_long_in_lanes
-}
-
-#[inline(always)]
-fn cast_long_in_lanes<S: Simd>(simd: S, feelers: &Feelers, felt: &mut VectorColumn) {
-    let feelers = feelers.items();
-    for first in feelers.starts(simd) {
-        felt.store(first, feelers.lanes(simd, first).0.feel::<true>());
-    }
-}
-
-/// The way away from the walls: each feeler pushes back by the share of it that is in a wall.
-/// Unless `LONG`, the feelers must be no longer than [`NARROW`].
-#[inline(always)]
-fn feel<S: Simd, const LONG: bool>(
-    window: &Window<S>,
-    heading: Vectors<S>,
-    length: Floats<S>,
-) -> Vectors<S> {
-    let (zero, one) = (length.1.floats(0.0), length.1.floats(1.0));
-    let mut away = Vectors::new(zero, zero);
-    let (ahead, aside) = (heading * 0.5, heading.perp() * SIN_60);
-    // The feelers lie on three lines, and the two on each share their divisions.
-    for line in [heading, ahead + aside, ahead - aside] {
-        let slowness = Vectors::new(
-            one / line.x.abs().max(LEAST_SLOPE),
-            one / line.y.abs().max(LEAST_SLOPE),
+        let heading = Vectors::new(Scalar.floats(heading.x), Scalar.floats(heading.y));
+        self.set(
+            number,
+            Window::new(cut(walls, walls.bytes(), at), at),
+            heading,
+            Scalar.floats(length),
         );
-        let forward = Probe::new(line, slowness, length);
-        let backward = Probe::new(Vectors::new(-line.x, -line.y), slowness, length);
-        let surplus = if LONG {
-            forward.long_reach(window) - backward.long_reach(window)
-        } else {
-            forward.short_reach(window) - backward.short_reach(window)
-        };
-        away = away + line * surplus;
     }
-    away * (one / length.max(1.0))
+
+    /// Casts those of the first `count` monsters.
+    #[inline(always)]
+    pub fn cast<S: Simd>(&mut self, simd: S, count: usize, length: Length) {
+        let zero = simd.floats(0.0);
+        for first in simd.starts(0..count) {
+            self.heading
+                .store(first, self.heading.load(simd, first).split().0);
+            self.surplus.store(first, Vectors::new(zero, zero));
+        }
+        for line in FEELER_LINES {
+            match length {
+                Length::Short => self.cast_line::<S, false>(simd, count, line),
+                Length::Long => self.cast_line::<S, true>(simd, count, line),
+            }
+        }
+    }
+
+    /// The two feelers on a line share their divisions.
+    #[inline(always)]
+    fn cast_line<S: Simd, const LONG: bool>(
+        &mut self,
+        simd: S,
+        count: usize,
+        [cos, sin]: [f32; 2],
+    ) {
+        let one = simd.floats(1.0);
+        for first in simd.starts(0..count) {
+            let window = &Window {
+                tiles: self.tiles.load(simd, first),
+                offset: self.offset.load(simd, first),
+            };
+            let (heading, length) = (
+                self.heading.load(simd, first),
+                self.length.floats(simd, first),
+            );
+            let line = heading * cos + heading.perp() * sin;
+            let slowness = Vectors::new(
+                one / line.x.abs().max(LEAST_SLOPE),
+                one / line.y.abs().max(LEAST_SLOPE),
+            );
+            let forward = Probe::new(line, slowness, length);
+            let backward = Probe::new(Vectors::new(-line.x, -line.y), slowness, length);
+            let surplus = if LONG {
+                forward.long_reach(window) - backward.long_reach(window)
+            } else {
+                forward.short_reach(window) - backward.short_reach(window)
+            };
+            self.surplus
+                .store(first, self.surplus.load(simd, first) + line * surplus);
+        }
+    }
+
+    /// The way away from the walls: each feeler pushes back by the share of it that is in a wall.
+    #[inline(always)]
+    pub fn away<S: Simd>(&self, simd: S, first: usize) -> Vectors<S> {
+        self.surplus.load(simd, first)
+            * (simd.floats(1.0) / self.length.floats(simd, first).max(1.0))
+    }
 }
 
 /// One of the six.
@@ -152,7 +131,7 @@ impl<S: Simd> Probe<S> {
     #[inline(always)]
     fn new(way: Vectors<S>, slowness: Vectors<S>, length: Floats<S>) -> Self {
         // The sign bit serves as a mask with no comparison.
-        let (left, up) = (way.x.as_bits().lt(0), way.y.as_bits().lt(0));
+        let (left, up) = (way.x.as_bits().is_negative(), way.y.as_bits().is_negative());
         Self {
             left,
             up,

@@ -1,123 +1,227 @@
-//! The steering forces, and how they are weighed.
+//! The steering forces, and how they are weighed, in lanes of 16 bits.
 
-use crate::fast::store::Tag;
+use crate::fast::phases::ToAims;
+use crate::fast::phases::separate::Pushes;
+use crate::fast::store::{Gaits, Intents};
 use crate::fast::tables::Tables;
-use crate::grid::angle;
+use crate::grid::angle::{self, UNIT};
 use crate::model::Gait;
 use crate::model::motion::*;
-use crate::simd::{Floats, Ints, Simd, Vectors};
+use crate::simd::{Floats, Ints, ShortVectors, Shorts, Simd, Vectors};
 
-/// Each lane's top speeds.
+/// The velocity that a monster would have with no wall or body near.
 #[derive(Clone, Copy)]
-pub struct Speeds<S: Simd> {
-    pub walk: Floats<S>,
-    pub run: Floats<S>,
+pub struct Wish<S: Simd> {
+    pub course: ShortVectors<S>,
+    pub speed: Shorts<S>,
 }
 
-impl<S: Simd> Speeds<S> {
-    #[inline(always)]
-    pub fn of(tables: &Tables, kinds: Ints<S>) -> Self {
-        Self {
-            walk: tables.walk.floats(kinds),
-            run: tables.run.floats(kinds),
-        }
-    }
-}
-
-/// Seek and flee: the velocity that it would have with no wall or body near, given the direction,
-/// the distance and the angle of its aim. Each gait has a band of distances in which it stands;
-/// beyond that it closes in, and within it backs off.
+/// Seek and flee, for two vectors of rows that have these top speeds.
 #[inline(always)]
 pub fn wish<S: Simd>(
     tables: &Tables,
-    tag: Tag<Ints<S>>,
-    speeds: Speeds<S>,
-    toward: Vectors<S>,
-    distance: Floats<S>,
-    bearing: Ints<S>,
-) -> Vectors<S> {
-    let (kind, surrounds) = (tag.kinds(), tag.has_gait(Gait::Surround));
-    let engages = tag.has_gait(Gait::Engage) | surrounds;
-    let top = (tag.has_gait(Gait::Walk)).select_floats(speeds.walk, speeds.run);
-    let top = top.only(tag.gaits().gt(Gait::Face as i32));
-    let far = engages.select_floats(tables.reach.floats(kind), STOP_SHORT);
-    let near = tables.keep_distance.floats(kind).only(engages);
+    intents: &Intents,
+    to_aims: &ToAims,
+    [walk, run]: [Shorts<S>; 2],
+    index: usize,
+) -> Wish<S> {
+    let simd = run.0.1;
+    let (gaits, toward) = (
+        to_aims.gaits(simd, index),
+        to_aims.direction.load(simd, index),
+    );
+    let (surrounds, dodges) = (gaits.are(Gait::Surround), gaits.are(Gait::Dodge));
+    let top = gaits
+        .are_after(Gait::Walk)
+        .select(run, walk)
+        .only(gaits.are_after(Gait::Face));
     // A chaser brakes only once it is in reach, or it would never catch a moving target.
-    let closing = ((distance - far) * APPROACH + top.only(engages))
-        .min(top)
-        .max(0.0);
-    let backing = ((near - distance) * APPROACH).min(top).max(0.0);
-    let wish = toward * (tag.has_gait(Gait::Flee)).select_floats(-top, closing - backing);
-    let dodges = tag.has_gait(Gait::Dodge);
+    let closing = to_aims.closing.load(simd, index) + top.only(gaits.are(Gait::Engage) | surrounds);
+    let backing = to_aims.backing.load(simd, index);
+    let pace = gaits
+        .are(Gait::Flee)
+        .select(-top, closing.min(top).max(0) - backing.min(top).max(0));
+    let mut wish = Wish {
+        course: toward.negate_if(pace.lt(0)),
+        speed: pace.abs(),
+    };
     if !(surrounds | dodges).any() {
         return wish;
     }
-    let aside = angle::directions(tag.ring_bearings() << 8) * top;
-    let wish = Vectors::new(
-        dodges.select_floats(aside.x, wish.x),
-        dodges.select_floats(aside.y, wish.y),
-    );
-    let round = ((tag.ring_bearings() << 8) - bearing)
-        .low_half()
-        .to_floats();
-    let circling = (round * (-angle::RADIANS_PER_STEP * CIRCLING) * distance)
-        .min(top)
-        .max(-top);
-    wish + toward.perp() * circling.only(surrounds & distance.lt(far + CIRCLING_BAND))
+    let [a, b] = [
+        intents.tags(simd, index),
+        intents.tags(simd, index + S::LANES),
+    ];
+    let places = [a.ring_bearings() << 8, b.ring_bearings() << 8];
+    let distance = to_aims.distance.load(simd, index);
+    let circles = surrounds & distance.lt(tables.circling_range.shorts([a.kinds(), b.kinds()]));
+    if circles.any() {
+        let round = ShortVectors::from_halves(places)
+            .x
+            .wrapping_sub(angle::angles(toward));
+        let ([a, b], [c, d]) = (round.to_floats(), distance.to_floats());
+        let circling = Shorts::from_floats([a * c * CIRCLING, b * d * CIRCLING]).within(top);
+        let (course, speed) = split(toward * pace + toward.perp() * circling);
+        wish.course = ShortVectors::select(circles, course, wish.course);
+        wish.speed = circles.select(speed, wish.speed);
+    }
+    if dodges.any() {
+        let aside = narrow([
+            angle::directions(places[0]) * UNIT,
+            angle::directions(places[1]) * UNIT,
+        ]);
+        wish.course = ShortVectors::select(dodges, aside, wish.course);
+        wish.speed = dodges.select(top, wish.speed);
+    }
+    wish
 }
 
-/// The pose after one tick of turning toward the aim, or of spinning.
 #[inline(always)]
-pub fn turn<S: Simd>(
-    tables: &Tables,
-    tag: Tag<Ints<S>>,
-    pose: Ints<S>,
-    bearing: Ints<S>,
-    distance: Floats<S>,
-) -> Ints<S> {
-    let rate = tables.turn.ints(tag.kinds());
-    let faces = tag.gaits().gt(Gait::Wait as i32) & distance.gt(TOO_NEAR_TO_FACE);
-    let change = faces.select_ints((bearing - pose).low_half().min(rate).max(-rate), pose >> 16);
-    ((pose + change) & 0xffff) | (pose & !0xffff)
-}
-
-#[inline(always)]
-pub fn feeler_length<S: Simd>(tables: &Tables, tag: Tag<Ints<S>>) -> Floats<S> {
-    tag.has_gait(Gait::Flee).select_floats(
-        tables.flee_feeler.floats(tag.kinds()),
-        tables.feeler.floats(tag.kinds()),
+fn narrow<S: Simd>([a, b]: [Vectors<S>; 2]) -> ShortVectors<S> {
+    ShortVectors::new(
+        Shorts::from_floats([a.x, b.x]),
+        Shorts::from_floats([a.y, b.y]),
     )
 }
 
-/// Bends the wish away from walls, slows it in a queue, veers and shoves past other bodies, and adds the pushes.
+/// The direction and the length.
 #[inline(always)]
-pub fn blend<S: Simd>(
-    tag: Tag<Ints<S>>,
-    wish: Vectors<S>,
-    walls_felt: Vectors<S>,
-    push: Vectors<S>,
-    press: Floats<S>,
-) -> Vectors<S> {
-    let (walks, (course, speed)) = (tag.has_gait(Gait::Walk), wish.split());
-    let tolerates = walks & !tag.queues();
-    let full = tolerates.select_floats(WALKER_TOLERANCE + FULL_PRESS, FULL_PRESS);
-    let least = speed.1.floats(CRAWL).only(walks);
-    let pace = ((full - press) * (1.0 / FULL_PRESS)).min(1.0).max(least);
-
-    // What holds it back and is not its queue is something to get past.
-    let (push, press) = (push * PUSH, press * PUSH);
-    let veer = (push.dot(course) + press) * -(KEEP_RIGHT / (FULL_VEER * PUSH));
-    // Feelers only ever bend a course, so they cannot trap a monster short of its aim.
-    let swerve = tag.has_gait(Gait::Flee).select_floats(FLEE_SWERVE, SWERVE);
-    let bend = walls_felt.dot(course.perp()) * swerve + veer.max(0.0).min(KEEP_RIGHT);
-    let own = (wish + wish.perp() * bend) * (pace / (bend * bend + 1.0).sqrt());
-    let most = walks.select_floats(speed * WALKER_JOSTLE, f32::MAX);
-    let push = Vectors::new(push.x.min(most).max(-most), push.y.min(most).max(-most));
-    let shove = speed * -SETBACK - (push.dot(course) + press);
-    own + push + course * shove.max(0.0).min(speed)
+fn split<S: Simd>(vectors: ShortVectors<S>) -> (ShortVectors<S>, Shorts<S>) {
+    let [a, b] = vectors.to_halves();
+    let (a, b, unit) = (
+        Vectors::from_halves(a),
+        Vectors::from_halves(b),
+        a.1.floats(UNIT),
+    );
+    (
+        narrow([a * a.room(unit), b * b.room(unit)]),
+        Shorts::from_floats([a.length(), b.length()]),
+    )
 }
 
+/// The poses after one tick of turning toward the aim, or of spinning.
 #[inline(always)]
-pub fn accelerate<S: Simd>(velocity: Vectors<S>, wanted: Vectors<S>, run: Floats<S>) -> Vectors<S> {
-    velocity + (wanted.at_most(run) - velocity).at_most(run * ACCELERATION)
+pub fn turn<S: Simd>(
+    to_aims: &ToAims,
+    poses: [Ints<S>; 2],
+    rate: Shorts<S>,
+    index: usize,
+) -> [Ints<S>; 2] {
+    let (simd, ShortVectors { x: facing, y: spin }) = (rate.0.1, ShortVectors::from_halves(poses));
+    let faces = to_aims.gaits(simd, index).are_after(Gait::Wait)
+        & to_aims.distance.load(simd, index).gt(NEAREST_TO_FACE - 1);
+    let to_aim = angle::angles(to_aims.direction.load(simd, index)).wrapping_sub(facing);
+    facing
+        .wrapping_add(faces.select(to_aim.within(rate), spin))
+        .zip(spin)
+}
+
+/// What the bodies that overlap a monster do to it.
+#[derive(Clone, Copy)]
+pub struct Crowding<S: Simd> {
+    pub push: ShortVectors<S>,
+    pub press: Shorts<S>,
+}
+
+impl<S: Simd> Crowding<S> {
+    #[inline(always)]
+    pub fn new(simd: S, pushes: &Pushes, index: usize) -> Self {
+        let (x, y) = (
+            pushes.x.load_two(simd, index),
+            pushes.y.load_two(simd, index),
+        );
+        let mut push = ShortVectors::new(Shorts::new(x), Shorts::new(y));
+        if push.x.abs().max(push.y.abs()).gt(HARDEST_PUSH as i16).any() {
+            push = narrow([soften(x[0], y[0]), soften(x[1], y[1])]);
+        }
+        Self {
+            push,
+            press: Shorts::new(pushes.press.load_two(simd, index)),
+        }
+    }
+
+    /// How hard it is held back by bodies that are not its queue, and so are something to get past.
+    #[inline(always)]
+    fn obstruction(self, course: ShortVectors<S>) -> Shorts<S> {
+        -(self.push.along(course) + self.press)
+    }
+}
+
+/// Saturating each axis by itself would turn a hard push toward a diagonal.
+#[inline(always)]
+fn soften<S: Simd>(x: Ints<S>, y: Ints<S>) -> Vectors<S> {
+    let push = Vectors::from_ints(x, y);
+    push * (x.1.floats(HARDEST_PUSH) / push.x.abs().max(push.y.abs()).max(HARDEST_PUSH))
+}
+
+/// Its bend to the right: what the feelers give, and a veer past other bodies. Feelers only ever
+/// bend a course, so they cannot trap a monster short of its aim.
+#[inline(always)]
+pub fn bend<S: Simd>(
+    course: ShortVectors<S>,
+    swerve: Shorts<S>,
+    crowding: Crowding<S>,
+) -> Shorts<S> {
+    let veer = crowding.obstruction(course).min(FULL_VEER).max(0);
+    swerve + (veer + veer).scale(VEER_GAIN)
+}
+
+/// The share of its speed that goes ahead, on a course with this bend.
+#[inline(always)]
+pub fn straightness<S: Simd>(bend: Shorts<S>) -> Shorts<S> {
+    let [a, b] = bend.zip(BEND);
+    let (a, b) = (a.dot_halves(a).to_floats(), b.dot_halves(b).to_floats());
+    Shorts::from_floats([
+        inverse_root(a) * STRAIGHTNESS,
+        inverse_root(b) * STRAIGHTNESS,
+    ])
+}
+
+/// The share of its speed that it keeps in a queue.
+#[inline(always)]
+fn pace<S: Simd>(gaits: Gaits<S>, press: Shorts<S>) -> Shorts<S> {
+    let full = press.splat(WALKER_TOLERANCE).only(gaits.walk_freely()) + FULL_PRESS;
+    let left = (full - press).min(FULL_PRESS).max(0).wrapping_mul(32);
+    (left + left.scale(PACE_GAIN)).max(press.splat(CRAWL).only(gaits.are(Gait::Walk)))
+}
+
+/// Its own bent velocity, the pushes, and a shove against those that would set it back.
+#[inline(always)]
+pub fn blend<S: Simd>(
+    gaits: Gaits<S>,
+    Wish { course, speed }: Wish<S>,
+    [bend, straightness]: [Shorts<S>; 2],
+    Crowding { push, press }: Crowding<S>,
+) -> ShortVectors<S> {
+    let most = gaits
+        .are(Gait::Walk)
+        .select(speed.scale(WALKER_JOSTLE), i16::MAX);
+    let push = ShortVectors::new(push.x.within(most), push.y.within(most));
+    let shove = Crowding { push, press }.obstruction(course) - speed.scale(SETBACK);
+    let own = speed.scale(pace(gaits, press));
+    let aside = bend.scale(straightness).wrapping_mul(i16::MAX / BEND + 1);
+    course * (own.scale(straightness) + shove.min(speed).max(0))
+        + course.perp() * own.scale(aside)
+        + push
+}
+
+/// The share of each vector that is no longer than `limit`.
+#[inline(always)]
+pub fn share_within<S: Simd>(vectors: ShortVectors<S>, limit: Shorts<S>) -> Shorts<S> {
+    let ([a, b], [c, d]) = (vectors.length_squared(), in_shares(limit));
+    Shorts::from_floats([c / a.sqrt().max(1.0), d / b.sqrt().max(1.0)])
+}
+
+/// The same, a little too small, with no division.
+#[inline(always)]
+pub fn rough_share_within<S: Simd>(vectors: ShortVectors<S>, limit: Shorts<S>) -> Shorts<S> {
+    let ([a, b], [c, d]) = (vectors.length_squared(), in_shares(limit));
+    Shorts::from_floats([c * inverse_root(a.max(1.0)), d * inverse_root(b.max(1.0))])
+}
+
+/// Each lane, which is not negative, times 32,768.
+#[inline(always)]
+fn in_shares<S: Simd>(lanes: Shorts<S>) -> [Floats<S>; 2] {
+    let [a, b] = lanes.splat(0).zip(lanes);
+    [(a >> 1).to_floats(), (b >> 1).to_floats()]
 }

@@ -1,9 +1,9 @@
 //! Moves every monster: seek or flee, feelers, pushes, then walls. It also turns them.
 //!
-//! Each step is a long chain of roots and divisions. As short passes over a block, the chains of
-//! neighbouring vectors overlap; as one loop, they would run one after another. The two dearest
-//! steps, the feelers and the collision, change nothing far from a wall, so the rows that are near
-//! one are packed into lists for them.
+//! Most of it is done in lanes of 16 bits, in the frame of each monster's course. A CPU overlaps
+//! the work of neighbouring vectors only if a loop is short, so there are several passes over the
+//! block. The feelers and the collision change nothing far from a wall, so they run on lists of the
+//! rows that are near one.
 
 mod effects;
 mod feelers;
@@ -11,18 +11,21 @@ mod forces;
 mod slide;
 mod window;
 
-use super::separate::{Pushes, ToAims};
+use super::ToAims;
+use super::separate::Pushes;
 use crate::base::Tally;
-use crate::fast::store::{Bodies, Column, Intents, Motion, UNREAD, VectorColumn};
+use crate::fast::store::{
+    Bodies, Column, Intents, Motion, ShortColumn, ShortVectorColumn, Tag, UNREAD,
+};
 use crate::fast::tables::Tables;
 use crate::fast::view::TickView;
-use crate::grid::angle;
+use crate::grid::angle::UNIT;
 use crate::model::Gait;
-use crate::model::motion::{FEELERS, HEADING_BIAS};
-use crate::simd::{Prefetcher, Simd, Vectors, dispatch};
-pub use feelers::{Feeler, FeelerCaster, Feelers};
-use forces::{Speeds, accelerate, blend, feeler_length, turn, wish};
-use slide::Sliders;
+use crate::model::motion::{ACCELERATION, FEELERS, FLEE_SWERVE, HEADING_BIAS, SWERVE};
+use crate::simd::{Prefetcher, ShortVectors, Shorts, Simd, Vectors, dispatch};
+pub use feelers::{Feelers, Length};
+use forces::{Crowding, Wish};
+use slide::{Slider, Sliders};
 pub use window::REACH as WINDOW_REACH;
 use window::Window;
 
@@ -37,22 +40,62 @@ pub struct Reads<'a> {
 pub struct Scratch {
     windows: window::Scratch,
     affected: effects::Affected,
-    /// The angle of the way to its aim.
-    bearing: Column,
-    /// The velocity that each would have with no wall or body near.
-    wish: VectorColumn,
+    wishes: Wishes,
+    /// Where each is within its tile, as a [`Window`] holds it.
+    offset: Column,
+    /// The rows that cast short feelers, and long ones.
+    feeling: [Sliders; 2],
     feelers: Feelers,
-    caster: FeelerCaster,
-    /// The way away from the walls.
-    walls_felt: VectorColumn,
-    /// The velocity that it wants, all things weighed.
-    wanted: VectorColumn,
-    /// The step that it would take if no wall stopped it.
-    free_step: VectorColumn,
+    /// How the feelers bend each course.
+    swerve: Column,
+    push: ShortVectorColumn,
+    press: ShortColumn,
+    bend: ShortColumn,
+    /// The velocity that it wants, all things weighed, and the change that would give it that.
+    wanted: ShortVectorColumn,
+    change: ShortVectorColumn,
+    /// What one pass has found that the next must scale by.
+    share: ShortColumn,
     sliders: Sliders,
-    slid: VectorColumn,
-    /// This tick's step, as integers.
-    step: VectorColumn,
+    /// The results for a list's rows.
+    packed: Column,
+}
+
+/// Each row's [`Wish`], and what goes with it.
+#[derive(Default)]
+struct Wishes {
+    course: ShortVectorColumn,
+    speed: ShortColumn,
+    /// The speed that it cannot pass.
+    run: ShortColumn,
+    velocity: ShortVectorColumn,
+    /// In halves, for the lists to gather: the course, or zero for no wish, and the feelers' heading.
+    whole_course: Column,
+    heading: Column,
+}
+
+impl Wishes {
+    #[inline(always)]
+    fn make<S: Simd>(
+        &mut self,
+        tables: &Tables,
+        reads: &Reads,
+        speeds: [Shorts<S>; 2],
+        index: usize,
+    ) {
+        let wish = forces::wish(tables, reads.intents, reads.to_aims, speeds, index);
+        self.course.store(index, wish.course);
+        self.speed.store(index, wish.speed);
+        self.run.store(index, speeds[1]);
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, index: usize) -> Wish<S> {
+        Wish {
+            course: self.course.load(simd, index),
+            speed: self.speed.load(simd, index),
+        }
+    }
 }
 
 #[inline(never)]
@@ -73,36 +116,42 @@ pub fn run(
         &mut motion.wall_window,
         &mut scratch.windows,
     );
-    effects::list(isa, &view.sim.effects, bodies, &mut scratch.affected);
+    effects::list(isa, view.sim, tables, bodies, &mut scratch.affected);
     aim(isa, tables, reads, bodies, motion, upcoming, scratch);
-    let kinds = bodies.kinds_of(scratch.feelers.columns().index);
-    tally.count(kinds, |work, rows| work.feeler_rays += FEELERS * rows);
-    scratch
-        .caster
-        .cast(isa, &scratch.feelers, &mut scratch.walls_felt);
-    weigh(isa, tables, reads, bodies, motion, upcoming, scratch);
-    slide::along_walls(
+    list_near_walls(
         isa,
         tables,
+        reads.intents,
         bodies,
-        &motion.wall_window,
-        &scratch.free_step,
-        &scratch.sliders,
-        &mut scratch.slid,
+        motion,
+        upcoming,
+        scratch,
     );
-    scratch
-        .step
-        .scatter(scratch.sliders.columns().index, &scratch.slid);
-    advance(isa, &scratch.step, bodies, motion);
+    for length in [Length::Short, Length::Long] {
+        let rows = scratch.feeling[length as usize].columns().index;
+        tally.count(bodies.kinds_of(rows), |work, rows| {
+            work.feeler_rays += FEELERS * rows
+        });
+        feel(isa, tables, reads.intents, motion, length, scratch);
+    }
+    weigh(isa, reads, bodies, motion, upcoming, scratch);
+    let Scratch {
+        offset,
+        sliders,
+        packed,
+        ..
+    } = scratch;
+    slide::along_walls(isa, tables, bodies, offset, sliders, motion, packed);
+    advance(isa, bodies, motion);
 }
 
-/// Five loops that each fetch this much get through all that the next block needs.
+/// Ten vectors' worth of this gets through all that the next block needs.
 const fn lines_a_vector<S: Simd>() -> usize {
     S::LANES * 3 / 8
 }
 
 dispatch! {
-    /// Works out each wish, turns each monster, and lists those whose feelers may find a wall.
+    /// Turns each monster, and works out its wish.
     fn aim(tables: &Tables, reads: &Reads, bodies: &Bodies, motion: &mut Motion, upcoming: &mut Prefetcher, scratch: &mut Scratch) = aim_in_lanes
 }
 
@@ -114,159 +163,249 @@ fn aim_in_lanes<S: Simd>(
     bodies: &Bodies,
     motion: &mut Motion,
     upcoming: &mut Prefetcher,
-    scratch: &mut Scratch,
+    Scratch {
+        wishes,
+        affected,
+        swerve,
+        ..
+    }: &mut Scratch,
 ) {
-    let Reads {
-        intents, to_aims, ..
-    } = *reads;
-    for index in bodies.starts(simd) {
+    let (starts, [walk, run]) = (simd.double_starts(bodies.len()), &tables.speeds);
+    for index in starts.clone() {
         upcoming.fetch(lines_a_vector::<S>());
-        let offset = bodies
-            .places(simd, index)
-            .offset_to(intents.aims(simd, index));
-        scratch.bearing.store(index, angle::angles(offset));
+        let rate = tables.turn.shorts(reads.intents.kinds(simd, index));
+        let poses = forces::turn(
+            reads.to_aims,
+            motion.pose.load_two(simd, index),
+            rate,
+            index,
+        );
+        motion.pose.store_two(index, poses);
     }
-    let mut feelers = scratch.feelers.refill();
-    for index in bodies.starts(simd) {
+    for index in starts.clone() {
         upcoming.fetch(lines_a_vector::<S>());
-        let (toward, distance) = to_aims.load(simd, index);
-        let tag = intents.tags(simd, index);
-        let (bearing, pose) = (
-            scratch.bearing.load(simd, index),
-            motion.pose.load(simd, index),
-        );
-        motion
-            .pose
-            .store(index, turn(tables, tag, pose, bearing, distance));
-        let speeds = Speeds::of(tables, tag.kinds());
-        let wish = wish(tables, tag, speeds, toward, distance, bearing);
-        scratch.wish.store(index, wish);
-        scratch
-            .walls_felt
-            .store(index, Vectors::new(simd.floats(0.0), simd.floats(0.0)));
-    }
-    (scratch.affected).correct_wishes(simd, tables, reads, &scratch.bearing, &mut scratch.wish);
-    for index in bodies.starts(simd) {
-        let window = Window::new(
-            motion.wall_window.load(simd, index),
-            bodies.places(simd, index),
-        );
-        let (wish, tag) = (scratch.wish.load(simd, index), intents.tags(simd, index));
-        let in_reach =
-            (tag.has_gait(Gait::Flee)).select_ints(-1, tables.feeler_reach.tiles(window.offset));
-        // Feelers only bend a wish, so a monster that has none has no use for them.
-        let has_wish = ((wish.x.as_bits() | wish.y.as_bits()) & i32::MAX).gt(0);
-        let feels = (window.tiles & in_reach).only(has_wish).gt(0);
-        let heading = motion.velocities(simd, index) + wish * HEADING_BIAS;
-        feelers.push_lanes(
-            feels,
-            Feeler::new(
-                simd.count_from(index),
-                &window,
-                heading,
-                feeler_length(tables, tag),
-            ),
+        let kinds = reads.intents.kinds(simd, index);
+        wishes.make(
+            tables,
+            reads,
+            [walk.shorts(kinds), run.shorts(kinds)],
+            index,
         );
     }
-    feelers.finish_before(bodies.len());
+    for index in affected.starts() {
+        wishes.make(tables, reads, affected.speeds(simd, index), index);
+    }
+    for index in starts {
+        let Wish { course, speed } = wishes.load(simd, index);
+        let velocity = ShortVectors::from_halves(motion.velocity.load_two(simd, index));
+        wishes.velocity.store(index, velocity);
+        let heading = velocity + course * speed.scale(HEADING_BIAS);
+        wishes.heading.store_two(index, heading.to_halves());
+        let moves = speed.gt(0);
+        (wishes.whole_course).store_two(index, course.x.only(moves).zip(course.y.only(moves)));
+        swerve.store_two(index, [simd.ints(0); 2]);
+    }
 }
 
 dispatch! {
-    /// Works out each step as if no wall stopped it, and lists those that a wall may stop.
-    fn weigh(tables: &Tables, reads: &Reads, bodies: &Bodies, motion: &Motion, upcoming: &mut Prefetcher, scratch: &mut Scratch) = weigh_in_lanes
+    /// Lists the monsters whose feelers may find a wall, and those that a wall may stop.
+    fn list_near_walls(tables: &Tables, intents: &Intents, bodies: &Bodies, motion: &Motion, upcoming: &mut Prefetcher, scratch: &mut Scratch) = list_near_walls_in_lanes
 }
 
 #[inline(always)]
-fn weigh_in_lanes<S: Simd>(
+fn list_near_walls_in_lanes<S: Simd>(
     simd: S,
     tables: &Tables,
-    reads: &Reads,
+    intents: &Intents,
     bodies: &Bodies,
     motion: &Motion,
     upcoming: &mut Prefetcher,
     scratch: &mut Scratch,
 ) {
-    let Reads {
-        intents, pushes, ..
-    } = *reads;
-    for index in bodies.starts(simd) {
-        upcoming.fetch(lines_a_vector::<S>());
-        let push = Vectors::from_ints(pushes.x.load(simd, index), pushes.y.load(simd, index));
-        let press = pushes.press.load(simd, index).to_floats();
-        let (wish, walls_felt) = (
-            scratch.wish.load(simd, index),
-            scratch.walls_felt.load(simd, index),
-        );
-        scratch.wanted.store(
-            index,
-            blend(intents.tags(simd, index), wish, walls_felt, push, press),
-        );
-    }
-    for index in bodies.starts(simd) {
-        upcoming.fetch(lines_a_vector::<S>());
-        let run = tables.run.floats(intents.tags(simd, index).kinds());
-        let step = accelerate(
-            motion.velocities(simd, index),
-            scratch.wanted.load(simd, index),
-            run,
-        );
-        scratch.free_step.store(index, step);
-        scratch.step.x.store(index, step.x.truncate());
-        scratch.step.y.store(index, step.y.truncate());
-    }
-    for index in scratch.affected.starts() {
-        let (kinds, wanted) = (
-            intents.tags(simd, index).kinds(),
-            scratch.wanted.load(simd, index),
-        );
-        let step = scratch.affected.step(tables, kinds, motion, wanted, index);
-        scratch.free_step.store(index, step);
-        scratch.step.x.store(index, step.x.truncate());
-        scratch.step.y.store(index, step.y.truncate());
-    }
-    let reach = match scratch.affected.any() {
+    let body_reach = match scratch.affected.any() {
         true => &tables.pushed_reach,
         false => &tables.body_reach,
     };
-    let mut sliders = scratch.sliders.refill();
+    let ([short, long], mut sliders) = (&mut scratch.feeling, scratch.sliders.refill());
+    let (mut short, mut long) = (short.refill(), long.refill());
     for index in bodies.starts(simd) {
         upcoming.fetch(lines_a_vector::<S>());
         let window = Window::new(
             motion.wall_window.load(simd, index),
             bodies.places(simd, index),
         );
-        sliders.push_numbers(
-            simd,
-            (window.tiles & reach.tiles(window.offset)).gt(0).bits(),
-            index,
-        );
+        scratch.offset.store(index, window.offset);
+        let may_hit = (window.tiles & body_reach.tiles(window.offset)).gt(0);
+        sliders.push_numbers(simd, may_hit.bits(), index);
+        let flees = intents.tags(simd, index).has_gait(Gait::Flee);
+        let in_reach = flees.select_ints(-1, tables.feeler_reach.tiles(window.offset));
+        // Feelers only bend a wish, so a monster that has none has no use for them.
+        let has_no_wish = scratch.wishes.whole_course.load(simd, index).eq(0);
+        let feels = ((window.tiles & in_reach).gt(0) & !has_no_wish).bits();
+        let are_long = flees.bits() | tables.long_feelers;
+        short.push_numbers(simd, feels & !are_long, index);
+        long.push_numbers(simd, feels & are_long, index);
     }
+    short.finish_before(bodies.len());
+    long.finish_before(bodies.len());
     sliders.finish_before(bodies.len());
 }
 
 dispatch! {
-    fn advance(step: &VectorColumn, bodies: &mut Bodies, motion: &mut Motion) = advance_in_lanes
+    /// Casts the feelers of one list, and sets the swerve of its rows.
+    fn feel(tables: &Tables, intents: &Intents, motion: &Motion, length: Length, scratch: &mut Scratch) = feel_in_lanes
 }
 
 #[inline(always)]
-fn advance_in_lanes<S: Simd>(
+fn feel_in_lanes<S: Simd>(
     simd: S,
-    step: &VectorColumn,
-    bodies: &mut Bodies,
-    motion: &mut Motion,
+    tables: &Tables,
+    intents: &Intents,
+    motion: &Motion,
+    length: Length,
+    scratch: &mut Scratch,
 ) {
-    for index in bodies.starts(simd) {
-        let (at, dx, dy) = (
-            bodies.places(simd, index),
-            step.x.load(simd, index),
-            step.y.load(simd, index),
+    let Scratch {
+        wishes,
+        feelers,
+        packed,
+        ..
+    } = scratch;
+    let list = &scratch.feeling[length as usize];
+    for first in list.items().starts(simd) {
+        let (Slider { index }, _) = list.items().lanes(simd, first);
+        let window = Window {
+            tiles: index.gather(&motion.wall_window),
+            offset: index.gather(&scratch.offset),
+        };
+        let tag = Tag(index.gather(&intents.tag));
+        let flees = tag.has_gait(Gait::Flee);
+        let reach = flees.select_floats(
+            tables.flee_feeler.floats(tag.kinds()),
+            tables.feeler.floats(tag.kinds()),
         );
-        let (x, y) = (at.x + dx, at.y + dy);
+        feelers.set(
+            first,
+            window,
+            Vectors::from_halves(index.gather(&wishes.heading)),
+            reach,
+        );
+        packed.store(
+            first,
+            flees
+                .select_floats(FLEE_SWERVE / UNIT, SWERVE / UNIT)
+                .as_bits(),
+        );
+    }
+    feelers.cast(simd, list.len(), length);
+    for first in list.items().starts(simd) {
+        let course = Vectors::from_halves(
+            list.items()
+                .lanes(simd, first)
+                .0
+                .index
+                .gather(&wishes.whole_course),
+        );
+        let swerve = feelers.away(simd, first).dot(course.perp()) * packed.floats(simd, first);
+        packed.store(first, swerve.truncate());
+    }
+    scratch.swerve.scatter(list.columns().index, packed);
+}
+
+dispatch! {
+    /// Sets each velocity to the step that it would take if no wall stopped it.
+    fn weigh(reads: &Reads, bodies: &Bodies, motion: &mut Motion, upcoming: &mut Prefetcher, scratch: &mut Scratch) = weigh_in_lanes
+}
+
+#[inline(always)]
+fn weigh_in_lanes<S: Simd>(
+    simd: S,
+    reads: &Reads,
+    bodies: &Bodies,
+    motion: &mut Motion,
+    upcoming: &mut Prefetcher,
+    scratch: &mut Scratch,
+) {
+    let Scratch {
+        wishes,
+        swerve,
+        push,
+        press,
+        bend,
+        wanted,
+        change,
+        share,
+        affected,
+        ..
+    } = scratch;
+    let starts = simd.double_starts(bodies.len());
+    for index in starts.clone() {
+        upcoming.fetch(lines_a_vector::<S>());
+        let crowding = Crowding::new(simd, reads.pushes, index);
+        push.store(index, crowding.push);
+        press.store(index, crowding.press);
+        let swerve = Shorts::new(swerve.load_two(simd, index));
+        bend.store(
+            index,
+            forces::bend(wishes.course.load(simd, index), swerve, crowding),
+        );
+    }
+    for index in starts.clone() {
+        upcoming.fetch(lines_a_vector::<S>());
+        share.store(index, forces::straightness(bend.load(simd, index)));
+    }
+    for index in starts.clone() {
+        upcoming.fetch(lines_a_vector::<S>());
+        let crowding = Crowding {
+            push: push.load(simd, index),
+            press: press.load(simd, index),
+        };
+        let (gaits, wish) = (reads.to_aims.gaits(simd, index), wishes.load(simd, index));
+        let bent = [bend.load(simd, index), share.load(simd, index)];
+        wanted.store(index, forces::blend(gaits, wish, bent, crowding));
+    }
+    for index in starts.clone() {
+        upcoming.fetch(2 * lines_a_vector::<S>());
+        share.store(
+            index,
+            forces::share_within(wanted.load(simd, index), wishes.run.load(simd, index)),
+        );
+    }
+    for index in starts.clone() {
+        upcoming.fetch(lines_a_vector::<S>());
+        let within_run = wanted.load(simd, index) * share.load(simd, index);
+        let more = within_run - wishes.velocity.load(simd, index);
+        let most = wishes.run.load(simd, index).scale(ACCELERATION).max(1);
+        wanted.store(index, within_run);
+        change.store(index, more);
+        share.store(index, forces::rough_share_within(more, most));
+    }
+    for index in starts {
+        let step =
+            wishes.velocity.load(simd, index) + change.load(simd, index) * share.load(simd, index);
+        motion.velocity.store_two(index, step.to_halves());
+    }
+    for index in affected.starts() {
+        affected.knock_back(wanted.load(simd, index), &mut motion.velocity, index);
+    }
+}
+
+dispatch! {
+    fn advance(bodies: &mut Bodies, motion: &mut Motion) = advance_in_lanes
+}
+
+#[inline(always)]
+fn advance_in_lanes<S: Simd>(simd: S, bodies: &mut Bodies, motion: &mut Motion) {
+    for index in bodies.starts(simd) {
+        let (at, step) = (
+            bodies.places(simd, index),
+            motion.velocity.load(simd, index),
+        );
+        let (x, y) = (at.x + step.low_half(), at.y + (step >> 16));
         bodies.x.store(index, x);
         bodies.y.store(index, y);
-        let changes_tile = !(((x ^ at.x) | (y ^ at.y)) >> 16).eq(0);
+        let changes_tile = ((x ^ at.x) | (y ^ at.y)).gt(0xffff);
         let window = motion.wall_window.load(simd, index) | simd.ints(UNREAD).only(changes_tile);
         motion.wall_window.store(index, window);
-        motion.velocity.store(index, (dx & 0xffff) | (dy << 16));
     }
 }

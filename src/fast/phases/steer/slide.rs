@@ -5,20 +5,20 @@
 //! no body enters a wall, tunnels through one, or is thrown.
 
 use super::window::{MIDDLE_COLUMN, MIDDLE_ROW, ROW, Window};
-use crate::fast::store::{Bodies, Column, Identity, VectorColumn};
+use crate::fast::store::{Bodies, Column, Motion, Stance};
 use crate::fast::tables::Tables;
-use crate::grid::{Points, TILE};
+use crate::grid::TILE;
 use crate::model::motion::SKIN;
 use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, work_list};
 
 work_list! {
-    /// A row that has a wall within reach.
+    /// A row that has a wall within reach, of its body or of its feelers.
     pub Sliders of Slider { index }
 }
 
 dispatch! {
-    /// Sets a row of `slid` for each item of the list, as integers, from its row of `steps`.
-    pub fn along_walls(tables: &Tables, bodies: &Bodies, windows: &Column, steps: &VectorColumn, sliders: &Sliders, slid: &mut VectorColumn) = along_walls_in_lanes
+    /// Shortens the velocities of the listed rows. `offsets` are those of their windows.
+    pub fn along_walls(tables: &Tables, bodies: &Bodies, offsets: &Column, sliders: &Sliders, motion: &mut Motion, slid: &mut Column) = along_walls_in_lanes
 }
 
 #[inline(always)]
@@ -26,23 +26,25 @@ fn along_walls_in_lanes<S: Simd>(
     simd: S,
     tables: &Tables,
     bodies: &Bodies,
-    windows: &Column,
-    steps: &VectorColumn,
+    offsets: &Column,
     sliders: &Sliders,
-    slid: &mut VectorColumn,
+    motion: &mut Motion,
+    slid: &mut Column,
 ) {
-    let sliders = sliders.items();
-    for first in sliders.starts(simd) {
-        let (Slider { index }, _) = sliders.lanes(simd, first);
-        let at = Points::new(index.gather(&bodies.x), index.gather(&bodies.y));
-        let step = Vectors::from_bits(index.gather(&steps.x), index.gather(&steps.y));
+    for first in sliders.items().starts(simd) {
+        let (Slider { index }, _) = sliders.items().lanes(simd, first);
+        let window = Window {
+            tiles: index.gather(&motion.wall_window),
+            offset: index.gather(offsets),
+        };
+        let step = Vectors::from_halves(index.gather(&motion.velocity));
         let radius = tables
             .radius
-            .floats(Identity(index.gather(&bodies.identity)).kinds());
-        let [x, y] = slide(&Window::new(index.gather(windows), at), step, radius);
-        slid.x.store(first, x);
-        slid.y.store(first, y);
+            .floats(Stance(index.gather(&bodies.stance)).kinds());
+        let [x, y] = slide(&window, step, radius);
+        slid.store(first, x.with_high_half(y));
     }
+    motion.velocity.scatter(sliders.columns().index, slid);
 }
 
 /// The step that the body can take, in whole units.

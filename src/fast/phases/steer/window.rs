@@ -4,7 +4,7 @@
 //! keeps its window until it moves to another tile, which takes it many ticks.
 
 use crate::fast::store::{Bodies, Column, UNREAD};
-use crate::grid::{Obstacles, Points, TILE, Walls};
+use crate::grid::{Obstacles, Points, Walls};
 use crate::simd::{Ints, Mask, Simd, Vectors, dispatch, work_list};
 
 /// The bit of a monster's own tile.
@@ -13,8 +13,6 @@ pub const CENTRE: i32 = 12;
 pub const ROW: i32 = 5;
 /// How many tiles a window reaches from its centre.
 pub const REACH: i32 = 2;
-/// No feeler this short reaches past the three by three tiles round its monster.
-pub const NARROW: f32 = 0.99 * TILE as f32;
 /// The middle column and the middle row of the three by three tiles round a monster.
 pub const MIDDLE_COLUMN: i32 = 1 << (CENTRE - ROW) | 1 << CENTRE | 1 << (CENTRE + ROW);
 pub const MIDDLE_ROW: i32 = 0b111 << (CENTRE - 1);
@@ -118,11 +116,11 @@ impl<S: Simd> Window<S> {
         let at = |bit: i32| 31 - (CENTRE + bit);
         let side = left.select_ints(self.tiles << at(ROW - 1), self.tiles << at(ROW + 1));
         Corner {
-            in_row: (side << ROW).lt(0),
+            in_row: (side << ROW).is_negative(),
             in_column: up
                 .select_ints(self.tiles << at(-ROW), self.tiles << at(ROW))
-                .lt(0),
-            diagonal: up.select_ints(side << (2 * ROW), side).lt(0),
+                .is_negative(),
+            diagonal: up.select_ints(side << (2 * ROW), side).is_negative(),
         }
     }
 }

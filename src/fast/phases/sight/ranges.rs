@@ -1,0 +1,118 @@
+//! How far each monster looks in each round. Ranges are squared, and are the bits of floats, which
+//! order as the floats do.
+
+use super::nearest::FAR;
+use super::{Mode, Observers};
+use crate::fast::store::{Bodies, Column, Intents, coarse_limit};
+use crate::grid::TILE;
+use crate::model::Sense;
+use crate::simd::{Scalar, Simd, Table, dispatch, work_list};
+
+const TILES_SQUARED: f32 = TILE as f32 * TILE as f32;
+/// A target that was at a squared distance `d` is looked for within `d * GROWTH + LEEWAY`, which
+/// is at least an eighth of a tile further.
+const GROWTH: f32 = 1.0 + 1.0 / 32.0;
+const LEEWAY: f32 = 0.52 * TILES_SQUARED;
+/// A round after the first goes twice as far as the one before, and at least this far.
+const SHORTEST_RETRY: f32 = 12.0 * 12.0 * TILES_SQUARED;
+
+work_list! {
+    /// A row that searches an index.
+    pub Seekers of Seeker { index }
+}
+
+#[derive(Default)]
+pub struct Ranges {
+    /// Each row has tried everyone within this range. It is [`FAR`] once that is all that it can notice.
+    pub bound: Column,
+    /// The limit for the coarse test of the first round.
+    pub coarse: Column,
+    spare: Seekers,
+}
+
+dispatch! {
+    /// Sets the first round's ranges, and lists the rows whose kind has a range in `seek`.
+    pub fn begin(observers: &Observers, intents: &Intents, nearest: &Column, seek: &Table, ranges: &mut Ranges, seekers: &mut Seekers) = begin_in_lanes
+}
+
+#[inline(always)]
+fn begin_in_lanes<S: Simd>(
+    simd: S,
+    observers: &Observers,
+    intents: &Intents,
+    nearest: &Column,
+    seek: &Table,
+    ranges: &mut Ranges,
+    seekers: &mut Seekers,
+) {
+    let (bodies, longest, mut seekers) = (
+        observers.bodies,
+        &observers.interests.longest,
+        seekers.refill(),
+    );
+    for index in bodies.starts(simd) {
+        let tag = intents.tags(simd, index);
+        let (longest, mut seeks) = (longest.floats(tag.kinds()), seek.ints(tag.kinds()).gt(0));
+        let bound = if observers.mode == Mode::Listen {
+            seeks = seeks & nearest.load(simd, index).eq(FAR);
+            let is_bounded = seeks & longest.gt(SHORTEST_RETRY);
+            is_bounded.select_floats(SHORTEST_RETRY, f32::MAX)
+        } else {
+            let last = bodies
+                .places(simd, index)
+                .offset_to(intents.aims(simd, index));
+            let guess = last.length_squared() * GROWTH + LEEWAY;
+            (tag.senses_by(Sense::Sight) & guess.lt(longest)).select_floats(guess, f32::MAX)
+        };
+        ranges.bound.store(index, bound.as_bits());
+        ranges.coarse.store(index, coarse_limit(bound.min(longest)));
+        seekers.push_numbers(simd, seeks.bits(), index);
+    }
+    seekers.finish_before(bodies.len());
+}
+
+dispatch! {
+    /// Lists the rows that have found nobody within their bounds.
+    pub fn list_unsettled(bodies: &Bodies, nearest: &Column, ranges: &Ranges, seekers: &mut Seekers) = list_unsettled_in_lanes
+}
+
+#[inline(always)]
+fn list_unsettled_in_lanes<S: Simd>(
+    simd: S,
+    bodies: &Bodies,
+    nearest: &Column,
+    ranges: &Ranges,
+    seekers: &mut Seekers,
+) {
+    let mut seekers = seekers.refill();
+    for index in bodies.starts(simd) {
+        let is_unsettled = nearest.load(simd, index).gt(ranges.bound.load(simd, index));
+        seekers.push_numbers(simd, is_unsettled.bits(), index);
+    }
+    seekers.finish_before(bodies.len());
+}
+
+impl Ranges {
+    /// Keeps the seekers that have found nobody within their bounds, and widens those. Says whether
+    /// any are left.
+    pub(super) fn widen(
+        &mut self,
+        observers: &Observers,
+        nearest: &Column,
+        seekers: &mut Seekers,
+    ) -> bool {
+        self.spare.clear();
+        for Seeker { index } in seekers.iter() {
+            if nearest[index] > self.bound[index] {
+                let wider = (4.0 * f32::from_bits(self.bound[index] as u32)).max(SHORTEST_RETRY);
+                let bound = (wider.to_bits() as i32).min(nearest[index]);
+                let kind = Scalar.ints(observers.bodies.kind(index).into());
+                let is_short = bound < observers.interests.longest.ints(kind).sum();
+                self.bound[index] = if is_short { bound } else { FAR };
+                self.spare.push(Seeker { index });
+            }
+        }
+        std::mem::swap(seekers, &mut self.spare);
+        seekers.len() > 0
+    }
+}

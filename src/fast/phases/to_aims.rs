@@ -1,0 +1,97 @@
+//! The way from each body to its aim, in 16 bits: measured by `separate`, and read by `steer` too.
+//!
+//! This is the one place where a far point needs floats. All that follows works in the frame of
+//! the course, where every number is small.
+
+use crate::fast::store::{Bodies, Gaits, Intents, ShortColumn, ShortVectorColumn};
+use crate::fast::tables::Tables;
+use crate::fast::view::TickView;
+use crate::grid::angle::UNIT;
+use crate::model::Gait;
+use crate::model::motion::{APPROACH_SHIFT, ROUGH_SHIFT, STOP_SHORT};
+use crate::simd::{Ints, ShortVectors, Shorts, Simd, Vectors, dispatch};
+
+#[derive(Default)]
+pub struct ToAims {
+    pub direction: ShortVectorColumn,
+    /// In rough steps.
+    pub distance: ShortColumn,
+    /// Each gait has a band of distances in which it stands. These are the speeds at which it would
+    /// approach that band from outside and from inside, had it no top speed.
+    pub closing: ShortColumn,
+    pub backing: ShortColumn,
+    gaits: ShortColumn,
+}
+
+impl ToAims {
+    pub fn measure(&mut self, view: &TickView, bodies: &Bodies, intents: &Intents) {
+        measure(view.isa, view.tables, bodies, intents, self);
+    }
+
+    #[inline(always)]
+    pub fn gaits<S: Simd>(&self, simd: S, index: usize) -> Gaits<S> {
+        Gaits(self.gaits.load(simd, index))
+    }
+}
+
+dispatch! {
+    fn measure(tables: &Tables, bodies: &Bodies, intents: &Intents, to_aims: &mut ToAims) = measure_in_lanes
+}
+
+#[inline(always)]
+fn measure_in_lanes<S: Simd>(
+    simd: S,
+    tables: &Tables,
+    bodies: &Bodies,
+    intents: &Intents,
+    to_aims: &mut ToAims,
+) {
+    for index in simd.double_starts(bodies.len()) {
+        let (a, b) = (
+            way(simd, bodies, intents, index),
+            way(simd, bodies, intents, index + S::LANES),
+        );
+        let (x, y) = (
+            Shorts::from_floats([a.0.x, b.0.x]),
+            Shorts::from_floats([a.0.y, b.0.y]),
+        );
+        to_aims.direction.store(index, ShortVectors::new(x, y));
+        to_aims
+            .distance
+            .store(index, Shorts::new([a.1 >> ROUGH_SHIFT, b.1 >> ROUGH_SHIFT]));
+        let gaits = Gaits::new(intents.tag.load_two(simd, index));
+        to_aims.gaits.store(index, gaits.0);
+        let [one, other] = intents.kinds(simd, index);
+        let (reach, keep) = (&tables.reach, &tables.keep_distance);
+        let engages = gaits.are(Gait::Engage) | gaits.are(Gait::Surround);
+        let to_reach = approach([a.1 - reach.ints(one), b.1 - reach.ints(other)]);
+        let to_point = approach([a.1 - STOP_SHORT, b.1 - STOP_SHORT]);
+        to_aims
+            .closing
+            .store(index, engages.select(to_reach, to_point));
+        let away = approach([keep.ints(one) - a.1, keep.ints(other) - b.1]);
+        to_aims.backing.store(index, away.only(engages));
+    }
+}
+
+/// The direction in 32,768ths, and the distance.
+#[inline(always)]
+fn way<S: Simd>(
+    simd: S,
+    bodies: &Bodies,
+    intents: &Intents,
+    index: usize,
+) -> (Vectors<S>, Ints<S>) {
+    let offset = bodies
+        .places(simd, index)
+        .offset_to(intents.aims(simd, index));
+    (
+        offset * offset.room(simd.floats(UNIT)),
+        offset.length().truncate(),
+    )
+}
+
+#[inline(always)]
+fn approach<S: Simd>([a, b]: [Ints<S>; 2]) -> Shorts<S> {
+    Shorts::new([a >> APPROACH_SHIFT, b >> APPROACH_SHIFT])
+}

@@ -1,0 +1,103 @@
+//! Monsters or players in order of place, with all that a search for neighbours reads.
+
+use std::ops::Range;
+
+use super::{Identity, Places, Strips};
+use crate::grid::{Point, Points, Walls};
+use crate::model::Players;
+use crate::simd::{Floats, Ints, MAX_LANES, Simd};
+
+/// A coarse place counts in steps of `1 << COARSE_SHIFT` units: 1/256 of a tile.
+pub const COARSE_SHIFT: i32 = 8;
+
+/// A place in one lane, x in the low half and y in the high. A squared distance is then one
+/// subtraction and one multiplication. The halves wrap round every 256 tiles, so a test on coarse
+/// places only picks candidates, and an exact test follows.
+#[inline(always)]
+pub fn coarse(at: Point) -> i32 {
+    (at.x >> COARSE_SHIFT & 0xffff) | (at.y >> COARSE_SHIFT) << 16
+}
+
+impl<S: Simd> Points<S> {
+    /// The lane twin of [`coarse`].
+    #[inline(always)]
+    pub fn coarse(self) -> Ints<S> {
+        (self.x >> COARSE_SHIFT).with_high_half(self.y >> COARSE_SHIFT)
+    }
+}
+
+/// For two places within this squared range, more than the squared distance of the coarse ones.
+#[inline(always)]
+pub fn coarse_limit<S: Simd>(range_squared: Floats<S>) -> Ints<S> {
+    // Rounding adds under 1.5 steps to a distance d, and 3 d is at most d * d / 256 + 576.
+    (range_squared * (1.004 / (1 << (2 * COARSE_SHIFT)) as f32) + 600.0).truncate()
+}
+
+#[derive(Clone, Debug)]
+pub struct SpatialIndex {
+    pub places: Places,
+    /// Each row's [`coarse`] place, and a vector of padding.
+    pub coarse: Vec<i32>,
+    pub strips: Strips,
+}
+
+impl SpatialIndex {
+    pub fn new(walls: &Walls) -> Self {
+        let mut index = Self {
+            places: Places::default(),
+            coarse: Vec::new(),
+            strips: Strips::new(walls),
+        };
+        index.resize(0);
+        index
+    }
+
+    pub fn resize(&mut self, len: usize) {
+        self.places.resize(len);
+        self.coarse.resize(len + MAX_LANES, 0);
+    }
+
+    /// A counting sort by cell. A player who is off the map counts in the nearest cell.
+    pub fn fill_with(&mut self, players: &Players) {
+        self.resize(players.slots.len());
+        let Self { places, strips, .. } = self;
+        strips.size_cells(places.len(), strips.count());
+        strips.cells.fill(0);
+        for slot in players.slots.live_slots() {
+            let cell = strips.nearest_cell(players.at(slot));
+            strips.cells[cell] += 1;
+        }
+        // Each cell holds its end now, and its start once its players have been put in from the back.
+        let mut end = 0;
+        for cell in &mut strips.cells {
+            end += *cell;
+            *cell = end;
+        }
+        for slot in players.slots.live_slots() {
+            let at = players.at(slot);
+            let cell = strips.nearest_cell(at);
+            strips.cells[cell] -= 1;
+            let row = strips.cells[cell] as usize;
+            (places.x[row], places.y[row]) = (at.x, at.y);
+            (places.identity[row], self.coarse[row]) = (Identity::new(slot, 0).0, coarse(at));
+        }
+    }
+
+    /// Runs that hold all the rows in a box, a run for each strip.
+    #[inline(always)]
+    pub fn runs_in(&self, min: Point, max: Point) -> impl Iterator<Item = Range<usize>> {
+        let [top, bottom] = [min.y, max.y].map(|y| self.strips.nearest(y));
+        (top..bottom + 1).map(move |strip| self.strips.run(strip, min.x, max.x))
+    }
+
+    /// The same or, if that adds few rows, one run through all those strips.
+    #[inline(always)]
+    pub fn few_runs_in(&self, min: Point, max: Point) -> impl Iterator<Item = Range<usize>> {
+        let [top, bottom] = [min.y, max.y].map(|y| self.strips.nearest(y));
+        let run = move |strip: usize| self.strips.run(strip, min.x, max.x);
+        let whole = run(top).start..run(bottom).end;
+        let is_short = whole.len() <= 64;
+        (top..if is_short { top } else { bottom } + 1)
+            .map(move |strip| if is_short { whole.clone() } else { run(strip) })
+    }
+}
