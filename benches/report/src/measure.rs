@@ -1,5 +1,6 @@
 //! What is measured, and how often.
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -12,6 +13,7 @@ use crate::sections::Section;
 use crate::{repository, write_file};
 
 const FLAMEGRAPHS: [&str; 6] = ["horde", "chase", "pileup", "pathstorm", "war", "siege"];
+const WEB_MEASURE: &str = "web/measure";
 const VECTOR_SETS: [&str; 3] = ["avx2", "avx512", "neon"];
 /// Those that are set beside `horde`.
 const SCENARIOS: &str = "patrol chase pileup pathstorm churn war siege battle";
@@ -44,13 +46,12 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
         "--maps must name a folder of Moving AI maps"
     );
     // All is built first, so that nothing fails to build once the long work has begun.
-    let programs: Result<Vec<_>> = sections.iter().map(|section| program(*section)).collect();
-    let (programs, revision, began) = (programs?, revision(), Instant::now());
-    for (section, program) in sections.into_iter().zip(programs) {
+    let (programs, revision, began) = (build(&sections)?, revision(), Instant::now());
+    for section in sections {
         eprintln!("{}, from {} s", section.name(), began.elapsed().as_secs());
         let lab = Lab {
             args,
-            program,
+            program: &programs[program(section).1],
             counts: match args.quick {
                 true => ["10", "100", "1k", "5k", "10k"],
                 false => ["100", "1k", "10k", "100k", "1m"],
@@ -68,23 +69,37 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
     Ok(())
 }
 
-fn program(section: Section) -> Result<Program> {
+/// The program that measures a section: cargo's option for its kind of target, and its name.
+fn program(section: Section) -> (&'static str, &'static str) {
     use Section::*;
-    Program::build(match section {
+    match section {
         // This script builds what it needs by itself.
-        Browser => return Ok(Program(repository().join("web/measure"))),
-        Frame => "--example frame_cost",
-        Cliffs => "--example cliffs",
-        Techniques => "--bench engine",
-        Workloads | Ladder | Rays | Routes | Crowd | Maps => "--package hordekeep-peers",
-        _ => "--bin hordekeep",
-    })
+        Browser => ("", WEB_MEASURE),
+        Frame => ("--example", "frame_cost"),
+        Cliffs => ("--example", "cliffs"),
+        Techniques => ("--bench", "engine"),
+        Workloads | Ladder | Rays | Routes | Crowd | Maps => {
+            ("--package hordekeep-peers --bin", "hordekeep-peers")
+        }
+        _ => ("--bin", "hordekeep"),
+    }
+}
+
+fn build(sections: &[Section]) -> Result<HashMap<String, Program>> {
+    let targets = BTreeSet::from_iter(sections.iter().map(|section| program(*section)));
+    let mut words = String::from("--package hordekeep");
+    for (option, name) in targets.into_iter().filter(|it| it.1 != WEB_MEASURE) {
+        words += &format!(" {option} {name}");
+    }
+    let mut programs = Program::build(&words)?;
+    programs.insert(WEB_MEASURE.into(), Program(repository().join(WEB_MEASURE)));
+    Ok(programs)
 }
 
 /// What one section is measured with.
 struct Lab<'a> {
     args: &'a Args,
-    program: Program,
+    program: &'a Program,
     /// The last two are the standard count and the large one.
     counts: [&'static str; 5],
     cores: usize,

@@ -1,5 +1,6 @@
 //! The programs that do the measuring.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -11,17 +12,18 @@ use crate::repository;
 pub struct Program(pub PathBuf);
 
 impl Program {
-    /// Has cargo bring a target up to date in the release profile. Its name is the last word.
-    pub fn build(target: &str) -> Result<Self> {
+    /// Has cargo bring some targets up to date in the release profile, and gives each by its name.
+    /// One call for them all compiles the library once.
+    pub fn build(targets: &str) -> Result<HashMap<String, Self>> {
         let cargo = Self(std::env::var_os("CARGO").unwrap_or("cargo".into()).into());
-        let words = format!("build --release --message-format=json-render-diagnostics {target}");
+        let words = format!("build --release --message-format=json-render-diagnostics {targets}");
         let executable = |line| {
             let message: Value = serde_json::from_str(line).ok()?;
-            let is_it = target.ends_with(message["target"]["name"].as_str()?);
-            Some(Self(message["executable"].as_str()?.into())).filter(|_| is_it)
+            let name = message["target"]["name"].as_str()?.into();
+            Some((name, Self(message["executable"].as_str()?.into())))
         };
-        let program = cargo.text(&words, &[])?.lines().find_map(executable);
-        program.with_context(|| format!("cargo built nothing for {target}"))
+        let messages = cargo.text(&words, &[])?;
+        Ok(messages.lines().filter_map(executable).collect())
     }
 
     /// Whether it runs with these words. What it says if not is left unprinted.
