@@ -1,9 +1,6 @@
 //! One hash for each built-in scenario, whatever runs it. `.ci/cross` runs the pinned ones on Arm.
 
-#[path = "suite/engines.rs"]
-mod engines;
-
-use engines::{assert_same, fast, reference};
+use hordekeep::internals::engines::{assert_same, fast, reference};
 use hordekeep::{Config, Execution, InstructionSet, Level, Scenario, Simulation, World};
 
 /// Enough for several chunks and for threads, and a multiple of no lane width.

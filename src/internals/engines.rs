@@ -2,28 +2,26 @@
 
 use std::sync::Arc;
 
-use hordekeep::internals::first_difference;
-use hordekeep::{Engine, Execution, Threads, World};
+use super::first_difference;
+use crate::{Engine, Execution, Threads, World};
 
 pub fn fast(threads: usize, simd: bool) -> Execution {
-    let mut execution = Execution::default();
-    execution.simd = simd;
-    execution.threads = match threads {
-        1 => Threads::One,
-        _ => Threads::Pool(Arc::new(
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .unwrap(),
-        )),
-    };
-    execution
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    Execution {
+        threads: match threads {
+            1 => Threads::One,
+            _ => Threads::Pool(Arc::new(pool().expect("threads can be started"))),
+        },
+        simd,
+        ..Execution::default()
+    }
 }
 
 pub fn reference() -> Execution {
-    let mut execution = fast(1, false);
-    execution.engine = Engine::Reference;
-    execution
+    Execution {
+        engine: Engine::Reference,
+        ..fast(1, false)
+    }
 }
 
 /// Fails with the tick, the monster and the field in which two worlds first differ.

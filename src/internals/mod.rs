@@ -5,6 +5,7 @@
 pub mod bench;
 #[cfg(feature = "cli")]
 pub mod chart;
+pub mod engines;
 mod field;
 pub mod inspect;
 pub mod kernels;

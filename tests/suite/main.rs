@@ -16,7 +16,6 @@ mod cli_steady;
 mod cli_sweep;
 mod cli_versus;
 mod counters;
-mod engines;
 mod inspection;
 mod layers;
 mod levels;
@@ -29,3 +28,5 @@ mod rays;
 mod restore;
 mod samples;
 mod scene;
+
+use hordekeep::internals::engines;

@@ -17,7 +17,7 @@ use crate::args::{ExecArgs, WorldArgs, count, number};
 use crate::measure::machine::Setting;
 use crate::measure::record::Recording;
 use crate::measure::units::{counted, decimals_for, printable, title};
-use crate::measure::{self, timeline};
+use crate::measure::{self, memory, timeline};
 use crate::output::{self, NewFile};
 use crate::{interrupt, limits};
 
@@ -70,7 +70,10 @@ pub fn main(args: &Args) -> Result<()> {
     let [svg, pb, timeline] = paths.each_ref().map(|path| NewFile::create(path));
     let (svg, pb, timeline) = (svg?, pb?, timeline?);
 
-    let simulation = Simulation::new(&scenario, execution)?;
+    // A replay runs on a copy of the world.
+    memory::require(2 * memory::needed_by(&scenario))?;
+    let copy = scenario.clone();
+    let simulation = interrupt::abandonable(move || Ok(Simulation::new(&copy, execution)?))?;
     output::tell_remarks(simulation.notes(), simulation.warnings());
     measure::warn_if_debug_build();
     let (title, setting) = titles(&scenario, &simulation);
