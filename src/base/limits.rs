@@ -44,7 +44,7 @@ pub const LEVEL_FILE_BYTES: u64 = 300 << 20;
 pub const LINKED_FILES: usize = 4_096;
 /// Bytes that a level unpacks to: 4 a cell of each Tiled layer, or 1 a channel of each pixel.
 pub const UNPACKED_BYTES: u64 = 256 << 20;
-/// Markers that are kept of one level.
+/// Markers in one level.
 pub const MARKERS: usize = 1_000_000;
 /// Levels of nesting in an XML or JSON level file, or in a scenario.
 pub const NESTING: usize = 127;

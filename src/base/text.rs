@@ -16,8 +16,8 @@ use std::path::Path;
 
 use crate::{Error, ErrorKind, Result};
 
-/// The text of a file or pipe of at most `limit` bytes, from UTF-8, UTF-16 or Latin-1. It has no
-/// byte-order mark, and `\n` for every line ending.
+/// The text of a file or pipe of at most `limit` bytes, from UTF-8, or from UTF-16 with a
+/// byte-order mark. It has no such mark, `\n` for every line ending, and U+FFFD for a malformed byte.
 ///
 /// # Errors
 /// As for [`read_bytes`], and if the content is not text.
@@ -72,18 +72,11 @@ fn is_pipe(_: FileType) -> bool {
     false
 }
 
-/// Text from UTF-8, UTF-16 or Latin-1, with no byte-order mark and `\n` for every line ending.
+/// The text of a file's content, as [`read_text`] gives it.
 pub(crate) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text: Cow<str> = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => decode_utf16(bytes, u16::from_le_bytes)?.into(),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => decode_utf16(bytes, u16::from_be_bytes)?.into(),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => bytes.iter().copied().map(char::from).collect(),
-        },
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     match text {
-        _ if text.contains('\0') => Err(not_text()),
+        _ if text.contains('\0') => Err(Error::invalid("this is not text: save it as UTF-8")),
         Cow::Borrowed(text) => Ok(tidy_text(text)),
         Cow::Owned(text) => Ok(tidy_text(&text).into_owned().into()),
     }
@@ -102,16 +95,4 @@ pub(crate) fn tidy_text(text: &str) -> Cow<'_, str> {
         rest = endings.into_iter().flatten().next().unwrap_or(after);
     }
     (tidy + rest).into()
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, []) = bytes.as_chunks() else {
-        return Err(not_text());
-    };
-    let characters = char::decode_utf16(pairs.iter().copied().map(unit));
-    characters.map(|c| c.map_err(|_| not_text())).collect()
-}
-
-fn not_text() -> Error {
-    Error::invalid("this is not text: save it as UTF-8 or UTF-16")
 }

@@ -25,16 +25,73 @@ pub fn areas(walls: &Walls) -> impl Iterator<Item = Area> {
     })
 }
 
-impl Area {
-    /// Its stretches of floor, each with its row, in reading order.
-    #[cfg(feature = "scenario")]
-    pub fn runs(&self, walls: &Walls) -> Vec<(i32, Range<i32>)> {
-        let mut runs = Vec::new();
-        let record = |y, run| runs.push((y, run));
-        flood(walls, self.first, &mut blank(walls), record);
-        runs.sort_unstable_by_key(|(y, run)| (*y, run.start));
-        runs
+/// Stretches of floor, each with its row, in reading order.
+#[cfg(feature = "scenario")]
+pub type Runs = Vec<(i32, Range<i32>)>;
+
+#[cfg(feature = "scenario")]
+pub fn runs(areas: impl IntoIterator<Item = Area>, walls: &Walls) -> Runs {
+    let (mut runs, mut seen) = (Vec::new(), blank(walls));
+    for area in areas {
+        flood(walls, area.first, &mut seen, |y, run| runs.push((y, run)));
     }
+    runs.sort_unstable_by_key(|(y, run)| (*y, run.start));
+    runs
+}
+
+/// The floor within a building's outer wall.
+#[cfg(feature = "scenario")]
+pub struct Indoors {
+    pub runs: Runs,
+    /// Each area's tiles, largest first.
+    pub sizes: Vec<usize>,
+}
+
+/// An area is outdoors if the map's edge is a quarter or more of what bounds it. The level is a
+/// building, and not a field with a hut in it, if a third or more of the walls' sides face indoors,
+/// and most of its `markers` are not outdoors.
+#[cfg(feature = "scenario")]
+pub fn indoors(
+    walls: &Walls,
+    is_wall: impl Fn(Tile) -> bool,
+    markers: impl ExactSizeIterator<Item = Tile>,
+) -> Option<Indoors> {
+    let (width, height) = (walls.width(), walls.height());
+    let rows = (0..width).flat_map(|x| [Tile::new(x, 0), Tile::new(x, height - 1)]);
+    let columns = (0..height).flat_map(|y| [Tile::new(0, y), Tile::new(width - 1, y)]);
+    if rows.chain(columns).all(|tile| walls.is_wall(tile)) {
+        return None;
+    }
+    let (mut seen, mut outdoors, mut inner) = (blank(walls), blank(walls), Vec::new());
+    let (mut facing_in, mut facing_out) = (0, 0);
+    for area in areas(walls) {
+        let (mut on_edge, mut on_wall) = (0, 0);
+        flood(walls, area.first, &mut seen, |y, run| {
+            let ends = [Tile::new(run.start - 1, y), Tile::new(run.end, y)];
+            let beside = run.flat_map(|x| [Tile::new(x, y - 1), Tile::new(x, y + 1)]);
+            for tile in beside.chain(ends).filter(|tile| is_wall(*tile)) {
+                *(if walls.contains(tile) {
+                    &mut on_wall
+                } else {
+                    &mut on_edge
+                }) += 1;
+            }
+        });
+        if on_edge > 0 && 3 * on_edge >= on_wall {
+            flood(walls, area.first, &mut outdoors, |_, _| ());
+            facing_out += on_wall;
+        } else {
+            inner.push(area);
+            facing_in += on_wall;
+        }
+    }
+    let is_used = markers.len() < 2 * markers.filter(|at| outdoors.contains(*at)).count();
+    (facing_out > 0 && 2 * facing_in >= facing_out && !is_used).then(|| {
+        let mut sizes: Vec<_> = inner.iter().map(|area| area.floor_tiles).collect();
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        let runs = runs(inner, walls);
+        Indoors { runs, sizes }
+    })
 }
 
 fn blank(walls: &Walls) -> Mask {

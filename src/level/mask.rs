@@ -55,6 +55,25 @@ impl Mask {
         self.bits.difference_with(&other.bits);
     }
 
+    #[cfg(feature = "level-formats")]
+    pub fn invert(&mut self) {
+        self.bits.toggle_range(..);
+    }
+
+    /// How many sides of its tiles meet a tile of `other`.
+    #[cfg(feature = "level-formats")]
+    pub fn sides_on(&self, other: &Self) -> usize {
+        let sides = |tile| {
+            Tile::AXES
+                .into_iter()
+                .flat_map(move |side| [tile + side, tile - side])
+        };
+        self.tiles()
+            .flat_map(sides)
+            .filter(|tile| other.contains(*tile))
+            .count()
+    }
+
     /// The members, row by row.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
         let width = self.size.x;

@@ -13,13 +13,13 @@ mod tile_set;
 use std::path::{Path, PathBuf};
 
 pub use self::marker::Marker;
-use self::read::Store;
 pub use self::read::scen::{ScenQuery, read_scen, scen_from_bytes};
+use self::read::{Store, not_packed};
 use crate::base::Parallelism;
 use crate::base::text::{read_bytes, tidy_text};
 use crate::grid::tiles::{Layers, ground};
 use crate::grid::{Ground, Point, Tiles, Walls};
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, Result, limits};
 
 /// The walls of a world, and the places that its monsters patrol between.
 ///
@@ -55,7 +55,8 @@ pub struct Level {
 #[non_exhaustive]
 pub struct LoadOptions {
     /// What is wall, as names parted by commas: layers, properties, classes or values in Tiled and
-    /// LDtk, characters in text, colours in a picture. Unset, the reader looks for the walls.
+    /// LDtk, characters in text, colours in a picture. Unset, it is all that the file marks as
+    /// solid. In Tiled and LDtk, names that all begin with `+` or `-` amend that.
     pub walls: Option<String>,
     /// What is [water](crate::Tile::Water), named as the walls are. A layer or a value with `-`
     /// before it is left out, as in `Lake,-Bridges`. Unset, only `~` in text is water.
@@ -64,22 +65,9 @@ pub struct LoadOptions {
     pub cover: Option<String>,
     /// The level of an LDtk project, by name or by number from 0. Unset, the first.
     pub level: Option<String>,
-}
-
-impl LoadOptions {
-    fn choice(&self, ground: Ground) -> Option<&str> {
-        match ground {
-            Ground::Floor => None,
-            Ground::Wall => self.walls.as_deref(),
-            Ground::Water => self.water.as_deref(),
-            Ground::Cover => self.cover.as_deref(),
-        }
-    }
-
-    fn choices(&self) -> impl Iterator<Item = (Ground, &str)> {
-        let grounds = read::CHOICES.into_iter();
-        grounds.filter_map(|(ground, _)| Some((ground, self.choice(ground)?)))
-    }
+    /// The names, classes, values and layers that stand for monsters and players. Whatever has one
+    /// is a [`Marker`] and never wall, as is whatever is plainly named for a creature.
+    pub spawns: Vec<String>,
 }
 
 impl Level {
@@ -163,7 +151,8 @@ impl Level {
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
         let bytes = read_bytes(path, limits::LEVEL_FILE_BYTES)?;
-        level_from_bytes(&bytes, path.parent(), options).map_err(|error| error.at(path.display()))
+        let store = Store::Folder(path.parent().unwrap_or(Path::new("")), path);
+        Self::from_store(&bytes, store, options).map_err(|error| error.at(path.display()))
     }
 
     /// [`Level::load`], given the file's content. It opens no file.
@@ -199,7 +188,7 @@ impl Level {
 
     /// [`Level::load_with`], from a game's own archive. `read` is asked for `path`, and then for each
     /// tileset, template or level that it links to: `../art/keep.tsx` in `maps/keep.tmx` is
-    /// `art/keep.tsx`.
+    /// `art/keep.tsx`. For a Tiled map, it is also asked whether there is a `maps/keep.tiled-project`.
     ///
     /// ```
     /// let read = |path: &str| (path == "maps/keep.txt").then(|| b"#..#".to_vec());
@@ -215,8 +204,7 @@ impl Level {
         mut read: impl FnMut(&str) -> Option<Vec<u8>>,
     ) -> Result<Self> {
         let bytes = read(path).ok_or_else(|| not_packed().at(path))?;
-        let folder = path.rsplit_once('/').unwrap_or_default().0;
-        let store = Store::Pack(folder, &mut read);
+        let store = Store::Pack(path, &mut read);
         Self::from_store(&bytes, store, options).map_err(|error| error.at(path))
     }
 
@@ -306,10 +294,18 @@ impl Level {
     /// The stretches of the largest area, each with its row, unless that is all of the floor. Of
     /// several that are as large, it is the first.
     #[cfg(feature = "scenario")]
-    pub(crate) fn largest_area(&self) -> Option<Vec<(i32, std::ops::Range<i32>)>> {
+    pub(crate) fn largest_area(&self) -> Option<areas::Runs> {
         let areas = areas::areas(&self.walls);
         let largest = areas.min_by_key(|area| std::cmp::Reverse(area.floor_tiles))?;
-        (largest.floor_tiles < self.floor_tiles()).then(|| largest.runs(&self.walls))
+        (largest.floor_tiles < self.floor_tiles()).then(|| areas::runs([largest], &self.walls))
+    }
+
+    /// The areas within the outer wall, if the level is a building that has ground outside it.
+    #[cfg(feature = "scenario")]
+    pub(crate) fn indoors(&self) -> Option<areas::Indoors> {
+        let places = self.markers.iter().map(|it| it.position.floor().as_ivec2());
+        let is_wall = |at: crate::grid::Tile| self.tile(at.x, at.y) == Ground::Wall;
+        areas::indoors(&self.walls, is_wall, places)
     }
 
     /// The places that the level's designer marked, in the order of the file.
@@ -380,13 +376,6 @@ impl Level {
     }
 }
 
-fn not_packed() -> Error {
-    Error::new(
-        ErrorKind::Io,
-        "cannot read: it is not among the files given",
-    )
-}
-
 /// A level from a file's content. The files that it links to are looked for from `folder`;
 /// with none, no file is opened.
 pub fn level_from_bytes(
@@ -394,5 +383,6 @@ pub fn level_from_bytes(
     folder: Option<&Path>,
     options: &LoadOptions,
 ) -> Result<Level> {
-    Level::from_store(bytes, folder.map_or(Store::None, Store::Folder), options)
+    let store = folder.map_or(Store::None, |folder| Store::Folder(folder, Path::new("")));
+    Level::from_store(bytes, store, options)
 }

@@ -1,10 +1,12 @@
 //! The part of the floor that a crowd is spread over.
 
+use std::ops::Range;
+
 use crate::base::Random;
 use crate::grid::{Tile, Walls};
 use crate::{Error, Level, Result};
 
-/// All of the floor as it is from tick to tick, or one area of it as it was at the start.
+/// All of the floor as it is from tick to tick, or some areas of it as they were at the start.
 #[derive(Clone, Debug, Default)]
 pub struct Area {
     /// Stretches of a row, as `[x, y, length]`. With none, it is all of the floor.
@@ -16,9 +18,13 @@ pub struct Area {
 impl Area {
     /// The largest connected area.
     pub fn largest(level: &Level) -> Self {
-        let runs = level.largest_area().into_iter().flatten();
-        let runs = runs.map(|(y, run)| [run.start, y, run.end - run.start].map(|it| it as u16));
-        Self::from_runs(runs.collect())
+        Self::of(&level.largest_area().unwrap_or_default())
+    }
+
+    /// These stretches of floor, each with its row.
+    pub fn of(runs: &[(i32, Range<i32>)]) -> Self {
+        let run = |(y, run): &(i32, Range<i32>)| [run.start, *y, run.end - run.start];
+        Self::from_runs(runs.iter().map(|it| run(it).map(|it| it as u16)).collect())
     }
 
     pub fn runs(&self) -> &[[u16; 3]] {

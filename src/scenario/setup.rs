@@ -17,6 +17,8 @@ const BOT_STREAM: u64 = u64::from_be_bytes(*b"bot pose");
 pub struct Cast {
     pub spawns: Spawns,
     pub area: Area,
+    /// The size of each area, largest first, if the crowd keeps within a building.
+    pub indoors: Option<Vec<usize>>,
     /// Those of the crowd.
     pub monsters: u32,
     pub bots: u32,
@@ -25,9 +27,12 @@ pub struct Cast {
 impl Cast {
     pub fn new(outline: &Outline, level: &Level) -> Result<Self> {
         let spawns = outline.map.spawns(level)?;
-        let area = match outline.crowd.as_ref().and_then(|crowd| crowd.area) {
-            Some(Spread::Largest) => Area::largest(level),
-            Some(Spread::All) | None => Area::default(),
+        let spread = outline.crowd.as_ref().map(|crowd| crowd.area);
+        let indoors = (spread == Some(None)).then(|| level.indoors()).flatten();
+        let area = match (spread.flatten(), &indoors) {
+            (Some(Spread::Largest), _) => Area::largest(level),
+            (_, Some(indoors)) => Area::of(&indoors.runs),
+            _ => Area::default(),
         };
         let floor_tiles = area.size(&level.walls);
         let (monsters, bots) = crowd_counts(outline, &spawns, floor_tiles)?;
@@ -37,6 +42,7 @@ impl Cast {
         Ok(Self {
             spawns,
             area,
+            indoors: indoors.map(|indoors| indoors.sizes),
             monsters,
             bots,
         })
@@ -49,8 +55,8 @@ impl Cast {
         if is_generated || !is_unsaid || self.monsters + self.bots == 0 {
             return None;
         }
-        let areas = level.area_sizes();
-        let share = 1.0 - areas[0] as f64 / level.floor_tiles() as f64;
+        let areas = self.indoors.clone().unwrap_or_else(|| level.area_sizes());
+        let share = 1.0 - areas[0] as f64 / self.area.size(&level.walls) as f64;
         let percent = match 100.0 * share {
             ..1.0 => "under 1".into(),
             percent => format!("about {percent:.0}"),

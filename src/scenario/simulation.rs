@@ -98,7 +98,12 @@ impl Simulation {
             ticks: outline.ticks,
             workload: workload::describe(outline, &level, &cast)?,
         };
-        let (notes, mut warnings) = (level.notes.clone(), level.warnings.clone());
+        let (mut notes, mut warnings) = (level.notes.clone(), level.warnings.clone());
+        if cast.indoors.is_some() {
+            notes.push(
+                "the crowd keeps within the outer wall; crowd.area = \"all\" lets it out".into(),
+            );
+        }
         warnings.extend(cast.spawns.warning.clone());
         warnings.extend(cast.pockets(outline, &level));
         let (world, director) = setup::build(outline, level, cast, execution)?;

@@ -28,7 +28,12 @@ pub fn describe(outline: &Outline, level: &Level, cast: &Cast) -> Result<BTreeMa
         state("map.water, map.cover", format!("checksum {checksum:08x}"));
     }
     if cast.area.size(&level.walls) < level.floor_tiles() {
-        state("crowd.area", "largest".into());
+        let area = if cast.indoors.is_some() {
+            "indoors"
+        } else {
+            "largest"
+        };
+        state("crowd.area", area.into());
     }
     let marked = cast.spawns.monsters.iter();
     let marked = marked.map(|(kind, at)| (Some(&*config.kinds[*kind].name), at));

@@ -46,6 +46,8 @@ struct Place {
     class: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     layer: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    values: Vec<String>,
     x: f32,
     y: f32,
 }
@@ -56,6 +58,7 @@ impl From<&Marker> for Place {
             name: marker.name.clone(),
             class: marker.class.clone(),
             layer: marker.layer.clone(),
+            values: marker.values.clone(),
             x: marker.position.x,
             y: marker.position.y,
         }

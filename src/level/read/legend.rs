@@ -1,11 +1,24 @@
 //! What the characters of a map in text stand for.
 
-use super::{LoadOptions, Reading};
+use std::collections::BTreeMap;
+
+use super::choice::Choice;
+use super::reading::Reading;
 use crate::grid::{Ground, Tile};
+use crate::level::LoadOptions;
 use crate::{Error, Result};
+
+pub const SUMMARY: &str =
+    "'#' is wall, '.' or a space floor, '~' water, '%' cover, and a letter a marker";
+const DIGITS_SUMMARY: &str = "in a map with no '#', '1' is wall and '0' is floor";
 
 /// The characters that are floor and that an editor does not show.
 pub const SPACES: [char; 2] = [' ', '\u{a0}'];
+
+/// The lines of a text, each with its number.
+pub fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.lines())
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
@@ -14,30 +27,67 @@ pub enum Meaning {
     Marker,
 }
 
-/// [`SPACES`] are floor in every legend.
+impl Meaning {
+    /// Puts a tile on the map, which is written as `name`.
+    #[inline]
+    pub fn put(self, name: &str, tile: Tile, to: &mut Reading) -> Result<()> {
+        match self {
+            Self::Tile(ground) => to.put(tile, ground),
+            Self::Marker => to.mark([name, "", ""], [], tile.as_dvec2() + 0.5)?,
+        }
+        Ok(())
+    }
+}
+
+/// Every legend has [`SPACES`], `#`, `~` and `%`.
 pub struct Legend {
     ascii: [Option<Meaning>; 128],
     /// What the options name, which overrules the format.
-    chosen: Vec<(char, Ground)>,
-    warnings: Vec<String>,
+    chosen: BTreeMap<char, Ground>,
+    notes: Vec<String>,
     /// The format's own characters, in words.
     pub summary: &'static str,
 }
 
 impl Legend {
-    pub fn new(summary: &'static str, options: &LoadOptions) -> Self {
-        let mut warnings = Vec::new();
-        let mut chosen = Reading::chosen(options, |part| part.parse().ok(), &mut warnings);
-        // Of two choices for one character, the later counts.
-        chosen.reverse();
-        chosen.sort_by_key(|(character, _)| *character);
-        chosen.dedup_by_key(|(character, _)| *character);
-        Self {
+    pub fn new(summary: &'static str, options: &LoadOptions) -> Result<Self> {
+        let (mut chosen, mut notes) = (BTreeMap::new(), Vec::new());
+        for choice in Choice::all(options) {
+            let characters = choice.spelled("single characters", |it| it.parse::<char>().ok())?;
+            chosen.extend(characters.into_iter().map(|it| (it, choice.ground)));
+            notes.push(choice.note());
+        }
+        let mut legend = Self {
             ascii: [None; 128],
             chosen,
-            warnings,
+            notes,
             summary,
+        };
+        legend.define(*b"#", Meaning::Tile(Ground::Wall));
+        legend.define(*b"~", Meaning::Tile(Ground::Water));
+        legend.define(*b"%", Meaning::Tile(Ground::Cover));
+        Ok(legend)
+    }
+
+    /// That of plain text, which is drawn with `#` or else in digits.
+    pub fn plain(is_digits: bool, options: &LoadOptions) -> Result<Self> {
+        let mut legend = Self::new(if is_digits { DIGITS_SUMMARY } else { SUMMARY }, options)?;
+        legend.define((b'a'..=b'z').chain(b'A'..=b'Z'), Meaning::Marker);
+        legend.define(*b".", Meaning::Tile(Ground::Floor));
+        // Among walls of '1', a '2' is as likely to be another wall as a marker.
+        if !is_digits || options.walls.is_some() {
+            legend.define(b'0'..=b'9', Meaning::Marker);
         }
+        if is_digits {
+            legend.define(*b"01", Meaning::Tile(Ground::Floor));
+        }
+        if is_digits && options.walls.is_none() {
+            legend.define(*b"1", Meaning::Tile(Ground::Wall));
+            legend
+                .notes
+                .push("walls: '1', since the map has no '#'".into());
+        }
+        Ok(legend)
     }
 
     /// Gives these ASCII characters a meaning.
@@ -47,32 +97,19 @@ impl Legend {
         }
     }
 
-    /// Whether the options name any character for this.
-    pub fn chooses(&self, ground: Ground) -> bool {
-        self.chosen.iter().any(|chosen| chosen.1 == ground)
-    }
-
     #[inline]
     pub fn meaning(&self, character: char) -> Option<Meaning> {
-        match self.chosen.binary_search_by_key(&character, |it| it.0) {
-            Ok(index) => Some(Meaning::Tile(self.chosen[index].1)),
-            Err(_) if SPACES.contains(&character) => Some(Meaning::Tile(Ground::Floor)),
-            Err(_) => *self.ascii.get(character as usize)?,
+        match self.chosen.get(&character) {
+            Some(ground) => Some(Meaning::Tile(*ground)),
+            None if SPACES.contains(&character) => Some(Meaning::Tile(Ground::Floor)),
+            None => *self.ascii.get(character as usize)?,
         }
     }
 
-    /// A blank map of this size, with what there is to say of the options.
+    /// A blank map of this size, with a note for each option.
     pub fn start(&self, width: usize, height: usize) -> Result<Reading> {
         let mut reading = Reading::new(width, height)?;
-        reading.warnings.clone_from(&self.warnings);
-        for (ground, noun) in super::CHOICES {
-            let named = self.chosen.iter().filter(|chosen| chosen.1 == ground);
-            let named: Vec<_> = named.map(|chosen| format!("{:?}", chosen.0)).collect();
-            if !named.is_empty() {
-                let named = named.join(", ");
-                reading.notes.push(format!("{noun}: {named}, as asked"));
-            }
-        }
+        reading.notes.clone_from(&self.notes);
         Ok(reading)
     }
 
@@ -87,11 +124,10 @@ impl Legend {
                 break;
             };
             match self.meaning(character) {
-                Some(Meaning::Tile(ground)) => to.put(tile, ground),
-                Some(Meaning::Marker) => {
-                    let mut name = [0; 4];
-                    let name = character.encode_utf8(&mut name);
-                    to.mark([name, "", ""], tile.as_dvec2() + 0.5);
+                Some(meaning) => meaning.put(character.encode_utf8(&mut [0; 4]), tile, to)?,
+                None if character == char::REPLACEMENT_CHARACTER => {
+                    let message = format!("line {line} is not UTF-8: save the map as that");
+                    return Err(Error::invalid(message));
                 }
                 None => {
                     return Err(Error::invalid(format!(

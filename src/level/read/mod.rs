@@ -1,39 +1,23 @@
 //! Tells a level file's format from its content, and hands it to that format's reader.
 
+mod choice;
 #[cfg(feature = "level-formats")]
 mod editors;
+mod layout;
 mod legend;
 mod moving_ai;
 mod plain;
 mod reading;
 pub mod scen;
+mod store;
 mod table;
 
-use std::path::Path;
-
+use self::reading::FORMATS;
 pub use self::reading::Reading;
+pub use self::store::{Store, not_packed};
 use super::LoadOptions;
 use crate::base::text::decode_text;
-use crate::grid::Ground;
 use crate::{Error, Result};
-
-const FORMATS: &str = "a map is plain text, Moving AI, Tiled (.tmx, .tmj, .json), LDtk, PNG or PGM";
-
-/// What the options can name, each with the word that is also its flag.
-pub const CHOICES: [(Ground, &str); 3] = [
-    (Ground::Wall, "walls"),
-    (Ground::Water, "water"),
-    (Ground::Cover, "cover"),
-];
-
-/// Where the files that a level links to are found.
-#[cfg_attr(not(feature = "level-formats"), allow(dead_code))]
-pub enum Store<'a> {
-    None,
-    Folder(&'a Path),
-    /// The level's folder within a game's own archive, and what reads a path from that.
-    Pack(&'a str, &'a mut dyn FnMut(&str) -> Option<Vec<u8>>),
-}
 
 pub fn any_map(bytes: &[u8], store: Store, options: &LoadOptions) -> Result<Reading> {
     let reading = if bytes.starts_with(b"\x89PNG") {
@@ -41,7 +25,7 @@ pub fn any_map(bytes: &[u8], store: Store, options: &LoadOptions) -> Result<Read
     } else if is_netpbm(bytes) {
         editors::read_netpbm(bytes, options)?
     } else {
-        let unknown = |_| Error::invalid(format!("unknown format: {FORMATS}"));
+        let unknown = |_| Error::invalid(format!("unknown format: {FORMATS}; save text as UTF-8"));
         let text = decode_text(bytes).map_err(unknown)?;
         if text.trim_start().starts_with(['<', '{']) {
             return editors::read_markup(&text, store, options);
@@ -78,19 +62,5 @@ pub fn text_map(text: &str, options: &LoadOptions) -> Result<Reading> {
         moving_ai::read(text, options)
     } else {
         plain::read(text, options)
-    }
-}
-
-/// The lines of a text, each with its number.
-fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    (1..).zip(text.lines())
-}
-
-/// The start of a user's text, quoted and escaped for a message.
-fn quote(text: &str) -> String {
-    const LONGEST: usize = 60;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
     }
 }

@@ -1,19 +1,19 @@
 //! The `.map` files of the Moving AI pathfinding benchmarks.
 
-use super::legend::{Legend, Meaning};
-use super::{LoadOptions, Reading, numbered, quote};
+use super::choice::quote;
+use super::legend::{Legend, Meaning, numbered};
+use super::reading::Reading;
 use crate::grid::Ground;
+use crate::level::LoadOptions;
 use crate::{Error, Result, limits};
 
-fn legend(options: &LoadOptions) -> Legend {
+fn legend(options: &LoadOptions) -> Result<Legend> {
     let summary =
         "in a Moving AI map '.', 'G' and 'S' are floor, and '@', 'O', 'T' and 'W' are wall";
-    let mut legend = Legend::new(summary, options);
+    let mut legend = Legend::new(summary, options)?;
     legend.define(*b".GS", Meaning::Tile(Ground::Floor));
-    legend.define(*b"@OTW#", Meaning::Tile(Ground::Wall));
-    legend.define(*b"~", Meaning::Tile(Ground::Water));
-    legend.define(*b"%", Meaning::Tile(Ground::Cover));
-    legend
+    legend.define(*b"@OTW", Meaning::Tile(Ground::Wall));
+    Ok(legend)
 }
 
 pub fn has_header(text: &str) -> bool {
@@ -25,7 +25,7 @@ pub fn has_header(text: &str) -> bool {
 pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
     let mut lines = numbered(text);
     let (width, height) = header(&mut lines)?;
-    let legend = legend(options);
+    let legend = legend(options)?;
     let mut reading = legend.start(width, height)?;
     if options.water.is_none() && lines.clone().any(|(_, row)| row.contains('W')) {
         let note = "'W' is water, and is read as wall: with --water W, sight passes over it";

@@ -2,62 +2,51 @@
 
 use std::collections::BTreeMap;
 
-use super::legend::{Legend, Meaning, SPACES};
-use super::{LoadOptions, Reading, numbered, table};
-use crate::grid::{Ground, Tile, Walls};
+use super::choice::quote;
+use super::layout::{without_captions, without_padding};
+use super::legend::{Legend, SPACES, SUMMARY, numbered};
+use super::reading::Reading;
+use super::table::Table;
+use crate::grid::{Tile, Walls};
+use crate::level::LoadOptions;
 use crate::{Error, Result, limits};
 
-const SUMMARY: &str =
-    "'#' is wall, '.' or a space floor, '~' water, '%' cover, and a letter a marker";
-const DIGITS_SUMMARY: &str = "in a map with no '#', '1' is wall and '0' is floor";
-
 pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
-    let is_digits = !text.contains('#') && text.contains(['0', '1']);
-    let legend = legend(is_digits, options);
-    let table = match is_digits {
-        true => table::rows(text, &legend)?,
-        false => None,
+    let (text, caption) = without_captions(text, options);
+    let mut reading = match Table::of(&text, options) {
+        Some(table) => table.read(options)?,
+        None => drawn(&without_padding(&text), options)?,
     };
-    let text = table.as_deref().unwrap_or(text);
-    check_size(text)?;
-    let (lines, width) = extent(text)
-        .ok_or_else(|| Error::invalid(format!("the map is empty: draw rows where {SUMMARY}")))?;
-    let rows = numbered(text).skip(lines.start).take(lines.len());
-    let rows = rows.filter(|(_, row)| table.is_none() || !row.is_empty());
-    let mut reading = legend.start(width, rows.clone().count())?;
-    for (y, row) in (0..).zip(rows.clone()) {
-        legend.read_row(&mut reading, y, row)?;
-    }
-    if is_digits && !legend.chooses(Ground::Wall) {
-        let note = "walls: '1', since the map has no '#'; --walls can name other characters";
-        reading.notes.insert(0, note.into());
-    }
+    let note = |line| {
+        format!(
+            "the words around the map, such as {}, are no part of it",
+            quote(line)
+        )
+    };
+    reading.notes.extend(caption.map(note));
     reading.notes.extend(letters(&reading)?);
-    reading.warnings.extend(short_rows(rows.clone(), width));
-    reading
-        .warnings
-        .extend(margin(rows.map(|row| row.1), width));
     Ok(reading)
 }
 
-fn legend(is_digits: bool, options: &LoadOptions) -> Legend {
-    let mut legend = Legend::new(if is_digits { DIGITS_SUMMARY } else { SUMMARY }, options);
-    legend.define((b'a'..=b'z').chain(b'A'..=b'Z'), Meaning::Marker);
-    legend.define(*b".", Meaning::Tile(Ground::Floor));
-    legend.define(*b"#", Meaning::Tile(Ground::Wall));
-    legend.define(*b"~", Meaning::Tile(Ground::Water));
-    legend.define(*b"%", Meaning::Tile(Ground::Cover));
-    // Among walls of '1', a '2' is as likely to be another wall as a marker.
-    if !is_digits || legend.chooses(Ground::Wall) {
-        legend.define(b'0'..=b'9', Meaning::Marker);
+/// Reads a character a tile.
+fn drawn(text: &str, options: &LoadOptions) -> Result<Reading> {
+    check_size(text)?;
+    let legend = Legend::plain(!text.contains('#') && text.contains(['0', '1']), options)?;
+    let (lines, width) = extent(text)
+        .ok_or_else(|| Error::invalid(format!("the map is empty: draw rows where {SUMMARY}")))?;
+    let rows = numbered(text).skip(lines.start).take(lines.len());
+    let mut reading = legend.start(width, lines.len())?;
+    for (y, (line, row)) in (0..).zip(rows.clone()) {
+        if row.trim().is_empty() && row.chars().count() < width {
+            return Err(Error::invalid(format!(
+                "line {line} is empty, and has rows above and below it: fill it in or remove it, \
+                 and keep one map in a file"
+            )));
+        }
+        legend.read_row(&mut reading, y, (line, row))?;
     }
-    if is_digits {
-        legend.define(*b"01", Meaning::Tile(Ground::Floor));
-    }
-    if is_digits && !legend.chooses(Ground::Wall) {
-        legend.define(*b"1", Meaning::Tile(Ground::Wall));
-    }
-    legend
+    reading.warnings.extend(short_rows(rows, width));
+    Ok(reading)
 }
 
 /// Says which letters became markers, and refuses those that look more like walls or prose.
@@ -141,20 +130,4 @@ fn short_rows<'a>(rows: impl Iterator<Item = (usize, &'a str)>, width: usize) ->
         row.chars().count(),
         short.count() + 1
     ))
-}
-
-/// A whole edge of spaces may be an indent or an editor's padding.
-fn margin<'a>(rows: impl Iterator<Item = &'a str> + Clone, width: usize) -> Option<String> {
-    let blank_column = |x| {
-        rows.clone()
-            .all(|row| row.chars().nth(x).is_none_or(char::is_whitespace))
-    };
-    let mut ends = [rows.clone().next()?, rows.clone().last()?].into_iter();
-    let blank_edge =
-        blank_column(0) || blank_column(width - 1) || ends.any(|row| row.trim().is_empty());
-    blank_edge.then(|| {
-        "an edge of the map is all spaces, which are read as floor: \
-         remove them if they are only a margin"
-            .to_owned()
-    })
 }

@@ -1,12 +1,17 @@
 //! What a reader hands back, whatever the format.
 
+use std::path::PathBuf;
+
 use glam::DVec2;
 
-use super::quote;
+use super::choice::quote;
 use crate::grid::{Ground, Tile, Tiles, Walls};
 use crate::level::mask::Mask;
 use crate::level::{LoadOptions, Marker};
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
+
+pub const FORMATS: &str =
+    "a map is plain text, Moving AI, Tiled (.tmx, .tmj, .json), LDtk, PNG or PGM";
 
 /// What a reader found. A tile in none of the sets is floor.
 pub struct Reading {
@@ -18,8 +23,7 @@ pub struct Reading {
     pub markers: Vec<Marker>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
-    pub linked_files: Vec<std::path::PathBuf>,
-    has_lost_markers: bool,
+    pub linked_files: Vec<PathBuf>,
 }
 
 impl Reading {
@@ -36,7 +40,6 @@ impl Reading {
             notes: Vec::new(),
             warnings: Vec::new(),
             linked_files: Vec::new(),
-            has_lost_markers: false,
         })
     }
 
@@ -55,16 +58,23 @@ impl Reading {
     }
 
     /// Adds a marker, given its name, class and layer, unless it has no usable place.
-    pub fn mark(&mut self, names: [&str; 3], position: DVec2) {
-        if self.markers.len() < limits::MARKERS {
-            let marker = Some(Marker::new(names, position));
-            self.markers
-                .extend(marker.filter(|it| it.position.is_finite()));
-        } else if !std::mem::replace(&mut self.has_lost_markers, true) {
-            let most = limits::MARKERS;
-            self.warnings
-                .push(format!("only the first {most} markers are kept"));
+    pub fn mark<'a>(
+        &mut self,
+        names: [&str; 3],
+        values: impl IntoIterator<Item = &'a str>,
+        position: DVec2,
+    ) -> Result<()> {
+        if self.markers.len() == limits::MARKERS {
+            return Err(Error::invalid(format!(
+                "the level has more markers than the limit, {}: remove some, or name them with \
+                 --walls, --water or --cover",
+                limits::MARKERS
+            )));
         }
+        let marker = Some(Marker::new(names, values, position));
+        self.markers
+            .extend(marker.filter(|it| it.position.is_finite()));
+        Ok(())
     }
 
     /// Settles the tiles that are in several sets. Cover over what stops bodies is wall.
@@ -93,34 +103,32 @@ impl Reading {
         Ok(tiles)
     }
 
-    /// Takes in the choices of a format that has no layers, but only tiles that `parse` can name.
-    /// A choice that names anything else gets a warning.
-    pub fn chosen<T>(
-        options: &LoadOptions,
-        parse: impl Fn(&str) -> Option<T>,
-        warnings: &mut Vec<String>,
-    ) -> Vec<(T, Ground)> {
-        let mut chosen = Vec::new();
-        for (ground, choice) in options.choices() {
-            let parts = || choice.split(',').map(|part| parse(part.trim())).collect();
-            match parse(choice).map(|whole| vec![whole]).or_else(parts) {
-                Some(parts) => chosen.extend(parts.into_iter().map(|part| (part, ground))),
-                None => warnings.push(ignored("layers", choice)),
-            }
-        }
-        chosen
-    }
-
     /// Warns if a level was chosen in a file that has only one.
     pub fn of_one_level(mut self, options: &LoadOptions) -> Self {
-        let choice = options.level.as_deref();
-        self.warnings
-            .extend(choice.map(|choice| ignored("levels", choice)));
+        let warning = |choice| format!("the file has one level, so --level {choice} is ignored");
+        (self.warnings).extend(options.level.as_deref().map(quote).map(warning));
         self
     }
 }
 
-fn ignored(what: &str, choice: &str) -> String {
-    let choice = quote(choice);
-    format!("this format has no {what} to choose from, so {choice} is ignored")
+/// Whether `floor` is all of a level's floor, so that its `empty` cells are outside, and not just a
+/// rug or some torches. A whole floor meets a fair share of the walls. Unless it `is_named` as the
+/// floor, it also ends mostly at walls, or has them standing in it.
+#[cfg(feature = "level-formats")]
+pub fn is_whole_floor(floor: &Mask, walls: &Mask, empty: &Mask, is_named: bool) -> bool {
+    let (held, loose) = (floor.sides_on(walls), floor.sides_on(empty));
+    let bare = walls.sides_on(empty);
+    floor.count() > 0 && 4 * held >= bare && (is_named || held >= 2 * loose || held >= 2 * bare)
+}
+
+/// Refuses data that would unpack to more than the limit, before it is unpacked.
+#[cfg(feature = "level-formats")]
+pub fn check_unpacked(bytes: u64) -> Result<()> {
+    if bytes > limits::UNPACKED_BYTES {
+        return Err(Error::invalid(format!(
+            "the map unpacks to {bytes} bytes, and the limit is {}",
+            limits::UNPACKED_BYTES
+        )));
+    }
+    Ok(())
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{numbered, quote};
+use super::choice::quote;
+use super::legend::numbered;
 use crate::base::text::{decode_text, read_bytes};
 use crate::{Error, Result, limits};
 

@@ -1,56 +1,198 @@
-//! Maps of digits whose tiles are parted, as a spreadsheet or a script saves them.
+//! Maps whose tiles are the cells of a table, as a spreadsheet, a script or Tiled's export saves them.
 
-use super::legend::Legend;
-use super::{numbered, quote};
+use std::collections::BTreeSet;
+
+use super::choice::{Choice, numbers, quote};
+use super::legend::{Legend, Meaning, numbered};
+use super::reading::Reading;
+use crate::grid::{Ground, Tile};
+use crate::level::LoadOptions;
 use crate::{Error, Result};
 
-const MARKS: [char; 2] = [',', ';'];
+pub struct Table<'a> {
+    text: &'a str,
+    /// What parts the cells. Unset, any run of spaces does.
+    mark: Option<char>,
+}
 
-/// The text with nothing between its tiles, if it is a table such as `1,0,1` or `1 0 1`. Its lines
-/// keep their numbers.
-pub fn rows(text: &str, legend: &Legend) -> Result<Option<String>> {
-    let is_parted = |mark: &char| text.contains(*mark) && legend.meaning(*mark).is_none();
-    match joined(text) {
-        Ok((rows, columns)) => Ok((columns > 1).then_some(rows)),
-        Err(error) if MARKS.iter().any(is_parted) => Err(error),
-        Err(_) => Ok(None),
+/// What a first pass finds.
+#[derive(Default)]
+struct Survey {
+    /// The first and the last line and column that have a tile.
+    bounds: Option<[[usize; 2]; 2]>,
+    /// The first few different numbers.
+    numbers: BTreeSet<i64>,
+    has_hashes: bool,
+    /// Floor is written as `.`, 0 or -1, so an empty cell cannot be floor too.
+    spells_floor: bool,
+}
+
+impl<'a> Table<'a> {
+    /// The text as a table, if its first row is parted, and not by a character that an option names.
+    pub fn of(text: &'a str, options: &LoadOptions) -> Option<Self> {
+        let rows = text
+            .lines()
+            .filter(|row| row.contains(char::is_alphanumeric) || row.contains(['#', '.']));
+        let first = rows.clone().next()?;
+        let is_named = |mark: char| {
+            let mut terms = Choice::all(options).flat_map(|it| it.terms(|name| name == ","));
+            terms.any(|term| term.name.parse() == Ok(mark))
+        };
+        let parts = |mark: &char| first.trim().contains(*mark) && !is_named(*mark);
+        let mark = [',', ';', '\t'].into_iter().find(parts);
+        let table = Self { text, mark };
+        let columns = table.cells(first).count();
+        // `01` is two tiles of a drawing.
+        let is_number = |cell: &str| {
+            number(cell).is_some() && !matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..])
+        };
+        let is_row = |row| table.cells(row).count() == columns && table.cells(row).all(is_number);
+        (mark.is_some() || columns > 1 && rows.clone().all(is_row)).then_some(table)
+    }
+
+    pub fn read(&self, options: &LoadOptions) -> Result<Reading> {
+        let survey = self.survey();
+        let [[top, left], [bottom, right]] = survey.bounds.unwrap_or_default();
+        let mut reading = Reading::new(right - left + 1, bottom - top + 1)?;
+        let named = self.named(options)?;
+        let has_walls = options.walls.is_some() || survey.has_hashes;
+        reading
+            .notes
+            .extend((!has_walls).then(|| survey.walls()).transpose()?.flatten());
+        reading
+            .notes
+            .extend(Choice::all(options).map(|choice| choice.note()));
+        let legend = Legend::plain(false, &LoadOptions::default())?;
+        let is_export = survey.numbers.contains(&-1);
+        let meaning =
+            |cell: &str| match (named.iter().rfind(|it| is_called(cell, it.0)), number(cell)) {
+                (Some((_, ground)), _) => Some(Meaning::Tile(*ground)),
+                (_, Some(-1)) => Some(Meaning::Tile(Ground::Floor)),
+                (_, Some(number)) if !has_walls && (is_export || number != 0) => {
+                    Some(Meaning::Tile(Ground::Wall))
+                }
+                (_, Some(2..=9)) if !is_export => Some(Meaning::Marker),
+                (_, Some(1)) if survey.has_hashes => Some(Meaning::Marker),
+                (_, Some(_)) => Some(Meaning::Tile(Ground::Floor)),
+                _ if cell.is_empty() => {
+                    (!survey.spells_floor).then_some(Meaning::Tile(Ground::Floor))
+                }
+                _ => legend.meaning(cell.parse().ok()?),
+            };
+        let rows = numbered(self.text).skip_while(|it| it.0 < top);
+        for (y, (line, row)) in (0..reading.size().y).zip(rows) {
+            let cells = self
+                .cells(row)
+                .chain(std::iter::repeat(""))
+                .enumerate()
+                .skip(left);
+            for (x, (column, cell)) in (0..reading.size().x).zip(cells) {
+                match meaning(cell).filter(|_| !row.is_empty()) {
+                    Some(meaning) => meaning.put(cell, Tile::new(x, y), &mut reading)?,
+                    None => return Err(not_a_tile(line, column + 1, cell)),
+                }
+            }
+        }
+        Ok(reading)
+    }
+
+    /// The brackets and quotes that a script prints are left off.
+    fn cells<'r>(&self, row: &'r str) -> impl Iterator<Item = &'r str> + use<'r> {
+        let mark = self.mark;
+        let cells = row.split(move |it: char| mark.map_or(it.is_whitespace(), |mark| it == mark));
+        let cells = cells
+            .map(|cell| cell.trim_matches(|it: char| it.is_whitespace() || "\"'[]".contains(it)));
+        cells.filter(move |cell| mark.is_some() || !cell.is_empty())
+    }
+
+    fn survey(&self) -> Survey {
+        const FEW: usize = 12;
+        let mut survey = Survey::default();
+        for (line, row) in numbered(self.text) {
+            for (column, cell) in self.cells(row).enumerate().filter(|it| !it.1.is_empty()) {
+                let [first, last] = survey.bounds.get_or_insert([[line, column]; 2]);
+                (first[1], *last) = (first[1].min(column), [line, last[1].max(column)]);
+                let number = number(cell);
+                let is_floor = matches!(number, Some(0 | -1)) || cell == ".";
+                if is_floor || survey.numbers.len() < FEW {
+                    survey.numbers.extend(number);
+                }
+                survey.spells_floor |= is_floor;
+                survey.has_hashes |= cell == "#";
+            }
+        }
+        survey
+    }
+
+    /// What the options name. A word must be in the table.
+    fn named<'o>(&self, options: &'o LoadOptions) -> Result<Vec<(&'o str, Ground)>> {
+        let is_known = |name: &str| {
+            let mut cells = self.text.lines().flat_map(|row| self.cells(row));
+            numbers(name).is_some() || name.parse::<char>().is_ok() || cells.any(|it| it == name)
+        };
+        let mut named = Vec::new();
+        for choice in Choice::all(options) {
+            let names = choice.spelled("numbers, or what a cell holds", |it| {
+                is_known(it).then_some(it)
+            })?;
+            named.extend(names.into_iter().map(|name| (name, choice.ground)));
+        }
+        Ok(named)
     }
 }
 
-/// The rows, and how many tiles each has.
-fn joined(text: &str) -> Result<(String, usize)> {
-    let (mut rows, mut columns) = (String::new(), None);
-    for (line, row) in numbered(text) {
-        let cells = row.split(|it| MARKS.contains(&it) || matches!(it, '\t' | ' '));
-        let cells = cells.map(|cell| cell.trim_matches('"'));
-        let mut length = 0;
-        for cell in cells.filter(|cell| !cell.is_empty()) {
-            rows.push(tile(cell).ok_or_else(|| not_a_tile(line, cell))?);
-            length += 1;
+impl Survey {
+    /// Says which numbers are wall, or refuses to guess.
+    fn walls(&self) -> Result<Option<String>> {
+        let has = |number| self.numbers.contains(&number);
+        let others: Vec<_> = self
+            .numbers
+            .iter()
+            .filter(|it| !matches!(it, 0 | -1))
+            .collect();
+        match others[..] {
+            // In a robot's occupancy grid, -1 is unknown, 0 free and 100 occupied.
+            [100] if has(-1) && has(0) => {}
+            _ if has(-1) => return Ok(Some("walls: every tile number, since -1 is empty".into())),
+            [] => return Ok(None),
+            // In a table of greys, 255 is white.
+            [only] if *only != 255 => {
+                return Ok(Some(format!("walls: '{only}', since the map has no '#'")));
+            }
+            _ => {}
         }
-        if length > 0 && *columns.get_or_insert(length) != length {
-            return Err(Error::invalid(format!(
-                "line {line} has {length} tiles, and the first row has {}: fill in every cell",
-                columns.unwrap_or_default()
-            )));
-        }
-        rows.push('\n');
+        let all: Vec<_> = self.numbers.iter().map(i64::to_string).collect();
+        Err(Error::invalid(format!(
+            "cannot tell which numbers are wall, among {}: say --walls {}, or name others, as in \
+             --walls 1,4-7; and remove any headings",
+            all.join(", "),
+            others[0]
+        )))
     }
-    Ok((rows, columns.unwrap_or_default()))
 }
 
-/// A character, or a digit written as NumPy does: `1.0` or `1.000e+00`.
-fn tile(cell: &str) -> Option<char> {
-    cell.parse().ok().or_else(|| {
-        let number: f64 = cell.parse().ok()?;
-        char::from_digit(number as u32, 10).filter(|_| f64::from(number as u32) == number)
+/// A whole number, also as NumPy writes one: `1.0` or `1.000e+00`.
+fn number(cell: &str) -> Option<i64> {
+    let number: f64 = cell.parse().ok()?;
+    (number.fract() == 0.0).then_some(number as i64)
+}
+
+fn is_called(cell: &str, name: &str) -> bool {
+    cell == name
+        || numbers(name)
+            .zip(number(cell))
+            .is_some_and(|(all, it)| all.contains(&it))
+}
+
+fn not_a_tile(line: usize, column: usize, cell: &str) -> Error {
+    Error::invalid(match cell {
+        "" => format!(
+            "line {line}, column {column} is empty: fill in every cell, or remove its row or column"
+        ),
+        _ => format!(
+            "line {line}, column {column}: {} is not a tile: a cell holds a whole number or one \
+             character, unless --walls, --water or --cover names it",
+            quote(cell)
+        ),
     })
-}
-
-fn not_a_tile(line: usize, cell: &str) -> Error {
-    Error::invalid(format!(
-        "line {line}: {} is not a tile: a table has no title, and one character in each cell, \
-         such as 1 for wall and 0 for floor; if an editor exported it, give the editor's own file",
-        quote(cell)
-    ))
 }

@@ -20,7 +20,7 @@ pub struct Crowd {
     floor_per_monster: f64,
     /// Each kind's share, in the order of the kinds. They add up to 1.
     pub mix: Vec<f64>,
-    /// Unset, it is all of the floor, with a warning if that is in parts.
+    /// Unset, it is the floor within any outer wall, with a warning if that is in parts.
     pub area: Option<Spread>,
     pub citation: Citation,
 }

@@ -47,10 +47,11 @@ impl Map {
             return Err(choice.citation.error(problem));
         }
         let waypoint = |node: &Node| Ok((node.point()?, node.citation.clone()));
+        let spawns = (table.read("spawns", |node| spawns::read(node, kinds))?).unwrap_or_default();
         Ok(Self {
-            source: read_source(&table)?,
+            source: read_source(&table, &spawns)?,
             waypoints: table.read("waypoints", |_| table.each("waypoints", waypoint))?,
-            spawns: (table.read("spawns", |node| spawns::read(node, kinds))?).unwrap_or_default(),
+            spawns,
         })
     }
 
@@ -116,7 +117,7 @@ impl Source {
     }
 }
 
-fn read_source(table: &Table) -> Result<Option<(Source, Citation)>> {
+fn read_source(table: &Table, spawns: &[Rule]) -> Result<Option<(Source, Citation)>> {
     let mut given = (SOURCE_KEYS.iter()).filter_map(|key| Some((*key, table.get(key)?)));
     let Some((key, node)) = given.next() else {
         return Ok(None);
@@ -134,6 +135,7 @@ fn read_source(table: &Table) -> Result<Option<(Source, Citation)>> {
                 water: names("water")?,
                 cover: names("cover")?,
                 level: table.read("level", |node| node.text().map(String::from))?,
+                spawns: spawns.iter().map(|rule| rule.key.clone()).collect(),
             };
             let folder = node.citation.file().and_then(Path::parent);
             let path = folder.unwrap_or(Path::new("")).join(node.text()?);

@@ -14,7 +14,7 @@ const REACH: i32 = 2;
 /// What becomes of the markers of one name, class or layer.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    key: String,
+    pub key: String,
     /// An index into the scenario's kinds, or `None` for a bot.
     kind: Option<usize>,
     citation: Citation,
@@ -47,7 +47,7 @@ pub(super) fn read(node: &Node, kinds: &[&str]) -> Result<Vec<Rule>> {
 }
 
 impl Spawns {
-    /// A rule for a marker's name counts before one for its class, and that before one for its layer.
+    /// A rule for a marker's name counts before one for its class, its values and last its layer.
     pub fn of(rules: &[Rule], level: &Level) -> Result<Self> {
         let (mut spawns, mut moved) = (Self::default(), 0);
         let all = level.markers().iter().flat_map(labels);
@@ -115,6 +115,7 @@ impl Rule {
 }
 
 fn labels(marker: &Marker) -> impl Iterator<Item = &str> {
-    let labels = [&*marker.name, &marker.class, &marker.layer].into_iter();
-    labels.filter(|label| !label.is_empty())
+    let labels = [&marker.name, &marker.class].into_iter();
+    let labels = labels.chain(&marker.values).chain([&marker.layer]);
+    labels.map(String::as_str).filter(|label| !label.is_empty())
 }

@@ -1,11 +1,12 @@
-//! The small levels in `cases/`, through the tool. `NAME.expected` holds a level's rows, or
-//! `error: WORD`, and `NAME.flags` any further flags.
+//! The small levels in `cases/`, through the tool. `NAME.expected` holds a level's rows and
+//! perhaps `markers: COUNT`, or `error: WORD`. `NAME.flags` holds any further flags.
 
 use std::fs;
 use std::path::Path;
 
 use serde_json::json;
 
+use super::to_json::to_json;
 use crate::cli::{Desk, items};
 
 /// A desk with a copy of every case, and the files' names.
@@ -26,17 +27,30 @@ fn every_case_reads_as_expected() {
     for name in &names {
         let (stem, extension) = name.rsplit_once('.').unwrap();
         let flags = fs::read_to_string(desk.path().join(format!("{stem}.flags")));
-        let line = match extension {
-            "expected" | "flags" | "scen" | "gitattributes" => continue,
-            "map" => format!("paths {name} {stem}.scen"),
-            _ => format!("map --map {name} {}", flags.unwrap_or_default()),
-        };
-        let expected = desk.read(&format!("{stem}.expected"));
-        match expected.trim().strip_prefix("error: ") {
-            Some(word) => desk.refuses(&line, word),
-            None => {
-                let rows: Vec<_> = expected.lines().collect();
-                assert_eq!(items(&desk.json(&line)["rows"]), rows, "{name}");
+        let mut files = vec![name.clone()];
+        match extension {
+            "expected" | "flags" | "scen" | "gitattributes" | "tiled-project" => continue,
+            "tmx" => {
+                files.push(format!("{stem}.json"));
+                desk.write(&files[1], to_json(&desk.read(name)));
+            }
+            _ => {}
+        }
+        for file in files {
+            let line = match extension {
+                "map" => format!("paths {file} {stem}.scen"),
+                _ => format!("map --map {file} {}", flags.as_deref().unwrap_or_default()),
+            };
+            let expected = desk.read(&format!("{stem}.expected"));
+            if let Some(word) = expected.trim().strip_prefix("error: ") {
+                desk.refuses(&line, word);
+                continue;
+            }
+            let (rows, markers) = expected.split_once("markers: ").unwrap_or((&expected, ""));
+            let map = desk.json(&line);
+            assert_eq!(items(&map["rows"]), Vec::from_iter(rows.lines()), "{file}");
+            if let Ok(markers) = markers.trim().parse::<usize>() {
+                assert_eq!(items(&map["markers"]).len(), markers, "{file}");
             }
         }
         count += 1;
@@ -44,6 +58,33 @@ fn every_case_reads_as_expected() {
     let expectations = names.iter().filter(|name| name.ends_with(".expected"));
     assert_eq!(count, expectations.count());
     assert!(count > 0);
+}
+
+#[test]
+fn a_refusal_names_flags_that_settle_it() {
+    let (desk, _) = desk();
+    for (file, flag, row) in [
+        ("ldtk-ground.ldtk", "--walls empty", "#.....#"),
+        ("ldtk-ground.ldtk", "--walls +Terrain/ground", ".#####."),
+        ("ldtk-unnamed.ldtk", "--walls +Walls/1,-Walls/2", "#...#"),
+        (
+            "ldtk-unnamed.ldtk",
+            "--walls +Walls/1,+Walls/2 --cover 2",
+            "#%%%#",
+        ),
+        ("white-walls.png", "--walls light", "#.....#"),
+        ("white-walls.png", "--walls dark", ".#####."),
+    ] {
+        let line = format!("map --map {file}");
+        desk.refuses(&line, flag.trim_end_matches(" --cover 2"));
+        assert_eq!(
+            desk.json(&format!("{line} {flag}"))["rows"][1],
+            row,
+            "{flag}"
+        );
+    }
+    let open = desk.json("map --map undrawn-floor.tmx --walls -Walls,+Torches");
+    assert_eq!(open["rows"][2], "...#...");
 }
 
 #[test]
@@ -79,7 +120,6 @@ fn map_shows_what_it_understood() {
     let said = desk.run("map --map mixed-objects.tmx").stderr;
     for words in [
         "walls: layer \"Obstacles\" (for collisions)",
-        "passed over: the objects \"player\", \"zombie\"",
         "floor: 25 tiles in 1 area",
         "markers: 1 \"player\", 2 \"zombie\"",
     ] {

@@ -34,25 +34,22 @@ fn the_value_named_for_walls_is_wall_and_others_can_be_chosen() {
     assert_reads(&text, "terrain", "..#.");
     assert_reads(&text, "stone_wall, water", ".##.");
     assert_reads(&text, "Terrain,0,3", "#..#");
-    assert_refused(load(&text, "lava"), "no layer or value \"lava\"");
+    assert_refused(load(&text, "lava"), "no layer, name or property \"lava\"");
     assert_reads(terrain(&["floor", "walls", "door"]), "", "#.#.");
 }
 
 #[test]
 fn unnamed_walls_are_taken_only_from_a_layer_that_says_so_or_leaves_no_choice() {
     let text = terrain(&["dirt", "water", "ladder"]);
-    assert_refused(
-        load(&text, ""),
-        "layers (\"Terrain\") and IntGrid values (\"dirt\", \"water\"",
-    );
-    assert!(assert_reads(&text, "Terrain", ".###").warnings()[0].contains("named for walls"));
+    assert_refused(load(&text, ""), "--walls +Terrain/dirt");
+    assert_reads(&text, "+Terrain/dirt", ".#..");
 
     let of_layers = |layers: &[Value]| project(&[], &[level("Keep", layers)]);
     let (art, solid) = (
         layer("Walls", [1, 0, 0, 0]),
         layer("Collisions", [0, 0, 0, 1]),
     );
-    assert_reads(of_layers(&[art.clone(), solid]), "", "...#");
+    assert_reads(of_layers(&[art.clone(), solid]), "", "#..#");
     assert_reads(of_layers(&[layer("Rain", [0, 1, 0, 0]), art]), "", "#...");
     assert_reads(of_layers(&[layer("Terrain", [0, 1, 1, 0])]), "", ".##.");
 
@@ -63,6 +60,38 @@ fn unnamed_walls_are_taken_only_from_a_layer_that_says_so_or_leaves_no_choice() 
     let mut cut = layer("Walls", [0; 4]);
     cut["__cHei"] = 2.into();
     assert_refused(load(of_layers(&[cut]), ""), "4 values for 4 x 2");
+}
+
+#[test]
+fn a_collision_layer_blocks_with_every_value_that_is_not_a_way_through() {
+    for (names, expected) in [
+        (["wall", "crystal", "ladder"], ".##."),
+        (["dirt", "ladder", "rock"], ".#.#"),
+        (["wall", "water", "grass"], ".#~."),
+        (["wall", "door", "enemy"], ".#.."),
+    ] {
+        assert_reads(
+            terrain(&names).replace("Terrain", "Collisions"),
+            "",
+            expected,
+        );
+    }
+    assert_reads(terrain(&["wall", "tree", "moss"]), "", ".##.");
+    assert_refused(
+        load(terrain(&["dirt", "rock", "ladder"]), ""),
+        "Terrain/dirt",
+    );
+    let only_floor = project(&["floor"], &[level_of(&[layer("Terrain", [0, 1, 1, 0])])]);
+    assert_reads(only_floor, "", "#..#");
+}
+
+#[test]
+fn tiles_that_rules_draw_give_way_to_the_values() {
+    let drawn = json!({"__type": "AutoLayer", "autoLayerTiles": [{"px": [8, 0]}]});
+    let edges = with(layer("Wall_edges", [0; 4]), drawn);
+    let layers = [edges, layer("Collisions", [1, 0, 0, 0])];
+    assert_reads(defined(json!({}), &layers), "", "#...");
+    assert_reads(defined(json!({}), &layers[..1]), "", ".#..");
 }
 
 #[test]
@@ -149,35 +178,28 @@ fn layers_move_by_their_offsets_and_may_differ_in_grid() {
     assert_noted(&level, "different grids");
 
     let defs = json!({"layers": [{"identifier": "Walls", "parallaxFactorX": 0.5}]});
-    assert_noted(
-        &assert_reads(defined(defs, &[moved(0)]), "", ".#.."),
-        "parallax of layer \"Walls\"",
-    );
+    assert_reads(defined(defs, &[moved(0)]), "", ".#..");
 }
 
 #[test]
-fn tags_mark_tiles_and_art_gives_way_to_a_grid() {
+fn tags_and_custom_data_mark_tiles() {
     let tag = |name, ids: &[u32]| json!({"enumValueId": name, "tileIds": ids});
     let defs = json!({"tilesets": [
         {"uid": 1, "enumTags": [tag("Wall", &[1]), tag("Solid", &[2, 3]), tag("Water", &[3])],
-            "customData": [{"tileId": 4, "data": "collides: top"}]},
+            "customData": [{"tileId": 4, "data": "collides: top"}, {"tileId": 5, "data": "{\"solid\": true}"}]},
         {"uid": 2, "tileGridSize": 16, "enumTags": [tag("Wall", &[4])]},
     ]});
     let art = tiles("Art", [1, 2, 3, 4]);
     let text = defined(defs.clone(), std::slice::from_ref(&art));
     let level = assert_reads(&text, "", "###.");
-    assert_noted(&level, "--water \"Water\"");
-    assert_noted(
-        &level,
-        "on 1 of the floor's tiles: the tiles tagged \"collides: top\"",
-    );
+    assert_noted(&level, "--water Water");
     assert_reads_with(&text, ["", "water", ""], "##~.");
     assert_reads(&text, "Wall", "#...");
 
-    let text = defined(defs.clone(), &[art, layer("Collisions", [0; 4])]);
-    assert_noted(
-        &assert_reads(text, "", ".##."),
-        "the tiles tagged \"Wall\" of layer \"Art\"",
+    assert_reads(
+        defined(defs.clone(), &[tiles("Art", [0, 5, 0, 0])]),
+        "",
+        ".#..",
     );
     let large = with(tiles("Art", [0, 4, 0, 0]), json!({"overrideTilesetUid": 2}));
     assert_reads(defined(defs, &[large]), "", ".##.");
@@ -215,8 +237,8 @@ fn entities_are_markers_or_walls() {
 fn water_and_cover_are_values_or_layers() {
     let text = terrain(&["water", "walls", "reeds"]);
     let level = assert_reads(&text, "", "..#.");
-    assert_noted(&level, "--water \"water\"");
-    assert_noted(&level, "--cover \"reeds\"");
+    assert_noted(&level, "--water water");
+    assert_noted(&level, "--cover reeds");
     assert_reads_with(&text, ["", "water", "3"], ".~#%");
     assert_refused(load_with(&text, ["", "lava", ""]), "--water can name");
     let guessed = terrain(&["rock", "lava", "ice"]);

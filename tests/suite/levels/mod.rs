@@ -2,6 +2,7 @@
 
 mod cases;
 mod ldtk;
+mod linked;
 mod png;
 mod published;
 mod scenarios;
@@ -9,6 +10,7 @@ mod text;
 mod tiled;
 mod tiled_marks;
 mod tiled_placement;
+mod to_json;
 
 use hordekeep::{Level, LoadOptions, Result, Tile, internals};
 
@@ -95,7 +97,6 @@ fn as_saved(text: &str) -> Vec<Vec<u8>> {
         format!("\n \n{text}\n\n").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         marked.into(),
     ]
 }

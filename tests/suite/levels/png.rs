@@ -1,10 +1,40 @@
 use png::{BitDepth, ColorType};
 
-use super::{assert_noted, assert_reads, assert_reads_with, assert_refused, load, load_with};
+use super::{
+    assert_noted, assert_reads, assert_reads_with, assert_refused, load, load_with, markers,
+};
 
 fn encode(width: u32, colour: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
+    encode_rows([width, 1], colour, depth, pixels)
+}
+
+/// A picture of black `#`, white `.`, grey `-`, red `r` and transparent `_`, with `/` between rows.
+fn drawn(rows: &str) -> Vec<u8> {
+    let size = [rows.find('/').unwrap(), rows.split('/').count()];
+    let pixel = |it| match it {
+        '#' => [0, 0, 0, 255],
+        '.' => [255; 4],
+        '-' => [205, 205, 205, 255],
+        'r' => [200, 20, 20, 255],
+        _ => [0; 4],
+    };
+    let pixels: Vec<_> = rows.replace('/', "").chars().flat_map(pixel).collect();
+    encode_rows(
+        size.map(|it| it as u32),
+        ColorType::Rgba,
+        BitDepth::Eight,
+        &pixels,
+    )
+}
+
+fn encode_rows(
+    [width, height]: [u32; 2],
+    colour: ColorType,
+    depth: BitDepth,
+    pixels: &[u8],
+) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, 1);
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(colour);
     encoder.set_depth(depth);
     if colour == ColorType::Indexed {
@@ -49,8 +79,35 @@ fn transparent_is_the_opposite_of_what_is_drawn() {
             &[grey, 255, 0, 0],
         )
     };
-    assert!(assert_reads(drawn_in(0), "", "#.").warnings()[0].ends_with("floor"));
-    assert!(assert_reads(drawn_in(255), "", ".#").warnings()[0].ends_with("wall"));
+    assert_reads(drawn_in(0), "", "#.");
+    assert_reads(drawn_in(255), "", ".#");
+    assert_reads(drawn("_####/_#..#/_####"), "", "#####/##..#/#####");
+    assert_reads(drawn("####/#_r#/####"), "", "####/#..#/####");
+    let outline = drawn("..../.__./....");
+    assert_refused(load(&outline, ""), "--walls light");
+    assert_reads(&outline, "light", "####/#..#/####");
+}
+
+#[test]
+fn a_plan_on_a_white_page_is_not_taken_for_white_walls() {
+    for rows in [
+        "......./.#####./.#...#./.#...#./.#...#./.#####./.......",
+        "...../.#.#./.....",
+        "....../.##.../....../......",
+    ] {
+        assert_reads(drawn(rows), "", rows);
+    }
+    assert_reads(drawn("-###/-..#/-###"), "", "####/#..#/####");
+}
+
+#[test]
+fn dots_of_colour_are_markers_and_lines_are_not() {
+    let level = assert_reads(drawn("#####/#r.r#/#####"), "", "#####/#...#/#####");
+    assert_eq!(
+        markers(&level),
+        ["c81414/red 1.5 1.5", "c81414/red 3.5 1.5"]
+    );
+    assert_reads(drawn("#rrrr/#...#/#####"), "", "#####/#...#/#####");
 }
 
 #[test]

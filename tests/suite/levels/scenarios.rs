@@ -123,6 +123,22 @@ fn a_crowd_in_sealed_pockets_is_warned_of_unless_an_area_is_chosen() {
 }
 
 #[test]
+fn a_crowd_keeps_within_a_building_and_not_within_a_hut() {
+    let outside = |top: &str, area: &str| {
+        let rows =
+            format!("'{top}', '.#####......', '.#...#......', '.#...#......', '.#####......'");
+        let text = format!("map.rows = [{rows}]\n[crowd]\nmonsters = 40\n{area}");
+        let simulation = set_up(&text).unwrap();
+        assert_eq!(simulation.world().monster_count(), 40);
+        in_the_cell(&simulation)
+    };
+    assert_eq!(outside("............", ""), 0);
+    assert!(outside("............", "area = 'all'") > 0);
+    assert!(outside(".......#.#.#", "") > 0, "a field with trees");
+    assert!(outside("........P...", "") > 0, "the player starts outside");
+}
+
+#[test]
 fn the_largest_area_holds_the_crowd_through_churn_and_a_snapshot() {
     let text = "[crowd]\narea = 'largest'\nfloor_per_monster = 1\nplayers = 20\n\
                 [churn]\nreplace = 0.5\nmonsters_per_door = 9";

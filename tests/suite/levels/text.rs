@@ -19,7 +19,7 @@ fn a_map_reads_the_same_however_it_is_saved() {
             assert!(assert_reads(bytes, "", ROOM).warnings().is_empty());
         }
     }
-    assert_reads(b"####\n#\xa0\xa0#\n#.##", "", ROOM);
+    assert_refused(load(b"####\n#\xa0\xa0#", ""), "line 2 is not UTF-8");
     assert_eq!(
         Level::from_text("\u{feff}#.\r\n.#\r\n")
             .unwrap()
@@ -30,9 +30,7 @@ fn a_map_reads_the_same_however_it_is_saved() {
 
 #[test]
 fn spaces_at_the_edge_are_floor_where_they_make_a_rectangle() {
-    for (text, expected) in [("   \n # \n   \n", ".../.#./..."), (" #.\n #.", ".#./.#.")] {
-        assert!(assert_reads(text, "", expected).warnings()[0].contains("all spaces"));
-    }
+    assert_reads("   \n # \n   \n", "", ".../.#./...");
     assert!(
         assert_reads("# #\n#  \n", "", "#.#/#..")
             .warnings()
@@ -43,13 +41,44 @@ fn spaces_at_the_edge_are_floor_where_they_make_a_rectangle() {
 
 #[test]
 fn short_rows_end_in_wall_with_a_warning() {
-    let level = assert_reads("\n....\n..\n\n...\n", "", "..../..##/####/...#");
+    let level = assert_reads("\n....\n..\n...\n", "", "..../..##/...#");
     assert!(level.warnings()[0].starts_with("line 3 has 2 tiles"));
 }
 
 #[test]
-fn a_choice_that_the_format_lacks_gets_a_warning() {
-    assert!(assert_reads("#.", "Rock", "#.").warnings()[0].contains("\"Rock\" is ignored"));
+fn a_choice_that_the_format_lacks_is_refused() {
+    assert_refused(load("#.", "Rock"), "it names single characters");
+    assert_refused(load("1,0", "Rock"), "it names numbers");
+}
+
+#[test]
+fn titles_indents_and_spacing_are_no_part_of_a_map() {
+    let room = "####\n#..#\n#.##\n";
+    for text in [
+        format!("# B2\n{room}"),
+        format!("### Old crypt ###\n=====\n\n{room}\n# = wall\nP: the player\n"),
+        format!("```\n{room}```"),
+        "  ####\n  #..#\n  #.##".into(),
+        "\t####\n\t#  #\n\t# ##".into(),
+        " # # # #\n # . . # \n # . # #".into(),
+        "# # # #\n#     #\n#   # #".into(),
+        "#,#,#,#\n#,,,#\n#,,#,#".into(),
+        "Crypt,,,,\n,,,,\n,1,1,1,1\n,1,0,0,1\n,1,0,1,1".into(),
+        "A,B,C,D\n1,1,1,1\n1,0,0,1\n1,0,1,1".into(),
+        "[\n [1, 1, 1, 1],\n [1, 0, 0, 1],\n [1, 0, 1, 1]\n]".into(),
+    ] {
+        for bytes in as_saved(&text) {
+            assert!(assert_reads(bytes, "", ROOM).markers().is_empty(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_table_holds_tile_numbers() {
+    assert_reads("0,7,-1,-2147483641", "", "##.#");
+    assert_reads("395 0\n  0 0", "", "#./..");
+    assert_reads("11,12,13,40", "12-13", ".##.");
+    assert_reads_with("rock,lake,.,.", ["rock", "lake", ""], "#~..");
 }
 
 #[test]
@@ -62,9 +91,13 @@ fn a_bad_map_is_refused_with_the_place_and_the_cause() {
         ("XXXX\nX..X\nXXXX", "say --walls X"),
         ("hello world", "looks like words"),
         ("111\n102\n111", "'2' is not a tile: in a map with no '#'"),
-        ("1,1,1\n1,23,1", "line 2: \"23\" is not a tile"),
-        ("1;1;1\n1;;1", "line 2 has 2 tiles, and the first row has 3"),
-        ("#\t#", "column 2: '\\t'"),
+        ("1,1,1\n1,23,1", "among 1, 23: say --walls 1"),
+        ("#DIV/0!,12,12\n12,-1,12", "line 1, column 1"),
+        ("-1,0,100", "say --walls 100"),
+        ("1;0;1\n1;;1", "line 2, column 2 is empty"),
+        ("1,,0\n1,,0", "line 1, column 2 is empty"),
+        ("#.#\n\n#.#", "line 2 is empty"),
+        ("###\n#\t#", "column 2: '\\t'"),
         ("GIF89a\0\0\0", "unknown format"),
         (&too_wide, "16385 x 1"),
         (&too_wide.replace('.', ".\n"), "more rows than the limit"),
@@ -166,7 +199,7 @@ fn digits_are_read_however_they_are_parted() {
             assert_eq!(markers(&level), ["P/ 2.5 1.5"]);
         }
     }
-    assert_reads("1,1,1,1,\n,,,,\n\"1\",\"0\",0,1,\n \n1,0,1,1", "", ROOM);
+    assert_reads("1,1,1,1,\n\"1\",\"0\",0,1,\n1,0,1,1\n,,,,", "", ROOM);
     assert_reads("1.0 0.0\n0.000e+00 1.000e+00", "", "#./.#");
     assert_refused(load("1,0.5", ""), "\"0.5\" is not a tile");
     assert_reads("1111\n1  1\n1 11", "", ROOM);
@@ -208,11 +241,11 @@ fn areas_are_joined_by_sides_and_not_by_corners() {
 }
 
 #[test]
-fn markers_past_the_limit_are_dropped_with_a_warning() {
+fn markers_past_the_limit_are_refused() {
     let (wall, row) = ("#".repeat(1002), format!("#{}#\n", "z".repeat(1000)));
-    let level = Level::from_text(&format!("{wall}\n{}{wall}", row.repeat(1001))).unwrap();
-    assert_eq!(level.markers().len(), limits::MARKERS);
-    assert!(level.warnings()[0].contains("only the first"));
+    let with = |more| Level::from_text(&format!("{wall}\n{}{more}{wall}", row.repeat(1000)));
+    assert_eq!(with("").unwrap().markers().len(), limits::MARKERS);
+    assert_refused(with("#z#\n"), "more markers than the limit");
 }
 
 #[test]

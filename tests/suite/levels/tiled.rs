@@ -6,7 +6,7 @@ use hordekeep::{Level, limits};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::json;
 
-use super::{as_saved, assert_reads, assert_refused, load, picture};
+use super::{as_saved, assert_noted, assert_reads, assert_refused, load, picture};
 
 /// Tile 2 has the property, and tile 3 a shape.
 pub const PROPERTY: &str =
@@ -108,33 +108,23 @@ fn json_of_any_age_is_read() {
 }
 
 #[test]
-fn walls_are_found_by_the_first_rule_that_applies() {
-    let (ground, art) = (&*layer("Ground", "2,1,3,1"), &*layer("Walls", "0,0,0,1"));
-    let layers = [ground, art, &layer("CollisionLayer", "0,1,0,0")];
-    let tiles = [PROPERTY, SHAPE].concat();
-    for (text, walls, expected, how) in [
-        (strip(&tiles, &layers), "walls", "...#", "layer \"Walls\""),
-        (
-            strip(&tiles, &layers),
-            "Walls, collides",
-            "#..#",
-            "and tiles with",
-        ),
-        (strip(&tiles, &layers), "", "##..", "collides = true"),
-        (
-            strip(SHAPE, &layers),
-            "",
-            ".#..",
-            "layer \"CollisionLayer\"",
-        ),
-        (strip(SHAPE, &layers[..2]), "", "..#.", "collision shapes"),
-        (strip("", &layers[..2]), "", "...#", "layer \"Walls\""),
+fn all_that_is_marked_counts_unless_the_walls_are_named() {
+    let (ground, walls) = (&*layer("Ground", "2,1,3,1"), &*layer("Walls", "0,0,0,1"));
+    let layers = [ground, walls, &layer("CollisionLayer", "0,1,0,0")];
+    let text = strip(&[PROPERTY, SHAPE].concat(), &layers);
+    for (walls, expected) in [
+        ("walls", "...#"),
+        ("Walls, collides", "#..#"),
+        ("\"Walls\",shapes", "..##"),
+        ("2-3", "#.#."),
+        ("Ground/1", ".#.#"),
+        ("-shapes", "##.#"),
+        ("-collides", ".###"),
+        ("-Ground", ".#.#"),
     ] {
-        assert!(
-            assert_reads(text, walls, expected).notes()[0].contains(how),
-            "{how}"
-        );
+        assert_reads(&text, walls, expected);
     }
+    assert_refused(load(&text, ""), "no floor");
     let unmarked = strip(
         "",
         &[
@@ -149,32 +139,56 @@ fn walls_are_found_by_the_first_rule_that_applies() {
     );
     assert_refused(
         load(&unmarked, "Rock"),
-        "no layer or tile property \"Rock\"",
+        "no layer, name or property \"Rock\"",
     );
 }
 
-#[test]
-fn empty_cells_are_wall_unless_only_walls_are_drawn() {
-    let walls = &*layer("Walls", "1,0,0,0");
-    assert_reads(strip("", &[walls]), "", "#...");
-    assert_reads(strip("", &[walls, &layer("Ground", "1,1,1,0")]), "", "#..#");
-    let sparse = assert_reads(
-        strip("", &[walls, &layer("Flowers", "0,0,1,0")]),
-        "",
-        "##.#",
-    );
-    assert!(sparse.warnings()[0].contains("next to empty cells"));
+/// A layer drawn in text, with `/` between its rows and `.` for no tile.
+pub fn drawn(name: &str, rows: &str) -> String {
+    let (width, height) = (rows.find('/').unwrap(), rows.split('/').count());
+    let cells = rows.replace('/', "").replace('.', "0");
+    let cells = Vec::from_iter(cells.chars().map(String::from)).join(",");
+    layer(name, &cells).replace(
+        r#""4" height="1""#,
+        &format!(r#""{width}" height="{height}""#),
+    )
 }
 
 #[test]
-fn a_speck_of_floor_between_walls_and_empty_cells_gets_a_warning() {
-    let warnings = |floor: usize| {
-        let row = ["1,".repeat(floor), "2,".repeat(15 - floor), "0".into()].concat();
-        let text = strip(PROPERTY, &[&layer("A", &row)]).replace("width=\"4\"", "width=\"16\"");
-        load(text, "").unwrap().warnings().concat()
-    };
-    assert!(warnings(1).starts_with("hardly any floor is drawn"));
-    assert_eq!(warnings(2), "");
+fn empty_cells_are_wall_only_outside_a_drawn_floor() {
+    let walls = drawn("Walls", "111111./1....1./1....1./1....1./111111.");
+    let [void, open] = ['#', '.']
+        .map(|it| "######?/#....#?/#....#?/#....#?/######?".replace('?', &it.to_string()));
+    let (whole, rug, corner) = (
+        "......./.1111../.1111../.1111../.......",
+        "......./......./..11.../......./.......",
+        "......./.1...../......./......./.......",
+    );
+    for (name, rows, walls_flag, expected) in [
+        ("Ground", whole, "", &void),
+        ("Tile Layer 1", whole, "", &void),
+        ("Ground", whole, "-empty", &open),
+        ("Floor", rug, "", &open),
+        ("Things", corner, "", &open),
+        (
+            "Shadows",
+            "......./.1111../.1...../.1...../.......",
+            "",
+            &open,
+        ),
+        (
+            "Things",
+            rug,
+            "+empty",
+            &"#######/#######/##..###/#######/#######".into(),
+        ),
+    ] {
+        assert_reads(
+            map([7, 5], &(drawn(name, rows) + &walls)),
+            walls_flag,
+            expected,
+        );
+    }
 }
 
 #[test]
@@ -204,15 +218,15 @@ fn an_infinite_map_reaches_as_far_as_its_tiles() {
         format!("<chunk x=\"{x}\" y=\"{y}\" width=\"2\" height=\"2\">{cells}</chunk>")
     };
     let infinite = |chunks: [String; 2]| {
-        let layers = [&*layer("A", &chunks.concat()), &layer("Empty", "")];
+        let layers = [&*layer("A", &chunks.concat()), &layer("Spare", "")];
         strip(PROPERTY, &layers).replace("<map ", "<map infinite=\"1\" ")
     };
     let level = assert_reads(
         infinite([chunk(0, 0, "1,2,0,0"), chunk(-2, -2, "0,0,0,1")]),
-        "",
+        "+empty",
         ".##/#.#",
     );
-    assert!(level.notes()[1].ends_with("-1, -1"));
+    assert_noted(&level, "Tiled's -1, -1");
     let far = infinite([chunk(i32::MAX, 0, "1,2,0,0"), chunk(i32::MIN, 0, "1,0,0,0")]);
     assert_refused(load(far, ""), "from 1 to 16384");
 }

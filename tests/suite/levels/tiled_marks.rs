@@ -1,7 +1,19 @@
 //! What in a Tiled map is taken for wall, water, cover or a marker, and what is said of the rest.
 
+use hordekeep::Level;
+
 use super::tiled::{PROPERTY, SHAPE, layer, strip};
-use super::{assert_noted, assert_reads, assert_reads_with, assert_refused, load_with, markers};
+use super::to_json::to_json;
+use super::{
+    assert_noted, assert_reads_with, assert_refused, load, load_with, markers, options, picture,
+};
+
+/// In XML and in JSON.
+#[track_caller]
+fn assert_reads(xml: impl AsRef<str>, walls: &str, expected: &str) -> Level {
+    super::assert_reads(to_json(xml.as_ref()), walls, expected);
+    super::assert_reads(xml.as_ref(), walls, expected)
+}
 
 fn properties(name: &str, value: &str) -> String {
     format!(r#"<properties><property name="{name}" value="{value}"/></properties>"#)
@@ -14,8 +26,9 @@ fn marked(layer: String, attributes: &str, inside: &str) -> String {
 
 /// An object over the cell `x`.
 fn object(x: u32, attributes: &str, inside: &str) -> String {
+    let x = 10 * x;
     let y = if attributes.contains("gid") { 10 } else { 0 };
-    format!(r#"<object x="{x}0" y="{y}" width="10" height="10" {attributes}>{inside}</object>"#)
+    format!(r#"<object x="{x}" y="{y}" width="10" height="10" {attributes}>{inside}</object>"#)
 }
 
 fn objects(name: &str, objects: &[String]) -> String {
@@ -81,56 +94,164 @@ fn a_layer_may_opt_out_of_its_group() {
 }
 
 #[test]
-fn what_looked_like_walls_is_named_and_can_be_chosen() {
+fn a_layer_of_walls_is_art_where_other_marks_say_which_of_it_blocks() {
+    let denied = format!(r#"<tile id="3">{}</tile>"#, properties("collides", "false"));
+    let tiles = [PROPERTY, SHAPE, &denied].concat();
+    let ground = &*layer("Ground", "1,1,1,1");
+    for (walls, collisions, expected) in [
+        ("1,1,1,0", "1,0,1,0", "#.#."),
+        ("2,1,2,0", "0,0,0,0", "#.#."),
+        ("3,1,3,0", "0,0,0,0", "#.#."),
+        ("1,4,1,0", "0,0,0,0", "#.#."),
+        ("1,0,0,0", "0,0,4,0", "#.#."),
+    ] {
+        let layers = [
+            ground,
+            &layer("Walls", walls),
+            &layer("Collisions", collisions),
+        ];
+        assert_reads(strip(&tiles, &layers), "", expected);
+    }
+    let doorway = strip(PROPERTY, &[ground, &layer("Walls", "2,1,2,0")]);
+    assert_noted(&assert_reads(&doorway, "", "#.#."), "--walls +Walls");
+    assert_reads(&doorway, "+Walls", "###.");
+    let one_crate = super::tiled::drawn("Walls", "1131/1..1");
+    let one_crate = strip(SHAPE, &[&one_crate]).replacen("height=\"1\"", "height=\"2\"", 1);
+    assert_reads(one_crate, "", "####/#..#");
+}
+
+#[test]
+fn what_only_looks_like_a_wall_is_floor() {
     let one_way = format!(r#"<tile id="3">{}</tile>"#, properties("collision", "top"));
-    let tiles = [PROPERTY, SHAPE, &one_way, r#"<tile id="4" type="Wall"/>"#].concat();
-    let fragile = objects(
-        "Props",
-        &[object(
-            2,
-            r#"name="vase""#,
-            &properties("breakOnCollision", "true"),
-        )],
-    );
-    for (more, note, walls) in [
-        (layer("Walls", "0,0,1,0"), "layer \"Walls\"", "Walls"),
+    let sensor = r#"<tile id="4"><objectgroup><object type="trigger" width="4" height="4"/></objectgroup></tile>"#;
+    let fragile = object(2, "", &properties("breakOnCollision", "true"));
+    for more in [
+        layer("Art", "0,0,4,0"),
+        layer("Art", "0,0,5,0"),
+        layer("Wall tops", "0,0,1,0"),
+        marked(layer("Far", "0,0,2,0"), r#"parallaxx="0.5""#, ""),
+        format!(
+            r#"<group name="Walls">{}</group>"#,
+            layer("Shadows", "0,0,1,0")
+        ),
+        marked(
+            layer("Roofs", "0,0,2,0"),
+            "",
+            &properties("collides", "false"),
+        ),
+        objects(
+            "Obstacles",
+            &[
+                object(0, r#"name="wall""#, ""),
+                object(2, r#"name="shotgun""#, ""),
+            ],
+        ),
+        objects("Props", &[fragile]),
+        objects("Collisions", &[object(2, r#"name="exit""#, "")]),
+    ] {
+        let layers = [&*layer("Ground", "2,1,1,1"), &more];
+        assert_reads(
+            strip(&[PROPERTY, &one_way, sensor].concat(), &layers),
+            "",
+            "#...",
+        );
+    }
+}
+
+#[test]
+fn what_leaves_the_walls_open_is_refused() {
+    let walls = &*layer("Inner walls", "1,0,0,0");
+    for (more, cause, flag, expected) in [
         (
-            layer("Art", "0,0,3,0"),
-            "tiles with collision shapes (by the name \"shapes\")",
-            "shapes",
+            r#"<imagelayer name="Collision"/>"#.into(),
+            "is an image",
+            "Inner walls",
+            "#...",
         ),
         (
-            layer("Art", "0,0,4,0"),
-            "tiles with the property \"collision=top\"",
-            "collision=top",
-        ),
-        (
-            layer("Art", "0,0,5,0"),
-            "tiles with the class \"Wall\"",
-            "wall",
-        ),
-        (
-            fragile,
-            "objects with the property \"breakOnCollision\"",
-            "vase",
+            layer("Floor and walls", "1,1,2,1"),
+            "walls/1",
+            "+2,-Floor and walls/1",
+            "#.#.",
         ),
     ] {
-        let text = strip(&tiles, &[&layer("Ground", "2,1,1,1"), &more]);
-        assert_noted(
-            &assert_reads(&text, "", "#..."),
-            &format!("on 1 of the floor's tiles: {note}"),
-        );
-        let chosen = assert_reads(&text, &format!("collides,{walls}"), "#.#.");
-        assert_eq!(chosen.notes().len(), 1, "{:?}", chosen.notes());
+        let text = strip("", &[walls, &more]);
+        assert_refused(load(&text, ""), cause);
+        assert_reads(text, flag, expected);
     }
-    let scrolling = marked(layer("Walls", "1,0,0,0"), r#"parallaxx="0.5""#, "");
-    let level = assert_reads(
-        strip("", &[&scrolling, r#"<imagelayer name="Collision"/>"#]),
-        "",
-        "#...",
-    );
-    assert_noted(&level, "parallax of layer \"Walls\"");
-    assert_noted(&level, "image layer \"Collision\"");
+    let forest = strip("", &[&layer("Trees", "1,0,0,0")]);
+    assert_refused(load(forest, ""), "perhaps --walls Trees");
+}
+
+#[test]
+fn a_terrain_counts_where_it_has_half_of_a_tile() {
+    let wang = r#"<wangsets><wangset name="Land"><wangcolor name="Sand"/><wangcolor name="Stone wall"/>
+        <wangtile tileid="0" wangid="0,2,0,2,0,2,0,2"/><wangtile tileid="1" wangid="0,2,0,2,0,1,0,1"/>
+        <wangtile tileid="2" wangid="0,2,0,1,0,1,0,1"/></wangset></wangsets>"#;
+    let old = r#"<terraintypes><terrain name="Sand"/><terrain name="Wall"/></terraintypes>
+        <tile id="0" terrain="1,1,1,1"/><tile id="1" terrain="1,1,0,0"/><tile id="2" terrain="1,0,0,0"/>"#;
+    for terrains in [wang, old] {
+        let text = strip(terrains, &[&layer("Ground", "1,2,3,4")]);
+        assert_reads(&text, "", "##..");
+        assert_reads(&text, "sand", ".##.");
+    }
+}
+
+#[test]
+fn a_class_has_the_defaults_of_its_project() {
+    let project = r#"{"propertyTypes": [{"name": "Side", "type": "enum", "values": ["a"]},
+        {"name": "Body", "members": [{"name": "solid", "type": "bool", "value": true}]},
+        {"name": "Urn", "members": [{"name": "body", "propertyType": "Body", "value": {}}]}]}"#;
+    let body = r#"<properties><property name="it" type="class" propertytype="Body"/></properties>"#;
+    let things = [
+        object(0, r#"type="Urn""#, ""),
+        object(1, r#"type="Urn" gid="1""#, ""),
+        object(2, "", body),
+    ];
+    let open = format!(r#"<tile id="0">{}</tile>"#, properties("solid", "false"));
+    let xml = strip(&open, &[&objects("Things", &things)]);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("maps/keep");
+    std::fs::create_dir(path.parent().unwrap()).unwrap();
+    std::fs::write(folder.path().join("game.tiled-project"), project).unwrap();
+    for text in [to_json(&xml), xml.clone()] {
+        std::fs::write(&path, text).unwrap();
+        assert_eq!(picture(&Level::load(&path).unwrap()), "#.#.");
+    }
+    let rival = project.replace("true", "false");
+    std::fs::write(folder.path().join("other.tiled-project"), rival).unwrap();
+    assert_refused(Level::load(&path), "disagree");
+
+    let read = |path: &str| Some(if path == "a/b.tmx" { &xml } else { project }.into());
+    let packed = Level::from_pack("a/b.tmx", &options("", ""), read);
+    assert_eq!(picture(&packed.unwrap()), "#.#.");
+}
+
+#[test]
+fn a_creature_is_a_marker_however_solid_it_is() {
+    let walls = &*layer("Walls", "1,0,0,0");
+    let solid = properties("collides", "true");
+    let tiles = [SHAPE, r#"<tile id="3" type="Goblin"/>"#].concat();
+    for creature in [
+        objects("Things", &[object(2, r#"name="Enemy 2""#, &solid)]),
+        objects("NPCs", &[object(2, r#"name="Bob" gid="3""#, "")]),
+        objects("Collisions", &[object(2, r#"type="PlayerStart""#, "")]),
+        layer("Enemy spawns", "0,0,3,0"),
+        layer("Collisions", "0,0,4,0"),
+    ] {
+        let level = assert_reads(strip(&tiles, &[walls, &creature]), "", "#...");
+        assert_eq!(level.markers()[0].position.to_array(), [2.5, 0.5]);
+    }
+    let urns = [object(1, "", &solid), object(2, r#"name="imp""#, &solid)];
+    assert_reads(strip("", &[&objects("Things", &urns)]), "collides", ".#..");
+
+    let unknown = objects("Things", &[object(2, r#"name="grue" gid="3""#, "")]);
+    let text = strip(SHAPE, &[walls, &unknown]);
+    assert_reads(&text, "", "#.#.");
+    let mut options = options("", "");
+    options.spawns.push("Grue".into());
+    let level = Level::from_bytes_with(text.as_bytes(), &options).unwrap();
+    assert_eq!(picture(&level), "#...");
 }
 
 #[test]
@@ -151,7 +272,6 @@ fn objects_that_are_not_walls_are_markers() {
         &[&objects("Obstacles", &mixed), &objects("Enemies", &others)],
     );
     let level = assert_reads(&text, "", "##..");
-    assert_noted(&level, "passed over: the objects \"boss\"");
     let expected = [
         "boss/zombie 2.5 0.5",
         "start/start 3.5 0.2",
@@ -176,8 +296,8 @@ fn water_and_cover_are_only_what_is_named() {
         ],
     );
     let level = assert_reads(&text, "", "##..");
-    assert_noted(&level, "\"Lake\", \"terrain=sea\"; with --water \"Lake\"");
-    assert_noted(&level, "--cover \"bush\"");
+    assert_noted(&level, "\"Sea\", \"Lake\"; --water Sea");
+    assert_noted(&level, "--cover bush");
     assert_reads_with(&text, ["", "lake, terrain=sea", "bush"], "#~~%");
     assert_reads_with(&text, ["", "Lake", "Lake"], "###.");
     assert_refused(
@@ -195,12 +315,9 @@ fn water_shows_through_a_collision_layer_and_not_through_a_wall() {
         &layer("Collisions", "1,0,0,0"),
     ];
     let text = strip(PROPERTY, &layers);
-    assert_noted(
-        &assert_reads_with(&text, ["", "Lake", ""], "~#~."),
-        "add \"-Bridge\"",
-    );
+    assert_reads_with(&text, ["", "Lake", ""], "~#~.");
     assert_reads_with(&text, ["", "Lake,-Bridge", ""], "~#..");
 
-    let island = assert_reads_with(strip("", &layers[..1]), ["", "Lake", ""], "~~~.");
-    assert!(island.warnings()[0].contains("nothing is marked as wall"));
+    assert_reads_with(strip("", &layers[..1]), ["", "Lake", ""], "~~~.");
+    assert_reads_with(strip("", &layers[..1]), ["", "empty", ""], "...~");
 }

@@ -174,6 +174,45 @@ fn a_thin_shape_is_one_tile_thick_however_it_lies() {
 }
 
 #[test]
+fn a_thin_fence_at_any_angle_parts_the_floor() {
+    for degrees in (0..180).step_by(7) {
+        let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
+        let (x, y) = (61.0 - 200.0 * cosine, 58.0 - 200.0 * sine);
+        for shape in [
+            r#"width="400" height="2">"#,
+            r#"><polygon points="0,0 400,0 400,300 399,300 399,1 0,1"/>"#,
+        ] {
+            let fence = format!(r#"<object x="{x}" y="{y}" rotation="{degrees}" {shape}</object>"#);
+            let text = map(
+                [12, 12],
+                &format!(r#"<objectgroup name="Walls">{fence}</objectgroup>"#),
+            );
+            let areas = Level::from_bytes(text.as_bytes()).unwrap().area_sizes();
+            assert!(areas.len() == 2 && areas[1] > 40, "{degrees}: {areas:?}");
+        }
+    }
+}
+
+#[test]
+fn an_offset_is_rounded_so_that_no_wall_leaves_the_map() {
+    for (offset, expected) in [
+        (5, "#..."),
+        (-5, "#..."),
+        (-8, "#..."),
+        (8, ".#.."),
+        (15, ".#.."),
+    ] {
+        let walls =
+            one_tile("Walls", 1).replace("<layer", &format!(r#"<layer offsetx="{offset}""#));
+        assert_reads(
+            with_tileset(">", &walls),
+            "",
+            &format!("..../..../..../{expected}"),
+        );
+    }
+}
+
+#[test]
 fn an_isometric_map_is_read_as_its_square_grid() {
     let isometric = |layers: &str| {
         let text = with_tileset(r#"tilewidth="40" tileheight="60">"#, layers);
@@ -185,7 +224,7 @@ fn an_isometric_map_is_read_as_its_square_grid() {
     };
     let raised = one_tile("Walls", 1).replace("<layer", r#"<layer offsety="-20""#);
     let level = assert_reads(isometric(&raised), "", "..../..../..../#...");
-    assert_noted(&level, "taken for its height");
+    assert_noted(&level, "isometric");
     for (attributes, object, expected) in [
         (
             "",
@@ -257,7 +296,12 @@ fn a_missing_link_is_an_error_only_where_the_walls_depend_on_it() {
         "\"lost.tx\" is another file",
     );
     let props = format!("<objectgroup>{lost}</objectgroup>{}", one_tile("Walls", 1));
-    let level = assert_reads(with_tileset(">", &props), "", "..../..../..../#...");
+    let text = with_tileset(">", &props);
+    assert_refused(
+        Level::from_bytes(text.as_bytes()),
+        "to do without this file: --walls",
+    );
+    let level = assert_reads(text, "Walls", "..../..../..../#...");
     assert!(level.warnings()[0].contains("lost.tx"));
     let outside = with_tileset(r#"source="lost.tsx">"#, &one_tile("Walls", 1));
     assert!(

@@ -45,14 +45,14 @@ pub struct WorldArgs {
 /// What a level file leaves open.
 #[derive(clap::Args, Clone, Default)]
 pub struct LevelChoices {
-    /// What is wall in the level: layers, properties, values, characters or colours, with commas
-    #[arg(long, value_name = "NAMES")]
+    /// What is wall in the level: layers, properties, values, characters or colours, with commas. +NAME and -NAME amend what is found
+    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
     walls: Option<String>,
     /// What is water, which stops bodies and not sight, named as for --walls
-    #[arg(long, value_name = "NAMES")]
+    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
     water: Option<String>,
     /// What is cover, which stops sight and not bodies, named as for --walls
-    #[arg(long, value_name = "NAMES")]
+    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
     cover: Option<String>,
     /// The level of an LDtk project, by name or by number from 0
     #[arg(long, value_name = "LEVEL")]

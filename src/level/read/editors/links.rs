@@ -1,10 +1,11 @@
 //! The files that a level names: tilesets, templates and separate levels.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::super::{Store, quote};
 use crate::base::text::{decode_text, read_text};
-use crate::level::not_packed;
+use crate::level::read::choice::quote;
+use crate::level::read::store::{Store, not_packed};
 use crate::{Error, ErrorKind, Result, limits};
 
 /// Opens linked files within one budget, however often a level names them.
@@ -41,13 +42,13 @@ impl<'a> Links<'a> {
                 );
                 return Err(Error::new(ErrorKind::Io, message));
             }
-            Store::Folder(folder) => {
+            Store::Folder(folder, _) => {
                 let path = folder.join(link);
                 let text = read_file(&path, self.bytes_left)?;
                 (path.display().to_string(), text)
             }
-            Store::Pack(folder, read) => {
-                let path = joined(folder, &link);
+            Store::Pack(level, read) => {
+                let path = joined(level.rsplit_once('/').unwrap_or_default().0, &link);
                 let text = unpack(read(&path), self.bytes_left).map_err(|it| it.at(&path))?;
                 (path, text)
             }
@@ -56,27 +57,58 @@ impl<'a> Links<'a> {
         parse(&text).map_err(|error| error.at(place))
     }
 
-    /// Parses the project that the level's folder belongs to, as LDtk lays them out, if there is one.
-    pub fn ldtk_project<T>(&mut self, parse: impl FnOnce(&str) -> Result<T>) -> Option<Result<T>> {
-        let (place, text) = match &mut self.store {
+    /// The link to the project of an LDtk level, which is named after the level's folder.
+    pub fn ldtk_project(&mut self) -> Option<String> {
+        let folder = match &self.store {
             Store::None => return None,
-            Store::Folder(folder) => {
-                let folder = folder.join(".").canonicalize().ok()?;
-                let path = Some(folder.with_added_extension("ldtk")).filter(|it| it.is_file())?;
-                self.projects.push(path.clone());
-                let text = match read_text(&path, self.bytes_left) {
-                    Ok(text) => text,
-                    Err(error) => return Some(Err(error)),
-                };
-                (path.display().to_string(), Ok(text))
-            }
-            Store::Pack(folder, read) => {
-                let path = format!("{folder}.ldtk");
-                let text = unpack(Some(read(&path)?), self.bytes_left);
-                (path, text)
-            }
+            Store::Folder(folder, _) => folder.join(".").canonicalize().ok()?,
+            Store::Pack(level, _) => Path::new(level).parent()?.into(),
         };
-        Some((text.and_then(|text| parse(&text))).map_err(|error| error.at(place)))
+        self.existing(format!("../{}.ldtk", folder.file_name()?.to_str()?))
+    }
+
+    /// The links to the Tiled projects that a map may belong to: the one of its own name, or else
+    /// all in the nearest folder above it that has any.
+    pub fn tiled_projects(&mut self) -> Vec<String> {
+        const ENDING: &str = ".tiled-project";
+        const FOLDERS_UP: usize = 5;
+        let (folder, level) = match &self.store {
+            Store::None => return Vec::new(),
+            Store::Folder(folder, level) => (Some(folder.join(".")), *level),
+            Store::Pack(level, _) => (None, Path::new(level)),
+        };
+        let own = (level.file_stem()).map(|stem| format!("{}{ENDING}", stem.display()));
+        if let Some(own) = own.and_then(|link| self.existing(link)) {
+            return vec![own];
+        }
+        let projects_in = |up: String| {
+            let entries = folder.as_ref()?.join(&up).read_dir().ok()?.flatten();
+            let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+            // macOS leaves a hidden twin of each file in an archive.
+            let names = names.filter(|name| name.ends_with(ENDING) && !name.starts_with("._"));
+            let links: BTreeSet<_> = names.map(|name| format!("{up}{name}")).collect();
+            (!links.is_empty()).then_some(links)
+        };
+        let links = (0..=FOLDERS_UP)
+            .map(|up| "../".repeat(up))
+            .find_map(projects_in);
+        links
+            .into_iter()
+            .flatten()
+            .filter_map(|link| self.existing(link))
+            .collect()
+    }
+
+    /// Keeps the link to a project if there is such a file.
+    fn existing(&mut self, link: String) -> Option<String> {
+        match &mut self.store {
+            Store::None => return None,
+            Store::Folder(folder, _) => self
+                .projects
+                .push(Some(folder.join(&link)).filter(|it| it.is_file())?),
+            Store::Pack(level, read) => drop(read(&relative_to(level, &link))?),
+        }
+        Some(link)
     }
 }
 

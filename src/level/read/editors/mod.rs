@@ -1,13 +1,13 @@
 //! The formats that level editors and paint programs save.
 
+mod drawing;
 mod ldtk;
 mod linked;
 mod links;
 mod markup;
-mod names;
 mod picture;
+mod pixels;
 mod raster;
-mod remarks;
 mod tiled;
 
 use serde::Deserialize;
@@ -15,8 +15,10 @@ use serde::de::IgnoredAny;
 
 use self::links::Links;
 pub use self::picture::{read_netpbm, read_png};
-use super::{FORMATS, LoadOptions, Reading, Store};
-use crate::{Error, Result, limits};
+use super::reading::{FORMATS, Reading};
+use super::store::Store;
+use crate::level::LoadOptions;
+use crate::{Error, Result};
 
 /// The keys that tell one JSON format from another.
 #[derive(Deserialize)]
@@ -30,7 +32,7 @@ struct Signature {
 /// Reads a level in XML or JSON.
 pub fn read_markup(text: &str, store: Store, options: &LoadOptions) -> Result<Reading> {
     let folder = match store {
-        Store::Folder(folder) => Some(folder),
+        Store::Folder(folder, _) => Some(folder),
         _ => None,
     };
     let mut links = Links::new(store);
@@ -55,15 +57,4 @@ fn read_either(text: &str, links: &mut Links, options: &LoadOptions) -> Result<R
         }
     }
     Ok(tiled::read(text, links, options)?.of_one_level(options))
-}
-
-/// Refuses data that would unpack to more than the limit, before it is unpacked.
-fn check_unpacked(bytes: u64) -> Result<()> {
-    if bytes > limits::UNPACKED_BYTES {
-        return Err(Error::invalid(format!(
-            "the map unpacks to {bytes} bytes, and the limit is {}",
-            limits::UNPACKED_BYTES
-        )));
-    }
-    Ok(())
 }

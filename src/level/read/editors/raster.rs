@@ -37,43 +37,52 @@ pub struct Raster {
 }
 
 impl Raster {
-    pub fn new(size: Tile) -> Self {
+    pub fn new() -> Self {
         Self {
-            window: [Tile::ZERO, size],
+            window: [Tile::ZERO; 2],
             steps_left: STEPS,
         }
     }
 
-    /// A shape takes the tiles whose centres it covers, and a line those that it passes through. A
-    /// shape that is thinner than a tile takes those that hold its midline, so that no fence is lost
-    /// and none is two tiles thick.
+    /// A shape takes the tiles whose centres it covers, and a line those that it passes through.
+    /// Where a shape is too thin to cover a centre, it takes the tile that holds its midline.
     pub fn draw(&mut self, outline: &Outline, to_tiles: DAffine2, brush: Brush) -> Result<()> {
-        let (size, rim) = match outline {
+        let (rim, size) = match outline {
             Outline::Line(vertices) => {
                 let line = self.place(vertices, to_tiles)?;
                 return self.trace(&line, brush);
             }
-            Outline::Polygon(vertices) => {
-                let polygon = self.place(vertices, to_tiles)?;
-                return self.polygon(polygon, brush);
-            }
-            &Outline::Rectangle(size) => (size, corners(size).to_vec()),
-            &Outline::Ellipse(size) => (size, rounded(size, size / 2.0)),
+            Outline::Polygon(vertices) => (vertices.to_vec(), DVec2::ZERO),
+            &Outline::Rectangle(size) => (corners(size).to_vec(), size),
+            &Outline::Ellipse(size) => (rounded(size, size / 2.0), size),
             &Outline::Capsule(size) => {
-                (size, rounded(size, DVec2::splat(size.min_element() / 2.0)))
+                (rounded(size, DVec2::splat(size.min_element() / 2.0)), size)
             }
         };
-        let (mut rim, frame) = (
-            self.place(&rim, to_tiles)?,
-            self.place(&corners(size), to_tiles)?,
-        );
-        rim.push(rim[0]);
-        let covers = self.fill(&rim, brush)?;
-        match midline([frame[0], frame[1], frame[3]]) {
-            Some(line) => self.fence(line, brush),
-            None if covers => Ok(()),
-            None => self.fence([frame[0].midpoint(frame[2]); 2], brush),
+        let mut rim = self.place(&rim, to_tiles)?;
+        let Some([min, max]) = bounds(&rim) else {
+            return Ok(());
+        };
+        if centres(min.x, max.x).is_empty() && centres(min.y, max.y).is_empty() {
+            let tile = min.midpoint(max).floor().as_ivec2();
+            return self
+                .paint(tile.y, tile.x..tile.x.saturating_add(1), brush)
+                .map(drop);
         }
+        rim.push(rim[0]);
+        let mut covers = false;
+        self.scan(&rim, 1, |raster, y, [left, right]| {
+            covers |= raster.paint(y, centres(left, right), brush)?;
+            Ok(())
+        })?;
+        // The tips of a wide rectangle or ellipse are not thin parts.
+        let sides = [size.with_y(0.0), size.with_x(0.0)].map(|it| to_tiles.transform_vector2(it));
+        if covers && sides.iter().all(|side| side.length() >= 1.0 - 2.0 / GRAIN) {
+            return Ok(());
+        }
+        [0, 1]
+            .into_iter()
+            .try_for_each(|axis| self.thin_parts(&rim, axis, brush))
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<()> {
@@ -91,59 +100,50 @@ impl Raster {
         let place = |&vertex| {
             let at = (to_tiles.transform_point2(vertex) * GRAIN).round() / GRAIN;
             let is_near = at.abs().cmplt(DVec2::splat(i32::MAX.into())).all();
-            let unusable = || Error::invalid("it has no usable place or size");
+            let unusable = || Error::invalid("an object has no usable place or size");
             is_near.then_some(at).ok_or_else(unusable)
         };
         vertices.iter().map(place).collect()
     }
 
-    fn polygon(&mut self, mut vertices: Vec<DVec2>, brush: Brush) -> Result<()> {
-        let Some([min, max]) = bounds(&vertices) else {
-            return Ok(());
-        };
-        if let Some(line) = midline([min, min.with_x(max.x), min.with_y(max.y)]) {
-            return self.fence(line, brush);
-        }
-        vertices.push(vertices[0]);
-        if !self.fill(&vertices, brush)? {
-            self.trace(&drawn_in(&vertices), brush)?;
-        }
-        Ok(())
-    }
-
-    /// Says whether the closed outline covers the centre of any tile in the window.
-    fn fill(&mut self, outline: &[DVec2], brush: Brush) -> Result<bool> {
+    /// Follows each line of tiles' centres across `axis`, and visits its spans within the outline.
+    fn scan(
+        &mut self,
+        outline: &[DVec2],
+        axis: usize,
+        mut visit: impl FnMut(&mut Self, i32, [f64; 2]) -> Result<()>,
+    ) -> Result<()> {
         let [min, max] = bounds(outline).unwrap_or_default();
-        let (mut covers, mut crossings) = (false, Vec::new());
-        for y in self.clip(1, centres(min.y, max.y)) {
+        let turned = |at: DVec2| DVec2::new(at[1 - axis], at[axis]);
+        let mut crossings = Vec::new();
+        for line in self.clip(axis, centres(min[axis], max[axis])) {
             self.spend(outline.len())?;
-            let level = f64::from(y) + 0.5;
+            let level = f64::from(line) + 0.5;
             let edges = outline
                 .windows(2)
-                .filter(|edge| (edge[0].y <= level) != (edge[1].y <= level));
+                .map(|edge| (turned(edge[0]), turned(edge[1])));
+            let edges = edges.filter(|(a, b)| (a.y <= level) != (b.y <= level));
             crossings.clear();
-            crossings.extend(edges.map(|edge| x_at(edge[0], edge[1], level)));
+            crossings.extend(edges.map(|(a, b)| x_at(a, b, level)));
             crossings.sort_by(f64::total_cmp);
-            for &[left, right] in crossings.as_chunks().0 {
-                covers |= self.paint(y, centres(left, right), brush)?;
+            for &span in crossings.as_chunks().0 {
+                visit(self, line, span)?;
             }
         }
-        Ok(covers)
+        Ok(())
     }
 
-    /// One tile at each centre along the line's longer axis or, if it passes none, at its middle.
-    fn fence(&mut self, [a, b]: [DVec2; 2], brush: Brush) -> Result<()> {
-        let axis = usize::from((b.y - a.y).abs() > (b.x - a.x).abs());
-        let steps = centres(a[axis].min(b[axis]), a[axis].max(b[axis]));
-        let middle = steps.is_empty().then(|| a.midpoint(b));
-        let along = self.clip(axis, steps).map(|step| {
-            let share = (f64::from(step) + 0.5 - a[axis]) / (b[axis] - a[axis]);
-            a + (b - a) * share
-        });
-        for tile in along.chain(middle).map(|at| at.floor().as_ivec2()) {
-            self.paint(tile.y, tile.x..tile.x.saturating_add(1), brush)?;
-        }
-        Ok(())
+    /// Wherever the outline passes between two neighbouring centres, it takes the nearer one, so no
+    /// body can step across it.
+    fn thin_parts(&mut self, outline: &[DVec2], axis: usize, brush: Brush) -> Result<()> {
+        self.scan(outline, axis, |raster, line, [from, to]| {
+            if centres(from, to).is_empty() {
+                let mut tile = Tile::splat(from.midpoint(to).floor() as i32);
+                tile[axis] = line;
+                raster.paint(tile.y, tile.x..tile.x.saturating_add(1), brush)?;
+            }
+            Ok(())
+        })
     }
 
     fn trace(&mut self, line: &[DVec2], brush: Brush) -> Result<()> {
@@ -215,29 +215,9 @@ fn rounded(size: DVec2, radii: DVec2) -> Vec<DVec2> {
     arcs.collect()
 }
 
-/// The long way through a box, given as a corner and its two neighbours, if it is under a tile wide.
-fn midline([corner, a, b]: [DVec2; 3]) -> Option<[DVec2; 2]> {
-    let (mut long, mut short) = (a - corner, b - corner);
-    if long.length_squared() < short.length_squared() {
-        (long, short) = (short, long);
-    }
-    let is_thin = long.perp_dot(short).abs() <= long.length() * (1.0 - 2.0 / GRAIN);
-    let start = corner + short / 2.0;
-    is_thin.then_some([start, start + long])
-}
-
 fn bounds(vertices: &[DVec2]) -> Option<[DVec2; 2]> {
     let points = vertices.iter().map(|&at| [at, at]);
     points.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
-}
-
-/// The outline a hair smaller, so that an edge on a grid line does not take the tile beyond it.
-fn drawn_in(outline: &[DVec2]) -> Vec<DVec2> {
-    let middle = outline.iter().sum::<DVec2>() / outline.len() as f64;
-    outline
-        .iter()
-        .map(|&at| at + (middle - at) / GRAIN)
-        .collect()
 }
 
 fn x_at(a: DVec2, b: DVec2, y: f64) -> f64 {

@@ -1,20 +1,18 @@
 //! LDtk projects and their level files.
 
-mod ground;
+mod layers;
 mod model;
-mod paint;
-mod pick;
-mod rules;
-mod sheets;
 
 use serde::Deserialize;
 
-use self::model::{Definitions, Level, Project};
-use super::super::quote;
-use super::{Links, LoadOptions, Reading, markup, names};
+use self::model::{Definitions, Layer, Level, Project, SAVE_AGAIN};
+use super::drawing::same;
+use super::links::Links;
+use super::markup;
+use crate::level::LoadOptions;
+use crate::level::read::choice::{list, quote};
+use crate::level::read::reading::Reading;
 use crate::{Error, Result};
-
-const SAVE_AGAIN: &str = "save the project with LDtk 1.0 or later";
 
 pub fn read_project(text: &str, links: &mut Links, options: &LoadOptions) -> Result<Reading> {
     let project = parse_project(text)?;
@@ -32,7 +30,10 @@ pub fn read_project(text: &str, links: &mut Links, options: &LoadOptions) -> Res
 
 /// Reads a `.ldtkl` file, whose values have names only in its project.
 pub fn read_level(text: &str, links: &mut Links, options: &LoadOptions) -> Result<Reading> {
-    let project = links.ldtk_project(parse_project).transpose()?;
+    let project = links.ldtk_project();
+    let project = project
+        .map(|link| links.open(&link, parse_project))
+        .transpose()?;
     let definitions = project.map(|project| project.defs).unwrap_or_default();
     markup::json::<Level>(text)?.walls(&definitions, options)
 }
@@ -76,9 +77,35 @@ impl Project {
 impl Level {
     fn walls(&self, definitions: &Definitions, options: &LoadOptions) -> Result<Reading> {
         let layers = self.layer_instances.as_deref().unwrap_or_default();
-        ground::read(layers, definitions, options)
+        read_layers(layers, definitions, options)
             .map_err(|error| error.at(format!("level {}", quote(&self.identifier))))
     }
+}
+
+/// A tile is a cell of the finest layer that has walls. Entities need no grid.
+fn read_layers(all: &[Layer], definitions: &Definitions, options: &LoadOptions) -> Result<Reading> {
+    let finest = |is_used: &dyn Fn(usize) -> bool| -> Result<&Layer> {
+        let ranked = all.iter().enumerate();
+        let best = ranked.min_by_key(|(at, it)| (it.has_entities(), !is_used(*at), it.grid_size));
+        Ok(best.ok_or_else(|| Error::invalid("it has no layers"))?.1)
+    };
+    let guess = finest(&|_| true)?;
+    let mut drawing = layers::draw(all, definitions, guess)?;
+    let is_used = drawing.layers_in_use(options)?;
+    let base = finest(&|layer| is_used[layer])?;
+    if base.grid_size != guess.grid_size {
+        drawing = layers::draw(all, definitions, base)?;
+    }
+    let mut reading = drawing.read(options)?;
+    if all
+        .iter()
+        .any(|it| !it.has_entities() && it.grid_size != base.grid_size)
+    {
+        let name = quote(&base.name);
+        let note = format!("the layers have different grids: a tile is a cell of layer {name}");
+        reading.notes.push(note);
+    }
+    Ok(reading)
 }
 
 fn choose<'a>(
@@ -90,9 +117,8 @@ fn choose<'a>(
             .first()
             .ok_or_else(|| Error::invalid("the project has no levels"));
     };
-    let is_named = |(name, level): &&(String, &Level)| {
-        names::same(choice, name) || names::same(choice, &level.identifier)
-    };
+    let is_named =
+        |(name, level): &&(String, &Level)| same(choice, name) || same(choice, &level.identifier);
     let numbered = choice
         .trim()
         .parse()
@@ -104,13 +130,13 @@ fn choose<'a>(
             Error::invalid(format!(
                 "no level {}: give a number from 0, or one of {}",
                 quote(choice),
-                names::list(levels.iter().map(|level| &level.0))
+                list(levels.iter().map(|level| &level.0))
             ))
         }),
         ref several => Err(Error::invalid(format!(
             "several levels are named {}: choose among {}",
             quote(choice),
-            names::list(several.iter().map(|level| &level.0))
+            list(several.iter().map(|level| &level.0))
         ))),
     }
 }

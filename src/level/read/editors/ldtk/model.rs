@@ -5,6 +5,8 @@ use std::num::NonZeroU16;
 use glam::DVec2;
 use serde::Deserialize;
 
+pub const SAVE_AGAIN: &str = "save the project with LDtk 1.0 or later";
+
 #[derive(Deserialize)]
 pub struct Project {
     pub defs: Definitions,
@@ -122,10 +124,6 @@ impl Layer {
         DVec2::new(self.offset_x, self.offset_y)
     }
 
-    pub fn is_grid(&self) -> bool {
-        self.kind == "IntGrid"
-    }
-
     pub fn has_entities(&self) -> bool {
         self.kind == "Entities"
     }
@@ -163,20 +161,15 @@ impl Entity {
         DVec2::from(self.px) - DVec2::from(self.pivot) * self.size()
     }
 
-    /// Its yes-or-no fields.
-    pub fn flags(&self) -> impl Iterator<Item = (&str, bool)> {
-        let fields = self.field_instances.iter();
-        fields.filter_map(|field| Some((&*field.name, field.value.as_bool()?)))
-    }
-
-    /// What sort of its kind it is, as in a `Mob` whose `type` is `Zombie`.
-    pub fn class(&self) -> &str {
-        let is_class = |field: &&Field| {
-            (["class", "type", "kind"].iter()).any(|name| field.name.eq_ignore_ascii_case(name))
+    /// The name and the value of each field that is set to a word, a number, a yes or a no.
+    pub fn fields(&self) -> Vec<(String, String)> {
+        use serde_json::Value::{Bool, Number, String};
+        let field = |Field { name, value }: &Field| match value {
+            String(text) if !text.is_empty() => Some((name.clone(), text.clone())),
+            Bool(_) | Number(_) => Some((name.clone(), value.to_string())),
+            _ => None,
         };
-        let mut fields = self.field_instances.iter().filter(is_class);
-        let class = fields.find_map(|field| field.value.as_str());
-        (class.or(self.tags.first().map(|tag| &**tag))).unwrap_or_default()
+        self.field_instances.iter().filter_map(field).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use glam::{DMat2, DVec2};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use serde::de::{self, Deserialize, Deserializer};
 
-use super::quote;
+use crate::level::read::choice::quote;
 use crate::{Error, Result};
 
 /// A tile's number, with the top four bits that flip or turn it.
@@ -22,11 +22,6 @@ impl Cell {
 
     pub fn number(self) -> u32 {
         self.0 & Self::NUMBER_BITS
-    }
-
-    /// Another tile, flipped as this one is.
-    pub fn with_number(self, number: u32) -> Self {
-        Self(self.0 & !Self::NUMBER_BITS | number)
     }
 
     /// The mirroring about the tile's middle. The axes are swapped before either is flipped.

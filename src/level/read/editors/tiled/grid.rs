@@ -2,9 +2,9 @@
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::super::raster::direction;
 use super::model::Map;
-use super::quote;
+use crate::level::read::choice::quote;
+use crate::level::read::editors::raster::direction;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -41,17 +41,13 @@ impl Grid {
         }
     }
 
-    /// How many whole tiles a tile layer's offset moves it. On an isometric map, an offset straight
-    /// up or down is the layer's height.
-    pub fn layer_shift(&self, offset: DVec2) -> DVec2 {
-        match self.is_height(offset) {
+    /// A tile layer's offset, in tiles. On an isometric map, an offset straight up or down is the
+    /// layer's height.
+    pub fn layer_offset(&self, offset: DVec2) -> DVec2 {
+        match self.is_isometric && offset.x == 0.0 {
             true => DVec2::ZERO,
-            false => (self.screen_to_tiles() * offset).round(),
+            false => self.screen_to_tiles() * offset,
         }
-    }
-
-    pub fn is_height(&self, offset: DVec2) -> bool {
-        self.is_isometric && offset.x == 0.0 && offset.y != 0.0
     }
 
     /// From an object's own pixels to tiles. It stands `at` in a layer with this offset, and is

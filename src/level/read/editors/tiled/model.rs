@@ -36,13 +36,39 @@ pub struct Tileset {
     pub tiles: Listed<TileType>,
     /// Where tiles had their properties before Tiled 1.2.
     pub tileproperties: BTreeMap<String, Properties>,
+    pub wangsets: Vec<TerrainSet>,
+    /// The terrains of a tileset from before Tiled 1.5.
+    pub terrains: Vec<Terrain>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TerrainSet {
+    pub name: String,
+    pub colors: Vec<Terrain>,
+    pub wangtiles: Vec<TerrainTile>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Terrain {
+    pub name: String,
+    pub class: String,
+    pub properties: Properties,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TerrainTile {
+    pub tileid: u32,
+    /// The terrain of each edge and corner, from 1. It is 0 where there is none.
+    pub wangid: Vec<i64>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct TileType {
     pub id: u32,
-    /// The class, except in Tiled 1.9.
     pub r#type: String,
     pub class: String,
     /// In a collection of images each tile has its own size: a part of its image, or all of it.
@@ -52,6 +78,8 @@ pub struct TileType {
     pub imageheight: Option<f64>,
     pub properties: Properties,
     pub objectgroup: Option<Layer>,
+    /// Before Tiled 1.5, the terrain of each corner, from 0.
+    pub terrain: Vec<i64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -107,7 +135,6 @@ pub struct Chunk {
 pub struct Object {
     pub template: Option<String>,
     pub name: String,
-    /// The class, except in Tiled 1.9.
     pub r#type: String,
     pub class: String,
     pub properties: Properties,
@@ -144,6 +171,9 @@ pub struct Property {
     pub name: String,
     #[serde(default)]
     pub value: Value,
+    /// Its class, if its value has members.
+    #[serde(default, alias = "propertyType")]
+    pub propertytype: String,
 }
 
 pub type Properties = Listed<Property, Value>;
@@ -166,12 +196,15 @@ impl<T, Old> Default for Listed<T, Old> {
 }
 
 impl Properties {
-    /// Each property's name and value, followed by its members if it is of a class.
-    pub fn flattened(&self) -> Vec<(&str, &Value)> {
-        fn add<'a>(name: &'a str, value: &'a Value, all: &mut Vec<(&'a str, &'a Value)>) {
-            all.push((name, value));
-            for (name, value) in value.as_object().into_iter().flatten() {
-                add(name, value, all);
+    /// Each property's name and value, with its members in its place if it is of a class.
+    pub fn flattened(&self) -> Vec<(String, String)> {
+        fn add(name: &str, value: &Value, all: &mut Vec<(String, String)>) {
+            match value {
+                Value::Object(members) => members.iter().for_each(|it| add(it.0, it.1, all)),
+                Value::String(text) => all.push((name.into(), text.trim().into())),
+                Value::Null => all.push((name.into(), String::new())),
+                Value::Bool(_) | Value::Number(_) => all.push((name.into(), value.to_string())),
+                Value::Array(_) => {}
             }
         }
         let mut all = Vec::new();
@@ -183,6 +216,28 @@ impl Properties {
         }
         all
     }
+
+    /// The classes of its properties.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        let list = match self {
+            Self::List(list) => &list[..],
+            Self::Keyed(_) => &[],
+        };
+        list.iter()
+            .map(|it| &*it.propertytype)
+            .filter(|it| !it.is_empty())
+    }
+}
+
+/// The class of a tile or an object, which only Tiled 1.9 wrote as `class`.
+pub fn class_of<'a>(class: &'a str, r#type: &'a str) -> &'a str {
+    if class.is_empty() { r#type } else { class }
+}
+
+/// Each side that is set and above 0, or else that of `default`.
+pub fn size_or(sides: [Option<f64>; 2], default: DVec2) -> DVec2 {
+    let side = |axis: usize| sides[axis].filter(|side| *side > 0.0);
+    DVec2::new(side(0).unwrap_or(default.x), side(1).unwrap_or(default.y))
 }
 
 impl Tileset {

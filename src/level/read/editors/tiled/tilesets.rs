@@ -1,194 +1,76 @@
-//! What the tilesets say of the tiles that a map uses.
+//! Finds what the tilesets say of a tile. A tileset that is never asked for need not exist.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use glam::{DAffine2, DMat2, DVec2};
+use glam::{DAffine2, DVec2};
 
-use super::super::raster::Outline;
-use super::cells::Cell;
-use super::grid::Grid;
-use super::labels::{Labels, Strictness};
-use super::model::{TileType, Tileset};
-use super::objects::collision_shapes;
-use super::{Links, parse, xml};
-use crate::{Error, Result};
+use super::classes::Classes;
+use super::grid::{Grid, turn};
+use super::model::{Layer, Terrain, TileType, Tileset, class_of, size_or};
+use super::tile::TileKind;
+use super::traits::{Traits, open_template};
+use super::xml;
+use crate::Result;
+use crate::level::read::editors::drawing::Labels;
+use crate::level::read::editors::links::{Links, relative_to};
+use crate::level::read::editors::raster::Outline;
 
-/// A tile that has anything of its own, or all the other tiles of one tileset.
-#[derive(Clone, Default)]
-pub struct TileKind {
-    pub labels: Labels,
-    /// Its collision shapes, each with the way from the shape's pixels to the tile's.
-    pub shapes: Vec<(Outline, DAffine2)>,
-    /// In pixels.
-    pub size: DVec2,
-    offset: DVec2,
-    /// The point that an object hangs from, in shares of its size.
-    pub anchor: DVec2,
-    /// On a tile layer it is scaled to the cell.
-    fills_cell: bool,
-    keeps_aspect: bool,
-    /// Why its tileset, or the template of one of its shapes, could not be read.
-    pub failure: Option<Rc<Error>>,
-    /// Whether a tile layer has it.
-    pub is_on_grid: bool,
-}
-
-impl TileKind {
-    /// Its size on a tile layer.
-    pub fn size_on(&self, grid: &Grid) -> DVec2 {
-        if self.fills_cell {
-            grid.cell
-        } else {
-            self.size
-        }
-    }
-
-    pub fn has_offset(&self) -> bool {
-        self.offset != DVec2::ZERO
-    }
-
-    /// From its own pixels to those of the box that it is drawn in. It is flipped about its middle,
-    /// and a swap of axes keeps its bottom left corner in place.
-    pub fn drawn_in(&self, size: DVec2, cell: Cell) -> DAffine2 {
-        let mut scale = size / self.size;
-        if self.keeps_aspect {
-            scale = DVec2::splat(scale.min_element());
-        }
-        let mut middle = size / 2.0 + self.offset * scale;
-        if cell.swaps_axes() {
-            middle += (size.y - size.x) / 2.0;
-        }
-        let linear = cell.mirror() * DMat2::from_diagonal(scale);
-        DAffine2::from_mat2_translation(linear, middle - linear * self.size / 2.0)
-    }
-
-    /// A tile of a tileset that says nothing.
-    fn plain(grid: &Grid) -> Self {
-        Self {
-            size: grid.cell,
-            anchor: DVec2::new(if grid.is_isometric { 0.5 } else { 0.0 }, 1.0),
-            ..Self::default()
-        }
-    }
-
-    fn of_tileset(tileset: &Tileset, grid: &Grid) -> Self {
-        let plain = Self::plain(grid);
-        Self {
-            labels: Labels::new(["", ""], &tileset.properties, Strictness::Strict),
-            size: size_or(
-                [tileset.tilewidth, tileset.tileheight].map(Some),
-                plain.size,
-            ),
-            offset: tileset.tileoffset.into(),
-            anchor: anchor(&tileset.objectalignment).unwrap_or(plain.anchor),
-            fills_cell: tileset.tilerendersize == "grid",
-            keeps_aspect: tileset.fillmode == "preserve-aspect-fit",
-            ..plain
-        }
-    }
-
-    fn unreadable(error: Error, grid: &Grid) -> Self {
-        Self {
-            failure: Some(Rc::new(error)),
-            ..Self::plain(grid)
-        }
-    }
-
-    /// One of the tiles that this kind would otherwise stand for. `source` is its tileset's file.
-    fn described_by(&self, tile: &TileType, source: &str, links: &mut Links) -> Result<Self> {
-        let class = if tile.class.is_empty() {
-            &tile.r#type
-        } else {
-            &tile.class
-        };
-        let labels = Labels::new(["", class], &tile.properties, Strictness::Loose);
-        let image = size_or([tile.imagewidth, tile.imageheight], self.size);
-        let shapes = (tile.objectgroup.as_ref()).map(|it| collision_shapes(it, source, links));
-        Ok(Self {
-            labels: labels.inheriting(&self.labels),
-            shapes: shapes.transpose()?.unwrap_or_default(),
-            size: size_or([tile.width, tile.height], image),
-            is_on_grid: false,
-            ..self.clone()
-        })
-    }
-}
-
-/// Each side that is set and above 0, or else that of `default`.
-pub fn size_or(sides: [Option<f64>; 2], default: DVec2) -> DVec2 {
-    let side = |axis: usize| sides[axis].filter(|side| *side > 0.0);
-    DVec2::new(side(0).unwrap_or(default.x), side(1).unwrap_or(default.y))
-}
-
-fn anchor(alignment: &str) -> Option<DVec2> {
-    const NAMES: [&str; 9] = [
-        "topleft",
-        "top",
-        "topright",
-        "left",
-        "center",
-        "right",
-        "bottomleft",
-        "bottom",
-        "bottomright",
-    ];
-    let index = NAMES.iter().position(|name| *name == alignment)?;
-    Some(DVec2::new((index % 3) as f64, (index / 3) as f64) / 2.0)
-}
-
-/// Numbers the kinds of tile as they are met. A tileset that is never asked for need not exist.
-pub struct Catalogue {
-    /// Kind 0 is for no tile, and kind 1 for a tile of no tileset.
-    pub kinds: Vec<TileKind>,
-    grid: Grid,
-    sets: Vec<Set>,
-    /// The map's own sets, by their first tiles.
+pub struct Catalogue<'a, 's> {
+    pub links: &'a mut Links<'s>,
+    pub classes: Classes,
+    pub grid: Grid,
+    /// The map's own tilesets, by their first tiles. The first is for tiles of no tileset.
     firsts: BTreeMap<u32, usize>,
     sources: BTreeMap<String, usize>,
+    sets: Vec<Set>,
 }
 
+#[derive(Default)]
 struct Set {
     /// Until it is first used.
     unread: Option<Tileset>,
     /// Its file, or empty if the map holds it.
     source: String,
-    plain: u32,
-    /// The described tiles that have not been met, and the kinds of those that have.
+    plain: TileKind,
+    /// The tiles that have anything of their own, until they are first used.
     unmet: BTreeMap<u32, TileType>,
-    met: BTreeMap<u32, u32>,
+    met: BTreeMap<u32, TileKind>,
+    terrains: BTreeMap<u32, Labels>,
 }
 
-impl Catalogue {
-    const STRAY: u32 = 1;
-
-    pub fn new(tilesets: Vec<Tileset>, grid: Grid) -> Self {
+impl<'a, 's> Catalogue<'a, 's> {
+    pub fn new(tilesets: Vec<Tileset>, grid: Grid, links: &'a mut Links<'s>) -> Result<Self> {
         let mut catalogue = Self {
-            kinds: vec![TileKind::plain(&grid); 2],
+            classes: Classes::of_project(links)?,
+            links,
             grid,
-            sets: Vec::new(),
             firsts: BTreeMap::new(),
             sources: BTreeMap::new(),
+            sets: Vec::new(),
         };
-        for tileset in tilesets {
+        for tileset in [Tileset::default()].into_iter().chain(tilesets) {
             let (first, set) = (tileset.firstgid, catalogue.add(tileset));
             catalogue.firsts.insert(first, set);
         }
-        catalogue
+        Ok(catalogue)
     }
 
-    /// The kind of a tile, as the map numbers them.
-    pub fn kind(&mut self, number: u32, links: &mut Links) -> u32 {
-        match self.firsts.range(..=number).next_back() {
-            Some((&first, &set)) => self.kind_in(set, number - first, links),
-            None => Self::STRAY,
+    /// A tile, as the map numbers them.
+    pub fn tile(&mut self, number: u32) -> TileKind {
+        let (&first, &set) = self.firsts.range(..=number).next_back().unwrap_or((&0, &0));
+        self.tile_in(set, number - first)
+    }
+
+    /// A tile, as a template with this tileset numbers them.
+    pub fn tile_of(&mut self, tileset: Tileset, number: u32) -> TileKind {
+        match number.checked_sub(tileset.firstgid) {
+            Some(id) => {
+                let set = self.add(tileset);
+                self.tile_in(set, id)
+            }
+            None => self.tile_in(0, 0),
         }
-    }
-
-    /// The kind of a tile, as a template with this tileset numbers them.
-    pub fn kind_of_template(&mut self, tileset: Tileset, number: u32, links: &mut Links) -> u32 {
-        let (id, set) = (number.checked_sub(tileset.firstgid), self.add(tileset));
-        id.map_or(Self::STRAY, |id| self.kind_in(set, id, links))
     }
 
     fn add(&mut self, tileset: Tileset) -> usize {
@@ -198,33 +80,114 @@ impl Catalogue {
             self.sets.push(Set {
                 source: tileset.source.clone().unwrap_or_default(),
                 unread: Some(tileset),
-                plain: Self::STRAY,
-                unmet: BTreeMap::new(),
-                met: BTreeMap::new(),
+                ..Set::default()
             });
         }
         index
     }
 
-    fn kind_in(&mut self, set: usize, id: u32, links: &mut Links) -> u32 {
-        let (set, kinds) = (&mut self.sets[set], &mut self.kinds);
+    fn tile_in(&mut self, set: usize, id: u32) -> TileKind {
+        let (set, classes) = (&mut self.sets[set], &self.classes);
         if let Some(tileset) = set.unread.take() {
-            let open = |link| links.open(link, |text| parse(text, "tileset", xml::tileset));
-            let outside = tileset.source.as_deref().map(open);
-            set.plain = kinds.len() as u32;
-            kinds.push(match outside.unwrap_or(Ok(tileset)) {
-                Ok(mut tileset) => {
-                    set.unmet = tileset.take_tiles();
-                    TileKind::of_tileset(&tileset, &self.grid)
-                }
-                Err(error) => TileKind::unreadable(error, &self.grid),
-            });
+            set.read(tileset, classes, &self.grid, self.links);
         }
         if let Some(tile) = set.unmet.remove(&id) {
-            set.met.insert(id, kinds.len() as u32);
-            let kind = kinds[set.plain as usize].described_by(&tile, &set.source, links);
-            kinds.push(kind.unwrap_or_else(|error| TileKind::unreadable(error, &self.grid)));
+            let mut kind = set.plain.clone();
+            let own = classes.labels(["", class_of(&tile.class, &tile.r#type)], &tile.properties);
+            let image = size_or([tile.imagewidth, tile.imageheight], kind.size);
+            kind.size = size_or([tile.width, tile.height], image);
+            let terrains = set.terrains.remove(&id).unwrap_or_default();
+            kind.labels = own.inheriting(&terrains).inheriting(&kind.labels);
+            let group = tile.objectgroup.unwrap_or_default();
+            match collision_shapes(&group, &set.source, classes, self.links) {
+                Ok(shapes) => kind.shapes = shapes.into(),
+                Err(error) => kind.failure = Some(Rc::new(error)),
+            }
+            set.met.insert(id, kind);
         }
-        set.met.get(&id).copied().unwrap_or(set.plain)
+        set.met.get(&id).unwrap_or(&set.plain).clone()
     }
+}
+
+impl Set {
+    fn read(&mut self, mut tileset: Tileset, classes: &Classes, grid: &Grid, links: &mut Links) {
+        let mut failure = None;
+        if let Some(link) = &tileset.source {
+            match links.open(link, |text| xml::or_json(text, "tileset", xml::tileset)) {
+                Ok(outside) => tileset = outside,
+                Err(error) => failure = Some(Rc::new(error)),
+            }
+        }
+        self.plain = TileKind::plain(
+            &tileset,
+            classes.labels(["", ""], &tileset.properties),
+            grid,
+        );
+        self.plain.failure = failure;
+        self.unmet = tileset.take_tiles();
+        let labels = |terrains: &[Terrain], set: &str| -> Vec<_> {
+            // A set's name speaks for its terrain only if it has just one.
+            let set = if terrains.len() == 1 { set } else { "" };
+            let of = |it: &Terrain| {
+                let tags = Labels::new(["", ""], &[&it.name, &it.class, set], Vec::new());
+                tags.inheriting(&classes.labels(["", ""], &it.properties))
+            };
+            terrains.iter().map(of).collect()
+        };
+        let old = labels(&tileset.terrains, "");
+        for (&id, tile) in &self.unmet {
+            add_terrains(self.terrains.entry(id).or_default(), &old, &tile.terrain, 0);
+        }
+        for set in &tileset.wangsets {
+            let terrains = labels(&set.colors, &set.name);
+            for tile in &set.wangtiles {
+                self.unmet.entry(tile.tileid).or_default();
+                add_terrains(
+                    self.terrains.entry(tile.tileid).or_default(),
+                    &terrains,
+                    &tile.wangid,
+                    1,
+                );
+            }
+        }
+    }
+}
+
+/// A tile is of each terrain that has at least half of its painted edges and corners. Those are
+/// given as indices into `terrains`, counted from `first`.
+fn add_terrains(labels: &mut Labels, terrains: &[Labels], sides: &[i64], first: i64) {
+    let index = |side: &i64| usize::try_from(side.checked_sub(first)?).ok();
+    let mut painted: Vec<_> = sides.iter().take(8).filter_map(index).collect();
+    painted.sort_unstable();
+    for run in painted
+        .chunk_by(|a, b| a == b)
+        .filter(|run| 2 * run.len() >= painted.len())
+    {
+        if let Some(terrain) = terrains.get(run[0]) {
+            *labels = std::mem::take(labels).inheriting(terrain);
+        }
+    }
+}
+
+/// The solid shapes that are drawn on a tile of the tileset in `source`.
+fn collision_shapes(
+    group: &Layer,
+    source: &str,
+    classes: &Classes,
+    links: &mut Links,
+) -> Result<Vec<(Outline, DAffine2)>> {
+    let mut shapes = Vec::new();
+    for object in &group.objects {
+        let mut traits = Traits::of(object, classes);
+        if let Some(link) = &object.template {
+            let template = open_template(&relative_to(source, link), links)?;
+            traits = traits.inheriting(&Traits::of(&template.object, classes));
+        }
+        let at = DVec2::new(group.offsetx + object.x, group.offsety + object.y);
+        let place = DAffine2::from_mat2_translation(turn(traits.degrees()), at);
+        if !traits.labels.is_open() {
+            shapes.extend(traits.outline().map(|(outline, _)| (outline, place)));
+        }
+    }
+    Ok(shapes)
 }

@@ -3,15 +3,34 @@
 use std::str::FromStr;
 
 use roxmltree::Node;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::cells::Data;
 use super::model::{
-    Chunk, Layer, LayerKind, Listed, Map, Object, Properties, Property, Template, TileType,
-    Tileset, Vertex,
+    Chunk, Layer, LayerKind, Listed, Map, Object, Properties, Property, Template, Terrain,
+    TerrainSet, TerrainTile, TileType, Tileset, Vertex,
 };
-use super::quote;
+use crate::level::read::choice::quote;
+use crate::level::read::editors::markup;
 use crate::{Error, Result};
+
+/// Parses either of Tiled's two syntaxes. In XML, the root must be the element `root`.
+pub fn or_json<T: DeserializeOwned>(
+    text: &str,
+    root: &str,
+    from_xml: fn(Node) -> Result<T>,
+) -> Result<T> {
+    if !markup::is_xml(text) {
+        return markup::json(text);
+    }
+    markup::xml(text, |node| match node.tag_name().name() {
+        name if name == root => from_xml(node),
+        name => Err(Error::invalid(format!(
+            "expected Tiled's <{root}>, and found <{name}>"
+        ))),
+    })
+}
 
 pub fn map(node: Node) -> Result<Map> {
     Ok(Map {
@@ -43,8 +62,44 @@ pub fn tileset(node: Node) -> Result<Tileset> {
         fillmode: text(node, "fillmode"),
         properties: properties(node),
         tiles: Listed::List(all(node, "tile", tile)?),
+        wangsets: grandchildren(node, "wangsets", "wangset")
+            .map(terrain_set)
+            .collect::<Result<_>>()?,
+        terrains: grandchildren(node, "terraintypes", "terrain")
+            .map(terrain)
+            .collect(),
         ..Tileset::default()
     })
+}
+
+fn terrain_set(node: Node) -> Result<TerrainSet> {
+    let tile = |node: Node| {
+        let (tileid, wangid) = (number(node, "tileid")?, indices(node, "wangid"));
+        Ok(TerrainTile { tileid, wangid })
+    };
+    Ok(TerrainSet {
+        name: text(node, "name"),
+        colors: children(node, "wangcolor").map(terrain).collect(),
+        wangtiles: all(node, "wangtile", tile)?,
+    })
+}
+
+fn terrain(node: Node) -> Terrain {
+    Terrain {
+        name: text(node, "name"),
+        class: text(node, "class"),
+        properties: properties(node),
+    }
+}
+
+/// Numbers parted by commas, with -1 for each that is left out.
+fn indices(node: Node, attribute: &str) -> Vec<i64> {
+    let all = node
+        .attribute(attribute)
+        .into_iter()
+        .flat_map(|it| it.split(','));
+    all.map(|index| index.trim().parse().unwrap_or(-1))
+        .collect()
 }
 
 fn tile(node: Node) -> Result<TileType> {
@@ -59,6 +114,7 @@ fn tile(node: Node) -> Result<TileType> {
         imageheight: of_image("height")?,
         properties: properties(node),
         objectgroup: child(node, "objectgroup").map(layer).transpose()?,
+        terrain: indices(node, "terrain"),
     })
 }
 
@@ -174,19 +230,21 @@ fn points(node: Node) -> Result<Vec<Vertex>> {
 }
 
 fn properties(node: Node) -> Properties {
-    let property = |(name, value)| Property { name, value };
-    Listed::List(members(node).map(property).collect())
+    Listed::List(members(node).collect())
+}
+
+fn members(node: Node) -> impl Iterator<Item = Property> {
+    grandchildren(node, "properties", "property").map(|node| Property {
+        name: text(node, "name"),
+        value: value(node),
+        propertytype: text(node, "propertytype"),
+    })
 }
 
 /// A property of a class has properties of its own.
-fn members(node: Node) -> impl Iterator<Item = (String, Value)> {
-    let listed = children(node, "properties").flat_map(|list| children(list, "property"));
-    listed.map(|node| (text(node, "name"), value(node)))
-}
-
 fn value(node: Node) -> Value {
     if node.attribute("type") == Some("class") || child(node, "properties").is_some() {
-        Value::Object(members(node).collect())
+        Value::Object(members(node).map(|it| (it.name, it.value)).collect())
     } else {
         node.attribute("value").or(node.text()).into()
     }
@@ -194,6 +252,14 @@ fn value(node: Node) -> Value {
 
 fn children<'a, 'i>(node: Node<'a, 'i>, tag: &str) -> impl Iterator<Item = Node<'a, 'i>> {
     node.children().filter(move |child| child.has_tag_name(tag))
+}
+
+fn grandchildren<'a, 'i>(
+    node: Node<'a, 'i>,
+    list: &str,
+    tag: &str,
+) -> impl Iterator<Item = Node<'a, 'i>> {
+    children(node, list).flat_map(move |list| children(list, tag))
 }
 
 fn child<'a, 'i>(node: Node<'a, 'i>, tag: &str) -> Option<Node<'a, 'i>> {

@@ -1,0 +1,103 @@
+//! Tells the user how a level was read.
+
+use std::collections::BTreeMap;
+
+use super::names::{self, Meaning};
+use super::parts::{Form, Painter, Part};
+use super::plan::Plan;
+use super::rule::Verdict;
+use super::select::SHAPES;
+use crate::grid::Ground;
+use crate::level::LoadOptions;
+use crate::level::read::choice::{Choice, list, typed};
+use crate::level::read::reading::Reading;
+
+/// Says what is wall, water and cover, and why.
+pub fn chosen(plan: &Plan, options: &LoadOptions) -> Vec<String> {
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    for (index, part) in plan.parts().filter(|it| !plan.is_claimed(it.0)) {
+        found.entry(plan.verdicts[index]).or_default().push(part);
+    }
+    let note = |(verdict, parts): (Verdict, Vec<&Part>)| {
+        let layers = || list(parts.iter().map(|it| plan.drawing.layer_name(it)));
+        let labels = || list(parts.iter().map(|it| it.label()));
+        let properties = || list(parts.iter().filter_map(|it| Some(it.labels.solid()?.1)));
+        let layers = || match parts.iter().all(|part| part.form == Form::Value) {
+            true => format!("the values {} of layer {}", labels(), layers()),
+            false => format!("layer {}", layers()),
+        };
+        Some(match verdict {
+            Verdict::InCollisionLayer => format!("walls: {} (for collisions)", layers()),
+            Verdict::InWallLayer => format!("walls: {} (named for walls)", layers()),
+            Verdict::ByProperty => format!("walls: what has the property {}", properties()),
+            Verdict::ByShapes => format!("walls: what has collision {SHAPES}"),
+            Verdict::ByName => format!("walls: what is called {}", labels()),
+            Verdict::Alone => format!("walls: {} (there is no other)", layers()),
+            Verdict::Wet => format!("water: {}", layers()),
+            _ => return None,
+        })
+    };
+    let asked = Choice::all(options).map(|choice| choice.note());
+    found.into_iter().filter_map(note).chain(asked).collect()
+}
+
+/// Names what is read as floor though it looks like wall, water or cover. `art` flags the pictures
+/// of walls.
+pub fn left_out(plan: &Plan, art: &[bool], painter: &mut Painter, reading: &mut Reading) {
+    let is_open = |at: usize, part: &Part| {
+        plan.verdicts[at] == Verdict::Open && !plan.is_claimed(at) && part.form != Form::Blank
+    };
+    let name = |part: &Part, wanted: Meaning| {
+        let mut all = part.labels.names().chain(part.labels.values());
+        let own = all.find(|name| names::meaning(name) == wanted);
+        let layer = &plan.drawing.layers[part.layer].labels;
+        own.or((layer.meaning() == wanted).then(|| layer.name()))
+            .map(String::from)
+    };
+    let may_block = |at: usize, part: &Part| {
+        let own = part.labels.meaning() == Meaning::Obstacle;
+        art[at] || is_open(at, part) && (own || plan.rule.layers[part.layer] == Meaning::Obstacle)
+    };
+    // What cannot be painted was not needed either.
+    if let Ok(mut tiles) = painter.bodies(may_block) {
+        for taken in [
+            &reading.walls,
+            &reading.solid,
+            &reading.water,
+            &reading.cover,
+        ] {
+            tiles.remove(taken);
+        }
+        let parts = plan.parts().filter(|&(at, part)| may_block(at, part));
+        let label = |(_, it): (_, &Part)| {
+            name(it, Meaning::Obstacle).unwrap_or_else(|| plan.drawing.layer_name(it).into())
+        };
+        let mut labels = parts.map(label).peekable();
+        if let (count @ 1.., Some(first)) = (tiles.count(), labels.peek()) {
+            let flag = typed("walls", &format!("+{first}"));
+            let labels = list(labels);
+            (reading.notes).push(format!(
+                "{count} floor tiles have {labels}, not marked as solid; {flag} adds the first"
+            ));
+        }
+    }
+    for (ground, meaning, flag) in [
+        (Ground::Water, Meaning::Water, "water"),
+        (Ground::Cover, Meaning::Cover, "cover"),
+    ] {
+        let parts = plan
+            .parts()
+            .filter(|it| plan.verdicts[it.0] != Verdict::Wet && !it.1.cells.is_empty());
+        let mut found = parts.filter_map(|it| name(it.1, meaning)).peekable();
+        let is_given = plan.selections.iter().any(|it| it.0 == ground);
+        if let Some(first) = found.peek().filter(|_| !is_given).map(|it| typed(flag, it)) {
+            let found = list(found);
+            (reading.notes).push(format!(
+                "named like {flag}, and not read as such: {found}; {first} reads it so"
+            ));
+        }
+    }
+    let failure = plan.parts().find_map(|(_, part)| part.failure.as_ref());
+    (reading.warnings)
+        .extend(failure.map(|error| format!("{error}; the level is read without it")));
+}

@@ -1,0 +1,113 @@
+//! Puts a plan's walls, water, cover and markers on the map.
+
+use super::names::{self, Meaning};
+use super::parts::{Form, Painter, Part};
+use super::plan::Plan;
+use super::rule::Verdict;
+use crate::Result;
+use crate::grid::Ground;
+use crate::level::mask::Mask;
+use crate::level::read::choice::EMPTY;
+use crate::level::read::reading::{Reading, is_whole_floor};
+
+pub fn ground(plan: &Plan, painter: &mut Painter, reading: &mut Reading) -> Result<()> {
+    // Water shows through a mark that only stops bodies.
+    let is_mark = |part: &Part| match (part.form, part.labels.meaning()) {
+        (Form::Value, Meaning::Collision) | (Form::Blank, _) => true,
+        (Form::Value, Meaning::Wall) => false,
+        _ => plan.rule.layers[part.layer] == Meaning::Collision,
+    };
+    let is_wet = |at: usize| plan.verdicts[at] == Verdict::Wet && !plan.is_claimed(at);
+    reading.walls = painter.bodies(|at, part| plan.is_wall(at) && !is_mark(part))?;
+    reading.solid = painter.bodies(|at, part| plan.is_wall(at) && is_mark(part))?;
+    reading.water = painter.bodies(|at, _| is_wet(at))?;
+    let empty = settle_empty_cells(plan, painter, reading)?;
+    for (ground, selection) in &plan.selections {
+        let is_taken = |at: usize, _: &Part| selection.taken[at];
+        let (mut taken, mask) = match ground {
+            Ground::Water => (painter.bodies(is_taken)?, &mut reading.water),
+            Ground::Cover => (painter.pictures(is_taken)?, &mut reading.cover),
+            _ => (plan.drawing.mask(), &mut reading.solid),
+        };
+        if selection.empty == Some(true) {
+            taken.add(&empty);
+        }
+        let erased = painter.pictures(|at, _| selection.erased[at])?;
+        mask.add(&taken);
+        mask.remove(&erased);
+        if *ground == Ground::Wall {
+            reading.walls.remove(&erased);
+        }
+    }
+    Ok(())
+}
+
+/// Returns the cells that have no tile, value or wall. Unless an option names them, it makes them
+/// wall if a drawn floor shows that they are outside.
+fn settle_empty_cells(plan: &Plan, painter: &mut Painter, reading: &mut Reading) -> Result<Mask> {
+    let is_drawn = |part: &Part| {
+        matches!(part.form, Form::Tile | Form::Value)
+            && !plan.drawing.layers[part.layer].has_parallax
+    };
+    let meaning = |part: &Part| match (part.form, part.labels.meaning()) {
+        (Form::Value, own) if own != Meaning::Unknown => own,
+        _ => plan.rule.layers[part.layer],
+    };
+    let may_be_floor = |at: usize, part: &Part| {
+        let is_other = match part.form {
+            Form::Value => !names::is_underfoot(&meaning(part)),
+            _ => meaning(part) == Meaning::Decoration,
+        };
+        is_drawn(part) && !is_other && plan.verdicts[at] == Verdict::Open && !plan.is_claimed(at)
+    };
+    let is_named = plan.parts().any(|(at, part)| {
+        let is_floor = matches!(
+            (part.form, meaning(part)),
+            (_, Meaning::Floor) | (Form::Tile, Meaning::Ground)
+        );
+        is_floor && may_be_floor(at, part) && !part.cells.is_empty()
+    });
+    let (mut walls, mut floor) = (reading.walls.clone(), painter.pictures(may_be_floor)?);
+    walls.add(&reading.solid);
+    floor.remove(&walls);
+    let mut empty = painter.pictures(|at, part| is_drawn(part) && !plan.is_wall(at))?;
+    empty.add(&walls);
+    empty.invert();
+
+    let (count, is_open) = (
+        empty.count(),
+        plan.selections.iter().all(|it| it.1.empty.is_none()),
+    );
+    if is_open && count > 0 && floor.count() > 0 {
+        let (mut read_as, mut sign) = ("floor", '+');
+        if is_whole_floor(&floor, &walls, &empty, is_named) {
+            (read_as, sign) = ("wall", '-');
+            reading.solid.add(&empty);
+        }
+        let flag = format!("--walls {sign}{EMPTY}");
+        (reading.notes).push(format!(
+            "{count} empty cells are {read_as}; {flag} says otherwise"
+        ));
+    }
+    Ok(empty)
+}
+
+/// Every creature is a marker. So is every other object, unless it is only there to be wall, water
+/// or cover.
+pub fn markers(plan: &Plan, reading: &mut Reading) -> Result<()> {
+    for (at, part) in plan.parts() {
+        let (labels, layer) = (&part.labels, &plan.rule.layers[part.layer]);
+        let is_scenery = part.form == Form::Shape
+            || names::is_solid(&labels.meaning())
+            || names::is_solid(layer);
+        let is_ground = plan.is_claimed(at) || plan.is_wall(at) && is_scenery;
+        let is_marker = part.is_object() || plan.verdicts[at] == Verdict::Spawn;
+        if part.form == Form::Point || is_marker && !is_ground {
+            let names = [labels.name(), labels.class(), plan.drawing.layer_name(part)];
+            for cell in &part.cells {
+                reading.mark(names, labels.values(), cell.as_dvec2() + part.middle)?;
+            }
+        }
+    }
+    Ok(())
+}
