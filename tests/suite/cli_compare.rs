@@ -142,7 +142,7 @@ fn compare_gives_steady_figures_only_where_both_results_have_them() {
     assert_eq!(json["steady_phases"]["steer"]["new"], 1.5);
     let table = desk.ok("compare old.json new.json");
     let (_, steady) = table.split_once("steady ms").unwrap();
-    assert_eq!(row(steady, "tick mean")[..3], ["8.00", "6.00", "-25.0%"]);
+    assert_eq!(row(steady, "tick mean")[..3], ["8.000", "6.000", "-25.0%"]);
     assert!(table.contains("steady times: 3 against 9") && table.contains("8.0 against 6.0 µs"));
     for option in ["", "--json"] {
         let one_sided = desk.ok(&format!("compare single.json new.json {option}"));

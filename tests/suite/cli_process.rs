@@ -294,7 +294,7 @@ fn under_a_memory_cap_a_world_is_refused_with_its_size_and_the_rows_are_kept() {
         let desk = Desk::with([]);
         let capped = |line: &str| {
             let line =
-                format!("ulimit {cap} 400000; exec \"$0\" {line} --warmup 0 --ticks 1 --threads 1");
+                format!("ulimit {cap} 250000; exec \"$0\" {line} --warmup 0 --ticks 1 --threads 1");
             Outcome::of(&mut shell(&desk, &line))
         };
         for line in [
@@ -305,8 +305,8 @@ fn under_a_memory_cap_a_world_is_refused_with_its_size_and_the_rows_are_kept() {
         ] {
             capped(line).assert_refused(line, "MB of memory, and ");
         }
-        // Nothing foretells this dungeon's size, so an allocation fails.
-        capped("run --monsters 1 --set map.floor_tiles=90m --timings t")
+        // Nothing foretells the size of this picture, so an allocation fails.
+        capped("render demo --window 0,0,100,100 --scale 99 --out p.png")
             .assert_refused(cap, "memory");
         assert_eq!(files(&desk), [""; 0]);
         let listed = capped("stress --counts 10,2m,20 --csv c.csv");

@@ -42,7 +42,7 @@ fn the_report_judges_by_the_budget_and_labels_its_figures() {
     );
     for words in [
         "raw p99",
-        "steady p99",
+        "steady ms",
         "steer",
         "sight candidates",
         "separation pairs",

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::output;
@@ -78,7 +78,7 @@ pub fn abandonable<T: Send + 'static>(
         match outcome.recv_timeout(POLL) {
             Ok(outcome) => return outcome,
             Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => bail!("the set-up panicked"),
+            Err(RecvTimeoutError::Disconnected) => panic!("the set-up panicked"),
         }
     }
 }

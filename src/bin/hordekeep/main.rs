@@ -18,6 +18,7 @@ mod render;
 mod report;
 mod run;
 mod scenario;
+mod series;
 mod stress;
 mod sweep;
 mod trace;

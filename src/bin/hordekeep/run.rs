@@ -10,6 +10,7 @@ use hordekeep::{Execution, Simulation};
 use crate::args::{self, ExecArgs, WorldArgs, count};
 use crate::measure::differences::{differences, listed};
 use crate::measure::record::Recording;
+use crate::measure::result::RunResult;
 use crate::measure::sample::{self, Sample};
 use crate::measure::subject::{self, Subject};
 use crate::measure::{self, FRAME_MS, memory, progress};
@@ -92,6 +93,7 @@ pub fn main(args: &Args) -> Result<()> {
         }
         Err(error) => vec![Err(error)],
     };
+    subject.bar.finish_and_clear();
     // Whatever went wrong, what has been measured is kept. A failed check spoils the result, but its
     // trace shows how it came about.
     let error = outcomes[0].as_ref().err();
@@ -102,21 +104,23 @@ pub fn main(args: &Args) -> Result<()> {
         outcomes.extend([trace, timings].into_iter().flatten().map(NewFile::finish));
     }
     if let Some(result) = result {
-        if result.unreliable {
-            output::tell("warning", measure::UNRELIABLE);
-        }
-        let mut text = report::run::text(&result, args.details);
-        text.extend((args.check && is_whole).then_some("The invariants held after every tick.\n"));
-        outcomes.push(if args.json {
-            output::print_json(&result)
-        } else {
-            output::print(text)
-        });
-        outcomes.push(output::write(page, || {
-            page::run(&result, &subject.recording)
-        }));
+        outcomes.push(print(args, &result, is_whole));
+        let html = || page::run(&result, &subject.recording);
+        outcomes.push(output::write(page, html));
     }
     output::first_error(outcomes)
+}
+
+fn print(args: &Args, result: &RunResult, is_whole: bool) -> Result<()> {
+    if result.unreliable {
+        output::tell("warning", measure::UNRELIABLE);
+    }
+    if args.json {
+        return output::print_json(result);
+    }
+    let mut text = report::run::text(result, args.details);
+    text.extend((args.check && is_whole).then_some("The invariants held after every tick.\n"));
+    output::print(text)
 }
 
 /// Plays every repeat, and returns the world that the last one left.
@@ -126,8 +130,8 @@ fn play(
     trace: &mut Option<NewFile>,
     timings: &mut Option<NewFile>,
 ) -> Result<Simulation> {
-    let ticks = u64::from(subject.warmup + subject.ticks + 1) * u64::from(args.repeat);
-    let (bar, map_file) = (progress::bar("run".into(), ticks), subject.map_file.clone());
+    subject.bar = progress::bar("run".into(), subject.length() * u64::from(args.repeat));
+    let map_file = subject.map_file.clone();
     if let Some(file) = timings {
         file.append(|out| out.write_all(timings_header().as_bytes()))?;
     }
@@ -136,7 +140,6 @@ fn play(
         // Two worlds at once would double the peak of memory.
         drop(world);
         let mut watch = |simulation: &Simulation, sample: Option<&Sample>| {
-            progress::advance(&bar, 1, sample.is_some());
             if let (Some(file), Some(sample)) = (&mut *timings, sample) {
                 let row = timings_row(sample, repeat, map_file.as_deref());
                 file.append(|out| out.write_all(row.as_bytes()))?;

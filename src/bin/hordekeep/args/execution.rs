@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, FromArgMatches, ValueEnum};
 use hordekeep::{Engine, Execution, InstructionSet, Threads};
 
@@ -49,24 +49,13 @@ impl Simd {
         let mut execution = Execution::default();
         execution.simd = self != Self::Off;
         execution.instruction_set = self.instruction_set();
-        if !self.is_available() {
-            let usable = Self::value_variants()
-                .iter()
-                .copied()
-                .filter(|simd| simd.is_available());
-            let usable: Vec<String> = usable.map(value_name).collect();
-            bail!(
-                "--simd {}: this CPU or this build lacks it; choose from {}",
-                value_name(self),
-                usable.join(", ")
-            );
-        }
+        ensure!(
+            (execution.instruction_set).is_none_or(InstructionSet::is_available),
+            "--simd {}: this CPU or this build lacks it; `auto` picks {} here",
+            value_name(self),
+            Execution::default().simd_name()
+        );
         Ok(execution)
-    }
-
-    fn is_available(self) -> bool {
-        self.instruction_set()
-            .is_none_or(InstructionSet::is_available)
     }
 
     fn instruction_set(self) -> Option<InstructionSet> {

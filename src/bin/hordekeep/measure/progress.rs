@@ -11,9 +11,3 @@ pub fn bar(label: String, length: u64) -> ProgressBar {
         .with_prefix(label)
         .with_finish(ProgressFinish::AndClear)
 }
-
-/// Moves a bar on by the weight of a tick, and says whether ticks are being timed yet.
-pub fn advance(bar: &ProgressBar, weight: u64, is_timed: bool) {
-    bar.set_message(if is_timed { "measuring" } else { "warming up" });
-    bar.inc(weight);
-}

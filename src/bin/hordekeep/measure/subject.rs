@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use hordekeep::{Execution, Scenario, Simulation};
+use indicatif::ProgressBar;
 
 use super::machine::{self, Machine, Setting};
 use super::record::Recording;
@@ -18,6 +19,10 @@ use crate::{Failed, output};
 /// Is shown a world after its set-up and after every tick, with the sample of a timed tick.
 pub type Watch<'a> = &'a mut dyn FnMut(&Simulation, Option<&Sample>) -> Result<()>;
 
+pub fn unwatched(_: &Simulation, _: Option<&Sample>) -> Result<()> {
+    Ok(())
+}
+
 /// How to make a world, which of its ticks to time, and their timings so far.
 pub struct Subject {
     build: Arc<dyn Fn() -> Result<Simulation> + Send + Sync>,
@@ -29,6 +34,9 @@ pub struct Subject {
     /// Whether the invariants are verified after every tick.
     pub check: bool,
     pub recording: Recording,
+    /// Moves on by [`weight`](Self::weight) with each tick.
+    pub bar: ProgressBar,
+    pub weight: u64,
     setup_ms: f64,
     /// The world as the first repeat left it.
     ending: Option<RunResult>,
@@ -48,6 +56,8 @@ impl Subject {
             ticks,
             check: false,
             recording: Recording::default(),
+            bar: ProgressBar::hidden(),
+            weight: 1,
             setup_ms: 0.0,
             ending: None,
         }
@@ -70,6 +80,11 @@ impl Subject {
         }
     }
 
+    /// How far a repeat moves the bar.
+    pub fn length(&self) -> u64 {
+        self.weight * u64::from(self.warmup + self.ticks)
+    }
+
     /// Makes the world, and passes on what there was to say about it.
     pub fn set_up(&mut self) -> Result<Simulation> {
         // Later repeats reuse the memory of the first, which the system may not count as free.
@@ -87,6 +102,7 @@ impl Subject {
     /// Makes the world, and plays its untimed ticks.
     pub fn warm_up(&mut self, watch: Watch) -> Result<Simulation> {
         let mut simulation = self.set_up()?;
+        self.bar.set_message("warming up");
         for tick in 0..=self.warmup {
             if tick > 0 {
                 self.step(&mut simulation)?;
@@ -94,6 +110,7 @@ impl Subject {
             watch(&simulation, None)?;
             self.verify(&simulation)?;
         }
+        self.bar.set_message("measuring");
         Ok(simulation)
     }
 
@@ -115,6 +132,7 @@ impl Subject {
             ensure!(!self.check, "the check is unfinished, as {}", Stop::Unread);
             return Err(Stop::Unread.into());
         }
+        self.bar.inc(self.weight);
         Sample::take(simulation)
     }
 

@@ -59,15 +59,6 @@ impl Page {
         self.0 += &format!("<p class=\"warning\">{}</p>\n", text(warning));
     }
 
-    /// Large figures, each above what it is.
-    pub fn tiles(&mut self, tiles: &[(String, String)]) {
-        self.0 += "<div class=\"tiles\">";
-        for (figure, meaning) in tiles {
-            self.0 += &format!("<p><b>{}</b>{}</p>", text(figure), text(meaning));
-        }
-        self.0 += "</div>\n";
-    }
-
     /// A heading over several sections.
     pub fn part(&mut self, title: &str) {
         self.0 += &format!("<h2 class=\"part\">{}</h2>\n", text(title));

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::figure::amount;
 use super::html::{Headline, Page, Tone};
 use super::ticks::Ticks;
 use crate::measure::record::Recording;
@@ -19,16 +18,6 @@ pub fn run(run: &RunResult, recording: &Recording) -> Result<String> {
     let headline = Headline(tone, answer, format!("The {reason}"));
     let mut page = begin("run", &report::crowd(run), &headline, &[run]);
     if run.ticks > 0 {
-        let figures = [("steady", run.steady_ms), ("raw", Some(run.tick_ms))];
-        for (name, ms) in figures.iter().filter_map(|(name, ms)| Some((name, (*ms)?))) {
-            let tiles = [("mean", ms.mean), ("p50", ms.p50), ("p99", ms.p99)];
-            page.tiles(&tiles.map(|(figure, ms)| {
-                (
-                    format!("{} ms", amount(ms)),
-                    format!("{name} {figure} tick"),
-                )
-            }));
-        }
         tick_by_tick(&mut page, run, recording)?;
     }
     Ok(finish(page, &[run]))
@@ -62,9 +51,8 @@ pub fn tick_by_tick(page: &mut Page, run: &RunResult, recording: &Recording) -> 
 /// Ends a page with what all its runs share. What differs between them is in its tables.
 pub fn finish(mut page: Page, runs: &[&RunResult]) -> String {
     page.section("What was measured", "");
-    let all: Vec<_> = runs.iter().map(|run| report::facts(run)).collect();
-    let shared = (all[0].iter()).filter(|fact| all.iter().all(|facts| facts.contains(fact)));
-    page.facts([("command", command())].into_iter().chain(shared.cloned()));
+    let shared = report::shared_facts(runs.iter().copied());
+    page.facts([("command", command())].into_iter().chain(shared));
     let shared = (runs[0].workload.iter())
         .filter(|(key, value)| runs.iter().all(|run| run.workload.get(*key) == Some(value)));
     page.folded("The scenario's settings", |page| {

@@ -209,37 +209,20 @@ impl FramingArgs {
 
 impl Subject {
     fn find(self, world: &World) -> Result<Option<Target>> {
-        let (noun, number, count, found) = match self {
+        let players = world.players().map(|(id, _)| (id.number(), id.into()));
+        let monsters = (world.monsters().ids().iter()).map(|&id| (id.number(), id.into()));
+        let (noun, number, all): (_, _, BTreeMap<u64, Target>) = match self {
             Self::Nobody => return Ok(None),
-            Self::Player(number) => {
-                let found = world.players().find(|(id, _)| id.number() == number);
-                (
-                    "player",
-                    number,
-                    world.player_count(),
-                    found.map(|(id, _)| id.into()),
-                )
-            }
-            Self::Monster(number) => {
-                let found = world
-                    .monsters()
-                    .ids()
-                    .iter()
-                    .find(|id| id.number() == number);
-                (
-                    "monster",
-                    number,
-                    world.monster_count(),
-                    found.map(|&id| id.into()),
-                )
-            }
+            Self::Player(number) => ("player", number, players.collect()),
+            Self::Monster(number) => ("monster", number, monsters.collect()),
         };
-        if found.is_none() {
-            bail!(
+        let count = all.len();
+        let found = all.get(&number).with_context(|| {
+            format!(
                 "--follow: there is no {noun} {number}; the scenario has {count}, with ids from 0"
-            );
-        }
-        Ok(found)
+            )
+        });
+        Ok(Some(*found?))
     }
 }
 

@@ -24,28 +24,26 @@ pub fn text(run: &RunResult, details: bool) -> String {
     lines.retain(|(name, _)| {
         details || !["states", "routes", "map", "build", "noise"].contains(name)
     });
-    for (name, fact) in lines {
-        text += &wrapped(name, &printable(&fact));
-    }
+    text += &listed(lines);
     for table in causes(run).iter().filter(|_| details) {
         text += &format!("\n{}\n{}\n{table}", table.title, table.caption);
     }
     text
 }
 
-/// A fact under its name, broken at its commas to fit a narrow terminal.
-fn wrapped(name: &str, fact: &str) -> String {
-    let mut lines = vec![format!("{name:<10}")];
-    for item in fact.split_inclusive(", ") {
-        match lines.last_mut() {
-            Some(line) if line.len() <= 10 || line.len() + item.len() <= 90 => *line += item,
-            _ => lines.push(format!("{:10}{item}", "")),
+/// Each fact beside its name, broken at its commas to fit a narrow terminal.
+pub fn listed(facts: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for (name, fact) in facts {
+        lines.push(format!("{name:<10}"));
+        for item in printable(&fact).split_inclusive(", ") {
+            match lines.last_mut() {
+                Some(line) if line.len() <= 10 || line.len() + item.len() <= 90 => *line += item,
+                _ => lines.push(format!("{:10}{item}", "")),
+            }
         }
     }
-    lines
-        .iter()
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect()
+    (lines.iter().map(|line| format!("{}\n", line.trim_end()))).collect()
 }
 
 /// Whether the run fits its budget, and the figures that say so.
@@ -105,57 +103,49 @@ pub fn doubts(runs: &[&RunResult]) -> Vec<String> {
 
 /// What was measured, where and how: enough to run it again.
 pub fn facts(run: &RunResult) -> Vec<(&'static str, String)> {
-    let (map, machine, build) = (&run.map, &run.machine, &run.build);
-    let (floor, waypoints) = (
-        counted(map.floor_tiles, "floor tile"),
-        counted(map.waypoints, "waypoint"),
+    let (map, cpu) = (&run.map, &run.machine);
+    let floor = counted(map.floor_tiles, "floor tile");
+    let size = format!("{} x {}, {floor}", map.width, map.height);
+    let ticks = format!(
+        "{} timed after {}",
+        grouped(run.ticks),
+        grouped(run.first_tick)
     );
-    let (ticks, before) = (grouped(run.ticks), grouped(run.first_tick));
-    let (repeats, setup) = (
-        counted(run.repeats, "time"),
-        grouped(run.setup_ms.ceil() as u64),
+    let repeats = (run.repeats > 1).then(|| format!(", {} times", run.repeats));
+    let engine = format!("{}, SIMD {}", run.engine, run.simd);
+    let cores = format!("{}, {}", cpu.cpu, counted(cpu.cores as u64, "core"));
+    let profile = if run.build.debug { "debug" } else { "release" };
+    let build = [&run.build.version, profile, &run.build.compiler].join(", ");
+    let (us, switches) = (
+        run.calibration_us.map_or(0.0, |us| us.p50),
+        run.context_switches,
     );
-    let (threads, cores) = (
-        counted(run.threads, "thread"),
-        counted(machine.cores as u64, "core"),
-    );
-    let (os, arch, switches) = (&machine.os, &machine.arch, grouped(run.context_switches));
-    let profile = if build.debug { "debug" } else { "release" };
-    let loop_us = run.calibration_us.map_or(0.0, |us| us.p50);
-    let memory = megabytes(run.peak_rss_bytes);
+    let noise = format!("calibration loop {us:.1} µs, forced context switches {switches}");
+    let (memory, setup) = (megabytes(run.peak_rss_bytes), run.setup_ms.ceil());
     vec![
         ("scenario", format!("{}, seed {}", run.title(), run.seed)),
         ("crowd", crowd(run)),
-        (
-            "map",
-            format!("{} x {}, {floor}, {waypoints}", map.width, map.height),
-        ),
-        (
-            "ticks",
-            format!("{ticks} timed after {before}, run {repeats}"),
-        ),
-        (
-            "engine",
-            format!("{}, SIMD {}, {threads}", run.engine, run.simd),
-        ),
-        (
-            "machine",
-            format!("{}, {cores}, {os} on {arch}", machine.cpu),
-        ),
-        (
-            "build",
-            format!("{}, {profile}, {}", build.version, build.compiler),
-        ),
-        (
-            "noise",
-            format!("calibration loop {loop_us:.1} µs, forced context switches {switches}"),
-        ),
+        ("map", size + ", " + &counted(map.waypoints, "waypoint")),
+        ("ticks", ticks + &repeats.unwrap_or_default()),
+        ("engine", engine + ", " + &counted(run.threads, "thread")),
+        ("machine", format!("{cores}, {} on {}", cpu.os, cpu.arch)),
+        ("build", build),
+        ("noise", noise),
         (
             "memory",
-            format!("{memory} at the peak; set-up took {setup} ms"),
+            format!("{memory} at most; set-up took {setup} ms"),
         ),
         ("hash", run.hash.clone()),
     ]
+}
+
+/// Those of the facts that hold for all these runs.
+pub fn shared_facts<'a>(runs: impl Iterator<Item = &'a RunResult>) -> Vec<(&'static str, String)> {
+    let shared = runs.map(facts).reduce(|mut shared, facts| {
+        shared.retain(|fact| facts.contains(fact));
+        shared
+    });
+    shared.unwrap_or_default()
 }
 
 pub fn crowd(run: &RunResult) -> String {
@@ -189,24 +179,21 @@ pub fn phases(run: &RunResult) -> Table {
     let mut table = Table::new("Phases", "In milliseconds a tick.");
     let names = run.phases.keys().map(String::as_str).chain([OUTSIDE]);
     let names = names.map(|name| format!("  {name}"));
-    table.column("ms", ["tick".into()].into_iter().chain(names));
+    let unit = run.steady_ms.map_or("raw ms", |_| "steady ms");
+    table.column(unit, ["tick".into()].into_iter().chain(names));
     let raw = [&run.tick_ms].into_iter().chain(run.phases.values());
-    let raw: Vec<&Summary> = raw.chain([&run.outside_ms]).collect();
-    let steady: Vec<&Summary> = run
-        .steady_ms
-        .iter()
-        .chain(run.steady_phases.values())
-        .collect();
-    table.column("share", raw.iter().map(|ms| percent(ms.mean, raw[0].mean)));
-    let label = if steady.is_empty() { "" } else { "raw " };
-    for (label, rows) in [(label, &raw), ("steady ", &steady)] {
-        for (index, figure) in Summary::FIGURES
-            .iter()
-            .enumerate()
-            .filter(|_| !rows.is_empty())
-        {
+    let raw = Vec::from_iter(raw.chain([&run.outside_ms]));
+    let steady = Vec::from_iter(run.steady_ms.iter().chain(run.steady_phases.values()));
+    let groups = match run.steady_ms {
+        Some(_) => vec![("", steady), ("raw ", raw)],
+        None => vec![("", raw)],
+    };
+    let tick = run.steady_or_raw().mean;
+    table.column("share", groups[0].1.iter().map(|ms| percent(ms.mean, tick)));
+    for (label, rows) in groups {
+        for (index, figure) in Summary::FIGURES.iter().enumerate() {
             let times = rows.iter().map(|ms| ms.figures()[index]);
-            table.numbers(format!("{label}{figure}"), raw[0].mean, times);
+            table.numbers(format!("{label}{figure}"), tick, times);
         }
     }
     table

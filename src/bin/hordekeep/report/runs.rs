@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Table, csv_line};
+use super::{Table, csv_line, run};
 use crate::measure::result::RunResult;
 use crate::measure::stats::{Summary, ratio};
-use crate::measure::units::{mean_count, megabytes, title, words};
+use crate::measure::units::{mean_count, megabytes, words};
 
 /// A result, with the settings that set it apart from the others.
 #[derive(Clone, Serialize)]
@@ -30,22 +30,11 @@ pub fn results(runs: &[Run]) -> impl Iterator<Item = &RunResult> + Clone {
     runs.iter().map(|run| &run.result)
 }
 
-/// What the runs were, and where. A map that is varied has a column instead.
+/// What the runs were, and where. What is varied has a column instead.
 pub fn heading(runs: &[Run]) -> String {
-    let first = &runs[0].result;
-    let is_one_map = results(runs).all(|run| run.map.file == first.map.file);
-    let title = title(
-        &first.scenario,
-        first.map.file.as_deref().filter(|_| is_one_map),
-    );
-    let is_one_engine =
-        results(runs).all(|run| (&run.engine, &run.simd) == (&first.engine, &first.simd));
-    let engine = is_one_engine.then(|| format!(" {} engine, SIMD {},", first.engine, first.simd));
-    format!(
-        "{title}:{} on {}",
-        engine.unwrap_or_default(),
-        first.machine.cpu
-    )
+    let mut facts = run::shared_facts(results(runs));
+    facts.retain(|(name, _)| ["scenario", "ticks", "engine", "machine"].contains(name));
+    run::listed(facts)
 }
 
 /// Text without its quotes, and anything else as JSON.
@@ -62,13 +51,6 @@ fn keyed(runs: &[Run], title: &'static str, caption: impl Into<String>) -> Table
     table
 }
 
-/// The mean tick that decides how many decimals a table has.
-fn quickest(runs: &[Run]) -> f64 {
-    results(runs)
-        .map(|run| run.tick_ms.mean)
-        .fold(f64::MAX, f64::min)
-}
-
 pub fn costs(runs: &[Run]) -> Table {
     let budget = runs[0].result.budget_ms;
     let mut caption = format!("Ticks are in ms, and a run fits if its p99 is within {budget}.");
@@ -78,7 +60,7 @@ pub fn costs(runs: &[Run]) -> Table {
     }
     let mut table = keyed(runs, "Every run", caption);
     let mut times = |heading, ms: fn(&RunResult) -> Option<f64>| {
-        table.numbers(heading, 10.0 * quickest(runs), results(runs).map(ms));
+        table.numbers(heading, 1.0, results(runs).map(ms));
     };
     times("raw mean", |run| Some(run.tick_ms.mean));
     times("raw p99", |run| Some(run.tick_ms.p99));
@@ -126,7 +108,7 @@ pub fn phases(runs: &[Run]) -> Table {
     );
     for (index, name) in runs[0].result.phases.keys().enumerate() {
         let means = results(runs).map(|run| phase_means(run).nth(index));
-        table.numbers(name, quickest(runs), means);
+        table.numbers(name, first, means);
     }
     table.column("hash", results(runs).map(|run| &run.hash));
     table
@@ -145,18 +127,27 @@ pub fn work(runs: &[Run]) -> Table {
 
 pub fn csv(runs: &[Run]) -> String {
     let (mut table, first) = (keyed(runs, "", ""), &runs[0].result);
-    let json: Vec<Value> = results(runs).map(|run| serde_json::json!(run)).collect();
+    let with_derived = |run: &RunResult| {
+        let mut json = json!(run);
+        json["floor_per_monster"] = json!(ratio(run.map.floor_tiles as f64, run.monsters as f64));
+        json["fits"] = json!(run.fits());
+        json["steady_ns_per_monster"] = json!(run.steady_ms.map(|_| run.steady_ns_per_monster()));
+        json
+    };
+    let json: Vec<Value> = results(runs).map(with_derived).collect();
+    let cell = |value: Option<&Value>| match value {
+        None | Some(Value::Null) => String::new(),
+        Some(Value::Number(number)) if number.is_f64() => {
+            format!("{:.6}", number.as_f64().unwrap_or(0.0))
+        }
+        Some(value) => plain(value),
+    };
     let mut copy = |heading: &str, path: &str| {
-        let cells = json
-            .iter()
-            .map(|run| run.pointer(path).filter(|value| !value.is_null()));
-        table.column(
-            heading,
-            cells.map(|value| value.map(plain).unwrap_or_default()),
-        );
+        table.column(heading, json.iter().map(|run| cell(run.pointer(path))));
     };
     let names = "monsters threads players engine simd first_tick ticks repeats replayed_ticks \
-                 ns_per_monster peak_rss_bytes context_switches cpu_share unreliable hash";
+                 floor_per_monster ns_per_monster peak_rss_bytes context_switches cpu_share \
+                 unreliable fits hash";
     for name in names.split(' ') {
         copy(name, &format!("/{name}"));
     }
@@ -175,14 +166,6 @@ pub fn csv(runs: &[Run]) -> String {
     }
     copy("calibration_us", "/calibration_us/p50");
     copy("map_file", "/map/file");
-    let floor = |run: &RunResult| ratio(run.map.floor_tiles as f64, run.monsters as f64);
-    let steady_ns = |run: &RunResult| {
-        run.steady_ms
-            .map(|_| run.steady_ns_per_monster().to_string())
-    };
-    table.column("floor_per_monster", results(runs).map(floor));
-    table.column("fits", results(runs).map(RunResult::fits));
-    let steady_ns = results(runs).map(|run| steady_ns(run).unwrap_or_default());
-    table.column("steady_ns_per_monster", steady_ns);
+    copy("steady_ns_per_monster", "/steady_ns_per_monster");
     table.rows().map(csv_line).collect()
 }

@@ -1,38 +1,78 @@
-//! What the runs of a stress test on one number of threads come to.
+//! What the runs of a stress test come to.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::search::round_count;
 use crate::measure::calibration::Calibration;
 use crate::measure::result::RunResult;
 use crate::measure::units::{counted, decimals_for, grouped};
+use crate::page::{Headline, Tone};
 use crate::report::run::doubts;
+use crate::report::runs::{Run, results};
+use crate::series::Conclusion;
 
 /// A count that takes this share of the budget is near enough to the limit to say where that is.
 pub const NEAR_LOAD: f64 = 0.75;
+/// Runs of one count in two processes differ by this share, however steady each is in itself.
+const LEAST_NOISE: f64 = 0.05;
 
+/// None if there is no run.
+pub fn conclude(runs: &[Run], is_soak: bool, is_finished: bool) -> Option<Conclusion<'static>> {
+    let by_threads = runs.chunk_by(|a, b| a.result.threads == b.result.threads);
+    let answers = Vec::from_iter(by_threads.map(|runs| Answer::of(results(runs))));
+    let most = answers.iter().map(|answer| answer.max_monsters).max()?;
+    let unreliable = answers.iter().any(|answer| answer.unreliable);
+    let mut detail: String = answers.iter().map(|answer| answer.text.as_str()).collect();
+    detail.extend((!is_finished).then_some("The test ended early, so more may fit.\n"));
+    let (budget, monsters) = (runs[0].result.budget_ms, counted(most, "monster"));
+    let good = if unreliable && !is_soak {
+        Tone::Plain
+    } else {
+        Tone::Good
+    };
+    let (tone, answer) = match most {
+        _ if is_soak && is_finished => (good, "The invariants held after every tick".into()),
+        _ if is_soak => (Tone::Bad, "The soak did not finish".into()),
+        0 => (Tone::Bad, format!("None of these counts fits {budget} ms")),
+        _ => (good, format!("{monsters} within {budget} ms")),
+    };
+    let (axis, text, detail) = match is_soak {
+        true => ("tick", format!("\n{answer}.\n"), String::new()),
+        false => ("monsters", format!("\n{detail}"), detail),
+    };
+    Some(Conclusion {
+        command: "stress",
+        headline: Headline(tone, answer, detail),
+        axes: vec![axis],
+        text,
+        json: json!({"budget_ms": budget, "max_monsters": most, "unreliable": unreliable, "answers": answers}),
+    })
+}
+
+/// The answer on one number of threads.
 #[derive(Serialize)]
-pub struct Answer {
+struct Answer {
     threads: u64,
     /// The most monsters of any run that fitted, or 0.
-    pub max_monsters: u64,
+    max_monsters: u64,
     /// The limit if the noise is against the count that fitted.
     low: u64,
     /// The limit if the noise held back the count that failed. None if no count came near.
     high: Option<u64>,
     /// Whether either of those two runs shared its CPU.
-    pub unreliable: bool,
+    unreliable: bool,
     /// Over both runs.
     calibration_us: Option<Calibration>,
     speed_moved: bool,
     /// The answer and its doubts, in sentences.
     #[serde(skip)]
-    pub text: String,
+    text: String,
 }
 
 impl Answer {
     /// From at least one run.
-    pub fn of<'a>(runs: impl Iterator<Item = &'a RunResult> + Clone) -> Self {
+    fn of<'a>(runs: impl Iterator<Item = &'a RunResult> + Clone) -> Self {
         let first = runs.clone().next().expect("there is a run");
         let fits = runs
             .clone()
@@ -81,7 +121,8 @@ impl Answer {
 
 /// The factor by which another run's p99 might differ.
 fn noise(run: &RunResult) -> f64 {
-    1.0 + run.steady_or_raw().p99_noise / run.steady_or_raw().p99
+    let times = run.steady_or_raw();
+    1.0 + (times.p99_noise / times.p99).max(LEAST_NOISE)
 }
 
 /// The count that would just fit if this run's ticks took `factor` times as long.
@@ -109,17 +150,17 @@ fn the_range_widens_with_the_noise_and_may_pass_a_count_that_failed() {
         run(1_000, 10.0, 0.0, &[80.0]),
         run(1_350, 12.5, 0.0, &[80.0]),
     );
-    assert_eq!(range(&fits, &fails), (1_000, 1_000, 1_080));
+    assert_eq!(range(&fits, &fails), (952, 1_000, 1_130));
     assert_eq!(range(&run(1_000, 10.0, 2.5, &[80.0]), &fails).0, 800);
     assert_eq!(
         range(&fits, &run(1_350, 12.5, 0.0, &[160.0])),
-        (500, 1_000, 2_160)
+        (476, 1_000, 2_260)
     );
     (fails.unreliable, fails.cpu_share) = (true, Some(0.25));
-    assert_eq!(range(&fits, &fails).2, 4_320);
+    assert_eq!(range(&fits, &fails).2, 4_530);
     let text = Answer::of([&fits, &fails].into_iter()).text;
     assert!(
-        text.contains("(range 1,000 to 4,320)") && text.contains("unreliable"),
+        text.contains("(range 952 to 4,530)") && text.contains("unreliable"),
         "{text}"
     );
 }

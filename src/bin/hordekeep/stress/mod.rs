@@ -3,25 +3,24 @@
 mod answer;
 mod search;
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use hordekeep::Scenario;
 use serde_json::json;
 
-use self::answer::{Answer, NEAR_LOAD};
+use self::answer::NEAR_LOAD;
 use self::search::FAR_LOAD;
 use crate::args::{self, EngineArgs, WorldArgs, count, number, thread_count};
 use crate::measure::record::Recording;
-use crate::measure::result::{FORMAT_VERSION, RunResult};
-use crate::measure::subject::{self, Subject};
+use crate::measure::result::RunResult;
+use crate::measure::sample::named;
+use crate::measure::subject::{self, Subject, unwatched};
 use crate::measure::units::{counted, grouped};
-use crate::measure::{self, FRAME_MS, memory, progress};
-use crate::output::{self, NewFile};
-use crate::page::{self, Headline, Tone};
+use crate::measure::{self, memory, progress};
 use crate::report::runs::{self, Run};
-use crate::{interrupt, limits};
+use crate::series::{Series, SeriesArgs};
+use crate::{interrupt, limits, output};
 
 const MOST_MONSTERS: u32 = limits::MONSTERS as u32;
 /// Where the ramp starts, unless `--monsters` says.
@@ -39,18 +38,8 @@ const SOAK_ROW_TICKS: usize = 250_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print the runs as JSON
-    #[arg(long)]
-    json: bool,
-    /// Write a row for each run
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Write a page of charts, which opens offline
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// The time that a steady p99 tick may take
-    #[arg(long, value_name = "MS", default_value_t = FRAME_MS, allow_negative_numbers = true, value_parser = args::budget)]
-    budget_ms: f64,
+    #[command(flatten)]
+    series: SeriesArgs,
     /// Try no more monsters than this
     #[arg(long, value_name = "N", value_parser = count(1..=MOST_MONSTERS), conflicts_with = "soak")]
     max: Option<u32>,
@@ -75,27 +64,19 @@ pub struct Args {
 pub fn main(args: &Args) -> Result<()> {
     interrupt::listen();
     let scenario = args.world.scenario("horde")?;
-    ensure!(
-        scenario.ticks() > 0,
-        "ticks = 0: stress needs at least one timed tick"
-    );
+    args.series.check(&args.world, &scenario)?;
     Recording::check_length(scenario.ticks(), args.repeat.unwrap_or(1))?;
     ensure!(
         !args.world.sets("crowd.monsters") || (args.soak.is_some() && args.counts.is_empty()),
         "--set crowd.monsters: stress chooses the count itself; use --monsters or --counts"
     );
-    let (csv, html) = (args.csv.as_deref(), args.html.as_deref());
-    args.world
-        .refuse_clashes(&scenario, &[("--csv", csv), ("--html", html)])?;
-    let (csv, html) = (NewFile::optional(csv)?, NewFile::optional(html)?);
     measure::warn_if_debug_build();
     let placed = (scenario.placed_monsters() + scenario.marked_monsters()?) as u32;
     let mut stress = Stress {
         args,
         scenario,
         placed,
-        runs: Vec::new(),
-        chosen: None,
+        series: args.series.open()?,
         left_out: Vec::new(),
     };
     interrupt::defer();
@@ -104,9 +85,10 @@ pub fn main(args: &Args) -> Result<()> {
         _ => stress.run_listed(threads),
     });
     // Whatever ended the test, the rows so far are kept.
-    let (is_finished, left_out) = (outcome.is_ok(), std::mem::take(&mut stress.left_out));
-    let written = (!stress.runs.is_empty()).then(|| stress.conclude(is_finished, csv, html));
-    output::first_error([outcome].into_iter().chain(left_out).chain(written))
+    let (series, is_soak) = (stress.series, args.soak.is_some());
+    let conclusion = answer::conclude(&series.runs, is_soak, outcome.is_ok());
+    let written = conclusion.map(|conclusion| series.finish(conclusion));
+    output::first_error([outcome].into_iter().chain(stress.left_out).chain(written))
 }
 
 /// Each item, or one `None` for an empty list.
@@ -119,9 +101,7 @@ struct Stress<'a> {
     scenario: Scenario,
     /// The monsters beside the crowd. The search sizes the crowd, while `--max` and the rows count all.
     placed: u32,
-    runs: Vec<Run>,
-    /// The run that the page shows tick by tick.
-    chosen: Option<(Run, Recording)>,
+    series: Series,
     /// An error for each listed count that the memory could not hold.
     left_out: Vec<Result<()>>,
 }
@@ -141,7 +121,7 @@ impl Stress<'_> {
             let run = self.run(self.subject(Some(count), threads)?)?;
             tried.push((count, run.load()));
             ensure!(
-                count > 1 || run.fits() || runs::results(&self.runs).any(RunResult::fits),
+                count > 1 || run.fits() || runs::results(&self.series.runs).any(RunResult::fits),
                 "--budget-ms {}: not even one monster fits, as its p99 tick takes {:.4} ms; \
                  give a larger budget",
                 run.budget_ms,
@@ -162,26 +142,17 @@ impl Stress<'_> {
 
     /// The largest crowd that the search may try next, and why.
     fn ceiling(&self) -> (u32, &'static str) {
-        let floor = self
-            .runs
-            .last()
-            .map(|run| run.result.map.floor_tiles as usize);
-        let on_the_floor = floor.map_or(u64::MAX, |floor| Scenario::largest_crowd(floor) as u64);
+        let floor = (self.series.runs.last()).map(|run| run.result.map.floor_tiles as usize);
+        let on_floor = floor.map_or(u64::MAX, |floor| Scenario::largest_crowd(floor) as u64);
         let beside_placed = |most: u32| u64::from(most - self.placed);
+        let asked = self.args.max.map_or(u64::MAX, beside_placed);
+        // The free memory may shrink a little before the world is set up.
+        let in_memory = memory::available() / self.bytes_a_monster() / 20 * 19;
         let ceilings = [
             (beside_placed(MOST_MONSTERS), "that is the engine's limit"),
-            (
-                self.args.max.map_or(u64::MAX, beside_placed),
-                "that is --max",
-            ),
-            (
-                on_the_floor,
-                "that is the largest crowd that this map may hold",
-            ),
-            (
-                memory::available() / self.bytes_a_monster() / 20 * 19,
-                "more would take too much of the free memory",
-            ),
+            (asked, "that is --max"),
+            (on_floor, "that is the largest crowd that this map may hold"),
+            (in_memory, "more would take too much of the free memory"),
         ];
         let (most, reason) = ceilings.into_iter().min().expect("there are four");
         (most as u32, reason)
@@ -189,7 +160,7 @@ impl Stress<'_> {
 
     /// With half as much again to spare, since running out of memory would lose the rows so far.
     fn bytes_a_monster(&self) -> u64 {
-        let telling = runs::results(&self.runs).filter(|run| run.monsters >= TELLING_COUNT);
+        let telling = runs::results(&self.series.runs).filter(|run| run.monsters >= TELLING_COUNT);
         let largest = telling.max_by_key(|run| run.monsters);
         let measured = largest.map_or(0, |run| run.peak_rss_bytes / run.monsters);
         measured.max(memory::BYTES_A_MONSTER) * 3 / 2
@@ -226,48 +197,35 @@ impl Stress<'_> {
     /// a count has them all unless its verdict is beyond doubt.
     fn run(&mut self, mut subject: Subject) -> Result<RunResult> {
         let most = REPEATS.min(limits::TIMED_TICKS / subject.ticks);
-        let (repeats, mut done) = (self.args.repeat.unwrap_or(most), 0);
-        let ticks = u64::from(subject.warmup + subject.ticks + 1) * u64::from(repeats);
-        let bar = progress::bar("stress".into(), ticks);
-        let run = loop {
-            subject::repeat(std::slice::from_mut(&mut subject), &mut |world, sample| {
-                bar.set_prefix(counted(world.world().monster_count() as u64, "monster"));
-                progress::advance(&bar, 1, sample.is_some());
-                Ok(())
-            })?;
-            done += 1;
-            let may_end = done == repeats || (done >= 2 && self.args.repeat.is_none());
-            if let Some(run) = may_end
-                .then(|| subject.result(self.args.budget_ms))
-                .flatten()
-            {
-                let steady = run.steady_or_raw();
-                let is_hopeless = steady.p50 * run.unshared(&steady) > FAR_LOAD * run.budget_ms;
-                if done == repeats || run.load() < NEAR_LOAD || is_hopeless {
-                    break run;
-                }
+        let repeats = self.args.repeat.unwrap_or(most);
+        let label = counted(subject.bytes / self.bytes_a_monster(), "monster");
+        subject.bar = progress::bar(label, subject.length() * u64::from(repeats));
+        let budget = self.args.series.budget_ms;
+        let result = |subject: &Subject| subject.result(budget).expect("it has had a repeat");
+        for done in 1..=repeats {
+            subject::repeat(std::slice::from_mut(&mut subject), &mut unwatched)?;
+            if done >= 2 && self.args.repeat.is_none() && is_far(&result(&subject)) {
+                break;
             }
-        };
-        drop(bar);
+        }
+        subject.bar.finish_and_clear();
+        let run = result(&subject);
         self.add(run.clone(), subject.recording)?;
         Ok(run)
     }
 
     fn soak(&mut self, mut subject: Subject, time: Duration) -> Result<()> {
         subject.check = true;
-        let bar = progress::bar("soak".into(), subject.warmup.into());
-        let mut world = subject.warm_up(&mut |_, _| {
-            progress::advance(&bar, 1, false);
-            Ok(())
-        })?;
-        drop(bar);
+        subject.bar = progress::bar("soak".into(), subject.warmup.into());
+        let mut world = subject.warm_up(&mut unwatched)?;
+        subject.bar.finish_and_clear();
         let start = Instant::now();
         while start.elapsed() < time {
             let end = (start.elapsed() + time / SOAK_ROWS).min(time);
             let bar = progress::bar("soak".into(), time.as_millis() as u64).with_message("soaking");
             let outcome = loop {
                 bar.set_position(start.elapsed().as_millis() as u64);
-                let outcome = subject.time(&mut world, 1, &mut |_, _| Ok(()));
+                let outcome = subject.time(&mut world, 1, &mut unwatched);
                 let is_full = subject.recording.ticks() == SOAK_ROW_TICKS;
                 if outcome.is_err() || is_full || start.elapsed() >= end {
                     break outcome;
@@ -276,7 +234,7 @@ impl Stress<'_> {
             drop(bar);
             let recording = std::mem::take(&mut subject.recording);
             if recording.ticks() > 0 {
-                let run = recording.sum_up(subject.describe(&world), self.args.budget_ms);
+                let run = recording.sum_up(subject.describe(&world), self.args.series.budget_ms);
                 self.add(run, recording)?;
             }
             outcome?;
@@ -286,102 +244,34 @@ impl Stress<'_> {
 
     /// Keeps a run, and prints its row.
     fn add(&mut self, result: RunResult, recording: Recording) -> Result<()> {
-        let tick = self.args.soak.map(|_| ("tick", result.first_tick.into()));
-        let point = [("monsters", result.monsters), ("threads", result.threads)];
-        let point = point
-            .into_iter()
-            .chain(tick)
-            .map(|(key, value)| (key.into(), json!(value)));
-        let run = Run {
-            point: point.collect(),
-            result,
-        };
-        // The largest that fits, or else the smallest. Of equals, as in a soak, the slowest.
-        let rank = |Run { result: run, .. }: &Run| {
-            (
-                run.monsters as i64 * if run.fits() { 1 } else { -1 },
-                run.load(),
-            )
-        };
-        let is_better = (self.chosen.as_ref()).is_none_or(|(old, _)| rank(&run) > rank(old));
-        if is_better && self.args.html.is_some() {
-            self.chosen = Some((run.clone(), recording));
+        let mut point = named(
+            ["monsters", "threads"],
+            [json!(result.monsters), json!(result.threads)],
+        );
+        point.extend((self.args.soak).map(|_| ("tick".into(), json!(result.first_tick))));
+        // The page shows the largest run that fits, or else the smallest. In a soak it is the slowest.
+        let size = |run: &RunResult| run.monsters as i64 * if run.fits() { 1 } else { -1 };
+        let rank = |run: &RunResult| (size(run), run.load());
+        let Series { runs, chosen, .. } = &mut self.series;
+        if (chosen.as_ref()).is_none_or(|(old, _)| rank(&result) > rank(&runs[*old].result)) {
+            *chosen = Some((runs.len(), recording));
         }
-        self.runs.push(run);
-        if self.args.json {
-            return Ok(());
-        }
-        let table = runs::costs(&self.runs[self.runs.len() - 1..]);
-        let text = table.to_string();
-        match &self.runs[..] {
-            [_] => output::print(format!(
-                "{}\n{}\n\n{text}",
-                runs::heading(&self.runs),
-                table.caption
+        runs.push(Run { point, result });
+        let table = runs::costs(&runs[runs.len() - 1..]);
+        let (text, caption) = (table.to_string(), &table.caption);
+        match runs.len() {
+            _ if self.args.series.json => Ok(()),
+            1 => output::print(format!(
+                "{}\n{caption}\n\n{text}",
+                runs::heading(&runs[..1])
             )),
             _ => output::print(text.split_once('\n').map_or("", |(_, row)| row)),
         }
     }
+}
 
-    /// Prints the answer, and writes the files.
-    fn conclude(
-        mut self,
-        is_finished: bool,
-        csv: Option<NewFile>,
-        html: Option<NewFile>,
-    ) -> Result<()> {
-        let by_threads = (self.runs).chunk_by(|a, b| a.result.threads == b.result.threads);
-        let answers: Vec<Answer> = by_threads
-            .map(|runs| Answer::of(runs::results(runs)))
-            .collect();
-        let most = answers
-            .iter()
-            .map(|answer| answer.max_monsters)
-            .max()
-            .unwrap_or(0);
-        let (budget, unreliable) = (
-            self.args.budget_ms,
-            answers.iter().any(|answer| answer.unreliable),
-        );
-        if unreliable {
-            output::tell("warning", measure::UNRELIABLE);
-        }
-        let mut detail: String = answers.iter().map(|answer| answer.text.as_str()).collect();
-        detail.extend((!is_finished).then_some("The test ended early, so more may fit.\n"));
-        let (tone, answer) = match (self.args.soak, most) {
-            (Some(_), _) if is_finished => {
-                (Tone::Good, "The invariants held after every tick".into())
-            }
-            (Some(_), _) => (Tone::Bad, "The soak did not finish".into()),
-            (_, 0) => (Tone::Bad, format!("None of these counts fits {budget} ms")),
-            _ => (
-                if unreliable { Tone::Plain } else { Tone::Good },
-                format!("{} within {budget} ms", counted(most, "monster")),
-            ),
-        };
-        let (axis, text, detail) = match self.args.soak {
-            Some(_) => ("tick", format!("\n{answer}.\n"), String::new()),
-            None => ("monsters", format!("\n{detail}"), detail),
-        };
-        let (headline, chosen) = (Headline(tone, answer, detail), self.chosen.as_ref());
-        let chosen = chosen.map(|(run, recording)| (run, recording));
-        let written = [
-            output::write(csv, || Ok(runs::csv(&self.runs))),
-            output::write(html, || {
-                page::runs("stress", &headline, &self.runs, &[axis], chosen)
-            }),
-        ];
-        // The JSON always has the times that a count was judged by.
-        for Run { result, .. } in self.runs.iter_mut().filter(|_| self.args.soak.is_none()) {
-            result.steady_ms = Some(result.steady_or_raw());
-        }
-        let printed = match self.args.json {
-            true => output::print_json(&json!({
-                "format": "hordekeep-stress", "format_version": FORMAT_VERSION, "budget_ms": budget,
-                "max_monsters": most, "unreliable": unreliable, "answers": answers, "runs": self.runs,
-            })),
-            false => output::print(text),
-        };
-        output::first_error(written.into_iter().chain([printed]))
-    }
+/// Whether a count fits with room to spare, or would fail even on a CPU of its own.
+fn is_far(run: &RunResult) -> bool {
+    let steady = run.steady_or_raw();
+    run.load() < NEAR_LOAD || steady.p50 * run.unshared(&steady) > FAR_LOAD * run.budget_ms
 }

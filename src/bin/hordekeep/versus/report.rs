@@ -14,7 +14,7 @@ use crate::measure::machine::Machine;
 use crate::measure::result::FORMAT_VERSION;
 use crate::measure::stats::ratio;
 use crate::measure::units::{counted, grouped, printable, title};
-use crate::report::Table;
+use crate::report::change::{self, Row};
 
 /// `docs/formats.md` describes each field.
 #[derive(Serialize)]
@@ -116,27 +116,6 @@ impl Report {
         writeln!(f, " timed after {before}, in {rounds} and {seconds:.1} s\n")
     }
 
-    fn table(&self) -> Table {
-        let (mut table, rows) = (Table::default(), || {
-            [&self.tick].into_iter().chain(self.phases.values())
-        });
-        let names = self.phases.keys().map(|name| format!("  {name}"));
-        let interval = |of: &Estimate| match of.is_unbounded() {
-            true => format!("{:.3} or more", of.low),
-            false => format!("{:.3} to {:.3}", of.low, of.high),
-        };
-        table.column("ms", ["tick".into()].into_iter().chain(names));
-        table.numbers("a", self.tick.a_ms, rows().map(|row| row.a_ms));
-        table.numbers("b", self.tick.a_ms, rows().map(|row| row.b_ms));
-        table.numbers("b / a", 1.0, rows().map(|row| row.ratio));
-        table.column("95% interval", rows().map(interval));
-        table.column(
-            "verdict",
-            rows().map(|row| row.verdict(self.threshold).name()),
-        );
-        table
-    }
-
     fn notes(&self, f: &mut Formatter) -> fmt::Result {
         let (a, b, raw) = (&self.a, &self.b, self.raw_ratio);
         writeln!(f, "raw       {raw:.3}, with the machine's hiccups left in")?;
@@ -158,35 +137,24 @@ impl Report {
         }
         Ok(())
     }
-
-    fn conclusion(&self) -> String {
-        let (tick, threshold) = (self.tick, self.threshold);
-        let [change, low, high] = [tick.ratio, tick.low, tick.high].map(|it| 100.0 * (it - 1.0));
-        let interval = match tick.is_unbounded() {
-            true => format!("at least {low:+.1}%"),
-            false => format!("{low:+.1}% to {high:+.1}%"),
-        };
-        let answer = match self.verdict {
-            Verdict::Same => format!("b is the same as a, within {threshold}%"),
-            Verdict::Unsure => format!("Unsure whether b is within {threshold}% of a"),
-            verdict => format!("b is {} than a", verdict.name()),
-        };
-        let mut text = format!("{answer}: its time differs by {change:+.1}% ({interval}).\n");
-        let is_wide = self.verdict == Verdict::Unsure || tick.is_unbounded();
-        text.extend(is_wide.then_some("More --seconds narrow the interval.\n"));
-        text.extend(
-            self.unreliable
-                .then_some("These times are unreliable: the sides shared their CPU.\n"),
-        );
-        text
-    }
 }
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.heading(f)?;
-        writeln!(f, "{}", self.table())?;
+        let phases = (self.phases.iter()).map(|(name, phase)| (format!("  {name}"), *phase));
+        let rows = [("tick".into(), self.tick)].into_iter().chain(phases);
+        let rows = rows.map(|(name, estimate)| (name, Row::judged(estimate, self.threshold)));
+        writeln!(f, "{}", change::table("ms", ["a", "b"], rows))?;
         self.notes(f)?;
-        write!(f, "\n{}", self.conclusion())
+        let conclusion = change::conclusion(["a", "b"], "time", self.tick, self.threshold);
+        writeln!(f, "\n{conclusion}")?;
+        if self.verdict == Verdict::Unsure || self.tick.is_unbounded() {
+            writeln!(f, "More --seconds narrow the 95% interval.")?;
+        }
+        if self.unreliable {
+            writeln!(f, "These times are unreliable: the sides shared their CPU.")?;
+        }
+        Ok(())
     }
 }
