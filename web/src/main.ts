@@ -33,9 +33,8 @@ async function start(): Promise<void> {
 }
 
 function followParts(store: Store): void {
-  for (const part of PARTS) {
-    Object.assign(byId(`to-${part}`), { disabled: false, onclick: () => store.turnTo(part) });
-  }
+  for (const part of PARTS) byId(`to-${part}`).onclick = (): void => store.turnTo(part);
+  byId("parts").inert = false;
   store.watch(
     ({ choices }) => [pageOf(choices)],
     ({ choices: { part } }) => {

@@ -36,7 +36,7 @@ export class Drafts {
     const { time: _, ...stored } = found;
     const kept = await loadPack(stored.pack);
     if (kept) this.#storedPacks.add(kept.id);
-    const pack = kept ?? (await fromLink(stored.carried ?? "")) ?? NO_FILES;
+    const pack = kept ?? (await fromLink(stored.carried)) ?? NO_FILES;
     const work = this.adopt({ ...stored, pack, draft: newId() });
     this.#keys.set(work.draft, stored.draft);
     return work;

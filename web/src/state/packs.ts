@@ -27,9 +27,9 @@ export async function toLink({ files }: Pack, paths: string[]): Promise<string |
   return inLink.length <= MOST_CARRIED ? inLink : null;
 }
 
-/** Null if the text was cut short or changed. */
-export async function fromLink(text: string): Promise<Pack | null> {
-  if (text.length > MOST_CARRIED) return null;
+/** Null if the text was cut short or changed, or if there is none. */
+export async function fromLink(text: string | null): Promise<Pack | null> {
+  if (!text || text.length > MOST_CARRIED) return null;
   try {
     const packed = fromLatin1(atob(text.replaceAll("-", "+").replaceAll("_", "/")));
     const files: [string, string][] = await through(
