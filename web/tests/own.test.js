@@ -277,6 +277,18 @@ test("a folder runs without its Cargo.toml, and an edited tileset replaces its o
   await textOf(await open(page.url()), "#crowd", /^5 monsters/);
 });
 
+test("a folder's Tiled project is read, whatever its name", async () => {
+  const members = [{ name: "solid", type: "bool", value: true }];
+  const propertyTypes = [{ id: 1, name: "Crate", type: "class", useAs: ["tile"], members }];
+  write("town/town.tiled-project", JSON.stringify({ propertyTypes }));
+  write("town/maps/a.tmx", LEVEL.replace('"Pond"', '"Walls"'));
+  write("town/art/keep.tsx", TILESET.replace(/<tile id.*<\/tile>/, '<tile id="1" type="Crate"/>'));
+  const page = await openStill(link(crowd(5)));
+  await drop(page, pathOf("town"));
+  await runs(page, 5, "--map", "town/maps/a.tmx");
+  assert.match(await page.textContent("#notes"), /solid/);
+});
+
 test("a scenario runs on the level that comes with it, unless it has a map", async () => {
   const page = await openStill(link(crowd(1)));
   await drop(

@@ -53,12 +53,24 @@ impl Files {
     /// A dropped file has lost some or all of its folders, so the longest end of the path counts.
     fn read(&mut self, path: &str) -> Option<Vec<u8>> {
         let mut ends = successors(Some(path), |rest| Some(rest.split_once('/')?.1));
-        let Some((found, bytes)) = ends.find_map(|end| self.contents.get_key_value(end)) else {
+        let found = ends.find_map(|end| self.contents.get_key_value(end));
+        let Some((found, bytes)) = found.or_else(|| self.project_for(path)) else {
             self.missing.insert(path.into());
             return None;
         };
-        self.used.insert(found.clone());
-        Some(bytes.clone())
+        let (found, bytes) = (found.clone(), bytes.clone());
+        self.used.insert(found);
+        Some(bytes)
+    }
+
+    /// A Tiled map asks for a project of its own name. On a disk it would go on to the project in
+    /// the nearest folder above it, whatever that is called, so it does here.
+    fn project_for(&self, path: &str) -> Option<(&String, &Vec<u8>)> {
+        let is_project = |path: &str| path.ends_with(".tiled-project");
+        let folder_length = |path: &str| path.rfind('/').map_or(0, |slash| slash + 1);
+        let projects = (self.contents.iter()).filter(|(it, _)| is_project(path) && is_project(it));
+        let above = projects.filter(|(it, _)| path.starts_with(&it[..folder_length(it)]));
+        above.max_by_key(|(it, _)| folder_length(it))
     }
 }
 

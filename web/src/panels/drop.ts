@@ -109,6 +109,7 @@ function isPartOf({ pack, needs }: Level): (path: string) => boolean {
   return (path) => {
     const name = nameOf(path);
     if (needs.some((it) => nameOf(it) === name)) return true;
+    if (ending(path) === "tiled-project") return needs.some((it) => ending(it) === ending(path));
     const isNamedIn = (text: string): boolean =>
       text.includes(`"${name}"`) || text.includes(`/${name}"`);
     return !WHOLE_LEVELS.includes(ending(path)) && texts.some(isNamedIn);
