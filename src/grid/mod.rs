@@ -11,6 +11,7 @@ mod ray_batch;
 mod ray_lanes;
 mod slide;
 pub mod tiles;
+pub mod view_flood;
 mod wall_walk;
 mod walls;
 

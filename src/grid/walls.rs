@@ -149,6 +149,14 @@ impl Walls {
         bits_from(self.bytes(), self.bit(start))
     }
 
+    /// The 64 tiles from `start` rightwards, whose column is a multiple of eight. It may lie in the
+    /// border.
+    #[inline]
+    pub(super) fn word_from(&self, start: Tile) -> u64 {
+        debug_assert_eq!(start.x % 8, 0);
+        self.run_from(start)
+    }
+
     /// Asks for a tile's bit ahead of its use. The tile may lie in the border.
     #[inline]
     pub(crate) fn prefetch(&self, tile: Tile) {

@@ -220,6 +220,17 @@ impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
         self.len += count.min(S::LANES);
     }
 
+    /// Of the last `count` items, keeps only some.
+    #[inline(always)]
+    pub fn retain_last(&mut self, count: usize, keep: impl Fn(R::Of<i32>) -> bool) {
+        let items = self.len - count..self.len;
+        self.len = items.start;
+        for index in items {
+            let fields = self.fields.each_ref().map(|field| field[index % ROOM]);
+            self.push_if(keep(R::from_array(fields)), R::from_array(fields));
+        }
+    }
+
     /// Ends a list whose first field rises, without the items in which that has reached `end`. A
     /// loop over rows then need not mask the lanes past the last.
     #[inline(always)]

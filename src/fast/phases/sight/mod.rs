@@ -10,16 +10,19 @@ mod confirm;
 mod nearest;
 mod ranges;
 mod scan;
+mod squads;
 
 use super::Percepts;
 use crate::base::Tally;
-use crate::fast::scanner::{NearPlayers, Pairs, Scanner};
+use crate::fast::scanner::{Hits, NearPlayers, Pairs, Scanner};
 use crate::fast::store::{Bodies, Intents, SpatialIndex};
 use crate::fast::tables::Interests;
 use crate::fast::view::TickView;
+use crate::grid::Obstacles;
 use nearest::{Candidates, Nearest};
 use ranges::{Ranges, Seekers};
-use scan::Cones;
+use scan::{Cones, Sources};
+use squads::{Context, Squads};
 
 /// With more monsters than this for each player, it is cheaper to show each player to the monsters
 /// round it than to have every monster search the players.
@@ -37,6 +40,8 @@ struct Search {
     seekers: Seekers,
     cones: Cones,
     scanner: Scanner,
+    crowded: Sources,
+    squads: Squads,
 }
 
 /// A way of noticing someone.
@@ -69,6 +74,13 @@ impl<'a> Observers<'a> {
         match whom {
             Whom::Players => self.view.players,
             Whom::Monsters => self.view.monsters,
+        }
+    }
+
+    fn obstacles(&self) -> Obstacles<'a> {
+        match self.mode {
+            Mode::Touch => self.view.sim.terrain.touch_obstacles(),
+            Mode::Look | Mode::Listen => self.view.sim.terrain.sight_obstacles(),
         }
     }
 
@@ -107,7 +119,8 @@ pub fn run(
             search.run(&observers, intents, &mut candidates);
         }
     }
-    tally.total.sight_candidates += std::mem::take(&mut search.scanner.tested);
+    tally.total.sight_candidates +=
+        std::mem::take(&mut search.scanner.tested) + std::mem::take(&mut search.squads.tested);
 }
 
 impl Search {
@@ -173,16 +186,23 @@ impl Search {
         }
         let isa = observers.view.isa;
         scan::aim_cones(isa, observers, &self.seekers, &self.ranges, &mut self.cones);
-        scan::scan(
-            isa,
+        let context = Context {
             observers,
             whom,
+            cones: &self.cones,
+            ranges: &self.ranges,
+        };
+        let mut take = |hits: &Hits| candidates.offer(observers, whom, Pairs::Sought(hits));
+        scan::scan(
+            isa,
+            context,
             &self.seekers,
-            &self.cones,
             &mut self.scanner,
-            &mut |hits| {
-                candidates.offer(observers, whom, Pairs::Sought(hits));
-            },
+            &mut self.crowded,
+            &mut take,
         );
+        if self.crowded.len() > 0 {
+            self.squads.search(context, &self.crowded, candidates);
+        }
     }
 }

@@ -86,11 +86,7 @@ impl<'a> Candidates<'a> {
             ..
         } = self.nearest;
         measure(view.isa, rays, lengths);
-        let obstacles = match mode {
-            Mode::Touch => view.sim.terrain.touch_obstacles(),
-            Mode::Look | Mode::Listen => view.sim.terrain.sight_obstacles(),
-        };
-        let clear = caster.cast(view.isa, obstacles, rays, Expect::MostlyClear);
+        let clear = caster.cast(view.isa, observers.obstacles(), rays, Expect::MostlyClear);
         if mode != Mode::Listen {
             see(view.sim, rays, clear, lengths, distance, self.percepts);
         } else {

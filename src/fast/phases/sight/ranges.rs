@@ -55,8 +55,7 @@ fn begin_in_lanes<S: Simd>(
         let (longest, mut seeks) = (longest.floats(tag.kinds()), seek.ints(tag.kinds()).gt(0));
         let bound = if observers.mode == Mode::Listen {
             seeks = seeks & nearest.load(simd, index).eq(FAR);
-            let is_bounded = seeks & longest.gt(SHORTEST_RETRY);
-            is_bounded.select_floats(SHORTEST_RETRY, f32::MAX)
+            simd.floats(f32::MAX)
         } else {
             let last = bodies
                 .places(simd, index)

@@ -4,14 +4,15 @@
 //! is in range, and on the inner side of both edges of the view: three dot products of 16-bit halves.
 
 use super::ranges::{Ranges, Seeker, Seekers};
+use super::squads::Context;
 use super::{Mode, Observers, Whom};
 use crate::fast::scanner::{Run, Scanner, TakeHits, Test};
 use crate::fast::store::{
     BLOCK, Column, Identity, STRIP_SHIFT, SpatialIndex, Stance, VectorColumn, coarse_limit,
 };
-use crate::grid::{Points, TILE};
+use crate::grid::{Point, Points, TILE};
 use crate::limits;
-use crate::simd::{Floats, Ints, Simd, Vectors, dispatch};
+use crate::simd::{Floats, Ints, Simd, Vectors, dispatch, work_list};
 
 /// Added round a box, so that rounding leaves nobody outside it.
 const MARGIN: f32 = TILE as f32 / 16.0;
@@ -21,6 +22,26 @@ const MOST_STRIPS: usize = (2 * limits::RANGE as usize + 1) / (1 << (STRIP_SHIFT
 const NORMAL: f32 = 32_000.0;
 /// A coarse place may be this far on the wrong side of an edge, times [`NORMAL`].
 const EDGE_SLACK: i32 = 3 * NORMAL as i32;
+
+/// A seeker with more rows than this in its runs is left to its [squad](super::squads).
+const MOST_ROWS: i32 = 128;
+
+work_list! {
+    /// A seeker: its place in the list of seekers times [`BLOCK`], plus its row.
+    pub Sources of Source { number }
+}
+
+impl Source {
+    #[inline(always)]
+    pub fn index(self) -> i32 {
+        self.number & (BLOCK as i32 - 1)
+    }
+
+    #[inline(always)]
+    fn seeker(self) -> i32 {
+        (self.number as u32 / BLOCK as u32) as i32
+    }
+}
 
 /// What each seeker takes in, in the order of the list of seekers.
 #[derive(Default)]
@@ -35,6 +56,67 @@ pub struct Cones {
     /// The inward normals of the two edges of its view. They are zero if that is over half a turn.
     normals: [Column; 2],
     ignored: Column,
+}
+
+/// One seeker's place and edges, in every lane.
+#[derive(Clone, Copy)]
+pub struct Cone<S: Simd> {
+    apex: Ints<S>,
+    normals: [Ints<S>; 2],
+}
+
+impl<S: Simd> Cone<S> {
+    /// The squared distance of each coarse place, and a number that is negative if it is out of view.
+    #[inline(always)]
+    pub fn test(self, places: Ints<S>) -> (Ints<S>, Ints<S>) {
+        let offset = places.sub_halves(self.apex);
+        let (left, right) = (
+            offset.dot_halves(self.normals[0]),
+            offset.dot_halves(self.normals[1]),
+        );
+        (offset.dot_halves(offset), left.min(right) + EDGE_SLACK)
+    }
+}
+
+impl Cones {
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self, simd: S, source: Source) -> Cone<S> {
+        let ([left, right], seeker) = (&self.normals, source.seeker());
+        Cone {
+            apex: simd.ints(self.coarse[seeker]),
+            normals: [simd.ints(left[seeker]), simd.ints(right[seeker])],
+        }
+    }
+
+    #[inline(always)]
+    pub fn limit(&self, source: Source) -> i32 {
+        self.limit[source.seeker()]
+    }
+
+    #[inline(always)]
+    pub fn ignored(&self, source: Source) -> i32 {
+        self.ignored[source.seeker()]
+    }
+
+    pub fn corners(&self, source: Source) -> [Point; 2] {
+        [&self.min, &self.max]
+            .map(|corner| Point::new(corner.x[source.seeker()], corner.y[source.seeker()]))
+    }
+}
+
+/// Negative for those that are of no interest to a seeker that ignores these kinds.
+#[inline(always)]
+pub(super) fn subject_misses<S: Simd>(
+    whom: Whom,
+    mode: Mode,
+    others: Identity<Ints<S>>,
+    ignored: Ints<S>,
+) -> Ints<S> {
+    match (whom, mode) {
+        (Whom::Players, _) => ignored.1.ints(0),
+        (_, Mode::Listen) => others.kind_bit(ignored) | others.blind_bit(),
+        _ => others.kind_bit(ignored),
+    }
 }
 
 dispatch! {
@@ -112,27 +194,46 @@ fn extent<S: Simd>(
 }
 
 dispatch! {
-    /// Hands over each seeker's candidates. A source is its place in the list, above its row.
-    pub fn scan(observers: &Observers, whom: Whom, seekers: &Seekers, cones: &Cones, scanner: &mut Scanner, take: TakeHits) = scan_in_lanes
+    /// Hands over each seeker's candidates, but for the seekers that it lists as `crowded`.
+    pub fn scan(context: Context, seekers: &Seekers, scanner: &mut Scanner, crowded: &mut Sources, take: TakeHits) = scan_in_lanes
 }
 
 #[inline(always)]
 fn scan_in_lanes<S: Simd>(
     simd: S,
-    observers: &Observers,
-    whom: Whom,
+    context: Context,
     seekers: &Seekers,
-    cones: &Cones,
     scanner: &mut Scanner,
+    crowded: &mut Sources,
     take: TakeHits,
 ) {
+    let Context {
+        observers,
+        whom,
+        cones,
+        ..
+    } = context;
     let (index, mut next) = (observers.index(whom), 0);
+    crowded.clear();
     while next < seekers.len() {
-        next = list_runs(simd, observers, whom, seekers, cones, scanner, next);
+        next = list_runs(simd, context, seekers, scanner, crowded, next);
+        // Each of these is compiled with its own constants.
         match (whom, observers.mode) {
-            (Whom::Players, _) => scanner.scan(simd, InCone::<PLAYERS>::new(cones, index), take),
-            (_, Mode::Listen) => scanner.scan(simd, InCone::<TELLERS>::new(cones, index), take),
-            _ => scanner.scan(simd, InCone::<MONSTERS>::new(cones, index), take),
+            (Whom::Players, _) => scanner.scan(
+                simd,
+                InCone::new(cones, index, Whom::Players, Mode::Look),
+                take,
+            ),
+            (_, Mode::Listen) => scanner.scan(
+                simd,
+                InCone::new(cones, index, Whom::Monsters, Mode::Listen),
+                take,
+            ),
+            _ => scanner.scan(
+                simd,
+                InCone::new(cones, index, Whom::Monsters, Mode::Look),
+                take,
+            ),
         }
     }
 }
@@ -141,13 +242,18 @@ fn scan_in_lanes<S: Simd>(
 #[inline(always)]
 fn list_runs<S: Simd>(
     simd: S,
-    observers: &Observers,
-    whom: Whom,
+    context: Context,
     seekers: &Seekers,
-    cones: &Cones,
     scanner: &mut Scanner,
+    crowded: &mut Sources,
     mut next: usize,
 ) -> usize {
+    let Context {
+        observers,
+        whom,
+        cones,
+        ..
+    } = context;
     let (strips, mut runs) = (&observers.index(whom).strips, scanner.runs.refill());
     let ranges = match whom {
         Whom::Players => &observers.interests.players,
@@ -161,59 +267,70 @@ fn list_runs<S: Simd>(
         let mut strip = (min.y >> STRIP_SHIFT).max(0);
         let end_strip = ((max.y >> STRIP_SHIFT) + 1).min(strips.count() as i32);
         let mut open = live & ranges.ints(cones.kind.load(simd, next)).gt(0);
+        let (room, mut rows) = (runs.room(), simd.ints(0));
         while open.any() {
             let [start, end] = strips.runs(strip, cells);
             runs.push_lanes(open & start.lt(end), Run { source, start, end });
-            strip = strip + 1;
-            open = open & strip.lt(end_strip);
+            (rows, strip) = (rows + (end - start).only(open), strip + 1);
+            open = open & strip.lt(end_strip) & rows.lt(MOST_ROWS + 1);
+        }
+        let is_crowded = rows.gt(MOST_ROWS);
+        if is_crowded.any() {
+            crowded
+                .append()
+                .push_lanes(is_crowded, Source { number: source });
+            let lanes = is_crowded.bits();
+            let lane = |run: Run| Source { number: run.source }.seeker() as usize - next;
+            runs.retain_last(room - runs.room(), |run| lanes >> lane(run) & 1 == 0);
         }
         next += S::LANES;
     }
     next
 }
 
-const PLAYERS: u8 = 0;
-const MONSTERS: u8 = 1;
-const TELLERS: u8 = 2;
-
 #[derive(Clone, Copy)]
-struct InCone<'a, const WHOM: u8> {
+struct InCone<'a> {
     cones: &'a Cones,
     coarse: &'a [i32],
     identities: &'a [i32],
+    whom: Whom,
+    mode: Mode,
 }
 
-impl<'a, const WHOM: u8> InCone<'a, WHOM> {
+impl<'a> InCone<'a> {
     #[inline(always)]
-    fn new(cones: &'a Cones, index: &'a SpatialIndex) -> Self {
+    fn new(cones: &'a Cones, index: &'a SpatialIndex, whom: Whom, mode: Mode) -> Self {
+        let (coarse, identities) = (
+            &index.coarse[..],
+            &index.places.identity[..index.coarse.len()],
+        );
         Self {
             cones,
-            coarse: &index.coarse,
-            identities: &index.places.identity[..index.coarse.len()],
+            coarse,
+            identities,
+            whom,
+            mode,
         }
     }
 }
 
-impl<const WHOM: u8> Test for InCone<'_, WHOM> {
+impl Test for InCone<'_> {
     #[inline(always)]
-    fn misses<S: Simd>(self, simd: S, source: i32, start: usize) -> Ints<S> {
-        let (cones, seeker) = (self.cones, (source as u32 / BLOCK as u32) as i32);
-        let offset = simd
-            .load(self.coarse, start)
-            .sub_halves(simd.ints(cones.coarse[seeker]));
-        let mut misses = simd.ints(cones.limit[seeker]) - offset.dot_halves(offset);
-        if WHOM != TELLERS {
-            let left = offset.dot_halves(simd.ints(cones.normals[0][seeker]));
-            let right = offset.dot_halves(simd.ints(cones.normals[1][seeker]));
-            misses = misses | (left.min(right) + EDGE_SLACK);
+    fn misses<S: Simd>(self, simd: S, number: i32, start: usize) -> Ints<S> {
+        let (cones, source) = (self.cones, Source { number });
+        let (distance, is_outside) = cones
+            .splat(simd, source)
+            .test(simd.load(self.coarse, start));
+        let (others, ignored) = (
+            Identity(simd.load(self.identities, start)),
+            simd.ints(cones.ignored(source)),
+        );
+        let misses = (simd.ints(cones.limit(source)) - distance)
+            | subject_misses(self.whom, self.mode, others, ignored);
+        if self.mode == Mode::Listen {
+            misses
+        } else {
+            misses | is_outside
         }
-        if WHOM != PLAYERS {
-            let other = Identity(simd.load(self.identities, start));
-            misses = misses | other.kind_bit(simd.ints(cones.ignored[seeker]));
-            if WHOM == TELLERS {
-                misses = misses | other.blind_bit();
-            }
-        }
-        misses
     }
 }
