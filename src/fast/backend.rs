@@ -27,6 +27,8 @@ pub struct FastBackend {
     sorted: Sorted,
     /// Rows that the game has added or moved since the last sort.
     unindexed: Unindexed,
+    /// Whether a whole crowd is coming, which nobody searches before it is sorted.
+    is_loading: bool,
     /// Scratch for searches by place between ticks.
     found: Vec<usize>,
     player_trails: Trails,
@@ -55,6 +57,7 @@ impl FastBackend {
             locator: Locator::default(),
             sorted: Sorted::new(&sim.terrain.walls),
             unindexed: Unindexed::new(&sim.terrain.walls),
+            is_loading: false,
             found: Vec::new(),
             player_trails: Trails::new(sim.trail),
             monster_trails: Trails::new(sim.trail),
@@ -197,6 +200,7 @@ impl Backend for FastBackend {
 
     fn prepare(&mut self, sim: &SimState, exec: ExecContext) {
         self.workers.resize(exec.threads, false);
+        self.is_loading = false;
         self.unindexed.release();
         self.sort(sim, exec);
         self.sorted.shrink();
@@ -212,10 +216,18 @@ impl Backend for FastBackend {
         }
     }
 
+    fn expect_crowd(&mut self, slots: usize) {
+        self.is_loading = true;
+        self.rows.reserve(slots);
+        self.memories.reserve(slots);
+    }
+
     fn insert(&mut self, monster: &Monster) {
         let row = self.rows.push(monster);
         self.locator.set_unsorted(monster.memory.id.slot(), row);
-        self.unindexed.place(row, monster.body.at);
+        if !self.is_loading {
+            self.unindexed.place(row, monster.body.at);
+        }
         self.memories.insert(&monster.memory);
     }
 

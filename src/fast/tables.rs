@@ -7,7 +7,8 @@ use super::wall_reach::{NARROW, WallReach};
 use crate::grid::TILE;
 use crate::limits;
 use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, running_rank, whole_speeds};
-use crate::model::{KindParams, KindTable};
+use crate::model::{KindParams, KindTable, State};
+use crate::rules::should_listen;
 use crate::simd::Table;
 
 /// A squared range that nothing is within.
@@ -64,6 +65,8 @@ pub struct Tables {
     pub sight: Interests,
     pub touch: Interests,
     pub hearsay: Interests,
+    /// A bit for each state in which a kind listens.
+    pub listening_states: Table,
     /// The squared range at which a kind is heard.
     pub alert_range: Table,
     pub cone: Table,
@@ -120,6 +123,10 @@ impl Tables {
                     kinds[kind].alert_range_squared,
                 ),
                 None => NEVER,
+            }),
+            listening_states: ints(|kind| {
+                let bit = |&state: &State| i32::from(should_listen(state, kind)) << state as i32;
+                State::ALL.iter().map(bit).sum()
             }),
             alert_range: floats(|kind| kind.alert_range_squared),
             cone: floats(|kind| kind.cone),

@@ -4,7 +4,7 @@ use super::{Actor, ReferenceBackend, Tiles};
 use crate::base::{Counters, TargetKey};
 use crate::grid::{Point, angle};
 use crate::model::{Crumb, Monster, Percept, Sense};
-use crate::rules::{prefers_scent, should_smell};
+use crate::rules::{prefers_scent, should_listen, should_smell};
 use crate::sim::SimState;
 
 /// The nearest so far of those to whom a ray is clear.
@@ -104,7 +104,7 @@ impl ReferenceBackend {
         let widest_range = tellers
             .map(|(params, _)| params.alert_range_squared)
             .fold(0.0, f32::max);
-        if widest_range == 0.0 {
+        if widest_range == 0.0 || !should_listen(monster.intent.state, &sim.kinds[monster.kind]) {
             return None;
         }
         let mut nearest = Nearest {

@@ -19,6 +19,6 @@ mod wake;
 mod walk;
 
 pub use agent::{Agent, Neighbours};
-pub use think::{prefers_scent, should_smell};
+pub use think::{prefers_scent, should_listen, should_smell};
 use wake::Wake;
 pub use wake::may_change;

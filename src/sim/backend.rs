@@ -45,6 +45,8 @@ pub struct ExecContext {
 /// A store of monsters and trails that can run a tick on them. Monsters go in and out as
 /// whole [`Monster`] structs, and are named by their slots.
 pub trait Backend: Send + Sync {
+    /// Monsters in up to this many slots are about to be inserted, and [`Self::prepare`] will follow.
+    fn expect_crowd(&mut self, _slots: usize) {}
     fn insert(&mut self, monster: &Monster);
     /// The slot has already been released in [`SimState::monsters`].
     fn remove(&mut self, slot: usize);

@@ -202,6 +202,7 @@ impl World {
             &mut self.backend,
             new_backend(self.execution.engine, &self.sim),
         );
+        (self.backend).expect_crowd(self.sim.population.monsters.capacity());
         let now = self.sim.tick;
         let trail = |owner| old.trail(owner, now);
         for id in self.sim.population.monsters.in_spawn_order() {

@@ -46,6 +46,10 @@ impl Memories {
         }
     }
 
+    pub fn reserve(&mut self, slots: usize) {
+        self.0.reserve_exact(slots);
+    }
+
     pub fn insert(&mut self, memory: &Memory) {
         self.0
             .resize_with(self.0.len().max(memory.id.slot() + 1), Cell::default);

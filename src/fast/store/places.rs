@@ -24,6 +24,12 @@ impl Places {
         self.len
     }
 
+    pub fn reserve(&mut self, len: usize) {
+        for column in [&mut self.x, &mut self.y, &mut self.identity] {
+            column.reserve_exact(len + PADDING);
+        }
+    }
+
     /// Makes room for `len` monsters, and marks the rest as padding.
     #[inline]
     pub fn resize(&mut self, len: usize) {

@@ -19,6 +19,12 @@ impl Rows {
         self.places.len()
     }
 
+    /// Makes room for this many rows.
+    pub fn reserve(&mut self, len: usize) {
+        self.places.reserve(len);
+        self.blocks.reserve_exact(len.div_ceil(BLOCK));
+    }
+
     /// Appends a monster, out of order until the next sort, and gives its row.
     pub fn push(&mut self, monster: &Monster) -> usize {
         let row = self.len();

@@ -143,6 +143,7 @@ impl World {
         let mut trail: Option<(usize, Vec<Crumb>)> = trails.next().transpose()?;
         let population = &mut self.sim.population;
         (population.kind_by_slot).resize(population.monsters.capacity(), 0);
+        self.backend.expect_crowd(population.monsters.capacity());
         let mut batch = Vec::with_capacity(BATCH);
         for ids in Vec::from_iter(population.monsters.in_slot_order()).chunks(BATCH) {
             read_batch(&mut bytes, ids, &mut batch)?;

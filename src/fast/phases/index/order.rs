@@ -9,7 +9,7 @@ use crate::sim::SimState;
 use crate::simd::{Simd, dispatch, prefetch_at};
 
 /// An insertion sort that has moved this many rows for each of the strip's gives way to a full sort.
-const MOST_MOVES_PER_ROW: usize = 16;
+const MOST_MOVES_PER_ROW: usize = 5;
 
 /// A row that enters a strip. These sort by strip, and then by x.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -189,7 +189,7 @@ impl Strip<'_> {
     #[cold]
     fn sort_afresh(&mut self, old: &Places) {
         self.old_rows
-            .sort_unstable_by_key(|&row| (old.x[row as usize] >> GRAIN_SHIFT, row));
+            .sort_unstable_by_key(|&row| old.x[row as usize] >> GRAIN_SHIFT);
         for index in 0..self.filled {
             self.set(index, old, self.old_rows[index] as usize);
         }

@@ -84,7 +84,7 @@ pub fn run(
             span: spans,
         },
     );
-    if piles::is_near(crowd) {
+    if piles::is_dense(crowd) || piles::is_near_a_lump(crowd) {
         tally.total.separation_pairs += scratch.piles.push(crowd, pushes);
     } else {
         along::list_pairs(isa, crowd, &mut scratch.along, &mut |pairs| {

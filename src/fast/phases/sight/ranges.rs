@@ -9,10 +9,10 @@ use crate::model::Sense;
 use crate::simd::{Scalar, Simd, Table, dispatch, work_list};
 
 const TILES_SQUARED: f32 = TILE as f32 * TILE as f32;
-/// A target that was at a squared distance `d` is looked for within `d * GROWTH + LEEWAY`, which
-/// is at least an eighth of a tile further.
-const GROWTH: f32 = 1.0 + 1.0 / 32.0;
-const LEEWAY: f32 = 0.52 * TILES_SQUARED;
+/// A target that was at a squared distance `d` is looked for within `d * growth + leeway`. Each of
+/// these is at least an eighth of a tile further; the first suits near targets, and the other far ones.
+const NEAR: [f32; 2] = [1.0 + 1.0 / 32.0, 0.52 * TILES_SQUARED];
+const DISTANT: [f32; 2] = [1.0 + 1.0 / 256.0, 4.1 * TILES_SQUARED];
 /// A round after the first goes twice as far as the one before, and at least this far.
 const SHORTEST_RETRY: f32 = 12.0 * 12.0 * TILES_SQUARED;
 
@@ -54,13 +54,15 @@ fn begin_in_lanes<S: Simd>(
         let tag = intents.tags(simd, index);
         let (longest, mut seeks) = (longest.floats(tag.kinds()), seek.ints(tag.kinds()).gt(0));
         let bound = if observers.mode == Mode::Listen {
-            seeks = seeks & nearest.load(simd, index).eq(FAR);
+            let states = observers.view.tables.listening_states.ints(tag.kinds());
+            seeks = seeks & nearest.load(simd, index).eq(FAR) & states.has_bit(tag.states());
             simd.floats(f32::MAX)
         } else {
             let last = bodies
                 .places(simd, index)
                 .offset_to(intents.aims(simd, index));
-            let guess = last.length_squared() * GROWTH + LEEWAY;
+            let last = last.length_squared();
+            let guess = (last * NEAR[0] + NEAR[1]).min(last * DISTANT[0] + DISTANT[1]);
             (tag.senses_by(Sense::Sight) & guess.lt(longest)).select_floats(guess, f32::MAX)
         };
         ranges.bound.store(index, bound.as_bits());

@@ -34,6 +34,8 @@ pub struct Squads {
     /// The squared coarse distance from the squad's middle, and the row, of each subject not yet tried.
     subjects: Vec<(i32, i32)>,
     ring: Ring,
+    /// The last squad's middle, and how far from there its nearest subject was, if it had many.
+    hint: Option<(Point, i32)>,
     hits: Hits,
     /// How many rows and subjects have been tested.
     pub tested: u64,
@@ -91,6 +93,7 @@ impl Squads {
             (square << 7 | kind) << SQUAD_SHIFT | quarter << QUARTER_SHIFT | source.number as u64
         }));
         keys.sort_unstable();
+        self.hint = None;
         for square in keys.chunk_by(|a, b| a >> SQUAD_SHIFT == b >> SQUAD_SHIFT) {
             let shift = if square.len() > MOST_IN_A_SQUARE {
                 QUARTER_SHIFT
@@ -146,14 +149,29 @@ impl Squads {
             seeds,
             area.map(Point::tile),
         );
-        self.list_subjects(context, middle, area);
-        let is_bounded = context.ranges.bound[self.members[0].source.index()] != FAR;
-        if is_bounded || self.subjects.len() <= FEW_SUBJECTS {
+        if context.ranges.bound[self.members[0].source.index()] != FAR {
+            self.list_subjects(context, middle, area, [-1, self.reach()]);
             self.take_ring(context, i32::MAX);
-            self.try_ring(context, false, candidates);
-        } else {
-            self.try_nearest_first(context, candidates);
+            return self.try_ring(context, false, candidates);
         }
+        // The last squad stood next to this one, so its nearest subject tells how far to look first.
+        let hint = self.hint.take().map(|(last, nearest)| {
+            nearest + (last.distance_squared(middle).sqrt() as i32 >> COARSE_SHIFT) + self.width()
+        });
+        let first_reach = hint.map_or(self.reach(), |hint| hint.min(self.reach()));
+        for reaches in [[-1, first_reach], [first_reach, i32::MAX]] {
+            let reaches = reaches.map(|reach| reach.min(self.reach()));
+            if reaches[0] < reaches[1] {
+                self.list_subjects(context, middle, area, reaches);
+                self.try_nearest_first(context, middle, candidates);
+            }
+        }
+    }
+
+    /// The width of a ring that is sure to hold each member's nearest subject, if it holds the middle's.
+    fn width(&self) -> i32 {
+        let widest = self.members.iter().map(|member| member.offset).max();
+        2 * widest.unwrap_or(0) + SLACK
     }
 
     /// How far from the middle a subject may be of use, in coarse steps.
@@ -161,11 +179,27 @@ impl Squads {
         self.members.iter().map(Member::reach).max().unwrap_or(0)
     }
 
-    fn list_subjects(&mut self, context: Context, middle: Point, [min, max]: [Point; 2]) {
+    /// Lists those that are further from the middle than the one reach, and within the other.
+    fn list_subjects(
+        &mut self,
+        context: Context,
+        middle: Point,
+        [min, max]: [Point; 2],
+        reaches: [i32; 2],
+    ) {
         let (index, [top, bottom]) = (context.observers.index(context.whom), self.flood.rows());
-        let (isa, limit) = (context.observers.view.isa, self.reach().pow(2));
+        let (isa, limits) = (
+            context.observers.view.isa,
+            reaches.map(|reach| reach * reach.abs()),
+        );
+        let reach = (reaches[1] + 1) << COARSE_SHIFT;
+        let (top, bottom) = (
+            (top * TILE).max(middle.y - reach),
+            (bottom * TILE).min(middle.y + reach),
+        );
+        let (min_x, max_x) = (min.x.max(middle.x - reach), max.x.min(middle.x + reach));
         self.subjects.clear();
-        for strip in index.strips.between(top * TILE, bottom * TILE) {
+        for strip in index.strips.between(top, bottom) {
             let first = (strip as i32) << (STRIP_SHIFT - 16);
             let Some([left, right]) = self
                 .flood
@@ -176,22 +210,21 @@ impl Squads {
             let rows =
                 index
                     .strips
-                    .run(strip, min.x.max(left * TILE), max.x.min((right + 1) * TILE));
+                    .run(strip, min_x.max(left * TILE), max_x.min((right + 1) * TILE));
             self.tested += rows.len() as u64;
-            pick_subjects(isa, context, rows, (coarse(middle), limit), self);
+            pick_subjects(isa, context, rows, (coarse(middle), limits), self);
         }
     }
 
-    fn try_nearest_first(&mut self, context: Context, candidates: &mut Candidates) {
-        let widest = self
-            .members
-            .iter()
-            .map(|member| member.offset)
-            .max()
-            .unwrap_or(0);
-        let mut width = 2 * widest + (TILE >> COARSE_SHIFT);
+    fn try_nearest_first(&mut self, context: Context, middle: Point, candidates: &mut Candidates) {
+        if self.subjects.len() <= FEW_SUBJECTS {
+            self.take_ring(context, i32::MAX);
+            return self.try_ring(context, false, candidates);
+        }
+        let mut width = self.width().max(TILE >> COARSE_SHIFT);
         while let Some(&(nearest, _)) = self.subjects.iter().min() {
             let nearest = (nearest as f32).sqrt() as i32;
+            self.hint.get_or_insert((middle, nearest));
             self.members.retain(|member| member.reach() > nearest);
             if self.members.is_empty() {
                 return;
@@ -266,8 +299,8 @@ fn enclose([a, b]: [Point; 2], [c, d]: [Point; 2]) -> [Point; 2] {
 }
 
 dispatch! {
-    /// Lists the rows of interest that the flood reaches, within a squared distance of a coarse place.
-    fn pick_subjects(context: Context, rows: Range<usize>, circle: (i32, i32), squads: &mut Squads) = pick_in_lanes
+    /// Lists the rows of interest that the flood reaches, between two squared distances of a coarse place.
+    fn pick_subjects(context: Context, rows: Range<usize>, annulus: (i32, [i32; 2]), squads: &mut Squads) = pick_in_lanes
 }
 
 #[inline(always)]
@@ -275,7 +308,7 @@ fn pick_in_lanes<S: Simd>(
     simd: S,
     context: Context,
     rows: Range<usize>,
-    (middle, limit): (i32, i32),
+    (middle, [inner, outer]): (i32, [i32; 2]),
     squads: &mut Squads,
 ) {
     let (
@@ -298,7 +331,8 @@ fn pick_in_lanes<S: Simd>(
         );
         let offset = simd.load(coarse, first).sub_halves(simd.ints(middle));
         let distance = offset.dot_halves(offset);
-        let misses = (is_ignored | distance | (simd.ints(limit) - distance)).is_negative();
+        let misses =
+            (is_ignored | (distance - (inner + 1)) | (simd.ints(outer) - distance)).is_negative();
         if !misses.all() {
             let distances = distance.to_array();
             for lane in set_lanes((!misses & simd.tail_mask(first, rows.end)).bits()) {
