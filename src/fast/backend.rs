@@ -127,6 +127,7 @@ impl FastBackend {
         if self.rows.places.at(row) != monster.body.at {
             self.unindexed.place(row, monster.body.at);
         }
+        self.tables.admit(monster.kind);
         self.rows.write(row, monster);
         self.memories.set(&monster.memory);
     }
@@ -223,6 +224,7 @@ impl Backend for FastBackend {
     }
 
     fn insert(&mut self, monster: &Monster) {
+        self.tables.admit(monster.kind);
         let row = self.rows.push(monster);
         self.locator.set_unsorted(monster.memory.id.slot(), row);
         if !self.is_loading {

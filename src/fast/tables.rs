@@ -8,8 +8,8 @@ use crate::grid::TILE;
 use crate::limits;
 use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, running_rank, whole_speeds};
 use crate::model::{KindParams, KindTable, State};
-use crate::rules::should_listen;
-use crate::simd::Table;
+use crate::rules::listening::should_listen;
+use crate::simd::{Scalar, Simd, Table};
 
 /// A squared range that nothing is within.
 const NEVER: f32 = -1.0;
@@ -79,7 +79,7 @@ pub struct Tables {
     pub radius: Table,
     /// Two bodies overlap only if their squared coarse distance is at most the sum of their spans.
     pub span: Table,
-    /// Of any kind.
+    /// Of the kinds that the world has had monsters of. Another kind widens no search.
     pub widest_radius: i32,
     /// Unless all are the same.
     pub mass: Option<Table>,
@@ -144,7 +144,7 @@ impl Tables {
             any_leaves_trail: kinds.iter().any(|kind| kind.leaves_trail),
             radius: floats(|kind| kind.radius),
             span: ints(|kind| span(kind.radius)),
-            widest_radius: most(|kind| kind.radius) as i32,
+            widest_radius: 0,
             mass: (kinds.iter().any(|kind| kind.mass != kinds[0].mass))
                 .then(|| floats(|kind| kind.mass)),
             running_rank: ints(running_rank),
@@ -167,6 +167,12 @@ impl Tables {
             keep_distance: ints(|kind| kind.keep_distance as i32),
             circling_range: ints(circling_range),
         }
+    }
+
+    /// The world has a monster of this kind.
+    pub fn admit(&mut self, kind: u8) {
+        let radius = self.radius.floats(Scalar.ints(kind.into())).value();
+        self.widest_radius = self.widest_radius.max(radius as i32);
     }
 }
 

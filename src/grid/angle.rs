@@ -60,8 +60,7 @@ pub const UNIT: f32 = i16::MAX as f32;
 #[inline]
 pub fn direction(angle: u16) -> Vec2 {
     let way = directions(Scalar.ints(angle.into()));
-    let float = |lanes: Ints<Scalar>| f32::from_bits(lanes.sum() as u32);
-    Vec2::new(float(way.x.as_bits()), float(way.y.as_bits()))
+    Vec2::new(way.x.value(), way.y.value())
 }
 
 /// The angle of one vector, or 0 if it has no length.

@@ -145,11 +145,35 @@ impl RayCaster {
         for start in rays.starts(simd) {
             let (ray, live) = rays.lanes(simd, start);
             let segments = ray.segments();
-            let ((first, last), is_on_map) =
-                (segments.boxes(), (live & segments.are_on(walls)).bits());
-            let is_in_floor = boxes.are_floor(walls, first, last).bits();
-            clear.push_numbers(simd, is_on_map & is_in_floor, start);
-            doubtful.push_numbers(simd, is_on_map & !is_in_floor, start);
+            let ((first, last), is_on_map) = (segments.boxes(), live & segments.are_on(walls));
+            let mut is_clear = is_on_map & boxes.are_floor(walls, first, last);
+            let mut is_doubtful = is_on_map ^ is_clear;
+            if (is_doubtful & segments.are_long()).any() {
+                let is_in_floor = boxes.are_floor_in_pieces(walls, first, last, is_doubtful);
+                is_clear = is_clear | is_in_floor;
+                is_doubtful =
+                    walls.pass_probes(boxes.wall_bytes(), segments, is_doubtful ^ is_in_floor);
+            }
+            clear.push_numbers(simd, is_clear.bits(), start);
+            doubtful.push_numbers(simd, is_doubtful.bits(), start);
+        }
+    }
+
+    /// Sweeps the rays at once, but for those among long ones, which are probed and listed as doubtful.
+    #[inline(always)]
+    fn sweep_short<S: Simd>(&mut self, simd: S, obstacles: Obstacles, rays: &RayBatch) {
+        let (Obstacles { walls, boxes }, rays) = (obstacles, rays.items());
+        self.doubtful.clear();
+        for start in rays.starts(simd) {
+            let (ray, live) = rays.lanes(simd, start);
+            let segments = ray.segments();
+            let is_on_map = live & segments.are_on(walls);
+            if (is_on_map & segments.are_long()).any() {
+                let is_doubtful = walls.pass_probes(boxes.wall_bytes(), segments, is_on_map);
+                (self.doubtful.append()).push_numbers(simd, is_doubtful.bits(), start);
+            } else {
+                self.sweep(obstacles, segments, simd.count_from(start), is_on_map);
+            }
         }
     }
 
@@ -161,22 +185,15 @@ impl RayCaster {
         segments: Segments<S>,
         number: Ints<S>,
         live: Mask<S>,
-        expect: Expect,
     ) {
         let is_short = segments.can_be_swept();
-        let mut is_clear = walls.sweep_rows(boxes.wall_bytes(), segments, live & is_short);
-        let mut is_long = live & !is_short;
-        if is_long.any() {
-            if expect == Expect::MostlyClear {
-                let (first, last) = segments.boxes();
-                let is_in_floor = boxes.are_floor_in_pieces(walls, first, last, is_long);
-                (is_clear, is_long) = (is_clear | is_in_floor, is_long ^ is_in_floor);
-            }
-            self.long.append().push_lanes(is_long, RayNumber { number });
-        }
+        let is_clear = walls.sweep_rows(boxes.wall_bytes(), segments, live & is_short);
         self.clear
             .append()
             .push_lanes(is_clear, RayNumber { number });
+        if (live & !is_short).any() {
+            (self.long.append()).push_lanes(live & !is_short, RayNumber { number });
+        }
     }
 }
 
@@ -194,21 +211,10 @@ fn cast_short_in_lanes<S: Simd>(
 ) {
     caster.clear.clear();
     caster.long.clear();
-    if expect == Expect::MostlyBlocked {
-        for start in rays.items().starts(simd) {
-            let (ray, live) = rays.items().lanes(simd, start);
-            let (segments, number) = (ray.segments(), simd.count_from(start));
-            caster.sweep(
-                obstacles,
-                segments,
-                number,
-                live & segments.are_on(obstacles.walls),
-                expect,
-            );
-        }
-        return;
+    match expect {
+        Expect::MostlyClear => caster.test_boxes(simd, obstacles, rays),
+        Expect::MostlyBlocked => caster.sweep_short(simd, obstacles, rays),
     }
-    caster.test_boxes(simd, obstacles, rays);
     for start in caster.doubtful.items().starts(simd) {
         let (RayNumber { number }, live) = caster.doubtful.items().lanes(simd, start);
         caster.sweep(
@@ -216,7 +222,6 @@ fn cast_short_in_lanes<S: Simd>(
             rays.items().gather(number).segments(),
             number,
             live,
-            expect,
         );
     }
 }

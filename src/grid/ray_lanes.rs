@@ -85,13 +85,19 @@ impl<S: Simd> Segments<S> {
         )
     }
 
+    #[inline(always)]
+    pub fn are_long(self) -> Mask<S> {
+        (self.right - self.left)
+            .max(self.bottom.y - self.top.y)
+            .gt(LONGEST_SPAN)
+    }
+
     /// Those that [`Walls::sweep_rows`] can answer: not too long, and not along a level grid line,
     /// which such a ray would never cross.
     #[inline(always)]
     pub fn can_be_swept(self) -> Mask<S> {
         let height = self.bottom.y - self.top.y;
-        !((self.top.y & 255) | height).eq(0)
-            & (self.right - self.left).max(height).lt(LONGEST_SPAN + 1)
+        !(((self.top.y & 255) | height).eq(0) | self.are_long())
     }
 }
 
@@ -140,6 +146,28 @@ impl Walls {
             rows_left = rows_left - 1;
         }
         clear
+    }
+
+    /// Drops the rays that have a wall at one of a few points along them. Most long rays through a
+    /// dungeon do, and a point costs a small part of what a whole ray does.
+    #[inline(always)]
+    pub(super) fn pass_probes<S: Simd>(
+        &self,
+        bytes: &[u8],
+        rays: Segments<S>,
+        mut active: Mask<S>,
+    ) -> Mask<S> {
+        let Segments { top, bottom, .. } = rays;
+        for eighths in [4, 2, 6, 1, 7, 3, 5] {
+            if !active.any() {
+                break;
+            }
+            let column = ((top.x << 3) + (bottom.x - top.x) * eighths) >> 11;
+            let row = ((top.y << 3) + (bottom.y - top.y) * eighths) >> 11;
+            let tiles = self.byte_offsets(column, row).gather_bytes(bytes);
+            active = active & !tiles.has_bit(column & 7);
+        }
+        active
     }
 
     /// Where in [`Self::bytes`] each tile's bit is; its place in that byte is `column & 7`.

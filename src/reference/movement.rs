@@ -213,5 +213,5 @@ fn length_squared(vector: I16Vec2) -> f32 {
 }
 
 fn inverse_root_of(value: f32) -> f32 {
-    f32::from_bits(inverse_root(Scalar.floats(value)).as_bits().sum() as u32)
+    inverse_root(Scalar.floats(value)).value()
 }

@@ -2,10 +2,12 @@
 
 use super::{Actor, ReferenceBackend, Tiles};
 use crate::base::{Counters, TargetKey};
-use crate::grid::{Point, angle};
+use crate::grid::{Point, Points, angle};
 use crate::model::{Crumb, Monster, Percept, Sense};
-use crate::rules::{prefers_scent, should_listen, should_smell};
+use crate::rules::listening::{earshot, should_listen};
+use crate::rules::{prefers_scent, should_smell};
 use crate::sim::SimState;
+use crate::simd::{Scalar, Simd};
 
 /// The nearest so far of those to whom a ray is clear.
 struct Nearest<'a> {
@@ -107,6 +109,10 @@ impl ReferenceBackend {
         if widest_range == 0.0 || !should_listen(monster.intent.state, &sim.kinds[monster.kind]) {
             return None;
         }
+        let was_told = Scalar
+            .ints(monster.intent.sense as i32)
+            .eq(Sense::Hearsay as i32);
+        let earshot = earshot(sim.tick, Points::splat(Scalar, from), was_told).value();
         let mut nearest = Nearest {
             sim,
             from,
@@ -114,12 +120,12 @@ impl ReferenceBackend {
             best: None,
         };
         self.monster_buckets
-            .near(from, widest_range.sqrt(), |slot, at| {
+            .near(from, widest_range.min(earshot).sqrt(), |slot, at| {
                 nearest.work.sight_candidates += 1;
                 let kind = sim.population.kind_by_slot[slot];
                 if slot != listener
                     && allies.contains(Some(kind))
-                    && from.distance_squared(at) <= sim.kinds[kind].alert_range_squared
+                    && from.distance_squared(at) <= sim.kinds[kind].alert_range_squared.min(earshot)
                 {
                     let teller = self.monster(slot).intent;
                     if teller.sense == Sense::Sight

@@ -11,6 +11,7 @@ mod guard;
 mod hunt;
 mod journey;
 mod lanes;
+pub mod listening;
 mod progress;
 mod shy;
 mod swarm;
@@ -19,6 +20,6 @@ mod wake;
 mod walk;
 
 pub use agent::{Agent, Neighbours};
-pub use think::{prefers_scent, should_listen, should_smell};
+pub use think::{prefers_scent, should_smell};
 use wake::Wake;
 pub use wake::may_change;

@@ -5,7 +5,7 @@ use glam::IVec2;
 use crate::base::TargetKey;
 use crate::grid::Point;
 use crate::model::kind::Guess;
-use crate::model::{Activity, Errand, KindParams, Percept, Sense, Sighting, State};
+use crate::model::{Activity, Errand, Percept, Sense, Sighting, State};
 use crate::rules::{Agent, Neighbours, Wake};
 
 /// Whether a monster smells for its target, given whom it has seen or been told of. A swarmer never
@@ -15,13 +15,6 @@ pub fn should_smell(state: State, target: TargetKey, perceived: Option<TargetKey
     state.is_alert()
         && state != State::Swarm
         && perceived.is_none_or(|other| state.is_wary() && other != target)
-}
-
-/// Whether a monster that notices nobody listens to its allies. A swarmer that hunts only players
-/// does not, since the field is a better guide than their word.
-#[inline]
-pub fn should_listen(state: State, params: &KindParams) -> bool {
-    state != State::Swarm || params.detects.kinds != 0
 }
 
 /// Whether a smelled crumb wins over another threat that was seen or told of. The nearer wins.

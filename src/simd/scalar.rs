@@ -1,6 +1,6 @@
 //! One lane, on any CPU. It defines what every operation must give.
 
-use super::{Simd, last_index, masks_in_lanes};
+use super::{Floats, Simd, last_index, masks_in_lanes};
 
 /// The scalar path: each kernel at a width of one.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,14 @@ macro_rules! operations {
 }
 #[cfg(target_feature = "simd128")]
 pub(super) use operations;
+
+impl Floats<Scalar> {
+    /// The one lane.
+    #[inline(always)]
+    pub fn value(self) -> f32 {
+        f32::from_bits(self.as_bits().sum() as u32)
+    }
+}
 
 /// The nearest `i16`.
 #[inline(always)]

@@ -51,7 +51,13 @@ fn size_of_kind(crowd: &Crowd, kind: u8) -> usize {
 /// For each strip of the block, its rows and the box of all that may push them.
 fn parts(crowd: &Crowd) -> impl Iterator<Item = (Range<usize>, [Point; 2])> {
     // A lump is found by the row of one of its bodies, which may be a cell away.
-    let reach = 2 * crowd.view.tables.widest_radius + WIDEST_CELL;
+    let widest = crowd.view.tables.widest_radius;
+    let reach = 2 * widest
+        + if crowd.view.lumps.is_empty() {
+            0
+        } else {
+            widest.min(WIDEST_CELL)
+        };
     let parts = crowd.view.monsters.strips.parts(crowd.bodies.rows());
     parts.map(move |(strip, rows)| (rows.clone(), crowd.bodies.bounds(strip, rows, reach)))
 }
@@ -116,10 +122,8 @@ impl Scratch {
         self.keys.clear();
         self.widest = [0; SIZES];
         let (view, places) = (crowd.view, &crowd.view.monsters.places);
-        let mut add = |row: usize, lump: Lump| {
-            if !(min.y..=max.y).contains(&lump.at.y) {
-                return;
-            }
+        let is_near = |(_, lump): &(usize, Lump)| (min.y..=max.y).contains(&lump.at.y);
+        let mut add = |(row, lump): (usize, Lump)| {
             let (block, index) = view.last_tick(row);
             let [tag, pose] =
                 [block.intents.tag[index], block.motion.pose[index]].map(|word| Scalar.ints(word));
@@ -133,16 +137,26 @@ impl Scratch {
             self.pushers.push((lump, stance.0.sum()));
         };
         for run in view.monsters.runs_in(min, max) {
-            (view.lumps.loose(run.clone())).for_each(|row| {
-                add(
+            let alone = |row: usize| {
+                (
                     row,
                     Lump {
                         at: places.at(row),
                         weight: 1,
                     },
                 )
-            });
-            (view.lumps.in_rows(run).iter()).for_each(|&(row, lump)| add(row, lump));
+            };
+            view.lumps
+                .loose(run.clone())
+                .map(alone)
+                .filter(is_near)
+                .for_each(&mut add);
+            view.lumps
+                .in_rows(run)
+                .iter()
+                .copied()
+                .filter(is_near)
+                .for_each(&mut add);
         }
         self.keys.sort_unstable();
         for column in &mut self.columns {

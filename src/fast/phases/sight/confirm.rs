@@ -3,8 +3,10 @@
 use super::{Mode, Observers, Whom};
 use crate::base::TargetKey;
 use crate::fast::scanner::Pairs;
-use crate::fast::store::{Column, Identity, Stance, VectorColumn};
+use crate::fast::store::{Column, Identity, Stance, Tag, VectorColumn};
 use crate::grid::{Ray, RayBatch};
+use crate::model::Sense;
+use crate::rules::listening::earshot;
 use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch};
 
 /// What has been gathered of each pair.
@@ -37,6 +39,7 @@ fn list_rays_in_lanes<S: Simd>(
             bodies,
             mode,
             interests,
+            intents,
         },
         starts,
     ) = (*observers, pairs.hits().items().starts(simd));
@@ -72,7 +75,11 @@ fn list_rays_in_lanes<S: Simd>(
                 interests.players.floats(kind),
                 other.slots() | TargetKey::PLAYER,
             ),
-            (_, Mode::Listen) => (view.tables.alert_range.floats(other.kinds()), row),
+            (_, Mode::Listen) => {
+                let was_told = Tag(index.gather(&intents.tag)).senses_by(Sense::Hearsay);
+                let range = view.tables.alert_range.floats(other.kinds());
+                (range.min(earshot(view.sim.tick, from, was_told)), row)
+            }
             _ => (interests.monsters.floats(kind), other.slots()),
         };
         passes = passes & offset.length_squared().le(range);

@@ -65,6 +65,7 @@ enum Whom {
 struct Observers<'a> {
     view: &'a TickView<'a>,
     bodies: &'a Bodies,
+    intents: &'a Intents,
     mode: Mode,
     interests: &'a Interests,
 }
@@ -112,11 +113,12 @@ pub fn run(
         let observers = Observers {
             view,
             bodies,
+            intents,
             mode,
             interests,
         };
         if observers.attend_to(Whom::Players) || observers.attend_to(Whom::Monsters) {
-            search.run(&observers, intents, &mut candidates);
+            search.run(&observers, &mut candidates);
         }
     }
     tally.total.sight_candidates +=
@@ -124,7 +126,7 @@ pub fn run(
 }
 
 impl Search {
-    fn run(&mut self, observers: &Observers, intents: &Intents, candidates: &mut Candidates) {
+    fn run(&mut self, observers: &Observers, candidates: &mut Candidates) {
         let view = observers.view;
         let shows_players = view.players.places.len() * FEW_PLAYERS < view.monsters.places.len();
         let seek = if shows_players {
@@ -135,7 +137,6 @@ impl Search {
         ranges::begin(
             view.isa,
             observers,
-            intents,
             candidates.distances(),
             seek,
             &mut self.ranges,
@@ -148,6 +149,9 @@ impl Search {
         }
         self.scan(observers, Whom::Monsters, candidates);
         candidates.cast(observers);
+        if observers.mode == Mode::Listen {
+            return;
+        }
         ranges::list_unsettled(
             view.isa,
             observers.bodies,

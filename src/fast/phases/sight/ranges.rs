@@ -3,9 +3,10 @@
 
 use super::nearest::FAR;
 use super::{Mode, Observers};
-use crate::fast::store::{Bodies, Column, Intents, coarse_limit};
+use crate::fast::store::{Bodies, Column, coarse_limit};
 use crate::grid::TILE;
 use crate::model::Sense;
+use crate::rules::listening::earshot;
 use crate::simd::{Scalar, Simd, Table, dispatch, work_list};
 
 const TILES_SQUARED: f32 = TILE as f32 * TILE as f32;
@@ -32,14 +33,13 @@ pub struct Ranges {
 
 dispatch! {
     /// Sets the first round's ranges, and lists the rows whose kind has a range in `seek`.
-    pub fn begin(observers: &Observers, intents: &Intents, nearest: &Column, seek: &Table, ranges: &mut Ranges, seekers: &mut Seekers) = begin_in_lanes
+    pub fn begin(observers: &Observers, nearest: &Column, seek: &Table, ranges: &mut Ranges, seekers: &mut Seekers) = begin_in_lanes
 }
 
 #[inline(always)]
 fn begin_in_lanes<S: Simd>(
     simd: S,
     observers: &Observers,
-    intents: &Intents,
     nearest: &Column,
     seek: &Table,
     ranges: &mut Ranges,
@@ -50,13 +50,18 @@ fn begin_in_lanes<S: Simd>(
         &observers.interests.longest,
         seekers.refill(),
     );
+    let (intents, now) = (observers.intents, observers.view.sim.tick);
     for index in bodies.starts(simd) {
         let tag = intents.tags(simd, index);
         let (longest, mut seeks) = (longest.floats(tag.kinds()), seek.ints(tag.kinds()).gt(0));
         let bound = if observers.mode == Mode::Listen {
             let states = observers.view.tables.listening_states.ints(tag.kinds());
             seeks = seeks & nearest.load(simd, index).eq(FAR) & states.has_bit(tag.states());
-            simd.floats(f32::MAX)
+            earshot(
+                now,
+                bodies.places(simd, index),
+                tag.senses_by(Sense::Hearsay),
+            )
         } else {
             let last = bodies
                 .places(simd, index)

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::nearest::{Candidates, FAR};
 use super::ranges::Ranges;
 use super::scan::{Cones, Source, Sources, subject_misses};
-use super::{Observers, Whom};
+use super::{Mode, Observers, Whom};
 use crate::fast::scanner::{Hit, Hits, Pairs};
 use crate::fast::store::{BLOCK, COARSE_SHIFT, STRIP_SHIFT, coarse, coarse_limit};
 use crate::grid::view_flood::{SIDE, ViewFlood};
@@ -26,7 +26,7 @@ const SLACK: i32 = 6;
 
 #[derive(Default)]
 pub struct Squads {
-    /// From the high bits down: the square, the kind, whether it is bounded, the quarter of the
+    /// From the high bits down: the square, the kind, whether it expects few, the quarter of the
     /// square, and the source.
     keys: Vec<u64>,
     members: Vec<Member>,
@@ -72,6 +72,13 @@ pub struct Context<'a> {
     pub ranges: &'a Ranges,
 }
 
+impl Context<'_> {
+    /// Whether a seeker looks only about as far as its last target, and so will find few others.
+    fn expects_few(&self, index: i32) -> bool {
+        self.observers.mode != Mode::Listen && self.ranges.bound[index] != FAR
+    }
+}
+
 impl Squads {
     #[inline(never)]
     pub(super) fn search(
@@ -87,8 +94,7 @@ impl Squads {
                 bodies.at(source.index()).tile().as_u64vec2(),
             );
             let square = (tile.y / SIDE as u64) << 12 | (tile.x / SIDE as u64);
-            let kind =
-                u64::from(bodies.kind(index)) << 1 | u64::from(context.ranges.bound[index] != FAR);
+            let kind = u64::from(bodies.kind(index)) << 1 | u64::from(context.expects_few(index));
             let quarter = (tile.y >> 2 & 1) << 1 | (tile.x >> 2 & 1);
             (square << 7 | kind) << SQUAD_SHIFT | quarter << QUARTER_SHIFT | source.number as u64
         }));
@@ -149,7 +155,7 @@ impl Squads {
             seeds,
             area.map(Point::tile),
         );
-        if context.ranges.bound[self.members[0].source.index()] != FAR {
+        if context.expects_few(self.members[0].source.index()) {
             self.list_subjects(context, middle, area, [-1, self.reach()]);
             self.take_ring(context, i32::MAX);
             return self.try_ring(context, false, candidates);

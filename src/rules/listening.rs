@@ -1,0 +1,29 @@
+//! When a monster that notices nobody listens to its allies, and how far.
+//!
+//! In a dungeon, hundreds of allies within a long `shares_alert` are behind walls, and only a ray to
+//! each can tell. So the first word from a distant ally takes up to a quarter of a second to be heard.
+
+use crate::grid::{Points, TILE};
+use crate::model::{KindParams, State};
+use crate::simd::{Floats, Mask, Simd};
+
+/// An ally this near is heard at once.
+const NEAR: f32 = 8.0 * TILE as f32;
+/// Ticks from one turn to listen further to the next. It is a power of two.
+const PERIOD: i32 = 16;
+/// The monsters in one square of `1 << SQUARE_SHIFT` units take their turn together.
+const SQUARE_SHIFT: i32 = 19;
+
+/// A swarmer that hunts only players does not listen, since the field is a better guide.
+#[inline]
+pub fn should_listen(state: State, params: &KindParams) -> bool {
+    state != State::Swarm || params.detects.kinds != 0
+}
+
+/// The squared distance beyond which each listener hears nobody on this tick. One that was told
+/// on the last tick goes on listening at any distance.
+#[inline(always)]
+pub fn earshot<S: Simd>(now: u32, at: Points<S>, was_told: Mask<S>) -> Floats<S> {
+    let turn = (at.x >> SQUARE_SHIFT) + (at.y >> SQUARE_SHIFT) * 5 + now as i32;
+    ((turn & (PERIOD - 1)).eq(0) | was_told).select_floats(f32::MAX, NEAR * NEAR)
+}

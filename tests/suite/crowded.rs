@@ -1,0 +1,148 @@
+//! Scenes so dense or so far-sighted that the fast engine takes other paths through them.
+
+use hordekeep::{Config, Execution, Kind, Level, MonsterId, Sense, Vec2, World};
+
+use crate::engines::{assert_same, fast, reference};
+
+/// Two kinds that stand still until they notice someone, each a faction that hunts the other.
+fn foes(edit: impl Fn(&mut Kind, usize)) -> Config {
+    let mut config = Config::default();
+    config.kinds = Vec::from([0, 1].map(|side| {
+        let mut kind = Kind::skeleton().named(["a", "b"][side]);
+        (kind.roams, kind.faction) = (false, kind.name.clone());
+        kind.hunts = Some(vec![["b", "a"][side].into(), "players".into()]);
+        edit(&mut kind, side);
+        kind
+    }));
+    config
+}
+
+/// A square of monsters, which face every way.
+fn square(world: &mut World, kind: &str, side: usize, corner: [f32; 2], gap: f32) -> Vec<MonsterId> {
+    let kind = world.kind_id(kind).unwrap();
+    let place = |n: usize| Vec2::from(corner) + Vec2::new((n % side) as f32, (n / side) as f32) * gap;
+    let spawn = |n: usize| world.spawn(kind, place(n), 47.0 * n as f32).ok();
+    (0..side * side).filter_map(spawn).collect()
+}
+
+/// Plays a scene on both engines, and gives the fast one's world.
+fn play_alike(ticks: u32, make: impl Fn(Execution) -> World) -> World {
+    let [mut oracle, mut wide, mut scalar] = [reference(), fast(2, true), fast(1, false)].map(make);
+    for _ in 0..ticks {
+        oracle.step();
+        for world in [&mut wide, &mut scalar] {
+            world.step();
+            assert_same(world, &oracle, world.execution().simd_name());
+        }
+    }
+    wide
+}
+
+fn count_sensing(world: &World, sense: Sense) -> usize {
+    let senses = |id: &&MonsterId| world.monster(**id).unwrap().sense == sense;
+    world.monsters().ids().iter().filter(senses).count()
+}
+
+#[test]
+fn armies_see_and_tell_alike_through_a_gap_and_among_pillars() {
+    for (sight, fov, shares_alert) in [(12.0, 360.0, 0.0), (30.0, 90.0, 5.0), (64.0, 250.0, 40.0)] {
+        let world = play_alike(20, |execution| {
+            let is_wall = |x, y| x == 50 && y != 20 || x % 9 == 4 && y % 7 == 3;
+            let config = foes(|kind, _| (kind.sight, kind.fov, kind.shares_alert) = (sight, fov, shares_alert));
+            let level = Level::from_fn(110, 50, is_wall).unwrap();
+            let mut world = World::with_execution(level, config, execution).unwrap();
+            square(&mut world, "a", 24, [30.5, 10.5], 0.8);
+            square(&mut world, "b", 24, [52.0, 10.0], 1.0);
+            world
+        });
+        let seeing = count_sensing(&world, Sense::Sight);
+        assert!((20..1_000).contains(&seeing), "{seeing} see");
+        assert_eq!(count_sensing(&world, Sense::Hearsay) > 50, shares_alert > 0.0);
+    }
+}
+
+#[test]
+fn an_army_behind_a_wall_casts_next_to_no_rays() {
+    let level = Level::from_fn(100, 50, |x, _| x == 50).unwrap();
+    let mut world = World::new(level, foes(|kind, _| kind.sight = 32.0)).unwrap();
+    square(&mut world, "a", 45, [5.5, 0.5], 1.0);
+    square(&mut world, "b", 45, [51.5, 0.5], 1.0);
+    world.step();
+    let rays = world.profile().counters().sight_rays;
+    assert!(rays < world.monster_count() as u64, "{rays}");
+}
+
+#[test]
+fn many_players_and_those_a_whole_wrap_away_are_seen_alike() {
+    let world = play_alike(10, |execution| {
+        let level = Level::from_fn(600, 30, |x, y| x % 5 == 2 && y % 4 == 1).unwrap();
+        let mut world = World::with_execution(level, foes(|_, _| ()), execution).unwrap();
+        square(&mut world, "a", 12, [10.0, 10.0], 1.0);
+        // Their coarse places are those of the first.
+        square(&mut world, "b", 12, [266.0, 10.0], 1.0);
+        for n in 0..400 {
+            world.add_player([n as f32 / 8.0 - 20.0, (n * 7 % 50) as f32 - 10.0]).unwrap();
+        }
+        world
+    });
+    assert!((50..=144).contains(&count_sensing(&world, Sense::Sight)));
+}
+
+#[test]
+fn rats_and_ogres_in_a_crush_are_pushed_alike() {
+    for radius in [0.02, 0.1] {
+        play_alike(8, |execution| {
+            let config = foes(|kind, side| {
+                (kind.radius, kind.mass, kind.sight) = [(radius, 1.0, 0.0), (0.499, 9.0, 0.0)][side];
+            });
+            let level = Level::from_fn(20, 20, |_, _| false).unwrap();
+            let mut world = World::with_execution(level, config, execution).unwrap();
+            square(&mut world, "a", 50, [6.0, 6.0], 0.7 * radius.max(0.05));
+            square(&mut world, "b", 4, [6.0, 6.0], 0.9);
+            world
+        });
+    }
+}
+
+#[test]
+fn a_wave_on_one_point_spreads_into_a_disc_with_few_pairs_a_body() {
+    const MIDDLE: [f32; 2] = [40.0; 2];
+    let wave = |execution| {
+        let level = Level::from_fn(80, 80, |_, _| false).unwrap();
+        let mut world = World::with_execution(level, foes(|kind, _| kind.sight = 0.0), execution).unwrap();
+        square(&mut world, "a", 45, MIDDLE, 0.0);
+        square(&mut world, "b", 10, MIDDLE, 0.0);
+        world
+    };
+    let mut world = play_alike(40, wave);
+    for _ in 0..400 {
+        let pairs = world.profile().counters().separation_pairs;
+        assert!(pairs < 150 * world.monster_count() as u64, "{pairs}");
+        world.step();
+    }
+    let reach = |way: Vec2| {
+        let along = world.monsters().positions().iter().map(|at| way.dot(*at - Vec2::from(MIDDLE)));
+        along.fold(0.0, f32::max)
+    };
+    for eighth in 0..8 {
+        let reach = reach(Vec2::from_angle(eighth as f32 * std::f32::consts::FRAC_PI_4));
+        assert!((11.0..18.0).contains(&reach), "{reach} tiles at {eighth}");
+    }
+}
+
+#[test]
+fn a_distant_ally_is_heard_within_a_quarter_of_a_second_and_from_then_on() {
+    for (gap, latest) in [(8.0, 2), (30.0, 17)] {
+        let level = Level::from_fn(60, 5, |_, _| false).unwrap();
+        let config = foes(|kind, _| (kind.shares_alert, kind.run_speed) = (40.0, 0.0));
+        let mut world = World::new(level, config).unwrap();
+        let kind = world.kind_id("a").unwrap();
+        world.spawn(kind, [45.0, 2.5], 0.0).unwrap();
+        world.spawn(kind, [45.0 - gap, 2.5], 180.0).unwrap();
+        world.add_player([52.0, 2.5]).unwrap();
+        for tick in 1..60 {
+            world.step();
+            assert!(tick < latest || count_sensing(&world, Sense::Hearsay) == 1, "{gap} on {tick}");
+        }
+    }
+}
