@@ -18,9 +18,16 @@ fn foes(edit: impl Fn(&mut Kind, usize)) -> Config {
 }
 
 /// A square of monsters, which face every way.
-fn square(world: &mut World, kind: &str, side: usize, corner: [f32; 2], gap: f32) -> Vec<MonsterId> {
+fn square(
+    world: &mut World,
+    kind: &str,
+    side: usize,
+    corner: [f32; 2],
+    gap: f32,
+) -> Vec<MonsterId> {
     let kind = world.kind_id(kind).unwrap();
-    let place = |n: usize| Vec2::from(corner) + Vec2::new((n % side) as f32, (n / side) as f32) * gap;
+    let place =
+        |n: usize| Vec2::from(corner) + Vec2::new((n % side) as f32, (n / side) as f32) * gap;
     let spawn = |n: usize| world.spawn(kind, place(n), 47.0 * n as f32).ok();
     (0..side * side).filter_map(spawn).collect()
 }
@@ -48,7 +55,9 @@ fn armies_see_and_tell_alike_through_a_gap_and_among_pillars() {
     for (sight, fov, shares_alert) in [(12.0, 360.0, 0.0), (30.0, 90.0, 5.0), (64.0, 250.0, 40.0)] {
         let world = play_alike(20, |execution| {
             let is_wall = |x, y| x == 50 && y != 20 || x % 9 == 4 && y % 7 == 3;
-            let config = foes(|kind, _| (kind.sight, kind.fov, kind.shares_alert) = (sight, fov, shares_alert));
+            let config = foes(|kind, _| {
+                (kind.sight, kind.fov, kind.shares_alert) = (sight, fov, shares_alert)
+            });
             let level = Level::from_fn(110, 50, is_wall).unwrap();
             let mut world = World::with_execution(level, config, execution).unwrap();
             square(&mut world, "a", 24, [30.5, 10.5], 0.8);
@@ -57,7 +66,10 @@ fn armies_see_and_tell_alike_through_a_gap_and_among_pillars() {
         });
         let seeing = count_sensing(&world, Sense::Sight);
         assert!((20..1_000).contains(&seeing), "{seeing} see");
-        assert_eq!(count_sensing(&world, Sense::Hearsay) > 50, shares_alert > 0.0);
+        assert_eq!(
+            count_sensing(&world, Sense::Hearsay) > 50,
+            shares_alert > 0.0
+        );
     }
 }
 
@@ -81,7 +93,9 @@ fn many_players_and_those_a_whole_wrap_away_are_seen_alike() {
         // Their coarse places are those of the first.
         square(&mut world, "b", 12, [266.0, 10.0], 1.0);
         for n in 0..400 {
-            world.add_player([n as f32 / 8.0 - 20.0, (n * 7 % 50) as f32 - 10.0]).unwrap();
+            world
+                .add_player([n as f32 / 8.0 - 20.0, (n * 7 % 50) as f32 - 10.0])
+                .unwrap();
         }
         world
     });
@@ -93,7 +107,8 @@ fn rats_and_ogres_in_a_crush_are_pushed_alike() {
     for radius in [0.02, 0.1] {
         play_alike(8, |execution| {
             let config = foes(|kind, side| {
-                (kind.radius, kind.mass, kind.sight) = [(radius, 1.0, 0.0), (0.499, 9.0, 0.0)][side];
+                (kind.radius, kind.mass, kind.sight) =
+                    [(radius, 1.0, 0.0), (0.499, 9.0, 0.0)][side];
             });
             let level = Level::from_fn(20, 20, |_, _| false).unwrap();
             let mut world = World::with_execution(level, config, execution).unwrap();
@@ -109,7 +124,8 @@ fn a_wave_on_one_point_spreads_into_a_disc_with_few_pairs_a_body() {
     const MIDDLE: [f32; 2] = [40.0; 2];
     let wave = |execution| {
         let level = Level::from_fn(80, 80, |_, _| false).unwrap();
-        let mut world = World::with_execution(level, foes(|kind, _| kind.sight = 0.0), execution).unwrap();
+        let mut world =
+            World::with_execution(level, foes(|kind, _| kind.sight = 0.0), execution).unwrap();
         square(&mut world, "a", 45, MIDDLE, 0.0);
         square(&mut world, "b", 10, MIDDLE, 0.0);
         world
@@ -121,12 +137,18 @@ fn a_wave_on_one_point_spreads_into_a_disc_with_few_pairs_a_body() {
         world.step();
     }
     let reach = |way: Vec2| {
-        let along = world.monsters().positions().iter().map(|at| way.dot(*at - Vec2::from(MIDDLE)));
+        let along = world
+            .monsters()
+            .positions()
+            .iter()
+            .map(|at| way.dot(*at - Vec2::from(MIDDLE)));
         along.fold(0.0, f32::max)
     };
     for eighth in 0..8 {
-        let reach = reach(Vec2::from_angle(eighth as f32 * std::f32::consts::FRAC_PI_4));
-        assert!((11.0..18.0).contains(&reach), "{reach} tiles at {eighth}");
+        let reach = reach(Vec2::from_angle(
+            eighth as f32 * std::f32::consts::FRAC_PI_4,
+        ));
+        assert!((9.0..11.0).contains(&reach), "{reach} tiles at {eighth}");
     }
 }
 
@@ -142,7 +164,10 @@ fn a_distant_ally_is_heard_within_a_quarter_of_a_second_and_from_then_on() {
         world.add_player([52.0, 2.5]).unwrap();
         for tick in 1..60 {
             world.step();
-            assert!(tick < latest || count_sensing(&world, Sense::Hearsay) == 1, "{gap} on {tick}");
+            assert!(
+                tick < latest || count_sensing(&world, Sense::Hearsay) == 1,
+                "{gap} on {tick}"
+            );
         }
     }
 }

@@ -16,6 +16,7 @@ mod cli_steady;
 mod cli_sweep;
 mod cli_versus;
 mod counters;
+mod crowded;
 mod inspection;
 mod layers;
 mod levels;

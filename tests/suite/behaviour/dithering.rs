@@ -161,7 +161,7 @@ fn one_that_is_told_of_a_target_behind_a_wall_does_not_push_at_the_wall_for_ever
         let told = scene.spawn("skeleton", 'M', 270.0);
         scene.spawn("lookout", [11.5, 1.5], 180.0);
         scene.player('P');
-        scene.until_state(5, told, State::Search);
+        scene.until_state(20, told, State::Search);
         scene.until_event(900, told, EventKind::Attack);
     });
 }

@@ -14,7 +14,7 @@ use crate::model::lumps::{Lump, WIDEST_CELL};
 use crate::simd::{Ints, MAX_LANES, Scalar, Simd, dispatch};
 
 /// A row with this many others in reach along its strip is in a dense crowd.
-const DENSE: usize = 112;
+const DENSE: usize = 192;
 /// A size is the logarithm of a radius in units. Its bands are `1 << BAND_SIZES` times as tall.
 const SIZES: usize = 16;
 const BAND_SIZES: usize = 2;
