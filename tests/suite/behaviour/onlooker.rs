@@ -93,6 +93,8 @@ struct Frame {
     info: MonsterInfo,
     /// Whether another monster is near enough to be in its way.
     is_crowded: bool,
+    /// Whether a player stands in its way, which may leave it no room between that and a wall.
+    is_against_a_player: bool,
     has_a_player_in_plain_view: bool,
 }
 
@@ -106,6 +108,8 @@ fn frame(world: &World, info: MonsterInfo) -> Frame {
     };
     Frame {
         is_crowded: world.monsters_in_circle(at, 1.2).count() > 1,
+        is_against_a_player: (world.players())
+            .any(|(_, player)| at.distance(player) < kind.radius + 0.3),
         has_a_player_in_plain_view: world.players().any(|(_, at)| is_in_plain_view(at)),
         info,
     }
@@ -145,6 +149,7 @@ fn fault(world: &World, frames: &[Frame]) -> Option<Fault> {
     let is_stuck = frames.iter().all(|frame| {
         has_somewhere_to_go(frame)
             && !frame.is_crowded
+            && !(frame.is_against_a_player && frame.info.state == State::Patrol)
             && frame.info.position.distance(first.position) < 0.3
     });
     // Others can push it across the edge of a shadow, and its state must follow what it sees.
