@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use hordekeep::{EventKind, MonsterId, Scenario, Simulation, Target, World};
+use hordekeep::{EventKind, MonsterId, Scenario, Simulation, State, Target, World};
 
 use crate::engines::{assert_same, fast};
 
@@ -32,7 +32,8 @@ fn struck(world: &World) -> HashSet<MonsterId> {
 
 #[test]
 fn those_who_are_struck_fall_and_others_of_their_kinds_arrive() {
-    let mut battle = start("battle", &[("battle.kill_chance", "1")]);
+    let settings = [("battle.kill_chance", "1"), ("churn.replace", "0")];
+    let mut battle = start("battle", &settings);
     let (kinds, mut deaths) = (count_by_kind(battle.world()), 0);
     for _ in 0..200 {
         let (before, doomed) = (ids(battle.world()), struck(battle.world()));
@@ -54,6 +55,39 @@ fn a_battle_keeps_moving_where_a_war_stands_still() {
         velocities.filter(|speed| speed.length() > 1.0).count()
     });
     assert!(2 * moving[1] > 3 * moving[0], "{moving:?}");
+}
+
+/// Gathers each army in the middle of its own third of the map. Chance takes tens of thousands of
+/// ticks to do the like.
+fn gather_in_strongholds(world: &mut World) {
+    let mut places = world.monsters().positions().to_vec();
+    places.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let ninths = places.chunks(places.len() / 9).skip(1).step_by(3);
+    for (faction, stronghold) in ["goblins", "orcs", "skeletons"].into_iter().zip(ninths) {
+        let mut army = world.monsters().ids().to_vec();
+        let kinds = &world.config().kinds;
+        army.retain(|id| kinds[world.monster(*id).unwrap().kind.index()].faction == faction);
+        for (monster, place) in army.into_iter().zip(stronghold.iter().cycle()) {
+            world.teleport(monster, *place).unwrap();
+        }
+    }
+}
+
+#[test]
+fn no_faction_holds_ground_for_long_so_a_battle_never_dies_down() {
+    let chasers = |settings, prepare: fn(&mut World)| {
+        let mut battle = start("battle", settings);
+        prepare(battle.world_mut());
+        (0..1_200).for_each(|_| battle.step().unwrap());
+        let states = battle.world().monsters().states().iter();
+        states.filter(|state| **state == State::Chase).count()
+    };
+    let mixed = chasers(&[], |_| ());
+    let parted = chasers(&[], gather_in_strongholds);
+    assert!(10 * parted > 9 * mixed, "{parted} against {mixed}");
+    // The strongholds do last where only the fallen leave.
+    let lasting = chasers(&[("churn.replace", "0")], gather_in_strongholds);
+    assert!(10 * lasting < 8 * mixed, "{lasting} against {mixed}");
 }
 
 #[test]
