@@ -4,19 +4,25 @@
 
 mod cases;
 mod levels;
+mod search;
 mod timing;
 mod workload;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use cases::{CASES, HORDE, SET_UPS, horde};
 use clap::Parser;
 use hordekeep::Simulation;
-use hordekeep::internals::bench::{Rung, timed};
+use hordekeep::internals::bench::{Rung, median, timed};
+use indicatif::ProgressIterator;
+use serde::Serialize;
 use serde_json::{Value, json};
 use timing::{Baseline, Cost};
 
 /// A case that costs more than this many times `horde` would take too long at ten times the size.
 const DEAREST_TO_ENLARGE: f64 = 20.0;
+/// No ordinary setting should cost this many times `horde`.
+const DEAR: f64 = 6.0;
+const DEAREST_SHOWN: usize = 20;
 
 /// Times hard workloads on one thread, as a monster's cost over its cost in `horde` at 20,000.
 #[derive(Parser)]
@@ -26,6 +32,13 @@ struct Args {
     /// Time each case at ten times the size too
     #[arg(long)]
     tenfold: bool,
+    /// Time the ordinary settings of seeds 1 to N, and report the dearest
+    #[arg(long, value_name = "N", conflicts_with_all = ["names", "tenfold"],
+        value_parser = clap::value_parser!(u64).range(1..))]
+    search: Option<u64>,
+    /// Print and time the ordinary settings of these seeds
+    #[arg(long, num_args = 1.., conflicts_with_all = ["names", "tenfold", "search"])]
+    seed: Vec<u64>,
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
@@ -42,7 +55,11 @@ fn run(args: &Args) -> Result<()> {
     args.check_names()?;
     let baseline = Baseline::new()?;
     args.say("workload              monsters  tick, ms  worst, ms  over horde  most in");
-    let results = json!({"workloads": cases(args, &baseline)?, "set_ups": set_ups(args)?});
+    let results = match args.search {
+        Some(count) => search(args, &baseline, count)?,
+        None if !args.seed.is_empty() => replay(args, &baseline)?,
+        None => json!({"workloads": cases(args, &baseline)?, "set_ups": set_ups(args)?}),
+    };
     if args.json {
         println!("{results}");
     }
@@ -64,6 +81,60 @@ fn cases(args: &Args, baseline: &Baseline) -> Result<Vec<Value>> {
         results.push(result);
     }
     Ok(results)
+}
+
+fn search(args: &Args, baseline: &Baseline, count: u64) -> Result<Value> {
+    let seeds = (1..=count).progress_count(count);
+    let mut found = (seeds.map(|seed| Found::new(seed, baseline))).collect::<Result<Vec<_>>>()?;
+    found.sort_by(|a, b| b.cost.over_horde.total_cmp(&a.cost.over_horde));
+    let ratios: Vec<_> = found.iter().map(|found| found.cost.over_horde).collect();
+    let dear = ratios.iter().filter(|ratio| **ratio >= DEAR).count();
+    let median = median(&ratios);
+    found.truncate(DEAREST_SHOWN);
+    found.iter().for_each(|found| args.say(&found.row()));
+    args.say(&format!(
+        "Of {count} settings, {dear} cost {DEAR} times `horde` or more, and the median is \
+         {median:.1}. --seed N prints one, and times it again."
+    ));
+    Ok(json!({"settings": count, "median": median, "dear": dear, "dearest": found}))
+}
+
+fn replay(args: &Args, baseline: &Baseline) -> Result<Value> {
+    let mut results = Vec::new();
+    for &seed in &args.seed {
+        let found = Found::new(seed, baseline)?;
+        args.say(&format!("{}\n{}", found.row(), found.setting));
+        results.push(found);
+    }
+    Ok(json!(results))
+}
+
+/// An ordinary setting, and its cost.
+#[derive(Serialize)]
+struct Found {
+    seed: u64,
+    level: String,
+    setting: String,
+    #[serde(flatten)]
+    cost: Cost,
+}
+
+impl Found {
+    fn new(seed: u64, baseline: &Baseline) -> Result<Self> {
+        let (level, workload) = search::ordinary(seed);
+        let cost = baseline.time(&workload);
+        Ok(Self {
+            seed,
+            level,
+            setting: workload.to_string(),
+            cost: cost.with_context(|| format!("seed {seed}"))?,
+        })
+    }
+
+    fn row(&self) -> String {
+        let name = format!("seed {}", self.seed);
+        format!("{}; {}", row(&name, &self.cost), self.level)
+    }
 }
 
 /// Seconds from a scenario to its first tick.

@@ -13,10 +13,10 @@ use crate::workload::Workload;
 /// A workload and `horde` take this many turns of this many ticks.
 const TURNS: u32 = 12;
 const TURN: u32 = 10;
-/// The timed ticks of a slow workload end after about this long.
-const PATIENCE: Duration = Duration::from_secs(3);
-/// Settling ends early once it has cost this many times what all of it would at `horde`'s price.
-const SETTLING_ALLOWANCE: f64 = 12.0;
+/// Settling, and then timing, may each take this long. They may go on until they have cost
+/// `ALLOWANCE` times what all their ticks would at `horde`'s price.
+const PATIENCE: Duration = Duration::from_secs(1);
+const ALLOWANCE: f64 = 12.0;
 
 #[derive(Serialize)]
 pub struct Cost {
@@ -57,7 +57,7 @@ impl Baseline {
         let mut simulation = workload.start(Rung::Simd.execution())?;
         let monsters = simulation.world().monster_count();
         let allowance = |ticks: u32| {
-            let ns = SETTLING_ALLOWANCE * self.ns * monsters as f64 * f64::from(ticks);
+            let ns = ALLOWANCE * self.ns * monsters as f64 * f64::from(ticks);
             Duration::from_nanos(ns as u64).max(PATIENCE)
         };
         let ticks = workload.settles_in;

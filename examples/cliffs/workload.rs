@@ -1,5 +1,7 @@
 //! A workload as data, and how it becomes a simulation.
 
+use std::fmt;
+
 use anyhow::{Context, Result};
 use hordekeep::internals::Random;
 use hordekeep::{Execution, Scenario, Simulation, World};
@@ -21,7 +23,6 @@ pub struct Workload {
 }
 
 /// Monsters in ranks that run north to south, wherever there is floor.
-#[derive(Debug)]
 pub struct Army {
     /// Dealt out in turn.
     pub kinds: Vec<String>,
@@ -82,6 +83,20 @@ impl Workload {
             world.set_wall(x, y, tick % 2 == 0)?;
         }
         Ok(())
+    }
+}
+
+/// The scenario's keys, and the rest in comments. The level is left out.
+impl fmt::Display for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.keys)?;
+        for Army { count, corner, .. } in &self.armies {
+            writeln!(f, "# {count} of one faction, in ranks from {corner:?}")?;
+        }
+        match self.noises {
+            (0, _) => Ok(()),
+            (count, loudness) => writeln!(f, "# Noises a tick: {count}, of loudness {loudness}"),
+        }
     }
 }
 

@@ -128,8 +128,10 @@ impl Lab<'_> {
             ],
             Section::Techniques => vec![format!("--techniques-in-turns {standard}")],
             Section::Frame => vec![format!("{standard} --json")],
-            Section::Cliffs if quick => vec!["wall-10 --tenfold --json".into()],
-            Section::Cliffs => vec!["--tenfold --json".into()],
+            Section::Cliffs if quick => {
+                vec!["crush --tenfold --json".into(), "--search 3 --json".into()]
+            }
+            Section::Cliffs => vec!["--tenfold --json".into(), "--search 500 --json".into()],
             Section::Rays | Section::Routes => vec![section.name()],
             Section::Crowd => vec![format!("crowd {crowd}")],
             Section::Browser => vec![String::new()],
