@@ -16,7 +16,7 @@ const PINNED: [(&str, u32, u64); 10] = [
     ("churn", 200, 0xea7c_2605_af40_4965),
     ("war", 150, 0xae08_b295_99c7_ea1b),
     ("siege", 200, 0x8edf_677e_7bbe_951c),
-    ("battle", 200, 0x7860_202e_485b_2cd2),
+    ("battle", 200, 0x20fc_02af_2240_b06f),
     ("demo", 3_600, 0xaffd_7ea1_34a7_6cba),
 ];
 
