@@ -7,7 +7,7 @@ use hordekeep::{Execution, Kind, Personality, Scenario, Simulation, World};
 use crate::engines::{assert_same, fast, reference};
 
 /// Each snapshot, and its hash on opening. A change here is a change of the hash, not of behaviour.
-const SNAPSHOTS: [(&str, u64); 9] = [
+const SNAPSHOTS: [(&str, u64); 10] = [
     ("skirmish-v1", 0xeb18_7e02_04ec_ac92),
     ("melee-v1", 0x16b4_aed0_20a9_15fb),
     ("brawl-v1", 0xa994_b02e_613f_c096),
@@ -16,6 +16,7 @@ const SNAPSHOTS: [(&str, u64); 9] = [
     ("script-v1", 0x5077_68ee_fae7_052f),
     ("churn-v1", 0xde0a_4190_091e_76d3),
     ("keep-v2", 0xdd0d_8d3a_27a8_9ff9),
+    ("keep-v3", 0xdd0d_8d3a_27a8_9ff9),
     ("simulation-v1", 0xb25b_8b0d_9362_248c),
 ];
 
@@ -39,7 +40,14 @@ enum Sample {
 impl Sample {
     fn open(name: &str, execution: Execution) -> Self {
         let bytes = bytes(&format!("{name}.snap"));
-        match ["script-v1", "churn-v1", "simulation-v1", "keep-v2"].contains(&name) {
+        let simulations = [
+            "script-v1",
+            "churn-v1",
+            "simulation-v1",
+            "keep-v2",
+            "keep-v3",
+        ];
+        match simulations.contains(&name) {
             true => Self::Simulation(Simulation::from_snapshot(&bytes, execution).unwrap().into()),
             false => Self::World(World::from_snapshot(&bytes, execution).unwrap().into()),
         }
