@@ -197,16 +197,38 @@ fn a_trespass_is_found_however_it_is_written() {
     }
 }
 
-/// `rays` and `paths` try the kernels on exact points and on Moving AI's queries.
+/// The tool runs worlds through the public API, as a game does. Only `rays` looks inside one.
 #[test]
-fn the_tool_uses_the_public_api_alone_but_for_rays_and_paths() {
-    let files = sources("bin");
-    let reaching = files
-        .iter()
-        .filter(|file| file.has("internals") || file.has("# ( path ="));
-    let reaching: BTreeSet<_> = reaching.map(|file| file.path.clone()).collect();
-    let expected = ["paths.rs", "rays.rs"].map(|name| Path::new("bin/hordekeep").join(name));
-    assert_eq!(reaching, expected.into());
+fn the_tool_uses_these_internals_and_no_others() {
+    let expected = [
+        // What it shares with the page and the benchmarks, to draw and to profile.
+        ("draw", "palette"),
+        ("draw", "sight"),
+        ("page", "chart"),
+        ("profile", "bench"),
+        // The estimate of a world's memory.
+        ("measure", "footprint"),
+        // Moving AI's queries, and rays between exact points.
+        ("paths", "ScenQuery"),
+        ("paths", "read_scen"),
+        ("rays", "Point"),
+        ("rays", "inspect"),
+    ];
+    let (files, mut used) = (sources("bin/hordekeep"), BTreeSet::new());
+    for file in &files {
+        let module = Path::new(file.path.iter().nth(2).unwrap()).file_stem();
+        let module = module.unwrap().to_str().unwrap();
+        assert!(!file.has("# ( path ="), "{module} includes a file by path");
+        for rest in file.after("internals") {
+            assert_eq!(rest[..2], [":", ":"], "{module} takes all of internals");
+            used.extend(
+                first_segments(&rest[2..])
+                    .into_iter()
+                    .map(|name| (module, name)),
+            );
+        }
+    }
+    assert_eq!(used, expected.into());
 }
 
 #[test]
@@ -227,9 +249,9 @@ fn scenarios_use_these_private_parts_of_a_world_and_no_others() {
         "graph",
         // The level is generated on the world's threads.
         "install",
-        // A simulation's snapshot is its world's with one more record, which is checked against it.
-        "to_snapshot_with",
-        "from_snapshot_with",
+        // A simulation's snapshot is its world's with more sections, which are checked against it.
+        "to_sections",
+        "from_sections",
         "monster_slots",
     ];
     let (world, scenario) = (product("world"), product("scenario"));
@@ -238,8 +260,12 @@ fn scenarios_use_these_private_parts_of_a_world_and_no_others() {
     for file in &world {
         for item in file.after("pub ( crate )") {
             let name = item[usize::from(item[0] == "fn")].as_str();
-            // A bot has a `run` too.
-            let receiver = if name == "run" { "execution ." } else { "." };
+            // A bot has a `run` too, and a placed monster a `check`.
+            let receiver = if matches!(name, "run" | "check") {
+                "execution ."
+            } else {
+                "."
+            };
             if is_used(format!("{receiver} {name}")) || is_used(format!("World : : {name}")) {
                 used.insert(name);
             }
