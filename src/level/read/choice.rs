@@ -106,6 +106,7 @@ pub fn quote(text: &str) -> String {
 }
 
 /// Names for a message: quoted, each once, and cut short if there are very many.
+#[cfg(feature = "level-formats")]
 pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const LONGEST: usize = 40;
     let mut quoted = Vec::new();

@@ -7,6 +7,34 @@ use super::choice::Choice;
 use super::legend::SPACES;
 use crate::level::LoadOptions;
 
+/// A list of lists, as JSON has it, with a row on each line. Lines then count rows.
+pub fn without_lists(text: &str) -> Option<String> {
+    let lists = text
+        .trim()
+        .strip_prefix('[')?
+        .trim_start()
+        .strip_prefix('[')?;
+    let rows = lists
+        .split(']')
+        .map(|row| row.trim_matches([',', '[', ' ', '\t', '\n']));
+    let rows = rows.filter(|row| !row.is_empty());
+    Some(rows.map(|row| row.replace('\n', " ") + "\n").collect())
+}
+
+/// The text without a first line that gives its width and height, in either order.
+pub fn without_size(text: &str) -> Option<String> {
+    let (first, rows) = text.trim_start().split_once('\n')?;
+    let (a, b) = first.trim().split_once([' ', ',', 'x'])?;
+    let sides: [usize; 2] = [a.parse().ok()?, b.trim().parse().ok()?];
+    let lines = rows.trim().lines();
+    let is_size = sides.iter().all(|side| *side > 2)
+        && sides.contains(&lines.clone().count())
+        && lines
+            .clone()
+            .all(|row| row.split([' ', ',']).count() != 2 || row.contains('#'));
+    is_size.then(|| text.replacen(first, "", 1))
+}
+
 /// The text without the lines of words above and below the map, and the first of those.
 pub fn without_captions<'a>(
     text: &'a str,
@@ -56,7 +84,9 @@ fn is_caption(line: &str, named: &BTreeSet<char>) -> bool {
     let words = line.split_whitespace();
     let has_tiles = cells.filter(|it| it.len() == 1 || is_number(it)).count() > 1
         || 2 * words.clone().filter(is_number).count() > words.count();
-    if is_row || has_tiles {
+    if line.starts_with("//") && !named.contains(&'/') {
+        return true;
+    } else if is_row || has_tiles {
         return is_heading;
     }
     let is_comment = line.starts_with("# ")
@@ -68,7 +98,6 @@ fn is_caption(line: &str, named: &BTreeSet<char>) -> bool {
     line.split(|it: char| !it.is_alphabetic()).any(is_word)
         || (is_comment || is_rule)
         || line.starts_with("; ")
-        || line.starts_with("//") && !named.contains(&'/')
 }
 
 /// The text without the indent that all its rows share, and without a space after every tile.

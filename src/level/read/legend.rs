@@ -102,6 +102,8 @@ impl Legend {
         match self.chosen.get(&character) {
             Some(ground) => Some(Meaning::Tile(*ground)),
             None if SPACES.contains(&character) => Some(Meaning::Tile(Ground::Floor)),
+            None if character == '█' => Some(Meaning::Tile(Ground::Wall)),
+            None if character == '·' => Some(Meaning::Tile(Ground::Floor)),
             None => *self.ascii.get(character as usize)?,
         }
     }

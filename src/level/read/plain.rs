@@ -1,10 +1,11 @@
 //! Maps drawn in text.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::choice::quote;
-use super::layout::{without_captions, without_padding};
-use super::legend::{Legend, SPACES, SUMMARY, numbered};
+use super::layout::{without_captions, without_lists, without_padding, without_size};
+use super::legend::{Legend, Meaning, SPACES, SUMMARY, numbered};
 use super::reading::Reading;
 use super::table::Table;
 use crate::grid::{Tile, Walls};
@@ -12,7 +13,9 @@ use crate::level::LoadOptions;
 use crate::{Error, Result, limits};
 
 pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
-    let (text, caption) = without_captions(text, options);
+    let text = without_lists(text).map_or(text.into(), Cow::Owned);
+    let (text, caption) = without_captions(&text, options);
+    let text = without_size(&text).map_or(text, Cow::Owned);
     let mut reading = match Table::of(&text, options) {
         Some(table) => table.read(options)?,
         None => drawn(&without_padding(&text), options)?,
@@ -31,7 +34,10 @@ pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
 /// Reads a character a tile.
 fn drawn(text: &str, options: &LoadOptions) -> Result<Reading> {
     check_size(text)?;
-    let legend = Legend::plain(!text.contains('#') && text.contains(['0', '1']), options)?;
+    let has_hashes = text.contains('#');
+    let mut legend = Legend::plain(!has_hashes && text.contains(['0', '1']), options)?;
+    // `@` is the player of a roguelike, and in other maps it may be the wall.
+    legend.define(has_hashes.then_some(b'@'), Meaning::Marker);
     let (lines, width) = extent(text)
         .ok_or_else(|| Error::invalid(format!("the map is empty: draw rows where {SUMMARY}")))?;
     let rows = numbered(text).skip(lines.start).take(lines.len());
@@ -98,7 +104,7 @@ fn check_size(text: &str) -> Result<()> {
 
 /// Which lines are rows, and how wide the map is. Spaces at the ends of rows, and rows of nothing
 /// but spaces around the map, are floor only where they make it a rectangle, and never in a map
-/// whose floor is otherwise all dots.
+/// whose floor is otherwise all dots, or that has an unbroken wall along its top.
 fn extent(text: &str) -> Option<(std::ops::Range<usize>, usize)> {
     let length = |row: &str| row.chars().count();
     let (mut drawn, mut widest, mut shortest) = (None, 0, usize::MAX);
@@ -110,7 +116,9 @@ fn extent(text: &str) -> Option<(std::ops::Range<usize>, usize)> {
         }
     }
     let drawn = drawn?;
-    if text.contains('.') && !text.lines().any(|row| row.trim_end().contains(SPACES)) {
+    let is_dotted = text.contains('.') && !text.lines().any(|row| row.trim_end().contains(SPACES));
+    let top = text.lines().nth(drawn.start)?.trim_end();
+    if is_dotted || drawn.len() > 2 && top == "#".repeat(widest) {
         return Some((drawn, widest));
     }
     let width = widest.max(shortest);

@@ -72,6 +72,7 @@ fn a_refusal_names_flags_that_settle_it() {
             "--walls +Walls/1,+Walls/2 --cover 2",
             "#%%%#",
         ),
+        ("grey-walls.png", "--walls 808080", "#.....#"),
         ("white-walls.png", "--walls light", "#.....#"),
         ("white-walls.png", "--walls dark", ".#####."),
     ] {

@@ -58,6 +58,16 @@ fn titles_indents_and_spacing_are_no_part_of_a_map() {
         format!("# B2\n{room}"),
         format!("### Old crypt ###\n=====\n\n{room}\n# = wall\nP: the player\n"),
         format!("```\n{room}```"),
+        format!("// More rooms...\n{room}"),
+        format!("4 3\n{room}"),
+        "3 4\n1 1 1 1\n1 0 0 1\n1 0 1 1".into(),
+        "#### \n#  # \n# ## ".into(),
+        "████\n█··█\n█·██".into(),
+        "[[1, 1, 1, 1], [1, 0, 0, 1], [1, 0, 1, 1]]".into(),
+        format!(
+            "{:#}",
+            serde_json::json!([[1, 1, 1, 1], [1, 0, 0, 1], [1, 0, 1, 1]])
+        ),
         "  ####\n  #..#\n  #.##".into(),
         "\t####\n\t#  #\n\t# ##".into(),
         " # # # #\n # . . # \n # . # #".into(),
@@ -71,6 +81,20 @@ fn titles_indents_and_spacing_are_no_part_of_a_map() {
             assert!(assert_reads(bytes, "", ROOM).markers().is_empty(), "{text}");
         }
     }
+}
+
+#[test]
+fn an_accent_from_windows_1252_does_no_harm_in_a_title() {
+    assert_reads(b"Ch\xe2teau\r\n####\r\n#..#\r\n#.##", "", ROOM);
+}
+
+#[test]
+fn an_at_sign_among_hashes_is_a_marker() {
+    assert_eq!(
+        assert_reads("####\n#@.#\n#.##", "", ROOM).markers().len(),
+        1
+    );
+    assert_refused(load("@@@\n@.@", ""), "'@' is not a tile");
 }
 
 #[test]

@@ -93,6 +93,17 @@ impl Picture {
                  say --walls light if they are, or else --walls {other}"
             )));
         }
+        if Choice::all(options).next().is_none() && reading.walls.count() == 0 {
+            let shades = self.colours().map(|it| (grey(it), it));
+            let lightest = self.colours().map(grey).max();
+            if let Some((_, darkest)) = shades.min().filter(|it| Some(it.0) < lightest) {
+                return Err(Error::invalid(format!(
+                    "no pixel is dark enough to be wall: say --walls {} if the darkest colour is, \
+                     or else --walls dark",
+                    hex(darkest)
+                )));
+            }
+        }
         let blue = self
             .colours()
             .find(|it| hue(*it) == "blue" && !dots.contains(it));

@@ -30,12 +30,12 @@ pub enum Meaning {
     Unknown,
 }
 
-/// Each word also stands for its plural.
+/// Each word also stands for its plural. An accent that was saved as Windows-1252 is read as U+FFFD.
 const NOUNS: [(Meaning, &str); 11] = [
     (Collision, "obstacle obstruction blocker barrier"),
     (
         Wall,
-        "wall mur muro pared parede wände muur стена стены 壁 墙",
+        "wall mur muro pared parede wände w\u{fffd}nde muur стена стены 壁 墙",
     ),
     (Floor, "floor flooring walkable passable boden suelo piso"),
     (
@@ -82,6 +82,8 @@ const ASIDES: &str = "shadow shading light lighting camera bullet projectile sig
     trigger sensor hurtbox debug fake secret illusory illusion unused backup color colour minimap";
 /// With one of these, a name says where something is drawn: `Above player`, `Behind walls`.
 const PLACES: &str = "above below behind under over on through";
+/// After a word for a wall, one of these names something that is drawn on it or over it.
+const ON_WALLS: &str = "top cap prop above over roof ceiling art stuff mounted lamp lever switch";
 /// Words that leave a name's meaning as it is.
 const FILLERS: &str = "is has can layer level lvl tile tilemap grid int map object box shape rect \
     area mask main base a b c h v left right up down upper lower front back bottom middle north \
@@ -91,7 +93,13 @@ const FILLERS: &str = "is has can layer level lvl tile tilemap grid int map obje
 /// What a name means as a whole. Its last noun counts, so `Inner Walls` and `Walls level 2` are
 /// walls, and `Wall torches` are not.
 pub fn meaning(name: &str) -> Meaning {
-    let words = words(name);
+    let mut words = words(name);
+    // `Light walls` and `Walls light` are pale, and a `Wall light` is a lamp.
+    if words.iter().any(|word| noun(word) == Wall)
+        && !words.ends_with(&["wall", "light"].map(String::from))
+    {
+        words.retain(|word| word != "light");
+    }
     let sides: Vec<_> = words.split(|word| word == "and").map(phrase).collect();
     match sides.iter().copied().min().unwrap_or_default() {
         _ if sides.iter().any(is_solid) && sides.iter().any(is_underfoot) => Mixed,
@@ -135,12 +143,17 @@ fn phrase(words: &[String]) -> Meaning {
     let plural =
         (nouns.clone()).rfind(|(at, it)| is_plural(*at) && (is_solid(it) || *it == Creature));
     let (at, meaning) = match (plural, nouns.next_back()) {
-        (_, Some(last @ (_, Decoration))) | (None, Some(last)) => last,
+        (_, Some(last @ (_, Decoration))) => last,
         (Some(plural), _) => plural,
+        // `wall_ice` is a wall of ice.
+        (None, Some((_, Ground))) if noun(&words[0]) == Wall => (0, Wall),
+        (None, Some(last)) => last,
         (None, None) => return Unknown,
     };
-    let mut rest = words[at + 1..].iter().filter(|word| !is_in(FILLERS, word));
-    let is_other = rest.any(|word| !is_plural(at) || is_in("top cap prop above over", word));
+    // A later word describes a wall, as in `wall_cracked`, unless it is a plural: `Wall hangings`.
+    let describes = |later| is_plural(at) || meaning == Wall && !is_plural(later);
+    let mut rest = (at + 1..words.len()).filter(|later| !is_in(FILLERS, &words[*later]));
+    let is_other = rest.any(|later| !describes(later) || is_in(ON_WALLS, &words[later]));
     match meaning {
         _ if words[..at].iter().any(|word| is_in(PLACES, word)) => Unknown,
         Collision | Wall if is_other => Obstacle,
@@ -172,7 +185,7 @@ pub fn says_solid(name: &str, value: &str) -> Option<bool> {
     };
     // Some games only ask whether the property is there, and others give the collider's type.
     let is_open = matches!(meaning(value), Passage | Floor | Decoration)
-        || is_in("top platform 0.0 -1", value);
+        || is_in("top platform 0.0 -1 f n off", &value.to_lowercase());
     let holds = flag(value).unwrap_or(!is_open);
     (holds || !is_negated).then_some((holds != is_negated) == blocks)
 }
@@ -228,7 +241,7 @@ fn words(name: &str) -> Vec<String> {
         }
         after_lower_case = character.is_lowercase();
     }
-    let words = spaced.split(|character: char| !character.is_alphabetic());
+    let words = spaced.split(|it: char| !it.is_alphabetic() && it != char::REPLACEMENT_CHARACTER);
     words
         .filter(|word| !word.is_empty())
         .map(|word| {
@@ -256,6 +269,11 @@ mod tests {
                 "Walls & doors|Dungeon walls|Walls dungeon|Murs|boss_wall|wall layer 2|innerwalls|wallslayer",
             ),
             (
+                Wall,
+                "wall_cracked|wall_ice|Wall room 2|Walls light|light_wall|W\u{fffd}nde",
+            ),
+            (Decoration, "Wall light|Wall lights|Light blockers"),
+            (
                 Collision,
                 "Collisions_props|Solid objects|Obstacles|Kollision|Not walkable",
             ),
@@ -269,7 +287,7 @@ mod tests {
             ),
             (
                 Obstacle,
-                "Wall tops|Walls above player|Walls_top|Wall hangings|Trees|skeleton statue",
+                "Wall tops|Walls above player|Walls_top|Wall hangings|Wall-mounted|Trees|skeleton statue",
             ),
             (
                 Passage,
@@ -298,7 +316,7 @@ mod tests {
             ),
             (
                 Some(true),
-                "blocksMovement=true notWalkable=true collision=2",
+                "blocksMovement=true notWalkable=true collision=2 Passable=F",
             ),
             (
                 Some(false),

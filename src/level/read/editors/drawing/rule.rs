@@ -141,7 +141,8 @@ impl<'a> Rule<'a> {
             Verdict::InWallLayer
         } else if own == Some(true) {
             Verdict::ByProperty
-        } else if part.has_shapes {
+        } else if part.has_shapes && !(part.is_object() && part.labels.meaning() == Passage) {
+            // The shape of a coin or a portal says where it is touched.
             Verdict::ByShapes
         } else if self.is_named_solid(part) {
             Verdict::ByName
