@@ -21,4 +21,6 @@ pub use crate::model::kind::KIND_KEYS;
 pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
 pub use crate::reference::Tiles;
 pub use crate::save::list_sections as snapshot_sections;
+#[cfg(feature = "scenario")]
+pub use crate::scenario::footprint;
 pub use crate::world::first_difference;

@@ -6,6 +6,7 @@ mod bot;
 mod churn;
 mod director;
 mod file;
+pub mod footprint;
 mod scatter;
 mod script;
 mod setup;

@@ -86,7 +86,11 @@ impl Simulation {
         })
     }
 
-    fn build(scenario: &Scenario, execution: Execution, load: &mut Loader) -> Result<Self> {
+    pub(super) fn build(
+        scenario: &Scenario,
+        execution: Execution,
+        load: &mut Loader,
+    ) -> Result<Self> {
         let outline = &scenario.outline;
         // A crowd that is too large for the least floor is too large for any, so no level is built.
         setup::crowd_counts(outline, &Spawns::default(), 0)?;

@@ -302,9 +302,16 @@ fn under_a_memory_cap_a_world_is_refused_with_its_size_and_the_rows_are_kept() {
             "render horde --monsters 2m --out p.png",
             "sweep --vary monsters=1,2m",
             "versus --monsters 2m",
+            "run war --monsters 100k --set trail.life=60",
+            "run --monsters 10 --set map.floor_tiles=50m",
         ] {
             capped(line).assert_refused(line, "MB of memory, and ");
         }
+        let maps = Desk::with([("open.txt", &*(".".repeat(500) + "\n").repeat(500))]);
+        let line = format!(
+            "ulimit {cap} 250000; exec \"$0\" run --map open.txt --set crowd.floor_per_monster=0.25 --threads 1"
+        );
+        Outcome::of(&mut shell(&maps, &line)).assert_refused(&line, "MB of memory, and ");
         // Nothing foretells the size of this picture, so an allocation fails.
         capped("render demo --window 0,0,100,100 --scale 99 --out p.png")
             .assert_refused(cap, "memory");

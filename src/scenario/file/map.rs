@@ -72,6 +72,15 @@ impl Map {
         Spawns::of(&self.spawns, level)
     }
 
+    /// The floor of the dungeon that is to be generated, or 0 if none is.
+    pub fn dungeon_floor(&self, crowd: Option<&Crowd>) -> usize {
+        match &self.source {
+            Some((Source::Dungeon { floor_tiles }, _)) => *floor_tiles,
+            Some(_) => 0,
+            None => (crowd.and_then(|crowd| crowd.floor_wanted().ok()?)).unwrap_or(DEFAULT_FLOOR),
+        }
+    }
+
     /// Loads or generates the level.
     pub fn level(
         &self,

@@ -227,8 +227,7 @@ fn subject(key: &str) -> &str {
 
 /// Sets a scenario up, and passes on what there was to say about it.
 pub fn set_up(scenario: &Scenario, execution: &ExecArgs) -> Result<Simulation> {
-    memory::require(memory::needed_by(scenario))?;
-    let simulation = Simulation::new(scenario, execution.execution()?)?;
+    let simulation = memory::set_up(scenario, execution.execution()?)?;
     output::tell_remarks(simulation.notes(), simulation.warnings());
     Ok(simulation)
 }

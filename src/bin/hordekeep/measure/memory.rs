@@ -5,21 +5,22 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
-use hordekeep::Scenario;
+pub use hordekeep::internals::footprint::bytes_needed as needed_by;
+use hordekeep::internals::footprint::simulation_if;
+use hordekeep::{Execution, Scenario, Simulation};
 use sysinfo::{ProcessesToUpdate, System};
 
 use super::units::megabytes;
 use crate::output;
 
-/// What a monster of `horde` needs, with its share of the dungeon. One of `war` needs 40% more.
-pub const BYTES_A_MONSTER: u64 = 650;
-
 /// What the process held when its peak was first forgotten.
 static BASE: OnceLock<u64> = OnceLock::new();
 
-/// About how many bytes a scenario's world needs.
-pub fn needed_by(scenario: &Scenario) -> u64 {
-    (scenario.crowd_monsters().unwrap_or(0) + scenario.placed_monsters()) as u64 * BYTES_A_MONSTER
+/// Sets a scenario up, unless its world needs more bytes than are available.
+pub fn set_up(scenario: &Scenario, execution: Execution) -> Result<Simulation> {
+    require(needed_by(scenario))?;
+    let fits = |bytes| require(bytes).map_err(|error| error.to_string());
+    Ok(simulation_if(scenario, execution, fits)?)
 }
 
 /// Refuses a world that needs more bytes than are available.
@@ -29,7 +30,7 @@ pub fn require(bytes: u64) -> Result<()> {
     let sizes = format!("this world needs about {needed} of memory, and {left} is available");
     ensure!(
         bytes <= free,
-        "{sizes}; use fewer monsters, or raise the limit"
+        "{sizes}; use fewer monsters or a smaller map, or raise the limit"
     );
     if bytes > free / 2 {
         output::tell_remarks(&[format!("{sizes}, so it may run out")], &[]);

@@ -1,6 +1,7 @@
 //! A world under measurement. `run`, `stress` and `sweep` all time theirs through [`repeat`].
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -29,6 +30,8 @@ pub struct Subject {
     pub map_file: Option<String>,
     /// About how much memory the world needs.
     pub bytes: u64,
+    /// The monsters that its scenario gives a count for.
+    pub monsters: u64,
     pub warmup: u32,
     pub ticks: u32,
     /// Whether the invariants are verified after every tick.
@@ -54,6 +57,7 @@ impl Subject {
             bytes,
             warmup,
             ticks,
+            monsters: 0,
             check: false,
             recording: Recording::default(),
             bar: ProgressBar::hidden(),
@@ -73,8 +77,15 @@ impl Subject {
             memory::needed_by(&scenario),
         );
         let map_file = scenario.map_file().map(|path| path.display().to_string());
-        let build = move || Ok(Simulation::new(&scenario, execution()?)?);
+        let monsters = (scenario.crowd_monsters().unwrap_or(0) + scenario.placed_monsters()) as u64;
+        // A level file's size is known only once it is loaded. As in `set_up`, the first world is checked.
+        let is_unchecked = AtomicBool::new(map_file.is_some());
+        let build = move || match is_unchecked.swap(false, Ordering::Relaxed) {
+            true => memory::set_up(&scenario, execution()?),
+            false => Ok(Simulation::new(&scenario, execution()?)?),
+        };
         Self {
+            monsters,
             map_file,
             ..Self::new(length, bytes, build)
         }

@@ -73,7 +73,7 @@ pub fn main(args: &Args) -> Result<()> {
     // A replay runs on a copy of the world.
     memory::require(2 * memory::needed_by(&scenario))?;
     let copy = scenario.clone();
-    let simulation = interrupt::abandonable(move || Ok(Simulation::new(&copy, execution)?))?;
+    let simulation = interrupt::abandonable(move || memory::set_up(&copy, execution))?;
     output::tell_remarks(simulation.notes(), simulation.warnings());
     measure::warn_if_debug_build();
     let (title, setting) = titles(&scenario, &simulation);

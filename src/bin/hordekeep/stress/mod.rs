@@ -72,10 +72,17 @@ pub fn main(args: &Args) -> Result<()> {
     );
     measure::warn_if_debug_build();
     let placed = (scenario.placed_monsters() + scenario.marked_monsters()?) as u32;
+    let needed = |count| {
+        anyhow::Ok(memory::needed_by(
+            &scenario.with([("crowd.monsters", count)])?,
+        ))
+    };
+    let estimate = (needed("2000")?.saturating_sub(needed("1000")?) / 1000).max(1);
     let mut stress = Stress {
         args,
         scenario,
         placed,
+        estimate,
         series: args.series.open()?,
         left_out: Vec::new(),
     };
@@ -101,6 +108,8 @@ struct Stress<'a> {
     scenario: Scenario,
     /// The monsters beside the crowd. The search sizes the crowd, while `--max` and the rows count all.
     placed: u32,
+    /// The bytes that each further monster is expected to need.
+    estimate: u64,
     series: Series,
     /// An error for each listed count that the memory could not hold.
     left_out: Vec<Result<()>>,
@@ -163,13 +172,13 @@ impl Stress<'_> {
         let telling = runs::results(&self.series.runs).filter(|run| run.monsters >= TELLING_COUNT);
         let largest = telling.max_by_key(|run| run.monsters);
         let measured = largest.map_or(0, |run| run.peak_rss_bytes / run.monsters);
-        measured.max(memory::BYTES_A_MONSTER) * 3 / 2
+        measured.max(self.estimate) * 3 / 2
     }
 
     fn run_listed(&mut self, threads: Option<u32>) -> Result<()> {
         for count in each_or_default(&self.args.counts) {
             let subject = self.subject(count, threads)?;
-            let monsters = count.map_or(subject.bytes / self.bytes_a_monster(), u64::from);
+            let monsters = count.map_or(subject.monsters, u64::from);
             let left_out = format!("{} left out", counted(monsters, "monster"));
             if (self.args.max).is_some_and(|most| monsters + u64::from(self.placed) > most.into()) {
                 output::tell("warning", format!("{left_out}: that is above --max"));
@@ -188,7 +197,7 @@ impl Stress<'_> {
         let setting = count.map(|count| ("crowd.monsters", count.to_string()));
         let (scenario, engine) = (self.scenario.with(setting)?, self.args.engine);
         let mut subject = Subject::of(scenario, move || engine.on_threads(threads));
-        subject.bytes = subject.bytes / memory::BYTES_A_MONSTER * self.bytes_a_monster();
+        subject.bytes = subject.bytes.max(subject.monsters * self.bytes_a_monster());
         memory::forget_peak();
         Ok(subject)
     }
@@ -198,7 +207,7 @@ impl Stress<'_> {
     fn run(&mut self, mut subject: Subject) -> Result<RunResult> {
         let most = REPEATS.min(limits::TIMED_TICKS / subject.ticks);
         let repeats = self.args.repeat.unwrap_or(most);
-        let label = counted(subject.bytes / self.bytes_a_monster(), "monster");
+        let label = counted(subject.monsters, "monster");
         subject.bar = progress::bar(label, subject.length() * u64::from(repeats));
         let budget = self.args.series.budget_ms;
         let result = |subject: &Subject| subject.result(budget).expect("it has had a repeat");

@@ -83,7 +83,7 @@ fn set_up(request: &SetUp, snapshot: &[u8]) -> Result<(Simulation, f64, Descript
     let execution = shared.exec.with(&own.exec.words())?.execution()?;
     memory::require(memory::needed_by(&scenario))?;
     let simulation = match snapshot {
-        [] => Simulation::new(&scenario, execution)?,
+        [] => memory::set_up(&scenario, execution)?,
         _ => Simulation::from_snapshot(snapshot, execution)?,
     };
     let description = Description {
