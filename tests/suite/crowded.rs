@@ -1,6 +1,6 @@
 //! Scenes so dense or so far-sighted that the fast engine takes other paths through them.
 
-use hordekeep::{Config, Execution, Kind, Level, MonsterId, Sense, Vec2, World};
+use hordekeep::{Config, Execution, Kind, Level, MonsterId, Sense, Vec2, World, limits};
 
 use crate::engines::{assert_same, fast, reference};
 
@@ -169,5 +169,68 @@ fn a_distant_ally_is_heard_within_a_quarter_of_a_second_and_from_then_on() {
                 "{gap} on {tick}"
             );
         }
+    }
+}
+
+#[test]
+fn a_target_as_far_off_the_map_as_may_be_is_faced_alike() {
+    let furthest = (limits::MAP_SIDE + limits::OFF_MAP - 1) as f32;
+    let world = play_alike(20, |execution| {
+        let mut config = Config::default();
+        config.kinds = vec![Kind::skeleton().named("a"), Kind::imp().named("b")];
+        config.kinds[1].fears = Some(vec!["players".into()]);
+        let level = Level::from_fn(20, 20, |_, _| false).unwrap();
+        let mut world = World::with_execution(level, config, execution).unwrap();
+        let player = world.add_player([furthest; 2]).unwrap();
+        for (kind, x) in [("a", 3.0), ("b", 9.0)] {
+            for monster in square(&mut world, kind, 2, [x, 5.0], 2.0) {
+                world.alert(monster, player).unwrap();
+            }
+        }
+        world
+    });
+    for &id in world.monsters().ids() {
+        let facing = world.monster(id).unwrap().facing;
+        assert!((facing - 45.0).abs() < 1.0, "{facing}");
+    }
+}
+
+#[test]
+fn every_kind_at_its_limits_plays_alike_in_the_far_corner_of_a_long_map() {
+    let kind = |n: usize| {
+        let mut kind = [Kind::skeleton(), Kind::imp()][n % 7 / 6].clone();
+        (kind.name, kind.faction) = (format!("{n}"), format!("{}", n % 31));
+        if n % 7 != 6 {
+            kind.hunts = Some(vec![format!("{}", (n + 1) % 31), "players".into()]);
+        }
+        (kind.radius, kind.mass) = ([0.01, 0.499][n % 2], [0.001, 1.0, 1e6][n % 3]);
+        kind.run_speed = [limits::SPEED, limits::SPEED, 0.0][n / 2 % 3];
+        (kind.walk_speed, kind.roams) = (kind.run_speed, false);
+        (kind.sight, kind.fov) = (limits::RANGE, [0.0, 1.0, 179.9, 180.0, 360.0][n % 5]);
+        kind.shares_alert = limits::RANGE * (n % 4 / 3) as f32;
+        kind.touch = limits::RANGE * (n % 9 / 8) as f32;
+        kind
+    };
+    let side = limits::MAP_SIDE as usize;
+    for (width, height) in [(side, 24), (24, side)] {
+        let world = play_alike(12, |execution| {
+            let mut config = Config::default();
+            config.kinds = (0..limits::KINDS).map(kind).collect();
+            let is_wall = |x, y| x % 8 == 3 && y % 8 == 3 && x + y > 16_300;
+            let level = Level::from_fn(width, height, is_wall).unwrap();
+            let mut world = World::with_execution(level, config, execution).unwrap();
+            let end = Vec2::new(width as f32, height as f32);
+            for n in 0..limits::KINDS {
+                // The first two kinds start in piles.
+                let (side, gap) = if n < 2 { (6, 0.0) } else { (4, 2.3) };
+                let corner = end - 7.5 - Vec2::new((n % 8) as f32, (n / 8) as f32) * 1.7;
+                square(&mut world, &format!("{n}"), side, corner.into(), gap);
+            }
+            for past in [-0.5, 0.0, 0.1, 256.0, 7_999.0] {
+                world.add_player(end + past).unwrap();
+            }
+            world
+        });
+        assert!(count_sensing(&world, Sense::Sight) > 100);
     }
 }

@@ -11,6 +11,10 @@ use crate::model::Gait;
 use crate::model::motion::{APPROACH_SHIFT, ROUGH_SHIFT, STOP_SHORT};
 use crate::simd::{Ints, ShortVectors, Shorts, Simd, Vectors, dispatch};
 
+/// A longer way counts as this long. The way to a player far off the map may not fit an `i32`, and
+/// the instruction sets would then give different numbers.
+const FURTHEST: f32 = (1 << 30) as f32;
+
 #[derive(Default)]
 pub struct ToAims {
     pub direction: ShortVectorColumn,
@@ -87,7 +91,7 @@ fn way<S: Simd>(
         .offset_to(intents.aims(simd, index));
     (
         offset * offset.room(simd.floats(UNIT)),
-        offset.length().truncate(),
+        offset.length().min(FURTHEST).truncate(),
     )
 }
 
