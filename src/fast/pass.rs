@@ -17,7 +17,7 @@ use crate::simd::Prefetcher;
 pub struct Worker {
     pub outbox: Outbox,
     pub watch: Stopwatch,
-    pub index: index::Scratch,
+    index: index::Scratch,
     pub drops: smell::Drops,
     solutions: Solutions,
     block: Box<BlockScratch>,
@@ -39,11 +39,18 @@ struct BlockScratch {
     steer: steer::Scratch,
 }
 
-impl AsMut<Solutions> for Worker {
-    fn as_mut(&mut self) -> &mut Solutions {
-        &mut self.solutions
-    }
+/// Lends each phase its own part of a worker, so that no phase has to know of the others.
+macro_rules! lend {
+    ($($field:ident: $part:ty),*) => {$(
+        impl AsMut<$part> for Worker {
+            fn as_mut(&mut self) -> &mut $part {
+                &mut self.$field
+            }
+        }
+    )*};
 }
+
+lend!(outbox: Outbox, index: index::Scratch, drops: smell::Drops, solutions: Solutions);
 
 /// Neighbouring blocks to fill, and where their monsters' new places go.
 pub struct Task<'a> {

@@ -44,7 +44,7 @@ impl<'a> Pairs<'a> {
     }
 }
 
-/// It is given at most a block of hits at a time.
+/// Takes the hits, at most a block of them at a time.
 pub type TakeHits<'a> = &'a mut dyn FnMut(&Hits);
 
 pub trait Test: Copy {

@@ -19,7 +19,7 @@ const NEVER: f32 = -1.0;
 pub struct Interests {
     /// For each kind, a bit for each of the first 32 kinds that it attends to, and for the rest.
     pub kinds: [Table; 2],
-    /// Whether the second of those is needed.
+    /// Whether there are more than 32 kinds.
     pub has_many_kinds: bool,
     /// The kinds that it does not attend to, as [`kind_bit`](super::store::Identity::kind_bit) reads them.
     pub ignored: Table,
@@ -28,7 +28,7 @@ pub struct Interests {
     pub players: Table,
     pub longest: Table,
     pub any_monsters: bool,
-    /// How far the kind that attends to players from furthest away does, in units.
+    /// The longest range at which any kind attends to players, in units.
     pub player_reach: Option<i32>,
 }
 
@@ -79,9 +79,9 @@ pub struct Tables {
     pub radius: Table,
     /// Two bodies overlap only if their squared coarse distance is at most the sum of their spans.
     pub span: Table,
-    /// Of the kinds that the world has had monsters of. Another kind widens no search.
+    /// The widest radius among the kinds that have been spawned, so that an unused kind widens no search.
     pub widest_radius: i32,
-    /// Unless all are the same.
+    /// `None` if all kinds have the same mass.
     pub mass: Option<Table>,
     pub running_rank: Table,
     /// The top speeds for walking and running.
@@ -97,7 +97,7 @@ pub struct Tables {
     pub body_reach: WallReach,
     /// The same for one that is knocked back or hastened.
     pub pushed_reach: WallReach,
-    /// In whole units.
+    /// This and `keep_distance` are in whole units.
     pub reach: Table,
     pub keep_distance: Table,
     /// Nearer than this many rough steps, a surrounding monster circles.
@@ -169,7 +169,7 @@ impl Tables {
         }
     }
 
-    /// The world has a monster of this kind.
+    /// Notes that the world has a monster of this kind.
     pub fn admit(&mut self, kind: u8) {
         let radius = self.radius.floats(Scalar.ints(kind.into())).value();
         self.widest_radius = self.widest_radius.max(radius as i32);
@@ -186,7 +186,8 @@ fn body_reach(radius_and_step: f32) -> f32 {
     }
 }
 
-/// The square of a sum is at most twice the sum of the squares. The added step covers rounding.
+/// A body's part of the squared coarse distance at which two may touch: `(a + b)²` is at most
+/// `2a² + 2b²`. The two added steps cover rounding.
 pub fn span(radius: f32) -> i32 {
     2 * ((radius as i32 >> COARSE_SHIFT) + 2).pow(2)
 }

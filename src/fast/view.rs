@@ -1,7 +1,6 @@
 //! What every block may read while a tick runs.
 
-use super::phases::index::Lumps;
-use super::store::{BLOCK, Block, Locator, SpatialIndex, Trails};
+use super::store::{BLOCK, Block, Locator, Lumps, SpatialIndex, Trails};
 use super::tables::Tables;
 use crate::base::TargetKey;
 use crate::grid::Point;

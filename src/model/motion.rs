@@ -40,7 +40,7 @@ pub const APPROACH_SHIFT: i32 = 1;
 pub const STOP_SHORT: i32 = TILE / 10;
 /// Turning and circling count the distance to the aim in steps of `1 << ROUGH_SHIFT` units.
 pub const ROUGH_SHIFT: i32 = 8;
-/// It does not turn toward an aim that is fewer such steps away than this.
+/// A monster does not turn toward an aim that is fewer rough steps away than this.
 pub const NEAREST_TO_FACE: i16 = ((TILE / 32) >> ROUGH_SHIFT) as i16;
 /// A surrounding monster covers a fifth of the arc to its place each tick. This is its speed for
 /// each step of angle and each rough step of distance.
@@ -57,7 +57,8 @@ pub const DEEPEST: f32 = 0.3 * TILES;
 pub const HARDEST_PUSH: f32 = 16_384.0;
 /// A monster slows as those ahead of it in its queue overlap it, and stops when they push this hard.
 pub const FULL_PRESS: i16 = (0.15 * TILES * PUSH) as i16;
-/// What is left of that, times 32 and then plus this share of itself, is the share of its pace that it keeps.
+/// The share of its pace that a queueing monster keeps is `32 * (FULL_PRESS - press) * (1 + PACE_GAIN)`.
+/// The factor is split so that each step fits 16 bits.
 pub const PACE_GAIN: i16 = share(1_024.0 / FULL_PRESS as f32 - 1.0);
 /// A walker puts up with this much more before it slows, so that a busy door keeps flowing.
 pub const WALKER_TOLERANCE: i16 = (0.27 * TILES * PUSH) as i16;
@@ -70,9 +71,9 @@ pub const WALKER_JOSTLE: i16 = share(0.6);
 pub const SETBACK: i16 = share(0.1);
 /// How sharply a monster veers to its right when such bodies are in its way.
 const KEEP_RIGHT: f32 = 0.6;
-/// It veers that sharply when they push this hard.
+/// The push against a monster at which its veer reaches [`KEEP_RIGHT`].
 pub const FULL_VEER: i16 = (0.3 * TILES * PUSH) as i16;
-/// This share of twice their push is its bend.
+/// A veer's bend is this share of twice the push against the monster.
 pub const VEER_GAIN: i16 = share(KEEP_RIGHT * BEND as f32 / (2 * FULL_VEER) as f32);
 
 /// How much of the wanted velocity is mixed into the heading that the feelers follow. It holds
@@ -93,7 +94,7 @@ pub const FLEE_SWERVE: f32 = 1.2 * BEND as f32;
 /// The gap that a body keeps from a wall's corner, which absorbs rounding.
 pub const SKIN: f32 = 8.0;
 
-/// What a step is kept short of its top speed by, since its parts are rounded to the nearest.
+/// Taken off each top speed, since rounding may lengthen a step.
 const SPEED_MARGIN: i16 = 2;
 
 /// A kind's top speeds for walking and running, at some scale.

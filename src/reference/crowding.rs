@@ -4,23 +4,13 @@
 
 use std::collections::BTreeMap;
 
-use glam::IVec2;
-
-use super::movement::course_of;
+use super::movement::{Crowding, course_of};
 use super::{Actor, ReferenceBackend};
 use crate::grid::{TILE, angle};
 use crate::model::lumps::{Lump, MOST_IN_A_PATCH, WIDEST_CELL, cell_of};
 use crate::model::motion::*;
 use crate::model::{Gait, KindParams, Monster, Players, State};
 use crate::sim::SimState;
-
-/// What the bodies that overlap a monster do to it.
-#[derive(Clone, Default)]
-pub struct Crowding {
-    pub push: IVec2,
-    /// How much of the pushing comes from those ahead of it in its queue.
-    pub press: i32,
-}
 
 /// What decides who queues behind whom, as it stood when the tick began.
 #[derive(Clone, Copy, Default)]

@@ -52,7 +52,7 @@ struct Actor {
     stance: crowding::Stance,
     /// Nothing, if it is in a lump and is not the oldest there.
     pushes_as: Option<Lump>,
-    crowding: crowding::Crowding,
+    crowding: movement::Crowding,
 }
 
 #[derive(Clone)]

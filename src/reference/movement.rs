@@ -5,12 +5,19 @@
 use glam::{I16Vec2, IVec2, Vec2};
 
 use super::Tiles;
-use super::crowding::Crowding;
 use crate::grid::angle::{self, UNIT};
 use crate::grid::{Point, TILE};
 use crate::model::motion::*;
 use crate::model::{Effect, Gait, Intent, KindParams, Monster};
 use crate::simd::{Scalar, Simd, saturate, scale};
+
+/// What the bodies that overlap a monster do to it.
+#[derive(Clone, Default)]
+pub struct Crowding {
+    pub push: IVec2,
+    /// How much of the pushing comes from those ahead of it in its queue.
+    pub press: i32,
+}
 
 /// Moves and turns a monster by one tick.
 pub fn advance(

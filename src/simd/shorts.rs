@@ -1,4 +1,4 @@
-//! Lanes of 16 bits, of which a vector holds twice as many. Their steps are quick, too.
+//! Lanes of 16 bits. A vector holds twice as many of them as of [`Ints`].
 //!
 //! They are made from two vectors of [`Ints`], and turn back into two. Their order in between is
 //! the instruction set's own, so they are only ever combined lane by lane.
@@ -12,7 +12,7 @@ use super::{Floats, Ints, Simd};
 #[derive(Clone, Copy)]
 pub struct Shorts<S: Simd>(pub Ints<S>);
 
-/// A `bool` for each of those.
+/// A `bool` for each lane of 16 bits.
 #[derive(Clone, Copy)]
 pub struct ShortMask<S: Simd>(Ints<S>);
 

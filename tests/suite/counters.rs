@@ -163,3 +163,13 @@ fn an_instruction_set_that_the_cpu_lacks_is_refused() {
     }
     assert_eq!(world.execution().instruction_set, None);
 }
+
+#[test]
+fn only_bodies_that_are_there_count_as_pairs() {
+    let mut world = World::new(Level::from_text("........").unwrap(), Config::default()).unwrap();
+    let imp = world.kind_id("imp").unwrap();
+    world.spawn(imp, [4.5, 0.5], 0.0).unwrap();
+    assert_eq!(step(&mut world).separation_pairs, 0);
+    world.spawn(imp, [4.7, 0.5], 0.0).unwrap();
+    assert_eq!(step(&mut world).separation_pairs, 1);
+}

@@ -1,9 +1,8 @@
 //! Queues this tick's requests for routes, and solves those that the budget admits as one batch.
 
 use crate::base::{Tally, Workers};
-use crate::fast::pass::Worker;
-use crate::nav::{Batch, Job, Meter};
-use crate::sim::SimState;
+use crate::nav::{Batch, Job, Meter, Solutions};
+use crate::sim::{Outbox, SimState};
 use crate::simd::Isa;
 
 /// Requests that a worker takes at a time, to choose their goals.
@@ -22,14 +21,15 @@ pub fn run(
     isa: Isa,
     sim: &mut SimState,
     scratch: &mut Scratch,
-    workers: &mut Workers<Worker>,
+    workers: &mut Workers<impl AsMut<Outbox> + AsMut<Solutions> + Send>,
     tally: &mut Tally,
 ) {
     let Scratch { jobs, meter, batch } = scratch;
-    sim.collect(workers.iter_mut().map(|worker| &mut worker.outbox));
+    sim.collect(workers.iter_mut().map(AsMut::<Outbox>::as_mut));
     sim.admit_jobs(jobs, |chooser, candidates| {
         workers.for_each_task(candidates.chunks_mut(GOALS_PER_TASK), |worker, task| {
-            chooser.choose(task, &mut worker.outbox.search);
+            let outbox: &mut Outbox = worker.as_mut();
+            chooser.choose(task, &mut outbox.search);
         });
     });
     meter.start(jobs.iter().map(|job| job.budget_left));

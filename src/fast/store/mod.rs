@@ -3,6 +3,7 @@
 mod block;
 mod column;
 mod locator;
+mod lumps;
 mod memories;
 mod places;
 mod rows;
@@ -15,6 +16,7 @@ mod trails;
 pub use block::{Block, Bodies, Intents, Motion, UNREAD};
 pub use column::{BLOCK, Column, ShortColumn, ShortVectorColumn, VectorColumn};
 pub use locator::Locator;
+pub use lumps::Lumps;
 pub use memories::Memories;
 pub use places::{Identity, Places, PlacesMut};
 pub use rows::Rows;

@@ -26,7 +26,7 @@ impl<S: Simd> Points<S> {
     }
 }
 
-/// For two places within this squared range, more than the squared distance of the coarse ones.
+/// A bound on the squared coarse distance of two places that are within this squared range.
 #[inline(always)]
 pub fn coarse_limit<S: Simd>(range_squared: Floats<S>) -> Ints<S> {
     // Rounding adds under 1.5 steps to a distance d, and 3 d is at most d * d / 256 + 576.
@@ -90,7 +90,7 @@ impl SpatialIndex {
         (top..bottom + 1).map(move |strip| self.strips.run(strip, min.x, max.x))
     }
 
-    /// The same or, if that adds few rows, one run through all those strips.
+    /// As [`Self::runs_in`], but one run through all the strips if that is short.
     #[inline(always)]
     pub fn few_runs_in(&self, min: Point, max: Point) -> impl Iterator<Item = Range<usize>> {
         let [top, bottom] = [min.y, max.y].map(|y| self.strips.nearest(y));

@@ -5,11 +5,10 @@
 //! stances are taken before its rules run.
 
 use super::Tag;
-use crate::fast::tables::Tables;
 use crate::grid::angle;
 use crate::limits;
 use crate::model::{Gait, State};
-use crate::simd::{Ints, Mask, Simd, Vectors};
+use crate::simd::{Ints, Mask, Simd, Table, Vectors};
 
 const KIND: i32 = limits::KINDS as i32 - 1;
 const RANK_SHIFT: i32 = 8;
@@ -23,10 +22,10 @@ pub struct Stance<S: Simd>(pub Ints<S>);
 
 impl<S: Simd> Stance<S> {
     #[inline(always)]
-    pub fn new(tables: &Tables, tag: Tag<Ints<S>>, pose: Ints<S>) -> Self {
+    pub fn new(running_ranks: &Table, tag: Tag<Ints<S>>, pose: Ints<S>) -> Self {
         let is_confused = tag.is_in(State::Confused);
         let runs = tag.gaits().gt(Gait::Walk as i32) | is_confused;
-        let rank = runs.select_ints(tables.running_rank.ints(tag.kinds()), tag.gaits());
+        let rank = runs.select_ints(running_ranks.ints(tag.kinds()), tag.gaits());
         let confused = pose.1.ints(CONFUSED).only(is_confused);
         Self((pose << 16) | confused | (rank << RANK_SHIFT) | tag.kinds())
     }
@@ -42,7 +41,7 @@ impl<S: Simd> Stance<S> {
         angle::directions((self.0 >> 16) & 0xffff)
     }
 
-    /// It does if the other's rank is no lower, and they face within a quarter turn of each other.
+    /// A body queues behind one whose rank is no lower, and which faces within a quarter turn of its way.
     #[inline(always)]
     pub fn queues_behind(self, other: Self) -> Mask<S> {
         // Each of these has its sign bit set if its test fails.

@@ -4,8 +4,7 @@
 //! column of tiles, whether they share a tile, whether they share a hashed patch, and then a sort.
 
 use std::ops::Range;
-
-use fixedbitset::FixedBitSet;
+use std::vec::Drain;
 
 use crate::fast::store::{Identity, PlacesMut};
 use crate::grid::Point;
@@ -14,55 +13,6 @@ use crate::sim::SimState;
 use crate::simd::Simd;
 
 const COUNTERS: usize = 1_024;
-
-/// All of a tick's lumps.
-#[derive(Clone, Default)]
-pub struct Lumps {
-    /// Each with the row of its oldest body, in order of row.
-    by_row: Vec<(usize, Lump)>,
-    /// The rows that are in one.
-    members: FixedBitSet,
-}
-
-impl Lumps {
-    /// Empties the workers' finders.
-    pub(super) fn collect<'a>(
-        &mut self,
-        rows: usize,
-        finders: impl Iterator<Item = &'a mut LumpFinder>,
-    ) {
-        if !self.is_empty() {
-            self.by_row.clear();
-            self.members.clear();
-        }
-        self.members.grow(rows);
-        for finder in finders {
-            self.by_row.append(&mut finder.lumps);
-            self.members.extend(finder.members.drain(..));
-        }
-        self.by_row.sort_unstable_by_key(|&(row, _)| row);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.by_row.is_empty()
-    }
-
-    /// Those whose oldest body is in these rows.
-    pub fn in_rows(&self, rows: Range<usize>) -> &[(usize, Lump)] {
-        let before = |end: usize| self.by_row.partition_point(|&(row, _)| row < end);
-        &self.by_row[before(rows.start)..before(rows.end)]
-    }
-
-    /// Those of these rows that are in no lump.
-    pub fn loose(&self, rows: Range<usize>) -> impl Iterator<Item = usize> {
-        const WORD: usize = usize::BITS as usize;
-        let words = (rows.start / WORD..rows.end.div_ceil(WORD))
-            .filter(|&word| self.members.as_slice()[word] != usize::MAX);
-        words
-            .flat_map(move |word| rows.start.max(word * WORD)..rows.end.min((word + 1) * WORD))
-            .filter(|&row| !self.members.contains(row))
-    }
-}
 
 /// One worker's lumps, and its scratch memory.
 #[derive(Default)]
@@ -77,6 +27,11 @@ const CELL_SHIFT: u32 = 24;
 const PATCH_SHIFT: u32 = CELL_SHIFT + 4;
 
 impl LumpFinder {
+    /// Hands over the lumps that it has found, and their rows.
+    pub(super) fn take(&mut self) -> (Drain<'_, (usize, Lump)>, Drain<'_, usize>) {
+        (self.lumps.drain(..), self.members.drain(..))
+    }
+
     /// Searches one strip, whose first row in the world is `first_row`.
     #[inline(always)]
     pub(super) fn search<S: Simd>(

@@ -11,13 +11,11 @@ mod shuffle;
 use std::ops::Range;
 
 use crate::base::Workers;
-use crate::fast::pass::Worker;
-use crate::fast::store::{Locator, Places, STRIP_SHIFT, SpatialIndex, Strips};
+use crate::fast::store::{Locator, Lumps, Places, STRIP_SHIFT, SpatialIndex, Strips};
 use crate::grid::Walls;
 use crate::model::Slots;
 use crate::sim::SimState;
 use crate::simd::{Isa, Simd, dispatch, set_lanes};
-pub use lumps::Lumps;
 use order::{Arrival, Band, Moves, sort_band};
 pub use shuffle::fill_block;
 
@@ -67,7 +65,7 @@ pub fn sort(
     places: &Places,
     sorted: &mut Sorted,
     locator: &mut Locator,
-    workers: &mut Workers<Worker>,
+    workers: &mut Workers<impl AsMut<Scratch> + Send>,
 ) {
     let (strips, moves) = (&mut sorted.monsters.strips, &mut sorted.moves);
     let end = strips.end();
@@ -81,12 +79,12 @@ pub fn sort(
             strips,
             &sim.population.monsters,
             rows,
-            &mut worker.index.departures,
+            &mut worker.as_mut().departures,
         );
     });
     moves.departures.clear();
     for worker in workers.iter_mut() {
-        moves.departures.append(&mut worker.index.departures);
+        moves.departures.append(&mut worker.as_mut().departures);
     }
     plan_moves(moves, places, strips, &sim.population.monsters);
     locator.forget_rows();
@@ -103,10 +101,12 @@ pub fn sort(
     sorted.old_rows.resize(len, 0);
     let tasks = bands(&mut sorted.monsters, &mut sorted.old_rows);
     workers.for_each_task(tasks, |worker, band| {
-        sort_band(isa, places, moves, band, sim, &mut worker.index.lumps);
+        sort_band(isa, places, moves, band, sim, &mut worker.as_mut().lumps);
     });
-    let finders = workers.iter_mut().map(|worker| &mut worker.index.lumps);
-    sorted.lumps.collect(len, finders);
+    let found = workers
+        .iter_mut()
+        .map(|worker| worker.as_mut().lumps.take());
+    sorted.lumps.collect(len, found);
     sorted.players.fill_with(&sim.population.players);
 }
 

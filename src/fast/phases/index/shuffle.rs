@@ -36,7 +36,9 @@ fn take_stances_in_lanes<S: Simd>(simd: S, tables: &Tables, block: &Block, bodie
             block.intents.tags(simd, index),
             block.motion.pose.load(simd, index),
         );
-        bodies.stance.store(index, Stance::new(tables, tag, pose).0);
+        bodies
+            .stance
+            .store(index, Stance::new(&tables.running_rank, tag, pose).0);
     }
 }
 

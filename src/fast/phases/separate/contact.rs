@@ -19,7 +19,7 @@ pub enum Others {
 /// A list of pairs, as it goes through the passes.
 #[derive(Default)]
 pub struct Contacts {
-    /// How many there have been.
+    /// How many pairs of bodies have been worked out.
     pub count: u64,
     /// The way from the other body to the first, and then the push on the first.
     away: VectorColumn,
@@ -71,7 +71,6 @@ impl Contacts {
         for side in &self.sides {
             side.add(pairs.len(), pushes);
         }
-        self.count += pairs.len() as u64;
     }
 
     /// For pairs whose other body is not the block's to push.
@@ -151,7 +150,7 @@ fn both_in_lanes<S: Simd>(
         Contacts {
             away,
             sides: [ours, theirs],
-            ..
+            count,
         },
         pairs,
     ) = (contacts, pairs.items());
@@ -167,6 +166,7 @@ fn both_in_lanes<S: Simd>(
         theirs.gather(crowd, first, other);
         let other_at = bodies.gather(other);
         let is_pair = is_in_block & ((at.y ^ other_at.y) >> STRIP_SHIFT).eq(0);
+        *count += u64::from(is_pair.bits().count_ones());
         let offset = other_at.offset_to(at);
         away.store(
             first,
@@ -268,7 +268,7 @@ fn own_in_lanes<S: Simd>(
                     theirs.stance.load(simd, first),
                     theirs.back.load(simd, first),
                 );
-                let other = Stance::new(tables, Tag(tag), pose);
+                let other = Stance::new(&tables.running_rank, Tag(tag), pose);
                 let push = push(
                     offset,
                     offset.length(),

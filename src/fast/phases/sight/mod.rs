@@ -21,8 +21,8 @@ use crate::fast::view::TickView;
 use crate::grid::Obstacles;
 use nearest::{Candidates, Nearest};
 use ranges::{Ranges, Seekers};
-use scan::{Cones, Sources};
-use squads::{Context, Squads};
+use scan::{Cones, Context, Sources};
+use squads::Squads;
 
 /// With more monsters than this for each player, it is cheaper to show each player to the monsters
 /// round it than to have every monster search the players.
@@ -31,11 +31,11 @@ const FEW_PLAYERS: usize = 6;
 #[derive(Default)]
 pub struct Scratch {
     nearest: Nearest,
-    search: Search,
+    searcher: Searcher,
 }
 
 #[derive(Default)]
-struct Search {
+struct Searcher {
     ranges: Ranges,
     seekers: Seekers,
     cones: Cones,
@@ -101,7 +101,7 @@ pub fn run(
     bodies: &Bodies,
     intents: &Intents,
     percepts: &mut Percepts,
-    Scratch { nearest, search }: &mut Scratch,
+    Scratch { nearest, searcher }: &mut Scratch,
     tally: &mut Tally,
 ) {
     let (mut candidates, tables) = (Candidates::new(nearest, percepts, tally), view.tables);
@@ -118,14 +118,14 @@ pub fn run(
             interests,
         };
         if observers.attend_to(Whom::Players) || observers.attend_to(Whom::Monsters) {
-            search.run(&observers, &mut candidates);
+            searcher.run(&observers, &mut candidates);
         }
     }
     tally.total.sight_candidates +=
-        std::mem::take(&mut search.scanner.tested) + std::mem::take(&mut search.squads.tested);
+        std::mem::take(&mut searcher.scanner.tested) + std::mem::take(&mut searcher.squads.tested);
 }
 
-impl Search {
+impl Searcher {
     fn run(&mut self, observers: &Observers, candidates: &mut Candidates) {
         let view = observers.view;
         let shows_players = view.players.places.len() * FEW_PLAYERS < view.monsters.places.len();

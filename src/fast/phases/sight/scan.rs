@@ -4,7 +4,6 @@
 //! is in range, and on the inner side of both edges of the view: three dot products of 16-bit halves.
 
 use super::ranges::{Ranges, Seeker, Seekers};
-use super::squads::Context;
 use super::{Mode, Observers, Whom};
 use crate::fast::scanner::{Run, Scanner, TakeHits, Test};
 use crate::fast::store::{
@@ -43,9 +42,19 @@ impl Source {
     }
 }
 
-/// What each seeker takes in, in the order of the list of seekers.
+/// What the steps of a search share.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub observers: &'a Observers<'a>,
+    pub whom: Whom,
+    pub cones: &'a Cones,
+    pub ranges: &'a Ranges,
+}
+
+/// Each seeker's field of view, in the order of the list of seekers.
 #[derive(Default)]
 pub struct Cones {
+    /// While the cones are being aimed, this column and others hold what the next pass needs.
     kind: Column,
     gaze: VectorColumn,
     /// The least and the greatest corner of its box, as integers.

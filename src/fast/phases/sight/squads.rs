@@ -7,10 +7,9 @@
 
 use std::ops::Range;
 
+use super::Mode;
 use super::nearest::{Candidates, FAR};
-use super::ranges::Ranges;
-use super::scan::{Cones, Source, Sources, subject_misses};
-use super::{Mode, Observers, Whom};
+use super::scan::{Context, Source, Sources, subject_misses};
 use crate::fast::scanner::{Hit, Hits, Pairs};
 use crate::fast::store::{BLOCK, COARSE_SHIFT, STRIP_SHIFT, coarse, coarse_limit};
 use crate::grid::view_flood::{SIDE, ViewFlood};
@@ -51,7 +50,7 @@ struct Member {
     offset: i32,
     /// The squared coarse distance within which it needs to try everyone.
     limit: i32,
-    /// Within this one, it has tried all of the present ring.
+    /// The squared coarse distance within which it has tried all of the present ring.
     tried: i32,
 }
 
@@ -59,17 +58,8 @@ struct Member {
 #[derive(Default)]
 struct Ring {
     rows: Vec<i32>,
-    /// With a vector of padding.
+    /// Their coarse places, and a vector of padding.
     coarse: Vec<i32>,
-}
-
-/// What the steps of a search share.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub observers: &'a Observers<'a>,
-    pub whom: Whom,
-    pub cones: &'a Cones,
-    pub ranges: &'a Ranges,
 }
 
 impl Context<'_> {
@@ -185,7 +175,7 @@ impl Squads {
         self.members.iter().map(Member::reach).max().unwrap_or(0)
     }
 
-    /// Lists those that are further from the middle than the one reach, and within the other.
+    /// Lists the subjects that are further from the middle than the first reach, and within the second.
     fn list_subjects(
         &mut self,
         context: Context,
@@ -390,6 +380,7 @@ fn try_ring_in_lanes<S: Simd>(
                 .iter()
                 .copied()
                 .fold(limit, i32::min);
+            // The margin takes in those that rounding may have put behind the nearest.
             limit = limit.min(least + least / 64 + 2_000);
         }
         for first in simd.starts(0..len) {

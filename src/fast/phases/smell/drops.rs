@@ -1,7 +1,6 @@
 //! Drops this tick's breadcrumbs, before anybody sniffs.
 
 use crate::base::{Tally, Workers};
-use crate::fast::pass::Worker;
 use crate::fast::store::{BLOCK, Rows, Trails};
 use crate::fast::tables::Tables;
 use crate::grid::Point;
@@ -57,11 +56,11 @@ pub fn drop_for_monsters(
     tables: &Tables,
     rows: &Rows,
     trails: &mut Trails,
-    workers: &mut Workers<Worker>,
+    workers: &mut Workers<impl AsMut<Drops> + Send>,
     tally: &mut Tally,
 ) {
     workers.for_each_task(0..rows.blocks.len(), |worker, block| {
-        let Drops { of_block, all } = &mut worker.drops;
+        let Drops { of_block, all } = worker.as_mut();
         list_drops(isa, sim, tables, rows, block, of_block);
         all.extend(
             of_block
@@ -70,8 +69,8 @@ pub fn drop_for_monsters(
         );
     });
     trails.advance(sim.tick);
-    for Worker { drops, .. } in workers.iter_mut() {
-        drops.deliver(sim.tick, trails);
+    for worker in workers.iter_mut() {
+        worker.as_mut().deliver(sim.tick, trails);
     }
     tally.total.crumbs += trails.live();
     if !tally.by_kind.is_empty() {

@@ -154,8 +154,8 @@ fn soften<S: Simd>(x: Ints<S>, y: Ints<S>) -> Vectors<S> {
     push * (x.1.floats(HARDEST_PUSH) / push.x.abs().max(push.y.abs()).max(HARDEST_PUSH))
 }
 
-/// Its bend to the right: what the feelers give, and a veer past other bodies. Feelers only ever
-/// bend a course, so they cannot trap a monster short of its aim.
+/// How far a course bends to the right: the feelers' swerve, plus a veer past other bodies. Feelers
+/// only ever bend a course, so they cannot trap a monster short of its aim.
 #[inline(always)]
 pub fn bend<S: Simd>(
     course: ShortVectors<S>,
@@ -185,7 +185,8 @@ fn pace<S: Simd>(gaits: Gaits<S>, press: Shorts<S>) -> Shorts<S> {
     (left + left.scale(PACE_GAIN)).max(press.splat(CRAWL).only(gaits.are(Gait::Walk)))
 }
 
-/// Its own bent velocity, the pushes, and a shove against those that would set it back.
+/// The velocity that a monster wants: its wish, bent and slowed, plus the pushes on it, plus a
+/// shove against the bodies that would set it back.
 #[inline(always)]
 pub fn blend<S: Simd>(
     gaits: Gaits<S>,
@@ -212,7 +213,7 @@ pub fn share_within<S: Simd>(vectors: ShortVectors<S>, limit: Shorts<S>) -> Shor
     Shorts::from_floats([c / a.sqrt().max(1.0), d / b.sqrt().max(1.0)])
 }
 
-/// The same, a little too small, with no division.
+/// [`share_within`] with no division. It is a little too small.
 #[inline(always)]
 pub fn rough_share_within<S: Simd>(vectors: ShortVectors<S>, limit: Shorts<S>) -> Shorts<S> {
     let ([a, b], [c, d]) = (vectors.length_squared(), in_shares(limit));

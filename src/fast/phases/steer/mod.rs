@@ -54,7 +54,7 @@ pub struct Scratch {
     /// The velocity that it wants, all things weighed, and the change that would give it that.
     wanted: ShortVectorColumn,
     change: ShortVectorColumn,
-    /// What one pass has found that the next must scale by.
+    /// A factor in 32,768ths, which one pass of `weigh` works out and the next applies.
     share: ShortColumn,
     sliders: Sliders,
     /// The results for a list's rows.
@@ -66,7 +66,7 @@ pub struct Scratch {
 struct Wishes {
     course: ShortVectorColumn,
     speed: ShortColumn,
-    /// The speed that it cannot pass.
+    /// Its top speed.
     run: ShortColumn,
     velocity: ShortVectorColumn,
     /// In halves, for the lists to gather: the course, or zero for no wish, and the feelers' heading.
@@ -145,7 +145,8 @@ pub fn run(
     advance(isa, bodies, motion);
 }
 
-/// Ten vectors' worth of this gets through all that the next block needs.
+/// How many cache lines a pass fetches for each step of its loop. Between them, the passes fetch
+/// what the next block needs.
 const fn lines_a_vector<S: Simd>() -> usize {
     S::LANES * 3 / 8
 }
