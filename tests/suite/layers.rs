@@ -152,6 +152,44 @@ fn trespasses<'a>(file: &'a Source, homes: &BTreeMap<String, String>) -> Vec<&'a
     names
 }
 
+/// The modules of a folder that are in a circle of imports, or that import from one.
+fn circling_modules(folder: &str) -> Vec<String> {
+    let (depth, name) = (folder.split('/').count(), folder.rsplit('/').next());
+    let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
+    for file in product(folder) {
+        let module = Path::new(file.path.iter().nth(depth).unwrap()).with_extension("");
+        let climbs = file.path.iter().count() - depth - usize::from(file.path.ends_with("mod.rs"));
+        let paths = [
+            format!("{} : :", name.unwrap()),
+            vec!["super : :"; climbs].join(" "),
+        ];
+        let names = (paths.iter().flat_map(|path| file.after(path))).flat_map(first_segments);
+        let others = names.filter(|name| module != Path::new(name));
+        let others: Vec<_> = others.map(String::from).collect();
+        let module = module.display().to_string();
+        imports.entry(module).or_default().extend(others);
+    }
+    for _ in 0..imports.len() {
+        let left: BTreeSet<_> = imports.keys().cloned().collect();
+        imports.retain(|_, names| !names.is_disjoint(&left));
+    }
+    imports.into_keys().collect()
+}
+
+#[test]
+fn these_folders_have_no_circle_of_imports() {
+    for folder in [
+        "fast",
+        "fast/phases",
+        "fast/phases/sight",
+        "level/read/editors/tiled",
+        "bin/hordekeep/measure",
+        "bin/hordekeep/play",
+    ] {
+        assert_eq!(circling_modules(folder), [""; 0], "in {folder}");
+    }
+}
+
 #[test]
 fn nothing_lies_outside_the_layers() {
     let found: BTreeSet<PathBuf> = entries(Path::new("")).collect();
