@@ -41,7 +41,7 @@ impl<S: Simd> Points<S> {
     }
 
     #[inline(always)]
-    fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
+    pub fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
         let (x, y) = (mask.select_ints(yes.x, no.x), mask.select_ints(yes.y, no.y));
         Self { x, y }
     }

@@ -9,6 +9,7 @@ use crate::model::{
     Activity, Body, Errand, EventKind, Gait, Intent, KindParams, Memory, Monster, Players,
     RawEvent, Sense, Sighting, State,
 };
+use crate::nav::field::Leg;
 use crate::sim::{Outbox, SimState};
 
 /// The others, as they stood when this tick began.
@@ -28,6 +29,8 @@ pub struct Agent<'a> {
     pub(super) intent: &'a mut Intent,
     pub(super) memory: &'a mut Memory,
     pub(super) outbox: &'a mut Outbox,
+    /// Its next leg down the swarm field, if the engine has worked that out already.
+    pub(super) known_leg: Option<Leg>,
 }
 
 impl<'a> Agent<'a> {
@@ -61,6 +64,7 @@ impl<'a> Agent<'a> {
             intent,
             memory,
             outbox,
+            known_leg: None,
         }
     }
 

@@ -20,6 +20,7 @@ mod wake;
 mod walk;
 
 pub use agent::{Agent, Neighbours};
+pub use swarm::runner;
 pub use think::{prefers_scent, should_smell};
 use wake::Wake;
 pub use wake::may_change;

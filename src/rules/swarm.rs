@@ -3,11 +3,13 @@
 //! A swarmer reads the field at the end of each leg, and at least once a [`PERIOD`]. That is part of
 //! the rule, so between two readings there is nothing for an engine to do.
 
-use crate::base::{TargetKey, mix};
-use crate::grid::TILE;
+use crate::base::{Handle, TargetKey, mix};
+use crate::grid::{Point, TILE};
 use crate::model::memory::Swarm;
-use crate::model::{Activity, Errand, Gait, NEVER, Percept, Sense, State, TICKS_PER_SECOND};
-use crate::nav::field::{Runner, Way};
+use crate::model::{
+    Activity, Errand, Gait, KindParams, NEVER, Percept, Sense, State, TICKS_PER_SECOND,
+};
+use crate::nav::field::{Leg, Runner, Way};
 use crate::rules::{Agent, Neighbours, Wake};
 
 /// The most ticks between two readings of the field.
@@ -17,7 +19,23 @@ const AIM_AHEAD: f32 = 3.0 * TILE as f32;
 /// At the end of its way a swarmer runs straight at the player, if that is within this many tiles.
 const LAST_STRETCH: u32 = 2;
 
+/// A monster as the field sees it.
+#[inline]
+pub fn runner(params: &KindParams, id: Handle, at: Point) -> Runner {
+    Runner {
+        at,
+        radius: params.radius / TILE as f32,
+        lane: f32::from(mix(id.number() + 1) as u8) / 255.0,
+    }
+}
+
 impl<'a> Agent<'a> {
+    /// Spares the rules the work of the leg that the monster's [`runner`] has, if it is known.
+    #[inline]
+    pub fn with_leg(self, known_leg: Option<Leg>) -> Self {
+        Self { known_leg, ..self }
+    }
+
     /// The way down the field, if the monster leaves another state to swarm on this tick. It looks
     /// for one when its turn comes, and whenever it gains or loses a sense of someone.
     pub(super) fn way_to_start_swarming(&self, percept: Option<Percept>) -> Option<Way<'a>> {
@@ -107,13 +125,10 @@ impl<'a> Agent<'a> {
         let slot = way.source.player.slot();
         let player = self.sim.population.players.at(slot);
         self.take_target(TargetKey::player(slot), player);
-        let runner = Runner {
-            at: self.at,
-            radius: self.params.radius / TILE as f32,
-            lane: f32::from(mix(self.memory.id.number() + 1) as u8) / 255.0,
-        };
+        let runner = || runner(self.params, self.memory.id, self.at);
+        let leg = (self.known_leg).or_else(|| way.leg(&self.sim.terrain.walls, runner()));
         let is_near = || player.tile().chebyshev_distance(self.at.tile()) <= LAST_STRETCH;
-        let (aim, leg_ends_at) = match way.leg(&self.sim.terrain.walls, runner) {
+        let (aim, leg_ends_at) = match leg {
             Some(leg) => (
                 self.at.moved_by(leg.heading * AIM_AHEAD),
                 Some(AIM_AHEAD - leg.length * TILE as f32).filter(|&range| range > 0.0),

@@ -5,8 +5,9 @@ use crate::base::{Tally, TargetKey};
 use crate::fast::store::{Bodies, Column, Identity, Intents, Memories, Tag};
 use crate::fast::view::TickView;
 use crate::grid::Points;
-use crate::model::{Body, Gait, Sense};
-use crate::rules::{Agent, may_change};
+use crate::model::{Body, Gait, Sense, State};
+use crate::nav::field::{Leg, Legs};
+use crate::rules::{Agent, may_change, runner};
 use crate::sim::{Outbox, SimState};
 use crate::simd::{Ints, Mask, Simd, dispatch, work_list};
 
@@ -21,6 +22,7 @@ work_list! {
 #[derive(Default)]
 pub struct Scratch {
     thinkers: Thinkers,
+    legs: Legs,
 }
 
 /// What the phase writes.
@@ -58,8 +60,16 @@ pub fn run(
     });
     for group in thinkers.chunks(GROUP) {
         prefetch(view.sim, bodies, &writes, group);
-        for &index in group {
-            think(view, bodies, percepts, &mut writes, index);
+        find_legs(view, bodies, &writes, group, &mut scratch.legs);
+        for (place, &index) in group.iter().enumerate() {
+            think(
+                view,
+                bodies,
+                percepts,
+                &mut writes,
+                index,
+                scratch.legs.get(place),
+            );
         }
     }
 }
@@ -92,8 +102,29 @@ fn prefetch(sim: &SimState, bodies: &Bodies, writes: &Writes, group: &[i32]) {
     }
 }
 
+/// Works out the next legs of a group in lanes, if it has a swarmer.
+fn find_legs(view: &TickView, bodies: &Bodies, writes: &Writes, group: &[i32], legs: &mut Legs) {
+    let sim = view.sim;
+    let swarms = |&index: &i32| Tag(writes.intents.tag[index]).state() == State::Swarm;
+    let Some(field) = sim.field.as_ref().filter(|_| group.iter().any(swarms)) else {
+        return legs.clear();
+    };
+    let runners = group.iter().map(|&index| {
+        let id = writes.memories.id(bodies.slot(index));
+        runner(&sim.kinds[bodies.kind(index)], id, bodies.at(index))
+    });
+    legs.find(view.isa, field, &sim.terrain.walls, runners);
+}
+
 #[inline(never)]
-fn think(view: &TickView, bodies: &Bodies, percepts: &Percepts, writes: &mut Writes, index: i32) {
+fn think(
+    view: &TickView,
+    bodies: &Bodies,
+    percepts: &Percepts,
+    writes: &mut Writes,
+    index: i32,
+    leg: Option<Leg>,
+) {
     let mut memory = writes.memories.get(bodies.slot(index));
     let mut intent = writes.intents.get(writes.pose, index);
     let body = Body {
@@ -110,6 +141,7 @@ fn think(view: &TickView, bodies: &Bodies, percepts: &Percepts, writes: &mut Wri
         &mut memory,
         writes.outbox,
     )
+    .with_leg(leg)
     .think(percepts.get(index), view);
     writes.intents.set(writes.pose, index, &intent);
     writes.memories.set(&memory);

@@ -36,6 +36,11 @@ impl Memories {
         }
     }
 
+    #[inline]
+    pub fn id(&self, slot: usize) -> Handle {
+        Handle::unpack(&self.0[slot].words(), 0).expect("`set` packed these bits")
+    }
+
     /// Replaces the memory of a slot that has had one.
     #[inline]
     pub fn set(&self, memory: &Memory) {

@@ -4,10 +4,12 @@ use std::hint::select_unpredictable;
 
 use serde::{Deserialize, Serialize};
 
+use super::around::Nine;
 use super::pages::{Pages, UNREACHED, neighbours};
 use crate::base::Handle;
-use crate::grid::{Tile, Walls};
+use crate::grid::{Points, Tile, Walls};
 use crate::nav::{key, tile_of};
+use crate::simd::{Ints, Simd};
 
 /// The length of a step along an axis.
 pub const STEP: u32 = 32;
@@ -224,12 +226,39 @@ impl Flood {
         (distance < self.horizon).then_some(distance)
     }
 
+    /// [`Self::distance`] for a tile a lane, with -1 for none.
+    #[inline(always)]
+    pub fn distances<S: Simd>(&self, tile: Points<S>) -> Ints<S> {
+        match self.horizon {
+            0 => tile.x.1.ints(-1),
+            _ => self.distances_in(self.pages.gather(tile.x, tile.y)),
+        }
+    }
+
+    /// The [`Self::distances`] of the three by three tiles round each lane's.
+    #[inline(always)]
+    pub fn distances_around<S: Simd>(&self, tile: Points<S>) -> Nine<S> {
+        if self.horizon == 0 {
+            return [tile.x.1.ints(-1); 9];
+        }
+        let mut cells = self.pages.gather_around(tile);
+        for cell in &mut cells {
+            *cell = self.distances_in(*cell);
+        }
+        cells
+    }
+
+    #[inline(always)]
+    fn distances_in<S: Simd>(&self, cells: Ints<S>) -> Ints<S> {
+        // The shift keeps the sign, so a wall stays -1.
+        let distance = cells >> self.source_bits as i32;
+        distance.lt(self.horizon as i32).select_ints(distance, -1)
+    }
+
     /// Asks for the distances round a tile of the map ahead of their use.
     #[inline]
     pub fn prefetch(&self, tile: Tile) {
-        for corner in [[-1, -1], [1, -1], [-1, 1], [1, 1]] {
-            self.pages.prefetch(tile + Tile::from(corner));
-        }
+        self.pages.prefetch_around(tile);
     }
 
     /// The source nearest to a tile that has a [`Self::distance`].

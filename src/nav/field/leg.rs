@@ -5,21 +5,21 @@
 
 use glam::Vec2;
 
+use super::around::{Around, CLOSED, Nine, index_of, step_to};
 use super::{SIDES, STEP, Way};
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, Points, TILE, Tile, Walls};
+use crate::simd::{Floats, Ints, Mask, Scalar, Simd, Vectors};
 
-/// How far to either side a runner looks for the walls between which it has its lane, in tiles.
-const LANE_SPAN: i32 = 5;
 /// The tangent of its lean, for each tile that it is off its lane.
 const LEAN: f32 = 0.3;
 /// The tangent of its steepest lean, which makes a way 4.4% longer.
 const STEEPEST_LEAN: f32 = 0.3;
 /// Nearer to the player than this it keeps to no lane.
-const FINAL_RUN: u32 = 4 * STEP;
-/// A tile that is this much further than the slope foretells is not on the same way.
-const CREASE: f32 = STEP as f32 / 3.0;
+const FINAL_RUN: i32 = 4 * STEP as i32;
+/// A tile that is further than the slope foretells by over half of this is not on the same way.
+const CREASE: i32 = 2 * STEP as i32 / 3;
 /// The least that a step along an axis, and a diagonal one, must gain to be taken for the steepest.
-const LEAST_FALL: [u32; 2] = [STEP * 5 / 8, STEP * 13 / 16];
+const LEAST_FALL: [i32; 2] = [STEP as i32 * 5 / 8, STEP as i32 * 13 / 16];
 /// The gap that it means to leave between its body and a wall, in tiles.
 const CLEARANCE: f32 = 0.1;
 /// A leg ends at least this far inside its tile.
@@ -37,7 +37,7 @@ pub struct Runner {
 }
 
 /// A straight run into a neighbouring tile that is nearer to the player.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leg {
     /// A unit vector.
     pub heading: Vec2,
@@ -49,142 +49,203 @@ impl Way<'_> {
     /// Where a runner on this tile goes next. There is nowhere if it is on the player's tile, or if
     /// a door has shut that the field has yet to learn of.
     pub fn leg(&self, walls: &Walls, runner: Runner) -> Option<Leg> {
-        // Written with `map`, this is not inlined.
-        let beside = |side: usize| self.beside(walls, SIDES[side]);
-        let sides = [beside(0), beside(1), beside(2), beside(3)];
-        let (lowest, steepest) = (sides.into_iter().zip(SIDES))
-            .filter_map(|(distance, side)| Some((distance?, side)))
-            .min_by_key(|&(distance, _)| distance)?;
-        if lowest >= self.distance {
-            return None;
-        }
-        let slope = self.slope(walls, sides);
-        let within = (Point::centre(self.tile).offset_to(runner.at)) / TILE as f32;
-        let heading = slope + slope.perp() * self.lean(walls, slope, within, runner.lane);
-        // Places are from the tile's centre. A leg ends once the whole body is in the next row or
-        // column: if it turned sooner, it would catch the corner.
-        let ahead = main_axis(heading);
-        let to_go = 0.5 + runner.radius - within.dot(ahead.as_vec2());
-        let wanted = within + heading * (to_go / heading.abs().max_element().max(1.0));
-        let step = [signs(wanted, 0.5), ahead]
-            .into_iter()
-            .find(|&step| self.leads_down(walls, step));
-        let end = clear_of_walls(
-            walls,
-            self.tile,
-            step.unwrap_or(steepest),
-            wanted,
-            runner.radius,
+        let tile = Points::new(Scalar.ints(self.tile.x), Scalar.ints(self.tile.y));
+        let runners = Runners {
+            at: Points::splat(Scalar, runner.at),
+            radius: Scalar.floats(runner.radius),
+            lane: Scalar.floats(runner.lane),
+        };
+        let (distance, around) = (
+            Scalar.ints(self.distance as i32),
+            self.flood.distances_around(tile),
         );
-        let (heading, length) = (end - within).normalize_and_length();
-        Some(Leg { heading, length })
+        let (heading, length, has_leg) = runners.legs(walls, tile, distance, around);
+        let only = |lanes: Floats<Scalar>| bytemuck::cast(lanes.as_bits().to_array()[0]);
+        has_leg.any().then(|| Leg {
+            heading: Vec2::new(only(heading.x), only(heading.y)),
+            length: only(length),
+        })
     }
+}
 
-    /// The distance of a neighbouring tile, unless it is wall now.
+/// A [`Runner`] a lane.
+#[derive(Clone, Copy)]
+pub struct Runners<S: Simd> {
+    pub at: Points<S>,
+    pub radius: Floats<S>,
+    pub lane: Floats<S>,
+}
+
+impl<S: Simd> Runners<S> {
+    /// The heading and the length of each runner's leg, and whether it has one, given the distance
+    /// of its tile and of the tiles round that.
     #[inline(always)]
-    fn beside(&self, walls: &Walls, step: Tile) -> Option<u32> {
-        let tile = self.tile + step;
-        self.flood.distance(tile).filter(|_| !walls.is_wall(tile))
+    pub fn legs(
+        self,
+        walls: &Walls,
+        tile: Points<S>,
+        distance: Ints<S>,
+        distances: Nine<S>,
+    ) -> (Vectors<S>, Floats<S>, Mask<S>) {
+        let around = Around::read(walls, tile, distance, distances);
+        let (steepest, has_leg) = around.steepest_side();
+        let slope = around.slope(has_leg);
+        // Places are in tiles, from the tile's centre.
+        let centre = Points::new((tile.x << 16) + TILE / 2, (tile.y << 16) + TILE / 2);
+        let within = centre.offset_to(self.at) * (1.0 / TILE as f32);
+        let lean = around.lean(main_axis(slope), within, self.lane);
+        let heading = slope + slope.perp() * lean.only(!distance.lt(FINAL_RUN));
+        // A leg ends once the whole body is in the next row or column. If the runner turned sooner,
+        // it would catch the corner.
+        let ahead = main_axis(heading);
+        let to_go = self.radius + 0.5 - within.dot(vectors(ahead));
+        let wanted = within + heading * (to_go / heading.x.abs().max(heading.y.abs()).max(1.0));
+        let into_wanted = Points::new(tiles_off(wanted.x), tiles_off(wanted.y));
+        let down = around.steps_down();
+        let step = Points::select(down.has_bit(index_of(ahead)), ahead, steepest);
+        let step = Points::select(down.has_bit(index_of(into_wanted)), into_wanted, step);
+        let end = Vectors::new(
+            around.clear_of_walls(step, Tile::X, wanted.x, self.radius),
+            around.clear_of_walls(step, Tile::Y, wanted.y, self.radius),
+        );
+        // A leg ends inside another tile, so its length is never 0.
+        let (way, length) = (end - within, (end - within).length());
+        (way * (tile.x.1.floats(1.0) / length), length, has_leg)
+    }
+}
+
+impl<S: Simd> Around<S> {
+    /// The first of the steps along an axis that gain most, and whether it gains at all.
+    #[inline(always)]
+    fn steepest_side(&self) -> (Points<S>, Mask<S>) {
+        let mut most = self.fall(SIDES[0]);
+        let mut steepest = splat(most.1, SIDES[0]);
+        for &side in &SIDES[1..] {
+            steepest = Points::select(self.fall(side).gt(most), splat(most.1, side), steepest);
+            most = most.max(self.fall(side));
+        }
+        (steepest, most.gt(0))
     }
 
-    fn leads_down(&self, walls: &Walls, step: Tile) -> bool {
-        let is_floor = |step: Tile| !walls.is_wall(self.tile + step);
-        let least = LEAST_FALL[usize::from(step.x != 0 && step.y != 0)];
-        self.beside(walls, step)
-            .is_some_and(|to| to + least <= self.distance)
-            && is_floor(step.with_x(0))
-            && is_floor(step.with_y(0))
+    /// A bit, at its [`index_of`], for each step that gains enough and cuts no corner.
+    #[inline(always)]
+    fn steps_down(&self) -> Ints<S> {
+        let simd = self.fall(Tile::ZERO).1;
+        let mut steps = simd.ints(0);
+        for index in 0..9 {
+            let step = step_to(index);
+            let least = LEAST_FALL[usize::from(step.x != 0 && step.y != 0)];
+            let leads_down = self.fall(step).gt(least - 1) & self.cuts_no_corner(step);
+            steps = steps | simd.ints(1 << index).only(leads_down);
+        }
+        steps
     }
 
     /// The direction in which the distance falls fastest. Where two ways meet, each axis may follow
-    /// another, and the tile between them shows it. Then only the eight steps are compared.
-    fn slope(&self, walls: &Walls, [left, right, up, down]: [Option<u32>; 4]) -> Vec2 {
-        let slope = Vec2::new(self.fall(left, right), self.fall(up, down));
-        let between = self.beside(walls, signs(slope, 0.0));
-        let expected = self.distance as f32 - slope.abs().element_sum();
-        if between.is_none_or(|distance| distance as f32 <= expected + CREASE) {
-            return slope;
-        }
-        let steps = SIDES
-            .into_iter()
-            .flat_map(|side| [side, side + side.perp()]);
-        let falls = steps.filter_map(|step| {
-            let fall = self.distance.checked_sub(self.beside(walls, step)?)? as f32;
-            let slope = step.as_vec2() * (fall / step.length_squared() as f32);
-            walls
-                .box_is_floor(self.tile, self.tile + step)
-                .then_some(slope)
-        });
-        falls
-            .max_by_key(|slope| slope.length_squared() as u32)
-            .unwrap_or(slope)
-    }
-
-    /// How much the distance falls in a step along an axis. On a ridge between two ways, the mean
-    /// of both sides would lead along the ridge, so it takes the lower.
-    fn fall(&self, before: Option<u32>, after: Option<u32>) -> f32 {
-        let drop = |to: u32| (self.distance as i32 - to as i32) as f32;
-        match (before.map(drop), after.map(drop)) {
-            (Some(back), Some(on)) if back <= 0.0 || on <= 0.0 => (on - back) / 2.0,
-            (back, on) => {
-                let [back, on] = [back, on].map(|drop| drop.unwrap_or(0.0).max(0.0));
-                if back > on { -back } else { on }
-            }
+    /// a different one, and the tile between the two axes is then further than the slope foretells.
+    #[inline(always)]
+    fn slope(&self, has_leg: Mask<S>) -> Vectors<S> {
+        let (x, y) = (self.twice_fall(Tile::X), self.twice_fall(Tile::Y));
+        let between = self.fall_along(Points::new(x.max(-1).min(1), y.max(-1).min(1)));
+        let is_further = ((between << 1) + CREASE).lt(x.max(-x) + y.max(-y));
+        let is_crease = has_leg & is_further & between.gt(CLOSED);
+        let slope = Vectors::from_ints(x, y) * 0.5;
+        match is_crease.any() {
+            true => self.steepest_of_eight(is_crease, slope),
+            false => slope,
         }
     }
 
-    /// The tangent of the angle by which it turns toward its lane, to its right if positive.
-    fn lean(&self, walls: &Walls, slope: Vec2, within: Vec2, lane: f32) -> f32 {
-        let (ahead, right) = (main_axis(slope), main_axis(slope).perp());
-        if self.distance < FINAL_RUN {
-            return 0.0;
-        }
-        let room = |side: Tile| {
-            let (mut room, mut is_open) = (0, true);
-            for tiles in 1..=LANE_SPAN {
-                let tile = self.tile + side * tiles;
-                is_open &= !walls.is_wall(tile) & !walls.is_wall(tile + ahead);
-                room += u8::from(is_open);
+    /// Replaces the slope of some lanes with that of the steepest step to a neighbouring tile.
+    #[inline(always)]
+    fn steepest_of_eight(&self, lanes: Mask<S>, mut slope: Vectors<S>) -> Vectors<S> {
+        let simd = slope.x.1;
+        let mut most = simd.ints(0);
+        for side in SIDES {
+            for (step, share) in [(side, 1.0), (side + side.perp(), 0.5)] {
+                let fall = self.fall(step);
+                let own = vectors(splat(simd, step)) * (fall.to_floats() * share);
+                let steepness = own.length_squared().min(1e9).truncate();
+                let wins = lanes & self.cuts_no_corner(step) & fall.gt(-1) & !steepness.lt(most);
+                most = wins.select_ints(steepness, most);
+                slope = Vectors::new(
+                    wins.select_floats(own.x, slope.x),
+                    wins.select_floats(own.y, slope.y),
+                );
             }
-            f32::from(room)
-        };
-        let place = lane * room(right) - (1.0 - lane) * room(-right);
-        ((place - within.dot(right.as_vec2())) * LEAN).clamp(-STEEPEST_LEAN, STEEPEST_LEAN)
+        }
+        slope
+    }
+
+    /// How much the distance falls in two steps along an axis. On a ridge between two ways, the mean
+    /// of both sides would lead along the ridge, so there it takes the lower side alone.
+    #[inline(always)]
+    fn twice_fall(&self, axis: Tile) -> Ints<S> {
+        let (back, on) = (self.fall(-axis), self.fall(axis));
+        let has_mean = back.min(on).gt(CLOSED) & back.min(on).lt(1);
+        let lower = back.gt(on.max(0)).select_ints(-back, on.max(0));
+        has_mean.select_ints(on - back, lower << 1)
+    }
+
+    /// The tangent of the angle by which a runner turns toward its lane, to its right if positive.
+    #[inline(always)]
+    fn lean(&self, ahead: Points<S>, within: Vectors<S>, lane: Floats<S>) -> Floats<S> {
+        let [left, right] = self.room_beside(ahead);
+        let place = lane * right.to_floats() - (-lane + 1.0) * left.to_floats();
+        let off_lane = place - within.dot(vectors(ahead).perp());
+        (off_lane * LEAN).max(-STEEPEST_LEAN).min(STEEPEST_LEAN)
+    }
+
+    /// Along one axis, the nearest place to `wanted` in the tile one `step` away at which a body is
+    /// clear of the walls beside that tile and, after a step along the axis, is out of this one.
+    #[inline(always)]
+    fn clear_of_walls(
+        &self,
+        step: Points<S>,
+        axis: Tile,
+        wanted: Floats<S>,
+        radius: Floats<S>,
+    ) -> Floats<S> {
+        let centre = if axis == Tile::X { step.x } else { step.y }.to_floats();
+        let [before, after] = [
+            self.room(step, -axis, radius),
+            self.room(step, axis, radius),
+        ];
+        wanted.max(centre - before).min(centre + after)
+    }
+
+    /// How far to one side of the centre of the tile one `step` away a leg may end.
+    #[inline(always)]
+    fn room(&self, step: Points<S>, side: Tile, radius: Floats<S>) -> Floats<S> {
+        let is_behind = step.x.eq(-side.x) & step.y.eq(-side.y);
+        let gap = is_behind.select_floats(radius, MARGIN);
+        let gap = (self.has_wall_beside(step, side)).select_floats(radius + CLEARANCE, gap);
+        (-gap + 0.5).max(0.0)
     }
 }
 
-/// The sign of each coordinate, or 0 for one that is no larger than `dead_zone`.
-fn signs(way: Vec2, dead_zone: f32) -> Tile {
-    let sign = |value: f32| i32::from(value > dead_zone) - i32::from(value < -dead_zone);
-    Tile::new(sign(way.x), sign(way.y))
+/// Whether a place lies before its tile, in it or after it, as -1, 0 or 1.
+#[inline(always)]
+fn tiles_off<S: Simd>(place: Floats<S>) -> Ints<S> {
+    (place.lt(-0.5)).select_ints(-1, place.gt(0.5).select_ints(1, 0))
 }
 
 /// The step along an axis that is most like a direction.
-fn main_axis(way: Vec2) -> Tile {
-    let sign = |value: f32| if value < 0.0 { -1 } else { 1 };
-    if way.x.abs() >= way.y.abs() {
-        Tile::new(sign(way.x), 0)
-    } else {
-        Tile::new(0, sign(way.y))
-    }
+#[inline(always)]
+fn main_axis<S: Simd>(way: Vectors<S>) -> Points<S> {
+    let is_level = way.y.abs().le(way.x.abs());
+    Points::new(
+        way.x.lt(0.0).select_ints(-1, 1).only(is_level),
+        way.y.lt(0.0).select_ints(-1, 1).only(!is_level),
+    )
 }
 
-/// The nearest place to `wanted` in the tile one `step` from `tile` at which a body is clear of the
-/// walls beside that and, after a step along an axis, is out of `tile`.
-fn clear_of_walls(walls: &Walls, tile: Tile, step: Tile, wanted: Vec2, radius: f32) -> Vec2 {
-    let room = |side: Tile| {
-        let gap = if walls.is_wall(tile + step + side) {
-            radius + CLEARANCE
-        } else if side == -step {
-            radius
-        } else {
-            MARGIN
-        };
-        (0.5 - gap).max(0.0)
-    };
-    let centre = step.as_vec2();
-    wanted.clamp(
-        centre - Vec2::new(room(Tile::NEG_X), room(Tile::NEG_Y)),
-        centre + Vec2::new(room(Tile::X), room(Tile::Y)),
-    )
+#[inline(always)]
+fn splat<S: Simd>(simd: S, step: Tile) -> Points<S> {
+    Points::new(simd.ints(step.x), simd.ints(step.y))
+}
+
+#[inline(always)]
+fn vectors<S: Simd>(step: Points<S>) -> Vectors<S> {
+    Vectors::from_ints(step.x, step.y)
 }

@@ -5,14 +5,17 @@
 //! slopes down to a player by itself, and a way that enters the small one never leaves it, so the
 //! two cannot make a loop.
 
+mod around;
+mod batch;
 mod flood;
 mod leg;
 mod pages;
 #[cfg(test)]
 mod tests;
 
+pub use batch::Legs;
 pub use flood::{Flood, FloodRecord, STEP, Source};
-pub use leg::Runner;
+pub use leg::{Leg, Runner};
 
 use serde::{Deserialize, Serialize};
 
@@ -176,7 +179,7 @@ impl Field {
         way.filter(|way| way.distance <= steps(range))
     }
 
-    /// Asks for what [`Self::way`] will read, where that is not near a player and so in the cache.
+    /// Asks for what a leg will read, where that is not near a player and so in the cache.
     #[inline]
     pub fn prefetch(&self, tile: Tile) {
         self.far.prefetch(tile);

@@ -1,7 +1,9 @@
 //! A number for each tile, stored only for the parts of the map that a flood has touched.
 
 use super::SIDES;
-use crate::grid::{Tile, Walls};
+use super::around::{Nine, step_to};
+use crate::grid::{Points, Tile, Walls};
+use crate::simd::{Ints, Simd};
 
 /// A floor tile that nothing has been written to.
 pub const UNREACHED: i32 = i32::MAX;
@@ -10,7 +12,8 @@ pub const UNREACHED: i32 = i32::MAX;
 pub const WALL: i32 = -1;
 
 /// Tiles along a page.
-const SIDE: i32 = 8;
+const SIDE: i32 = 1 << SIDE_BITS;
+const SIDE_BITS: i32 = 3;
 const CELLS: usize = (SIDE * SIDE) as usize;
 /// The page that stands for every untouched one.
 const ABSENT: u32 = 0;
@@ -70,11 +73,46 @@ impl Pages {
         page.map_or(UNREACHED, |&page| self.cells[cell(page, tile)])
     }
 
-    /// Asks for what a tile holds ahead of its use.
+    /// [`Self::get`] for a tile a lane, once any tile has been touched.
+    #[inline(always)]
+    pub fn gather<S: Simd>(&self, x: Ints<S>, y: Ints<S>) -> Ints<S> {
+        cells(self.pages_at(x, y), x, y).gather(&self.cells)
+    }
+
+    /// The same for the three by three tiles round each. They lie on the pages of their corners.
+    #[inline(always)]
+    pub fn gather_around<S: Simd>(&self, Points { x, y }: Points<S>) -> Nine<S> {
+        let starts_page = [(x & (SIDE - 1)).eq(0), (y & (SIDE - 1)).eq(0)];
+        let mut pages = [x; 9];
+        for (row, y) in [(0, y - 1), (6, y + 1)] {
+            (pages[row], pages[row + 2]) = (self.pages_at(x - 1, y), self.pages_at(x + 1, y));
+            pages[row + 1] = starts_page[0].select_ints(pages[row + 2], pages[row]);
+        }
+        for column in 0..3 {
+            pages[3 + column] = starts_page[1].select_ints(pages[6 + column], pages[column]);
+        }
+        let mut values = pages;
+        for (index, value) in values.iter_mut().enumerate() {
+            let step = step_to(index);
+            *value = cells(pages[index], x + step.x, y + step.y).gather(&self.cells);
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn pages_at<S: Simd>(&self, x: Ints<S>, y: Ints<S>) -> Ints<S> {
+        let place = ((y + SIDE) >> SIDE_BITS) * self.columns as i32 + ((x + SIDE) >> SIDE_BITS);
+        place.gather(bytemuck::cast_slice(&self.table))
+    }
+
+    /// Asks for the cells round a tile of the map ahead of their use.
     #[inline]
-    pub fn prefetch(&self, tile: Tile) {
-        if let Some(&page) = self.table.get(self.place(tile)) {
-            crate::simd::prefetch_at(&self.cells, cell(page, tile));
+    pub fn prefetch_around(&self, tile: Tile) {
+        for corner in [[-1, -1], [1, -1], [-1, 1], [1, 1]] {
+            let tile = tile + Tile::from(corner);
+            if let Some(&page) = self.table.get(self.place(tile)) {
+                crate::simd::prefetch_at(&self.cells, cell(page, tile));
+            }
         }
     }
 
@@ -114,10 +152,8 @@ impl Pages {
 
     #[inline]
     fn place(&self, tile: Tile) -> usize {
-        let [column, row] = tile
-            .to_array()
-            .map(|at| (at + SIDE) as usize / SIDE as usize);
-        row * self.columns + column
+        let page = (tile + SIDE).as_uvec2() / SIDE as u32;
+        page.y as usize * self.columns + page.x as usize
     }
 
     #[cold]
@@ -175,6 +211,12 @@ impl Pages {
 fn cell(page: u32, tile: Tile) -> usize {
     let within = tile & (SIDE - 1);
     page as usize * CELLS + (within.y * SIDE + within.x) as usize
+}
+
+/// [`cell`] for a tile a lane.
+#[inline(always)]
+fn cells<S: Simd>(page: Ints<S>, x: Ints<S>, y: Ints<S>) -> Ints<S> {
+    (page << SIDE_BITS | y & (SIDE - 1)) << SIDE_BITS | x & (SIDE - 1)
 }
 
 /// The cell on each of the [`SIDES`] of one that has been linked.

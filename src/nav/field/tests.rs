@@ -324,3 +324,39 @@ fn a_record_with_tiles_off_the_map_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_batch_gives_each_runner_the_leg_that_it_would_find_alone() {
+    let (mut legs, mut counts) = (Legs::default(), [0; 2]);
+    for seed in 0..40 {
+        let (mut trial, mut random) = Trial::random(seed);
+        for _ in 0..30 {
+            trial.stir(&mut random);
+            trial.step(BUDGET);
+        }
+        let runner = |_| {
+            let Tile { x, y } = any_floor(&trial.walls, &mut random) * TILE;
+            Runner {
+                at: Point::new(
+                    x + random.between(0, TILE - 1),
+                    y + random.between(0, TILE - 1),
+                ),
+                radius: 0.499 * random.fraction() as f32,
+                lane: random.fraction() as f32,
+            }
+        };
+        let runners: Vec<_> = (0..61).map(runner).collect();
+        for isa in crate::simd::Isa::wide() {
+            legs.find(isa, &trial.field, &trial.walls, runners.iter().copied());
+            for (index, &runner) in runners.iter().enumerate() {
+                let way = trial.way(runner.at.tile());
+                let way = way.filter(|way| way.flood.distance(way.tile).is_some());
+                let alone = way.and_then(|way| way.leg(&trial.walls, runner));
+                assert_eq!(legs.get(index), alone, "seed {seed}, {runner:?}");
+                counts[usize::from(trial.field.near.distance(runner.at.tile()).is_some())] +=
+                    usize::from(alone.is_some());
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
+}

@@ -1,0 +1,97 @@
+//! Legs for many runners at once. One leg is a long chain of arithmetic, which lanes share.
+
+use super::leg::{Leg, Runner, Runners};
+use super::{Field, Flood};
+use crate::grid::{Points, Walls};
+use crate::simd::{Isa, Simd, dispatch, work_list};
+
+work_list! {
+    /// A [`Runner`], with its floats as bits.
+    StoredRunners of StoredRunner { x, y, radius, lane }
+}
+
+work_list! {
+    /// A [`Leg`], as the bits of its floats. The length is negative if there is none.
+    StoredLegs of StoredLeg { x, y, length }
+}
+
+/// The legs of a batch of runners.
+#[derive(Default)]
+pub struct Legs {
+    runners: StoredRunners,
+    legs: StoredLegs,
+}
+
+impl Legs {
+    /// Forgets the last batch.
+    pub fn clear(&mut self) {
+        self.legs.clear();
+    }
+
+    /// Works out the leg of each runner, in place of the last batch.
+    #[inline]
+    pub fn find(
+        &mut self,
+        isa: Isa,
+        field: &Field,
+        walls: &Walls,
+        runners: impl Iterator<Item = Runner>,
+    ) {
+        let mut list = self.runners.refill();
+        for Runner { at, radius, lane } in runners {
+            let [radius, lane]: [i32; 2] = bytemuck::cast([radius, lane]);
+            let (x, y) = (at.x, at.y);
+            list.push_if(true, StoredRunner { x, y, radius, lane });
+        }
+        drop(list);
+        find_legs(isa, field, walls, self);
+    }
+
+    /// What [`Way::leg`](super::Way::leg) gives the runner at this place in the batch, if that is
+    /// a leg from a tile that a flood has settled.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Leg> {
+        let StoredLeg { x, y, length } =
+            (index < self.legs.len()).then(|| self.legs.items().get(index))?;
+        (length >= 0).then(|| Leg {
+            heading: bytemuck::cast([x, y]),
+            length: bytemuck::cast(length),
+        })
+    }
+}
+
+dispatch! {
+    fn find_legs(field: &Field, walls: &Walls, batch: &mut Legs) = find_legs_in_lanes
+}
+
+#[inline(always)]
+fn find_legs_in_lanes<S: Simd>(simd: S, field: &Field, walls: &Walls, batch: &mut Legs) {
+    let (list, mut legs) = (batch.runners.items(), batch.legs.refill());
+    for start in list.starts(simd) {
+        let (runner, live) = list.lanes(simd, start);
+        let runners = Runners {
+            at: Points::new(runner.x, runner.y),
+            radius: runner.radius.as_floats(),
+            lane: runner.lane.as_floats(),
+        };
+        let tile = Points::new(runner.x >> 16, runner.y >> 16);
+        let is_near = !field.near.distances(tile).is_negative();
+        let mut distances = [simd.ints(-1); 9];
+        let floods: [(&Flood, _); 2] = [(&field.near, is_near), (&field.far, !is_near)];
+        for (flood, serves) in floods {
+            if (serves & live).any() {
+                for (distance, own) in distances.iter_mut().zip(flood.distances_around(tile)) {
+                    *distance = serves.select_ints(own, *distance);
+                }
+            }
+        }
+        let (heading, length, has_leg) = runners.legs(walls, tile, distances[4], distances);
+        let has_leg = has_leg & !distances[4].is_negative();
+        let leg = StoredLeg {
+            x: heading.x.as_bits(),
+            y: heading.y.as_bits(),
+            length: has_leg.select_ints(length.as_bits(), -1),
+        };
+        legs.push_lanes(live, leg);
+    }
+}
