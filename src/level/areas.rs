@@ -100,20 +100,34 @@ fn blank(walls: &Walls) -> Mask {
 
 /// A scanline fill, which visits each stretch of the area once.
 fn flood(walls: &Walls, start: Tile, seen: &mut Mask, mut visit: impl FnMut(i32, Range<i32>)) {
-    let is_floor = |x, y| !walls.is_wall(Tile::new(x, y));
+    /// The tiles that one read of the walls holds.
+    const READ: i32 = 56;
+    let floor = |x, y| !walls.run_from(Tile::new(x, y)) & ((1 << READ) - 1);
     let mut open = std::collections::VecDeque::from([start]);
     while let Some(Tile { x, y }) = open.pop_front() {
         if seen.contains(Tile::new(x, y)) {
             continue;
         }
-        let left = (0..x).rev().take_while(|&x| is_floor(x, y)).count() as i32;
-        let right = (x..).take_while(|&x| is_floor(x, y)).count() as i32;
-        let run = x - left..x + right;
+        let mut run = x..x;
+        while floor(run.start - READ, y).trailing_ones() == READ as u32 {
+            run.start -= READ;
+        }
+        run.start -= (floor(run.start - READ, y) << (64 - READ)).leading_ones() as i32;
+        while floor(run.end, y).trailing_ones() == READ as u32 {
+            run.end += READ;
+        }
+        run.end += floor(run.end, y).trailing_ones() as i32;
         seen.insert_run(y, run.clone());
-        for y in [y - 1, y + 1] {
-            let begins = |&x: &i32| is_floor(x, y) && (x == run.start || !is_floor(x - 1, y));
-            let next = run.clone().filter(begins).map(|x| Tile::new(x, y));
-            open.extend(next.filter(|tile| !seen.contains(*tile)));
+        for first in run.clone().step_by(READ as usize) {
+            for y in [y - 1, y + 1] {
+                let beside = floor(first, y) & ((1 << READ.min(run.end - first)) - 1);
+                let mut starts = beside & !(beside << 1);
+                while starts != 0 {
+                    let tile = Tile::new(first + starts.trailing_zeros() as i32, y);
+                    open.extend((!seen.contains(tile)).then_some(tile));
+                    starts &= starts - 1;
+                }
+            }
         }
         visit(y, run);
     }

@@ -28,20 +28,28 @@ pub fn place(walls: &Walls) -> Vec<Point> {
 /// Takes the most open places first. Every area has a most open tile, and so gets a goal.
 /// Also gives the indices of the goals that may have no other in their area to patrol to.
 fn along_middles(walls: &Walls, clearance: &Clearance) -> (Vec<Tile>, Vec<usize>) {
-    let mut covered = TileSet::new(walls);
+    let (mut covered, mut is_goal) = (TileSet::new(walls), TileSet::new(walls));
     let (mut goals, mut maybe_lone) = (Vec::new(), Vec::new());
     for wanted in (1..=OPEN_FLOOR).rev() {
         clearance
             .peaks(wanted)
             .for_each_not_in(&mut covered, |tile, covered| {
+                // The goal that it meets is a partner, unless that is just across a wall.
                 let meets_another = cover(clearance.floor(), tile, covered);
-                if !meets_another || wanted < ROOMY {
+                if !meets_another || wanted < ROOMY && !is_apart_from_all(tile, &is_goal) {
                     maybe_lone.push(goals.len());
                 }
                 goals.push(tile);
+                is_goal.set(tile, true);
             });
     }
     (goals, maybe_lone)
+}
+
+/// Whether a tile is [`apart`] from each of a set.
+fn is_apart_from_all(tile: Tile, others: &TileSet) -> bool {
+    let mut near = (-2..).zip([0b00100, 0b01110, 0b11111, 0b01110, 0b00100]);
+    near.all(|(y, row)| others.run_from(tile + Tile::new(-2, y)) & row == 0)
 }
 
 /// Adds the tiles within [`SPACING`] steps of a goal to `covered`, and says whether any was there
@@ -55,7 +63,7 @@ fn cover(floor: &TileSet, goal: Tile, covered: &mut TileSet) -> bool {
     for step in 0..SPACING {
         let before = reached;
         let diagonals = if step % 2 == 1 { u32::MAX } else { 0 };
-        for row in 1..=WINDOW {
+        for row in 1..WINDOW + 1 {
             let from_row = |other: usize| {
                 let flanked = before[other] & open[row];
                 before[other] | (flanked << 1 | flanked >> 1) & open[other] & diagonals
@@ -190,7 +198,8 @@ impl<'a> Walk<'a> {
     }
 
     fn step_from(&mut self, tile: Tile, diagonals: bool) {
-        let open = STRAIGHT.map(|step| !self.walls.is_wall(tile + step));
+        let is_open = |side: usize| !self.walls.is_wall(tile + STRAIGHT[side]);
+        let open = [is_open(0), is_open(1), is_open(2), is_open(3)];
         for side in (0..4).filter(|&side| open[side]) {
             self.enter(tile + STRAIGHT[side]);
             let next = (side + 1) % 4;
