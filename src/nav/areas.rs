@@ -6,9 +6,10 @@
 //! level; and so on up to one block that covers the map, whose regions are the areas. A door then
 //! relabels only within the blocks round it, a few vertices at each level.
 
-use super::nodes::{NONE, Nodes, Slot};
+use super::nodes::{Edge, NONE, Nodes, Slot};
 use super::regions::{RegionId, Regions, Size};
 use super::split::Splitter;
+use super::tile_of;
 use crate::grid::Walls;
 
 /// The smallest blocks have a side of two to this power.
@@ -205,6 +206,10 @@ impl Areas {
             self.label(nodes, level, vertex),
             self.key(nodes, level, vertex),
         );
+        let stays = |edge: &Edge| self.share_block(0, key, super::key(edge.end(tile_of(key))));
+        if level == 0 && nodes.edges(vertex).iter().all(stays) {
+            return;
+        }
         let mut around = std::mem::take(&mut self.scratch.around);
         around.extend(self.neighbours(nodes, level, vertex));
         for (other, edges) in around.drain(..) {

@@ -50,14 +50,17 @@ impl Graph {
         let first = (door - 1).max(Tile::ZERO) / CELL;
         let last = ((door + 1) / CELL).min(cell_counts(walls) - 1);
         let row = |y| (first.x..=last.x).map(move |x| Tile::new(x, y));
+        // A door on the left side of a cell may move the middle of a run to any row of that cell.
+        let reach = if door.x % CELL == 0 { CELL } else { 1 };
         for cell in (first.y..=last.y).flat_map(row) {
-            let wanted = CellTiles::wanted(walls, cell, self.goals.tiles_in(cell));
-            let differing = wanted.differing(walls, &self.nodes.stops).tiles();
-            out.extend(differing.filter(|&tile| tile != door));
+            let rows = door.y - reach..door.y + reach + 1;
+            let wanted = CellTiles::wanted(walls, cell, rows, self.goals.tiles_in(cell));
             // The stops cannot tell whether the door's own tile was a node or a wall.
             if door / CELL == cell && (wanted.contains(door) || self.nodes.at(door).is_some()) {
                 out.push(door);
             }
+            let differing = wanted.differing(walls, &self.nodes.stops);
+            differing.for_each(|tile| out.extend((tile != door).then_some(tile)));
         }
     }
 

@@ -61,7 +61,7 @@ impl Graph {
                 nodes[slot].has_goal = goals.attach(tile, slot);
             }
         }
-        turns::prune_all(&mut nodes);
+        turns::prune_all(&mut nodes, parallelism);
         Self {
             areas: Areas::new(&mut nodes, walls, BLOCK_BITS),
             nodes,
@@ -173,9 +173,8 @@ fn node_tiles(walls: &Walls, goals: &Goals, parallelism: Parallelism) -> Vec<Til
     let row_of_cells = |y: usize| {
         let mut tiles = Vec::new();
         for cell in (0..cells.x).map(|x| Tile::new(x, y as i32)) {
-            let first = tiles.len();
-            tiles.extend(CellTiles::wanted(walls, cell, goals.tiles_in(cell)).tiles());
-            tiles[first..].sort_by_key(|&tile| Nodes::block_order(tile));
+            let wanted = CellTiles::wanted(walls, cell, 0..walls.height(), goals.tiles_in(cell));
+            wanted.for_each_by_square(|tile| tiles.push(tile));
         }
         tiles
     };

@@ -142,8 +142,15 @@ impl Landmarks {
         };
         for edge in nodes.edges(slot) {
             let (there, length) = (&self.distances[edge.to as usize].0, self.length(edge));
-            for (i, savings) in self.savings.iter_mut().enumerate() {
-                *savings += sign * i64::from((apart(here[i], there[i]) - length).max(0));
+            // Few edges are short cuts, and this test for one stays in 16 bits.
+            let mut widest = 0;
+            for i in 0..COUNT {
+                widest = widest.max(apart(here[i], there[i]));
+            }
+            if widest > length {
+                for (i, savings) in self.savings.iter_mut().enumerate() {
+                    *savings += sign * i64::from((apart(here[i], there[i]) - length).max(0));
+                }
             }
         }
     }

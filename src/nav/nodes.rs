@@ -11,8 +11,10 @@ pub type Slot = u32;
 /// No slot, or no region.
 pub const NONE: u32 = u32::MAX;
 
-/// The side of the blocks of tiles whose nodes are chained together for look-up.
-const BLOCK: i32 = 8;
+/// The nodes of a square block of tiles are chained together for look-up. Its side is two to this
+/// power, or half that where such blocks would outnumber the nodes by no more than `SPARE_BLOCKS`.
+const BLOCK_BITS: u32 = 3;
+const SPARE_BLOCKS: usize = 1 << 16;
 /// Nodes whose edges one task finds, and nodes whose tasks run together.
 const BATCH: usize = 512;
 const ROUND: usize = 64 * BATCH;
@@ -101,12 +103,15 @@ pub struct Nodes {
     edges: Vec<Edge>,
     block_heads: Vec<Slot>,
     blocks_across: usize,
+    block_bits: u32,
 }
 
 impl Nodes {
     /// Nodes on `tiles`, stored in that order, and all their edges.
     pub fn new(walls: &Walls, tiles: &[Tile], parallelism: Parallelism) -> Self {
-        let blocks = |tiles: i32| (tiles as usize).div_ceil(BLOCK as usize);
+        let small_blocks = (walls.width() * walls.height()) as usize >> (2 * (BLOCK_BITS - 1));
+        let block_bits = BLOCK_BITS - u32::from(small_blocks <= tiles.len() + SPARE_BLOCKS);
+        let blocks = |tiles: i32| (tiles as usize).div_ceil(1 << block_bits);
         let mut nodes = Self {
             stops: walls.clone(),
             slots: Vec::with_capacity(with_room_for_doors(tiles.len())),
@@ -114,6 +119,7 @@ impl Nodes {
             edges: Vec::with_capacity(USUAL_DEGREE * tiles.len()),
             block_heads: vec![NONE; blocks(walls.width()) * blocks(walls.height())],
             blocks_across: blocks(walls.width()),
+            block_bits,
         };
         for &tile in tiles {
             nodes.add(tile);
@@ -268,14 +274,9 @@ impl Nodes {
         self.edges[node.first_edge as usize..][..edges.len()].copy_from_slice(edges);
     }
 
-    /// A sort key that puts the nodes of each block together.
-    pub fn block_order(tile: Tile) -> u32 {
-        key(tile / BLOCK)
-    }
-
     #[inline]
     fn block(&self, tile: Tile) -> usize {
-        let block = tile.as_uvec2() / BLOCK as u32;
+        let block = tile.as_uvec2() >> self.block_bits;
         block.y as usize * self.blocks_across + block.x as usize
     }
 }

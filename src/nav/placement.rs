@@ -1,5 +1,7 @@
 //! Which tiles are nodes, worked out for one lattice cell at a time.
 
+use std::ops::Range;
+
 use super::CELL;
 use crate::grid::{Tile, Walls};
 
@@ -10,63 +12,80 @@ pub fn cell_counts(walls: &Walls) -> Tile {
     (Tile::new(walls.width(), walls.height()) + (CELL - 1)) / CELL
 }
 
-/// A set of tiles of one cell.
+/// A set of tiles of some rows of one cell.
 pub struct CellTiles {
     origin: Tile,
+    /// The rows of the cell that the set covers.
+    span: Range<usize>,
     rows: [u64; CELL as usize],
 }
 
 impl CellTiles {
     /// The tiles that should be nodes: those diagonal to a convex corner, those of the cell's
-    /// `goals`, and the middle of each run of floor along its top and its left side.
-    pub fn wanted(walls: &Walls, cell: Tile, goals: impl Iterator<Item = Tile>) -> Self {
-        let mut tiles = Self::from_rows(walls, cell, |start| corners(walls, start));
-        let origin = tiles.origin;
+    /// `goals`, and the middle of each run of floor along its top and its left side. It covers only
+    /// the rows of the map that are in `within`.
+    pub fn wanted(
+        walls: &Walls,
+        cell: Tile,
+        within: Range<i32>,
+        goals: impl Iterator<Item = Tile>,
+    ) -> Self {
+        let (origin, mut rows) = (cell * CELL, [0; CELL as usize]);
+        let row = |y: i32| (y.min(walls.height()) - origin.y).clamp(0, CELL) as usize;
+        let span = row(within.start)..row(within.end);
+        for y in span.clone() {
+            rows[y] = corners(walls, origin + Tile::Y * y as i32) & ROW;
+        }
         for x in run_middles(!walls.run_from(origin) & ROW) {
-            tiles.rows[0] |= 1 << x;
+            rows[0] |= 1 << x;
         }
-        let is_floor = |y: &i32| !walls.is_wall(origin + Tile::new(0, *y));
-        let left_side = (0..CELL).filter(is_floor).fold(0, |bits, y| bits | 1 << y);
-        for y in run_middles(left_side) {
-            tiles.rows[y as usize] |= 1;
+        let floor = |y: usize| (!walls.run_from(origin + Tile::Y * y as i32) & 1) << y;
+        for y in run_middles((0..row(walls.height())).map(floor).sum()) {
+            rows[y as usize] |= 1;
         }
-        for goal in goals.filter(|&goal| !walls.is_wall(goal)) {
-            tiles.rows[(goal.y - origin.y) as usize] |= 1 << (goal.x - origin.x);
+        for goal in goals.filter(|&goal| within.contains(&goal.y) && !walls.is_wall(goal)) {
+            rows[(goal.y - origin.y) as usize] |= 1 << (goal.x - origin.x);
         }
-        tiles
+        Self { origin, span, rows }
     }
 
     /// The tiles that are in this set or are nodes now, but not both.
-    pub fn differing(&self, walls: &Walls, stops: &Walls) -> Self {
-        Self::from_rows(walls, self.origin / CELL, |start| {
-            let nodes = stops.run_from(start) & !walls.run_from(start);
-            nodes ^ self.rows[(start.y - self.origin.y) as usize]
-        })
+    pub fn differing(mut self, walls: &Walls, stops: &Walls) -> Self {
+        for y in self.span.clone() {
+            let start = self.origin + Tile::Y * y as i32;
+            self.rows[y] ^= stops.run_from(start) & !walls.run_from(start) & ROW;
+        }
+        self
     }
 
-    /// Whether a tile of this cell is in the set.
+    /// Whether a tile of the rows that the set covers is in it.
     pub fn contains(&self, tile: Tile) -> bool {
         self.rows[(tile.y - self.origin.y) as usize] >> (tile.x - self.origin.x) & 1 != 0
     }
 
-    /// The tiles, row by row.
-    pub fn tiles(self) -> impl Iterator<Item = Tile> {
-        (0..).zip(self.rows).flat_map(move |(y, mut bits)| {
-            std::iter::from_fn(move || {
-                let x = (bits != 0).then(|| bits.trailing_zeros() as i32)?;
-                bits &= bits - 1;
-                Some(self.origin + Tile::new(x, y))
-            })
-        })
+    /// Visits the tiles a square of eight by eight at a time, which keeps neighbours together.
+    pub fn for_each_by_square(&self, mut visit: impl FnMut(Tile)) {
+        for (top, rows) in (0..).step_by(8).zip(self.rows.as_chunks::<8>().0) {
+            for left in (0..CELL).step_by(8) {
+                let mut bits = u64::from_le_bytes(std::array::from_fn(|y| (rows[y] >> left) as u8));
+                while bits != 0 {
+                    let bit = bits.trailing_zeros() as i32;
+                    visit(self.origin + Tile::new(left + bit % 8, top + bit / 8));
+                    bits &= bits - 1;
+                }
+            }
+        }
     }
 
-    fn from_rows(walls: &Walls, cell: Tile, row: impl Fn(Tile) -> u64) -> Self {
-        let origin = cell * CELL;
-        let mut rows = [0; CELL as usize];
-        for (y, bits) in (origin.y..walls.height()).zip(&mut rows) {
-            *bits = row(origin.with_y(y)) & ROW;
+    /// Visits the tiles, row by row.
+    pub fn for_each(&self, mut visit: impl FnMut(Tile)) {
+        for y in self.span.clone() {
+            let mut bits = self.rows[y];
+            while bits != 0 {
+                visit(self.origin + Tile::new(bits.trailing_zeros() as i32, y as i32));
+                bits &= bits - 1;
+            }
         }
-        Self { origin, rows }
     }
 }
 

@@ -17,38 +17,56 @@ pub fn scan<B>(
     from: Tile,
     mut visit: impl FnMut(Tile) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    let mut hit = |tile: Tile| {
-        if walls.run_from(tile) & 1 == 0 {
-            visit(tile)?;
-        }
-        ControlFlow::Continue(())
-    };
-    // `open` masks the columns still in view on the left and on the right, neither with `from`'s.
-    let mut sweep = |y: i32, open: &mut [u64; 2]| {
-        let left = stops.run_from(Tile::new(from.x - CELL, y));
-        let right = stops.run_from(Tile::new(from.x, y));
-        if y != from.y && right & 1 != 0 {
-            hit(from.with_y(y))?;
-            return ControlFlow::Continue(false);
-        }
-        if let Some(bit) = (left & open[0]).checked_ilog2() {
-            open[0] &= !1 << bit;
-            hit(Tile::new(from.x - CELL + bit as i32, y))?;
-        }
-        if right & open[1] != 0 {
-            let bit = (right & open[1]).trailing_zeros();
-            open[1] &= (1 << bit) - 1;
-            hit(Tile::new(from.x + bit as i32, y))?;
-        }
-        ControlFlow::Continue(true)
+    // Both bitsets have one layout, and a row of the border ends every scan.
+    let (row_bytes, first) = (walls.row_bytes() as isize, from.x - CELL);
+    let column = (first + Walls::BORDER_COLUMNS) as usize;
+    let level = (from.y + Walls::BORDER_ROWS) as usize * row_bytes as usize + column / 8;
+    // The tiles of a row from `first` on. `from`'s column is bit `CELL`.
+    let read = |tiles: &Walls, byte: usize| {
+        let bytes = tiles.bytes()[byte..]
+            .first_chunk()
+            .expect("the border is wider");
+        let row = u128::from_le_bytes(*bytes);
+        [
+            row as u64 >> (column % 8),
+            (row >> CELL) as u64 >> (column % 8),
+        ]
     };
     let side = (1 << CELL) - 1;
-    let mut level = [side, side << 1];
-    sweep(from.y, &mut level)?;
-    for step in [-1, 1] {
-        let mut open = level;
-        for rows in 1..=CELL {
-            if !sweep(from.y + step * rows, &mut open)? {
+    let mut beside = [side, side << 1];
+    for step in [0, -1, 1] {
+        // The columns still in view on the left and on the right, neither with `from`'s.
+        let (mut open, mut byte) = (beside, level);
+        for rows in 1..CELL + 1 {
+            byte = byte.wrapping_add_signed(step as isize * row_bytes);
+            let [left, right] = read(stops, byte);
+            let is_last = step != 0 && right & 1 != 0;
+            let seen = match is_last {
+                true => [0, 1],
+                false => [left & open[0], right & open[1]],
+            };
+            if seen[0] | seen[1] != 0 {
+                // A bit past each end stands in for a side that has no stop.
+                let nearest = [
+                    (seen[0] << 1 | 1).ilog2(),
+                    (seen[1] | 1 << 63).trailing_zeros(),
+                ];
+                open = [
+                    open[0] & u64::MAX << nearest[0],
+                    open[1] & ((1 << nearest[1]) - 1),
+                ];
+                let ([left, right], y) = (read(walls, byte), from.y + step * rows);
+                if (seen[0] & !left) << 1 >> nearest[0] & 1 != 0 {
+                    visit(Tile::new(first + nearest[0] as i32 - 1, y))?;
+                }
+                if (seen[1] & !right) >> nearest[1] & 1 != 0 {
+                    visit(Tile::new(from.x + nearest[1] as i32, y))?;
+                }
+            }
+            if step == 0 {
+                beside = open;
+            }
+            if is_last || step == 0 {
                 break;
             }
         }

@@ -6,12 +6,33 @@
 
 use super::nodes::{Edge, Nodes, Slot};
 use super::search::Marks;
+use crate::base::Parallelism;
+
+/// The most tasks that share a new graph. Each has marks of its own.
+const TASKS: usize = 16;
 
 /// Works out the turns of every edge of a new graph.
-pub fn prune_all(nodes: &mut Nodes) {
-    let mut pruner = Pruner::default();
-    for slot in 0..nodes.slot_count() as Slot {
-        pruner.prune(nodes, slot);
+pub fn prune_all(nodes: &mut Nodes, parallelism: Parallelism) {
+    let count = nodes.slot_count();
+    let share = count.div_ceil(TASKS).max(4_096);
+    let slots = |task: usize| (task * share) as Slot..count.min((task + 1) * share) as Slot;
+    let found = parallelism.map(count.div_ceil(share), |task| {
+        let mut pruner = Pruner::default();
+        slots(task).for_each(|slot| pruner.prune(nodes, slot));
+        pruner.turns
+    });
+    for (task, turns) in found.iter().enumerate() {
+        store(nodes, slots(task), turns);
+    }
+}
+
+/// Gives the edges that leave these nodes their turns, in order.
+fn store(nodes: &mut Nodes, starts: impl Iterator<Item = Slot>, turns: &[u8]) {
+    let mut turns = turns.iter();
+    for start in starts {
+        for (edge, &turns) in nodes.edges_mut(start).iter_mut().zip(&mut turns) {
+            edge.set_turns(turns);
+        }
     }
 }
 
@@ -21,26 +42,27 @@ pub struct Pruner {
     /// The [`score`] of the best way to each node that is one or two edges from the start.
     best: Marks,
     starts: Vec<Slot>,
+    /// The turns that have been worked out, edge after edge.
+    turns: Vec<u8>,
 }
 
 impl Pruner {
     /// Works out again all the turns that depend on these nodes' edges.
     pub fn prune_around(&mut self, nodes: &mut Nodes, changed: &[Slot]) {
+        let mut starts = std::mem::take(&mut self.starts);
         self.best.clear(nodes.slot_count());
-        let neighbours = |&slot| nodes.edges(slot).iter().map(|edge| edge.to);
-        let near = changed
-            .iter()
-            .flat_map(neighbours)
-            .chain(changed.iter().copied());
-        self.starts
-            .extend(near.filter(|&slot| self.best.lower(slot, 0)));
-        while let Some(start) = self.starts.pop() {
-            self.prune(nodes, start);
+        for &slot in changed {
+            let near = nodes.edges(slot).iter().map(|edge| edge.to).chain([slot]);
+            starts.extend(near.filter(|&slot| self.best.lower(slot, 0)));
         }
+        self.turns.clear();
+        starts.iter().for_each(|&start| self.prune(nodes, start));
+        store(nodes, starts.drain(..), &self.turns);
+        self.starts = starts;
     }
 
-    /// Sets the turns of each edge that leaves `start`.
-    fn prune(&mut self, nodes: &mut Nodes, start: Slot) {
+    /// Lists the turns of each edge that leaves `start`.
+    fn prune(&mut self, nodes: &Nodes, start: Slot) {
         self.best.clear(nodes.slot_count());
         self.best.lower(start, 0);
         for &first in nodes.edges(start) {
@@ -49,10 +71,9 @@ impl Pruner {
                 self.best.lower(second.to, score(first.cost(), second));
             }
         }
-        for index in 0..nodes.edges(start).len() {
-            let first = nodes.edges(start)[index];
-            let turns = self.turns_after(first, nodes.edges(first.to));
-            nodes.edges_mut(start)[index].set_turns(turns);
+        for &first in nodes.edges(start) {
+            self.turns
+                .push(self.turns_after(first, nodes.edges(first.to)));
         }
     }
 
