@@ -269,16 +269,25 @@ impl Backend for FastBackend {
         &mut self,
         corners: [Point; 2],
         sim: &SimState,
+        is_wanted: &dyn Fn(MonsterSummary) -> bool,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
+        /// How many monsters' cache misses are under way at once.
+        const AHEAD: usize = 16;
         // An edit may move a monster, so all are found first.
         let mut found = std::mem::take(&mut self.found);
         self.finder(sim).find(corners.into(), |row| found.push(row));
-        for row in found.drain(..) {
+        found.retain(|&row| is_wanted(queries::summary(&self.rows, row)));
+        let prefetch =
+            |this: &Self, &row: &usize| this.memories.prefetch(this.rows.places.slot(row));
+        found.iter().take(AHEAD).for_each(|row| prefetch(self, row));
+        for (index, &row) in found.iter().enumerate() {
+            found.get(index + AHEAD).inspect(|row| prefetch(self, row));
             let mut monster = self.read(row);
             edit(&mut monster);
             self.write(row, &monster);
         }
+        found.clear();
         self.found = found;
     }
 

@@ -327,11 +327,12 @@ impl Backend for ReferenceBackend {
         &mut self,
         corners: [Point; 2],
         _sim: &SimState,
+        is_wanted: &dyn Fn(MonsterSummary) -> bool,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
         let area = Area::from(corners);
         for Actor { monster, .. } in self.actors.iter_mut().flatten() {
-            if area.holds(monster.body.at) {
+            if area.holds(monster.body.at) && is_wanted(summary(monster)) {
                 edit(monster);
                 (self.unindexed).place(monster.memory.id.slot(), monster.body.at);
             }

@@ -21,6 +21,8 @@ const MOST_STALLS: u8 = 8;
 const WAITS_PER_STALL: u8 = 8;
 /// A monster whose goal keeps moving asks for a new route at most once in this many ticks.
 const REROUTE_TICKS: u32 = TICKS_PER_SECOND / 4;
+/// Ticks between a walker's looks for a route that is slow to come. It must be a power of two.
+const LOOK_PERIOD: u32 = 4;
 /// A door that opens is worth a new route if it may save this many tiles.
 const WORTH_A_SHORT_CUT: f32 = 4.0;
 
@@ -29,6 +31,15 @@ impl<'a> Agent<'a> {
     pub(super) fn travel(&mut self, mut journey: Journey) -> Wake {
         if !self.has_asked(&journey) {
             return self.walk(journey);
+        }
+        let has_news =
+            self.aim_is_within(self.leg_radius(&journey)) || self.now >= journey.progress.due;
+        if journey.is_rerouting
+            && !journey.is_diverted
+            && !has_news
+            && self.next_look(self.now) > self.now
+        {
+            return self.keep_travelling(journey);
         }
         match self.sim.planner.answer(self.slot()) {
             Some(route) => self.collect_route(journey, route),
@@ -45,10 +56,24 @@ impl<'a> Agent<'a> {
         self.stay(Activity::Journey(journey));
         if self.intent.gait == Gait::Wait {
             Wake::NEVER
-        } else if journey.is_diverted || journey.is_rerouting {
+        } else if journey.is_diverted {
             Wake::NEXT_TICK
         } else {
-            Wake::at(journey.progress.due).or_within(self.leg_radius(&journey))
+            let wake = Wake::at(journey.progress.due).or_within(self.leg_radius(&journey));
+            match journey.is_rerouting {
+                true => wake.or_at(self.next_look(self.now + 1)),
+                false => wake,
+            }
+        }
+    }
+
+    /// The first tick from `tick` on at which a rerouting walker looks for its new route. That is
+    /// every tick, until the wait shows that the queue is long. Then the walkers take turns.
+    fn next_look(&self, tick: u32) -> u32 {
+        let turn = self.memory.id.number() as u32;
+        match tick < self.memory.steady_until {
+            true => tick,
+            false => tick + turn.wrapping_sub(tick) % LOOK_PERIOD,
         }
     }
 

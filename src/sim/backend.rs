@@ -62,11 +62,12 @@ pub trait Backend: Send + Sync {
     fn state_counts(&self, sim: &SimState) -> StateCounts;
     /// Visits each live monster whose centre is in the box, with its slot, in no particular order.
     fn find(&self, sim: &SimState, area: Area, visit: &mut dyn FnMut(usize, MonsterSummary));
-    /// Lets `edit` change each live monster whose centre is in the box, in no particular order.
+    /// Lets `edit` change each wanted monster whose centre is in the box, in no particular order.
     fn edit_within(
         &mut self,
         corners: [Point; 2],
         sim: &SimState,
+        is_wanted: &dyn Fn(MonsterSummary) -> bool,
         edit: &mut dyn FnMut(&mut Monster),
     );
 

@@ -6,7 +6,7 @@ use crate::base::{MonsterId, Target};
 use crate::grid::Point;
 use crate::model::{Effect, Monster, ticks};
 use crate::rules::Agent;
-use crate::sim::{Outbox, SimState};
+use crate::sim::{MonsterSummary, Outbox, SimState};
 use crate::{Error, Result, limits};
 
 impl World {
@@ -94,17 +94,20 @@ impl World {
         Ok(())
     }
 
-    /// Edits each monster in the square that reaches `reach` from `centre`.
+    /// Edits each wanted monster in the square that reaches `reach` from `centre`. A monster that is
+    /// not wanted costs far less than one that the edit leaves alone.
     pub(super) fn edit_around(
         &mut self,
         centre: Point,
         reach: i32,
+        is_wanted: impl Fn(&SimState, MonsterSummary) -> bool,
         mut edit: impl FnMut(&SimState, &mut Monster, &mut Outbox),
     ) {
+        let is_wanted = |monster| is_wanted(&self.sim, monster);
         let corners =
             [-reach, reach].map(|offset| Point::new(centre.x + offset, centre.y + offset));
         self.backend
-            .edit_within(corners, &self.sim, &mut |monster| {
+            .edit_within(corners, &self.sim, &is_wanted, &mut |monster| {
                 edit(&self.sim, monster, &mut self.outbox)
             });
         self.finish_edits();

@@ -3,15 +3,17 @@
 use super::World;
 use super::commands::put;
 use crate::grid::{Ground, Point, TILE, Tile, Walls};
-use crate::model::Monster;
+use crate::model::{Monster, State};
 use crate::rules::Agent;
-use crate::sim::{Outbox, SimState};
+use crate::sim::{MonsterSummary, Outbox, SimState};
 use crate::{Error, Result};
 
 /// Walkers this near to a closing door check their routes at once; the rest when they get there.
 const DOOR_CHECK_RANGE: i32 = 4 * TILE;
 /// Walkers this near to an opening door look for a short cut; the rest on their next journey.
 const SHORT_CUT_RANGE: i32 = 48 * TILE;
+/// Two sides of a door that are this many steps apart without it gain at most four tiles by it.
+const LONGEST_WAY_PAST: u32 = 6;
 
 impl World {
     /// What a tile is now. Everything off the map is wall.
@@ -67,6 +69,7 @@ impl World {
             self.edit_around(
                 middle,
                 (size.max_element() / 2 + 1) * TILE,
+                |_, _| true,
                 |_, monster, _| {
                     monster.intent.wake_tick = 0;
                 },
@@ -74,9 +77,15 @@ impl World {
         }
         let door = Point::centre(tile);
         if closed && !was_closed {
-            self.edit_around(door, DOOR_CHECK_RANGE, clear_doorway);
+            self.edit_around(door, DOOR_CHECK_RANGE, |_, _| true, clear_doorway);
         } else if was_closed && !closed && joins_two_sides(self.walls(), tile) {
-            self.edit_around(door, SHORT_CUT_RANGE, |sim, monster, outbox| {
+            let may_walk = |_: &SimState, monster: MonsterSummary| {
+                matches!(
+                    monster.state,
+                    State::Patrol | State::Investigate | State::Chase
+                )
+            };
+            self.edit_around(door, SHORT_CUT_RANGE, may_walk, |sim, monster, outbox| {
                 Agent::new(sim, monster, outbox).consider_short_cut(door);
             });
         }
@@ -93,12 +102,32 @@ fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
     }
 }
 
-/// Whether a floor tile lies between floors that the eight tiles round it do not join. If it does
-/// not, as with a pillar or a corner, no way through it is much shorter than one past it.
+/// Whether a floor tile lies between floors that the seven by seven tiles round it do not join. If
+/// it does not, as with a pillar or a corner, no way through it is much shorter than one past it.
 fn joins_two_sides(walls: &Walls, tile: Tile) -> bool {
-    let is_floor = |way: Tile| !walls.is_wall(tile + way);
-    let sides = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y].into_iter();
-    let ends_a_stretch =
-        |&way: &Tile| is_floor(way) && !(is_floor(way + way.perp()) && is_floor(way.perp()));
-    sides.filter(ends_a_stretch).count() > 1
+    // The tiles are a byte a row, and the eighth bit keeps the rows apart.
+    const MIDDLE: u64 = 1 << (3 * 8 + 3);
+    let grown = |tiles: u64| tiles | tiles << 1 | tiles >> 1 | tiles << 8 | tiles >> 8;
+    let row = |y: i32| (!walls.run_from(tile + Tile::new(-3, y - 3)) & 0x7f) << (8 * y);
+    let floor = (0..7).map(row).sum::<u64>() & !MIDDLE;
+    let sides = grown(MIDDLE) & floor;
+    let first_side = sides & sides.wrapping_neg();
+    let joined = (0..LONGEST_WAY_PAST).fold(first_side, |tiles, _| grown(tiles) & floor);
+    sides & !joined != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_door_is_a_short_cut_unless_there_is_a_way_close_by() {
+        let door = Tile::splat(5);
+        for (gap, is_short_cut) in [(6, false), (3, false), (8, true), (0, true)] {
+            let is_wall = |at: Tile| at.x == door.x && at.y != door.y && at.y != gap;
+            let walls = Walls::from_fn(11, 11, is_wall).unwrap();
+            assert_eq!(joins_two_sides(&walls, door), is_short_cut, "{gap}");
+            assert!(!joins_two_sides(&walls, Tile::ZERO));
+        }
+    }
 }

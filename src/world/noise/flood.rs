@@ -1,56 +1,69 @@
 //! The walk from a noise to the tiles round it, measured only as far as some listener needs.
+//! A tile is named by its offset from the source.
 
-use crate::grid::{TILE, Tile, Walls};
+use super::direct::{Direct, QUADRANTS, Row};
+use crate::grid::Tile;
 
-/// The length of a step to a neighbouring tile, in units.
-const STRAIGHT: i32 = TILE;
-const DIAGONAL: i32 = 92_682;
+/// The length of a step to a neighbouring tile.
+pub const STRAIGHT: i16 = 128;
+pub const DIAGONAL: i16 = 181;
+/// No walk is measured past this many tiles, which is twice the longest range and more.
+const LONGEST: usize = 140;
 /// What stands in place of the length of a walk.
-const WALL: i32 = -1;
-const UNREACHED: i32 = i32::MAX;
+const WALL: i16 = -1;
+const UNREACHED: i16 = i16::MAX;
 
-/// Dijkstra's search over a square of tiles. No step is shorter than a tile, so the tiles whose
-/// walks have the same whole number of tiles can be expanded in any order, and need no heap.
+/// The walk to a tile if there were no walls.
+#[inline]
+pub fn open_walk(tile: Tile) -> i16 {
+    let (x, y) = (tile.x.abs() as i16, tile.y.abs() as i16);
+    x.max(y) * STRAIGHT + x.min(y) * (DIAGONAL - STRAIGHT)
+}
+
+/// Dijkstra's search over a square of tiles, from the rim of the [`Direct`] ones. No step is shorter
+/// than a tile, so walks of the same whole number of tiles are expanded in any order, with no heap.
 #[derive(Clone, Default)]
 pub struct Flood {
-    source: Tile,
     /// Tiles from the source to each side of the square.
     reach: i32,
     /// Each tile's walk from the source, row by row, in a border of wall. Empty until it is needed.
-    walks: Vec<i32>,
-    /// The tiles to expand, by their walk in whole tiles, modulo 3.
-    open: [Vec<u32>; 3],
+    walks: Vec<i16>,
+    /// What `walks` would be with no walls. It serves every noise of this reach.
+    open_walks: Vec<i16>,
+    /// The tiles to expand, by their walk in whole tiles.
+    open: Vec<Vec<u16>>,
     /// The whole number of tiles to expand next.
-    front: i32,
+    front: usize,
+    /// How many tiles have been expanded, for tests of what a noise costs.
+    #[cfg(test)]
+    pub expanded: usize,
 }
 
 impl Flood {
     /// Forgets the last noise. It measures nothing yet.
-    pub fn restart(&mut self, source: Tile, reach: i32) {
-        (self.source, self.reach, self.front) = (source, reach, 0);
+    pub fn restart(&mut self, reach: i32) {
+        (self.reach, self.front) = (reach, 0);
         self.walks.clear();
     }
 
-    /// The length in units of the walk to a tile of the square. It may be `None` if that is over
-    /// `longest` tiles.
-    pub fn walk_to(&mut self, walls: &Walls, tile: Tile, longest: i32) -> Option<i32> {
+    /// Whether the walk to a tile of the square is at most `longest`.
+    pub fn is_within(&mut self, direct: &Direct, tile: Tile, longest: i16) -> bool {
         if self.walks.is_empty() {
-            self.read_walls(walls);
+            self.start(direct);
         }
         let index = self.index(tile);
-        while self.walks[index] / TILE > self.front {
-            if self.front >= longest {
-                return None;
-            }
+        while self.front < whole_tiles(self.walks[index].min(longest)).min(LONGEST) {
             self.expand_front();
         }
-        Some(self.walks[index]).filter(|&walk| walk != WALL)
+        (0..=longest).contains(&self.walks[index])
     }
 
     /// The next tile towards the source, from one that has been walked to. Of several it is the
-    /// nearest to the source, then the leftmost, then the topmost.
+    /// one that is nearest to the straight line.
     pub fn towards_source(&self, tile: Tile) -> Option<Tile> {
-        const STEPS: [[i32; 2]; 8] = [
+        let walk = |tile| self.walks[self.index(tile)];
+        let mut best = (i32::MAX, None);
+        for [x, y] in [
             [-1, -1],
             [-1, 1],
             [1, -1],
@@ -59,48 +72,84 @@ impl Flood {
             [0, -1],
             [0, 1],
             [1, 0],
-        ];
-        let walk = |tile| self.walks[self.index(tile)];
-        let leads_here = |&next: &Tile| {
-            let is_diagonal = next.x != tile.x && next.y != tile.y;
-            walk(next) == walk(tile) - if is_diagonal { DIAGONAL } else { STRAIGHT }
+        ] {
+            let next = tile + Tile::new(x, y);
+            let step = if x * y == 0 { STRAIGHT } else { DIAGONAL };
+            if walk(next) == walk(tile) - step
+                && walk(next) != WALL
                 && walk(next.with_x(tile.x)) != WALL
                 && walk(next.with_y(tile.y)) != WALL
-        };
-        STEPS
-            .into_iter()
-            .map(|step| tile + Tile::from(step))
-            .find(leads_here)
+                && tile.perp_dot(next).abs() < best.0
+            {
+                best = (tile.perp_dot(next).abs(), Some(next));
+            }
+        }
+        best.1
     }
 
-    fn read_walls(&mut self, walls: &Walls) {
-        const RUN: usize = 56;
-        self.walks.resize(self.stride().pow(2), WALL);
-        let min = (self.source - self.reach).max(Tile::ZERO);
-        let max = (self.source + self.reach).min(Tile::new(walls.width(), walls.height()) - 1);
-        for y in min.y..=max.y {
-            let row = self.index(min.with_y(y))..=self.index(max.with_y(y));
-            for (x, walks) in (min.x..).step_by(RUN).zip(self.walks[row].chunks_mut(RUN)) {
-                let mut run = walls.run_from(Tile::new(x, y));
-                for walk in walks {
-                    *walk = if run & 1 == 0 { UNREACHED } else { WALL };
-                    run >>= 1;
+    /// Gives the direct tiles their walks, and queues those that are next to other floor.
+    fn start(&mut self, direct: &Direct) {
+        if self.open_walks.len() != self.stride().pow(2) {
+            self.measure_open_walks();
+        }
+        self.walks.extend_from_slice(&self.open_walks);
+        self.open.resize_with(LONGEST + 2, Vec::new);
+        self.open.iter_mut().for_each(Vec::clear);
+        let indirect = |row: &Row| row.floor & !row.direct;
+        for (rows, signs) in direct.quadrants.iter().zip(QUADRANTS) {
+            for (y, row) in rows.iter().enumerate() {
+                let start = signs * Tile::new(0, y as i32);
+                self.fill(start, signs.x, !row.floor & ((2 << self.reach) - 1), WALL);
+                self.fill(start, signs.x, indirect(row), UNREACHED);
+                let near = &rows[y.saturating_sub(1)..rows.len().min(y + 2)];
+                let near = near.iter().fold(0, |tiles, row| tiles | indirect(row));
+                let mut rim = row.direct & (near | near << 1 | near >> 1);
+                while rim != 0 {
+                    let index = self.index(start.with_x(signs.x * rim.trailing_zeros() as i32));
+                    self.open[whole_tiles(self.walks[index])].push(index as u16);
+                    rim &= rim - 1;
                 }
             }
         }
-        let source = self.index(self.source);
-        self.walks[source] = 0;
-        self.open.iter_mut().for_each(Vec::clear);
-        self.open[0].push(source as u32);
+    }
+
+    fn measure_open_walks(&mut self) {
+        let (reach, stride) = (self.reach, self.stride());
+        self.open_walks.clear();
+        self.open_walks.resize(stride.pow(2), WALL);
+        for (y, row) in (-reach..=reach).zip(self.open_walks[stride..].chunks_mut(stride)) {
+            for (x, walk) in (-reach..reach + 1).zip(&mut row[1..]) {
+                *walk = open_walk(Tile::new(x, y));
+            }
+        }
+    }
+
+    /// Sets the walks of some of the tiles of a quadrant's row, a run at a time.
+    fn fill(&mut self, start: Tile, sign: i32, mut tiles: u128, walk: i16) {
+        let start = self.index(start);
+        while tiles != 0 {
+            let past_run = tiles + (tiles & tiles.wrapping_neg());
+            let [first, end] = [tiles, past_run].map(|bits| bits.trailing_zeros() as usize);
+            let run = match sign > 0 {
+                true => start + first..start + end,
+                false => start + 1 - end..start + 1 - first,
+            };
+            self.walks[run].fill(walk);
+            tiles &= past_run;
+        }
     }
 
     fn expand_front(&mut self) {
         let (stride, front) = (self.stride(), self.front);
-        let mut tiles = std::mem::take(&mut self.open[front as usize % 3]);
-        for here in tiles.drain(..).map(|index| index as usize) {
+        let mut tiles = std::mem::take(&mut self.open[front]);
+        #[cfg(test)]
+        {
+            self.expanded += tiles.len();
+        }
+        for here in tiles.drain(..).map(usize::from) {
             let walk = self.walks[here];
-            // A shorter walk has been found since it was put here.
-            if walk / TILE != front {
+            // A shorter walk has been found since the tile was queued.
+            if whole_tiles(walk) != front {
                 continue;
             }
             let [left, right, up, down] = [here - 1, here + 1, here - stride, here + stride];
@@ -113,15 +162,15 @@ impl Flood {
                 }
             }
         }
-        self.open[front as usize % 3] = tiles;
+        self.open[front] = tiles;
         self.front += 1;
     }
 
     #[inline(always)]
-    fn offer(&mut self, index: usize, walk: i32) {
+    fn offer(&mut self, index: usize, walk: i16) {
         let known = &mut self.walks[index];
-        if walk < *known && std::mem::replace(known, walk) / TILE != walk / TILE {
-            self.open[(walk / TILE) as usize % 3].push(index as u32);
+        if walk < *known && whole_tiles(std::mem::replace(known, walk)) != whole_tiles(walk) {
+            self.open[whole_tiles(walk)].push(index as u16);
         }
     }
 
@@ -130,14 +179,12 @@ impl Flood {
     }
 
     fn index(&self, tile: Tile) -> usize {
-        let place = tile - self.source + self.reach + 1;
+        let place = tile + self.reach + 1;
         place.y as usize * self.stride() + place.x as usize
     }
+}
 
-    /// How many tiles have been reached.
-    #[cfg(test)]
-    pub fn reached(&self) -> usize {
-        let is_reached = |walk: &&i32| ![WALL, UNREACHED].contains(walk);
-        self.walks.iter().filter(is_reached).count()
-    }
+#[inline]
+fn whole_tiles(walk: i16) -> usize {
+    (walk / STRAIGHT) as usize
 }

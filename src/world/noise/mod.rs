@@ -1,17 +1,18 @@
 //! Noises, which travel as a body walks: round corners, and not through rock. Water and cover
 //! do not stop them.
 
+mod direct;
 mod earshot;
 mod flood;
 #[cfg(test)]
 mod tests;
 
 pub use self::earshot::Earshot;
-use self::earshot::Listener;
 use super::World;
 use super::population::point;
 use crate::grid::{Point, TILE};
 use crate::rules::Agent;
+use crate::sim::{MonsterSummary, SimState};
 use crate::{Error, Result, limits};
 
 impl World {
@@ -45,16 +46,21 @@ impl World {
         let mut earshot = std::mem::take(&mut self.earshot);
         earshot.restart(self.sim.terrain.solid(), source, range);
         let reach = (range * TILE as f32) as i32;
-        self.edit_around(source, reach, |sim, monster, outbox| {
-            let params = &sim.kinds[monster.kind];
-            let listener = Listener {
-                at: monster.body.at,
-                range: params.hearing.min(loudness) * TILE as f32,
-                needs_way: params.shy,
-            };
-            if listener.range > 0.0
-                && let Some(way) = earshot.hear(sim.terrain.solid(), listener)
-            {
+        let range_of =
+            |sim: &SimState, kind: u8| sim.kinds[kind].hearing.min(loudness) * TILE as f32;
+        // The margin covers the rounding of a length.
+        let may_hear = |sim: &SimState, monster: MonsterSummary| {
+            let range = range_of(sim, monster.kind);
+            let is_near = monster.at.distance_squared(source) <= (range + 8.0).powi(2);
+            is_near & (range > 0.0) & !monster.state.is_alert()
+        };
+        self.edit_around(source, reach, may_hear, |sim, monster, outbox| {
+            let (walls, at) = (sim.terrain.solid(), monster.body.at);
+            if earshot.reaches(walls, at, range_of(sim, monster.kind)) {
+                let way = match sim.kinds[monster.kind].shy {
+                    true => earshot.way(walls, at),
+                    false => source,
+                };
                 Agent::new(sim, monster, outbox).hear(source, way);
             }
         });
