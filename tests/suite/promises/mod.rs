@@ -39,7 +39,8 @@ fn blocks<'a>(page: &'a str, languages: &[&str]) -> Vec<&'a str> {
 fn each_page_with_a_program_is_a_doctest() {
     let (library, mut programs) = (read("src/lib.rs"), 0);
     for (path, page) in pages() {
-        let is_program = |block: &&str| block.contains("hordekeep::");
+        // What uses the internals is a recipe for a contributor, and no promise.
+        let is_program = |it: &&str| it.contains("hordekeep::") && !it.contains("::internals");
         if blocks(&page, &["rust"]).iter().any(is_program) {
             let included = format!("include_str!(\"../{path}\")");
             assert!(library.contains(&included), "src/lib.rs lacks {included}");

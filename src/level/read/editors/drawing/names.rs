@@ -115,6 +115,12 @@ pub fn is_underfoot(meaning: &Meaning) -> bool {
     matches!(meaning, Floor | Ground)
 }
 
+/// Whether a name in this layer is a place's, as `Great wall` is in `Rooms`.
+pub fn is_place(layer: &str, name: &str) -> bool {
+    let lists_places = |word: String| ["rooms", "regions", "places"].contains(&&*word);
+    name.contains(' ') && words(layer).pop().is_some_and(lists_places)
+}
+
 fn phrase(words: &[String]) -> Meaning {
     let has = |list| words.iter().any(|word| is_in(list, word));
     if has(NEGATIONS) {

@@ -166,7 +166,11 @@ impl<'a> Rule<'a> {
 
     /// An IntGrid value called a tree stops bodies, unless a collision layer says what does.
     fn is_named_solid(&self, part: &Part) -> bool {
+        let layer = self.drawing.layers[part.layer].labels.name();
         match part.labels.meaning() {
+            _ if names::is_place(layer, part.labels.name()) && part.labels.class().is_empty() => {
+                false
+            }
             Obstacle => part.form == Form::Value && !self.has_collision_layer,
             meaning => names::is_solid(&meaning),
         }
