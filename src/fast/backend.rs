@@ -9,7 +9,7 @@ use super::store::{BLOCK, Block, Identity, Locator, Memories, Rows, Trails};
 use super::tables::Tables;
 use super::view::TickView;
 use crate::base::{Phase, Stopwatch, TargetKey, Workers};
-use crate::grid::{Ground, Point, TILE, Tile};
+use crate::grid::{Ground, Point, TILE, TilePos};
 use crate::model::{Crumb, DropSchedule, Monster};
 use crate::sim::{
     Area, Backend, DRIFT, ExecContext, MonsterSummary, ReadMonsters, SimState, StateCounts,
@@ -310,7 +310,7 @@ impl Backend for FastBackend {
 
     /// The kernels read the shared bitset itself, so only the rows' copies of the walls go stale.
     /// Rows that have been added or put since the last sort have no copy yet.
-    fn set_tile(&mut self, tile: Tile, _ground: Ground) {
+    fn set_tile(&mut self, tile: TilePos, _ground: Ground) {
         let (at, reach) = (
             Point::centre(tile),
             (steer::WINDOW_REACH + 1) * TILE + DRIFT,

@@ -1,6 +1,6 @@
 //! Where a round body fits among the walls.
 
-use super::{Point, TILE, Tile, Walls};
+use super::{Point, TILE, TilePos, Walls};
 
 impl Walls {
     /// Whether a body of this radius, which is under half a tile, is out of every wall.
@@ -26,11 +26,11 @@ impl Walls {
         at
     }
 
-    fn overlapped(&self, at: Point, radius: i32) -> impl Iterator<Item = Tile> {
+    fn overlapped(&self, at: Point, radius: i32) -> impl Iterator<Item = TilePos> {
         let first = Point::new(at.x - radius, at.y - radius).tile();
         let last = Point::new(at.x + radius, at.y + radius).tile();
-        let tiles =
-            (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Tile::new(x, y)));
+        let tiles = (first.y..=last.y)
+            .flat_map(move |y| (first.x..=last.x).map(move |x| TilePos::new(x, y)));
         tiles.filter(move |&tile| {
             self.is_wall(tile) && gap_squared(at, tile) < i64::from(radius).pow(2)
         })
@@ -50,7 +50,7 @@ impl Walls {
             }
             for along in -ring..=ring {
                 let sides = [(along, -ring), (along, ring), (-ring, along), (ring, along)];
-                let tiles = sides.into_iter().map(|side| home + Tile::from(side));
+                let tiles = sides.into_iter().map(|side| home + TilePos::from(side));
                 for tile in tiles.filter(|&tile| !self.is_wall(tile)) {
                     best = best.min((gap_squared(at, tile), tile.to_array()));
                 }
@@ -61,13 +61,13 @@ impl Walls {
 }
 
 /// The nearest point to `at` that lies `margin` inside the tile.
-fn clamp_into(at: Point, tile: Tile, margin: i32) -> Point {
+fn clamp_into(at: Point, tile: TilePos, margin: i32) -> Point {
     let clamp =
         |value: i32, tile: i32| value.clamp(tile * TILE + margin, (tile + 1) * TILE - margin);
     Point::new(clamp(at.x, tile.x), clamp(at.y, tile.y))
 }
 
-fn gap_squared(at: Point, tile: Tile) -> i64 {
+fn gap_squared(at: Point, tile: TilePos) -> i64 {
     let nearest = clamp_into(at, tile, 0);
     i64::from(at.x - nearest.x).pow(2) + i64::from(at.y - nearest.y).pow(2)
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Points, Tile, Walls};
+use super::{Points, TilePos, Walls};
 use crate::simd::{Mask, Simd};
 
 const PLANES: i32 = 4;
@@ -43,7 +43,7 @@ impl FloorBoxes {
     }
 
     /// Follows a change to one tile of the walls.
-    pub fn update(&mut self, walls: &Walls, tile: Tile) {
+    pub fn update(&mut self, walls: &Walls, tile: TilePos) {
         let byte = walls.bit(tile) / 8;
         self.bytes[byte] = walls.bytes()[byte];
         for plane in 1..PLANES as usize {
@@ -119,7 +119,7 @@ impl FloorBoxes {
 
     /// Whether the [`TALLEST_SLAB`] rows from `first` are floor as far as column `last`.
     #[inline]
-    pub(super) fn slab_is_floor(&self, walls: &Walls, first: Tile, last: i32) -> bool {
+    pub(super) fn slab_is_floor(&self, walls: &Walls, first: TilePos, last: i32) -> bool {
         let plane = &self.bytes[(PLANES as usize - 1) * self.plane_bytes..];
         super::walls::bits_are_clear(plane, walls.bit(first), last - first.x + 1)
     }

@@ -16,7 +16,7 @@ mod wall_walk;
 mod walls;
 
 pub use floor_boxes::FloorBoxes;
-pub use point::{Point, TILE, Tile};
+pub use point::{Point, TILE, TilePos};
 pub use ray_batch::{Expect, Obstacles, Ray, RayBatch, RayCaster};
 pub use ray_lanes::Points;
 pub use slide::slide;

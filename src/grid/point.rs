@@ -10,7 +10,7 @@ use crate::{Error, Result, limits};
 pub const TILE: i32 = 1 << 16;
 
 /// A tile's column and row.
-pub type Tile = IVec2;
+pub type TilePos = IVec2;
 
 /// A position in 16.16 fixed point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,13 +54,13 @@ impl Point {
     }
 
     /// The centre of a tile.
-    pub const fn centre(tile: Tile) -> Self {
+    pub const fn centre(tile: TilePos) -> Self {
         Self::new(tile.x * TILE + TILE / 2, tile.y * TILE + TILE / 2)
     }
 
     /// The tile that holds this point.
-    pub const fn tile(self) -> Tile {
-        Tile::new(self.x >> 16, self.y >> 16)
+    pub const fn tile(self) -> TilePos {
+        TilePos::new(self.x >> 16, self.y >> 16)
     }
 
     /// The nearest point of the 1/256-tile lattice on which rays are exact, in lattice steps.

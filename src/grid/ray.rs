@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::IVec2;
 
 use super::floor_boxes::TALLEST_SLAB;
-use super::{FloorBoxes, Point, Tile, Walls};
+use super::{FloorBoxes, Point, TilePos, Walls};
 
 impl Walls {
     /// Whether the segment between two points touches no wall, each taken as a closed square.
@@ -26,7 +26,7 @@ impl Walls {
             let exit = ray.columns_leaving(bottom);
             let (first, last) = (entry.0.min(exit.0), entry.1.max(exit.1));
             entry = exit;
-            boxes.slab_is_floor(self, Tile::new(first, top), last)
+            boxes.slab_is_floor(self, TilePos::new(first, top), last)
                 || ray.is_clear_in(self, top..=bottom)
         })
     }

@@ -1,7 +1,7 @@
 //! Exact rays by the batch, which is how monsters see and smell.
 
 use super::ray_lanes::Segments;
-use super::{FloorBoxes, Point, Points, Tile, Walls};
+use super::{FloorBoxes, Point, Points, TilePos, Walls};
 use crate::simd::{Ints, Isa, Mask, Scalar, Simd, dispatch, work_list};
 
 work_list! {
@@ -77,7 +77,7 @@ pub struct Obstacles<'a> {
 impl Obstacles<'_> {
     /// [`Walls::box_is_floor`], in two reads where that takes one for each row.
     #[inline]
-    pub fn box_is_floor(self, a: Tile, b: Tile) -> bool {
+    pub fn box_is_floor(self, a: TilePos, b: TilePos) -> bool {
         let (min, max) = (a.min(b), a.max(b));
         let [first, last] = [min, max].map(|at| Points::new(Scalar.ints(at.x), Scalar.ints(at.y)));
         let active = first.x.eq(first.x);
@@ -230,7 +230,7 @@ fn cast_short_in_lanes<S: Simd>(
 mod tests {
     use super::*;
     use crate::base::Random;
-    use crate::grid::{TILE, Tile};
+    use crate::grid::{TILE, TilePos};
 
     /// Boxes and slabs only save work, also after doors have changed them.
     #[test]
@@ -240,7 +240,7 @@ mod tests {
         let mut boxes = FloorBoxes::new(&walls);
         let mut clear = 0;
         for round in 0..200 {
-            let door = Tile::new(random.between(0, 89), random.between(0, 69));
+            let door = TilePos::new(random.between(0, 89), random.between(0, 69));
             let first = walls.floor().next().unwrap();
             for (tile, closed) in [
                 (door, true),
@@ -253,9 +253,9 @@ mod tests {
             // Quarter tiles put many ends on grid lines, and many rays through corners.
             let (mut rays, reach) = (RayBatch::default(), [8, 40, 280][round % 3]);
             for _ in 0..500 {
-                let from = Tile::new(random.between(-2, 362), random.between(-2, 282));
+                let from = TilePos::new(random.between(-2, 362), random.between(-2, 282));
                 let to = from
-                    + Tile::new(
+                    + TilePos::new(
                         random.between(-reach, reach),
                         random.between(-reach, reach) * random.between(0, 1),
                     );

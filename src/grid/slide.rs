@@ -4,7 +4,7 @@
 
 use glam::DVec2;
 
-use super::{Point, TILE, Tile, Walls};
+use super::{Point, TILE, TilePos, Walls};
 
 /// The least radius. A thinner disc could end in a wall once its place is rounded to `f32`.
 const THINNEST: f64 = 1.0 / 256.0;
@@ -43,9 +43,9 @@ fn onto_floor(walls: &Walls, at: DVec2) -> DVec2 {
     if walls.box_is_floor(first, last) {
         return at;
     }
-    let size = Tile::new(walls.width(), walls.height());
+    let size = TilePos::new(walls.width(), walls.height());
     let units = (at * f64::from(TILE)).as_ivec2();
-    let units = units.clamp(Tile::ZERO, size * TILE - 1);
+    let units = units.clamp(TilePos::ZERO, size * TILE - 1);
     let floor = walls.nearest_floor(Point::new(units.x, units.y), size.max_element());
     let tile = floor.expect("a map has floor").tile().as_dvec2();
     at.clamp(tile + THINNEST, tile + 1.0 - THINNEST)
@@ -79,7 +79,7 @@ impl Disc<'_> {
     }
 
     /// The shortest move that ends its overlap with a wall.
-    fn way_out(&self, wall: Tile) -> DVec2 {
+    fn way_out(&self, wall: TilePos) -> DVec2 {
         let away = self.at - self.at.clamp(wall.as_dvec2(), wall.as_dvec2() + 1.0);
         away.normalize_or_zero() * (self.radius - away.length()).max(0.0)
     }
@@ -105,19 +105,19 @@ impl Disc<'_> {
     }
 
     /// The walls in the box that it sweeps.
-    fn walls_near(&self, step: DVec2) -> impl Iterator<Item = Tile> {
+    fn walls_near(&self, step: DVec2) -> impl Iterator<Item = TilePos> {
         let (walls, end) = (self.walls, self.at + step);
-        let beyond = Tile::new(walls.width(), walls.height());
-        let tile = |at: DVec2| at.floor().as_ivec2().clamp(Tile::NEG_ONE, beyond);
+        let beyond = TilePos::new(walls.width(), walls.height());
+        let tile = |at: DVec2| at.floor().as_ivec2().clamp(TilePos::NEG_ONE, beyond);
         let first = tile(self.at.min(end) - self.radius);
         let last = tile(self.at.max(end) + self.radius);
         (first.y..=last.y)
             .filter(move |&y| !walls.run_is_floor(y, first.x, last.x))
-            .flat_map(move |y| (first.x..=last.x).map(move |x| Tile::new(x, y)))
+            .flat_map(move |y| (first.x..=last.x).map(move |x| TilePos::new(x, y)))
             .filter(|&tile| walls.is_wall(tile))
     }
 
-    fn contact(&self, wall: Tile, step: DVec2) -> Option<Contact> {
+    fn contact(&self, wall: TilePos, step: DVec2) -> Option<Contact> {
         let faces = [0, 1].map(|axis| self.face_contact(wall, axis, step));
         let corners = [[-1, -1], [1, -1], [-1, 1], [1, 1]]
             .map(|side| self.corner_contact(wall, side.into(), step));
@@ -128,7 +128,7 @@ impl Disc<'_> {
     }
 
     /// With the face that looks toward the step along this axis.
-    fn face_contact(&self, wall: Tile, axis: usize, step: DVec2) -> Option<Contact> {
+    fn face_contact(&self, wall: TilePos, axis: usize, step: DVec2) -> Option<Contact> {
         let (within, across) = (self.at - wall.as_dvec2(), 1 - axis);
         let gap = if step[axis] > 0.0 {
             -within[axis]
@@ -144,14 +144,14 @@ impl Disc<'_> {
     }
 
     /// With the corner on this side, if it juts out. The seams of a flat wall must catch nothing.
-    fn corner_contact(&self, wall: Tile, side: Tile, step: DVec2) -> Option<Contact> {
+    fn corner_contact(&self, wall: TilePos, side: TilePos, step: DVec2) -> Option<Contact> {
         if [side.with_x(0), side.with_y(0)]
             .into_iter()
             .any(|way| self.walls.is_wall(wall + way))
         {
             return None;
         }
-        let to_corner = (wall + side.max(Tile::ZERO)).as_dvec2() - self.at;
+        let to_corner = (wall + side.max(TilePos::ZERO)).as_dvec2() - self.at;
         let course = step.try_normalize()?;
         let (ahead, aside) = (course.dot(to_corner), course.perp_dot(to_corner).abs());
         if ahead <= 0.0 || aside >= self.radius.min(to_corner.length()) - SLACK {

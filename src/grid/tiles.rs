@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Tile, Walls};
+use super::{TilePos, Walls};
 
 /// What a tile is, which is to say what it stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename = "Tile", rename_all = "lowercase")]
+#[serde(rename = "TilePos", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Ground {
     /// Stops nothing.
@@ -55,18 +55,18 @@ impl From<Walls> for Tiles {
 
 impl Tiles {
     /// Everything off the map is wall.
-    pub fn get(&self, tile: Tile) -> Ground {
+    pub fn get(&self, tile: TilePos) -> Ground {
         ground(&self.walls, self.layers.as_ref(), tile)
     }
 
     /// The tile must be on the map.
-    pub fn set(&mut self, tile: Tile, ground: Ground) {
+    pub fn set(&mut self, tile: TilePos, ground: Ground) {
         set_in_layers(&mut self.layers, &self.walls, tile, ground);
         self.walls.set(tile, ground.stops_bodies());
     }
 }
 
-pub fn ground(walls: &Walls, layers: Option<&Layers>, tile: Tile) -> Ground {
+pub fn ground(walls: &Walls, layers: Option<&Layers>, tile: TilePos) -> Ground {
     let opaque = layers.map_or(walls, |layers| &layers.opaque);
     match (walls.is_wall(tile), opaque.is_wall(tile)) {
         (false, false) => Ground::Floor,
@@ -77,7 +77,7 @@ pub fn ground(walls: &Walls, layers: Option<&Layers>, tile: Tile) -> Ground {
 }
 
 /// The first water or cover makes the layers, from the walls as they were before it.
-pub fn set_in_layers(layers: &mut Option<Layers>, walls: &Walls, tile: Tile, ground: Ground) {
+pub fn set_in_layers(layers: &mut Option<Layers>, walls: &Walls, tile: TilePos, ground: Ground) {
     if layers.is_none() && ground.stops_bodies() == ground.stops_sight() {
         return;
     }

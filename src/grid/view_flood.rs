@@ -4,7 +4,7 @@
 //! staircases are flooded a row of 64 tiles at a time, with one addition, in each quarter of the map.
 //! What they do not reach is certainly hidden.
 
-use super::{Tile, Walls};
+use super::{TilePos, Walls};
 use crate::limits;
 
 /// The most tiles along a side of the square.
@@ -17,7 +17,7 @@ const LAST: i32 = 63;
 
 pub struct ViewFlood {
     /// The square's top left tile.
-    corner: Tile,
+    corner: TilePos,
     /// For each row, a bit for each tile that is reached: rightward from the square's left side, and
     /// leftward from its right side.
     reached: [[u64; 2]; ROWS],
@@ -28,7 +28,7 @@ pub struct ViewFlood {
 impl Default for ViewFlood {
     fn default() -> Self {
         Self {
-            corner: Tile::ZERO,
+            corner: TilePos::ZERO,
             reached: [[0; 2]; ROWS],
             rows: [0, -1],
         }
@@ -38,7 +38,13 @@ impl Default for ViewFlood {
 impl ViewFlood {
     /// Floods from the tiles whose bits are set in `seeds`, a byte for each row of the square. Only
     /// the tiles from `min` to `max` are of interest.
-    pub fn fill(&mut self, walls: &Walls, corner: Tile, seeds: [u8; SIDE], [min, max]: [Tile; 2]) {
+    pub fn fill(
+        &mut self,
+        walls: &Walls,
+        corner: TilePos,
+        seeds: [u8; SIDE],
+        [min, max]: [TilePos; 2],
+    ) {
         for y in self.rows[0]..=self.rows[1] {
             self.reached[self.index(y)] = [0; 2];
         }
@@ -64,7 +70,7 @@ impl ViewFlood {
             }
             let seed = seed.copied().unwrap_or(0);
             let rightward = !walls.word_from(corner.with_y(y));
-            let leftward = !walls.word_from(Tile::new(corner.x + SIDE as i32 - 64, y));
+            let leftward = !walls.word_from(TilePos::new(corner.x + SIDE as i32 - 64, y));
             front = [
                 spread(front[0] | u64::from(seed), rightward),
                 spread(
@@ -82,7 +88,7 @@ impl ViewFlood {
         (y - self.corner.y + REACH as i32) as usize
     }
 
-    pub fn reaches(&self, tile: Tile) -> bool {
+    pub fn reaches(&self, tile: TilePos) -> bool {
         let [rightward, leftward] = self
             .reached
             .get(self.index(tile.y))
@@ -134,19 +140,19 @@ mod tests {
             let walls =
                 Walls::from_fn(150, 150, |tile| tile.x == 140 || random.below(odds) == 0).unwrap();
             // Quarter tiles put many ends on grid lines.
-            let mut place = |around: Tile, reach: i32| {
+            let mut place = |around: TilePos, reach: i32| {
                 let at = around
-                    + Tile::new(random.between(-reach, reach), random.between(-reach, reach));
-                let at = at.clamp(Tile::ZERO, Tile::splat(599)) * (TILE / 4);
+                    + TilePos::new(random.between(-reach, reach), random.between(-reach, reach));
+                let at = at.clamp(TilePos::ZERO, TilePos::splat(599)) * (TILE / 4);
                 Point::new(at.x, at.y)
             };
-            let from = place(Tile::splat(300), 250);
+            let from = place(TilePos::splat(300), 250);
             let (corner, mut seeds) = (from.tile() & !7, [0; SIDE]);
             seeds[(from.tile().y - corner.y) as usize] = 1 << (from.tile().x - corner.x);
             flood.fill(&walls, corner, seeds, [from.tile() - 64, from.tile() + 64]);
             for _ in 0..300 {
                 let to = place(from.tile() * 4, [20, 255][round % 2]);
-                let Tile { x, y } = to.tile();
+                let TilePos { x, y } = to.tile();
                 if walls.ray_is_clear(from, to) {
                     let [left, right] = flood.columns(y, y).unwrap();
                     assert!(

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::{Tile, Walls};
+use super::{TilePos, Walls};
 
 /// Goes along a segment from one grid line to the next. Places are in tiles, and a wall is a
 /// closed square, as it is to a ray.
@@ -18,7 +18,7 @@ pub struct WallWalk<'a> {
 
 impl<'a> WallWalk<'a> {
     /// The error is a wall that `from` touches already. Both points are finite.
-    pub fn new(walls: &'a Walls, from: DVec2, to: DVec2) -> Result<Self, Tile> {
+    pub fn new(walls: &'a Walls, from: DVec2, to: DVec2) -> Result<Self, TilePos> {
         let span = to - from;
         let lines = DVec2::select(
             span.cmpgt(DVec2::ZERO),
@@ -36,7 +36,7 @@ impl<'a> WallWalk<'a> {
     }
 
     /// Goes on to this share of the segment. If it touches a wall first: at what share, where, and which.
-    pub fn advance(&mut self, until: f64) -> Option<(f64, DVec2, Tile)> {
+    pub fn advance(&mut self, until: f64) -> Option<(f64, DVec2, TilePos)> {
         loop {
             // Each share is one division, so that the two are equal at a corner.
             let shares = ((self.lines - self.from) / self.span).abs();
@@ -66,8 +66,8 @@ impl<'a> WallWalk<'a> {
         })
     }
 
-    fn wall_among(&self, [columns, rows]: [RangeInclusive<i32>; 2]) -> Option<Tile> {
-        let mut tiles = rows.flat_map(|y| columns.clone().map(move |x| Tile::new(x, y)));
+    fn wall_among(&self, [columns, rows]: [RangeInclusive<i32>; 2]) -> Option<TilePos> {
+        let mut tiles = rows.flat_map(|y| columns.clone().map(move |x| TilePos::new(x, y)));
         tiles.find(|&tile| self.walls.is_wall(tile))
     }
 }

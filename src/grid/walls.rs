@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::Tile;
+use super::TilePos;
 use crate::{Error, Result, limits};
 
 #[cfg(target_endian = "big")]
@@ -56,12 +56,12 @@ impl Walls {
     pub fn from_fn(
         width: usize,
         height: usize,
-        mut is_wall: impl FnMut(Tile) -> bool,
+        mut is_wall: impl FnMut(TilePos) -> bool,
     ) -> Result<Self> {
         let mut walls = Self::solid(width, height)?;
         for y in 0..walls.height {
             for x in 0..walls.width {
-                let tile = Tile::new(x, y);
+                let tile = TilePos::new(x, y);
                 walls.set(tile, is_wall(tile));
             }
         }
@@ -74,7 +74,7 @@ impl Walls {
         let mut walls = Self::solid(width, height)?;
         let padding = (0xff00_u16 >> (width.wrapping_neg() % 8)) as u8;
         for (y, row) in (0..walls.height).zip(bits.chunks_exact(width.div_ceil(8))) {
-            let start = walls.bit(Tile::new(0, y)) / 8;
+            let start = walls.bit(TilePos::new(0, y)) / 8;
             let bytes: &mut [u8] = bytemuck::cast_slice_mut(walls.bits.as_mut_slice());
             bytes[start..][..row.len()].copy_from_slice(row);
             bytes[start + row.len() - 1] |= padding;
@@ -84,7 +84,7 @@ impl Walls {
     }
 
     /// The tiles that are wall in only one of two maps of the same size.
-    pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Tile> + 'a {
+    pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = TilePos> + 'a {
         let words = self.bits.as_slice().iter().zip(other.bits.as_slice());
         let changed = (0..)
             .step_by(usize::BITS as usize)
@@ -113,18 +113,18 @@ impl Walls {
 
     /// Whether the tile is on the map.
     #[inline]
-    pub fn contains(&self, tile: Tile) -> bool {
+    pub fn contains(&self, tile: TilePos) -> bool {
         (0..self.width).contains(&tile.x) && (0..self.height).contains(&tile.y)
     }
 
     /// Whether the tile is wall, as everything off the map is.
     #[inline]
-    pub fn is_wall(&self, tile: Tile) -> bool {
+    pub fn is_wall(&self, tile: TilePos) -> bool {
         !self.contains(tile) || self.bits.contains(self.bit(tile))
     }
 
     /// Makes a tile of the map wall or floor.
-    pub fn set(&mut self, tile: Tile, wall: bool) {
+    pub fn set(&mut self, tile: TilePos, wall: bool) {
         assert!(self.contains(tile), "{tile} is off the map");
         let bit = self.bit(tile);
         self.floor_tiles += usize::from(self.bits.contains(bit));
@@ -133,7 +133,7 @@ impl Walls {
     }
 
     /// Makes floor of the box from `min` to `max` inclusive, which must be on the map.
-    pub fn carve(&mut self, min: Tile, max: Tile) {
+    pub fn carve(&mut self, min: TilePos, max: TilePos) {
         assert!(self.contains(min) && self.contains(max), "off the map");
         for y in min.y..=max.y {
             let run = self.bit(min.with_y(y))..self.bit(max.with_y(y)) + 1;
@@ -145,26 +145,26 @@ impl Walls {
     /// The 57 or more tiles from `start` rightwards, lowest bit first. `start` may lie in the
     /// border. Bits past the 57th are either right or zero.
     #[inline]
-    pub fn run_from(&self, start: Tile) -> u64 {
+    pub fn run_from(&self, start: TilePos) -> u64 {
         bits_from(self.bytes(), self.bit(start))
     }
 
     /// The 64 tiles from `start` rightwards, whose column is a multiple of eight. It may lie in the
     /// border.
     #[inline]
-    pub(super) fn word_from(&self, start: Tile) -> u64 {
+    pub(super) fn word_from(&self, start: TilePos) -> u64 {
         debug_assert_eq!(start.x % 8, 0);
         self.run_from(start)
     }
 
     /// Asks for a tile's bit ahead of its use. The tile may lie in the border.
     #[inline]
-    pub(crate) fn prefetch(&self, tile: Tile) {
+    pub(crate) fn prefetch(&self, tile: TilePos) {
         crate::simd::prefetch_at(self.bytes(), self.bit(tile) / 8);
     }
 
     /// Whether every tile is floor in the box that has these two tiles at opposite corners.
-    pub fn box_is_floor(&self, a: Tile, b: Tile) -> bool {
+    pub fn box_is_floor(&self, a: TilePos, b: TilePos) -> bool {
         let (min, max) = (a.min(b), a.max(b));
         self.contains(min)
             && self.contains(max)
@@ -176,19 +176,19 @@ impl Walls {
     pub fn run_is_floor(&self, y: i32, first: i32, last: i32) -> bool {
         bits_are_clear(
             self.bytes(),
-            self.bit(Tile::new(first, y)),
+            self.bit(TilePos::new(first, y)),
             last - first + 1,
         )
     }
 
     /// The floor tiles, row by row.
-    pub fn floor(&self) -> impl Iterator<Item = Tile> + '_ {
+    pub fn floor(&self) -> impl Iterator<Item = TilePos> + '_ {
         self.bits.zeroes().map(|bit| self.tile_of(bit))
     }
 
-    fn tile_of(&self, bit: usize) -> Tile {
+    fn tile_of(&self, bit: usize) -> TilePos {
         let row_bits = self.row_bytes as usize * 8;
-        Tile::new(
+        TilePos::new(
             (bit % row_bits) as i32 - Self::BORDER_COLUMNS,
             (bit / row_bits) as i32 - Self::BORDER_ROWS,
         )
@@ -207,7 +207,7 @@ impl Walls {
     }
 
     #[inline]
-    pub(super) fn bit(&self, tile: Tile) -> usize {
+    pub(super) fn bit(&self, tile: TilePos) -> usize {
         let row = (tile.y + Self::BORDER_ROWS) as usize;
         row * self.row_bytes as usize * 8 + (tile.x + Self::BORDER_COLUMNS) as usize
     }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::Workers;
 use crate::fast::{self, BLOCK, Length, NARROW, Rows};
-use crate::grid::{FloorBoxes, Obstacles, Point, Ray, RayBatch, RayCaster, TILE, Tile, Walls};
+use crate::grid::{FloorBoxes, Obstacles, Point, Ray, RayBatch, RayCaster, TILE, TilePos, Walls};
 use crate::nav::{Batch, Graph, Solutions};
 use crate::simd::{Isa, MAX_LANES, Simd, dispatch};
 
@@ -117,8 +117,8 @@ impl Routes {
     pub fn solve(
         &mut self,
         terrain: (&Walls, &Graph),
-        ends: &[(Tile, Tile)],
-        deliver: impl FnMut(usize, &[Tile]),
+        ends: &[(TilePos, TilePos)],
+        deliver: impl FnMut(usize, &[TilePos]),
     ) {
         self.workers.resize(1, false);
         self.batch.solve(

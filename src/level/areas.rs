@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::mask::Mask;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 
 /// One connected area.
 #[derive(Clone, Copy, Debug)]
 pub struct Area {
     pub floor_tiles: usize,
     #[cfg_attr(not(feature = "scenario"), expect(dead_code))]
-    first: Tile,
+    first: TilePos,
 }
 
 /// The areas, in the order of their first tiles.
@@ -53,12 +53,12 @@ pub struct Indoors {
 #[cfg(feature = "scenario")]
 pub fn indoors(
     walls: &Walls,
-    is_wall: impl Fn(Tile) -> bool,
-    markers: impl ExactSizeIterator<Item = Tile>,
+    is_wall: impl Fn(TilePos) -> bool,
+    markers: impl ExactSizeIterator<Item = TilePos>,
 ) -> Option<Indoors> {
     let (width, height) = (walls.width(), walls.height());
-    let rows = (0..width).flat_map(|x| [Tile::new(x, 0), Tile::new(x, height - 1)]);
-    let columns = (0..height).flat_map(|y| [Tile::new(0, y), Tile::new(width - 1, y)]);
+    let rows = (0..width).flat_map(|x| [TilePos::new(x, 0), TilePos::new(x, height - 1)]);
+    let columns = (0..height).flat_map(|y| [TilePos::new(0, y), TilePos::new(width - 1, y)]);
     if rows.chain(columns).all(|tile| walls.is_wall(tile)) {
         return None;
     }
@@ -67,8 +67,8 @@ pub fn indoors(
     for area in areas(walls) {
         let (mut on_edge, mut on_wall) = (0, 0);
         flood(walls, area.first, &mut seen, |y, run| {
-            let ends = [Tile::new(run.start - 1, y), Tile::new(run.end, y)];
-            let beside = run.flat_map(|x| [Tile::new(x, y - 1), Tile::new(x, y + 1)]);
+            let ends = [TilePos::new(run.start - 1, y), TilePos::new(run.end, y)];
+            let beside = run.flat_map(|x| [TilePos::new(x, y - 1), TilePos::new(x, y + 1)]);
             for tile in beside.chain(ends).filter(|tile| is_wall(*tile)) {
                 *(if walls.contains(tile) {
                     &mut on_wall
@@ -95,17 +95,17 @@ pub fn indoors(
 }
 
 fn blank(walls: &Walls) -> Mask {
-    Mask::new(Tile::new(walls.width(), walls.height()))
+    Mask::new(TilePos::new(walls.width(), walls.height()))
 }
 
 /// A scanline fill, which visits each stretch of the area once.
-fn flood(walls: &Walls, start: Tile, seen: &mut Mask, mut visit: impl FnMut(i32, Range<i32>)) {
+fn flood(walls: &Walls, start: TilePos, seen: &mut Mask, mut visit: impl FnMut(i32, Range<i32>)) {
     /// The tiles that one read of the walls holds.
     const READ: i32 = 56;
-    let floor = |x, y| !walls.run_from(Tile::new(x, y)) & ((1 << READ) - 1);
+    let floor = |x, y| !walls.run_from(TilePos::new(x, y)) & ((1 << READ) - 1);
     let mut open = std::collections::VecDeque::from([start]);
-    while let Some(Tile { x, y }) = open.pop_front() {
-        if seen.contains(Tile::new(x, y)) {
+    while let Some(TilePos { x, y }) = open.pop_front() {
+        if seen.contains(TilePos::new(x, y)) {
             continue;
         }
         let mut run = x..x;
@@ -123,7 +123,7 @@ fn flood(walls: &Walls, start: Tile, seen: &mut Mask, mut visit: impl FnMut(i32,
                 let beside = floor(first, y) & ((1 << READ.min(run.end - first)) - 1);
                 let mut starts = beside & !(beside << 1);
                 while starts != 0 {
-                    let tile = Tile::new(first + starts.trailing_zeros() as i32, y);
+                    let tile = TilePos::new(first + starts.trailing_zeros() as i32, y);
                     open.extend((!seen.contains(tile)).then_some(tile));
                     starts &= starts - 1;
                 }

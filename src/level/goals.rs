@@ -1,7 +1,7 @@
 //! Places patrol goals from the walls alone, along the middles of rooms and corridors.
 
 use super::tile_set::TileSet;
-use crate::grid::{Point, Tile, Walls};
+use crate::grid::{Point, TilePos, Walls};
 
 /// No goal is placed within this many steps of another, except an area's second.
 const SPACING: usize = 8;
@@ -14,7 +14,7 @@ const ROOMY: usize = 3;
 /// From this distance, squared, an area's second goal keeps off the walls rather than go further.
 const FAR_ENOUGH_SQUARED: i32 = 5 * 5;
 
-const STRAIGHT: [Tile; 4] = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y];
+const STRAIGHT: [TilePos; 4] = [TilePos::X, TilePos::Y, TilePos::NEG_X, TilePos::NEG_Y];
 
 /// At least one goal in each connected area, and two where there is room for a patrol.
 pub fn place(walls: &Walls) -> Vec<Point> {
@@ -27,7 +27,7 @@ pub fn place(walls: &Walls) -> Vec<Point> {
 
 /// Takes the most open places first. Every area has a most open tile, and so gets a goal.
 /// Also gives the indices of the goals that may have no other in their area to patrol to.
-fn along_middles(walls: &Walls, clearance: &Clearance) -> (Vec<Tile>, Vec<usize>) {
+fn along_middles(walls: &Walls, clearance: &Clearance) -> (Vec<TilePos>, Vec<usize>) {
     let (mut covered, mut is_goal) = (TileSet::new(walls), TileSet::new(walls));
     let (mut goals, mut maybe_lone) = (Vec::new(), Vec::new());
     for wanted in (1..=OPEN_FLOOR).rev() {
@@ -47,16 +47,16 @@ fn along_middles(walls: &Walls, clearance: &Clearance) -> (Vec<Tile>, Vec<usize>
 }
 
 /// Whether a tile is [`apart`] from each of a set.
-fn is_apart_from_all(tile: Tile, others: &TileSet) -> bool {
+fn is_apart_from_all(tile: TilePos, others: &TileSet) -> bool {
     let mut near = (-2..).zip([0b00100, 0b01110, 0b11111, 0b01110, 0b00100]);
-    near.all(|(y, row)| others.run_from(tile + Tile::new(-2, y)) & row == 0)
+    near.all(|(y, row)| others.run_from(tile + TilePos::new(-2, y)) & row == 0)
 }
 
 /// Adds the tiles within [`SPACING`] steps of a goal to `covered`, and says whether any was there
 /// already. These are the steps of a [`Walk`], taken a row of tiles at a time.
-fn cover(floor: &TileSet, goal: Tile, covered: &mut TileSet) -> bool {
+fn cover(floor: &TileSet, goal: TilePos, covered: &mut TileSet) -> bool {
     // The window has an empty row above it and below it.
-    let row_start = |row: usize| goal - SPACING as i32 + Tile::Y * (row as i32 - 1);
+    let row_start = |row: usize| goal - SPACING as i32 + TilePos::Y * (row as i32 - 1);
     let open: [u32; WINDOW + 2] = std::array::from_fn(|row| floor.run_from(row_start(row)));
     let mut reached = [0_u32; WINDOW + 2];
     reached[SPACING + 1] = 1 << SPACING;
@@ -82,7 +82,7 @@ fn cover(floor: &TileSet, goal: Tile, covered: &mut TileSet) -> bool {
 
 /// Gives a second goal to each area that has only one, if there is room.
 fn pair_lone_goals(
-    goals: &mut Vec<Tile>,
+    goals: &mut Vec<TilePos>,
     maybe_lone: &[usize],
     clearance: &Clearance,
     walk: &mut Walk,
@@ -99,8 +99,8 @@ fn pair_lone_goals(
             continue;
         }
         let area = walk.reached.iter().copied();
-        let with_partner = |first: Tile| {
-            let merit = |tile: &Tile| {
+        let with_partner = |first: TilePos| {
+            let merit = |tile: &TilePos| {
                 let squared = tile.distance_squared(first);
                 (
                     squared.min(FAR_ENOUGH_SQUARED),
@@ -121,7 +121,7 @@ fn pair_lone_goals(
 }
 
 /// Whether a patrol fits between two goals, given that monsters arrive within one tile.
-fn apart(a: Tile, b: Tile) -> bool {
+fn apart(a: TilePos, b: TilePos) -> bool {
     a.distance_squared(b) > 2 * 2
 }
 
@@ -144,7 +144,7 @@ impl Clearance {
         &self.layers[0]
     }
 
-    fn at(&self, tile: Tile) -> usize {
+    fn at(&self, tile: TilePos) -> usize {
         self.layers.partition_point(|layer| layer.contains(tile))
     }
 
@@ -162,7 +162,7 @@ impl Clearance {
 struct Walk<'a> {
     walls: &'a Walls,
     seen: TileSet,
-    reached: Vec<Tile>,
+    reached: Vec<TilePos>,
 }
 
 impl<'a> Walk<'a> {
@@ -175,7 +175,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Walks from `start` until it meets another, `wanted` tile, and says whether it did.
-    fn finds(&mut self, start: Tile, wanted: impl Fn(Tile) -> bool) -> bool {
+    fn finds(&mut self, start: TilePos, wanted: impl Fn(TilePos) -> bool) -> bool {
         for tile in self.reached.drain(..) {
             self.seen.set(tile, false);
         }
@@ -197,7 +197,7 @@ impl<'a> Walk<'a> {
         false
     }
 
-    fn step_from(&mut self, tile: Tile, diagonals: bool) {
+    fn step_from(&mut self, tile: TilePos, diagonals: bool) {
         let is_open = |side: usize| !self.walls.is_wall(tile + STRAIGHT[side]);
         let open = [is_open(0), is_open(1), is_open(2), is_open(3)];
         for side in (0..4).filter(|&side| open[side]) {
@@ -211,7 +211,7 @@ impl<'a> Walk<'a> {
     }
 
     #[inline]
-    fn enter(&mut self, tile: Tile) {
+    fn enter(&mut self, tile: TilePos) {
         if !self.seen.contains(tile) {
             self.seen.set(tile, true);
             self.reached.push(tile);

@@ -4,23 +4,23 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 /// Tiles off the map are never members, and adding one does nothing.
 #[derive(Clone, Debug)]
 pub struct Mask {
     bits: FixedBitSet,
-    size: Tile,
+    size: TilePos,
 }
 
 impl Mask {
     /// An empty set. The size must be one that a map may have.
-    pub fn new(size: Tile) -> Self {
+    pub fn new(size: TilePos) -> Self {
         let bits = FixedBitSet::with_capacity(size.element_product() as usize);
         Self { bits, size }
     }
 
-    pub fn size(&self) -> Tile {
+    pub fn size(&self) -> TilePos {
         self.size
     }
 
@@ -29,12 +29,12 @@ impl Mask {
     }
 
     #[inline]
-    pub fn contains(&self, tile: Tile) -> bool {
+    pub fn contains(&self, tile: TilePos) -> bool {
         self.index(tile).is_some_and(|bit| self.bits.contains(bit))
     }
 
     #[inline]
-    pub fn insert(&mut self, tile: Tile) {
+    pub fn insert(&mut self, tile: TilePos) {
         if let Some(bit) = self.index(tile) {
             self.bits.insert(bit);
         }
@@ -42,7 +42,7 @@ impl Mask {
 
     pub fn insert_run(&mut self, y: i32, columns: Range<i32>) {
         let (first, end) = (columns.start.max(0), columns.end.min(self.size.x));
-        if let Some(bit) = self.index(Tile::new(first, y)).filter(|_| first < end) {
+        if let Some(bit) = self.index(TilePos::new(first, y)).filter(|_| first < end) {
             self.bits.insert_range(bit..bit + (end - first) as usize);
         }
     }
@@ -64,7 +64,7 @@ impl Mask {
     #[cfg(feature = "level-formats")]
     pub fn sides_on(&self, other: &Self) -> usize {
         let sides = |tile| {
-            Tile::AXES
+            TilePos::AXES
                 .into_iter()
                 .flat_map(move |side| [tile + side, tile - side])
         };
@@ -75,14 +75,14 @@ impl Mask {
     }
 
     /// The members, row by row.
-    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+    pub fn tiles(&self) -> impl Iterator<Item = TilePos> {
         let width = self.size.x;
-        let tile = move |bit: usize| Tile::new(bit as i32 % width, bit as i32 / width);
+        let tile = move |bit: usize| TilePos::new(bit as i32 % width, bit as i32 / width);
         self.bits.ones().map(tile)
     }
 
     #[inline]
-    fn index(&self, tile: Tile) -> Option<usize> {
+    fn index(&self, tile: TilePos) -> Option<usize> {
         let on_map = tile.as_uvec2().cmplt(self.size.as_uvec2()).all();
         on_map.then(|| (tile.y * self.size.x + tile.x) as usize)
     }

@@ -304,7 +304,7 @@ impl Level {
     #[cfg(feature = "scenario")]
     pub(crate) fn indoors(&self) -> Option<areas::Indoors> {
         let places = self.markers.iter().map(|it| it.position.floor().as_ivec2());
-        let is_wall = |at: crate::grid::Tile| self.tile(at.x, at.y) == Ground::Wall;
+        let is_wall = |at: crate::grid::TilePos| self.tile(at.x, at.y) == Ground::Wall;
         areas::indoors(&self.walls, is_wall, places)
     }
 

@@ -3,16 +3,18 @@
 use super::Level;
 use crate::base::{Random, mix};
 use crate::grid::flood::flood;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 use crate::limits;
 
-fn goal_tiles(level: &Level) -> Vec<Tile> {
+fn goal_tiles(level: &Level) -> Vec<TilePos> {
     level.goals.iter().map(|goal| goal.tile()).collect()
 }
 
 /// The pieces of wall that floor surrounds: one for each loop.
 fn loops(walls: &Walls) -> i32 {
-    let quad = |at: Tile| [Tile::ZERO, Tile::X, Tile::Y, Tile::ONE].map(|s| !walls.is_wall(at + s));
+    let quad = |at: TilePos| {
+        [TilePos::ZERO, TilePos::X, TilePos::Y, TilePos::ONE].map(|s| !walls.is_wall(at + s))
+    };
     let euler = walls.floor().map(quad).map(|[_, right, below, across]| {
         1 - i32::from(right) - i32::from(below) + i32::from(right && below && across)
     });
@@ -37,12 +39,15 @@ fn every_dungeon_is_connected_walled_in_and_has_goals_in_its_rooms() {
             walls.floor_tiles().abs_diff(floor) <= 60 + floor / 12,
             "{case}"
         );
-        let inside = |tile: Tile| walls.contains(tile - 1) && walls.contains(tile + 1);
+        let inside = |tile: TilePos| walls.contains(tile - 1) && walls.contains(tile + 1);
         assert!(walls.floor().all(inside), "{case}");
         assert!(goals.iter().all(|&goal| !walls.is_wall(goal)), "{case}");
         assert!(goals.len() >= 2, "{case}");
         for &[x, y, width, height] in &level.rooms {
-            let (min, max) = (Tile::new(x, y), Tile::new(x + width - 1, y + height - 1));
+            let (min, max) = (
+                TilePos::new(x, y),
+                TilePos::new(x + width - 1, y + height - 1),
+            );
             assert!(walls.box_is_floor(min, max), "{case}");
             let held = goals.iter().filter(|goal| goal.clamp(min, max) == **goal);
             assert!((1..=3).contains(&held.count()), "{case}");
@@ -99,7 +104,7 @@ fn goals_keep_to_the_middles_of_rooms_and_corridors() {
     let room = |x, y| x < 11 && y < 11;
     let level = Level::from_fn(80, 11, |x, y| !room(x, y) && !(4..7).contains(&y)).unwrap();
     let goals = goal_tiles(&level);
-    assert_eq!(goals[0], Tile::new(5, 5));
+    assert_eq!(goals[0], TilePos::new(5, 5));
     assert!(goals.iter().all(|goal| goal.y == 5), "{goals:?}");
     assert!(
         goals
@@ -127,7 +132,7 @@ fn every_area_has_a_goal_and_two_where_a_patrol_fits() {
             let area = flood(&level.walls, [goal]);
             let held: Vec<_> = left.extract_if(.., |at| area.contains_key(at)).collect();
             let tiles: Vec<_> = area.into_keys().collect();
-            let spread = |of: &[Tile]| {
+            let spread = |of: &[TilePos]| {
                 of.iter()
                     .any(|a| of.iter().any(|b| a.distance_squared(*b) > 4))
             };

@@ -1,6 +1,6 @@
 //! A set of a map's tiles, as rows of bits, for work on many tiles at a time.
 
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 
 /// How far off the map a tile may be and still be read. It is never a member.
 const MARGIN: i32 = u32::BITS as i32;
@@ -24,7 +24,7 @@ impl TileSet {
         let mut floor = Self::new(walls);
         for y in 0..walls.height() {
             for x in (0..walls.width()).step_by(u32::BITS as usize) {
-                let start = Tile::new(x, y);
+                let start = TilePos::new(x, y);
                 floor.insert_run(start, !walls.run_from(start) as u32);
             }
         }
@@ -32,27 +32,27 @@ impl TileSet {
     }
 
     #[inline]
-    pub fn contains(&self, tile: Tile) -> bool {
+    pub fn contains(&self, tile: TilePos) -> bool {
         let (word, bit) = self.place(tile);
         self.words[word] >> bit & 1 != 0
     }
 
     #[inline]
-    pub fn set(&mut self, tile: Tile, member: bool) {
+    pub fn set(&mut self, tile: TilePos, member: bool) {
         let (word, bit) = self.place(tile);
         self.words[word] = self.words[word] & !(1 << bit) | u32::from(member) << bit;
     }
 
     /// The 32 tiles from `start` rightwards, lowest bit first.
     #[inline]
-    pub fn run_from(&self, start: Tile) -> u32 {
+    pub fn run_from(&self, start: TilePos) -> u32 {
         let (word, bit) = self.place(start);
         ((u64::from(self.words[word + 1]) << u32::BITS | u64::from(self.words[word])) >> bit) as u32
     }
 
     /// Adds tiles that are given as [`Self::run_from`] gives them.
     #[inline]
-    pub fn insert_run(&mut self, start: Tile, run: u32) {
+    pub fn insert_run(&mut self, start: TilePos, run: u32) {
         let (word, bit) = self.place(start);
         let wide = u64::from(run) << bit;
         self.words[word] |= wide as u32;
@@ -74,14 +74,14 @@ impl TileSet {
     }
 
     /// Visits the members that are not in `skipped`, row by row. `visit` may add to `skipped`.
-    pub fn for_each_not_in(&self, skipped: &mut Self, mut visit: impl FnMut(Tile, &mut Self)) {
+    pub fn for_each_not_in(&self, skipped: &mut Self, mut visit: impl FnMut(TilePos, &mut Self)) {
         for (index, &word) in self.words.iter().enumerate() {
             let mut left = word;
             while let bits @ 1.. = left & !skipped.words[index] {
                 let bit = bits.trailing_zeros();
                 let x = (index % self.stride) as u32 * u32::BITS + bit;
                 visit(
-                    Tile::new(x as i32, (index / self.stride) as i32) - MARGIN,
+                    TilePos::new(x as i32, (index / self.stride) as i32) - MARGIN,
                     skipped,
                 );
                 left &= !(1 << bit);
@@ -105,7 +105,7 @@ impl TileSet {
 
     /// The word and the bit of a tile.
     #[inline]
-    fn place(&self, tile: Tile) -> (usize, u32) {
+    fn place(&self, tile: TilePos) -> (usize, u32) {
         let [x, y] = (tile + MARGIN).as_uvec2().to_array();
         (
             y as usize * self.stride + (x / u32::BITS) as usize,

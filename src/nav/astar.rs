@@ -9,7 +9,7 @@ use super::queue::Queue;
 use super::search::Search;
 use super::visits::Visits;
 use super::{Graph, TILE_COST};
-use crate::grid::Tile;
+use crate::grid::TilePos;
 use crate::simd::{Simd, dispatch, set_lanes};
 
 /// The most nodes in a row that skip the queue, or a search would run to the end of any corridor.
@@ -18,11 +18,11 @@ const MOST_UNQUEUED: u32 = 4;
 dispatch! {
     /// Leaves the best way to every node of every cheapest route in the visits, and gives the
     /// route's last node. It uses no lanes itself, but the compiler vectorises the bounds.
-    pub fn find_last_node(graph: &Graph, ends: [Tile; 2], search: &mut Search) -> Slot = run
+    pub fn find_last_node(graph: &Graph, ends: [TilePos; 2], search: &mut Search) -> Slot = run
 }
 
 #[inline(always)]
-fn run<S: Simd>(_: S, graph: &Graph, [from, to]: [Tile; 2], search: &mut Search) -> Slot {
+fn run<S: Simd>(_: S, graph: &Graph, [from, to]: [TilePos; 2], search: &mut Search) -> Slot {
     let (entries, exits) = (&search.entries, &search.exits);
     let bound = graph.landmarks.bound(from, exits, to);
     let mut least = u32::MAX;
@@ -59,7 +59,7 @@ struct AStar<'a> {
     visits: &'a mut Visits,
     /// Each node as the edge that it was reached by.
     queue: &'a mut Queue<Edge>,
-    to: Tile,
+    to: TilePos,
     exits: &'a [Edge],
     /// No exit's node is further from `to` than the root of this.
     exit_reach: i32,

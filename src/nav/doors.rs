@@ -5,13 +5,13 @@ use super::placement::{CellTiles, cell_counts};
 use super::scan::scan_all;
 use super::turns::Pruner;
 use super::{CELL, Graph};
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 
 /// Scratch memory for a repair.
 #[derive(Clone, Debug, Default)]
 pub struct Repair {
     /// The tiles that start or cease to be nodes.
-    changed: Vec<Tile>,
+    changed: Vec<TilePos>,
     /// The nodes whose edges may change.
     touched: Vec<Slot>,
     /// The new nodes that have no distances to the landmarks yet.
@@ -22,7 +22,7 @@ pub struct Repair {
 
 impl Graph {
     /// Makes a tile of the map wall or floor, and repairs the graph around it.
-    pub fn set_tile(&mut self, walls: &mut Walls, tile: Tile, wall: bool) {
+    pub fn set_tile(&mut self, walls: &mut Walls, tile: TilePos, wall: bool) {
         if !walls.contains(tile) || walls.is_wall(tile) == wall {
             return;
         }
@@ -45,11 +45,11 @@ impl Graph {
     }
 
     /// Lists the tiles that are nodes but should not be, or should be but are not.
-    fn find_changes(&self, walls: &Walls, door: Tile, out: &mut Vec<Tile>) {
+    fn find_changes(&self, walls: &Walls, door: TilePos, out: &mut Vec<TilePos>) {
         out.clear();
-        let first = (door - 1).max(Tile::ZERO) / CELL;
+        let first = (door - 1).max(TilePos::ZERO) / CELL;
         let last = ((door + 1) / CELL).min(cell_counts(walls) - 1);
-        let row = |y| (first.x..=last.x).map(move |x| Tile::new(x, y));
+        let row = |y| (first.x..=last.x).map(move |x| TilePos::new(x, y));
         // A door on the left side of a cell may move the middle of a run to any row of that cell.
         let reach = if door.x % CELL == 0 { CELL } else { 1 };
         for cell in (first.y..=last.y).flat_map(row) {
@@ -66,7 +66,7 @@ impl Graph {
 
     /// Touches the nodes on, or joined to, the door and the changed tiles. Their present edges
     /// are taken out of what the landmarks and the areas count.
-    fn touch_neighbours(&mut self, walls: &Walls, door: Tile, repair: &mut Repair) {
+    fn touch_neighbours(&mut self, walls: &Walls, door: TilePos, repair: &mut Repair) {
         let Repair {
             changed, touched, ..
         } = repair;

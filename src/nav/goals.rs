@@ -6,7 +6,7 @@ use super::nodes::{NONE, Slot};
 use super::placement::cell_counts;
 use super::{CELL, Graph, Search, key};
 use crate::base::Random;
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE, TilePos, Walls};
 
 #[derive(Clone, Copy, Debug)]
 struct Goal {
@@ -22,7 +22,7 @@ pub struct Goals {
     sorted: Vec<Goal>,
     /// Where each cell's goals start in `sorted`, and where the last cell's end.
     starts: Vec<u32>,
-    cells: Tile,
+    cells: TilePos,
 }
 
 impl Goals {
@@ -30,7 +30,7 @@ impl Goals {
         let cells = cell_counts(walls);
         let on_map = given.iter().filter(|point| walls.contains(point.tile()));
         let mut sorted: Vec<_> = on_map.map(|&point| Goal { point, slot: NONE }).collect();
-        let cell_of = |goal: &Goal| (goal.point.tile() / CELL).dot(Tile::new(1, cells.x));
+        let cell_of = |goal: &Goal| (goal.point.tile() / CELL).dot(TilePos::new(1, cells.x));
         sorted.sort_by_cached_key(|goal| (cell_of(goal), key(goal.point.tile())));
         let starts = (0..=cells.x * cells.y)
             .map(|cell| sorted.partition_point(|goal| cell_of(goal) < cell) as u32)
@@ -48,19 +48,19 @@ impl Goals {
     }
 
     /// The tiles of a cell's goals, wall or not.
-    pub fn tiles_in(&self, cell: Tile) -> impl Iterator<Item = Tile> {
+    pub fn tiles_in(&self, cell: TilePos) -> impl Iterator<Item = TilePos> {
         let goals = &self.sorted[self.in_cells(cell.y, cell.x, cell.x)];
         goals.iter().map(|goal| goal.point.tile())
     }
 
-    pub fn first_on(&self, tile: Tile) -> Option<Point> {
+    pub fn first_on(&self, tile: TilePos) -> Option<Point> {
         self.sorted[self.on_tile(tile)]
             .first()
             .map(|goal| goal.point)
     }
 
     /// Tells the goals on a tile which node stands there. Returns whether there are any.
-    pub fn attach(&mut self, tile: Tile, slot: Slot) -> bool {
+    pub fn attach(&mut self, tile: TilePos, slot: Slot) -> bool {
         let range = self.on_tile(tile);
         for goal in &mut self.sorted[range.clone()] {
             goal.slot = slot;
@@ -68,7 +68,7 @@ impl Goals {
         !range.is_empty()
     }
 
-    fn on_tile(&self, tile: Tile) -> Range<usize> {
+    fn on_tile(&self, tile: TilePos) -> Range<usize> {
         let cell = tile / CELL;
         let in_cell = self.in_cells(cell.y, cell.x, cell.x);
         let goals = &self.sorted[in_cell.clone()];
@@ -84,8 +84,8 @@ impl Goals {
     }
 
     /// Runs of `sorted` that hold every goal within `range` tiles of a tile, and some more.
-    fn around(&self, tile: Tile, range: i32) -> impl Iterator<Item = Range<usize>> + Clone {
-        let min = (tile - range).max(Tile::ZERO) / CELL;
+    fn around(&self, tile: TilePos, range: i32) -> impl Iterator<Item = Range<usize>> + Clone {
+        let min = (tile - range).max(TilePos::ZERO) / CELL;
         let max = ((tile + range) / CELL).min(self.cells - 1);
         // Whole rows of cells follow each other, and so make one run.
         let joined = if max.x - min.x + 1 == self.cells.x {
@@ -158,13 +158,13 @@ impl Graph {
     /// of a scan, so the order of the choices does not depend on slots.
     fn list_area_goals(&self, seed: Slot, search: &mut Search, suits: impl Fn(&usize) -> bool) {
         let Search {
-            marks,
+            stamps,
             stack,
             choices,
             ..
         } = search;
-        marks.clear(self.nodes.slot_count());
-        marks.lower(seed, 0);
+        stamps.clear(self.nodes.slot_count());
+        stamps.lower(seed, 0);
         stack.push(seed);
         while let Some(slot) = stack.pop() {
             if self.nodes[slot].has_goal {
@@ -172,7 +172,7 @@ impl Graph {
                 choices.extend(here.filter(&suits).map(|index| index as u32));
             }
             let ends = self.nodes.edges(slot).iter().map(|edge| edge.to);
-            stack.extend(ends.filter(|&to| marks.lower(to, 0)));
+            stack.extend(ends.filter(|&to| stamps.lower(to, 0)));
         }
     }
 }

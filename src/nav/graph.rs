@@ -11,7 +11,7 @@ use super::placement::{CellTiles, cell_counts};
 use super::scan::{scan, scan_all};
 use super::{cost, key, measure, turns};
 use crate::base::Parallelism;
-use crate::grid::{Point, Tile, Walls};
+use crate::grid::{Point, TilePos, Walls};
 
 /// Keeps the landmarks within 256 MB. The largest dungeon has fewer nodes; a map of noise may not.
 const MOST_NODES_WITH_LANDMARKS: usize = 4_000_000;
@@ -82,7 +82,7 @@ impl Graph {
     }
 
     /// The nodes' tiles, in [`key`] order.
-    pub fn nodes(&self) -> Vec<Tile> {
+    pub fn nodes(&self) -> Vec<TilePos> {
         let mut tiles: Vec<_> = self.nodes.iter().map(|(_, node)| node.tile()).collect();
         tiles.sort_unstable_by_key(|&tile| key(tile));
         tiles
@@ -110,12 +110,12 @@ impl Graph {
     }
 
     /// Whether a node stands on this tile of the map.
-    pub fn has_node(&self, tile: Tile) -> bool {
+    pub fn has_node(&self, tile: TilePos) -> bool {
         self.nodes.at(tile).is_some()
     }
 
     /// Visits the nodes joined to a tile, each with the [`cost`] of the edge. A wall has none.
-    pub fn neighbours(&self, walls: &Walls, tile: Tile, mut visit: impl FnMut(Tile, u32)) {
+    pub fn neighbours(&self, walls: &Walls, tile: TilePos, mut visit: impl FnMut(TilePos, u32)) {
         if walls.is_wall(tile) {
             return;
         }
@@ -131,7 +131,7 @@ impl Graph {
     }
 
     /// Whether both tiles are floor and a body can walk between them. It takes no search.
-    pub fn connected(&self, walls: &Walls, a: Tile, b: Tile) -> bool {
+    pub fn connected(&self, walls: &Walls, a: TilePos, b: TilePos) -> bool {
         let area = |tile| self.node_near(walls, tile).map(|slot| self.area_of(slot));
         match (area(a), area(b)) {
             // An area with no node has no corner, so it is one rectangle.
@@ -147,7 +147,7 @@ impl Graph {
     }
 
     /// Some node of the tile's area, if it is floor and the area has one.
-    pub(super) fn node_near(&self, walls: &Walls, tile: Tile) -> Option<Slot> {
+    pub(super) fn node_near(&self, walls: &Walls, tile: TilePos) -> Option<Slot> {
         if walls.is_wall(tile) {
             return None;
         }
@@ -158,7 +158,7 @@ impl Graph {
     }
 
     /// Sets `out` to the edges that join a floor tile to the graph: for a node, a free one to itself.
-    pub(super) fn join(&self, walls: &Walls, tile: Tile, out: &mut Vec<Edge>) {
+    pub(super) fn join(&self, walls: &Walls, tile: TilePos, out: &mut Vec<Edge>) {
         out.clear();
         match self.nodes.at(tile) {
             Some(slot) => out.push(Edge::new(tile, tile, slot)),
@@ -168,11 +168,11 @@ impl Graph {
 }
 
 /// The tiles that are nodes, in an order that keeps neighbours near each other in memory.
-fn node_tiles(walls: &Walls, goals: &Goals, parallelism: Parallelism) -> Vec<Tile> {
+fn node_tiles(walls: &Walls, goals: &Goals, parallelism: Parallelism) -> Vec<TilePos> {
     let cells = cell_counts(walls);
     let row_of_cells = |y: usize| {
         let mut tiles = Vec::new();
-        for cell in (0..cells.x).map(|x| Tile::new(x, y as i32)) {
+        for cell in (0..cells.x).map(|x| TilePos::new(x, y as i32)) {
             let wanted = CellTiles::wanted(walls, cell, 0..walls.height(), goals.tiles_in(cell));
             wanted.for_each_by_square(|tile| tiles.push(tile));
         }

@@ -12,7 +12,7 @@ use std::array::from_fn;
 
 use super::nodes::{Edge, Nodes, Slot};
 use super::{NEAR_SLOTS, TILE_COST, warm};
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 /// Landmarks in each area.
 pub(super) const COUNT: usize = 32;
@@ -39,7 +39,7 @@ pub struct Landmarks {
 #[derive(Default)]
 pub struct Bound<'a> {
     distances: &'a [Distances],
-    end: Tile,
+    end: TilePos,
     centre: [i16; COUNT],
     extra: [i16; COUNT],
     shift: u32,
@@ -57,7 +57,7 @@ impl Landmarks {
 
     /// The bound for a route from `start` that reaches `end` by one of `exits`.
     #[inline(always)]
-    pub fn bound(&self, start: Tile, exits: &[Edge], end: Tile) -> Bound<'_> {
+    pub fn bound(&self, start: TilePos, exits: &[Edge], end: TilePos) -> Bound<'_> {
         // Once doors have taken more than this off every landmark's bounds, they would seldom beat
         // the straight line, and are not worth their cache misses.
         let useless = i64::from((2 * straight_bound(start, end) + USEFUL_SAVINGS) >> self.shift);
@@ -171,7 +171,7 @@ impl Bound<'_> {
 
     /// No route from the node, which stands on `tile`, costs less than this.
     #[inline(always)]
-    pub fn at(&self, slot: Slot, tile: Tile) -> u32 {
+    pub fn at(&self, slot: Slot, tile: TilePos) -> u32 {
         let straight = straight_bound(tile, self.end);
         let Some(Distances(distances)) = self.distances.get(slot as usize) else {
             return straight;
@@ -187,7 +187,7 @@ impl Bound<'_> {
 
 /// The straight-line cost, to the nearest unit. Edges round up, so no route costs less.
 #[inline(always)]
-fn straight_bound(a: Tile, b: Tile) -> u32 {
+fn straight_bound(a: TilePos, b: TilePos) -> u32 {
     const UNITS_IN_LOW_BITS: f32 = (1 << 23) as f32;
     let cost = (a.distance_squared(b) as f32).sqrt() * TILE_COST as f32;
     // Quicker than a cast, which has to saturate.

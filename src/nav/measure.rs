@@ -11,7 +11,7 @@ use super::landmarks::{COUNT, Distances, Landmarks};
 use super::nodes::{NONE, Nodes, Slot, with_room_for_doors};
 use super::queue::Queue;
 use crate::base::Parallelism;
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 /// The longest walk that the unit of distance should suit. Few routes are that long, so it may be
 /// more than the 32,767 units that a bound can reach.
@@ -118,7 +118,8 @@ pub(super) fn sites(nodes: &Nodes, areas: &Areas, parallelism: Parallelism) -> V
             *area = boxes.len() as u32;
             boxes.push((tile, tile));
         }
-        let include = |(min, max): &mut (Tile, Tile)| (*min, *max) = (min.min(tile), max.max(tile));
+        let include =
+            |(min, max): &mut (TilePos, TilePos)| (*min, *max) = (min.min(tile), max.max(tile));
         include(&mut boxes[*area as usize]);
         match runs.last_mut() {
             Some(run) if run.area == *area && run.slots.len() < RUN => {
@@ -153,11 +154,11 @@ pub(super) fn sites(nodes: &Nodes, areas: &Areas, parallelism: Parallelism) -> V
 struct Run {
     slots: Range<Slot>,
     area: u32,
-    corners: (Tile, Tile),
+    corners: (TilePos, TilePos),
 }
 
 /// Where a landmark belongs, going clockwise round a box from its top left corner.
-fn rim_place((min, max): (Tile, Tile), landmark: usize) -> Tile {
+fn rim_place((min, max): (TilePos, TilePos), landmark: usize) -> TilePos {
     const STEPS: i32 = COUNT as i32 / 4;
     let step = landmark as i32 % STEPS;
     let sides = [
@@ -166,5 +167,5 @@ fn rim_place((min, max): (Tile, Tile), landmark: usize) -> Tile {
         [STEPS - step, STEPS],
         [0, STEPS - step],
     ];
-    min + (max - min) * Tile::from(sides[landmark / STEPS as usize]) / STEPS
+    min + (max - min) * TilePos::from(sides[landmark / STEPS as usize]) / STEPS
 }

@@ -37,7 +37,7 @@ pub use planner::{
 pub use search::Search;
 pub use straighten::straighten;
 
-use crate::grid::Tile;
+use crate::grid::TilePos;
 use crate::simd::prefetch_at;
 
 /// The spacing of the lattice lines that bound an edge's length. A row of a cell, with one tile
@@ -52,7 +52,7 @@ pub const TILE_COST: u32 = 12;
 
 /// The cost of a straight walk, rounded up so that no detour is cheaper than the straight line.
 #[inline]
-pub fn cost(a: Tile, b: Tile) -> u32 {
+pub fn cost(a: TilePos, b: TilePos) -> u32 {
     let squared = (a - b).as_i64vec2().length_squared() * i64::from(TILE_COST * TILE_COST);
     let root = (squared as f64).sqrt() as i64;
     root as u32 + u32::from(root * root < squared)
@@ -60,7 +60,7 @@ pub fn cost(a: Tile, b: Tile) -> u32 {
 
 /// The canonical order of the map's tiles: by row, then by column.
 #[inline]
-pub fn key(tile: Tile) -> u32 {
+pub fn key(tile: TilePos) -> u32 {
     (tile.y as u32) << 16 | tile.x as u32
 }
 
@@ -76,6 +76,6 @@ fn warm<T>(items: &[T], index: usize, reach: usize) {
 
 /// The tile that has this [`key`].
 #[inline]
-fn tile_of(key: u32) -> Tile {
-    Tile::new((key & 0xffff) as i32, (key >> 16) as i32)
+fn tile_of(key: u32) -> TilePos {
+    TilePos::new((key & 0xffff) as i32, (key >> 16) as i32)
 }

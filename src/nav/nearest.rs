@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::nodes::{Edge, Slot};
 use super::{Graph, Search, cost, key, tile_of};
-use crate::grid::{Point, Tile, Walls};
+use crate::grid::{Point, TilePos, Walls};
 
 /// A tile where a walk turns, as its key, and the cost of getting there.
 type Turn = (u32, u32);
@@ -22,7 +22,7 @@ pub struct Lead {
 }
 
 impl Lead {
-    fn new(slot: Slot, tile: Tile, turn: Turn, fallback: Turn) -> Reverse<Self> {
+    fn new(slot: Slot, tile: TilePos, turn: Turn, fallback: Turn) -> Reverse<Self> {
         let walked = turn.1 + cost(tile_of(turn.0), tile);
         Reverse(Self {
             walked,
@@ -40,12 +40,12 @@ impl Graph {
     ///
     /// The search is Dijkstra's, but it measures straight past any node that a ray can skip (lazy
     /// Theta*), so the graph's detours through open rooms do not count.
-    pub fn nearest_goal(&self, walls: &Walls, tile: Tile, search: &mut Search) -> Option<Point> {
+    pub fn nearest_goal(&self, walls: &Walls, tile: TilePos, search: &mut Search) -> Option<Point> {
         if walls.is_wall(tile) {
             return None;
         }
         let Search {
-            marks,
+            stamps,
             entries,
             leads,
             ..
@@ -55,7 +55,7 @@ impl Graph {
         if self.areas.get(area).goal_nodes == 0 {
             return None;
         }
-        marks.clear(self.nodes.slot_count());
+        stamps.clear(self.nodes.slot_count());
         leads.clear();
         let start = (key(tile), 0);
         leads.extend(
@@ -64,7 +64,7 @@ impl Graph {
                 .map(|edge| Lead::new(edge.to, edge.end(tile), start, start)),
         );
         while let Some(Reverse(lead)) = leads.pop() {
-            if marks.get(lead.slot).is_some() {
+            if stamps.get(lead.slot).is_some() {
                 continue;
             }
             let here = tile_of(lead.key);
@@ -74,8 +74,8 @@ impl Graph {
             } else if self.nodes[lead.slot].has_goal {
                 return self.goals.first_on(here);
             } else {
-                marks.lower(lead.slot, lead.walked);
-                let is_new = |edge: &&Edge| marks.get(edge.to).is_none();
+                stamps.lower(lead.slot, lead.walked);
+                let is_new = |edge: &&Edge| stamps.get(edge.to).is_none();
                 for edge in self.nodes.edges(lead.slot).iter().filter(is_new) {
                     leads.push(Lead::new(
                         edge.to,

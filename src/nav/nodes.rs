@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use super::{NEAR_SLOTS, cost, key, scan::scan_all, tile_of, warm};
 use crate::base::Parallelism;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 
 /// Where a node is stored. Slots depend on the history of the doors, so no result may.
 pub type Slot = u32;
@@ -35,7 +35,7 @@ pub struct Node {
 
 impl Node {
     #[inline]
-    pub fn tile(&self) -> Tile {
+    pub fn tile(&self) -> TilePos {
         tile_of(self.key)
     }
 }
@@ -58,7 +58,7 @@ impl Edge {
     /// Allows every turn, however many edges the far node has.
     pub const ANY_TURN: u8 = (1 << Self::TURNS) - 1;
 
-    pub fn new(from: Tile, to: Tile, slot: Slot) -> Self {
+    pub fn new(from: TilePos, to: TilePos, slot: Slot) -> Self {
         Self {
             to: slot,
             cost_and_turns: cost(from, to) as u16 | u16::MAX << COST_BITS,
@@ -89,8 +89,8 @@ impl Edge {
 
     /// The far end, given the near one.
     #[inline]
-    pub fn end(self, from: Tile) -> Tile {
-        from + Tile::from_array(self.offset.map(i32::from))
+    pub fn end(self, from: TilePos) -> TilePos {
+        from + TilePos::from_array(self.offset.map(i32::from))
     }
 }
 
@@ -108,7 +108,7 @@ pub struct Nodes {
 
 impl Nodes {
     /// Nodes on `tiles`, stored in that order, and all their edges.
-    pub fn new(walls: &Walls, tiles: &[Tile], parallelism: Parallelism) -> Self {
+    pub fn new(walls: &Walls, tiles: &[TilePos], parallelism: Parallelism) -> Self {
         let small_blocks = (walls.width() * walls.height()) as usize >> (2 * (BLOCK_BITS - 1));
         let block_bits = BLOCK_BITS - u32::from(small_blocks <= tiles.len() + SPARE_BLOCKS);
         let blocks = |tiles: i32| (tiles as usize).div_ceil(1 << block_bits);
@@ -163,7 +163,7 @@ impl Nodes {
 
     /// Appends the edges that the walls and nodes give a tile: at most one for each side of each
     /// row in reach, which a `u8` counts.
-    pub fn find_edges(&self, walls: &Walls, from: Tile, out: &mut Vec<Edge>) {
+    pub fn find_edges(&self, walls: &Walls, from: TilePos, out: &mut Vec<Edge>) {
         scan_all(walls, &self.stops, from, |to| {
             out.extend(self.at(to).map(|slot| Edge::new(from, to, slot)));
         });
@@ -187,7 +187,7 @@ impl Nodes {
 
     /// The node on a tile of the map.
     #[inline]
-    pub fn at(&self, tile: Tile) -> Option<Slot> {
+    pub fn at(&self, tile: TilePos) -> Option<Slot> {
         let mut slot = self.block_heads[self.block(tile)];
         while self.slots.get(slot as usize)?.key != key(tile) {
             slot = self[slot].next_in_block;
@@ -215,7 +215,7 @@ impl Nodes {
 
     /// Asks for the nodes round a tile of the map ahead of their use.
     #[inline]
-    pub fn prefetch_block(&self, tile: Tile) {
+    pub fn prefetch_block(&self, tile: TilePos) {
         let head = self.block_heads[self.block(tile)];
         if head != NONE {
             warm(&self.slots, head as usize, 3 * NEAR_SLOTS);
@@ -223,7 +223,7 @@ impl Nodes {
     }
 
     /// Puts a node with no edges and no region on a tile.
-    pub fn add(&mut self, tile: Tile) -> Slot {
+    pub fn add(&mut self, tile: TilePos) -> Slot {
         let slot = self.vacant.pop().unwrap_or_else(|| {
             self.slots.push(Node {
                 key: 0,
@@ -275,7 +275,7 @@ impl Nodes {
     }
 
     #[inline]
-    fn block(&self, tile: Tile) -> usize {
+    fn block(&self, tile: TilePos) -> usize {
         let block = tile.as_uvec2() >> self.block_bits;
         block.y as usize * self.blocks_across + block.x as usize
     }

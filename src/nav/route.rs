@@ -5,7 +5,7 @@ use super::astar::find_last_node;
 use super::nodes::{Edge, Slot};
 use super::search::Search;
 use super::visits::Visits;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 use crate::simd::Isa;
 
 /// How many rows above and below a tile most scans from it read.
@@ -25,10 +25,10 @@ impl Graph {
     pub fn route(
         &self,
         walls: &Walls,
-        from: Tile,
-        to: Tile,
+        from: TilePos,
+        to: TilePos,
         search: &mut Search,
-        out: &mut Vec<Tile>,
+        out: &mut Vec<TilePos>,
     ) -> bool {
         self.route_with(Isa::Scalar, walls, [from, to], search, out)
     }
@@ -38,9 +38,9 @@ impl Graph {
         &self,
         isa: Isa,
         walls: &Walls,
-        [from, to]: [Tile; 2],
+        [from, to]: [TilePos; 2],
         search: &mut Search,
-        out: &mut Vec<Tile>,
+        out: &mut Vec<TilePos>,
     ) -> bool {
         if walls.is_wall(from) || walls.is_wall(to) {
             return false;
@@ -62,7 +62,7 @@ impl Graph {
 
     /// Asks for what joins a tile to the graph, ahead of a route or a choice of goal from there.
     #[inline]
-    pub fn prefetch_around(&self, walls: &Walls, tile: Tile) {
+    pub fn prefetch_around(&self, walls: &Walls, tile: TilePos) {
         if walls.contains(tile) {
             self.nodes.prefetch_block(tile);
             for y in tile.y - SCANNED_ROWS..=tile.y + SCANNED_ROWS {
@@ -73,7 +73,7 @@ impl Graph {
     }
 
     /// Appends the route that ends by way of the node `last`. Either end may be a node itself.
-    fn trace_back(&self, ends: [Tile; 2], last: Slot, visits: &Visits, out: &mut Vec<Tile>) {
+    fn trace_back(&self, ends: [TilePos; 2], last: Slot, visits: &Visits, out: &mut Vec<TilePos>) {
         let first = out.len();
         let slots = std::iter::successors(Some(last), |&slot| visits.before(slot));
         let tiles = slots.map(|slot| self.nodes[slot].tile());

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::CELL;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 
 /// Visits each node within [`CELL`] tiles on both axes whose box with `from` holds no wall and no
 /// other node. What `from` itself is does not matter. `stops` marks both walls and nodes.
@@ -14,8 +14,8 @@ use crate::grid::{Tile, Walls};
 pub fn scan<B>(
     walls: &Walls,
     stops: &Walls,
-    from: Tile,
-    mut visit: impl FnMut(Tile) -> ControlFlow<B>,
+    from: TilePos,
+    mut visit: impl FnMut(TilePos) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     // Both bitsets have one layout, and a row of the border ends every scan.
     let (row_bytes, first) = (walls.row_bytes() as isize, from.x - CELL);
@@ -57,10 +57,10 @@ pub fn scan<B>(
                 ];
                 let ([left, right], y) = (read(walls, byte), from.y + step * rows);
                 if (seen[0] & !left) << 1 >> nearest[0] & 1 != 0 {
-                    visit(Tile::new(first + nearest[0] as i32 - 1, y))?;
+                    visit(TilePos::new(first + nearest[0] as i32 - 1, y))?;
                 }
                 if (seen[1] & !right) >> nearest[1] & 1 != 0 {
-                    visit(Tile::new(from.x + nearest[1] as i32, y))?;
+                    visit(TilePos::new(from.x + nearest[1] as i32, y))?;
                 }
             }
             if step == 0 {
@@ -76,7 +76,7 @@ pub fn scan<B>(
 
 /// A [`scan`] that runs to its end.
 #[inline]
-pub fn scan_all(walls: &Walls, stops: &Walls, from: Tile, mut visit: impl FnMut(Tile)) {
+pub fn scan_all(walls: &Walls, stops: &Walls, from: TilePos, mut visit: impl FnMut(TilePos)) {
     let _: ControlFlow<()> = scan(walls, stops, from, |tile| {
         visit(tile);
         ControlFlow::Continue(())

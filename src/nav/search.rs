@@ -13,7 +13,7 @@ use super::visits::Visits;
 /// search to the next that shows in a result.
 #[derive(Clone, Debug, Default)]
 pub struct Search {
-    pub(super) marks: Marks,
+    pub(super) stamps: Stamps,
     pub(super) visits: Visits,
     pub(super) queue: Queue<Edge>,
     /// The edges that join a route's start to the graph.
@@ -27,39 +27,39 @@ pub struct Search {
 
 /// A number for some of the nodes, which can all be forgotten at no cost.
 ///
-/// A mark is the round in its high half and the inverted number in its low half, so one
+/// A stamp is the round in its high half and the inverted number in its low half, so one
 /// comparison tells whether a number is either the first of this round or a lower one.
 #[derive(Clone, Debug, Default)]
-pub struct Marks {
-    marks: Vec<u64>,
+pub struct Stamps {
+    stamps: Vec<u64>,
     round: u64,
 }
 
-impl Marks {
+impl Stamps {
     /// Forgets all numbers, and makes room for `slots` of them.
     pub fn clear(&mut self, slots: usize) {
         self.round = self.round.wrapping_add(1 << 32);
-        if self.marks.len() < slots || self.round == 0 {
-            self.marks = vec![0; with_room_for_doors(slots)];
+        if self.stamps.len() < slots || self.round == 0 {
+            self.stamps = vec![0; with_room_for_doors(slots)];
             self.round = 1 << 32;
         }
     }
 
     #[inline]
     pub fn get(&self, slot: Slot) -> Option<u32> {
-        let mark = self.marks[slot as usize];
-        (mark >= self.round).then_some(!(mark as u32))
+        let stamp = self.stamps[slot as usize];
+        (stamp >= self.round).then_some(!(stamp as u32))
     }
 
     /// Stores the number unless the node has one as low, and says whether it did.
     #[inline]
     pub fn lower(&mut self, slot: Slot, number: u32) -> bool {
-        let (mark, new) = (
-            &mut self.marks[slot as usize],
+        let (stamp, new) = (
+            &mut self.stamps[slot as usize],
             self.round | u64::from(!number),
         );
-        let is_lower = new > *mark;
-        *mark = select_unpredictable(is_lower, new, *mark);
+        let is_lower = new > *stamp;
+        *stamp = select_unpredictable(is_lower, new, *stamp);
         is_lower
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the parts that a graph has fallen into, without walking the largest of them whole.
 
-use super::search::Marks;
+use super::search::Stamps;
 
 /// A breadth-first flood from one seed.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Splitter {
     floods: Vec<Flood>,
     /// Each vertex reached, and the place of the next that the same flood reached.
     reached: Vec<(u32, Option<usize>)>,
-    flooded_by: Marks,
+    flooded_by: Stamps,
     neighbours: Vec<u32>,
 }
 

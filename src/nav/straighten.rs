@@ -1,12 +1,12 @@
 //! Cuts the needless turns out of a route.
 
-use crate::grid::{Point, Tile, Walls};
+use crate::grid::{Point, TilePos, Walls};
 
 /// Appends `from`, the turns that a walk along a route still needs, and `to`. `tiles` is what
 /// [`Graph::route`](super::Graph::route) gave for the two points' tiles.
 ///
 /// The ray along each leg is clear, unless `from` or `to` itself touches a wall.
-pub fn straighten(walls: &Walls, from: Point, to: Point, tiles: &[Tile], out: &mut Vec<Point>) {
+pub fn straighten(walls: &Walls, from: Point, to: Point, tiles: &[TilePos], out: &mut Vec<Point>) {
     // Every point of the route sees the next, since a floor box holds them both.
     let last = tiles.len() + 2;
     let point = |index: usize| match index {

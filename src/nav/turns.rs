@@ -5,7 +5,7 @@
 //! edge keeps a bit for each of the turns that are left, and a search tries only those.
 
 use super::nodes::{Edge, Nodes, Slot};
-use super::search::Marks;
+use super::search::Stamps;
 use crate::base::Parallelism;
 
 /// The most tasks that share a new graph. Each has marks of its own.
@@ -40,7 +40,7 @@ fn store(nodes: &mut Nodes, starts: impl Iterator<Item = Slot>, turns: &[u8]) {
 #[derive(Clone, Debug, Default)]
 pub struct Pruner {
     /// The [`score`] of the best way to each node that is one or two edges from the start.
-    best: Marks,
+    best: Stamps,
     starts: Vec<Slot>,
     /// The turns that have been worked out, edge after edge.
     turns: Vec<u8>,

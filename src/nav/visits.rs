@@ -77,11 +77,11 @@ impl Visits {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Tile;
+    use crate::grid::TilePos;
 
     #[test]
     fn no_way_outlives_its_search_when_the_stamp_wraps() {
-        let edge = Edge::new(Tile::ZERO, Tile::X, 1);
+        let edge = Edge::new(TilePos::ZERO, TilePos::X, 1);
         let mut visits = Visits::default();
         for search in 0..(u64::MAX / ROUND) as u32 + 3 {
             visits.clear(2);

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use crate::grid::Tile;
+use crate::grid::TilePos;
 use crate::nav::{cost, key};
 use crate::sim::SimState;
 
 /// The end of each leg from one tile to another that is connected to it.
-pub fn route(sim: &SimState, from: Tile, to: Tile) -> Vec<Tile> {
+pub fn route(sim: &SimState, from: TilePos, to: TilePos) -> Vec<TilePos> {
     let (graph, walls) = (&sim.terrain.graph, &sim.terrain.walls);
     if walls.box_is_floor(from, to) {
         return vec![to];
@@ -20,7 +20,7 @@ pub fn route(sim: &SimState, from: Tile, to: Tile) -> Vec<Tile> {
     let mut best = HashMap::from([(from, (0, from))]);
     let mut open = BinaryHeap::from([Reverse((cost(from, to), 0, from.to_array()))]);
     while let Some(Reverse((estimate, walked, tile))) = open.pop() {
-        let tile = Tile::from(tile);
+        let tile = TilePos::from(tile);
         // Going on through the ties lets the predecessor with the lowest key win every one.
         if best.get(&to).is_some_and(|&(total, _)| estimate > total) {
             break;
@@ -28,7 +28,7 @@ pub fn route(sim: &SimState, from: Tile, to: Tile) -> Vec<Tile> {
         if walked > best[&tile].0 || tile == to {
             continue;
         }
-        let mut relax = |next: Tile, length: u32| {
+        let mut relax = |next: TilePos, length: u32| {
             let known = best.entry(next).or_insert((u32::MAX, tile));
             if walked + length < known.0 {
                 open.push(Reverse((

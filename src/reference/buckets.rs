@@ -1,6 +1,6 @@
 //! A grid of buckets, each a linked list of the slots that stand in it.
 
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE, TilePos, Walls};
 use crate::sim::Area;
 
 const END: u32 = u32::MAX;
@@ -9,7 +9,7 @@ const END: u32 = u32::MAX;
 pub struct Buckets {
     /// A bucket is `1 << shift` units a side.
     shift: u32,
-    size: Tile,
+    size: TilePos,
     first: Vec<u32>,
     /// Each slot's place, and the next slot in its bucket.
     entries: Vec<(Point, u32)>,
@@ -18,7 +18,7 @@ pub struct Buckets {
 impl Buckets {
     /// `side` is in tiles, and a power of two.
     pub fn new(walls: &Walls, side: i32) -> Self {
-        let size = Tile::new(walls.width(), walls.height()) / side + 1;
+        let size = TilePos::new(walls.width(), walls.height()) / side + 1;
         Self {
             shift: (side * TILE).ilog2(),
             size,
@@ -73,7 +73,7 @@ impl Buckets {
         full.map(|first| slots(first).collect()).collect()
     }
 
-    fn bucket(&self, x: i32, y: i32) -> Tile {
-        Tile::new(x >> self.shift, y >> self.shift).clamp(Tile::ZERO, self.size - 1)
+    fn bucket(&self, x: i32, y: i32) -> TilePos {
+        TilePos::new(x >> self.shift, y >> self.shift).clamp(TilePos::ZERO, self.size - 1)
     }
 }

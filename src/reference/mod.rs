@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 pub use tiles::Tiles;
 
 use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
-use crate::grid::{Ground, Point, Tile};
+use crate::grid::{Ground, Point, TilePos};
 use crate::model::lumps::Lump;
 use crate::model::motion::FEELERS;
 use crate::model::{Body, Crumb, DropSchedule, Monster, Percept};
@@ -356,7 +356,7 @@ impl Backend for ReferenceBackend {
         self.crumbs(owner).copied().collect()
     }
 
-    fn set_tile(&mut self, tile: Tile, ground: Ground) {
+    fn set_tile(&mut self, tile: TilePos, ground: Ground) {
         self.tiles.set(tile, ground.stops_bodies());
         self.opaque.set(tile, ground.stops_sight());
         self.solid.set(tile, ground == Ground::Wall);

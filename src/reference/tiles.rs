@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE, TilePos, Walls};
 use crate::model::motion::LEAST_SLOPE;
 
 /// Tiles of wall round the map: as far as a feeler reaches.
@@ -11,14 +11,14 @@ const BORDER: i32 = 2;
 /// The walls, as plain code keeps them.
 #[derive(Clone)]
 pub struct Tiles {
-    size: Tile,
+    size: TilePos,
     is_wall: Vec<bool>,
 }
 
 impl Tiles {
     /// A copy of the bitset.
     pub fn new(walls: &Walls) -> Self {
-        let size = Tile::new(walls.width(), walls.height());
+        let size = TilePos::new(walls.width(), walls.height());
         let mut tiles = Self {
             size,
             is_wall: vec![true; (size + 2 * BORDER).element_product() as usize],
@@ -27,16 +27,16 @@ impl Tiles {
         tiles
     }
 
-    pub(super) fn set(&mut self, tile: Tile, wall: bool) {
+    pub(super) fn set(&mut self, tile: TilePos, wall: bool) {
         let index = self.index(tile);
         self.is_wall[index] = wall;
     }
 
-    pub(super) fn is_wall(&self, tile: Tile) -> bool {
+    pub(super) fn is_wall(&self, tile: TilePos) -> bool {
         self.is_wall[self.index(tile)]
     }
 
-    fn index(&self, tile: Tile) -> usize {
+    fn index(&self, tile: TilePos) -> usize {
         ((tile.y + BORDER) * (self.size.x + 2 * BORDER) + tile.x + BORDER) as usize
     }
 
@@ -47,14 +47,14 @@ impl Tiles {
         if min.min_element() <= 0 || max.cmpge(self.size << 8).any() {
             return false;
         }
-        let (first, last): (Tile, Tile) = ((min - 1) >> 8, max >> 8);
+        let (first, last): (TilePos, TilePos) = ((min - 1) >> 8, max >> 8);
         if a.x == b.x || a.y == b.y {
             return (first.y..=last.y)
-                .all(|y| (first.x..=last.x).all(|x| !self.is_wall(Tile::new(x, y))));
+                .all(|y| (first.x..=last.x).all(|x| !self.is_wall(TilePos::new(x, y))));
         }
         let forward = b.cmpgt(a);
-        let start = Tile::select(forward, first, last);
-        let to_line = Tile::select(forward, (start + 1) * 256 - a, a - start * 256).as_i64vec2();
+        let start = TilePos::select(forward, first, last);
+        let to_line = TilePos::select(forward, (start + 1) * 256 - a, a - start * 256).as_i64vec2();
         let span = (max - min).as_i64vec2();
         let step_x = if b.x > a.x { 1 } else { -1 };
         let step_y = (self.size.x + 2 * BORDER) as isize * if b.y > a.y { 1 } else { -1 };
@@ -83,7 +83,7 @@ impl Tiles {
         let mut next = Vec2::select(backward, within, TILE as f32 - within) * slowness;
         let (mut tile, step) = (
             from.tile(),
-            Tile::select(backward, Tile::NEG_ONE, Tile::ONE),
+            TilePos::select(backward, TilePos::NEG_ONE, TilePos::ONE),
         );
         while next.x < length || next.y < length {
             let axis = usize::from(next.x >= next.y);

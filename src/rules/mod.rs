@@ -4,13 +4,13 @@
 //! the fast engine only for those that [`may_change`] picks out.
 
 mod agent;
+mod aisles;
 mod chase;
 mod commands;
 mod dodge;
 mod guard;
 mod hunt;
 mod journey;
-mod lanes;
 pub mod listening;
 mod progress;
 mod shy;

@@ -25,7 +25,7 @@ pub fn runner(params: &KindParams, id: Handle, at: Point) -> Runner {
     Runner {
         at,
         radius: params.radius / TILE as f32,
-        lane: f32::from(mix(id.number() + 1) as u8) / 255.0,
+        aisle: f32::from(mix(id.number() + 1) as u8) / 255.0,
     }
 }
 

@@ -5,7 +5,7 @@ use crate::model::memory::Journey;
 use crate::model::{Activity, Errand, Gait, TICKS_PER_SECOND};
 use crate::nav::{Route, RouteCommand, RouteRequest};
 use crate::rules::guard::ON_POST;
-use crate::rules::{Agent, Wake, lanes};
+use crate::rules::{Agent, Wake, aisles};
 
 /// A monster this near to its goal has arrived.
 const ARRIVAL: f32 = TILE as f32;
@@ -205,14 +205,14 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// The walker is near its aim, which is its goal, a point of its lane, or the end of a leg.
+    /// The walker is near its aim, which is its goal, a point of its aisle, or the end of a leg.
     fn reach_aim(&mut self, mut journey: Journey) -> Wake {
         let (route, leg) = (self.sim.planner.route(self.slot()), journey.leg.into());
         if self.is_on_last_leg(&journey) {
             self.arrive(journey)
         } else if self.intent.aim != route.point(leg) {
             let end = route.point(leg);
-            self.walk_to(journey, lanes::leave(self.intent.aim, end).unwrap_or(end))
+            self.walk_to(journey, aisles::leave(self.intent.aim, end).unwrap_or(end))
         } else if journey.hugs_corner || self.can_cut_to(route, leg + 1) {
             self.enter_leg(journey, route, leg + 1)
         } else {
@@ -245,7 +245,7 @@ impl<'a> Agent<'a> {
         if leg == route.len() || !self.leg_is_open(route, leg) {
             return self.wait_for_route(journey);
         }
-        let (leg, aim) = (self.join_lane(route, leg)).unwrap_or((leg, route.point(leg)));
+        let (leg, aim) = (self.join_aisle(route, leg)).unwrap_or((leg, route.point(leg)));
         (journey.leg, journey.hugs_corner) = (leg as u16, false);
         self.walk_to(journey, aim)
     }

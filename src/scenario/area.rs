@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::Random;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 use crate::{Error, Level, Result};
 
 /// All of the floor as it is from tick to tick, or some areas of it as they were at the start.
@@ -43,7 +43,8 @@ impl Area {
     /// Whether one read from a snapshot is safe to use on this map.
     pub fn is_sound(&self, walls: &Walls) -> bool {
         let fits = |&[x, y, length]: &[u16; 3]| {
-            length > 0 && walls.contains(Tile::new(i32::from(x) + i32::from(length) - 1, y.into()))
+            length > 0
+                && walls.contains(TilePos::new(i32::from(x) + i32::from(length) - 1, y.into()))
         };
         self.runs.iter().all(fits) && self.size(walls) <= (walls.width() * walls.height()) as usize
     }
@@ -55,30 +56,30 @@ impl Area {
 
     /// Any of its tiles that is floor now, each as likely as the next. If doors have shut them all,
     /// any other floor will do.
-    pub fn floor_tile(&self, walls: &Walls, random: &mut Random) -> Result<Tile> {
+    pub fn floor_tile(&self, walls: &Walls, random: &mut Random) -> Result<TilePos> {
         const GUESSES: usize = 64;
         let Some(&size) = self.ends.last() else {
             return floor_tile(walls, random);
         };
-        let is_floor = |tile: &Tile| !walls.is_wall(*tile);
+        let is_floor = |tile: &TilePos| !walls.is_wall(*tile);
         let guesses = (0..GUESSES).map(|_| random.below(size));
         let found = guesses.chain(0..size).map(|it| self.nth(it)).find(is_floor);
         found.map_or_else(|| floor_tile(walls, random), Ok)
     }
 
-    fn nth(&self, rank: u32) -> Tile {
+    fn nth(&self, rank: u32) -> TilePos {
         let run = self.ends.partition_point(|end| *end <= rank);
         let [x, y, length] = self.runs[run].map(i32::from);
-        Tile::new(x + length - (self.ends[run] - rank) as i32, y)
+        TilePos::new(x + length - (self.ends[run] - rank) as i32, y)
     }
 }
 
 /// Any floor tile, each as likely as the next.
-fn floor_tile(walls: &Walls, random: &mut Random) -> Result<Tile> {
+fn floor_tile(walls: &Walls, random: &mut Random) -> Result<TilePos> {
     let (width, height) = (walls.width() as u32, walls.height() as u32);
     // Guessing is quick unless floor is very rare. It stops once counting would have been quicker.
     for _ in 0..(width * height).div_ceil(u64::BITS) {
-        let tile = Tile::new(random.below(width) as i32, random.below(height) as i32);
+        let tile = TilePos::new(random.below(width) as i32, random.below(height) as i32);
         if !walls.is_wall(tile) {
             return Ok(tile);
         }

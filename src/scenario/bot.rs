@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::Random;
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE, TilePos, Walls};
 use crate::nav::{Graph, Search};
 
 /// Units a tick, at 4.5 tiles a second.
@@ -19,7 +19,7 @@ const REST: u8 = 30;
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
     search: Search,
-    route: Vec<Tile>,
+    route: Vec<TilePos>,
 }
 
 /// What a bot finds its way with.
@@ -114,14 +114,15 @@ impl Bot {
     }
 
     fn leave_door(&mut self, walls: &Walls) {
-        let sides = [Tile::X, Tile::Y, Tile::NEG_X, Tile::NEG_Y].map(|side| self.at.tile() + side);
+        let sides = [TilePos::X, TilePos::Y, TilePos::NEG_X, TilePos::NEG_Y]
+            .map(|side| self.at.tile() + side);
         match sides.into_iter().find(|tile| !walls.is_wall(*tile)) {
             Some(floor) => self.remember(&[floor]),
             None => self.rest = REST,
         }
     }
 
-    fn remember(&mut self, route: &[Tile]) {
+    fn remember(&mut self, route: &[TilePos]) {
         let route = &route[..route.len().min(TURNS)];
         for (turn, tile) in self.turns.iter_mut().zip(route.iter().rev()) {
             *turn = Point::centre(*tile);

@@ -8,7 +8,7 @@ use super::area::Area;
 use super::file::Churn;
 use super::scatter::SpawnKind;
 use crate::base::Random;
-use crate::grid::{Ground, Tile};
+use crate::grid::{Ground, TilePos};
 use crate::{MonsterId, Result, World, limits};
 
 /// Doors that are shut at once, for each toggle a tick. Each then stays shut for two seconds.
@@ -97,7 +97,7 @@ impl Churner {
         }
         // The monsters need somewhere to stand.
         if world.floor_tiles() > 1 {
-            let Tile { x, y } = area.floor_tile(world.walls(), random)?;
+            let TilePos { x, y } = area.floor_tile(world.walls(), random)?;
             // Cover would come back as bare floor.
             if world.tile(x, y) == Ground::Floor {
                 world.set_wall(x, y, true)?;

@@ -3,7 +3,7 @@ use super::area::Area;
 use super::scatter::deal;
 use super::script::Path;
 use crate::base::Random;
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE, TilePos, Walls};
 use crate::{Guess, Kind, Personality};
 
 fn refusal(text: &str) -> String {
@@ -234,10 +234,10 @@ fn kinds_are_dealt_in_their_exact_shares() {
 
 #[test]
 fn floor_tiles_are_equally_likely_even_where_floor_is_rare() {
-    let floor = [Tile::new(0, 0), Tile::new(1, 0), Tile::new(99, 99)];
+    let floor = [TilePos::new(0, 0), TilePos::new(1, 0), TilePos::new(99, 99)];
     let walls = Walls::from_fn(100, 100, |tile| !floor.contains(&tile)).unwrap();
     let mut random = Random::keyed([1]);
-    let picks: Vec<Tile> = (0..3_000)
+    let picks: Vec<TilePos> = (0..3_000)
         .map(|_| Area::default().floor_tile(&walls, &mut random).unwrap())
         .collect();
     for tile in floor {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::file::Outline;
 use super::setup::Cast;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 use crate::{Level, Result};
 
 /// The facts, by the scenario key that each comes from. What is unused is left out, so that results
@@ -99,7 +99,7 @@ fn checksum(walls: &Walls) -> u32 {
     let mut checksum = crc32fast::Hasher::new();
     for y in 0..walls.height() {
         for x in (0..walls.width()).step_by(RUN) {
-            checksum.update(&walls.run_from(Tile::new(x, y)).to_le_bytes()[..RUN / 8]);
+            checksum.update(&walls.run_from(TilePos::new(x, y)).to_le_bytes()[..RUN / 8]);
         }
     }
     checksum.finalize()

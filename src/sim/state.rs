@@ -1,7 +1,7 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
 use crate::base::{Handle, Phase, Random, Stopwatch, TargetKey};
-use crate::grid::{Ground, Tile, Tiles};
+use crate::grid::{Ground, TilePos, Tiles};
 use crate::model::{Claim, Effects, Extras, KindTable, RawEvent, Rings, TrailRule};
 use crate::nav::field::{self, Field};
 use crate::nav::{Candidate, Graph, Job, Planner};
@@ -64,7 +64,7 @@ impl SimState {
     }
 
     /// Changes a tile of the map.
-    pub fn set_tile(&mut self, tile: Tile, to: Ground) {
+    pub fn set_tile(&mut self, tile: TilePos, to: Ground) {
         let walls = &self.terrain.walls;
         if let Some(field) = &mut self.field
             && walls.is_wall(tile) != to.stops_bodies()

@@ -1,7 +1,7 @@
 //! The tiles, and all that is derived from them.
 
 use crate::grid::tiles::{Layers, ground, set_in_layers};
-use crate::grid::{FloorBoxes, Ground, Obstacles, Point, Tile, Tiles, Walls};
+use crate::grid::{FloorBoxes, Ground, Obstacles, Point, TilePos, Tiles, Walls};
 use crate::nav::Graph;
 
 /// Changing one tile of a graph costs about as much as building this many of its nodes.
@@ -95,12 +95,12 @@ impl Terrain {
         }
     }
 
-    pub fn get(&self, tile: Tile) -> Ground {
+    pub fn get(&self, tile: TilePos) -> Ground {
         ground(&self.walls, self.layers.as_ref(), tile)
     }
 
     /// The tile must be on the map.
-    pub fn set(&mut self, tile: Tile, ground: Ground) {
+    pub fn set(&mut self, tile: TilePos, ground: Ground) {
         set_in_layers(&mut self.layers, &self.walls, tile, ground);
         if let Some(layers) = &self.layers {
             let [opaque, solid] = self.layer_boxes.get_or_insert_with(|| boxes_of(layers));

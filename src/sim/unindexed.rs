@@ -3,7 +3,7 @@
 //! Each is in the list of its cell, so a search pays only for those near it, however many there are.
 
 use super::Area;
-use crate::grid::{Point, Tile, Walls};
+use crate::grid::{Point, TilePos, Walls};
 
 /// A cell is `1 << CELL_SHIFT` units a side: eight tiles.
 const CELL_SHIFT: i32 = 19;
@@ -13,7 +13,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone)]
 pub struct Unindexed {
     /// The map's, in cells.
-    size: Tile,
+    size: TilePos,
     entries: Vec<Entry>,
     /// The first entry of each cell. It is empty until it is needed.
     firsts: Vec<u32>,
@@ -31,7 +31,7 @@ struct Entry {
 impl Unindexed {
     pub fn new(walls: &Walls) -> Self {
         Self {
-            size: ((Tile::new(walls.width(), walls.height()) - 1) >> (CELL_SHIFT - 16)) + 1,
+            size: ((TilePos::new(walls.width(), walls.height()) - 1) >> (CELL_SHIFT - 16)) + 1,
             entries: Vec::new(),
             firsts: Vec::new(),
             entry_by_number: Vec::new(),
@@ -106,7 +106,7 @@ impl Unindexed {
         if self.entries.len() <= (max - min + 1).element_product() as usize {
             return (self.entries.iter()).for_each(|entry| visit(entry.number as usize));
         }
-        for cell in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Tile::new(x, y))) {
+        for cell in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| TilePos::new(x, y))) {
             let mut link = self.firsts[self.index_of(cell)];
             while let Some(entry) = self.entries.get(link as usize) {
                 visit(entry.number as usize);
@@ -115,11 +115,11 @@ impl Unindexed {
         }
     }
 
-    fn cell_of(&self, at: Point) -> Tile {
-        (Tile::new(at.x, at.y) >> CELL_SHIFT).clamp(Tile::ZERO, self.size - 1)
+    fn cell_of(&self, at: Point) -> TilePos {
+        (TilePos::new(at.x, at.y) >> CELL_SHIFT).clamp(TilePos::ZERO, self.size - 1)
     }
 
-    fn index_of(&self, cell: Tile) -> usize {
+    fn index_of(&self, cell: TilePos) -> usize {
         (cell.y * self.size.x + cell.x) as usize
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::World;
 use super::regions::wide;
 use crate::base::MonsterId;
-use crate::grid::{self, TILE, Tile, WallWalk};
+use crate::grid::{self, TILE, TilePos, WallWalk};
 use crate::limits;
 
 /// A cast looks for bodies along this many tiles at a time, so it stops soon after the first.
@@ -26,7 +26,7 @@ pub struct Hit {
 }
 
 impl Hit {
-    fn on_wall(at: DVec2, tile: Tile) -> Self {
+    fn on_wall(at: DVec2, tile: TilePos) -> Self {
         Self {
             at: at.as_vec2(),
             monster: None,

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::World;
-use crate::grid::{Point, Tile};
+use crate::grid::{Point, TilePos};
 use crate::nav::field::Runner;
 
 impl World {
@@ -37,8 +37,8 @@ impl World {
     /// ```
     pub fn nearest_floor(&self, x: i32, y: i32) -> [i32; 2] {
         let walls = self.walls();
-        let size = Tile::new(walls.width(), walls.height());
-        let from = Point::centre(Tile::new(x, y).clamp(Tile::ZERO, size - 1));
+        let size = TilePos::new(walls.width(), walls.height());
+        let from = Point::centre(TilePos::new(x, y).clamp(TilePos::ZERO, size - 1));
         let floor = walls.nearest_floor(from, size.max_element());
         floor.unwrap_or(from).tile().into()
     }
@@ -58,12 +58,12 @@ impl World {
     /// # Ok::<(), hordekeep::Error>(())
     /// ```
     pub fn swarm_heading(&self, x: i32, y: i32) -> Option<Vec2> {
-        let (walls, tile) = (self.walls(), Tile::new(x, y));
+        let (walls, tile) = (self.walls(), TilePos::new(x, y));
         let field = self.sim.field.as_ref().filter(|_| !walls.is_wall(tile))?;
         let runner = Runner {
             at: Point::centre(tile),
             radius: 0.0,
-            lane: 0.5,
+            aisle: 0.5,
         };
         let leg = field.way(walls, tile, f32::INFINITY)?.leg(walls, runner)?;
         Some(leg.heading)
@@ -102,7 +102,7 @@ impl World {
     /// # Ok::<(), hordekeep::Error>(())
     /// ```
     pub fn graph_neighbours(&self, x: i32, y: i32) -> Option<Vec<[i32; 2]>> {
-        let (walls, graph, tile) = (self.walls(), self.graph(), Tile::new(x, y));
+        let (walls, graph, tile) = (self.walls(), self.graph(), TilePos::new(x, y));
         (!walls.is_wall(tile) && graph.has_node(tile)).then(|| {
             let mut ends = Vec::new();
             graph.neighbours(walls, tile, |end, _| ends.push(end.into()));

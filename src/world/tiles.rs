@@ -2,7 +2,7 @@
 
 use super::World;
 use super::commands::put;
-use crate::grid::{Ground, Point, TILE, Tile, Walls};
+use crate::grid::{Ground, Point, TILE, TilePos, Walls};
 use crate::model::{Monster, State};
 use crate::rules::Agent;
 use crate::sim::{MonsterSummary, Outbox, SimState};
@@ -18,7 +18,7 @@ const LONGEST_WAY_PAST: u32 = 6;
 impl World {
     /// What a tile is now. Everything off the map is wall.
     pub fn tile(&self, x: i32, y: i32) -> crate::Tile {
-        self.sim.terrain.get(Tile::new(x, y))
+        self.sim.terrain.get(TilePos::new(x, y))
     }
 
     /// Closes a tile or opens it: [`set_tile`](Self::set_tile) with a wall or with floor.
@@ -46,8 +46,8 @@ impl World {
     /// # Errors
     /// If the tile is off the map, or is the last that a body can stand on.
     pub fn set_tile(&mut self, x: i32, y: i32, to: crate::Tile) -> Result<()> {
-        let (tile, walls) = (Tile::new(x, y), self.walls());
-        let size = Tile::new(walls.width(), walls.height());
+        let (tile, walls) = (TilePos::new(x, y), self.walls());
+        let size = TilePos::new(walls.width(), walls.height());
         if !walls.contains(tile) {
             return Err(Error::invalid(format!(
                 "the tile {tile} is off the map of {} x {} tiles",
@@ -104,11 +104,11 @@ fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
 
 /// Whether a floor tile lies between floors that the seven by seven tiles round it do not join. If
 /// it does not, as with a pillar or a corner, no way through it is much shorter than one past it.
-fn joins_two_sides(walls: &Walls, tile: Tile) -> bool {
+fn joins_two_sides(walls: &Walls, tile: TilePos) -> bool {
     // The tiles are a byte a row, and the eighth bit keeps the rows apart.
     const MIDDLE: u64 = 1 << (3 * 8 + 3);
     let grown = |tiles: u64| tiles | tiles << 1 | tiles >> 1 | tiles << 8 | tiles >> 8;
-    let row = |y: i32| (!walls.run_from(tile + Tile::new(-3, y - 3)) & 0x7f) << (8 * y);
+    let row = |y: i32| (!walls.run_from(tile + TilePos::new(-3, y - 3)) & 0x7f) << (8 * y);
     let floor = (0..7).map(row).sum::<u64>() & !MIDDLE;
     let sides = grown(MIDDLE) & floor;
     let first_side = sides & sides.wrapping_neg();
@@ -122,12 +122,12 @@ mod tests {
 
     #[test]
     fn a_door_is_a_short_cut_unless_there_is_a_way_close_by() {
-        let door = Tile::splat(5);
+        let door = TilePos::splat(5);
         for (gap, is_short_cut) in [(6, false), (3, false), (8, true), (0, true)] {
-            let is_wall = |at: Tile| at.x == door.x && at.y != door.y && at.y != gap;
+            let is_wall = |at: TilePos| at.x == door.x && at.y != door.y && at.y != gap;
             let walls = Walls::from_fn(11, 11, is_wall).unwrap();
             assert_eq!(joins_two_sides(&walls, door), is_short_cut, "{gap}");
-            assert!(!joins_two_sides(&walls, Tile::ZERO));
+            assert!(!joins_two_sides(&walls, TilePos::ZERO));
         }
     }
 }

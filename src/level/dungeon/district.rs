@@ -4,7 +4,7 @@ use super::links::links;
 use super::plot::{Plot, Rect};
 use super::scatter::scatter;
 use crate::base::Random;
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 /// What a room adds to the floor, with its corridors. It only speeds the search for a room count.
 const FLOOR_A_ROOM: u32 = 160;
@@ -15,7 +15,7 @@ const CORRIDOR_GOAL_GAP: u32 = 10;
 
 /// Where a corridor leaves a district, running along `axis`.
 pub struct Gate {
-    pub at: Tile,
+    pub at: TilePos,
     pub axis: usize,
 }
 
@@ -60,7 +60,7 @@ impl District {
             corridors.extend(corridor(rooms[a], rooms[b], &mut random));
         }
         for gate in gates {
-            let distance = |centre: &&Tile| centre.distance_squared(gate.at);
+            let distance = |centre: &&TilePos| centre.distance_squared(gate.at);
             if let Some(&nearest) = centres.iter().min_by_key(distance) {
                 corridors.extend(elbow(gate.at, nearest, gate.axis));
             }
@@ -80,12 +80,12 @@ impl District {
     }
 
     /// One to three patrol goals in each room, and a few along long corridors.
-    pub fn goals(&self) -> Vec<Tile> {
+    pub fn goals(&self) -> Vec<TilePos> {
         let mut goals: Vec<_> = self.rooms.iter().copied().flat_map(room_goals).collect();
         for line in &self.corridors {
             let along = (line.size - 1).signum();
             for tile in (0..line.size.max_element()).map(|step| line.min + along * step) {
-                let far = |goal: &Tile| goal.chebyshev_distance(tile) > CORRIDOR_GOAL_GAP;
+                let far = |goal: &TilePos| goal.chebyshev_distance(tile) > CORRIDOR_GOAL_GAP;
                 if goals.iter().all(far) && !self.rooms.iter().any(|room| room.contains(tile)) {
                     goals.push(tile);
                 }
@@ -107,14 +107,14 @@ fn corridor(a: Rect, b: Rect, random: &mut Random) -> [Rect; 2] {
 }
 
 /// Two centre lines from `from` to `to`, the first along `axis`.
-fn elbow(from: Tile, to: Tile, axis: usize) -> [Rect; 2] {
+fn elbow(from: TilePos, to: TilePos, axis: usize) -> [Rect; 2] {
     let mut bend = from;
     bend[axis] = to[axis];
     [Rect::spanning(from, bend), Rect::spanning(bend, to)]
 }
 
 /// Spread evenly along the room's longer side.
-fn room_goals(room: Rect) -> impl Iterator<Item = Tile> {
+fn room_goals(room: Rect) -> impl Iterator<Item = TilePos> {
     let count = 1 + LARGE_ROOMS.partition_point(|&area| area <= room.area()) as i32;
     let axis = room.size.max_position();
     (0..count).map(move |index| {

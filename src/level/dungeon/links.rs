@@ -1,13 +1,13 @@
 //! Chooses which rooms a corridor joins.
 
 use crate::base::Random;
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 /// The share of the edges outside the spanning tree that stay, as loops.
 const LOOPS: f64 = 0.15;
 
 /// The minimum spanning tree of the centres' Delaunay triangulation, and some of its other edges.
-pub fn links(centres: &[Tile], random: &mut Random) -> Vec<[usize; 2]> {
+pub fn links(centres: &[TilePos], random: &mut Random) -> Vec<[usize; 2]> {
     let mut edges = delaunay_edges(centres);
     edges.sort_unstable_by_key(|&[a, b]| (centres[a].distance_squared(centres[b]), a, b));
 
@@ -25,8 +25,8 @@ pub fn links(centres: &[Tile], random: &mut Random) -> Vec<[usize; 2]> {
     kept
 }
 
-fn delaunay_edges(centres: &[Tile]) -> Vec<[usize; 2]> {
-    let point = |centre: &Tile| delaunator::Point {
+fn delaunay_edges(centres: &[TilePos]) -> Vec<[usize; 2]> {
+    let point = |centre: &TilePos| delaunator::Point {
         x: centre.x.into(),
         y: centre.y.into(),
     };
@@ -49,7 +49,7 @@ mod tests {
     use super::*;
 
     fn links_of(centres: &[[i32; 2]]) -> Vec<[usize; 2]> {
-        let centres: Vec<_> = centres.iter().copied().map(Tile::from).collect();
+        let centres: Vec<_> = centres.iter().copied().map(TilePos::from).collect();
         links(&centres, &mut Random::keyed([1]))
     }
 

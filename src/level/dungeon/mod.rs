@@ -8,7 +8,7 @@ mod scatter;
 use self::district::{District, Gate};
 use super::Level;
 use crate::base::{Parallelism, Random};
-use crate::grid::{Point, Tile, Walls};
+use crate::grid::{Point, TilePos, Walls};
 use crate::{Error, Result, limits};
 
 /// The floor of a dungeon in TinyKeep, which every district has about as much of.
@@ -34,18 +34,23 @@ pub fn generate(seed: u64, floor_tiles: usize, parallelism: Parallelism) -> Resu
     if floor_tiles < TWO_ROOMS {
         return single_room(floor_tiles);
     }
-    let plan = Plan::new(seed, floor_tiles);
+    let layout = Layout::new(seed, floor_tiles);
     // A district leaves its last row and column as wall; the first ones are added here.
-    let size = (plan.districts * plan.side + 1).as_uvec2();
+    let size = (layout.districts * layout.side + 1).as_uvec2();
     let mut level = Level::bare(Walls::solid(size.x as usize, size.y as usize)?, Vec::new());
-    for y in 0..plan.districts.y {
+    for y in 0..layout.districts.y {
         let build = |x| {
-            let district = plan.build(Tile::new(x as i32, y));
+            let district = layout.build(TilePos::new(x as i32, y));
             (district.goals(), district)
         };
-        let row = parallelism.map(plan.districts.x as usize, build);
+        let row = parallelism.map(layout.districts.x as usize, build);
         for (x, (goals, district)) in (0..).zip(&row) {
-            add_district(&mut level, district, goals, Tile::new(x, y) * plan.side + 1);
+            add_district(
+                &mut level,
+                district,
+                goals,
+                TilePos::new(x, y) * layout.side + 1,
+            );
         }
     }
     Ok(level)
@@ -60,7 +65,7 @@ fn single_room(floor_tiles: usize) -> Result<Level> {
     Ok(level)
 }
 
-fn add_district(level: &mut Level, district: &District, goals: &[Tile], origin: Tile) {
+fn add_district(level: &mut Level, district: &District, goals: &[TilePos], origin: TilePos) {
     for run in district.floor.runs() {
         level.walls.carve(origin + run.min, origin + run.max());
     }
@@ -72,17 +77,17 @@ fn add_district(level: &mut Level, district: &District, goals: &[Tile], origin: 
 }
 
 /// All that a district needs to know of the others, so that each is built alone.
-struct Plan {
+struct Layout {
     seed: u64,
     /// Columns and rows of districts.
-    districts: Tile,
+    districts: TilePos,
     /// Tiles along a district.
     side: i32,
     /// Floor tiles in a district.
     quota: u32,
 }
 
-impl Plan {
+impl Layout {
     fn new(seed: u64, floor_tiles: usize) -> Self {
         let floor = floor_tiles as f64;
         let wanted = (floor / DISTRICT_FLOOR).max(1.0);
@@ -91,21 +96,21 @@ impl Plan {
         let quota = floor / (rows * columns);
         Self {
             seed,
-            districts: Tile::new(columns as i32, rows as i32),
+            districts: TilePos::new(columns as i32, rows as i32),
             side: (quota / DENSITY).sqrt().ceil() as i32,
             quota: quota.round() as u32,
         }
     }
 
-    fn build(&self, at: Tile) -> District {
+    fn build(&self, at: TilePos) -> District {
         let random = Random::keyed([self.seed, DISTRICT_STREAM, at.x as u64, at.y as u64]);
         District::build(random, self.side, self.quota, &self.gates(at))
     }
 
-    fn gates(&self, district: Tile) -> Vec<Gate> {
+    fn gates(&self, district: TilePos) -> Vec<Gate> {
         let mut gates = Vec::new();
         for axis in 0..2 {
-            let across = Tile::AXES[axis];
+            let across = TilePos::AXES[axis];
             if district[axis] > 0 {
                 gates.extend(self.border(district - across, axis, 0));
             }
@@ -117,13 +122,13 @@ impl Plan {
     }
 
     /// The gates between `district` and the next along `axis`, as seen at coordinate `edge`.
-    fn border(&self, district: Tile, axis: usize, edge: i32) -> impl Iterator<Item = Gate> {
+    fn border(&self, district: TilePos, axis: usize, edge: i32) -> impl Iterator<Item = Gate> {
         const MARGIN: i32 = 6;
         let [x, y] = district.as_u64vec2().to_array();
         let mut random = Random::keyed([self.seed, BORDER_STREAM, x, y, axis as u64]);
         let stretch = self.side / GATES_A_BORDER;
         (0..GATES_A_BORDER).map(move |gate| {
-            let mut at = Tile::splat(gate * stretch + random.between(MARGIN, stretch - MARGIN));
+            let mut at = TilePos::splat(gate * stretch + random.between(MARGIN, stretch - MARGIN));
             at[axis] = edge;
             Gate { at, axis }
         })

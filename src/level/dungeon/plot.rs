@@ -1,25 +1,25 @@
 //! Rectangles of tiles, and a district's worth of tiles as one word a row.
 
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rect {
-    pub min: Tile,
-    pub size: Tile,
+    pub min: TilePos,
+    pub size: TilePos,
 }
 
 impl Rect {
     /// The rectangle that has these two tiles at opposite corners.
-    pub fn spanning(a: Tile, b: Tile) -> Self {
+    pub fn spanning(a: TilePos, b: TilePos) -> Self {
         let (min, size) = (a.min(b), (a - b).abs() + 1);
         Self { min, size }
     }
 
-    pub fn max(self) -> Tile {
+    pub fn max(self) -> TilePos {
         self.min + self.size - 1
     }
 
-    pub fn centre(self) -> Tile {
+    pub fn centre(self) -> TilePos {
         self.min + self.size / 2
     }
 
@@ -31,7 +31,7 @@ impl Rect {
         Self::spanning(self.min - by, self.max() + by)
     }
 
-    pub fn contains(self, tile: Tile) -> bool {
+    pub fn contains(self, tile: TilePos) -> bool {
         tile.cmpge(self.min).all() && tile.cmple(self.max()).all()
     }
 }
@@ -71,16 +71,16 @@ impl Plot {
                 let length = (rest >> start).trailing_ones();
                 rest &= u128::MAX << (start + length);
                 Some(Rect {
-                    min: Tile::new(start as i32, y),
-                    size: Tile::new(length as i32, 1),
+                    min: TilePos::new(start as i32, y),
+                    size: TilePos::new(length as i32, 1),
                 })
             })
         })
     }
 
     fn clip(&self, rect: Rect) -> (std::ops::Range<usize>, u128) {
-        let side = Tile::splat(self.rows.len() as i32);
-        let [start, end] = [rect.min, rect.min + rect.size].map(|at| at.clamp(Tile::ZERO, side));
+        let side = TilePos::splat(self.rows.len() as i32);
+        let [start, end] = [rect.min, rect.min + rect.size].map(|at| at.clamp(TilePos::ZERO, side));
         let mask = (1 << end.x) - (1 << start.x);
         (start.y as usize..end.y as usize, mask)
     }

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::plot::{Plot, Rect};
 use crate::base::Random;
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 /// A district of TinyKeep's size gets about 150 rectangles.
 const TILES_A_RECTANGLE: i32 = 50;
@@ -24,13 +24,13 @@ pub fn scatter(random: &mut Random, side: i32) -> Vec<Rect> {
     let mut sizes: Vec<_> = (0..count)
         .map(|slice| {
             let rank = (f64::from(slice) + random.fraction()) / f64::from(count);
-            size_at(rank, random).min(Tile::splat(side / 2))
+            size_at(rank, random).min(TilePos::splat(side / 2))
         })
         .collect();
     sizes.sort_by_key(|size| Reverse(size.element_product()));
 
     let (mut taken, mut near_large) = (Plot::new(side), Plot::new(side));
-    let settle = |size: Tile| {
+    let settle = |size: TilePos| {
         let start = in_unit_disc(random);
         let large = size.element_product() >= LARGE;
         let spaced = large.then(|| push_clear(size, start, side, &near_large));
@@ -45,12 +45,12 @@ pub fn scatter(random: &mut Random, side: i32) -> Vec<Rect> {
 }
 
 /// Most are 3 to 5 tiles a side, and a few up to 15.
-fn size_at(rank: f64, random: &mut Random) -> Tile {
+fn size_at(rank: f64, random: &mut Random) -> TilePos {
     let squared = rank * rank;
     let mean = 3.5 + 9.0 * squared * squared;
     let stretch = 0.55 * (random.fraction() - 0.5);
     let size = DVec2::new(1.0 + stretch, 1.0 - stretch) * mean;
-    size.round().as_ivec2().max(Tile::splat(3))
+    size.round().as_ivec2().max(TilePos::splat(3))
 }
 
 fn in_unit_disc(random: &mut Random) -> DVec2 {
@@ -64,14 +64,14 @@ fn in_unit_disc(random: &mut Random) -> DVec2 {
 
 /// Pushes a rectangle along the line through the disc's centre, outwards or inwards, to the
 /// nearest place where it overlaps none before it. `None` if the line has no such place.
-fn push_clear(size: Tile, start: DVec2, side: i32, taken: &Plot) -> Option<Rect> {
-    let last = Tile::splat(side - 1) - size;
+fn push_clear(size: TilePos, start: DVec2, side: i32, taken: &Plot) -> Option<Rect> {
+    let last = TilePos::splat(side - 1) - size;
     let radius = DISC * f64::from(side);
     let scattered = last.as_dvec2() / 2.0 + start * radius;
     let outwards = start / start.abs().max_element();
     let pushed = |by: i32| {
         let min = (scattered + outwards * f64::from(by)).as_ivec2();
-        let min = min.clamp(Tile::ZERO, last);
+        let min = min.clamp(TilePos::ZERO, last);
         Rect { min, size }
     };
     let pushes = (0..side / 2).flat_map(|by| [by, -1 - by]);

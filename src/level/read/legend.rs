@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::choice::Choice;
 use super::reading::Reading;
-use crate::grid::{Ground, Tile};
+use crate::grid::{Ground, TilePos};
 use crate::level::LoadOptions;
 use crate::{Error, Result};
 
@@ -30,7 +30,7 @@ pub enum Meaning {
 impl Meaning {
     /// Puts a tile on the map, which is written as `name`.
     #[inline]
-    pub fn put(self, name: &str, tile: Tile, to: &mut Reading) -> Result<()> {
+    pub fn put(self, name: &str, tile: TilePos, to: &mut Reading) -> Result<()> {
         match self {
             Self::Tile(ground) => to.put(tile, ground),
             Self::Marker => to.mark([name, "", ""], [], tile.as_dvec2() + 0.5)?,
@@ -120,7 +120,7 @@ impl Legend {
     pub fn read_row(&self, to: &mut Reading, y: i32, (line, row): (usize, &str)) -> Result<()> {
         let mut characters = row.chars();
         for x in 0..to.size().x {
-            let tile = Tile::new(x, y);
+            let tile = TilePos::new(x, y);
             let Some(character) = characters.next() else {
                 to.walls.insert_run(y, x..i32::MAX);
                 break;

@@ -8,7 +8,7 @@ use super::layout::{without_captions, without_lists, without_padding, without_si
 use super::legend::{Legend, Meaning, SPACES, SUMMARY, numbered};
 use super::reading::Reading;
 use super::table::Table;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 use crate::level::LoadOptions;
 use crate::{Error, Result, limits};
 
@@ -59,7 +59,7 @@ fn drawn(text: &str, options: &LoadOptions) -> Result<Reading> {
 fn letters(reading: &Reading) -> Result<Option<String>> {
     const FEW: i32 = 3;
     let size = reading.size();
-    let edge = size.element_product() - (size - 2).max(Tile::ZERO).element_product();
+    let edge = size.element_product() - (size - 2).max(TilePos::ZERO).element_product();
     let mut counts = BTreeMap::<&str, (i32, i32)>::new();
     for marker in &reading.markers {
         let (tile, count) = (marker.position.as_ivec2(), counts.entry(&marker.name));

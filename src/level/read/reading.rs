@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::DVec2;
 
 use super::choice::quote;
-use crate::grid::{Ground, Tile, Tiles, Walls};
+use crate::grid::{Ground, TilePos, Tiles, Walls};
 use crate::level::mask::Mask;
 use crate::level::{LoadOptions, Marker};
 use crate::{Error, Result, limits};
@@ -30,7 +30,7 @@ impl Reading {
     /// A map of nothing but floor.
     pub fn new(width: usize, height: usize) -> Result<Self> {
         Walls::check_size(width, height)?;
-        let blank = Mask::new(Tile::new(width as i32, height as i32));
+        let blank = Mask::new(TilePos::new(width as i32, height as i32));
         Ok(Self {
             walls: blank.clone(),
             solid: blank.clone(),
@@ -43,12 +43,12 @@ impl Reading {
         })
     }
 
-    pub fn size(&self) -> Tile {
+    pub fn size(&self) -> TilePos {
         self.walls.size()
     }
 
     #[inline]
-    pub fn put(&mut self, tile: Tile, ground: Ground) {
+    pub fn put(&mut self, tile: TilePos, ground: Ground) {
         match ground {
             Ground::Floor => {}
             Ground::Wall => self.walls.insert(tile),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::choice::{Choice, numbers, quote};
 use super::legend::{Legend, Meaning, numbered};
 use super::reading::Reading;
-use crate::grid::{Ground, Tile};
+use crate::grid::{Ground, TilePos};
 use crate::level::LoadOptions;
 use crate::{Error, Result};
 
@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
                 .skip(left);
             for (x, (column, cell)) in (0..reading.size().x).zip(cells) {
                 match meaning(cell).filter(|_| !row.is_empty()) {
-                    Some(meaning) => meaning.put(cell, Tile::new(x, y), &mut reading)?,
+                    Some(meaning) => meaning.put(cell, TilePos::new(x, y), &mut reading)?,
                     None => return Err(not_a_tile(line, column + 1, cell)),
                 }
             }

@@ -1,10 +1,10 @@
 //! The field and the walls round a runner's tile, a runner a lane.
 
-use crate::grid::{Points, Tile, Walls};
+use crate::grid::{Points, TilePos, Walls};
 use crate::simd::{Ints, Mask, Simd};
 
-/// How far to either side a runner looks for the walls between which it has its lane, in tiles.
-const LANE_SPAN: i32 = 5;
+/// How far to either side a runner looks for the walls between which it has its aisle, in tiles.
+const AISLE_SPAN: i32 = 5;
 /// The fall to a tile that is wall, or that the flood has not settled. It is below any other.
 pub const CLOSED: i32 = -STEEPEST_FALL - 1;
 /// Falls are cut to this, so that their sums cannot overflow. Only a new door has one so steep.
@@ -15,8 +15,8 @@ pub type Nine<S> = [Ints<S>; 9];
 
 /// The step from the middle of [`Nine`] tiles to one of them.
 #[inline(always)]
-pub const fn step_to(index: usize) -> Tile {
-    Tile::new(index as i32 % 3 - 1, index as i32 / 3 - 1)
+pub const fn step_to(index: usize) -> TilePos {
+    TilePos::new(index as i32 % 3 - 1, index as i32 / 3 - 1)
 }
 
 /// The place of a step's tile among [`Nine`].
@@ -28,8 +28,8 @@ pub fn index_of<S: Simd>(step: Points<S>) -> Ints<S> {
 pub struct Around<S: Simd> {
     /// How much nearer to the player each tile is, or [`CLOSED`].
     falls: Nine<S>,
-    /// The walls within [`LANE_SPAN`] on both axes, a bit a tile from the left.
-    rows: [Ints<S>; 2 * LANE_SPAN as usize + 1],
+    /// The walls within [`AISLE_SPAN`] on both axes, a bit a tile from the left.
+    rows: [Ints<S>; 2 * AISLE_SPAN as usize + 1],
     /// The middle five by five of those, row by row.
     window: Ints<S>,
 }
@@ -38,20 +38,20 @@ impl<S: Simd> Around<S> {
     /// `distances` are a flood's, and are negative where it has none.
     #[inline(always)]
     pub fn read(walls: &Walls, tile: Points<S>, distance: Ints<S>, distances: Nine<S>) -> Self {
-        let (zero, left) = (tile.x.1.ints(0), tile.x - LANE_SPAN);
+        let (zero, left) = (tile.x.1.ints(0), tile.x - AISLE_SPAN);
         let mut this = Self {
             falls: distances,
             rows: [zero; _],
             window: zero,
         };
         // A row beyond the border is hidden by the border, so it may read as anything.
-        let mut offset = walls.byte_offsets(left, tile.y - LANE_SPAN);
+        let mut offset = walls.byte_offsets(left, tile.y - AISLE_SPAN);
         for row in &mut this.rows {
             *row = offset.gather_bytes(walls.bytes()) >> (left & 7);
             offset = offset + walls.row_bytes();
         }
         for down in -2..3 {
-            let tiles = (this.row(down) >> (LANE_SPAN - 2)) & 0b11111;
+            let tiles = (this.row(down) >> (AISLE_SPAN - 2)) & 0b11111;
             this.window = this.window | tiles << (5 * (down + 2));
         }
         for (index, to) in distances.into_iter().enumerate() {
@@ -64,12 +64,12 @@ impl<S: Simd> Around<S> {
 
     #[inline(always)]
     fn row(&self, down: i32) -> Ints<S> {
-        self.rows[(down + LANE_SPAN) as usize]
+        self.rows[(down + AISLE_SPAN) as usize]
     }
 
     /// How much nearer to the player a neighbouring tile is, or [`CLOSED`].
     #[inline(always)]
-    pub fn fall(&self, step: Tile) -> Ints<S> {
+    pub fn fall(&self, step: TilePos) -> Ints<S> {
         self.falls[(4 + 3 * step.y + step.x) as usize]
     }
 
@@ -84,34 +84,34 @@ impl<S: Simd> Around<S> {
     }
 
     #[inline(always)]
-    fn has_wall(&self, offset: Tile) -> Mask<S> {
+    fn has_wall(&self, offset: TilePos) -> Mask<S> {
         (self.window << (31 - (12 + 5 * offset.y + offset.x))).is_negative()
     }
 
     /// Whether the tile on one side of a neighbouring tile is wall.
     #[inline(always)]
-    pub fn has_wall_beside(&self, step: Points<S>, side: Tile) -> Mask<S> {
+    pub fn has_wall_beside(&self, step: Points<S>, side: TilePos) -> Mask<S> {
         (self.window).has_bit((step.y << 2) + step.y + step.x + (12 + 5 * side.y + side.x))
     }
 
     /// Whether a step to a neighbouring tile passes no corner of wall.
     #[inline(always)]
-    pub fn cuts_no_corner(&self, step: Tile) -> Mask<S> {
+    pub fn cuts_no_corner(&self, step: TilePos) -> Mask<S> {
         !(self.has_wall(step.with_x(0)) | self.has_wall(step.with_y(0)))
     }
 
     /// How many tiles to the left and to the right of a step along an axis are floor both before
-    /// and after the step, up to [`LANE_SPAN`].
+    /// and after the step, up to [`AISLE_SPAN`].
     #[inline(always)]
     pub fn room_beside(&self, ahead: Points<S>) -> [Ints<S>; 2] {
         let (simd, is_level) = (ahead.x.1, ahead.y.eq(0));
-        let two_columns = simd.ints(1) << (ahead.x + LANE_SPAN) | 1 << LANE_SPAN;
+        let two_columns = simd.ints(1) << (ahead.x + AISLE_SPAN) | 1 << AISLE_SPAN;
         let two_rows = self.row(0) | ahead.y.is_negative().select_ints(self.row(-1), self.row(1));
         let mut rooms = [simd.ints(0); 2];
         for (room, sign) in rooms.iter_mut().zip([-1, 1]) {
             let mut walls = simd.ints(0);
-            for tiles in 1..LANE_SPAN + 1 {
-                let in_row = two_rows & 1 << (LANE_SPAN + sign * tiles);
+            for tiles in 1..AISLE_SPAN + 1 {
+                let in_row = two_rows & 1 << (AISLE_SPAN + sign * tiles);
                 walls = walls | is_level.select_ints(self.row(sign * tiles) & two_columns, in_row);
                 *room = *room + simd.ints(1).only(walls.eq(0));
             }

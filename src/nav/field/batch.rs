@@ -7,7 +7,7 @@ use crate::simd::{Isa, Simd, dispatch, work_list};
 
 work_list! {
     /// A [`Runner`], with its floats as bits.
-    StoredRunners of StoredRunner { x, y, radius, lane }
+    StoredRunners of StoredRunner { x, y, radius, aisle }
 }
 
 work_list! {
@@ -38,10 +38,18 @@ impl Legs {
         runners: impl Iterator<Item = Runner>,
     ) {
         let mut list = self.runners.refill();
-        for Runner { at, radius, lane } in runners {
-            let [radius, lane]: [i32; 2] = bytemuck::cast([radius, lane]);
+        for Runner { at, radius, aisle } in runners {
+            let [radius, aisle]: [i32; 2] = bytemuck::cast([radius, aisle]);
             let (x, y) = (at.x, at.y);
-            list.push_if(true, StoredRunner { x, y, radius, lane });
+            list.push_if(
+                true,
+                StoredRunner {
+                    x,
+                    y,
+                    radius,
+                    aisle,
+                },
+            );
         }
         drop(list);
         find_legs(isa, field, walls, self);
@@ -72,7 +80,7 @@ fn find_legs_in_lanes<S: Simd>(simd: S, field: &Field, walls: &Walls, batch: &mu
         let runners = Runners {
             at: Points::new(runner.x, runner.y),
             radius: runner.radius.as_floats(),
-            lane: runner.lane.as_floats(),
+            aisle: runner.aisle.as_floats(),
         };
         let tile = Points::new(runner.x >> 16, runner.y >> 16);
         let is_near = !field.near.distances(tile).is_negative();

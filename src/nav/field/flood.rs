@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::around::Nine;
 use super::pages::{Pages, UNREACHED, neighbours};
 use crate::base::Handle;
-use crate::grid::{Points, Tile, Walls};
+use crate::grid::{Points, TilePos, Walls};
 use crate::nav::{key, tile_of};
 use crate::simd::{Ints, Simd};
 
@@ -53,12 +53,12 @@ pub struct Source {
     pub player: Handle,
     /// Where it is.
     #[serde(with = "StoredTile")]
-    pub tile: Tile,
+    pub tile: TilePos,
 }
 
 /// Gives a tile a stored form without glam's `serde` feature.
 #[derive(Serialize, Deserialize)]
-#[serde(remote = "Tile")]
+#[serde(remote = "TilePos")]
 struct StoredTile {
     x: i32,
     y: i32,
@@ -140,7 +140,7 @@ impl Flood {
     }
 
     /// To be called before a tile opens or closes.
-    pub fn note_change(&mut self, walls: &Walls, tile: Tile) {
+    pub fn note_change(&mut self, walls: &Walls, tile: TilePos) {
         if self.record.sources.is_empty() {
             return;
         }
@@ -221,7 +221,7 @@ impl Flood {
 
     /// The walk from a tile, if it is settled. The tile may lie just off the map.
     #[inline]
-    pub fn distance(&self, tile: Tile) -> Option<u32> {
+    pub fn distance(&self, tile: TilePos) -> Option<u32> {
         let distance = self.pages.get(tile) as u32 >> self.source_bits;
         (distance < self.horizon).then_some(distance)
     }
@@ -257,13 +257,13 @@ impl Flood {
 
     /// Asks for the distances round a tile of the map ahead of their use.
     #[inline]
-    pub fn prefetch(&self, tile: Tile) {
+    pub fn prefetch(&self, tile: TilePos) {
         self.pages.prefetch_around(tile);
     }
 
     /// The source nearest to a tile that has a [`Self::distance`].
     #[inline]
-    pub fn source(&self, tile: Tile) -> Source {
+    pub fn source(&self, tile: TilePos) -> Source {
         self.record.sources[self.pages.get(tile) as usize & ((1 << self.source_bits) - 1)]
     }
 }

@@ -1,20 +1,20 @@
 //! Turns the slope of the field into a short straight run for one body.
 //!
 //! Shortest ways all touch the same corners, and a horde that kept to them would go in single file.
-//! So each runner has a lane, and leans toward it by an angle that costs little distance.
+//! So each runner has an aisle, and leans toward it by an angle that costs little distance.
 
 use glam::Vec2;
 
 use super::around::{Around, CLOSED, Nine, index_of, step_to};
 use super::{SIDES, STEP, Way};
-use crate::grid::{Point, Points, TILE, Tile, Walls};
+use crate::grid::{Point, Points, TILE, TilePos, Walls};
 use crate::simd::{Floats, Ints, Mask, Scalar, Simd, Vectors};
 
-/// The tangent of its lean, for each tile that it is off its lane.
+/// The tangent of its lean, for each tile that it is off its aisle.
 const LEAN: f32 = 0.3;
 /// The tangent of its steepest lean, which makes a way 4.4% longer.
 const STEEPEST_LEAN: f32 = 0.3;
-/// Nearer to the player than this it keeps to no lane.
+/// Nearer to the player than this it keeps to no aisle.
 const FINAL_RUN: i32 = 4 * STEP as i32;
 /// A tile that is further than the slope foretells by over half of this is not on the same way.
 const CREASE: i32 = 2 * STEP as i32 / 3;
@@ -33,7 +33,7 @@ pub struct Runner {
     /// In tiles.
     pub radius: f32,
     /// Where it likes to run across a hall, from 0 at one wall to 1 at the other.
-    pub lane: f32,
+    pub aisle: f32,
 }
 
 /// A straight run into a neighbouring tile that is nearer to the player.
@@ -53,7 +53,7 @@ impl Way<'_> {
         let runners = Runners {
             at: Points::splat(Scalar, runner.at),
             radius: Scalar.floats(runner.radius),
-            lane: Scalar.floats(runner.lane),
+            aisle: Scalar.floats(runner.aisle),
         };
         let (distance, around) = (
             Scalar.ints(self.distance as i32),
@@ -73,7 +73,7 @@ impl Way<'_> {
 pub struct Runners<S: Simd> {
     pub at: Points<S>,
     pub radius: Floats<S>,
-    pub lane: Floats<S>,
+    pub aisle: Floats<S>,
 }
 
 impl<S: Simd> Runners<S> {
@@ -93,7 +93,7 @@ impl<S: Simd> Runners<S> {
         // Places are in tiles, from the tile's centre.
         let centre = Points::new((tile.x << 16) + TILE / 2, (tile.y << 16) + TILE / 2);
         let within = centre.offset_to(self.at) * (1.0 / TILE as f32);
-        let lean = around.lean(main_axis(slope), within, self.lane);
+        let lean = around.lean(main_axis(slope), within, self.aisle);
         let heading = slope + slope.perp() * lean.only(!distance.lt(FINAL_RUN));
         // A leg ends once the whole body is in the next row or column. If the runner turned sooner,
         // it would catch the corner.
@@ -105,8 +105,8 @@ impl<S: Simd> Runners<S> {
         let step = Points::select(down.has_bit(index_of(ahead)), ahead, steepest);
         let step = Points::select(down.has_bit(index_of(into_wanted)), into_wanted, step);
         let end = Vectors::new(
-            around.clear_of_walls(step, Tile::X, wanted.x, self.radius),
-            around.clear_of_walls(step, Tile::Y, wanted.y, self.radius),
+            around.clear_of_walls(step, TilePos::X, wanted.x, self.radius),
+            around.clear_of_walls(step, TilePos::Y, wanted.y, self.radius),
         );
         // A leg ends inside another tile, so its length is never 0.
         let (way, length) = (end - within, (end - within).length());
@@ -130,7 +130,7 @@ impl<S: Simd> Around<S> {
     /// A bit, at its [`index_of`], for each step that gains enough and cuts no corner.
     #[inline(always)]
     fn steps_down(&self) -> Ints<S> {
-        let simd = self.fall(Tile::ZERO).1;
+        let simd = self.fall(TilePos::ZERO).1;
         let mut steps = simd.ints(0);
         for index in 0..9 {
             let step = step_to(index);
@@ -145,7 +145,7 @@ impl<S: Simd> Around<S> {
     /// a different one, and the tile between the two axes is then further than the slope foretells.
     #[inline(always)]
     fn slope(&self, has_leg: Mask<S>) -> Vectors<S> {
-        let (x, y) = (self.twice_fall(Tile::X), self.twice_fall(Tile::Y));
+        let (x, y) = (self.twice_fall(TilePos::X), self.twice_fall(TilePos::Y));
         let between = self.fall_along(Points::new(x.max(-1).min(1), y.max(-1).min(1)));
         let is_further = ((between << 1) + CREASE).lt(x.max(-x) + y.max(-y));
         let is_crease = has_leg & is_further & between.gt(CLOSED);
@@ -180,20 +180,20 @@ impl<S: Simd> Around<S> {
     /// How much the distance falls in two steps along an axis. On a ridge between two ways, the mean
     /// of both sides would lead along the ridge, so there it takes the lower side alone.
     #[inline(always)]
-    fn twice_fall(&self, axis: Tile) -> Ints<S> {
+    fn twice_fall(&self, axis: TilePos) -> Ints<S> {
         let (back, on) = (self.fall(-axis), self.fall(axis));
         let has_mean = back.min(on).gt(CLOSED) & back.min(on).lt(1);
         let lower = back.gt(on.max(0)).select_ints(-back, on.max(0));
         has_mean.select_ints(on - back, lower << 1)
     }
 
-    /// The tangent of the angle by which a runner turns toward its lane, to its right if positive.
+    /// The tangent of the angle by which a runner turns toward its aisle, to its right if positive.
     #[inline(always)]
-    fn lean(&self, ahead: Points<S>, within: Vectors<S>, lane: Floats<S>) -> Floats<S> {
+    fn lean(&self, ahead: Points<S>, within: Vectors<S>, aisle: Floats<S>) -> Floats<S> {
         let [left, right] = self.room_beside(ahead);
-        let place = lane * right.to_floats() - (-lane + 1.0) * left.to_floats();
-        let off_lane = place - within.dot(vectors(ahead).perp());
-        (off_lane * LEAN).max(-STEEPEST_LEAN).min(STEEPEST_LEAN)
+        let place = aisle * right.to_floats() - (-aisle + 1.0) * left.to_floats();
+        let off_aisle = place - within.dot(vectors(ahead).perp());
+        (off_aisle * LEAN).max(-STEEPEST_LEAN).min(STEEPEST_LEAN)
     }
 
     /// Along one axis, the nearest place to `wanted` in the tile one `step` away at which a body is
@@ -202,11 +202,11 @@ impl<S: Simd> Around<S> {
     fn clear_of_walls(
         &self,
         step: Points<S>,
-        axis: Tile,
+        axis: TilePos,
         wanted: Floats<S>,
         radius: Floats<S>,
     ) -> Floats<S> {
-        let centre = if axis == Tile::X { step.x } else { step.y }.to_floats();
+        let centre = if axis == TilePos::X { step.x } else { step.y }.to_floats();
         let [before, after] = [
             self.room(step, -axis, radius),
             self.room(step, axis, radius),
@@ -216,7 +216,7 @@ impl<S: Simd> Around<S> {
 
     /// How far to one side of the centre of the tile one `step` away a leg may end.
     #[inline(always)]
-    fn room(&self, step: Points<S>, side: Tile, radius: Floats<S>) -> Floats<S> {
+    fn room(&self, step: Points<S>, side: TilePos, radius: Floats<S>) -> Floats<S> {
         let is_behind = step.x.eq(-side.x) & step.y.eq(-side.y);
         let gap = is_behind.select_floats(radius, MARGIN);
         let gap = (self.has_wall_beside(step, side)).select_floats(radius + CLEARANCE, gap);
@@ -241,7 +241,7 @@ fn main_axis<S: Simd>(way: Vectors<S>) -> Points<S> {
 }
 
 #[inline(always)]
-fn splat<S: Simd>(simd: S, step: Tile) -> Points<S> {
+fn splat<S: Simd>(simd: S, step: TilePos) -> Points<S> {
     Points::new(simd.ints(step.x), simd.ints(step.y))
 }
 

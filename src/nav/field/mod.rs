@@ -20,12 +20,12 @@ pub use leg::{Leg, Runner};
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Handle, Parallelism};
-use crate::grid::{Point, Tile, Walls};
+use crate::grid::{Point, TilePos, Walls};
 use crate::nav::tile_of;
 use crate::{Error, Result, limits};
 
 /// Left, right, up and down.
-const SIDES: [Tile; 4] = [Tile::NEG_X, Tile::X, Tile::NEG_Y, Tile::Y];
+const SIDES: [TilePos; 4] = [TilePos::NEG_X, TilePos::X, TilePos::NEG_Y, TilePos::Y];
 /// Ticks between two floods round the players, while they move.
 const NEAR_PERIOD: u32 = 6;
 /// The tiles that a tick may settle, however few are in the world.
@@ -71,7 +71,7 @@ pub struct FieldRecord {
 #[derive(Clone, Copy)]
 pub struct Way<'a> {
     flood: &'a Flood,
-    tile: Tile,
+    tile: TilePos,
     distance: u32,
     /// The nearest player, who may have moved or left since.
     pub source: Source,
@@ -163,7 +163,7 @@ impl Field {
     }
 
     /// To be called before a tile opens or closes.
-    pub fn note_change(&mut self, walls: &Walls, tile: Tile) {
+    pub fn note_change(&mut self, walls: &Walls, tile: TilePos) {
         for flood in [&mut self.near, &mut self.far, &mut self.next] {
             flood.note_change(walls, tile);
         }
@@ -171,7 +171,7 @@ impl Field {
 
     /// The way from a tile of floor, if a player is within `range` tiles of walking.
     #[inline]
-    pub fn way(&self, walls: &Walls, tile: Tile, range: f32) -> Option<Way<'_>> {
+    pub fn way(&self, walls: &Walls, tile: TilePos, range: f32) -> Option<Way<'_>> {
         let way = Way::on(&self.near, tile).or_else(|| {
             let may_be_in_range = self.near.horizon() <= steps(range);
             may_be_in_range.then(|| self.far_way(walls, tile))?
@@ -181,12 +181,12 @@ impl Field {
 
     /// Asks for what a leg will read, where that is not near a player and so in the cache.
     #[inline]
-    pub fn prefetch(&self, tile: Tile) {
+    pub fn prefetch(&self, tile: TilePos) {
         self.far.prefetch(tile);
     }
 
     /// A door that has opened since the far flood is as good as the floor beside it.
-    fn far_way(&self, walls: &Walls, tile: Tile) -> Option<Way<'_>> {
+    fn far_way(&self, walls: &Walls, tile: TilePos) -> Option<Way<'_>> {
         Way::on(&self.far, tile).or_else(|| {
             let beside = SIDES.into_iter().map(|side| tile + side);
             let ways = beside.filter_map(|tile| Way::on(&self.far, tile));
@@ -234,7 +234,7 @@ impl Field {
 
 impl<'a> Way<'a> {
     #[inline]
-    fn on(flood: &'a Flood, tile: Tile) -> Option<Self> {
+    fn on(flood: &'a Flood, tile: TilePos) -> Option<Self> {
         flood.distance(tile).map(|distance| Self {
             flood,
             tile,

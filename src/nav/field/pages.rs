@@ -2,7 +2,7 @@
 
 use super::SIDES;
 use super::around::{Nine, step_to};
-use crate::grid::{Points, Tile, Walls};
+use crate::grid::{Points, TilePos, Walls};
 use crate::simd::{Ints, Simd};
 
 /// A floor tile that nothing has been written to.
@@ -68,7 +68,7 @@ impl Pages {
 
     /// What a tile holds. It may lie just off the map.
     #[inline]
-    pub fn get(&self, tile: Tile) -> i32 {
+    pub fn get(&self, tile: TilePos) -> i32 {
         let page = self.table.get(self.place(tile));
         page.map_or(UNREACHED, |&page| self.cells[cell(page, tile)])
     }
@@ -107,9 +107,9 @@ impl Pages {
 
     /// Asks for the cells round a tile of the map ahead of their use.
     #[inline]
-    pub fn prefetch_around(&self, tile: Tile) {
+    pub fn prefetch_around(&self, tile: TilePos) {
         for corner in [[-1, -1], [1, -1], [-1, 1], [1, 1]] {
-            let tile = tile + Tile::from(corner);
+            let tile = tile + TilePos::from(corner);
             if let Some(&page) = self.table.get(self.place(tile)) {
                 crate::simd::prefetch_at(&self.cells, cell(page, tile));
             }
@@ -117,7 +117,7 @@ impl Pages {
     }
 
     /// The cell of a tile of the map. From now on its page keeps the walls as they are now.
-    pub fn touch(&mut self, walls: &Walls, tile: Tile) -> usize {
+    pub fn touch(&mut self, walls: &Walls, tile: TilePos) -> usize {
         if self.table.is_empty() {
             self.allocate(walls);
         }
@@ -125,7 +125,7 @@ impl Pages {
     }
 
     /// Makes an unreached tile wall, or a wall unreached.
-    pub fn flip(&mut self, walls: &Walls, tile: Tile) {
+    pub fn flip(&mut self, walls: &Walls, tile: TilePos) {
         let mut index = self.touch(walls, tile);
         if index / CELLS == SOLID as usize {
             index = cell(self.add_page(self.place(tile), [u8::MAX; 8]), tile);
@@ -151,7 +151,7 @@ impl Pages {
     }
 
     #[inline]
-    fn place(&self, tile: Tile) -> usize {
+    fn place(&self, tile: TilePos) -> usize {
         let page = (tile + SIDE).as_uvec2() / SIDE as u32;
         page.y as usize * self.columns + page.x as usize
     }
@@ -175,7 +175,7 @@ impl Pages {
         }
         self.touched.push(place as u32);
         let corner =
-            (Tile::new((place % self.columns) as i32, (place / self.columns) as i32) - 1) * SIDE;
+            (TilePos::new((place % self.columns) as i32, (place / self.columns) as i32) - 1) * SIDE;
         let mut rows = [u8::MAX; 8];
         if walls.contains(corner) {
             for (row, y) in rows.iter_mut().zip(corner.y..walls.height()) {
@@ -208,7 +208,7 @@ impl Pages {
 }
 
 #[inline]
-fn cell(page: u32, tile: Tile) -> usize {
+fn cell(page: u32, tile: TilePos) -> usize {
     let within = tile & (SIDE - 1);
     page as usize * CELLS + (within.y * SIDE + within.x) as usize
 }

@@ -14,32 +14,32 @@ const BUDGET: u32 = 60;
 fn random_walls(random: &mut Random) -> Walls {
     let [width, height] = [(); 2].map(|()| random.between(2, 70) as usize);
     let percent = [0, 3, 15, 30][random.below(4) as usize];
-    let is_wall = |tile| random.below(100) < percent && tile != Tile::ZERO;
+    let is_wall = |tile| random.below(100) < percent && tile != TilePos::ZERO;
     Walls::from_fn(width, height, is_wall).unwrap()
 }
 
-fn any_tile(walls: &Walls, random: &mut Random) -> Tile {
+fn any_tile(walls: &Walls, random: &mut Random) -> TilePos {
     let [x, y] = [walls.width(), walls.height()].map(|side| random.below(side as u32) as i32);
-    Tile::new(x, y)
+    TilePos::new(x, y)
 }
 
-fn any_floor(walls: &Walls, random: &mut Random) -> Tile {
+fn any_floor(walls: &Walls, random: &mut Random) -> TilePos {
     let index = random.below(walls.floor_tiles() as u32);
     walls.floor().nth(index as usize).unwrap()
 }
 
 /// The shortest walks in tiles, by eight steps that cut no corner.
-fn dijkstra(walls: &Walls, sources: &[Tile]) -> HashMap<Tile, f32> {
+fn dijkstra(walls: &Walls, sources: &[TilePos]) -> HashMap<TilePos, f32> {
     let mut walks = HashMap::new();
     let mut open: BinaryHeap<_> =
         (sources.iter().map(|tile| Reverse((0, tile.to_array())))).collect();
     while let Some(Reverse((cost, tile))) = open.pop() {
-        let tile = Tile::from(tile);
+        let tile = TilePos::from(tile);
         if walks.contains_key(&tile) {
             continue;
         }
         walks.insert(tile, cost as f32 / 1000.0);
-        for step in (0..9).map(|index| Tile::new(index % 3, index / 3) - 1) {
+        for step in (0..9).map(|index| TilePos::new(index % 3, index / 3) - 1) {
             if walls.box_is_floor(tile, tile + step) {
                 let length = [0, 1000, 1414][step.length_squared() as usize];
                 open.push(Reverse((cost + length, (tile + step).to_array())));
@@ -54,12 +54,12 @@ fn dijkstra(walls: &Walls, sources: &[Tile]) -> HashMap<Tile, f32> {
 struct Trial {
     walls: Walls,
     field: Field,
-    players: Vec<Tile>,
+    players: Vec<TilePos>,
     tick: u32,
 }
 
 impl Trial {
-    fn new(walls: Walls, players: Vec<Tile>, range: f32) -> Self {
+    fn new(walls: Walls, players: Vec<TilePos>, range: f32) -> Self {
         Self {
             walls,
             field: Field::new(range),
@@ -83,7 +83,7 @@ impl Trial {
         self.field.advance(&self.walls, self.tick, players, budget)
     }
 
-    fn flip(&mut self, tile: Tile) {
+    fn flip(&mut self, tile: TilePos) {
         self.field.note_change(&self.walls, tile);
         self.walls.set(tile, !self.walls.is_wall(tile));
     }
@@ -95,13 +95,13 @@ impl Trial {
             (0, Some(player)) => *player = tile,
             (0, None) => self.players.push(tile),
             (1, Some(_)) => _ = self.players.pop(),
-            (2, _) if tile != Tile::ZERO => self.flip(tile),
+            (2, _) if tile != TilePos::ZERO => self.flip(tile),
             (3..60, Some(player)) => *player += SIDES[random.below(4) as usize],
             _ => {}
         }
     }
 
-    fn way(&self, tile: Tile) -> Option<Way<'_>> {
+    fn way(&self, tile: TilePos) -> Option<Way<'_>> {
         self.field.way(&self.walls, tile, f32::INFINITY)
     }
 
@@ -111,12 +111,12 @@ impl Trial {
     }
 
     /// Follows legs to their end. It gives the last tile and the length, and fails on a loop.
-    fn follow(&self, from: Tile, lane: f32) -> (Tile, f32) {
+    fn follow(&self, from: TilePos, aisle: f32) -> (TilePos, f32) {
         let (mut at, mut length) = (Point::centre(from), 0.0);
         for _ in 0..self.walls.floor_tiles() {
             let way = self.way(at.tile()).expect("a way leads off the field");
             let radius = 0.3;
-            let Some(leg) = way.leg(&self.walls, Runner { at, radius, lane }) else {
+            let Some(leg) = way.leg(&self.walls, Runner { at, radius, aisle }) else {
                 return (at.tile(), length);
             };
             let step = (leg.heading * leg.length * TILE as f32).as_ivec2();
@@ -173,11 +173,15 @@ fn distances_and_ways_are_near_the_shortest_and_sealed_tiles_have_none() {
 
 #[test]
 fn in_the_open_the_front_is_round_and_each_tile_knows_its_nearest_player() {
-    let players = vec![Tile::new(30, 40), Tile::new(90, 75), Tile::new(100, 10)];
+    let players = vec![
+        TilePos::new(30, 40),
+        TilePos::new(90, 75),
+        TilePos::new(100, 10),
+    ];
     let mut trial = Trial::new(Walls::from_fn(120, 100, |_| false).unwrap(), players, 45.0);
     trial.step(BUDGET);
     for tile in trial.walls.floor() {
-        let straight = |to: &Tile| tile.as_vec2().distance(to.as_vec2());
+        let straight = |to: &TilePos| tile.as_vec2().distance(to.as_vec2());
         let nearest = trial.players.iter().map(straight).fold(f32::MAX, f32::min);
         for range in [7.0, 45.0] {
             let way = trial.field.way(&trial.walls, tile, range);
@@ -253,10 +257,10 @@ fn a_restored_field_goes_on_as_the_original_does_and_no_way_is_ever_a_loop() {
 }
 
 /// Two halls of 200,000 tiles, one above the other, and the door between them at the far end.
-fn halls() -> (Trial, Tile) {
-    let door = Tile::new(990, 200);
+fn halls() -> (Trial, TilePos) {
+    let door = TilePos::new(990, 200);
     let walls = Walls::from_fn(1000, 401, |tile| tile.y == door.y && tile != door).unwrap();
-    let mut trial = Trial::new(walls, vec![Tile::new(10, 10)], f32::INFINITY);
+    let mut trial = Trial::new(walls, vec![TilePos::new(10, 10)], f32::INFINITY);
     while trial.step(budget(0, 1)) > 0 {}
     (trial, door)
 }
@@ -264,7 +268,7 @@ fn halls() -> (Trial, Tile) {
 #[test]
 fn a_running_player_is_followed_at_once_nearby_and_within_two_floods_everywhere() {
     let (mut trial, _) = halls();
-    let (budget, corner) = (budget(0, 1), Tile::new(0, 400));
+    let (budget, corner) = (budget(0, 1), TilePos::new(0, 400));
     let flood_ticks = (400_001_u32.div_ceil(budget) * NEAR_PERIOD).div_ceil(NEAR_PERIOD - 1) + 1;
     let mut places = vec![trial.players[0]; 2 * flood_ticks as usize];
     for tick in 0..250 {
@@ -287,18 +291,18 @@ fn a_running_player_is_followed_at_once_nearby_and_within_two_floods_everywhere(
 #[test]
 fn a_door_or_a_jump_is_followed_everywhere_in_a_hurry_and_a_busy_door_starves_nothing() {
     let (mut trial, door) = halls();
-    let (budget, corner) = (budget(0, 1), Tile::new(0, 400));
+    let (budget, corner) = (budget(0, 1), TilePos::new(0, 400));
     let flood_ticks = 400_001_u32.div_ceil(HURRY);
     for is_open in [false, true] {
         trial.flip(door);
         (0..flood_ticks).for_each(|_| _ = trial.step(budget));
         assert_eq!(trial.way(corner).is_some(), is_open);
     }
-    for place in [Tile::new(500, 100), Tile::new(100, 300)] {
+    for place in [TilePos::new(500, 100), TilePos::new(100, 300)] {
         trial.players[0] = place;
         for _ in 0..2 * flood_ticks {
             trial.step(budget);
-            trial.flip(Tile::new(999, 0));
+            trial.flip(TilePos::new(999, 0));
         }
         assert_eq!(trial.way(corner).unwrap().source.tile, place);
     }
@@ -335,14 +339,14 @@ fn a_batch_gives_each_runner_the_leg_that_it_would_find_alone() {
             trial.step(BUDGET);
         }
         let runner = |_| {
-            let Tile { x, y } = any_floor(&trial.walls, &mut random) * TILE;
+            let TilePos { x, y } = any_floor(&trial.walls, &mut random) * TILE;
             Runner {
                 at: Point::new(
                     x + random.between(0, TILE - 1),
                     y + random.between(0, TILE - 1),
                 ),
                 radius: 0.499 * random.fraction() as f32,
-                lane: random.fraction() as f32,
+                aisle: random.fraction() as f32,
             }
         };
         let runners: Vec<_> = (0..61).map(runner).collect();

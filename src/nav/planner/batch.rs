@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::Workers;
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 use crate::nav::{Graph, Meter, Search, key, tile_of};
 use crate::simd::Isa;
 
@@ -14,7 +14,7 @@ const SEARCHES_PER_TASK: usize = 4;
 #[derive(Default)]
 pub struct Solutions {
     search: Search,
-    tiles: Vec<Tile>,
+    tiles: Vec<TilePos>,
     /// Which of the batch's searches each run of `tiles` answers.
     found: Vec<(usize, Range<usize>)>,
 }
@@ -27,7 +27,7 @@ struct Query {
 }
 
 impl Query {
-    fn ends(&self) -> [Tile; 2] {
+    fn ends(&self) -> [TilePos; 2] {
         [self.ends >> u32::BITS, self.ends].map(|half| tile_of(half as u32))
     }
 }
@@ -46,9 +46,9 @@ impl Batch {
         &mut self,
         isa: Isa,
         terrain: (&Walls, &Graph),
-        ends: impl Iterator<Item = (Tile, Tile)>,
+        ends: impl Iterator<Item = (TilePos, TilePos)>,
         workers: &mut Workers<W>,
-        deliver: impl FnMut(usize, &[Tile]),
+        deliver: impl FnMut(usize, &[TilePos]),
     ) {
         self.search(isa, terrain, ends, &Meter::default(), workers);
         self.deliver(usize::MAX, workers, deliver);
@@ -59,7 +59,7 @@ impl Batch {
         &mut self,
         isa: Isa,
         terrain: (&Walls, &Graph),
-        ends: impl Iterator<Item = (Tile, Tile)>,
+        ends: impl Iterator<Item = (TilePos, TilePos)>,
         meter: &Meter,
         workers: &mut Workers<W>,
     ) {
@@ -88,7 +88,7 @@ impl Batch {
         &mut self,
         served: usize,
         workers: &mut Workers<W>,
-        mut deliver: impl FnMut(usize, &[Tile]),
+        mut deliver: impl FnMut(usize, &[TilePos]),
     ) {
         for Solutions { tiles, found, .. } in workers.iter_mut().map(AsMut::as_mut) {
             for (search, legs) in found.drain(..) {
@@ -111,7 +111,7 @@ impl Batch {
     }
 
     /// Lists the searches. A query with an end off the map has no route, and gets none.
-    fn merge(&mut self, walls: &Walls, ends: impl Iterator<Item = (Tile, Tile)>) {
+    fn merge(&mut self, walls: &Walls, ends: impl Iterator<Item = (TilePos, TilePos)>) {
         let query = |(index, (from, to))| {
             (walls.contains(from) && walls.contains(to)).then(|| Query {
                 ends: u64::from(key(from)) << u32::BITS | u64::from(key(to)),

@@ -8,7 +8,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 /// Each tick brings one unit of budget for this many monsters that do not ask in it.
 pub const MONSTERS_PER_UNIT: usize = 20;
@@ -32,12 +32,12 @@ pub fn for_tick(monsters: usize, asking: usize) -> u32 {
 }
 
 /// What a request pays to be admitted.
-pub fn distance_price(from: Tile, to: Tile) -> u32 {
+pub fn distance_price(from: TilePos, to: TilePos) -> u32 {
     (LOWEST_PRICE + from.distance_squared(to) as u32 / SQUARE_TILES_PER_UNIT).min(HIGHEST_PRICE)
 }
 
 /// What it pays once its route is known, which is nothing unless that winds as in a maze.
-fn detour_price(from: Tile, legs: &[Tile]) -> u32 {
+fn detour_price(from: TilePos, legs: &[TilePos]) -> u32 {
     let distance = legs.last().map_or(0, |to| to.manhattan_distance(from));
     let is_detour = legs.len() as u32 > FREE_LEGS + distance / 2;
     u32::from(is_detour) * (legs.len() as u32 / LEGS_PER_UNIT)
@@ -85,7 +85,7 @@ impl Meter {
     }
 
     /// Charges a job for its route.
-    pub fn charge(&self, job: usize, from: Tile, legs: &[Tile]) {
+    pub fn charge(&self, job: usize, from: TilePos, legs: &[TilePos]) {
         let price = detour_price(from, legs);
         if price == 0 {
             return;
@@ -134,13 +134,13 @@ mod tests {
             let mut random = Random::keyed([seed]);
             let (jobs, longest) = (random.below(60) as usize, 1 + random.below(150));
             let left = |job: usize| 4 * (jobs - job) as u32;
-            let route = |_| vec![Tile::ZERO; random.below(longest) as usize];
+            let route = |_| vec![TilePos::ZERO; random.below(longest) as usize];
             let routes: Vec<_> = (0..jobs).map(route).collect();
             let detours = |job| {
                 routes
                     .iter()
                     .take(job)
-                    .map(|legs| detour_price(Tile::ZERO, legs))
+                    .map(|legs| detour_price(TilePos::ZERO, legs))
             };
             let is_served = |&job: &usize| detours(job).sum::<u32>() < left(job);
             let expected = (0..jobs).take_while(is_served).count();
@@ -150,7 +150,7 @@ mod tests {
             while !unsolved.is_empty() {
                 let job = unsolved.swap_remove(random.below(unsolved.len() as u32) as usize);
                 if job < meter.served() || random.below(2) == 0 {
-                    meter.charge(job, Tile::ZERO, &routes[job]);
+                    meter.charge(job, TilePos::ZERO, &routes[job]);
                 }
             }
             assert_eq!(meter.served(), expected, "seed {seed}");

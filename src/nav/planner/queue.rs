@@ -6,7 +6,7 @@ use super::budget::{self, HIGHEST_PRICE, MONSTERS_PER_UNIT};
 use super::routes::{Route, Routes, StoredTiles};
 use super::waitlist::{Queued, RouteRequest, Waitlist};
 use crate::base::Handle;
-use crate::grid::{Point, Tile};
+use crate::grid::{Point, TilePos};
 use crate::simd::{Ints, Mask, Simd};
 
 /// The least room that the queue keeps after a storm.
@@ -44,7 +44,7 @@ pub struct Candidate {
 #[derive(Clone, Copy, Debug)]
 pub struct Job {
     pub slot: u32,
-    pub from: Tile,
+    pub from: TilePos,
     pub goal: Point,
     /// What the tick had left to spend before this job.
     pub budget_left: u32,
@@ -212,12 +212,12 @@ impl Planner {
     }
 
     /// Answers a job with the end of each leg.
-    pub fn deliver(&mut self, job: &Job, legs: &[Tile]) {
+    pub fn deliver(&mut self, job: &Job, legs: &[TilePos]) {
         self.routes.set(job.slot as usize, job.goal, job.from, legs);
     }
 
     /// Sets a slot's whole route, its start included.
-    pub fn store(&mut self, slot: usize, goal: Point, tiles: &[Tile]) {
+    pub fn store(&mut self, slot: usize, goal: Point, tiles: &[TilePos]) {
         match tiles.split_first() {
             Some((&from, legs)) => self.routes.set(slot, goal, from, legs),
             None => self.routes.clear(slot, goal),

@@ -4,7 +4,7 @@
 
 use glam::{I8Vec2, U16Vec2};
 
-use crate::grid::{Point, Tile};
+use crate::grid::{Point, TilePos};
 
 /// The most tiles kept of one route. A monster that reaches the end of them asks for the rest,
 /// so a horde that crosses a huge map takes at most a kilobyte a monster.
@@ -41,8 +41,8 @@ impl StoredTiles<'_> {
 
     /// Whether they are a route, or the lack of one, on a map of this size.
     #[inline]
-    pub fn are_sound(self, goal: Point, size: Tile) -> bool {
-        let is_on_map = |tile: Tile| tile.cmpge(Tile::ZERO).all() && tile.cmplt(size).all();
+    pub fn are_sound(self, goal: Point, size: TilePos) -> bool {
+        let is_on_map = |tile: TilePos| tile.cmpge(TilePos::ZERO).all() && tile.cmplt(size).all();
         let is_whole = self.len() * bytes_per_tile(self.is_near) == self.bytes.len();
         let are_on_map = if self.is_near {
             let tile = |&[x, y]: &[u8; 2]| goal.tile() + I8Vec2::new(x as i8, y as i8).as_ivec2();
@@ -73,7 +73,7 @@ impl<'a> Route<'a> {
     }
 
     #[inline]
-    pub fn tile(self, index: usize) -> Tile {
+    pub fn tile(self, index: usize) -> TilePos {
         if self.is_near {
             let offsets: &[I8Vec2] = bytemuck::cast_slice(self.words);
             self.goal.tile() + offsets[..self.len()][index].as_ivec2()
@@ -175,11 +175,11 @@ impl Routes {
     }
 
     /// Replaces a slot's route.
-    pub fn set(&mut self, slot: usize, goal: Point, from: Tile, legs: &[Tile]) {
+    pub fn set(&mut self, slot: usize, goal: Point, from: TilePos, legs: &[TilePos]) {
         self.clear(slot, goal);
         let (legs, origin) = (&legs[..legs.len().min(LONGEST - 1)], goal.tile());
-        let offset = |tile: &Tile| (*tile - origin).abs();
-        let reach = legs.iter().map(offset).fold(offset(&from), Tile::max);
+        let offset = |tile: &TilePos| (*tile - origin).abs();
+        let reach = legs.iter().map(offset).fold(offset(&from), TilePos::max);
         let mut entry = Entry {
             goal,
             start: 0,
@@ -222,7 +222,12 @@ impl Routes {
     }
 }
 
-fn write<T: bytemuck::Pod>(block: &mut [u32], from: Tile, legs: &[Tile], pack: impl Fn(Tile) -> T) {
+fn write<T: bytemuck::Pod>(
+    block: &mut [u32],
+    from: TilePos,
+    legs: &[TilePos],
+    pack: impl Fn(TilePos) -> T,
+) {
     let block: &mut [T] = bytemuck::cast_slice_mut(block);
     block[0] = pack(from);
     for (stored, &tile) in block[1..].iter_mut().zip(legs) {
@@ -238,8 +243,8 @@ mod tests {
     #[test]
     fn stored_tiles_are_sound_only_if_they_are_whole_and_on_the_map() {
         let are_sound = |goal, is_near, bytes: &[u8]| {
-            let goal = Point::centre(Tile::splat(goal));
-            StoredTiles { is_near, bytes }.are_sound(goal, Tile::splat(300))
+            let goal = Point::centre(TilePos::splat(goal));
+            StoredTiles { is_near, bytes }.are_sound(goal, TilePos::splat(300))
         };
         let [back, on] = [[0, 0, 0, 128], [0, 0, 127, 0]];
         assert!(are_sound(128, true, &back) && !are_sound(127, true, &back));
@@ -254,13 +259,13 @@ mod tests {
     fn routes_read_back_whether_near_or_far_while_blocks_are_recycled() {
         let (mut routes, mut random) = (Routes::default(), Random::keyed([1]));
         let mut expected = vec![Vec::new(); 20];
-        let goal = Point::centre(Tile::splat(4_000));
+        let goal = Point::centre(TilePos::splat(4_000));
         for _ in 0..2_000 {
             let slot = random.below(20) as usize;
             let reach = [1, 127, 128, 4_000][random.below(4) as usize];
             let len = [1, 2, 3, 8, 300][random.below(5) as usize];
             let mut along = || 4_000 + reach * random.between(-1, 1);
-            let mut tiles: Vec<_> = (0..len).map(|_| Tile::new(along(), along())).collect();
+            let mut tiles: Vec<_> = (0..len).map(|_| TilePos::new(along(), along())).collect();
             routes.set(slot, goal, tiles[0], &tiles[1..]);
             tiles.truncate(LONGEST);
             expected[slot] = tiles;

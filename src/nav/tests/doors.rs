@@ -64,13 +64,13 @@ fn a_repaired_graph_answers_as_a_fresh_one() {
         let Graph { nodes, areas, .. } = &mut scene.graph;
         (0..nodes.slot_count()).for_each(|slot| nodes[slot as u32].region = NONE);
         *areas = Areas::new(nodes, &scene.walls, seed as u32 % 8);
-        let mut door = Tile::ZERO;
+        let mut door = TilePos::ZERO;
         for change in 1..=120 {
             // Mostly next to the last, so that walls and passages grow.
             door = match random.below(8) {
                 0 => likely_floor(&scene.walls, &mut random),
                 1 => scene.graph.goals().first().map_or(door, |goal| goal.tile()),
-                _ => door + Tile::new(random.between(-1, 1), random.between(-1, 1)),
+                _ => door + TilePos::new(random.between(-1, 1), random.between(-1, 1)),
             };
             scene.set_tile(door, !scene.walls.is_wall(door));
             if [1, 2, 5, 30, 120].contains(&change) {
@@ -85,9 +85,9 @@ fn a_door_that_halves_a_maze_relabels_only_the_blocks_round_it() {
     let walls = winding_corridor(1_021, 1_023);
     let graph = Graph::without_landmarks(&walls, Vec::new());
     let mut scene = Scene { walls, graph };
-    let [top, bottom] = [0, 1_020].map(|y| Tile::new(4, y));
+    let [top, bottom] = [0, 1_020].map(|y| TilePos::new(4, y));
     assert!(scene.graph.node_count() > 250_000);
-    for door in [[0, 511], [450, 449], [700, 321]].map(Tile::from) {
+    for door in [[0, 511], [450, 449], [700, 321]].map(TilePos::from) {
         for shut in [true, false] {
             scene.graph.areas.expanded.store(0, Relaxed);
             scene.set_tile(door, shut);

@@ -99,7 +99,7 @@ fn goals_off_the_map_are_ignored() {
             .to_vec(),
     );
     assert_eq!(
-        graph.nearest_goal(&walls, Tile::ONE, &mut Search::default()),
+        graph.nearest_goal(&walls, TilePos::ONE, &mut Search::default()),
         None
     );
 }

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use super::{Graph, Search};
 use crate::base::Random;
 use crate::grid::flood::flood;
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE, TilePos, Walls};
 
 /// A map with its graph.
 struct Scene {
@@ -28,7 +28,7 @@ impl Scene {
     fn random(seed: u64) -> (Self, Random) {
         let mut random = Random::keyed([seed]);
         let longest = [8, 30, 70, 150][random.below(4) as usize];
-        let size = Tile::new(random.between(1, longest), random.between(1, longest));
+        let size = TilePos::new(random.between(1, longest), random.between(1, longest));
         let percent = [0, 1, 10, 30, 42, 100, 100, 100][random.below(8) as usize];
         let is_wall = |_| random.below(100) < percent;
         let mut walls = Walls::from_fn(size.x as usize, size.y as usize, is_wall).unwrap();
@@ -38,11 +38,11 @@ impl Scene {
             0
         } {
             let corner = any_tile(&walls, &mut random);
-            let extent = Tile::new(random.between(0, 3), random.between(0, 40));
+            let extent = TilePos::new(random.between(0, 3), random.between(0, 40));
             let extent = if random.below(2) == 0 {
                 extent
             } else {
-                Tile::new(extent.y, extent.x)
+                TilePos::new(extent.y, extent.x)
             };
             walls.carve(corner, (corner + extent).min(size - 1));
         }
@@ -52,21 +52,21 @@ impl Scene {
         (Self::new(walls, goals), random)
     }
 
-    fn route(&self, from: Tile, to: Tile, search: &mut Search) -> Option<Vec<Tile>> {
+    fn route(&self, from: TilePos, to: TilePos, search: &mut Search) -> Option<Vec<TilePos>> {
         let mut tiles = Vec::new();
         let found = self.graph.route(&self.walls, from, to, search, &mut tiles);
         assert_eq!(found, !tiles.is_empty());
         found.then_some(tiles)
     }
 
-    fn set_tile(&mut self, tile: Tile, wall: bool) {
+    fn set_tile(&mut self, tile: TilePos, wall: bool) {
         self.graph.set_tile(&mut self.walls, tile, wall);
     }
 }
 
 /// One corridor that turns at every other tile, and winds over the whole map.
 fn winding_corridor(width: usize, height: usize) -> Walls {
-    let is_wall = |Tile { x, y }| match y % 4 {
+    let is_wall = |TilePos { x, y }| match y % 4 {
         0 => x % 4 == 3,
         1 => x % 2 == 1,
         2 => x % 4 == 1,
@@ -75,7 +75,7 @@ fn winding_corridor(width: usize, height: usize) -> Walls {
     Walls::from_fn(width, height, is_wall).unwrap()
 }
 
-fn any_tile(walls: &Walls, random: &mut Random) -> Tile {
+fn any_tile(walls: &Walls, random: &mut Random) -> TilePos {
     any_point(walls, random).tile()
 }
 
@@ -85,27 +85,27 @@ fn any_point(walls: &Walls, random: &mut Random) -> Point {
 }
 
 /// A floor tile, unless there are hardly any.
-fn likely_floor(walls: &Walls, random: &mut Random) -> Tile {
+fn likely_floor(walls: &Walls, random: &mut Random) -> TilePos {
     let mut tries = (0..20).map(|_| any_tile(walls, random));
     tries
         .find(|&tile| !walls.is_wall(tile))
-        .unwrap_or(Tile::NEG_ONE)
+        .unwrap_or(TilePos::NEG_ONE)
 }
 
 /// A drawing (`/` ends a row, `G` is a goal), turned and mirrored in all eight ways and set in rock
 /// across the borders of cells and of words. `check` gets the scene and where each letter is.
-fn in_every_pose(drawing: &str, check: impl Fn(Scene, &dyn Fn(char) -> Tile)) {
+fn in_every_pose(drawing: &str, check: impl Fn(Scene, &dyn Fn(char) -> TilePos)) {
     let rows: Vec<_> = drawing.split('/').collect();
-    let size = Tile::new(rows[0].len() as i32, rows.len() as i32);
+    let size = TilePos::new(rows[0].len() as i32, rows.len() as i32);
     for (pose, shift) in (0..8).flat_map(|pose| [0, 1, 43, 46, 48, 61].map(|shift| (pose, shift))) {
         let place = |x: i32, y: i32| {
             let x = if pose & 1 == 0 { x } else { size.x - 1 - x };
             let y = if pose & 2 == 0 { y } else { size.y - 1 - y };
             shift
                 + if pose & 4 == 0 {
-                    Tile::new(x, y)
+                    TilePos::new(x, y)
                 } else {
-                    Tile::new(y, x)
+                    TilePos::new(y, x)
                 }
         };
         let side = (shift + size.max_element()) as usize;

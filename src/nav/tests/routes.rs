@@ -9,7 +9,7 @@ use crate::Level;
 use crate::nav::{cost, key, straighten, tile_of};
 
 /// The route that the documentation of [`Graph::route`] describes, found with no heuristic.
-fn dijkstra(Scene { walls, graph }: &Scene, from: Tile, to: Tile) -> Option<Vec<Tile>> {
+fn dijkstra(Scene { walls, graph }: &Scene, from: TilePos, to: TilePos) -> Option<Vec<TilePos>> {
     if walls.box_is_floor(from, to) {
         return Some(vec![to]);
     }
@@ -37,7 +37,7 @@ fn dijkstra(Scene { walls, graph }: &Scene, from: Tile, to: Tile) -> Option<Vec<
 }
 
 /// Checks the route between two tiles in every way, and returns its length once straightened.
-fn check_route(scene: &Scene, from: Tile, to: Tile, search: &mut Search) -> Option<f64> {
+fn check_route(scene: &Scene, from: TilePos, to: TilePos, search: &mut Search) -> Option<f64> {
     let route = scene.route(from, to, search);
     assert_eq!(
         route.is_some(),
@@ -59,7 +59,7 @@ fn check_route(scene: &Scene, from: Tile, to: Tile, search: &mut Search) -> Opti
     ))
 }
 
-fn straight_length(walls: &Walls, from: Point, to: Point, route: &[Tile]) -> f64 {
+fn straight_length(walls: &Walls, from: Point, to: Point, route: &[TilePos]) -> f64 {
     let mut points = Vec::new();
     straighten(walls, from, to, route, &mut points);
     assert_eq!((points[0], points[points.len() - 1]), (from, to));
@@ -100,7 +100,7 @@ fn routes_are_dijkstras_with_and_without_landmarks() {
 fn routes_are_dijkstras_where_distances_wrap_round_sixteen_bits() {
     // A winding corridor over 60,000 tiles long, with pillars to choose a side of.
     let mut random = Random::keyed([1]);
-    let walls = Walls::from_fn(500, 499, |Tile { x, y }| match y % 4 {
+    let walls = Walls::from_fn(500, 499, |TilePos { x, y }| match y % 4 {
         3 => x != if y % 8 == 3 { 499 } else { 0 },
         row => row == 1 && random.below(16) == 0,
     });
@@ -122,7 +122,7 @@ fn routes_across_a_dungeon_are_dijkstras_as_short_cuts_are_dug() {
             if x % 15 == 0 {
                 assert!(check_route(&scene, from, to, &mut search).is_some());
             }
-            scene.set_tile(from + Tile::X * x * (to.x - from.x).signum(), false);
+            scene.set_tile(from + TilePos::X * x * (to.x - from.x).signum(), false);
         }
     }
 }
@@ -185,7 +185,7 @@ fn real_maps_give_routes_near_the_published_optimum() {
                     .parse::<f64>()
                     .unwrap()
             };
-            let [from, to] = [4, 6].map(|at| Tile::new(field(at) as i32, field(at + 1) as i32));
+            let [from, to] = [4, 6].map(|at| TilePos::new(field(at) as i32, field(at + 1) as i32));
             let length = check_route(&scene, from, to, &mut search).unwrap();
             if from == to { 1.0 } else { length / field(8) }
         };
@@ -210,8 +210,8 @@ fn an_unreachable_goal_is_known_with_no_search() {
         );
         assert!(!scene.graph.connected(&scene.walls, at('M'), at('G')));
         assert_eq!(
-            format!("{:?}", (&search.marks, &search.visits)),
-            format!("{:?}", (Search::default().marks, Search::default().visits))
+            format!("{:?}", (&search.stamps, &search.visits)),
+            format!("{:?}", (Search::default().stamps, Search::default().visits))
         );
         assert_eq!(
             scene.route(at('M'), at('g'), &mut search),

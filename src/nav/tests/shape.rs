@@ -10,8 +10,8 @@ fn nodes_are_joined_exactly_when_their_box_is_floor_and_empty() {
     let scenes = (0..150).map(|seed| Scene::random(seed).0);
     for Scene { walls, graph } in scenes.filter(|scene| scene.graph.node_count() < 400) {
         let nodes = graph.nodes();
-        let joined = |a: Tile, b: Tile| {
-            let is_inside = |tile: &&Tile| **tile == tile.clamp(a.min(b), a.max(b));
+        let joined = |a: TilePos, b: TilePos| {
+            let is_inside = |tile: &&TilePos| **tile == tile.clamp(a.min(b), a.max(b));
             (a - b).abs().max_element() <= CELL
                 && walls.box_is_floor(a, b)
                 && nodes.iter().filter(is_inside).count() == 2
@@ -48,7 +48,7 @@ fn areas_are_those_of_the_floor() {
         let from = likely_floor(&walls, &mut random);
         let reached = flood(&walls, [from]);
         for y in -1..=walls.height() {
-            for to in (-1..=walls.width()).map(|x| Tile::new(x, y)) {
+            for to in (-1..=walls.width()).map(|x| TilePos::new(x, y)) {
                 let connected = graph.connected(&walls, from, to);
                 assert_eq!(
                     connected,
@@ -62,7 +62,7 @@ fn areas_are_those_of_the_floor() {
 
 /// Whether some loop of edges goes round a wall tile: whether one crosses the half line to its
 /// right an odd number of times.
-fn is_circled(scene: &Scene, start: Tile, wall: Tile) -> bool {
+fn is_circled(scene: &Scene, start: TilePos, wall: TilePos) -> bool {
     let (mut seen, mut stack) = (HashSet::new(), vec![(start, false)]);
     while let Some((tile, odd)) = stack.pop() {
         if seen.contains(&(tile, !odd)) {

@@ -109,7 +109,7 @@ pub fn write(mut monsters: Vec<Monster>, slots: Slots, to: &mut impl Sink) -> Re
 fn write_routes(monsters: &[Monster], to: &mut impl Sink) -> Result<()> {
     let (mut planner, mut bytes) = (Planner::default(), Vec::new());
     let tile = |&[a, b, c, d]: &[u8; 4]| {
-        grid::Tile::from([[a, b], [c, d]].map(|number| u16::from_le_bytes(number).into()))
+        grid::TilePos::from([[a, b], [c, d]].map(|number| u16::from_le_bytes(number).into()))
     };
     for monster in monsters {
         if let Some((goal, tiles)) = &monster.route {

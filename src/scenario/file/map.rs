@@ -7,7 +7,7 @@ use super::read::Table;
 use super::spawns::{self, Rule, Spawns};
 use super::tree::{Citation, Node};
 use crate::base::Parallelism;
-use crate::grid::{Point, Tile, Walls};
+use crate::grid::{Point, TilePos, Walls};
 use crate::{Level, LoadOptions, Result, limits};
 
 /// The keys that say where the walls come from. A map has at most one.
@@ -157,7 +157,7 @@ fn read_source(table: &Table, spawns: &[Rule]) -> Result<Option<(Source, Citatio
     Ok(Some((source, node.citation.clone())))
 }
 
-pub(super) fn require_on_map(walls: &Walls, tile: Tile, citation: &Citation) -> Result<()> {
+pub(super) fn require_on_map(walls: &Walls, tile: TilePos, citation: &Citation) -> Result<()> {
     if walls.contains(tile) {
         return Ok(());
     }
@@ -167,7 +167,7 @@ pub(super) fn require_on_map(walls: &Walls, tile: Tile, citation: &Citation) -> 
     )))
 }
 
-pub(super) fn require_floor(walls: &Walls, tile: Tile, citation: &Citation) -> Result<()> {
+pub(super) fn require_floor(walls: &Walls, tile: TilePos, citation: &Citation) -> Result<()> {
     require_on_map(walls, tile, citation)?;
     if !walls.is_wall(tile) {
         return Ok(());

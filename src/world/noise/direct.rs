@@ -1,7 +1,7 @@
 //! The tiles round a noise whose walk to it no wall makes longer, found a row of bits at a time.
 //! On open ground that is nearly all of them, and they need no search.
 
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 use crate::limits;
 
 const _: () = assert!(
@@ -10,11 +10,11 @@ const _: () = assert!(
 );
 
 /// The signs of the offsets in each quadrant. A tile in line with the source is in two quadrants.
-pub const QUADRANTS: [Tile; 4] = [
-    Tile::new(1, 1),
-    Tile::new(-1, 1),
-    Tile::new(1, -1),
-    Tile::new(-1, -1),
+pub const QUADRANTS: [TilePos; 4] = [
+    TilePos::new(1, 1),
+    TilePos::new(-1, 1),
+    TilePos::new(1, -1),
+    TilePos::new(-1, -1),
 ];
 
 /// One row of a quadrant, with a bit for each tile from the source's column outward.
@@ -33,7 +33,7 @@ pub struct Direct {
 
 impl Direct {
     /// Covers the tiles within `reach` of a floor tile on both axes.
-    pub fn find(&mut self, walls: &Walls, source: Tile, reach: i32) {
+    pub fn find(&mut self, walls: &Walls, source: TilePos, reach: i32) {
         for (rows, signs) in self.quadrants.iter_mut().zip(QUADRANTS) {
             let floor =
                 |out: i32| floor_from(walls, source + signs.with_x(0) * out, signs.x, reach);
@@ -52,7 +52,7 @@ impl Direct {
 
     /// Whether the tile at this offset from the source, which must be in reach, is direct.
     #[inline]
-    pub fn contains(&self, offset: Tile) -> bool {
+    pub fn contains(&self, offset: TilePos) -> bool {
         let rows = &self.quadrants[usize::from(offset.x < 0) + 2 * usize::from(offset.y < 0)];
         rows[offset.y.unsigned_abs() as usize].direct >> offset.x.abs() & 1 != 0
     }
@@ -76,7 +76,7 @@ fn run_on(starts: u128, floor: u128) -> u128 {
 }
 
 /// A bit for each floor tile from `start` to `reach` columns away, on the side that `sign` gives.
-fn floor_from(walls: &Walls, start: Tile, sign: i32, reach: i32) -> u128 {
+fn floor_from(walls: &Walls, start: TilePos, sign: i32, reach: i32) -> u128 {
     const RUN: i32 = 56;
     if !walls.contains(start) {
         return 0;

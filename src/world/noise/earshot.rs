@@ -5,7 +5,7 @@
 
 use super::direct::Direct;
 use super::flood::{Flood, STRAIGHT, open_walk};
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE, TilePos, Walls};
 
 /// How many tiles along its walk a listener looks for the way that a noise comes from.
 const GLANCE: usize = 8;
@@ -52,7 +52,7 @@ impl Earshot {
         self.flood.is_within(&self.direct, offset, i16::MAX - 1);
         let (mut places, mut tile) = ([self.source; GLANCE], offset);
         for place in &mut places {
-            tile = self.flood.towards_source(tile).unwrap_or(Tile::ZERO);
+            tile = self.flood.towards_source(tile).unwrap_or(TilePos::ZERO);
             *place = Point::centre(self.source.tile() + tile);
         }
         let is_in_view = |place: &Point| walls.ray_is_clear(at, *place);
@@ -67,7 +67,7 @@ impl Earshot {
             && walls.ray_is_clear(at, self.source)
     }
 
-    fn offset(&self, at: Point) -> Tile {
+    fn offset(&self, at: Point) -> TilePos {
         at.tile() - self.source.tile()
     }
 }

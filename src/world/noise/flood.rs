@@ -2,7 +2,7 @@
 //! A tile is named by its offset from the source.
 
 use super::direct::{Direct, QUADRANTS, Row};
-use crate::grid::Tile;
+use crate::grid::TilePos;
 
 /// The length of a step to a neighbouring tile.
 pub const STRAIGHT: i16 = 128;
@@ -15,7 +15,7 @@ const UNREACHED: i16 = i16::MAX;
 
 /// The walk to a tile if there were no walls.
 #[inline]
-pub fn open_walk(tile: Tile) -> i16 {
+pub fn open_walk(tile: TilePos) -> i16 {
     let (x, y) = (tile.x.abs() as i16, tile.y.abs() as i16);
     x.max(y) * STRAIGHT + x.min(y) * (DIAGONAL - STRAIGHT)
 }
@@ -47,7 +47,7 @@ impl Flood {
     }
 
     /// Whether the walk to a tile of the square is at most `longest`.
-    pub fn is_within(&mut self, direct: &Direct, tile: Tile, longest: i16) -> bool {
+    pub fn is_within(&mut self, direct: &Direct, tile: TilePos, longest: i16) -> bool {
         if self.walks.is_empty() {
             self.start(direct);
         }
@@ -60,7 +60,7 @@ impl Flood {
 
     /// The next tile towards the source, from one that has been walked to. Of several it is the
     /// one that is nearest to the straight line.
-    pub fn towards_source(&self, tile: Tile) -> Option<Tile> {
+    pub fn towards_source(&self, tile: TilePos) -> Option<TilePos> {
         let walk = |tile| self.walks[self.index(tile)];
         let mut best = (i32::MAX, None);
         for [x, y] in [
@@ -73,7 +73,7 @@ impl Flood {
             [0, 1],
             [1, 0],
         ] {
-            let next = tile + Tile::new(x, y);
+            let next = tile + TilePos::new(x, y);
             let step = if x * y == 0 { STRAIGHT } else { DIAGONAL };
             if walk(next) == walk(tile) - step
                 && walk(next) != WALL
@@ -98,7 +98,7 @@ impl Flood {
         let indirect = |row: &Row| row.floor & !row.direct;
         for (rows, signs) in direct.quadrants.iter().zip(QUADRANTS) {
             for (y, row) in rows.iter().enumerate() {
-                let start = signs * Tile::new(0, y as i32);
+                let start = signs * TilePos::new(0, y as i32);
                 self.fill(start, signs.x, !row.floor & ((2 << self.reach) - 1), WALL);
                 self.fill(start, signs.x, indirect(row), UNREACHED);
                 let near = &rows[y.saturating_sub(1)..rows.len().min(y + 2)];
@@ -119,13 +119,13 @@ impl Flood {
         self.open_walks.resize(stride.pow(2), WALL);
         for (y, row) in (-reach..=reach).zip(self.open_walks[stride..].chunks_mut(stride)) {
             for (x, walk) in (-reach..reach + 1).zip(&mut row[1..]) {
-                *walk = open_walk(Tile::new(x, y));
+                *walk = open_walk(TilePos::new(x, y));
             }
         }
     }
 
     /// Sets the walks of some of the tiles of a quadrant's row, a run at a time.
-    fn fill(&mut self, start: Tile, sign: i32, mut tiles: u128, walk: i16) {
+    fn fill(&mut self, start: TilePos, sign: i32, mut tiles: u128, walk: i16) {
         let start = self.index(start);
         while tiles != 0 {
             let past_run = tiles + (tiles & tiles.wrapping_neg());
@@ -178,7 +178,7 @@ impl Flood {
         2 * self.reach as usize + 3
     }
 
-    fn index(&self, tile: Tile) -> usize {
+    fn index(&self, tile: TilePos) -> usize {
         let place = tile + self.reach + 1;
         place.y as usize * self.stride() + place.x as usize
     }

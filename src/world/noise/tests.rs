@@ -6,19 +6,19 @@ use std::collections::{BinaryHeap, HashMap};
 use super::Earshot;
 use super::flood::{DIAGONAL, STRAIGHT, open_walk};
 use crate::base::Random;
-use crate::grid::{Point, TILE, Tile, Walls};
+use crate::grid::{Point, TILE, TilePos, Walls};
 
 /// The walk to each tile that can be walked to within `reach` on both axes.
-fn plain_flood(walls: &Walls, source: Tile, reach: u32) -> HashMap<Tile, i32> {
+fn plain_flood(walls: &Walls, source: TilePos, reach: u32) -> HashMap<TilePos, i32> {
     let mut walks = HashMap::new();
     let mut open = BinaryHeap::from([Reverse((0, source.to_array()))]);
     while let Some(Reverse((walked, tile))) = open.pop() {
-        let tile = Tile::from(tile);
+        let tile = TilePos::from(tile);
         if walks.contains_key(&tile) {
             continue;
         }
         walks.insert(tile, walked);
-        for step in (0..9).map(|index| Tile::new(index % 3 - 1, index / 3 - 1)) {
+        for step in (0..9).map(|index| TilePos::new(index % 3 - 1, index / 3 - 1)) {
             let (next, length) = (
                 tile + step,
                 [0, STRAIGHT, DIAGONAL][step.dot(step) as usize],
@@ -91,8 +91,8 @@ fn among_pillars_only_their_shadows_are_searched() {
     let mut random = Random::keyed([1]);
     let walls = Walls::from_fn(200, 200, |_| random.below(100) == 0).unwrap();
     let mut earshot = Earshot::default();
-    earshot.restart(&walls, Point::centre(Tile::splat(100)), 64.0);
-    let hears = |&tile: &Tile| earshot.reaches(&walls, Point::centre(tile), 64.0 * TILE as f32);
+    earshot.restart(&walls, Point::centre(TilePos::splat(100)), 64.0);
+    let hears = |&tile: &TilePos| earshot.reaches(&walls, Point::centre(tile), 64.0 * TILE as f32);
     let (heard, searched) = (walls.floor().filter(hears).count(), earshot.flood.expanded);
     assert!(heard > 12_000 && searched < heard / 3, "{searched} {heard}");
 }

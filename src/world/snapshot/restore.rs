@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use crate::base::TargetKey;
 use crate::grid::tiles::Layers;
-use crate::grid::{Point, Tile, Tiles, Walls};
+use crate::grid::{Point, TilePos, Tiles, Walls};
 use crate::model::{BySlot, Crumb, DropSchedule, Effect, Extras, Monster, Post, Sighting, Slots};
 use crate::nav::field::FieldRecord;
 use crate::nav::{RouteCommand, RouteRequest};
@@ -68,7 +68,7 @@ impl World {
     }
 
     fn restore_routes(&mut self, mut bytes: &[u8]) -> Result<()> {
-        let size = Tile::new(self.walls().width(), self.walls().height());
+        let size = TilePos::new(self.walls().width(), self.walls().height());
         let sim = &mut self.sim;
         (sim.planner).make_room_for_routes(sim.population.monsters.capacity());
         while !bytes.is_empty() {

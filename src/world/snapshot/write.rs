@@ -2,7 +2,7 @@
 
 use crate::World;
 use crate::base::{Handle, TargetKey};
-use crate::grid::{Tile, Walls};
+use crate::grid::{TilePos, Walls};
 use crate::model::{Extras, Gait};
 use crate::save::Sink;
 use crate::save::monsters::{BATCH, write_batch, write_route};
@@ -115,7 +115,7 @@ fn pack_walls(walls: &Walls) -> Vec<u8> {
     let mut bytes = Vec::new();
     for y in 0..walls.height() {
         let columns = 0..(walls.width() + 7) / 8;
-        bytes.extend(columns.map(|column| walls.run_from(Tile::new(8 * column, y)) as u8));
+        bytes.extend(columns.map(|column| walls.run_from(TilePos::new(8 * column, y)) as u8));
     }
     bytes
 }

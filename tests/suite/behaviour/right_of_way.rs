@@ -206,7 +206,7 @@ fn a_walk_with_no_turn_is_straight() {
 }
 
 #[test]
-fn walkers_in_their_lanes_get_round_a_wall_that_shuts_across_them() {
+fn walkers_in_their_aisles_get_round_a_wall_that_shuts_across_them() {
     in_four_views(|view| {
         let (hall, rooms) = (".".repeat(30), format!("...{}...", "#".repeat(24)));
         let rows = [[&*hall; 8].as_slice(), &[&*rooms; 3]].concat();

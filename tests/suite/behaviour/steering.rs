@@ -256,17 +256,17 @@ fn lone_monsters_hardly_ever_tremble_among_random_walls() {
 }
 
 #[test]
-fn an_imp_takes_the_bend_of_a_wide_corridor_from_any_lane() {
+fn an_imp_takes_the_bend_of_a_wide_corridor_from_any_aisle() {
     let rows = [["..............."; 3].as_slice(), &["############..."; 10]].concat();
     in_four_views(|view| {
         let mut stuck = 0;
-        for (lane, speed) in [0.5, 1.0, 1.4, 1.5, 2.0, 2.5]
+        for (aisle, speed) in [0.5, 1.0, 1.4, 1.5, 2.0, 2.5]
             .into_iter()
-            .flat_map(|lane| [2.0, 3.0, 3.4].map(|speed| (lane, speed)))
+            .flat_map(|aisle| [2.0, 3.0, 3.4].map(|speed| (aisle, speed)))
         {
             let mut scene = view.draw(&rows.join("/")).start();
             let (imp, player) = (
-                scene.spawn("imp", [4.5, lane], 180.0),
+                scene.spawn("imp", [4.5, aisle], 180.0),
                 scene.player([1.5, 1.5]),
             );
             scene.walk(player, [13.5, 1.5], speed);

@@ -283,19 +283,19 @@ fn past_a_corner_a_thin_stream_spreads_over_the_hall() {
         rows.extend(vec![".".repeat(50); 8]);
         let mut scene = blind(view.draw(&rows.join("/"))).start();
         scene.player([49.5, 0.5]);
-        let (mut stream, mut lanes) = (Vec::new(), [0; 8]);
+        let (mut stream, mut aisles) = (Vec::new(), [0; 8]);
         for _ in 0..16 {
             stream.push(scene.spawn("skeleton", [0.5, 0.5], 90.0));
             scene.run(2 * TICKS_A_TILE as u32);
         }
         for monster in stream.iter().filter(|&&id| scene.at(id).x > 8.0) {
-            lanes[scene.at(*monster).y as usize - 2] += 1;
+            aisles[scene.at(*monster).y as usize - 2] += 1;
         }
         let (all, used) = (
-            lanes.iter().sum::<u32>(),
-            lanes.iter().filter(|&&count| count > 0),
+            aisles.iter().sum::<u32>(),
+            aisles.iter().filter(|&&count| count > 0),
         );
-        assert!(used.count() >= 3 && lanes[0] <= all / 3, "{lanes:?}");
+        assert!(used.count() >= 3 && aisles[0] <= all / 3, "{aisles:?}");
     });
 }
 

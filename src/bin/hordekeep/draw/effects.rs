@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::bodies::draw_label;
-use super::history::{Happening, Mark};
+use super::history::{Effect, Happening};
 use super::palette::{FLAME, PLAYER, SOUND, SPARK};
 use super::{Canvas, Ink, Overlay, Scene};
 
@@ -79,11 +79,11 @@ impl Scene<'_> {
         }
     }
 
-    pub(super) fn draw_mark(&self, canvas: &mut Canvas, mark: &Mark) {
-        let [from, to] = mark.ends(self.world).map(|at| self.camera.pixel(at));
-        let age = mark.age(self.world);
+    pub(super) fn draw_effect(&self, canvas: &mut Canvas, effect: &Effect) {
+        let [from, to] = effect.ends(self.world).map(|at| self.camera.pixel(at));
+        let age = effect.age(self.world);
         let opacity = (3.0 * (1.0 - age)).min(1.0);
-        match mark.what {
+        match effect.what {
             Happening::Spotted => {
                 let beside = from + Vec2::new(-0.65, -0.1 - 0.2 * age) * self.camera.scale;
                 draw_alarm(canvas, beside, self.length(0.25, 1.5), opacity);

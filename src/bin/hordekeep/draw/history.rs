@@ -33,7 +33,7 @@ impl Happening {
     }
 }
 
-pub struct Mark {
+pub struct Effect {
     pub what: Happening,
     /// Who did it, and where it stood.
     from: (Option<Target>, Vec2),
@@ -42,7 +42,7 @@ pub struct Mark {
     tick: u32,
 }
 
-impl Mark {
+impl Effect {
     /// Where it comes from and goes to. Each end keeps with its body while that lives.
     pub fn ends(&self, world: &World) -> [Vec2; 2] {
         [self.from, self.to]
@@ -65,7 +65,7 @@ pub struct History {
     most_points: usize,
     /// Oldest step first.
     pub(super) tracks: BTreeMap<Target, VecDeque<Step>>,
-    pub(super) marks: Vec<Mark>,
+    pub(super) effects: Vec<Effect>,
 }
 
 impl History {
@@ -74,7 +74,7 @@ impl History {
             track_ticks: (track_seconds * TICKS_PER_SECOND as f32) as u32,
             most_points,
             tracks: BTreeMap::new(),
-            marks: Vec::new(),
+            effects: Vec::new(),
         }
     }
 
@@ -86,7 +86,7 @@ impl History {
     /// Takes note of the tick that has just run.
     pub fn record(&mut self, simulation: &Simulation, camera: &Camera, style: &Style) {
         let world = simulation.world();
-        self.marks.retain(|mark| mark.age(world) < 1.0);
+        self.effects.retain(|effect| effect.age(world) < 1.0);
         for (at, loudness) in simulation.noises() {
             self.add_noise(world, at, loudness);
         }
@@ -101,7 +101,7 @@ impl History {
     }
 
     pub fn add_noise(&mut self, world: &World, at: Vec2, loudness: f32) {
-        self.marks.push(Mark {
+        self.effects.push(Effect {
             what: Happening::Noise { loudness },
             from: (None, at),
             to: (None, at),
@@ -114,7 +114,7 @@ impl History {
             .events()
             .iter()
             .filter(|event| camera.sees(event.at, MARGIN));
-        let marks = near.filter_map(|event| {
+        let effects = near.filter_map(|event| {
             let what = match event.kind {
                 EventKind::Spotted => Happening::Spotted,
                 EventKind::Attack => Happening::Attack,
@@ -122,7 +122,7 @@ impl History {
                 EventKind::Guess => Happening::Guess,
                 _ => return None,
             };
-            Some(Mark {
+            Some(Effect {
                 what,
                 from: (
                     Some(event.monster.into()),
@@ -132,8 +132,8 @@ impl History {
                 tick: world.tick(),
             })
         });
-        let room = MOST_FIGURES.saturating_sub(self.marks.len());
-        self.marks.extend(marks.take(room));
+        let room = MOST_FIGURES.saturating_sub(self.effects.len());
+        self.effects.extend(effects.take(room));
     }
 
     fn extend_tracks(&mut self, world: &World, camera: &Camera) {

@@ -93,7 +93,7 @@ impl Scene<'_> {
             .kinds
             .iter()
             .any(|kind| kind.shares_alert > 0.0);
-        let marks = [
+        let effects = [
             (shows(Overlay::Crumbs), Swatch::Crumbs, "crumbs"),
             (shows(Overlay::Waypoints), Swatch::Waypoint, "waypoint"),
             (shows(Overlay::Detected), Swatch::Detected, "last detected"),
@@ -104,7 +104,7 @@ impl Scene<'_> {
             (events && anyone_tells, Swatch::Line(SOUND), "shared alert"),
             (events && self.anyone_hears(), Swatch::Ring(SOUND), "noise"),
         ];
-        let shown = marks.into_iter().filter(|(is_shown, ..)| *is_shown);
+        let shown = effects.into_iter().filter(|(is_shown, ..)| *is_shown);
         shown.map(|(_, swatch, name)| Row::key(swatch, name))
     }
 

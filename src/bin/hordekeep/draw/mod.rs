@@ -83,7 +83,7 @@ pub fn map_size(world: &World) -> Vec2 {
 }
 
 impl Scene<'_> {
-    /// Draws the view at the top left of the canvas. Marks may spill over its edges.
+    /// Draws the view at the top left of the canvas. Effects may spill over its edges.
     pub fn draw(&self, canvas: &mut Canvas) {
         if self.is_density_map() {
             self.draw_density(canvas);
@@ -133,8 +133,8 @@ impl Scene<'_> {
 
     fn draw_over_bodies(&self, canvas: &mut Canvas, monsters: &[Figure]) {
         if self.camera.is_detailed() && self.style.shows(Overlay::Events) {
-            for mark in &self.history.marks {
-                self.draw_mark(canvas, mark);
+            for effect in &self.history.effects {
+                self.draw_effect(canvas, effect);
             }
         }
         self.draw_players(canvas);

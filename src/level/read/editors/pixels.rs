@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::grid::{Ground, Tile, Walls};
+use crate::grid::{Ground, TilePos, Walls};
 use crate::level::LoadOptions;
 use crate::level::areas::areas;
 use crate::level::mask::Mask;
@@ -163,7 +163,7 @@ impl Picture {
             if !hue(colour).is_empty() {
                 let (pixels, joins) = counts.entry(colour).or_default();
                 *pixels += 1;
-                *joins += Tile::AXES
+                *joins += TilePos::AXES
                     .iter()
                     .filter(|side| self.at(tile + *side) == Some(colour))
                     .count();
@@ -186,9 +186,9 @@ impl Picture {
     }
 
     /// Row by row, with `None` for transparent.
-    fn pixels(&self) -> impl Iterator<Item = (Tile, Option<Colour>)> {
+    fn pixels(&self) -> impl Iterator<Item = (TilePos, Option<Colour>)> {
         let rows = 0..self.height as i32;
-        let tiles = rows.flat_map(|y| (0..self.width as i32).map(move |x| Tile::new(x, y)));
+        let tiles = rows.flat_map(|y| (0..self.width as i32).map(move |x| TilePos::new(x, y)));
         tiles.zip(self.samples.chunks_exact(self.channels).map(colour))
     }
 
@@ -196,7 +196,7 @@ impl Picture {
         self.samples.chunks_exact(self.channels).filter_map(colour)
     }
 
-    fn at(&self, tile: Tile) -> Option<Colour> {
+    fn at(&self, tile: TilePos) -> Option<Colour> {
         let (x, y) = tile.as_usizevec2().into();
         let mut pixels = self.samples.chunks_exact(self.channels);
         pixels
@@ -210,7 +210,7 @@ impl Picture {
 /// are mostly one piece, fill a third of the picture, and enclose little.
 fn may_be_inverted(walls: &Mask) -> Result<bool> {
     let (size, dark) = (walls.size(), walls.count());
-    let inside = (size - 2).max(Tile::ZERO).element_product() as usize;
+    let inside = (size - 2).max(TilePos::ZERO).element_product() as usize;
     let on_edge = walls
         .tiles()
         .filter(|it| it.min_element() == 0 || it.cmpeq(size - 1).any());

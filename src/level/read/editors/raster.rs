@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
 
-use crate::grid::Tile;
+use crate::grid::TilePos;
 use crate::{Error, Result};
 
 /// Tiles that a map's shapes cover, plus each shape's vertices for each of its rows.
@@ -32,14 +32,14 @@ pub type Brush<'a> = &'a mut dyn FnMut(i32, Range<i32>);
 /// Draws within a window. Every step is counted, so that no file can keep it busy for long.
 pub struct Raster {
     /// The first tile that is drawn, and the one past the last.
-    pub window: [Tile; 2],
+    pub window: [TilePos; 2],
     steps_left: u64,
 }
 
 impl Raster {
     pub fn new() -> Self {
         Self {
-            window: [Tile::ZERO; 2],
+            window: [TilePos::ZERO; 2],
             steps_left: STEPS,
         }
     }
@@ -138,7 +138,7 @@ impl Raster {
     fn thin_parts(&mut self, outline: &[DVec2], axis: usize, brush: Brush) -> Result<()> {
         self.scan(outline, axis, |raster, line, [from, to]| {
             if centres(from, to).is_empty() {
-                let mut tile = Tile::splat(from.midpoint(to).floor() as i32);
+                let mut tile = TilePos::splat(from.midpoint(to).floor() as i32);
                 tile[axis] = line;
                 raster.paint(tile.y, tile.x..tile.x.saturating_add(1), brush)?;
             }

@@ -302,7 +302,7 @@ mod tests {
             (Creature, "Enemies|PlayerStart|spawn_point|enemy_flyer|NPCs"),
             (
                 Unknown,
-                "Above Player|Behind walls|Wallpaper|Boss arena|Tile Layer 1",
+                "Above Player|Behind walls|Wallpaper|Boss arena|TilePos Layer 1",
             ),
             (Backdrop, "Background walls|Walls_bg|Solid background"),
             (Mixed, "Floor and walls|Walls+Ground"),

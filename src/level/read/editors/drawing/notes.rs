@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::names::{self, Meaning};
 use super::parts::{Form, Painter, Part};
-use super::plan::Plan;
+use super::roles::Roles;
 use super::rule::Verdict;
 use super::select::SHAPES;
 use crate::grid::Ground;
@@ -13,13 +13,13 @@ use crate::level::read::choice::{Choice, list, typed};
 use crate::level::read::reading::Reading;
 
 /// Says what is wall, water and cover, and why.
-pub fn chosen(plan: &Plan, options: &LoadOptions) -> Vec<String> {
+pub fn chosen(roles: &Roles, options: &LoadOptions) -> Vec<String> {
     let mut found = BTreeMap::<_, Vec<_>>::new();
-    for (index, part) in plan.parts().filter(|it| !plan.is_claimed(it.0)) {
-        found.entry(plan.verdicts[index]).or_default().push(part);
+    for (index, part) in roles.parts().filter(|it| !roles.is_claimed(it.0)) {
+        found.entry(roles.verdicts[index]).or_default().push(part);
     }
     let note = |(verdict, parts): (Verdict, Vec<&Part>)| {
-        let layers = || list(parts.iter().map(|it| plan.drawing.layer_name(it)));
+        let layers = || list(parts.iter().map(|it| roles.drawing.layer_name(it)));
         let labels = || list(parts.iter().map(|it| it.label()));
         let properties = || list(parts.iter().filter_map(|it| Some(it.labels.solid()?.1)));
         let layers = || match parts.iter().all(|part| part.form == Form::Value) {
@@ -43,20 +43,20 @@ pub fn chosen(plan: &Plan, options: &LoadOptions) -> Vec<String> {
 
 /// Names what is read as floor though it looks like wall, water or cover. `art` flags the pictures
 /// of walls.
-pub fn left_out(plan: &Plan, art: &[bool], painter: &mut Painter, reading: &mut Reading) {
+pub fn left_out(roles: &Roles, art: &[bool], painter: &mut Painter, reading: &mut Reading) {
     let is_open = |at: usize, part: &Part| {
-        plan.verdicts[at] == Verdict::Open && !plan.is_claimed(at) && part.form != Form::Blank
+        roles.verdicts[at] == Verdict::Open && !roles.is_claimed(at) && part.form != Form::Blank
     };
     let name = |part: &Part, wanted: Meaning| {
         let mut all = part.labels.names().chain(part.labels.values());
         let own = all.find(|name| names::meaning(name) == wanted);
-        let layer = &plan.drawing.layers[part.layer].labels;
+        let layer = &roles.drawing.layers[part.layer].labels;
         own.or((layer.meaning() == wanted).then(|| layer.name()))
             .map(String::from)
     };
     let may_block = |at: usize, part: &Part| {
         let own = part.labels.meaning() == Meaning::Obstacle;
-        art[at] || is_open(at, part) && (own || plan.rule.layers[part.layer] == Meaning::Obstacle)
+        art[at] || is_open(at, part) && (own || roles.rule.layers[part.layer] == Meaning::Obstacle)
     };
     // What cannot be painted was not needed either.
     if let Ok(mut tiles) = painter.bodies(may_block) {
@@ -68,9 +68,9 @@ pub fn left_out(plan: &Plan, art: &[bool], painter: &mut Painter, reading: &mut 
         ] {
             tiles.remove(taken);
         }
-        let parts = plan.parts().filter(|&(at, part)| may_block(at, part));
+        let parts = roles.parts().filter(|&(at, part)| may_block(at, part));
         let label = |(_, it): (_, &Part)| {
-            name(it, Meaning::Obstacle).unwrap_or_else(|| plan.drawing.layer_name(it).into())
+            name(it, Meaning::Obstacle).unwrap_or_else(|| roles.drawing.layer_name(it).into())
         };
         let mut labels = parts.map(label).peekable();
         if let (count @ 1.., Some(first)) = (tiles.count(), labels.peek()) {
@@ -85,11 +85,11 @@ pub fn left_out(plan: &Plan, art: &[bool], painter: &mut Painter, reading: &mut 
         (Ground::Water, Meaning::Water, "water"),
         (Ground::Cover, Meaning::Cover, "cover"),
     ] {
-        let parts = plan
+        let parts = roles
             .parts()
-            .filter(|it| plan.verdicts[it.0] != Verdict::Wet && !it.1.cells.is_empty());
+            .filter(|it| roles.verdicts[it.0] != Verdict::Wet && !it.1.cells.is_empty());
         let mut found = parts.filter_map(|it| name(it.1, meaning)).peekable();
-        let is_given = plan.selections.iter().any(|it| it.0 == ground);
+        let is_given = roles.selections.iter().any(|it| it.0 == ground);
         if let Some(first) = found.peek().filter(|_| !is_given).map(|it| typed(flag, it)) {
             let found = list(found);
             (reading.notes).push(format!(
@@ -97,7 +97,7 @@ pub fn left_out(plan: &Plan, art: &[bool], painter: &mut Painter, reading: &mut 
             ));
         }
     }
-    let failure = plan.parts().find_map(|(_, part)| part.failure.as_ref());
+    let failure = roles.parts().find_map(|(_, part)| part.failure.as_ref());
     (reading.warnings)
         .extend(failure.map(|error| format!("{error}; the level is read without it")));
 }

@@ -2,7 +2,7 @@
 
 use super::names::{self, Meaning};
 use super::parts::{Form, Painter, Part};
-use super::plan::Plan;
+use super::roles::Roles;
 use super::rule::Verdict;
 use crate::Result;
 use crate::grid::Ground;
@@ -10,24 +10,24 @@ use crate::level::mask::Mask;
 use crate::level::read::choice::EMPTY;
 use crate::level::read::reading::{Reading, is_whole_floor};
 
-pub fn ground(plan: &Plan, painter: &mut Painter, reading: &mut Reading) -> Result<()> {
+pub fn ground(roles: &Roles, painter: &mut Painter, reading: &mut Reading) -> Result<()> {
     // Water shows through a mark that only stops bodies.
     let is_mark = |part: &Part| match (part.form, part.labels.meaning()) {
         (Form::Value, Meaning::Collision) | (Form::Blank, _) => true,
         (Form::Value, Meaning::Wall) => false,
-        _ => plan.rule.layers[part.layer] == Meaning::Collision,
+        _ => roles.rule.layers[part.layer] == Meaning::Collision,
     };
-    let is_wet = |at: usize| plan.verdicts[at] == Verdict::Wet && !plan.is_claimed(at);
-    reading.walls = painter.bodies(|at, part| plan.is_wall(at) && !is_mark(part))?;
-    reading.solid = painter.bodies(|at, part| plan.is_wall(at) && is_mark(part))?;
+    let is_wet = |at: usize| roles.verdicts[at] == Verdict::Wet && !roles.is_claimed(at);
+    reading.walls = painter.bodies(|at, part| roles.is_wall(at) && !is_mark(part))?;
+    reading.solid = painter.bodies(|at, part| roles.is_wall(at) && is_mark(part))?;
     reading.water = painter.bodies(|at, _| is_wet(at))?;
-    let empty = settle_empty_cells(plan, painter, reading)?;
-    for (ground, selection) in &plan.selections {
+    let empty = settle_empty_cells(roles, painter, reading)?;
+    for (ground, selection) in &roles.selections {
         let is_taken = |at: usize, _: &Part| selection.taken[at];
         let (mut taken, mask) = match ground {
             Ground::Water => (painter.bodies(is_taken)?, &mut reading.water),
             Ground::Cover => (painter.pictures(is_taken)?, &mut reading.cover),
-            _ => (plan.drawing.mask(), &mut reading.solid),
+            _ => (roles.drawing.mask(), &mut reading.solid),
         };
         if selection.empty == Some(true) {
             taken.add(&empty);
@@ -44,23 +44,23 @@ pub fn ground(plan: &Plan, painter: &mut Painter, reading: &mut Reading) -> Resu
 
 /// Returns the cells that have no tile, value or wall. Unless an option names them, it makes them
 /// wall if a drawn floor shows that they are outside.
-fn settle_empty_cells(plan: &Plan, painter: &mut Painter, reading: &mut Reading) -> Result<Mask> {
+fn settle_empty_cells(roles: &Roles, painter: &mut Painter, reading: &mut Reading) -> Result<Mask> {
     let is_drawn = |part: &Part| {
         matches!(part.form, Form::Tile | Form::Value)
-            && !plan.drawing.layers[part.layer].has_parallax
+            && !roles.drawing.layers[part.layer].has_parallax
     };
     let meaning = |part: &Part| match (part.form, part.labels.meaning()) {
         (Form::Value, own) if own != Meaning::Unknown => own,
-        _ => plan.rule.layers[part.layer],
+        _ => roles.rule.layers[part.layer],
     };
     let may_be_floor = |at: usize, part: &Part| {
         let is_other = match part.form {
             Form::Value => !names::is_underfoot(&meaning(part)),
             _ => meaning(part) == Meaning::Decoration,
         };
-        is_drawn(part) && !is_other && plan.verdicts[at] == Verdict::Open && !plan.is_claimed(at)
+        is_drawn(part) && !is_other && roles.verdicts[at] == Verdict::Open && !roles.is_claimed(at)
     };
-    let is_named = plan.parts().any(|(at, part)| {
+    let is_named = roles.parts().any(|(at, part)| {
         let is_floor = matches!(
             (part.form, meaning(part)),
             (_, Meaning::Floor) | (Form::Tile, Meaning::Ground)
@@ -70,13 +70,13 @@ fn settle_empty_cells(plan: &Plan, painter: &mut Painter, reading: &mut Reading)
     let (mut walls, mut floor) = (reading.walls.clone(), painter.pictures(may_be_floor)?);
     walls.add(&reading.solid);
     floor.remove(&walls);
-    let mut empty = painter.pictures(|at, part| is_drawn(part) && !plan.is_wall(at))?;
+    let mut empty = painter.pictures(|at, part| is_drawn(part) && !roles.is_wall(at))?;
     empty.add(&walls);
     empty.invert();
 
     let (count, is_open) = (
         empty.count(),
-        plan.selections.iter().all(|it| it.1.empty.is_none()),
+        roles.selections.iter().all(|it| it.1.empty.is_none()),
     );
     if is_open && count > 0 && floor.count() > 0 {
         let (mut read_as, mut sign) = ("floor", '+');
@@ -94,16 +94,20 @@ fn settle_empty_cells(plan: &Plan, painter: &mut Painter, reading: &mut Reading)
 
 /// Every creature is a marker. So is every other object, unless it is only there to be wall, water
 /// or cover.
-pub fn markers(plan: &Plan, reading: &mut Reading) -> Result<()> {
-    for (at, part) in plan.parts() {
-        let (labels, layer) = (&part.labels, &plan.rule.layers[part.layer]);
+pub fn markers(roles: &Roles, reading: &mut Reading) -> Result<()> {
+    for (at, part) in roles.parts() {
+        let (labels, layer) = (&part.labels, &roles.rule.layers[part.layer]);
         let is_scenery = part.form == Form::Shape
             || names::is_solid(&labels.meaning())
             || names::is_solid(layer);
-        let is_ground = plan.is_claimed(at) || plan.is_wall(at) && is_scenery;
-        let is_marker = part.is_object() || plan.verdicts[at] == Verdict::Spawn;
+        let is_ground = roles.is_claimed(at) || roles.is_wall(at) && is_scenery;
+        let is_marker = part.is_object() || roles.verdicts[at] == Verdict::Spawn;
         if part.form == Form::Point || is_marker && !is_ground {
-            let names = [labels.name(), labels.class(), plan.drawing.layer_name(part)];
+            let names = [
+                labels.name(),
+                labels.class(),
+                roles.drawing.layer_name(part),
+            ];
             for cell in &part.cells {
                 reading.mark(names, labels.values(), cell.as_dvec2() + part.middle)?;
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{DAffine2, DVec2, I16Vec2, I64Vec2};
 
 use super::labels::Labels;
-use crate::grid::Tile;
+use crate::grid::TilePos;
 use crate::level::mask::Mask;
 use crate::level::read::choice::quote;
 use crate::level::read::editors::raster::{Outline, Raster};
@@ -116,7 +116,7 @@ impl Part {
             return Ok(());
         };
         let [min, max] =
-            [Tile::min, Tile::max].map(|end| cells.clone().reduce(end).unwrap_or_default());
+            [TilePos::min, TilePos::max].map(|end| cells.clone().reduce(end).unwrap_or_default());
         let mut runs = Vec::new();
         raster.window = [-max, mask.size() - min];
         for (outline, within) in outlines.iter() {
@@ -161,7 +161,7 @@ impl Drawing {
 
     /// A blank set of the level's tiles.
     pub fn mask(&self) -> Mask {
-        Mask::new(Tile::from_array(self.size.map(|side| side as i32)))
+        Mask::new(TilePos::from_array(self.size.map(|side| side as i32)))
     }
 }
 

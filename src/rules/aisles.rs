@@ -1,18 +1,18 @@
 //! Spreads walkers over the width of a hall.
 //!
 //! Shortest routes turn at the same corners, so walkers that share two corners would file along the
-//! wall between them. On a long stretch each walker therefore moves out to a lane of its own, keeps
+//! wall between them. On a long stretch each walker therefore moves out to an aisle of its own, keeps
 //! to it, and comes back in time for the next turn. That whole walk lies in one box of floor.
 
 use glam::IVec2;
 
-use crate::grid::{Obstacles, Point, TILE, Tile};
+use crate::grid::{Obstacles, Point, TILE, TilePos};
 use crate::nav::Route;
 use crate::rules::Agent;
 
 /// A stretch of fewer tiles is walked straight.
 const SHORTEST: i32 = 6;
-/// A lane is at most this many tiles to the side of the straight way.
+/// An aisle is at most this many tiles to the side of the straight way.
 const WIDEST: i32 = 7;
 /// A walker goes this far ahead for each step to the side, which adds at most 12% to its walk.
 const RAMP: i32 = 2;
@@ -24,8 +24,8 @@ const MOST_LEGS: usize = 8;
 
 impl Agent<'_> {
     /// Gives the last leg of the straight stretch that begins with `leg`, and the point at which the
-    /// walker joins its lane. A route with no turn has no lanes.
-    pub(super) fn join_lane(&self, route: Route, leg: usize) -> Option<(usize, Point)> {
+    /// walker joins its aisle. A route with no turn has no aisles.
+    pub(super) fn join_aisle(&self, route: Route, leg: usize) -> Option<(usize, Point)> {
         if route.len() == 2 {
             return None;
         }
@@ -67,12 +67,12 @@ impl Stretch {
         (self.to.x - self.from.x).abs()
     }
 
-    /// Whether it runs nearly enough along an axis to have lanes.
+    /// Whether it runs nearly enough along an axis to have aisles.
     fn is_straight(&self) -> bool {
         RAMP * (self.to.y - self.from.y).abs() < self.length()
     }
 
-    /// Where the walker with this spawn number joins its lane. The box must be all floor.
+    /// Where the walker with this spawn number joins its aisle. The box must be all floor.
     fn join(&self, obstacles: Obstacles, number: u64) -> Option<Point> {
         if self.length() < SHORTEST * TILE || !self.is_straight() {
             return None;
@@ -93,11 +93,11 @@ impl Stretch {
         }
         // Multiples of the golden ratio are spread evenly, however many there are.
         let share = (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as i64;
-        let lane = first + ((i64::from(last - first) * share) >> 16) as i32;
-        let along = RAMP * (lane - self.from.y).abs();
+        let aisle = first + ((i64::from(last - first) * share) >> 16) as i32;
+        let along = RAMP * (aisle - self.from.y).abs();
         match along >= NEAREST {
-            true => Some(self.point(along, lane)),
-            false => leave(self.point(0, lane), self.point(self.length(), self.to.y)),
+            true => Some(self.point(along, aisle)),
+            false => leave(self.point(0, aisle), self.point(self.length(), self.to.y)),
         }
     }
 
@@ -111,8 +111,12 @@ impl Stretch {
     /// How many rows of floor, up to `most`, lie beside the whole stretch on one side of `row`.
     fn room(&self, obstacles: Obstacles, row: i32, side: i32, most: i32) -> i32 {
         let is_floor = |count: &i32| {
-            let end =
-                |at: IVec2| swap_axes(Tile::new(at.x / TILE, row + side * count), self.is_swapped);
+            let end = |at: IVec2| {
+                swap_axes(
+                    TilePos::new(at.x / TILE, row + side * count),
+                    self.is_swapped,
+                )
+            };
             obstacles.box_is_floor(end(self.from), end(self.to))
         };
         (1..=most).take_while(is_floor).count() as i32
@@ -127,7 +131,7 @@ fn swap_axes(at: IVec2, is_swapped: bool) -> IVec2 {
     }
 }
 
-/// Where a walker in its lane at `from` must leave the lane to reach `to`. `None` means at once.
+/// Where a walker in its aisle at `from` must leave the aisle to reach `to`. `None` means at once.
 pub fn leave(from: Point, to: Point) -> Option<Point> {
     let way = Stretch::new(from, to);
     let aside = (way.to.y - way.from.y).abs();

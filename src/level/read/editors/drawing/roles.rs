@@ -5,12 +5,12 @@ use super::parts::{Drawing, Form, Painter, Part};
 use super::rule::{Rule, Verdict};
 use super::select::Selection;
 use crate::Result;
-use crate::grid::{Ground, Tile};
+use crate::grid::{Ground, TilePos};
 use crate::level::LoadOptions;
 use crate::level::read::choice::Choice;
 
 /// What becomes of each part of a level.
-pub struct Plan<'a> {
+pub struct Roles<'a> {
     pub drawing: &'a Drawing,
     pub rule: Rule<'a>,
     pub verdicts: Vec<Verdict>,
@@ -18,7 +18,7 @@ pub struct Plan<'a> {
     pub selections: Vec<(Ground, Selection)>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Roles<'a> {
     pub fn new(drawing: &'a Drawing, options: &'a LoadOptions) -> Result<Self> {
         let rule = Rule::new(drawing, &options.spawns);
         let (mut verdicts, mut selections) = (rule.verdicts(), Vec::new());
@@ -89,11 +89,11 @@ impl<'a> Plan<'a> {
         for (_, part) in self.parts().filter(|it| self.verdicts[it.0].is_solid()) {
             for at in part.cells.iter().map(|cell| cell.as_ivec2()) {
                 let touches =
-                    |side: &Tile| marked.contains(at + side) || marked.contains(at - side);
+                    |side: &TilePos| marked.contains(at + side) || marked.contains(at - side);
                 let [covered, touched, apart] = &mut counts[part.layer];
                 *match marked.contains(at) {
                     true => covered,
-                    false if Tile::AXES.iter().any(touches) => touched,
+                    false if TilePos::AXES.iter().any(touches) => touched,
                     false => apart,
                 } += 1;
             }
