@@ -5,7 +5,12 @@ use super::{Point, TILE, TilePos, Walls};
 impl Walls {
     /// Whether a body of this radius, which is under half a tile, is out of every wall.
     pub fn fits(&self, at: Point, radius: i32) -> bool {
-        self.overlapped(at, radius).next().is_none()
+        // So small a body has a corner of its box in every tile that it overlaps.
+        let corners = [[-1, -1], [1, -1], [-1, 1], [1, 1]];
+        corners.into_iter().all(|[x, y]| {
+            let tile = Point::new(at.x + x * radius, at.y + y * radius).tile();
+            !self.is_wall(tile) || gap_squared(at, tile) >= i64::from(radius).pow(2)
+        })
     }
 
     /// The nearest place to `at` where the body fits. The map must have some floor.

@@ -55,9 +55,11 @@ impl Memories {
         self.0.reserve_exact(slots);
     }
 
+    #[inline]
     pub fn insert(&mut self, memory: &Memory) {
-        self.0
-            .resize_with(self.0.len().max(memory.id.slot() + 1), Cell::default);
+        while self.0.len() <= memory.id.slot() {
+            self.0.push(Cell::default());
+        }
         self.set(memory);
     }
 

@@ -30,10 +30,16 @@ impl Rows {
         let row = self.len();
         self.places.resize(row + 1);
         if row / BLOCK == self.blocks.len() {
-            self.blocks.push(Block::default());
+            self.add_block();
         }
         self.write(row, monster);
         row
+    }
+
+    /// Inlined, this would have every `push` probe a block's worth of stack.
+    #[inline(never)]
+    fn add_block(&mut self) {
+        self.blocks.push(Block::default());
     }
 
     pub fn write(&mut self, row: usize, monster: &Monster) {
