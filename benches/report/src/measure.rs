@@ -112,8 +112,7 @@ impl Lab<'_> {
         let commands = match section {
             Section::Stress => {
                 let budget = if quick { "--budget-ms 0.5" } else { "" };
-                // Left to itself, it would time the ticks of a large count that fits only once.
-                vec![format!("{stress} {standard} --repeat 2 {budget}")]
+                vec![format!("{stress} {standard} {budget}")]
             }
             Section::Repeatability => {
                 let budget = if quick { 0.1 } else { 1.0 };
