@@ -127,7 +127,14 @@ impl Stress<'_> {
         let first = self.args.world.monsters.unwrap_or(FIRST_COUNT);
         let mut next = Some(first.min(self.ceiling().0).max(1));
         while let Some(count) = next {
-            let run = self.run(self.subject(Some(count), threads)?)?;
+            let run = match self.run(self.subject(Some(count), threads)?) {
+                // The free memory has shrunk since this count was chosen.
+                Err(_) if (1..count).contains(&self.ceiling().0) => {
+                    next = Some(self.ceiling().0.clamp(1, count - 1));
+                    continue;
+                }
+                run => run?,
+            };
             tried.push((count, run.load()));
             ensure!(
                 count > 1 || run.fits() || runs::results(&self.series.runs).any(RunResult::fits),
