@@ -75,13 +75,9 @@ impl World {
             return Some("is in a wall");
         }
         let before = crate::grid::Point::new(body.at.x - step.x, body.at.y - step.y);
-        let has_changed_tile = before.tile() != body.at.tile();
         if step.as_dvec2().length() > top_step {
             Some("moved faster than its run_speed")
-        } else if has_changed_tile
-            && !self.sim.terrain.has_doors
-            && !walls.ray_is_clear(before, body.at)
-        {
+        } else if !self.sim.terrain.has_doors && !walls.ray_is_clear(before, body.at) {
             // With doors, the wall may have come after the step.
             Some("crossed a wall")
         } else {
