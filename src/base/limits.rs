@@ -15,6 +15,15 @@ pub const PLAYERS: usize = 1_000_000;
 pub const KINDS: usize = 64;
 /// Factions in one world, the players' included.
 pub const FACTIONS: usize = 32;
+/// Terrains in one world, beside floor, wall, water and cover.
+pub const TERRAINS: usize = 16;
+/// The share of its pace that a body has on the quickest terrain.
+pub const TERRAIN_SPEED: f32 = 2.0;
+/// Ways of moving in one world, the plain one included. Two kinds move alike if they cross the same
+/// terrains, and need gaps of as many tiles.
+pub const FOOTINGS: usize = 16;
+/// A monster's radius, in tiles.
+pub const RADIUS: f32 = 2.0;
 /// Any sense, reach or loudness, in tiles.
 pub const RANGE: f32 = 64.0;
 /// One step of [`World::slide`](crate::World::slide), in tiles. A longer one is cut to this.

@@ -9,7 +9,7 @@ use super::store::{BLOCK, Block, Identity, Locator, Memories, Rows, Trails};
 use super::tables::Tables;
 use super::view::TickView;
 use crate::base::{Phase, Stopwatch, TargetKey, Workers};
-use crate::grid::{Ground, Point, TILE, TilePos};
+use crate::grid::{Point, TILE, TilePos};
 use crate::model::{Crumb, DropSchedule, Monster};
 use crate::sim::{
     Area, Backend, DRIFT, ExecContext, MonsterSummary, ReadMonsters, SimState, StateCounts,
@@ -55,8 +55,8 @@ impl FastBackend {
             spare_blocks: SpareBlocks::default(),
             memories: Memories::default(),
             locator: Locator::default(),
-            sorted: Sorted::new(&sim.terrain.walls),
-            unindexed: Unindexed::new(&sim.terrain.walls),
+            sorted: Sorted::new(&sim.map.plain().walls),
+            unindexed: Unindexed::new(&sim.map.plain().walls),
             is_loading: false,
             found: Vec::new(),
             player_trails: Trails::new(sim.trail),
@@ -310,7 +310,7 @@ impl Backend for FastBackend {
 
     /// The kernels read the shared bitset itself, so only the rows' copies of the walls go stale.
     /// Rows that have been added or put since the last sort have no copy yet.
-    fn set_tile(&mut self, tile: TilePos, _ground: Ground) {
+    fn note_tile(&mut self, _sim: &SimState, tile: TilePos) {
         let (at, reach) = (
             Point::centre(tile),
             (steer::WINDOW_REACH + 1) * TILE + DRIFT,

@@ -108,7 +108,8 @@ impl Task<'_> {
         upcoming.add(view.monsters.strips.cells_between(first, last));
         let rows = view.monsters.strips.progress(first)..view.monsters.strips.progress(last);
         view.sim
-            .terrain
+            .map
+            .plain()
             .obstacles()
             .boxes
             .rows(rows)

@@ -4,10 +4,10 @@ use super::FastBackend;
 use crate::base::{Random, Stopwatch};
 use crate::grid::{Point, Walls};
 use crate::model::kind::Kind;
-use crate::model::{DropSchedule, KindTable, Monster, TrailRule};
+use crate::model::{DropSchedule, KindTable, Monster, TerrainTable, TrailRule};
 use crate::nav::Graph;
 use crate::reference::ReferenceBackend;
-use crate::sim::{Backend, ExecContext, SimState};
+use crate::sim::{Backend, ExecContext, Map, SimState};
 use crate::simd::Isa;
 use crate::{Level, base::TargetKey};
 
@@ -70,17 +70,13 @@ fn populate(walls: &Walls, sim: &mut SimState, backend: &mut dyn Backend) {
 /// Every monster after some seconds, without its wake-up, which only saves work.
 fn play(kind_count: usize, isa: Option<Isa>) -> Vec<Monster> {
     let Level { walls, goals, .. } = Level::dungeon(3, 6_000).unwrap();
-    let (graph, kinds) = (
-        Graph::new(&walls, goals),
-        KindTable::new(&kinds(kind_count)).unwrap(),
-    );
-    let mut sim = SimState::new(
-        1,
-        walls.clone().into(),
-        graph,
-        kinds,
-        TrailRule { life: 200 },
-    );
+    let terrains = TerrainTable::new(&[]).unwrap();
+    let kinds = KindTable::new(&kinds(kind_count), &terrains).unwrap();
+    let (tiles, graph) = (walls.clone().into(), |_, cells: &Walls, goals| {
+        Graph::new(cells, goals)
+    });
+    let map = Map::new(tiles, terrains, kinds.mobilities(), &goals, graph);
+    let mut sim = SimState::new(1, map, kinds, TrailRule { life: 200 });
     let mut backend: Box<dyn Backend> = match isa {
         Some(_) => Box::new(FastBackend::new(&sim)),
         None => Box::new(ReferenceBackend::new(&sim)),

@@ -20,6 +20,6 @@ pub use point::{Point, TILE, TilePos};
 pub use ray_batch::{Expect, Obstacles, Ray, RayBatch, RayCaster};
 pub use ray_lanes::Points;
 pub use slide::slide;
-pub use tiles::{Ground, Tiles};
+pub use tiles::{Ground, TerrainId, TerrainSet, Terrains, Tiles};
 pub use wall_walk::WallWalk;
 pub use walls::Walls;

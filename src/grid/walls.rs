@@ -83,6 +83,27 @@ impl Walls {
         Ok(walls)
     }
 
+    /// A map of the same size. `eight_from` gives a bit for each of the eight tiles from one rightwards.
+    pub(crate) fn like(&self, eight_from: impl Fn(TilePos) -> u8) -> Self {
+        let row = |y| (0..self.width).step_by(8).map(move |x| TilePos::new(x, y));
+        let bits: Vec<u8> = (0..self.height).flat_map(row).map(eight_from).collect();
+        Self::from_bits(self.width as usize, self.height as usize, &bits).expect("a map's size")
+    }
+
+    /// The map in which a tile is floor only if a square of this side is, with the tile at its middle
+    /// or, for an even side, just above and left of that.
+    pub(crate) fn grown(self, side: i32) -> Self {
+        if side == 1 {
+            return self;
+        }
+        self.like(|first| {
+            let corner = first - (side - 1) / 2;
+            let rows = (0..side).map(|down| self.run_from(corner + TilePos::Y * down));
+            let columns = rows.fold(0, |all, row| all | row);
+            (0..side).fold(0, |all, right| all | columns >> right) as u8
+        })
+    }
+
     /// The tiles that are wall in only one of two maps of the same size.
     pub(crate) fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = TilePos> + 'a {
         let words = self.bits.as_slice().iter().zip(other.bits.as_slice());
@@ -104,6 +125,11 @@ impl Walls {
     /// Tiles in a column.
     pub fn height(&self) -> i32 {
         self.height
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> TilePos {
+        TilePos::new(self.width, self.height)
     }
 
     /// How many tiles are floor.

@@ -18,6 +18,7 @@ pub use crate::grid::{Point, Walls};
 pub use crate::level::{ScenQuery, level_from_bytes, read_scen, scen_from_bytes};
 pub use crate::model::keys::{Domain, Key, Value};
 pub use crate::model::kind::KIND_KEYS;
+pub use crate::model::terrain::TERRAIN_KEYS;
 pub use crate::nav::{Graph, Search, TILE_COST, cost, key, straighten};
 pub use crate::reference::Tiles;
 pub use crate::save::list_sections as snapshot_sections;

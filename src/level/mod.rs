@@ -6,6 +6,7 @@ mod goals;
 mod marker;
 mod mask;
 mod read;
+mod terrains;
 #[cfg(test)]
 mod tests;
 mod tile_set;
@@ -17,8 +18,7 @@ pub use self::read::scen::{ScenQuery, read_scen, scen_from_bytes};
 use self::read::{Store, not_packed};
 use crate::base::Parallelism;
 use crate::base::text::{read_bytes, tidy_text};
-use crate::grid::tiles::{Layers, ground};
-use crate::grid::{Ground, Point, Tiles, Walls};
+use crate::grid::{Ground, Point, Terrains, Tiles, Walls};
 use crate::{Error, Result, limits};
 
 /// The walls of a world, and the places that its monsters patrol between.
@@ -33,10 +33,13 @@ use crate::{Error, Result, limits};
 pub struct Level {
     /// What stops a body: wall and water.
     pub(crate) walls: Walls,
-    /// Unset, there is neither water nor cover.
-    pub(crate) layers: Option<Layers>,
+    pub(crate) terrains: Terrains,
+    /// The names of its own terrains, in the order of their ids.
+    pub(crate) terrain_names: Vec<String>,
     /// The patrol goals.
     pub(crate) goals: Vec<Point>,
+    /// Whether the goals were found from the walls, and so follow them.
+    has_placed_goals: bool,
     /// The `[x, y, width, height]` of each room of a generated dungeon.
     pub(crate) rooms: Vec<[i32; 4]>,
     pub(crate) markers: Vec<Marker>,
@@ -223,11 +226,13 @@ impl Level {
 
     /// A level with no rooms and no file behind it.
     fn bare(tiles: impl Into<Tiles>, goals: Vec<Point>) -> Self {
-        let Tiles { walls, layers } = tiles.into();
+        let Tiles { walls, terrains } = tiles.into();
         Self {
             walls,
-            layers,
+            terrains,
+            terrain_names: Vec::new(),
             goals,
+            has_placed_goals: false,
             rooms: Vec::new(),
             markers: Vec::new(),
             notes: Vec::new(),
@@ -238,7 +243,12 @@ impl Level {
 
     pub(crate) fn with_goals(self, goals: Vec<Point>) -> Result<Self> {
         let Some(goal) = goals.iter().find(|goal| self.walls.is_wall(goal.tile())) else {
-            return Ok(Self { goals, ..self });
+            let has_placed_goals = false;
+            return Ok(Self {
+                goals,
+                has_placed_goals,
+                ..self
+            });
         };
         let place = match self.tile(goal.tile().x, goal.tile().y) {
             Ground::Water => "in water".to_owned(),
@@ -273,7 +283,8 @@ impl Level {
 
     /// What a tile is. Everything off the map is wall.
     pub fn tile(&self, x: i32, y: i32) -> crate::Tile {
-        ground(&self.walls, self.layers.as_ref(), [x, y].into())
+        self.terrains
+            .like(self.terrains.get(&self.walls, [x, y].into()))
     }
 
     /// How many tiles each separate area of the floor has, largest first. No body can walk from one
@@ -372,7 +383,11 @@ impl Level {
             )));
         }
         let goals = goals::place(&tiles.walls);
-        Ok(Self::bare(tiles, goals))
+        let has_placed_goals = true;
+        Ok(Self {
+            has_placed_goals,
+            ..Self::bare(tiles, goals)
+        })
     }
 }
 

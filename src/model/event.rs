@@ -19,7 +19,7 @@ pub enum EventKind {
     Guess,
     /// It came within a tile of the goal of its journey, which is the place.
     Arrived,
-    /// It attacked. The event names the target and its place.
+    /// It attacked. The event names the target and its place, or else a [tile](Event::tile).
     Attack,
     /// It breathed fire. The event names the target and its place.
     Fire,
@@ -58,6 +58,8 @@ pub struct Event {
     pub target: Option<Target>,
     /// The place; each [`EventKind`] says which.
     pub at: Vec2,
+    /// The tile that is attacked, if any. There is then no target, and `at` is on the tile.
+    pub tile: Option<[i32; 2]>,
     point: Point,
 }
 
@@ -68,7 +70,8 @@ impl Event {
     }
 }
 
-/// An event as the rules raise it, and as a snapshot stores it.
+/// An event as the rules raise it, and as a snapshot stores it. An attack with no target is on the
+/// tile that holds `at`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RawEvent {
     pub monster: MonsterId,
@@ -86,6 +89,8 @@ impl RawEvent {
             user_data,
             target: self.target,
             at: self.at.to_vec2(),
+            tile: (self.kind == EventKind::Attack && self.target.is_none())
+                .then(|| self.at.tile().into()),
             point: self.at,
         }
     }

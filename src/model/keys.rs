@@ -1,9 +1,13 @@
 //! Settings that are known by name. [`keys!`] declares each one once, and validation, scenario
 //! files, storage, the random tests and the manual's table all go through the list that it makes.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::de::{self, DeserializeSeed, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::Error;
 
 /// One key of a `T`.
 pub struct Key<T> {
@@ -34,6 +38,12 @@ pub enum Domain {
     Faction,
     /// A list of factions that exist, or unset.
     Factions,
+    /// A whole number from 0 to 255.
+    Byte,
+    /// A list of terrains that exist.
+    Terrains,
+    /// A table from terrains that exist to numbers, as [`Self::Number`] describes those.
+    ByTerrain(f32, f32, &'static str),
 }
 
 /// The value of any key. Binary formats store a variant by its position, so a new one goes last.
@@ -47,6 +57,8 @@ pub enum Value {
     Word(String),
     /// A list of names, or unset.
     Words(Option<Vec<String>>),
+    /// A number for each of some names.
+    Table(BTreeMap<String, f32>),
 }
 
 /// Prints the value as a scenario file has it.
@@ -58,6 +70,15 @@ impl fmt::Display for Value {
             Self::Word(word) => write!(f, "{word:?}"),
             Self::Words(Some(words)) => write!(f, "{words:?}"),
             Self::Words(None) => f.write_str("unset"),
+            Self::Table(table) if table.is_empty() => f.write_str("{}"),
+            Self::Table(table) => {
+                let entry = |(name, number)| format!("{name:?} = {number}");
+                write!(
+                    f,
+                    "{{ {} }}",
+                    Vec::from_iter(table.iter().map(entry)).join(", ")
+                )
+            }
         }
     }
 }
@@ -69,18 +90,29 @@ pub struct BadValue {
     pub problem: String,
 }
 
+impl From<BadValue> for Error {
+    fn from(bad: BadValue) -> Self {
+        Self::invalid(format!("{} = {}: {}", bad.key, bad.value, bad.problem))
+    }
+}
+
 impl<T> Key<T> {
     /// Why this key's value in `owner` is out of range, if it is.
     pub(crate) fn out_of_range(&self, owner: &T) -> Option<BadValue> {
-        let (Domain::Number(low, high, _), Value::Number(number)) =
-            (self.domain, (self.get)(owner))
-        else {
+        let (Domain::Number(low, high, _) | Domain::ByTerrain(low, high, _)) = self.domain else {
             return None;
         };
-        (!(low..=high).contains(&number)).then(|| BadValue {
+        let value = (self.get)(owner);
+        let fits = |number: &f32| (low..=high).contains(number);
+        let what = match &value {
+            Value::Number(number) if !fits(number) => "must be a number",
+            Value::Table(table) if !table.values().all(fits) => "each must be a number",
+            _ => return None,
+        };
+        Some(BadValue {
             key: self.name,
-            value: Value::Number(number),
-            problem: format!("must be a number from {low} to {high}"),
+            problem: format!("{what} from {low} to {high}"),
+            value,
         })
     }
 }
@@ -112,8 +144,78 @@ fields!(
     Flag(bool),
     Number(f32),
     Word(String),
-    Words(Option<Vec<String>>)
+    Words(Option<Vec<String>>),
+    Table(BTreeMap<String, f32>)
 );
+
+impl Field for Vec<String> {
+    fn to_value(&self) -> Value {
+        Value::Words(Some(self.clone()))
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        Field::from_value(value).map(Option::unwrap_or_default)
+    }
+}
+
+impl Field for u8 {
+    fn to_value(&self) -> Value {
+        Value::Number((*self).into())
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        let number = f32::from_value(value)?;
+        Some(number as Self).filter(|&byte| f32::from(byte) == number)
+    }
+}
+
+/// Writes values that were stored with the names of their keys.
+pub fn set_by_name<T, E: de::Error>(
+    owner: &mut T,
+    keys: &[Key<T>],
+    values: Vec<(String, Value)>,
+) -> Result<(), E> {
+    for (name, value) in values {
+        let key = keys.iter().find(|key| key.name == name);
+        let key = key.ok_or_else(|| E::custom(format_args!("unknown field `{name}`")))?;
+        (key.set)(owner, value)
+            .ok_or_else(|| E::custom(format_args!("`{name}` has an unknown value")))?;
+    }
+    Ok(())
+}
+
+/// Reads the name of a field. One that is not among these becomes the empty name.
+pub struct FieldName(pub &'static [&'static str]);
+
+impl<'de> DeserializeSeed<'de> for FieldName {
+    type Value = &'static str;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Self::Value, D::Error> {
+        from.deserialize_identifier(self)
+    }
+}
+
+impl Visitor<'_> for FieldName {
+    type Value = &'static str;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the name of a key")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
+        self.visit_bytes(name.as_bytes())
+    }
+
+    fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<Self::Value, E> {
+        let mut fields = self.0.iter().copied();
+        Ok(fields.find(|field| field.as_bytes() == name).unwrap_or(""))
+    }
+
+    /// Packed CBOR numbers the fields.
+    fn visit_u64<E: de::Error>(self, index: u64) -> Result<Self::Value, E> {
+        Ok(self.0.get(index as usize).copied().unwrap_or(""))
+    }
+}
 
 /// Declares an enum that a key may hold, with the word for each variant. `CHOICE` is its [`Domain`].
 macro_rules! choice {

@@ -1,8 +1,9 @@
 //! Kinds of monster, and the table of their keys.
 
+use std::collections::BTreeMap;
 use std::convert::identity as same;
 
-use super::keys::Domain::{self, Faction, Factions, Flag, Number};
+use super::keys::Domain::{self, ByTerrain, Byte, Faction, Factions, Flag, Number, Terrains};
 use super::keys::{BadValue, Key, Value, choice, keys};
 use super::params::{feeler_units, ticks, units, whole_units};
 use crate::{Error, Result, limits};
@@ -86,8 +87,8 @@ keys! {
         run_speed: f32 = 3.5, SPEED;
         /// How fast it turns.
         turn_rate: f32 = 540.0, Number(0.0, 100_000.0, "degrees/s");
-        /// The size of its body.
-        radius: f32 = 0.3, Number(0.01, 0.499, "tiles") => whole_units as f32;
+        /// The size of its body, which goes only where it fits.
+        radius: f32 = 0.3, Number(0.01, limits::RADIUS, "tiles") => whole_units as f32;
         /// The length of its feelers.
         feeler: f32 = 0.75, FEELER => feeler_units as f32;
         /// The length of its feelers while it flees.
@@ -137,6 +138,17 @@ keys! {
         /// Overlapping bodies each give way in proportion to the other's mass. A player pushes as an
         /// equal.
         mass: f32 = 1.0, Number(0.001, 1_000_000.0, "") => same as f32;
+        /// The terrains that are plain floor to its body, its routes and its sight, such as `"wall"`.
+        crosses: Vec<String> = Vec::new(), Terrains;
+        /// Bodies push only those of their own layer. Players are in layer 0.
+        layer: u8 = 0, Byte => same as u8;
+        /// Whether it stops the bodies of other factions in its layer, as a wall would.
+        blocks: bool = false, Flag => same as bool;
+        /// The terrains that it attacks its way through while it swarms or is commanded, each with how
+        /// much further a tile of it counts.
+        breaks: BTreeMap<String, f32> = BTreeMap::new(), ByTerrain(0.0, 1_000.0, "tiles");
+        /// The terrains whose tiles it swarms to, and attacks.
+        raids: Vec<String> = Vec::new(), Terrains;
     }
 }
 
@@ -183,12 +195,7 @@ impl Kind {
     /// Checks each value against its limits. The error begins with the name of the field.
     pub fn validate(&self) -> Result<()> {
         if let Some(bad) = self.bad_value() {
-            let BadValue {
-                key,
-                value,
-                problem,
-            } = bad;
-            return Err(Error::invalid(format!("{key} = {value}: {problem}")));
+            return Err(bad.into());
         }
         let feared = |name: &&String| self.fears.iter().flatten().any(|other| other == *name);
         match self.hunts.iter().flatten().find(feared) {

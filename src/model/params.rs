@@ -4,9 +4,9 @@ use std::ops::{Deref, Index};
 
 use glam::Vec2;
 
-use crate::grid::{TILE, angle};
-use crate::model::Players;
+use crate::grid::{TILE, TerrainId, TerrainSet, angle};
 use crate::model::kind::{ConvertedKind, Kind, PLAYERS, Personality};
+use crate::model::{Mobility, Players, TerrainTable};
 use crate::{Error, Result, limits};
 
 /// Ticks in a simulated second.
@@ -78,6 +78,13 @@ pub struct KindParams {
     pub fears: KindSet,
     /// Those that it hunts or fears.
     pub detects: KindSet,
+    /// The place of its way of moving in [`KindTable::mobilities`], and so of its footing in the map.
+    pub footing: u8,
+    /// Its radius among the walls of its footing, which is under half a tile.
+    pub core: f32,
+    /// For each terrain that it breaks, how many tiles further a tile of it counts.
+    pub breaks: [Option<f32>; TerrainId::COUNT],
+    pub raids: TerrainSet,
 }
 
 impl Deref for KindParams {
@@ -124,7 +131,39 @@ impl KindParams {
                 players: hunts.players | fears.players,
                 kinds: hunts.kinds | fears.kinds,
             },
+            footing: 0,
+            core: 0.0,
+            breaks: [None; TerrainId::COUNT],
+            raids: TerrainSet::default(),
         }
+    }
+
+    /// Resolves the keys that name terrains. Its way of moving is added to the list, if it is new.
+    fn stand_on(
+        &mut self,
+        kind: &Kind,
+        terrains: &TerrainTable,
+        mobilities: &mut Vec<Mobility>,
+    ) -> Result<()> {
+        let set = |key: &str, names| terrains.set(names).map_err(|error| error.at(key));
+        self.raids = set("raids", &kind.raids)?;
+        for (name, &tiles) in &kind.breaks {
+            let terrain = terrains.id(name).map_err(|error| error.at("breaks"))?;
+            self.breaks[terrain.index()] = Some(tiles);
+        }
+        let mobility = Mobility::new(set("crosses", &kind.crosses)?, self.radius);
+        let known = mobilities.iter().position(|other| *other == mobility);
+        if known.is_none() && mobilities.len() == limits::FOOTINGS {
+            return Err(Error::invalid(format!(
+                "too many ways of moving: a world has at most {}, the plain one included. Give it the \
+                 `crosses` of another kind, and a radius that rounds up to the same half tile",
+                limits::FOOTINGS
+            )));
+        }
+        self.footing = known.unwrap_or(mobilities.len()) as u8;
+        self.core = mobility.core(self.radius);
+        mobilities.extend(known.is_none().then_some(mobility));
+        Ok(())
     }
 
     /// Whether its monsters each keep a [`Post`](crate::model::Post).
@@ -156,20 +195,23 @@ fn half_view(fov: f32) -> Vec2 {
 #[derive(Clone, Debug)]
 pub struct KindTable {
     kinds: Vec<KindParams>,
+    mobilities: Vec<Mobility>,
     widest_radius: f32,
 }
 
 impl KindTable {
-    pub fn new(kinds: &[Kind]) -> Result<Self> {
-        let factions = Factions::new(kinds)?;
-        let compile = |(index, kind): (usize, &Kind)| {
+    pub fn new(kinds: &[Kind], terrains: &TerrainTable) -> Result<Self> {
+        let (factions, mut mobilities) = (Factions::new(kinds)?, vec![Mobility::PLAIN]);
+        let mut compile = |(index, kind): (usize, &Kind)| {
             if kinds[..index].iter().any(|other| other.name == kind.name) {
                 return Err(Error::invalid("two kinds have this name"));
             }
             kind.validate()?;
             let (hunts, fears) = factions.enemies(kind)?;
             let allies = factions.members(std::slice::from_ref(&kind.faction))?;
-            Ok(KindParams::new(kind, allies, hunts, fears))
+            let mut params = KindParams::new(kind, allies, hunts, fears);
+            params.stand_on(kind, terrains, &mut mobilities)?;
+            Ok(params)
         };
         let named = |entry: (usize, &Kind)| {
             compile(entry).map_err(|error| error.at(format_args!("kind {:?}", entry.1.name)))
@@ -178,8 +220,14 @@ impl KindTable {
         let widest_radius = (kinds.iter().map(|kind| kind.radius)).fold(Players::RADIUS, f32::max);
         Ok(Self {
             kinds,
+            mobilities,
             widest_radius,
         })
+    }
+
+    /// The ways in which the kinds move, each once. The first is the plain one, used or not.
+    pub fn mobilities(&self) -> &[Mobility] {
+        &self.mobilities
     }
 
     /// Of any body, a player's included.

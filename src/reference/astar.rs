@@ -9,7 +9,7 @@ use crate::sim::SimState;
 
 /// The end of each leg from one tile to another that is connected to it.
 pub fn route(sim: &SimState, from: TilePos, to: TilePos) -> Vec<TilePos> {
-    let (graph, walls) = (&sim.terrain.graph, &sim.terrain.walls);
+    let (graph, walls) = (&sim.map.plain().graph, &sim.map.plain().walls);
     if walls.box_is_floor(from, to) {
         return vec![to];
     }

@@ -66,12 +66,12 @@ impl ReferenceBackend {
         Self {
             actors: Vec::new(),
             trails: Default::default(),
-            tiles: Tiles::new(&sim.terrain.walls),
-            opaque: Tiles::new(sim.terrain.opaque()),
-            solid: Tiles::new(sim.terrain.solid()),
-            monster_buckets: Buckets::new(&sim.terrain.walls, 4),
-            player_buckets: Buckets::new(&sim.terrain.walls, 16),
-            unindexed: Unindexed::new(&sim.terrain.walls),
+            tiles: Tiles::new(&sim.map.plain().walls),
+            opaque: Tiles::new(sim.map.plain().opaque()),
+            solid: Tiles::new(sim.map.plain().solid()),
+            monster_buckets: Buckets::new(&sim.map.plain().walls, 4),
+            player_buckets: Buckets::new(&sim.map.plain().walls, 16),
+            unindexed: Unindexed::new(&sim.map.plain().walls),
             has_lumps: false,
             outbox: Outbox::default(),
         }
@@ -356,7 +356,8 @@ impl Backend for ReferenceBackend {
         self.crumbs(owner).copied().collect()
     }
 
-    fn set_tile(&mut self, tile: TilePos, ground: Ground) {
+    fn note_tile(&mut self, sim: &SimState, tile: TilePos) {
+        let ground = sim.map.get(tile);
         self.tiles.set(tile, ground.stops_bodies());
         self.opaque.set(tile, ground.stops_sight());
         self.solid.set(tile, ground == Ground::Wall);

@@ -10,7 +10,7 @@ use crate::model::{
     RawEvent, Sense, Sighting, State,
 };
 use crate::nav::field::Leg;
-use crate::sim::{Outbox, SimState};
+use crate::sim::{Footing, Outbox, SimState};
 
 /// The others, as they stood when this tick began.
 pub trait Neighbours {
@@ -23,6 +23,7 @@ pub trait Neighbours {
 pub struct Agent<'a> {
     pub(super) sim: &'a SimState,
     pub(super) params: &'a KindParams,
+    pub(super) footing: &'a Footing,
     pub(super) now: u32,
     pub(super) at: Point,
     pub(super) body: Body,
@@ -58,6 +59,7 @@ impl<'a> Agent<'a> {
         Self {
             sim,
             params: &sim.kinds[kind],
+            footing: sim.footing(kind),
             now: sim.tick,
             at: body.at,
             body,

@@ -29,7 +29,7 @@ impl Agent<'_> {
         if route.len() == 2 {
             return None;
         }
-        let (obstacles, from) = (self.sim.terrain.obstacles(), route.point(leg - 1));
+        let (obstacles, from) = (self.footing.obstacles(), route.point(leg - 1));
         let is_straight = |&next: &usize| {
             Stretch::new(from, route.point(next)).is_straight()
                 && obstacles.box_is_floor(from.tile(), route.tile(next))

@@ -151,7 +151,7 @@ impl Agent<'_> {
     }
 
     fn circles_into_wall(&self) -> bool {
-        let (walls, tile) = (&self.sim.terrain.walls, self.at.tile());
+        let (walls, tile) = (&self.footing.walls, self.at.tile());
         self.intent.gait == Gait::Surround
             && !self.aim_is_within(self.reach())
             && self.is_halted()
@@ -173,7 +173,7 @@ impl Agent<'_> {
         } else {
             Gait::Engage
         };
-        self.intent.gait != usual || self.sim.terrain.has_layers() || self.is_backing()
+        self.intent.gait != usual || self.footing.has_layers() || self.is_backing()
     }
 
     /// Chooses the gait until the next review. Gives the goal of a detour, if it is time for one.
@@ -199,7 +199,7 @@ impl Agent<'_> {
     /// Whether the chaser has room behind it, and will still see its target a little further back.
     /// That point is taken along its last step, which walls and bodies may have bent.
     fn can_back_off(&self) -> bool {
-        let (terrain, aim) = (&self.sim.terrain, self.intent.aim);
+        let (footing, aim) = (self.footing, self.intent.aim);
         let away = aim.offset_to(self.at).normalize_or_zero();
         let run = self.params.run * self.speed_scale();
         let is_moving = self.body.step().as_vec2().length() > 0.25 * run;
@@ -209,15 +209,15 @@ impl Agent<'_> {
         };
         let ahead = |way: Vec2, distance: f32| self.at.moved_by(way * distance);
         let next = ahead(way, run * (2 * BACKING_PERIOD) as f32);
-        (terrain.walls).ray_is_clear(self.at, ahead(away, ROOM_BEHIND))
-            && terrain.opaque().ray_is_clear(next, aim)
+        (footing.walls).ray_is_clear(self.at, ahead(away, ROOM_BEHIND))
+            && footing.opaque().ray_is_clear(next, aim)
     }
 
     /// Whether water keeps the monster out of reach of a place that it sees.
     pub(super) fn is_cut_off(&self, place: Point) -> bool {
         let reach = self.reach();
         self.at.distance_squared(place) > reach * reach
-            && !self.sim.terrain.walls.ray_is_clear(self.at, place)
+            && !self.footing.way_is_clear(self.at, place)
     }
 
     /// Gives the goal of a detour once water has held the chaser up for long enough.
@@ -249,7 +249,7 @@ impl Agent<'_> {
 
     /// The floor nearest to a place, if the monster can walk there and is not there already.
     fn way_round(&self, place: Point) -> Option<Point> {
-        (self.sim.terrain.walls.nearest_floor(place, DEEPEST_HIDING))
+        (self.footing.walls.nearest_floor(place, DEEPEST_HIDING))
             .filter(|goal| self.can_walk_to(*goal))
             .filter(|goal| *goal == place || self.at.distance_squared(*goal) > TILES * TILES)
     }

@@ -18,7 +18,7 @@ impl Agent<'_> {
         self.drop_alert();
         self.memory.is_leashed = false;
         if self.post().is_some() {
-            goal = (self.sim.terrain.walls).settle(goal, self.params.radius as i32);
+            goal = self.footing.settle(goal, self.params.core);
             self.move_post(goal);
             self.memory.evictions = 0;
         }
@@ -155,7 +155,7 @@ impl Agent<'_> {
         {
             self.give_order_up(&journey);
         }
-        let walls = &self.sim.terrain.walls;
+        let walls = &self.footing.walls;
         if !self.params.shy
             && let Some(goal) = walls.nearest_floor(source, WIDEST_WATER)
         {

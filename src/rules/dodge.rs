@@ -71,7 +71,7 @@ impl Agent<'_> {
             if offset.length() <= range
                 && (is_ahead || was_dodging && self.is_second_threat(at))
                 && nearest.is_none_or(|best| rank < best)
-                && self.sim.terrain.walls.ray_is_clear(self.at, at)
+                && self.footing.way_is_clear(self.at, at)
             {
                 nearest = Some(rank);
             }
@@ -91,8 +91,7 @@ impl Agent<'_> {
             (aside.abs() < COMMITTED).then_some(-side),
             (aside.abs() > CLEAR_OF_A_BODY).then_some(-line),
         ];
-        let is_open =
-            |&way: &Vec2| (self.sim.terrain.walls).ray_is_clear(self.at, self.at.moved_by(way));
+        let is_open = |&way: &Vec2| self.footing.way_is_clear(self.at, self.at.moved_by(way));
         ways.into_iter()
             .flatten()
             .map(|way| way * ROOM_ASIDE)

@@ -50,8 +50,8 @@ impl Agent<'_> {
     }
 
     pub(super) fn can_walk_to(&self, place: Point) -> bool {
-        let terrain = &self.sim.terrain;
-        (terrain.graph).connected(&terrain.walls, self.at.tile(), place.tile())
+        let footing = self.footing;
+        (footing.graph).connected(&footing.walls, self.at.tile(), place.tile())
     }
 
     /// The monster is back at its post or its anchor, or as near as it can get.
@@ -126,14 +126,14 @@ impl Agent<'_> {
 
     /// Whether the monster would see or touch someone there.
     fn notices(&self, at: Point) -> bool {
-        let (params, terrain) = (self.params, &self.sim.terrain);
+        let (params, footing) = (self.params, self.footing);
         let (distance, gaze) = (
             self.at.distance_squared(at),
             angle::direction(self.body.facing),
         );
         let sees = distance <= params.sight_squared
             && params.in_view(gaze, self.at.offset_to(at))
-            && terrain.opaque().ray_is_clear(self.at, at);
-        sees || distance <= params.touch_squared && terrain.solid().ray_is_clear(self.at, at)
+            && footing.opaque().ray_is_clear(self.at, at);
+        sees || distance <= params.touch_squared && footing.solid().ray_is_clear(self.at, at)
     }
 }

@@ -43,7 +43,7 @@ impl Agent<'_> {
     /// Whether terrain can lie between the monster and its clue. A wall can if an ally told it, but
     /// a crumb is not smelled through walls, so then only water can.
     fn may_be_blocked(&self) -> bool {
-        self.intent.sense == Sense::Hearsay || self.sim.terrain.has_layers()
+        self.intent.sense == Sense::Hearsay || self.footing.has_layers()
     }
 
     fn must_check_clue(&self, due: Until) -> bool {
@@ -59,7 +59,7 @@ impl Agent<'_> {
 
     /// Whether terrain has brought the monster to a halt on its way to its aim.
     fn is_blocked(&self) -> bool {
-        self.is_halted() && !(self.sim.terrain.walls).ray_is_clear(self.at, self.intent.aim)
+        self.is_halted() && !self.footing.way_is_clear(self.at, self.intent.aim)
     }
 
     fn become_baffled(&mut self) -> Wake {
@@ -150,7 +150,7 @@ impl Agent<'_> {
             Guess::Extrapolate => Some(self.extrapolate()),
             Guess::None => return None,
         };
-        let (graph, walls) = (&self.sim.terrain.graph, &self.sim.terrain.walls);
+        let (graph, walls) = (&self.footing.graph, &self.footing.walls);
         let (range, mut random) = (self.params.patrol_range, self.random());
         let search = &mut self.outbox.search;
         place
@@ -170,7 +170,7 @@ impl Agent<'_> {
         let mut place = seen.at;
         for _ in 0..(lead / STRIDE) as u32 {
             let next = Point::new(place.x + stride.x, place.y + stride.y);
-            if !self.sim.terrain.walls.ray_is_clear(place, next) {
+            if !self.footing.way_is_clear(place, next) {
                 break;
             }
             place = next;

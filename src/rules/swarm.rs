@@ -86,7 +86,7 @@ impl<'a> Agent<'a> {
         let is_across_water = |percept: Percept| {
             percept.target.is_player()
                 && swarm.leg_ends_at.is_some()
-                && self.sim.terrain.has_layers()
+                && self.footing.has_layers()
                 && self.is_cut_off(percept.at)
         };
         if let Some(percept) = percept.filter(|&it| outranks_field(it) && !is_across_water(it)) {
@@ -116,7 +116,7 @@ impl<'a> Agent<'a> {
     pub(super) fn read_field(&self) -> Option<Way<'a>> {
         let (sim, range) = (self.sim, self.params.swarms);
         (sim.field.as_ref().filter(|_| range > 0.0))
-            .and_then(|field| field.way(&sim.terrain.walls, self.at.tile(), range))
+            .and_then(|field| field.way(&self.footing.walls, self.at.tile(), range))
             .filter(|way| sim.population.players.slots.contains(way.source.player))
     }
 
@@ -126,7 +126,7 @@ impl<'a> Agent<'a> {
         let player = self.sim.population.players.at(slot);
         self.take_target(TargetKey::player(slot), player);
         let runner = || runner(self.params, self.memory.id, self.at);
-        let leg = (self.known_leg).or_else(|| way.leg(&self.sim.terrain.walls, runner()));
+        let leg = (self.known_leg).or_else(|| way.leg(&self.footing.walls, runner()));
         let is_near = || player.tile().chebyshev_distance(self.at.tile()) <= LAST_STRETCH;
         let (aim, leg_ends_at) = match leg {
             Some(leg) => (

@@ -236,7 +236,7 @@ impl<'a> Agent<'a> {
     }
 
     fn can_cut_to(&self, route: Route, leg: usize) -> bool {
-        let obstacles = self.sim.terrain.obstacles();
+        let obstacles = self.footing.obstacles();
         leg < route.len() && obstacles.box_is_floor(self.at.tile(), route.tile(leg))
     }
 
@@ -257,9 +257,9 @@ impl<'a> Agent<'a> {
     }
 
     fn leg_is_open(&self, route: Route, leg: usize) -> bool {
-        let terrain = &self.sim.terrain;
-        !terrain.has_doors
-            || (terrain.obstacles()).box_is_floor(route.tile(leg - 1), route.tile(leg))
+        let footing = self.footing;
+        !self.sim.map.has_doors
+            || (footing.obstacles()).box_is_floor(route.tile(leg - 1), route.tile(leg))
     }
 
     fn check_progress(&mut self, mut journey: Journey) -> Wake {
@@ -291,7 +291,7 @@ impl<'a> Agent<'a> {
 
     /// Whether no wall holds the walker up, so that other bodies must.
     fn is_behind_others(&self) -> bool {
-        self.params.walk > 0.0 && (self.sim.terrain.walls).ray_is_clear(self.at, self.intent.aim)
+        self.params.walk > 0.0 && self.footing.way_is_clear(self.at, self.intent.aim)
     }
 
     fn finds_post_taken(&self, journey: &Journey) -> bool {

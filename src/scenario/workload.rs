@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::file::Outline;
 use super::setup::Cast;
-use crate::grid::{TilePos, Walls};
+use crate::grid::{Ground, TilePos, Walls};
 use crate::{Level, Result};
 
 /// The facts, by the scenario key that each comes from. What is unused is left out, so that results
@@ -23,8 +23,9 @@ pub fn describe(outline: &Outline, level: &Level, cast: &Cast) -> Result<BTreeMa
     state("seed", config.seed.to_string());
     state("trail.life", config.trail_life.to_string());
     state("map", describe_walls(&level.walls));
-    if let Some(layers) = &level.layers {
-        let checksum = checksum(&layers.opaque);
+    if !level.terrains.are_plain() {
+        let opaque = level.terrains.those(Ground::stops_sight);
+        let checksum = checksum(&level.terrains.bitset(&level.walls, opaque));
         state("map.water, map.cover", format!("checksum {checksum:08x}"));
     }
     if cast.area.size(&level.walls) < level.floor_tiles() {

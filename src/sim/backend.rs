@@ -1,7 +1,7 @@
 //! What the world asks of an engine.
 
 use crate::base::{Handle, Stopwatch, TargetKey};
-use crate::grid::{Ground, Point, TilePos};
+use crate::grid::{Point, TilePos};
 use crate::model::{Crumb, DropSchedule, Monster, State};
 use crate::sim::{Area, SimState};
 use crate::simd::Isa;
@@ -77,7 +77,8 @@ pub trait Backend: Send + Sync {
     /// The live crumbs, newest first.
     fn trail(&self, owner: TargetKey, now: u32) -> Vec<Crumb>;
 
-    fn set_tile(&mut self, tile: TilePos, ground: Ground);
+    /// The tile has already changed in [`SimState::map`].
+    fn note_tile(&mut self, sim: &SimState, tile: TilePos);
     /// Does now whatever the first tick would otherwise have to do for newly inserted monsters.
     fn prepare(&mut self, sim: &SimState, exec: ExecContext);
     /// Runs tick `sim.tick`.

@@ -2,17 +2,19 @@
 
 mod area;
 mod backend;
+mod footing;
 mod goals;
+mod map;
 mod outbox;
 mod population;
 mod state;
-mod terrain;
 mod unindexed;
 
 pub use area::{Area, DRIFT};
 pub use backend::{Backend, ExecContext, MonsterSummary, ReadMonsters, StateCounts};
+pub use footing::Footing;
+pub use map::Map;
 pub use outbox::Outbox;
 pub use population::Population;
 pub use state::SimState;
-pub use terrain::Terrain;
 pub use unindexed::Unindexed;

@@ -1,12 +1,12 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
 use crate::base::{Handle, Phase, Random, Stopwatch, TargetKey};
-use crate::grid::{Ground, TilePos, Tiles};
+use crate::grid::{TerrainId, TilePos};
 use crate::model::{Claim, Effects, Extras, KindTable, RawEvent, Rings, TrailRule};
 use crate::nav::field::{self, Field};
-use crate::nav::{Candidate, Graph, Job, Planner};
+use crate::nav::{Candidate, Job, Planner};
 use crate::sim::goals::GoalChooser;
-use crate::sim::{Outbox, Population, Terrain};
+use crate::sim::{Footing, Map, Outbox, Population};
 
 /// The world, less the monsters' own state and the trails, which an engine lays out as it likes.
 #[derive(Clone)]
@@ -14,7 +14,7 @@ pub struct SimState {
     seed: u64,
     /// The tick being run or, between ticks, the last one run.
     pub tick: u32,
-    pub terrain: Terrain,
+    pub map: Map,
     pub kinds: KindTable,
     pub trail: TrailRule,
     pub population: Population,
@@ -31,12 +31,12 @@ pub struct SimState {
 }
 
 impl SimState {
-    pub fn new(seed: u64, tiles: Tiles, graph: Graph, kinds: KindTable, trail: TrailRule) -> Self {
+    pub fn new(seed: u64, map: Map, kinds: KindTable, trail: TrailRule) -> Self {
         let swarms = kinds.iter().map(|kind| kind.swarms).fold(0.0, f32::max);
         Self {
             seed,
             tick: 0,
-            terrain: Terrain::new(tiles, graph),
+            map,
             kinds,
             trail,
             population: Population::default(),
@@ -48,6 +48,12 @@ impl SimState {
             extras: Extras::default(),
             effects: Effects::default(),
         }
+    }
+
+    /// What the tiles mean to a kind.
+    #[inline]
+    pub fn footing(&self, kind: u8) -> &Footing {
+        &self.map.footings[usize::from(self.kinds[kind].footing)]
     }
 
     /// Whether the monster in this slot hunts or fears `target`, and so reacts when told of it.
@@ -64,14 +70,12 @@ impl SimState {
     }
 
     /// Changes a tile of the map.
-    pub fn set_tile(&mut self, tile: TilePos, to: Ground) {
-        let walls = &self.terrain.walls;
-        if let Some(field) = &mut self.field
-            && walls.is_wall(tile) != to.stops_bodies()
-        {
-            field.note_change(walls, tile);
-        }
-        self.terrain.set(tile, to);
+    pub fn set_terrain(&mut self, tile: TilePos, to: TerrainId) {
+        self.map.set(tile, to, |footing, walls, cell| {
+            if let Some(field) = self.field.as_mut().filter(|_| footing == 0) {
+                field.note_change(walls, cell);
+            }
+        });
     }
 
     /// Does this tick's work on the swarm field, if there is one, before any monster reads it.
@@ -83,7 +87,7 @@ impl SimState {
         let (players, slots) = (&self.population.players, &self.population.players.slots);
         let places = (slots.live_slots()).map(|slot| (slots.handle(slot), players.at(slot)));
         let budget = field::budget(self.population.monsters.len(), slots.len());
-        let settled = field.advance(&self.terrain.walls, self.tick, places, budget);
+        let settled = field.advance(&self.map.plain().walls, self.tick, places, budget);
         watch.tally().total.field_tiles = settled.into();
         watch.lap(Phase::Plan);
     }
@@ -122,8 +126,8 @@ impl SimState {
         mut choose: impl FnMut(&GoalChooser, &mut [Candidate]),
     ) {
         let chooser = GoalChooser {
-            walls: &self.terrain.walls,
-            graph: &self.terrain.graph,
+            walls: &self.map.plain().walls,
+            graph: &self.map.plain().graph,
             kinds: &self.kinds,
             kind_by_slot: &self.population.kind_by_slot,
             seed: self.seed,

@@ -62,22 +62,24 @@ impl World {
             kind, body, memory, ..
         }: &Monster,
     ) -> Option<&'static str> {
-        let (walls, step) = (self.walls(), body.step());
+        let (footing, step) = (self.sim.footing(*kind), body.step());
         let effect = self.sim.effects.get(memory.id.slot());
+        let quickest = match self.sim.map.has_speeds() {
+            true => footing.speeds.into_iter().fold(1.0, f32::max),
+            false => 1.0,
+        };
         let top_speed = match effect.unsettled {
-            0 => self.config.kinds[usize::from(*kind)].run_speed * effect.scale,
+            0 => self.config.kinds[usize::from(*kind)].run_speed * effect.scale * quickest,
             _ => limits::PUSH_SPEED,
         };
         let top_step = f64::from(top_speed) * f64::from(TILE) / f64::from(TICKS_PER_SECOND);
-        if !walls.contains(body.at.tile())
-            || !walls.fits(body.at, self.sim.kinds[*kind].radius as i32)
-        {
+        if !footing.fits(body.at, self.sim.kinds[*kind].core) {
             return Some("is in a wall");
         }
         let before = crate::grid::Point::new(body.at.x - step.x, body.at.y - step.y);
         if step.as_dvec2().length() > top_step {
             Some("moved faster than its run_speed")
-        } else if !self.sim.terrain.has_doors && !walls.ray_is_clear(before, body.at) {
+        } else if !self.sim.map.has_doors && !footing.way_is_clear(before, body.at) {
             // With doors, the wall may have come after the step.
             Some("crossed a wall")
         } else {

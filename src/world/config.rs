@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 use crate::base::Parallelism;
 use crate::sim::ExecContext;
 use crate::simd::{InstructionSet, Isa};
-use crate::{Error, Kind, Result};
+use crate::{Error, Kind, Result, Terrain};
 
 /// What is simulated, besides the level.
 ///
@@ -25,6 +25,8 @@ pub struct Config {
     pub trail_life: f32,
     /// The kinds that can be spawned. The default is the skeleton, the imp and the archer.
     pub kinds: Vec<Kind>,
+    /// The sorts of tile beside floor, wall, water and cover. The default is none.
+    pub terrains: Vec<Terrain>,
 }
 
 impl Default for Config {
@@ -33,7 +35,16 @@ impl Default for Config {
             seed: 1,
             trail_life: 2.0,
             kinds: vec![Kind::skeleton(), Kind::imp(), Kind::archer()],
+            terrains: Vec::new(),
         }
+    }
+}
+
+impl Config {
+    /// Each terrain's name, and what it is like.
+    pub(crate) fn likes(&self) -> Vec<(&str, crate::Tile)> {
+        let terrains = self.terrains.iter();
+        terrains.map(|it| (it.name.as_str(), it.like)).collect()
     }
 }
 

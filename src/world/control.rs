@@ -38,13 +38,14 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If the handle is stale, or the kind is of another world.
+    /// If the handle is stale, or the kind is of another world or fits nowhere.
     pub fn set_kind(&mut self, monster: MonsterId, kind: KindId) -> Result<()> {
         let (key, kind) = (self.key(monster.into())?, self.own_kind(kind)?);
         let old_kind = self.sim.population.kind_by_slot[key.slot()];
         if kind == old_kind {
             return Ok(());
         }
+        self.require_room(kind)?;
         let [old, new] = [old_kind, kind].map(|kind| &self.sim.kinds[kind]);
         let keeps_post = old.keeps_post() && (old.returns || !new.returns);
         let (had_trail, has_trail) = (old.leaves_trail, new.leaves_trail);
@@ -53,9 +54,10 @@ impl World {
         }
         self.sim.population.set_kind(key.slot(), kind);
         self.edit(monster, |sim, monster, outbox| {
-            let radius = sim.kinds[kind].radius as i32;
             (monster.kind, monster.body.velocity) = (kind, [0; 2]);
-            monster.body.at = sim.terrain.walls.settle(monster.body.at, radius);
+            monster.body.at = sim
+                .footing(kind)
+                .settle(monster.body.at, sim.kinds[kind].core);
             let mut agent = Agent::new(sim, monster, outbox);
             if !keeps_post {
                 agent.take_post_here();

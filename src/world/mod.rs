@@ -32,10 +32,10 @@ pub use sweeps::Hit;
 use crate::base::{Cached, Span, Stopwatch, TickProfile};
 use crate::fast::FastBackend;
 use crate::grid::{Point, Tiles, Walls};
-use crate::model::{BySlot, Event, KindTable, TrailRule, ticks};
+use crate::model::{BySlot, Event, KindTable, Mobility, TerrainTable, TrailRule, ticks};
 use crate::nav::Graph;
 use crate::reference::ReferenceBackend;
-use crate::sim::{Backend, Outbox, SimState, Terrain};
+use crate::sim::{Backend, Map, Outbox, SimState};
 use crate::{Error, Level, Result, limits};
 
 /// With fewer monsters than this, waking a second thread costs more than it saves.
@@ -66,7 +66,8 @@ impl World {
     /// An empty world that uses SIMD and the caller's rayon pool.
     ///
     /// # Errors
-    /// If a kind or the trail's life is past its limits, or a kind names an unknown faction.
+    /// If a kind, a terrain or the trail's life is past its limits, a kind names an unknown faction,
+    /// or a kind or the level names an unknown terrain.
     pub fn new(level: Level, config: Config) -> Result<Self> {
         Self::with_execution(level, config, Execution::default())
     }
@@ -76,42 +77,37 @@ impl World {
     /// # Errors
     /// As for `new`, and if this CPU lacks the instruction set.
     pub fn with_execution(level: Level, config: Config, execution: Execution) -> Result<Self> {
-        let Level {
-            walls,
-            layers,
-            goals,
-            ..
-        } = level;
-        Self::build(Tiles { walls, layers }, goals, config, execution, None)
+        TerrainTable::new(&config.terrains)?;
+        let (tiles, goals) = level.suited_to(&config.likes())?.into_map();
+        Self::build(tiles, &goals, config, execution, None)
     }
 
-    /// `like` is a terrain whose graph may serve.
+    /// The tiles must know the config's terrains. `like` is a map whose graphs may serve.
     fn build(
         tiles: Tiles,
-        goals: Vec<Point>,
+        goals: &[Point],
         config: Config,
         execution: Execution,
-        like: Option<&Terrain>,
+        like: Option<&Map>,
     ) -> Result<Self> {
         execution.check()?;
-        let (kinds, life) = (KindTable::new(&config.kinds)?, config.trail_life);
+        let terrains = TerrainTable::new(&config.terrains)?;
+        let (kinds, life) = (KindTable::new(&config.kinds, &terrains)?, config.trail_life);
         if !(0.0..=limits::TRAIL_LIFE).contains(&life) {
             return Err(Error::invalid(format!(
                 "a trail life of {life}: must be from 0 to {} seconds",
                 limits::TRAIL_LIFE
             )));
         }
-        let graph = like.and_then(|terrain| terrain.graph_for(&tiles.walls, &goals));
-        let graph = graph.unwrap_or_else(|| {
-            execution.install(|parallelism| Graph::build(&tiles.walls, goals, parallelism))
-        });
-        let sim = SimState::new(
-            config.seed,
-            tiles,
-            graph,
-            kinds,
-            TrailRule { life: ticks(life) },
-        );
+        let graph = |mobility: Mobility, cells: &Walls, goals: Vec<Point>| {
+            let mut known = like.into_iter().flat_map(|map| &map.footings);
+            let known = known.find(|footing| footing.mobility == mobility);
+            (known.and_then(|footing| footing.graph_for(cells, &goals))).unwrap_or_else(|| {
+                execution.install(|parallelism| Graph::build(cells, goals, parallelism))
+            })
+        };
+        let map = Map::new(tiles, terrains, kinds.mobilities(), goals, graph);
+        let sim = SimState::new(config.seed, map, kinds, TrailRule { life: ticks(life) });
         Ok(Self {
             backend: new_backend(execution.engine, &sim),
             sim,
@@ -277,11 +273,11 @@ impl World {
     }
 
     pub(crate) fn walls(&self) -> &Walls {
-        &self.sim.terrain.walls
+        &self.sim.map.plain().walls
     }
 
     pub(crate) fn graph(&self) -> &Graph {
-        &self.sim.terrain.graph
+        &self.sim.map.plain().graph
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::{KindId, World, new_backend};
 use crate::base::{MonsterId, PlayerId, Target, TargetKey};
-use crate::grid::{Ground, Point, angle};
+use crate::grid::{Ground, Point, TILE, angle};
 use crate::model::{Crumb, DropSchedule, Effect, Monster, Post};
 use crate::nav::RouteCommand;
+use crate::sim::Footing;
 use crate::{Error, ErrorKind, Result, limits};
 
 impl World {
@@ -12,7 +13,7 @@ impl World {
     /// a wall, it is moved just clear.
     ///
     /// # Errors
-    /// If its centre is in a wall, a number is not finite, or the world is full.
+    /// If its centre is in a wall, it does not fit there, a number is not finite, or the world is full.
     pub fn spawn(
         &mut self,
         kind: KindId,
@@ -158,21 +159,61 @@ impl World {
 
     /// Where a body of this kind goes when it is asked to stand at `at`.
     pub(super) fn place_body(&self, at: Point, kind: u8) -> Result<Point> {
-        self.require_floor(at)?;
-        Ok(self.walls().settle(at, self.sim.kinds[kind].radius as i32))
+        let (footing, params) = (self.sim.footing(kind), &self.sim.kinds[kind]);
+        self.require_ground(footing, at)?;
+        self.require_room(kind)?;
+        // Stepping clear of a corner takes a body no further than this.
+        let room = 1.5 * params.radius + 0.5 * TILE as f32;
+        let is_near = |place: &Point| {
+            at.distance_squared(*place) <= room * room && footing.solid().ray_is_clear(at, *place)
+        };
+        let place = (footing.walls).nearest_floor(footing.to_cells(at), footing.mobility.width);
+        let place = place.map(|_| footing.settle(at, params.core));
+        (place.filter(|place| footing.mobility.width == 1 || is_near(place))).ok_or_else(|| {
+            let (name, width) = (
+                &self.config.kinds[usize::from(kind)].name,
+                footing.mobility.width,
+            );
+            Error::invalid(format!(
+                "kind {name:?} does not fit at {}: it needs {width} x {width} tiles of floor",
+                at.to_vec2()
+            ))
+        })
     }
 
+    /// Refuses a kind whose body fits nowhere.
+    pub(super) fn require_room(&self, kind: u8) -> Result<()> {
+        let footing = self.sim.footing(kind);
+        if footing.walls.floor_tiles() > 0 {
+            return Ok(());
+        }
+        let (name, width) = (
+            &self.config.kinds[usize::from(kind)].name,
+            footing.mobility.width,
+        );
+        Err(Error::invalid(format!(
+            "kind {name:?} fits nowhere on this map: it needs {width} x {width} tiles of floor"
+        )))
+    }
+
+    /// Refuses a place that a plain body cannot stand on.
     pub(super) fn require_floor(&self, at: Point) -> Result<()> {
-        let walls = self.walls();
-        let fault = match (walls.contains(at.tile()), walls.is_wall(at.tile())) {
-            (_, false) => return Ok(()),
-            _ if self.sim.terrain.get(at.tile()) == Ground::Water => "in water".to_owned(),
-            (true, _) => "in a wall".to_owned(),
-            (false, _) => format!(
-                "off the map of {} x {} tiles",
-                walls.width(),
-                walls.height()
-            ),
+        self.require_ground(self.sim.map.plain(), at)
+    }
+
+    /// Refuses a place that is off the map, or whose terrain stops this footing.
+    pub(super) fn require_ground(&self, footing: &Footing, at: Point) -> Result<()> {
+        let (map, walls) = (&self.sim.map, self.walls());
+        let terrain = map.terrain(at.tile());
+        let fault = if !walls.contains(at.tile()) {
+            let (width, height) = (walls.width(), walls.height());
+            format!("off the map of {width} x {height} tiles")
+        } else if !footing.stops.contains(terrain) {
+            return Ok(());
+        } else if terrain == Ground::Wall.into() {
+            "in a wall".to_owned()
+        } else {
+            format!("in {}", map.table.name(terrain).unwrap_or_default())
         };
         Err(Error::invalid(format!(
             "{} is {fault}: choose a floor tile",

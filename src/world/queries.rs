@@ -51,7 +51,7 @@ impl World {
         let (tasks, obstacles) = (
             rays.chunks(RAYS_PER_TASK)
                 .zip(clear.chunks_mut(RAYS_PER_TASK)),
-            self.sim.terrain.sight_obstacles(),
+            self.sim.map.plain().sight_obstacles(),
         );
         self.execution.run(rays.len() > 8 * RAYS_PER_TASK, |exec| {
             let mut workers = Workers::<(RayBatch, RayCaster)>::default();

@@ -95,7 +95,7 @@ impl World {
         if !from.is_finite() || !to.is_finite() {
             return None;
         }
-        let mut walk = match WallWalk::new(self.sim.terrain.solid(), from, to) {
+        let mut walk = match WallWalk::new(self.sim.map.plain().solid(), from, to) {
             Ok(walk) => walk,
             Err(tile) => return Some(Hit::on_wall(from, tile)),
         };

@@ -1,8 +1,8 @@
-//! Changing tiles: doors, water and cover.
+//! Changing tiles: doors, water, cover and other terrains.
 
 use super::World;
 use super::commands::put;
-use crate::grid::{Ground, Point, TILE, TilePos, Walls};
+use crate::grid::{Ground, Point, TILE, TerrainId, TilePos, Walls};
 use crate::model::{Monster, State};
 use crate::rules::Agent;
 use crate::sim::{MonsterSummary, Outbox, SimState};
@@ -16,9 +16,19 @@ const SHORT_CUT_RANGE: i32 = 48 * TILE;
 const LONGEST_WAY_PAST: u32 = 6;
 
 impl World {
-    /// What a tile is now. Everything off the map is wall.
+    /// What a tile's terrain is like now. Everything off the map is wall.
     pub fn tile(&self, x: i32, y: i32) -> crate::Tile {
-        self.sim.terrain.get(TilePos::new(x, y))
+        self.sim.map.get(TilePos::new(x, y))
+    }
+
+    /// The terrain with this name. `"floor"`, `"wall"`, `"water"` and `"cover"` are terrains too.
+    pub fn terrain_id(&self, name: &str) -> Option<TerrainId> {
+        self.sim.map.table.find(name)
+    }
+
+    /// A tile's terrain now. Everything off the map is wall.
+    pub fn terrain(&self, x: i32, y: i32) -> TerrainId {
+        self.sim.map.terrain(TilePos::new(x, y))
     }
 
     /// Closes a tile or opens it: [`set_tile`](Self::set_tile) with a wall or with floor.
@@ -31,7 +41,7 @@ impl World {
 
     /// Changes a tile. Sight, collision and routes follow at once, and a monster in the way is
     /// placed on the nearest floor. The cost is that of the map round the tile, even if this parts
-    /// or joins two vast areas. Only the first water or cover of a level costs a pass over it all.
+    /// or joins two vast areas. Only the first tile that is neither floor nor wall costs a pass over it all.
     ///
     /// ```
     /// # use hordekeep::{Config, Level, Tile, World};
@@ -46,44 +56,45 @@ impl World {
     /// # Errors
     /// If the tile is off the map, or is the last that a body can stand on.
     pub fn set_tile(&mut self, x: i32, y: i32, to: crate::Tile) -> Result<()> {
-        let (tile, walls) = (TilePos::new(x, y), self.walls());
-        let size = TilePos::new(walls.width(), walls.height());
-        if !walls.contains(tile) {
-            return Err(Error::invalid(format!(
-                "the tile {tile} is off the map of {} x {} tiles",
-                size.x, size.y
-            )));
+        self.set_terrain(x, y, to.into())
+    }
+
+    /// [`set_tile`](Self::set_tile), with any of the world's terrains.
+    ///
+    /// # Errors
+    /// As for `set_tile`, and if the terrain is of another world.
+    pub fn set_terrain(&mut self, x: i32, y: i32, to: TerrainId) -> Result<()> {
+        let tile = TilePos::new(x, y);
+        self.check_change(tile, to)?;
+        let (map, from) = (&self.sim.map, self.sim.map.terrain(tile));
+        let were_plain = map.terrains.are_plain();
+        self.sim.set_terrain(tile, to);
+        self.backend.note_tile(&self.sim, tile);
+        if self.sim.map.terrains.are_plain() != were_plain {
+            self.wake_all();
         }
-        let (was_closed, closed) = (walls.is_wall(tile), to.stops_bodies());
-        if closed && !was_closed && walls.floor_tiles() == 1 {
-            return Err(Error::invalid(format!(
-                "the tile {tile} is the last of the floor, and cannot close"
-            )));
-        }
-        let had_layers = self.sim.terrain.has_layers();
-        self.sim.set_tile(tile, to);
-        self.backend.set_tile(tile, to);
-        if self.sim.terrain.has_layers() != had_layers {
-            // From now on chasers watch for water, which those that sleep have not been told.
-            let middle = Point::centre(size / 2);
-            self.edit_around(
-                middle,
-                (size.max_element() / 2 + 1) * TILE,
-                |_, _| true,
-                |_, monster, _| {
-                    monster.intent.wake_tick = 0;
-                },
-            );
+        // A bit for each footing that the tile now stops, and for each that it now gives a short cut.
+        let (mut closed, mut opened) = (0_u32, 0_u32);
+        for (index, footing) in self.sim.map.footings.iter().enumerate() {
+            let [was_closed, is_closed] = [from, to].map(|it| footing.stops.contains(it));
+            let is_open = was_closed && !is_closed;
+            // Several cells that open together hide each other's worth.
+            let joins = || footing.mobility.width > 1 || joins_two_sides(&footing.walls, tile);
+            closed |= u32::from(is_closed && !was_closed) << index;
+            opened |= u32::from(is_open && joins()) << index;
         }
         let door = Point::centre(tile);
-        if closed && !was_closed {
-            self.edit_around(door, DOOR_CHECK_RANGE, |_, _| true, clear_doorway);
-        } else if was_closed && !closed && joins_two_sides(self.walls(), tile) {
-            let may_walk = |_: &SimState, monster: MonsterSummary| {
-                matches!(
-                    monster.state,
-                    State::Patrol | State::Investigate | State::Chase
-                )
+        let is_among = |footings: u32, sim: &SimState, monster: MonsterSummary| {
+            footings >> sim.kinds[monster.kind].footing & 1 == 1
+        };
+        if closed != 0 {
+            let is_shut_out = |sim: &SimState, monster| is_among(closed, sim, monster);
+            self.edit_around(door, DOOR_CHECK_RANGE, is_shut_out, clear_doorway);
+        }
+        if opened != 0 {
+            let may_walk = |sim: &SimState, monster: MonsterSummary| {
+                let walks = [State::Patrol, State::Investigate, State::Chase];
+                walks.contains(&monster.state) && is_among(opened, sim, monster)
             };
             self.edit_around(door, SHORT_CUT_RANGE, may_walk, |sim, monster, outbox| {
                 Agent::new(sim, monster, outbox).consider_short_cut(door);
@@ -91,14 +102,56 @@ impl World {
         }
         Ok(())
     }
+
+    fn check_change(&self, tile: TilePos, to: TerrainId) -> Result<()> {
+        let (sim, size) = (&self.sim, self.walls().size());
+        if sim.map.table.name(to).is_none() {
+            return Err(Error::invalid("that terrain belongs to another world"));
+        }
+        if !self.walls().contains(tile) {
+            return Err(Error::invalid(format!(
+                "the tile {tile} is off the map of {} x {} tiles",
+                size.x, size.y
+            )));
+        }
+        for (index, footing) in sim.map.footings.iter().enumerate() {
+            let floor = footing.walls.floor_tiles();
+            let is_last = footing.stops.contains(to)
+                && (1..=footing.cells_of(tile).count()).contains(&floor)
+                && sim.map.changes(footing, (tile, to)).count() == floor;
+            let stands_on_it = |slot: usize| {
+                usize::from(sim.kinds[sim.population.kind_by_slot[slot]].footing) == index
+            };
+            if is_last && (index == 0 || sim.population.monsters.live_slots().any(stands_on_it)) {
+                let whose = if index == 0 {
+                    ""
+                } else {
+                    " that a wide monster fits on"
+                };
+                return Err(Error::invalid(format!(
+                    "the tile {tile} is the last of the floor{whose}, and cannot close"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// From now on chasers watch for water, which those that sleep have not been told.
+    fn wake_all(&mut self) {
+        let size = self.walls().size();
+        let (middle, reach) = (Point::centre(size / 2), (size.max_element() / 2 + 1) * TILE);
+        let wake =
+            |_: &SimState, monster: &mut Monster, _: &mut Outbox| monster.intent.wake_tick = 0;
+        self.edit_around(middle, reach, |_, _| true, wake);
+    }
 }
 
 fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
-    let (at, radius) = (monster.body.at, sim.kinds[monster.kind].radius as i32);
-    if sim.terrain.walls.fits(at, radius) {
+    let (footing, core) = (sim.footing(monster.kind), sim.kinds[monster.kind].core);
+    if footing.fits(monster.body.at, core) {
         Agent::new(sim, monster, outbox).check_leg();
     } else {
-        put(sim, monster, outbox, sim.terrain.walls.settle(at, radius));
+        put(sim, monster, outbox, footing.settle(monster.body.at, core));
     }
 }
 

@@ -113,7 +113,7 @@ fn find_legs(view: &TickView, bodies: &Bodies, writes: &Writes, group: &[i32], l
         let id = writes.memories.id(bodies.slot(index));
         runner(&sim.kinds[bodies.kind(index)], id, bodies.at(index))
     });
-    legs.find(view.isa, field, &sim.terrain.walls, runners);
+    legs.find(view.isa, field, &sim.map.plain().walls, runners);
 }
 
 #[inline(never)]

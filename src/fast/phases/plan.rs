@@ -36,7 +36,7 @@ pub fn run(
     let ends = jobs.iter().map(|job| (job.from, job.goal.tile()));
     batch.search(
         isa,
-        (&sim.terrain.walls, &sim.terrain.graph),
+        (&sim.map.plain().walls, &sim.map.plain().graph),
         ends,
         meter,
         workers,

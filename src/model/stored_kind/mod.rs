@@ -17,7 +17,7 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::positional::{FIRST_FIELDS, LaterKey};
-use super::keys::{Domain, Value};
+use super::keys::{Domain, FieldName, Value, set_by_name};
 use super::kind::{KIND_KEYS, Kind, Personality};
 
 /// The second field of a stored kind. It began as the personality alone, and its variant tells which
@@ -44,14 +44,7 @@ impl Head {
                 kind.personality = personality;
                 keys.into_iter().for_each(|key| key.apply(kind));
             }
-            Self::ByName(keys) => {
-                for (name, value) in keys {
-                    let key = KIND_KEYS.iter().find(|key| key.name == name);
-                    let key = key.ok_or_else(|| E::unknown_field(&name, Kind::FIELDS))?;
-                    (key.set)(kind, value)
-                        .ok_or_else(|| E::custom(format_args!("`{name}` has an unknown value")))?;
-                }
-            }
+            Self::ByName(keys) => set_by_name(kind, KIND_KEYS, keys)?,
         }
         Ok(is_whole)
     }
@@ -110,7 +103,7 @@ impl<'de> Visitor<'de> for KindVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Kind, A::Error> {
         let (mut kind, mut seen, mut is_whole) = (Kind::with_defaults(""), Vec::new(), false);
-        while let Some(field) = map.next_key_seed(FieldName)? {
+        while let Some(field) = map.next_key_seed(FieldName(Kind::FIELDS))? {
             if seen.contains(&field) {
                 return Err(de::Error::duplicate_field(field));
             }
@@ -158,37 +151,4 @@ fn number_or_infinity<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Erro
         Stored::Number(number) => number,
         Stored::Null => f32::INFINITY,
     })
-}
-
-/// Reads the name of a field. One that `Kind` lacks becomes the empty name.
-struct FieldName;
-
-impl<'de> DeserializeSeed<'de> for FieldName {
-    type Value = &'static str;
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Self::Value, D::Error> {
-        from.deserialize_identifier(self)
-    }
-}
-
-impl Visitor<'_> for FieldName {
-    type Value = &'static str;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("the name of a key")
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        self.visit_bytes(name.as_bytes())
-    }
-
-    fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<Self::Value, E> {
-        let mut fields = Kind::FIELDS.iter().copied();
-        Ok(fields.find(|field| field.as_bytes() == name).unwrap_or(""))
-    }
-
-    /// Packed CBOR numbers the fields.
-    fn visit_u64<E: de::Error>(self, index: u64) -> Result<Self::Value, E> {
-        Ok(FIRST_FIELDS.get(index as usize).copied().unwrap_or(""))
-    }
 }

@@ -25,6 +25,13 @@ fn extremes(domain: Domain) -> Vec<Value> {
         Domain::Flag => [false, true].map(Value::Flag).into(),
         Domain::Number(low, high, _) => [low, high].map(Value::Number).into(),
         Domain::Choice(words) => words.iter().map(word).collect(),
+        Domain::Byte => [0.0, 255.0].map(Value::Number).into(),
+        Domain::Terrains => vec![Value::Words(Some(vec!["mud".into()]))],
+        Domain::ByTerrain(low, high, _) => {
+            vec![Value::Table(
+                [("mud".into(), low), ("wall".into(), high)].into(),
+            )]
+        }
         Domain::Faction => vec![word(&"rats")],
         Domain::Factions => [None, Some(vec![]), Some(vec!["rats".into()])]
             .map(Value::Words)

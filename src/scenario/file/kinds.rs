@@ -13,7 +13,21 @@ fn value(node: &Node, domain: Domain) -> Result<Value> {
         Domain::Number(..) => Value::Number(node.any_number()? as f32),
         Domain::Choice(words) => Value::Word(words[node.one_of("value", words)?].into()),
         Domain::Faction => Value::Word(node.text()?.into()),
-        Domain::Factions => Value::Words(Some(node.names()?)),
+        Domain::Factions | Domain::Terrains => Value::Words(Some(node.names()?)),
+        Domain::Byte => match Value::Number(node.any_number()? as f32) {
+            byte if u8::from_value(byte.clone()).is_some() => byte,
+            _ => return Err(node.citation.error("must be a whole number from 0 to 255")),
+        },
+        Domain::ByTerrain(..) => {
+            let entry =
+                |(name, node): (&String, &Node)| Ok((name.clone(), node.any_number()? as f32));
+            Value::Table(
+                node.entries()?
+                    .into_iter()
+                    .map(entry)
+                    .collect::<Result<_>>()?,
+            )
+        }
     })
 }
 

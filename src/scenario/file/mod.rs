@@ -52,6 +52,7 @@ impl Outline {
                 .unwrap_or(1),
             trail_life: (table.read("trail", trail_life)?.flatten()).unwrap_or(defaults.trail_life),
             kinds: kinds::read(table.get("kind"))?,
+            terrains: Vec::new(),
         };
         let kinds: Vec<&str> = config.kinds.iter().map(|kind| kind.name.as_str()).collect();
         Ok(Self {

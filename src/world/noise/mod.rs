@@ -40,11 +40,11 @@ impl World {
             .map(|params| params.hearing)
             .fold(0.0, f32::max);
         let range = loudness.min(keenest);
-        if range == 0.0 || self.sim.terrain.solid().is_wall(source.tile()) {
+        if range == 0.0 || self.sim.map.plain().solid().is_wall(source.tile()) {
             return Ok(());
         }
         let mut earshot = std::mem::take(&mut self.earshot);
-        earshot.restart(self.sim.terrain.solid(), source, range);
+        earshot.restart(self.sim.map.plain().solid(), source, range);
         let reach = (range * TILE as f32) as i32;
         let range_of =
             |sim: &SimState, kind: u8| sim.kinds[kind].hearing.min(loudness) * TILE as f32;
@@ -55,7 +55,7 @@ impl World {
             is_near & (range > 0.0) & !monster.state.is_alert()
         };
         self.edit_around(source, reach, may_hear, |sim, monster, outbox| {
-            let (walls, at) = (sim.terrain.solid(), monster.body.at);
+            let (walls, at) = (sim.map.plain().solid(), monster.body.at);
             if earshot.reaches(walls, at, range_of(sim, monster.kind)) {
                 let way = match sim.kinds[monster.kind].shy {
                     true => earshot.way(walls, at),

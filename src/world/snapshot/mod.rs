@@ -7,7 +7,7 @@ use super::{Execution, World};
 use crate::Result;
 use crate::model::Monster;
 use crate::save::{self, Hasher, Reader, Writer};
-use crate::sim::Terrain;
+use crate::sim::Map;
 
 /// A little more than a monster of a usual horde takes in a snapshot, with its route.
 const BYTES_PER_MONSTER: usize = 200;
@@ -50,7 +50,7 @@ impl World {
     /// # Errors
     /// As for `from_snapshot`. The world is then as it was.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut world = Self::open(bytes, self.execution.clone(), Some(&self.sim.terrain))?;
+        let mut world = Self::open(bytes, self.execution.clone(), Some(&self.sim.map))?;
         world.count_work_by_kind(self.watch.kinds > 0);
         world.record_spans(self.watch.spans.is_some());
         *self = world;
@@ -75,7 +75,7 @@ impl World {
         writer
     }
 
-    fn open(bytes: &[u8], execution: Execution, like: Option<&Terrain>) -> Result<Self> {
+    fn open(bytes: &[u8], execution: Execution, like: Option<&Map>) -> Result<Self> {
         let body = save::open(bytes)?;
         let mut sections = Reader::new(&body)?;
         let world = Self::from_sections(&mut sections, execution, like)?;

@@ -3,42 +3,38 @@
 use serde::de::DeserializeOwned;
 
 use crate::base::TargetKey;
-use crate::grid::tiles::Layers;
-use crate::grid::{Point, TilePos, Tiles, Walls};
+use crate::grid::{Ground, Point, TerrainId, TilePos, Tiles, Walls};
 use crate::model::{BySlot, Crumb, DropSchedule, Effect, Extras, Monster, Post, Sighting, Slots};
 use crate::nav::field::FieldRecord;
 use crate::nav::{RouteCommand, RouteRequest};
 use crate::save::monsters::{BATCH, read_batch, read_route};
 use crate::save::{Reader, damaged, require};
-use crate::sim::Terrain;
+use crate::sim::Map;
 use crate::{Config, Execution, Result, World, limits};
 
 impl World {
-    /// Takes the world's sections from the reader. `like` is a terrain whose graph may serve.
+    /// Takes the world's sections from the reader. `like` is a map whose graphs may serve.
     pub(crate) fn from_sections(
         from: &mut Reader,
         execution: Execution,
-        like: Option<&Terrain>,
+        like: Option<&Map>,
     ) -> Result<Self> {
-        let tiles = unpack_tiles(
-            from.take("size")?,
-            from.take("walls")?,
-            from.take("opaque")?,
-        )?;
-        let goals: Vec<Point> = from.take("waypoints")?;
-        let is_on_map = |goal: &Point| tiles.walls.contains(goal.tile());
-        require(goals.iter().all(is_on_map), "a waypoint is off the map")?;
         let config = Config {
             seed: from.take("seed")?,
             trail_life: from.take("trail_life")?,
             kinds: from.take("kinds")?,
+            terrains: from.take("terrains")?,
         };
-        let mut world = Self::build(tiles, goals, config, execution, like).map_err(damaged)?;
+        let tiles = unpack_tiles(from, &config)?;
+        let goals: Vec<Point> = from.take("waypoints")?;
+        let is_on_map = |goal: &Point| tiles.walls.contains(goal.tile());
+        require(goals.iter().all(is_on_map), "a waypoint is off the map")?;
+        let mut world = Self::build(tiles, &goals, config, execution, like).map_err(damaged)?;
         let sim = &mut world.sim;
         (sim.tick, world.owed) = (from.take("tick")?, from.take("owed")?);
         let is_in_time = sim.tick <= limits::TICKS && (0.0..1.0).contains(&world.owed);
         require(is_in_time, "its clock is wrong")?;
-        sim.terrain.has_doors = from.take("has_doors")?;
+        sim.map.has_doors = from.take("has_doors")?;
         (sim.rings.places, sim.events) = (from.take("rings")?, from.take("events")?);
         let mut slots = |name| Slots::restore(from.take(name)?).map_err(damaged);
         sim.population.monsters = slots("monster_slots")?;
@@ -190,7 +186,7 @@ impl World {
     }
 
     fn restore_field(&mut self, record: Option<FieldRecord>) -> Result<()> {
-        let walls = &self.sim.terrain.walls;
+        let walls = &self.sim.map.plain().walls;
         match (&mut self.sim.field, record) {
             (Some(field), Some(record)) => (self.execution)
                 .install(|parallelism| field.restore(walls, record, parallelism))
@@ -201,17 +197,43 @@ impl World {
     }
 }
 
-/// `opaque` is empty if what stops sight is what stops bodies.
-fn unpack_tiles(size: [u32; 2], walls: &[u8], opaque: &[u8]) -> Result<Tiles> {
-    let mut tiles = Tiles::from(unpack_walls(size, walls)?);
-    require(tiles.walls.floor_tiles() > 0, "its map has no floor")?;
+fn unpack_tiles(from: &mut Reader, config: &Config) -> Result<Tiles> {
+    let size = from.take("size")?;
+    let mut tiles = Tiles::from(unpack_walls(size, from.take("walls")?)?);
+    tiles.redefine(config.terrains.iter().map(|terrain| terrain.like), &[]);
+    // This is left out if what stops sight has always been what stops bodies.
+    let opaque: &[u8] = from.take("opaque")?;
     if !opaque.is_empty() {
-        let solid: Vec<u8> = walls.iter().zip(opaque).map(|(a, b)| a & b).collect();
-        tiles.layers = Some(Layers {
-            opaque: unpack_walls(size, opaque)?,
-            solid: unpack_walls(size, &solid)?,
-        });
+        let (walls, opaque) = (tiles.walls.clone(), unpack_walls(size, opaque)?);
+        tiles.terrains.spell_out(&walls);
+        for tile in walls.differences(&opaque) {
+            let is_water = walls.is_wall(tile);
+            tiles.set(
+                tile,
+                if is_water {
+                    Ground::Water
+                } else {
+                    Ground::Cover
+                },
+            );
+        }
     }
+    let (width, mut next) = (size[0] as usize, 0_usize);
+    for run in from.take_each("terrain_runs") {
+        let (gap, length, place): (usize, usize, usize) = run?;
+        let first = next.saturating_add(gap);
+        next = first.saturating_add(length);
+        let is_known = place < config.terrains.len().min(limits::TERRAINS);
+        require(
+            is_known && next <= width * size[1] as usize,
+            "a terrain is wrong",
+        )?;
+        for index in first..next {
+            let tile = TilePos::new((index % width) as i32, (index / width) as i32);
+            tiles.set(tile, TerrainId::own(place));
+        }
+    }
+    require(tiles.walls.floor_tiles() > 0, "its map has no floor")?;
     Ok(tiles)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::World;
 use crate::base::{Handle, TargetKey};
-use crate::grid::{TilePos, Walls};
+use crate::grid::{TerrainId, TilePos, Walls};
 use crate::model::{Extras, Gait};
 use crate::save::Sink;
 use crate::save::monsters::{BATCH, write_batch, write_route};
@@ -13,9 +13,10 @@ impl World {
         // What a world is set up with shows in the hash once it has changed the state.
         to.put("trail_life", &self.config.trail_life);
         to.put("kinds", &self.config.kinds);
+        to.put("terrains", &self.config.terrains);
         to.put("waypoints", self.graph().goals());
         // This only saves work.
-        to.put("has_doors", &self.sim.terrain.has_doors);
+        to.put("has_doors", &self.sim.map.has_doors);
         // No tick reads these.
         to.put("owed", &self.owed);
         to.put("events", &self.sim.events);
@@ -28,8 +29,9 @@ impl World {
         to.put("tick", &sim.tick);
         to.put("size", &[walls.width() as u32, walls.height() as u32]);
         to.put("walls", &pack_walls(walls));
-        if sim.terrain.has_layers() {
-            to.put("opaque", &pack_walls(sim.terrain.opaque()));
+        if sim.map.plain().has_layers() {
+            to.put("opaque", &pack_walls(sim.map.plain().opaque()));
+            to.put_each("terrain_runs", own_runs(sim.map.terrains.ids()));
         }
         self.write_players(to);
         self.write_monsters(to);
@@ -118,4 +120,17 @@ fn pack_walls(walls: &Walls) -> Vec<u8> {
         bytes.extend(columns.map(|column| walls.run_from(TilePos::new(8 * column, y)) as u8));
     }
     bytes
+}
+
+/// The stretches of a world's own terrains, which the bitsets do not tell apart. Each is the tiles
+/// since the last, its length and its terrain's place in the config. A stretch may go round a row's end.
+fn own_runs(ids: &[u8]) -> impl Iterator<Item = (usize, usize, usize)> {
+    let mut gap = 0;
+    ids.chunk_by(u8::eq).filter_map(move |run| {
+        let Some(place) = TerrainId(run[0]).own_place() else {
+            gap += run.len();
+            return None;
+        };
+        Some((std::mem::take(&mut gap), run.len(), place))
+    })
 }

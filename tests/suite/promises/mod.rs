@@ -60,9 +60,12 @@ fn row(key: &Key<Kind>) -> String {
         }
     }
     let range = match key.domain {
-        Domain::Number(low, high, unit) => format!(" {low}–{high} {unit}"),
+        Domain::Byte => " 0–255".into(),
+        Domain::Number(low, high, unit) | Domain::ByTerrain(low, high, unit) => {
+            format!(" {low}–{high} {unit}")
+        }
         Domain::Choice(words) => format!(" {}", words.join(", ")),
-        Domain::Flag | Domain::Faction | Domain::Factions => String::new(),
+        Domain::Flag | Domain::Faction | Domain::Factions | Domain::Terrains => String::new(),
     };
     let (name, range, meaning) = (key.name, range.trim_end(), key.meaning);
     format!("| `{name}` | {defaults} |{range} | {meaning} |\n")

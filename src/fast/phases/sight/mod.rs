@@ -80,8 +80,8 @@ impl<'a> Observers<'a> {
 
     fn obstacles(&self) -> Obstacles<'a> {
         match self.mode {
-            Mode::Touch => self.view.sim.terrain.touch_obstacles(),
-            Mode::Look | Mode::Listen => self.view.sim.terrain.sight_obstacles(),
+            Mode::Touch => self.view.sim.map.plain().touch_obstacles(),
+            Mode::Look | Mode::Listen => self.view.sim.map.plain().sight_obstacles(),
         }
     }
 

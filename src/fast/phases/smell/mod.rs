@@ -246,7 +246,7 @@ impl Scratch {
         // A trail leads round corners, so few of these rays lie in a box of floor.
         for &number in self.caster.cast(
             view.isa,
-            view.sim.terrain.sight_obstacles(),
+            view.sim.map.plain().sight_obstacles(),
             &self.rays,
             Expect::MostlyBlocked,
         ) {

@@ -111,7 +111,7 @@ pub fn run(
     let (isa, tables) = (view.isa, view.tables);
     window::refresh(
         isa,
-        view.sim.terrain.obstacles(),
+        view.sim.map.plain().obstacles(),
         bodies,
         &mut motion.wall_window,
         &mut scratch.windows,

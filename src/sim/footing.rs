@@ -1,0 +1,213 @@
+//! What the tiles mean to the kinds that move alike.
+//!
+//! Each footing has its own walls and its own graph, so a flyer, a ghost or a giant needs no rule of
+//! its own: it is a plain body on another map. A body that is wider than a tile is a small one, its
+//! *core*, among walls that have been grown. For a width of `w` tiles, a *cell* is floor if a block
+//! of `w` by `w` tiles is, and lies at the middle of that block. So where `w` is even, the cells are
+//! half a tile off the tiles.
+
+use crate::grid::{
+    FloorBoxes, Ground, Obstacles, Point, TerrainId, TerrainSet, Terrains, TilePos, Walls,
+};
+use crate::model::{Mobility, TerrainTable};
+use crate::nav::Graph;
+
+/// Changing one tile of a graph costs about as much as building this many of its nodes.
+const NODES_PER_DOOR: usize = 100;
+/// This many changes are quick on any map.
+const FEW_DOORS: usize = 16;
+
+/// Only [`Map::set`](super::Map::set) may change a tile, as it keeps all of this in step.
+#[derive(Clone)]
+pub struct Footing {
+    pub mobility: Mobility,
+    /// The cells that stop a body. A place among them comes from [`Self::to_cells`].
+    pub walls: Walls,
+    /// Of `walls`, so its places are among the cells too.
+    pub graph: Graph,
+    /// The boxes with nothing in them that stops a body.
+    floor_boxes: FloorBoxes,
+    /// The tiles that stop sight, and those that stop a touch. Unset, both are `walls`.
+    layers: Option<[Layer; 2]>,
+    /// The terrains that stop a body.
+    pub stops: TerrainSet,
+    /// The share of its pace that a body keeps on each terrain.
+    pub speeds: [f32; TerrainId::COUNT],
+}
+
+/// The tiles of some terrains, as walls.
+#[derive(Clone)]
+struct Layer {
+    terrains: TerrainSet,
+    walls: Walls,
+    boxes: FloorBoxes,
+}
+
+impl Layer {
+    fn obstacles(&self) -> Obstacles<'_> {
+        let Self { walls, boxes, .. } = self;
+        Obstacles { walls, boxes }
+    }
+}
+
+impl Footing {
+    /// `plain` is what stops a plain body. `graph` makes the graph of the cells.
+    pub(super) fn new(
+        mobility: Mobility,
+        table: &TerrainTable,
+        (plain, terrains): (&Walls, &Terrains),
+        graph: impl FnOnce(&Walls) -> Graph,
+    ) -> Self {
+        let stops = mobility.uncrossed(terrains.those(Ground::stops_bodies));
+        let walls = terrains.bitset(plain, stops).grown(mobility.width);
+        let mut speeds = [1.0; TerrainId::COUNT];
+        for (id, terrain) in table.iter() {
+            if !mobility.crosses.contains(id) {
+                speeds[id.index()] = terrain.speed;
+            }
+        }
+        let mut footing = Self {
+            mobility,
+            graph: graph(&walls),
+            floor_boxes: FloorBoxes::new(&walls),
+            walls,
+            layers: None,
+            stops,
+            speeds,
+        };
+        if mobility.width > 1 || !terrains.are_plain() {
+            footing.layers = Some(footing.layers_of(plain, terrains));
+        }
+        footing
+    }
+
+    fn layers_of(&self, plain: &Walls, terrains: &Terrains) -> [Layer; 2] {
+        let is_solid = |ground| ground == Ground::Wall;
+        [Ground::stops_sight, is_solid].map(|stops: fn(Ground) -> bool| {
+            let set = self.mobility.uncrossed(terrains.those(stops));
+            let walls = terrains.bitset(plain, set);
+            Layer {
+                terrains: set,
+                boxes: FloorBoxes::new(&walls),
+                walls,
+            }
+        })
+    }
+
+    /// This graph, changed to suit other walls, if that is quicker than building a new one.
+    pub fn graph_for(&self, walls: &Walls, goals: &[Point]) -> Option<Graph> {
+        let size = |walls: &Walls| (walls.width(), walls.height());
+        if size(walls) != size(&self.walls) || goals != self.graph.goals() {
+            return None;
+        }
+        let most = FEW_DOORS + self.graph.node_count() / NODES_PER_DOOR;
+        let mut doors: Vec<_> = walls.differences(&self.walls).take(most + 1).collect();
+        if doors.len() > most {
+            return None;
+        }
+        // Those that open go first, so that there is always floor.
+        doors.sort_by_key(|&door| walls.is_wall(door));
+        let (mut graph, mut changed) = (self.graph.clone(), self.walls.clone());
+        for door in doors {
+            graph.set_tile(&mut changed, door, walls.is_wall(door));
+        }
+        Some(graph)
+    }
+
+    /// Where a place of the map lies among the cells.
+    #[inline]
+    pub fn to_cells(&self, at: Point) -> Point {
+        self.mobility.to_cells(at)
+    }
+
+    /// Where a place among the cells lies on the map.
+    #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "the inverse of `to_cells`")]
+    pub fn from_cells(&self, at: Point) -> Point {
+        let shift = self.mobility.shift();
+        Point::new(at.x + shift, at.y + shift)
+    }
+
+    /// Whether a body with a core of this radius is out of every wall, at a place of the map.
+    pub fn fits(&self, at: Point, core: f32) -> bool {
+        let at = self.to_cells(at);
+        self.walls.contains(at.tile()) && self.walls.fits(at, core as i32)
+    }
+
+    /// The nearest place of the map where such a body fits. Some cell must be floor.
+    pub fn settle(&self, at: Point, core: f32) -> Point {
+        self.from_cells(self.walls.settle(self.to_cells(at), core as i32))
+    }
+
+    /// Whether nothing that stops a body lies between two places of the map.
+    #[inline]
+    pub fn way_is_clear(&self, from: Point, to: Point) -> bool {
+        (self.walls).ray_is_clear(self.to_cells(from), self.to_cells(to))
+    }
+
+    /// The tiles that stop sight, smell and alerts: what is like wall or cover, and is not crossed.
+    pub fn opaque(&self) -> &Walls {
+        self.sight_obstacles().walls
+    }
+
+    /// The tiles that stop a noise, a touch or a shot: what is like wall, and is not crossed.
+    pub fn solid(&self) -> &Walls {
+        self.touch_obstacles().walls
+    }
+
+    /// Whether what stops a body may not be what stops its sight.
+    pub fn has_layers(&self) -> bool {
+        self.layers.is_some()
+    }
+
+    /// [`Self::walls`], for the kernels.
+    pub fn obstacles(&self) -> Obstacles<'_> {
+        Obstacles {
+            walls: &self.walls,
+            boxes: &self.floor_boxes,
+        }
+    }
+
+    /// [`Self::opaque`], for the kernels.
+    pub fn sight_obstacles(&self) -> Obstacles<'_> {
+        (self.layers.as_ref()).map_or(self.obstacles(), |[opaque, _]| opaque.obstacles())
+    }
+
+    /// [`Self::solid`], for the kernels.
+    pub fn touch_obstacles(&self) -> Obstacles<'_> {
+        (self.layers.as_ref()).map_or(self.obstacles(), |[_, solid]| solid.obstacles())
+    }
+
+    /// The cells that this tile is a part of.
+    pub fn cells_of(&self, tile: TilePos) -> impl Iterator<Item = TilePos> + use<> {
+        let (width, size) = (self.mobility.width, self.walls.size());
+        let first = tile - width / 2;
+        (0..width * width)
+            .map(move |index| first + TilePos::new(index % width, index / width))
+            .filter(move |cell| cell.cmpge(TilePos::ZERO).all() && cell.cmplt(size).all())
+    }
+
+    /// Whether a cell stops a body, given the terrain of each tile of the map.
+    pub(super) fn is_closed(&self, cell: TilePos, terrain: impl Fn(TilePos) -> TerrainId) -> bool {
+        let width = self.mobility.width;
+        let first = cell - (width - 1) / 2;
+        let mut tiles = (0..width * width).map(|at| first + TilePos::new(at % width, at / width));
+        tiles.any(|tile| !self.walls.contains(tile) || self.stops.contains(terrain(tile)))
+    }
+
+    pub(super) fn set_cell(&mut self, cell: TilePos, closed: bool) {
+        self.graph.set_tile(&mut self.walls, cell, closed);
+        self.floor_boxes.update(&self.walls, cell);
+    }
+
+    /// Follows a change of one tile in what stops sight and touch. `terrains` has the change.
+    pub(super) fn set_in_layers(&mut self, terrains: &Terrains, tile: TilePos, to: TerrainId) {
+        if self.layers.is_none() && !terrains.are_plain() {
+            self.layers = Some(self.layers_of(&self.walls, terrains));
+        }
+        for layer in self.layers.iter_mut().flatten() {
+            layer.walls.set(tile, layer.terrains.contains(to));
+            layer.boxes.update(&layer.walls, tile);
+        }
+    }
+}

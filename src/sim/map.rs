@@ -1,0 +1,109 @@
+//! The tiles, and all that is derived from them.
+
+use super::Footing;
+use crate::grid::{Ground, Point, TerrainId, Terrains, TilePos, Tiles, Walls};
+use crate::model::{Mobility, TerrainTable};
+use crate::nav::Graph;
+
+/// Only [`Map::set`] may change a tile, as it keeps the rest in step.
+#[derive(Clone)]
+pub struct Map {
+    pub table: TerrainTable,
+    pub terrains: Terrains,
+    /// One for each of [`KindTable::mobilities`](crate::model::KindTable::mobilities). The first is
+    /// the plain one: a small body that crosses nothing.
+    pub footings: Vec<Footing>,
+    /// Whether a cell may have changed. If none has, routes need no checking.
+    pub has_doors: bool,
+}
+
+impl Map {
+    /// `graph` makes a footing's graph from its cells, and from the goals as places among those.
+    pub fn new(
+        Tiles { walls, terrains }: Tiles,
+        table: TerrainTable,
+        mobilities: &[Mobility],
+        goals: &[Point],
+        graph: impl Fn(Mobility, &Walls, Vec<Point>) -> Graph,
+    ) -> Self {
+        let footing = |&mobility: &Mobility| {
+            // A goal in the first half tile of the map has no cell to itself.
+            let among_cells = |&goal: &Point| {
+                let Point { x, y } = mobility.to_cells(goal);
+                Point::new(x.max(0), y.max(0))
+            };
+            Footing::new(mobility, &table, (&walls, &terrains), |cells| {
+                graph(mobility, cells, goals.iter().map(among_cells).collect())
+            })
+        };
+        Self {
+            footings: mobilities.iter().map(footing).collect(),
+            table,
+            terrains,
+            has_doors: false,
+        }
+    }
+
+    /// The footing of a small body that crosses nothing, which players and noises have too.
+    #[inline]
+    pub fn plain(&self) -> &Footing {
+        &self.footings[0]
+    }
+
+    /// Everything off the map is wall.
+    #[inline]
+    pub fn terrain(&self, tile: TilePos) -> TerrainId {
+        self.terrains.get(&self.plain().walls, tile)
+    }
+
+    /// What a tile's terrain is like.
+    pub fn get(&self, tile: TilePos) -> Ground {
+        self.terrains.like(self.terrain(tile))
+    }
+
+    /// The share of its pace that a body of this footing keeps at a place of the map.
+    #[inline]
+    pub fn speed(&self, footing: &Footing, at: Point) -> f32 {
+        footing.speeds[self.terrain(at.tile()).index()]
+    }
+
+    /// Whether any tile may be quicker or slower than floor.
+    #[inline]
+    pub fn has_speeds(&self) -> bool {
+        !self.terrains.are_plain() && self.table.has_speeds()
+    }
+
+    /// The cells of a footing that would open or close if this tile changed.
+    pub fn changes<'a>(
+        &'a self,
+        footing: &'a Footing,
+        (tile, to): (TilePos, TerrainId),
+    ) -> impl Iterator<Item = TilePos> + 'a {
+        let terrain = move |at| if at == tile { to } else { self.terrain(at) };
+        (footing.cells_of(tile))
+            .filter(move |&cell| footing.is_closed(cell, terrain) != footing.walls.is_wall(cell))
+    }
+
+    /// The tile must be on the map. `before_cell` is told of each cell that is about to open or
+    /// close, with the index of its footing.
+    pub fn set(
+        &mut self,
+        tile: TilePos,
+        to: TerrainId,
+        mut before_cell: impl FnMut(usize, &Walls, TilePos),
+    ) {
+        self.terrains.set(&self.footings[0].walls, tile, to);
+        for index in 0..self.footings.len() {
+            let mut cells = [tile; Mobility::WIDEST * Mobility::WIDEST];
+            let changes = self.changes(&self.footings[index], (tile, to));
+            let count = changes.zip(&mut cells).map(|(cell, at)| *at = cell).count();
+            let footing = &mut self.footings[index];
+            footing.set_in_layers(&self.terrains, tile, to);
+            for &cell in &cells[..count] {
+                before_cell(index, &footing.walls, cell);
+                footing.set_cell(cell, footing.stops.contains(to));
+            }
+            self.has_doors |= count > 0;
+        }
+    }
+}
