@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::base::Workers;
 use crate::fast::{self, BLOCK, Length, NARROW, Rows};
 use crate::grid::{FloorBoxes, Obstacles, Point, Ray, RayBatch, RayCaster, TILE, TilePos, Walls};
-use crate::nav::{Batch, Graph, Solutions};
+use crate::nav::{Batch, Graph, Solutions, Ways};
 use crate::simd::{Isa, MAX_LANES, Simd, dispatch};
 
 /// The size of one monster as a struct.
@@ -116,14 +116,14 @@ impl Routes {
     /// Calls `deliver` with the index of each query that has a route, and the end of each leg.
     pub fn solve(
         &mut self,
-        terrain: (&Walls, &Graph),
+        (walls, graph): (&Walls, &Graph),
         ends: &[(TilePos, TilePos)],
         deliver: impl FnMut(usize, &[TilePos]),
     ) {
         self.workers.resize(1, false);
         self.batch.solve(
             Isa::best(),
-            terrain,
+            Ways { walls, graph },
             ends.iter().copied(),
             &mut self.workers,
             deliver,

@@ -28,6 +28,7 @@ mod straighten;
 mod tests;
 mod turns;
 mod visits;
+mod ways;
 
 pub use graph::Graph;
 pub use planner::{
@@ -36,6 +37,7 @@ pub use planner::{
 };
 pub use search::Search;
 pub use straighten::straighten;
+pub use ways::Ways;
 
 use crate::grid::TilePos;
 use crate::simd::prefetch_at;

@@ -4,12 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use crate::grid::TilePos;
-use crate::nav::{cost, key};
-use crate::sim::SimState;
+use crate::nav::{Ways, cost, key};
 
 /// The end of each leg from one tile to another that is connected to it.
-pub fn route(sim: &SimState, from: TilePos, to: TilePos) -> Vec<TilePos> {
-    let (graph, walls) = (&sim.map.plain().graph, &sim.map.plain().walls);
+pub fn route(Ways { walls, graph }: Ways, from: TilePos, to: TilePos) -> Vec<TilePos> {
     if walls.box_is_floor(from, to) {
         return vec![to];
     }

@@ -185,7 +185,8 @@ impl ReferenceBackend {
         meter.start(jobs.iter().map(|job| job.budget_left));
         for (index, job) in jobs.iter().enumerate() {
             if index < meter.served() {
-                let legs = astar::route(sim, job.from, job.goal.tile());
+                let ways = sim.map.footings[usize::from(job.footing)].ways();
+                let legs = astar::route(ways, job.from, job.goal.tile());
                 meter.charge(index, job.from, &legs);
                 sim.planner.deliver(job, &legs);
             }

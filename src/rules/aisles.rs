@@ -37,10 +37,10 @@ impl Agent<'_> {
         let legs = (leg + 1..route.len()).take(MOST_LEGS - 1);
         let last = legs.take_while(is_straight).last().unwrap_or(leg);
         let aim = Stretch::new(from, route.point(last)).join(obstacles, self.memory.id.number())?;
+        let aim = self.footing.from_cells(aim);
         // The walker may have cut the corner, and so not be in the box of floor yet.
-        obstacles
-            .walls
-            .ray_is_clear(self.at, aim)
+        self.footing
+            .way_is_clear(self.at, aim)
             .then_some((last, aim))
     }
 }

@@ -151,7 +151,7 @@ impl Agent<'_> {
     }
 
     fn circles_into_wall(&self) -> bool {
-        let (walls, tile) = (&self.footing.walls, self.at.tile());
+        let (walls, tile) = (&self.footing.walls, self.footing.cell(self.at));
         self.intent.gait == Gait::Surround
             && !self.aim_is_within(self.reach())
             && self.is_halted()
@@ -209,7 +209,7 @@ impl Agent<'_> {
         };
         let ahead = |way: Vec2, distance: f32| self.at.moved_by(way * distance);
         let next = ahead(way, run * (2 * BACKING_PERIOD) as f32);
-        (footing.walls).ray_is_clear(self.at, ahead(away, ROOM_BEHIND))
+        footing.way_is_clear(self.at, ahead(away, ROOM_BEHIND))
             && footing.opaque().ray_is_clear(next, aim)
     }
 
@@ -249,7 +249,7 @@ impl Agent<'_> {
 
     /// The floor nearest to a place, if the monster can walk there and is not there already.
     fn way_round(&self, place: Point) -> Option<Point> {
-        (self.footing.walls.nearest_floor(place, DEEPEST_HIDING))
+        (self.footing.nearest_floor(place, DEEPEST_HIDING))
             .filter(|goal| self.can_walk_to(*goal))
             .filter(|goal| *goal == place || self.at.distance_squared(*goal) > TILES * TILES)
     }

@@ -6,7 +6,7 @@
 use crate::base::TargetKey;
 use crate::grid::Point;
 use crate::model::memory::{Stun, Swarm};
-use crate::model::{Activity, Errand, Gait, Sense, State, TICKS_PER_SECOND};
+use crate::model::{Activity, Errand, Gait, KindParams, Sense, State, TICKS_PER_SECOND};
 use crate::rules::{Agent, Wake};
 
 /// A noise on water draws hunters to a shore that is at most this many tiles from it.
@@ -18,7 +18,7 @@ impl Agent<'_> {
         self.drop_alert();
         self.memory.is_leashed = false;
         if self.post().is_some() {
-            goal = self.footing.settle(goal, self.params.core);
+            goal = self.post_for(goal);
             self.move_post(goal);
             self.memory.evictions = 0;
         }
@@ -126,6 +126,29 @@ impl Agent<'_> {
         self.sleep(Wake::NEXT_TICK);
     }
 
+    /// The world's kinds have changed, and the monster's had these keys. It carries on, unless a key
+    /// that chose its present state is among those that differ.
+    pub fn revise_kind(&mut self, old: &KindParams) {
+        let habits = |kind: &KindParams| (kind.shy, kind.roams, kind.returns, kind.leash > 0.0);
+        let target = (self.intent.target).map(|target| self.sim.population.kind_of(target));
+        let stance = |kind: &KindParams| {
+            let manner = (kind.surround, kind.keep_distance > 0.0, kind.swarms > 0.0);
+            target.map(|it| (kind.detects.contains(it), kind.fears.contains(it), manner))
+        };
+        if habits(old) != habits(self.params) || stance(old) != stance(self.params) {
+            self.change_kind();
+        }
+        self.sleep(Wake::NEXT_TICK);
+    }
+
+    /// Moves a guard's post to where its body, which may have grown, fits.
+    pub fn refit_post(&mut self) {
+        if let Some(mut post) = self.post() {
+            post.at = self.post_for(post.at);
+            self.outbox.new_posts.push((self.slot(), post));
+        }
+    }
+
     /// Drops the alert with no event, for a target that the game was never told of.
     pub fn forget_target(&mut self) {
         let raised = self.outbox.events.len();
@@ -155,9 +178,10 @@ impl Agent<'_> {
         {
             self.give_order_up(&journey);
         }
-        let walls = &self.footing.walls;
         if !self.params.shy
-            && let Some(goal) = walls.nearest_floor(source, WIDEST_WATER)
+            && let Some(goal) = self
+                .footing
+                .nearest_floor(self.footing.goal_for(source), WIDEST_WATER)
         {
             return self.send(Errand::Noise, goal);
         }

@@ -24,6 +24,15 @@ impl Agent<'_> {
         has_post.then(|| *self.sim.extras.posts.get(self.slot()))
     }
 
+    /// The place for a post at which the monster's body fits, unless there is none close by.
+    pub(super) fn post_for(&self, place: Point) -> Point {
+        let place = self.footing.goal_for(place);
+        match self.footing.walls.is_wall(self.footing.cell(place)) {
+            true => place,
+            false => self.footing.settle(place, self.params.core),
+        }
+    }
+
     /// Where the monster's leash is tied.
     pub(super) fn anchor(&self) -> Point {
         self.sim.extras.posts.get(self.slot()).at
@@ -50,8 +59,7 @@ impl Agent<'_> {
     }
 
     pub(super) fn can_walk_to(&self, place: Point) -> bool {
-        let footing = self.footing;
-        (footing.graph).connected(&footing.walls, self.at.tile(), place.tile())
+        self.footing.connects(self.at, place)
     }
 
     /// The monster is back at its post or its anchor, or as near as it can get.

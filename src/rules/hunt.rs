@@ -5,6 +5,7 @@ use crate::model::kind::{Guess, Pursuit};
 use crate::model::memory::{Progress, Until};
 use crate::model::{Activity, Errand, EventKind, Gait, Sense};
 use crate::rules::{Agent, Neighbours, Wake};
+use crate::sim::Footing;
 
 /// A searcher this near to the last detected point has arrived.
 const SEARCH_ARRIVAL: f32 = 0.4 * TILE as f32;
@@ -150,14 +151,15 @@ impl Agent<'_> {
             Guess::Extrapolate => Some(self.extrapolate()),
             Guess::None => return None,
         };
-        let (graph, walls) = (&self.footing.graph, &self.footing.walls);
+        let footing @ Footing { graph, walls, .. } = self.footing;
         let (range, mut random) = (self.params.patrol_range, self.random());
-        let search = &mut self.outbox.search;
+        let (from, search) = (footing.to_cells(self.at), &mut self.outbox.search);
         place
-            .and_then(|place| walls.nearest_floor(place, DEEPEST_HIDING))
-            .filter(|place| graph.connected(walls, self.at.tile(), place.tile()))
+            .and_then(|place| walls.nearest_floor(footing.to_cells(place), DEEPEST_HIDING))
+            .filter(|place| graph.connected(walls, from.tile(), place.tile()))
             .and_then(|place| graph.nearest_goal(walls, place.tile(), search))
-            .or_else(|| graph.random_goal(walls, self.at, range, &mut random, search))
+            .or_else(|| graph.random_goal(walls, from, range, &mut random, search))
+            .map(|goal| footing.from_cells(goal))
     }
 
     /// Where the last seen velocity would have taken the target by now, stopping at walls.

@@ -116,6 +116,7 @@ impl<'a> Agent<'a> {
 
     /// Asks for a route, and stands until it comes.
     pub(super) fn wait_for_route(&mut self, mut journey: Journey) -> Wake {
+        journey.goal = journey.goal.map(|goal| self.footing.goal_for(goal));
         self.request_route(&mut journey);
         let journey = Journey {
             stalls: journey.stalls,
@@ -133,6 +134,7 @@ impl<'a> Agent<'a> {
 
     /// Gives a journey another goal, without stopping the monster. A game may do so on every tick.
     pub(super) fn redirect(&mut self, journey: &mut Journey, goal: Point) {
+        let goal = self.footing.goal_for(goal);
         if journey.goal.replace(goal) == Some(goal) {
             return;
         }
@@ -160,11 +162,12 @@ impl<'a> Agent<'a> {
 
     fn may_be_shorter_by(&self, door: Point, route: Route, leg: usize) -> bool {
         let tiles = |a: Point, b: Point| a.distance_squared(b).sqrt() / TILE as f32;
-        let (mut rest, mut from) = (0.0, self.at);
+        let [door, here] = [door, self.at].map(|at| self.footing.to_cells(at));
+        let (mut rest, mut from) = (0.0, here);
         for to in (leg..route.len()).map(|leg| route.point(leg)) {
             (rest, from) = (rest + tiles(from, to), to);
         }
-        let through_door = tiles(self.at, door) + tiles(door, route.goal);
+        let through_door = tiles(here, door) + tiles(door, route.goal);
         through_door + WORTH_A_SHORT_CUT < rest + tiles(from, route.goal)
     }
 
@@ -182,7 +185,9 @@ impl<'a> Agent<'a> {
         // The request is answered, so there is none left to withdraw.
         (self.intent.gait, journey.is_rerouting) = (Gait::Walk, false);
         if route.len() > 0 {
-            journey.goal.get_or_insert(route.goal);
+            journey
+                .goal
+                .get_or_insert(self.footing.from_cells(route.goal));
             self.enter_leg(journey, route, 1)
         } else if journey.is_diverted && journey.goal.is_some_and(|goal| self.can_walk_to(goal)) {
             // There was no way to the old goal, but there is one to the new.
@@ -210,8 +215,8 @@ impl<'a> Agent<'a> {
         let (route, leg) = (self.sim.planner.route(self.slot()), journey.leg.into());
         if self.is_on_last_leg(&journey) {
             self.arrive(journey)
-        } else if self.intent.aim != route.point(leg) {
-            let end = route.point(leg);
+        } else if self.intent.aim != self.end_of(route, leg) {
+            let end = self.end_of(route, leg);
             self.walk_to(journey, aisles::leave(self.intent.aim, end).unwrap_or(end))
         } else if journey.hugs_corner || self.can_cut_to(route, leg + 1) {
             self.enter_leg(journey, route, leg + 1)
@@ -219,6 +224,11 @@ impl<'a> Agent<'a> {
             journey.hugs_corner = true;
             self.keep_travelling(journey)
         }
+    }
+
+    /// The end of a leg, as a place of the map.
+    fn end_of(&self, route: Route, leg: usize) -> Point {
+        self.footing.from_cells(route.point(leg))
     }
 
     /// How near to its aim the walker must come before anything changes.
@@ -237,7 +247,7 @@ impl<'a> Agent<'a> {
 
     fn can_cut_to(&self, route: Route, leg: usize) -> bool {
         let obstacles = self.footing.obstacles();
-        leg < route.len() && obstacles.box_is_floor(self.at.tile(), route.tile(leg))
+        leg < route.len() && obstacles.box_is_floor(self.footing.cell(self.at), route.tile(leg))
     }
 
     fn enter_leg(&mut self, mut journey: Journey, route: Route, leg: usize) -> Wake {
@@ -245,7 +255,7 @@ impl<'a> Agent<'a> {
         if leg == route.len() || !self.leg_is_open(route, leg) {
             return self.wait_for_route(journey);
         }
-        let (leg, aim) = (self.join_aisle(route, leg)).unwrap_or((leg, route.point(leg)));
+        let (leg, aim) = (self.join_aisle(route, leg)).unwrap_or((leg, self.end_of(route, leg)));
         (journey.leg, journey.hugs_corner) = (leg as u16, false);
         self.walk_to(journey, aim)
     }

@@ -10,7 +10,7 @@ use crate::grid::{
     FloorBoxes, Ground, Obstacles, Point, TerrainId, TerrainSet, Terrains, TilePos, Walls,
 };
 use crate::model::{Mobility, TerrainTable};
-use crate::nav::Graph;
+use crate::nav::{Graph, Ways};
 
 /// Changing one tile of a graph costs about as much as building this many of its nodes.
 const NODES_PER_DOOR: usize = 100;
@@ -120,6 +120,12 @@ impl Footing {
         self.mobility.to_cells(at)
     }
 
+    /// The cell that holds a place of the map.
+    #[inline]
+    pub fn cell(&self, at: Point) -> TilePos {
+        self.to_cells(at).tile()
+    }
+
     /// Where a place among the cells lies on the map.
     #[inline]
     #[expect(clippy::wrong_self_convention, reason = "the inverse of `to_cells`")]
@@ -137,6 +143,36 @@ impl Footing {
     /// The nearest place of the map where such a body fits. Some cell must be floor.
     pub fn settle(&self, at: Point, core: f32) -> Point {
         self.from_cells(self.walls.settle(self.to_cells(at), core as i32))
+    }
+
+    /// The nearest place of the map whose cell is floor, if there is one within so many tiles.
+    pub fn nearest_floor(&self, at: Point, tiles: i32) -> Option<Point> {
+        let floor = self.walls.nearest_floor(self.to_cells(at), tiles);
+        floor.map(|floor| self.from_cells(floor))
+    }
+
+    /// Where a body goes that is sent to a place of the map. A wide one cannot bring its centre near
+    /// a wall, so it goes to where it covers the place's tile, if it fits there at all.
+    pub fn goal_for(&self, place: Point) -> Point {
+        if self.mobility.width == 1 || !self.walls.is_wall(self.cell(place)) {
+            return place;
+        }
+        let open = (self.cells_of(place.tile())).filter(|&cell| !self.walls.is_wall(cell));
+        let centres = open.map(|cell| self.from_cells(Point::centre(cell)));
+        let nearest = centres.min_by_key(|&centre| centre.distance_squared(place).to_bits());
+        nearest.unwrap_or(place)
+    }
+
+    /// Whether a body can walk from one place of the map to another. It takes no search.
+    pub fn connects(&self, from: Point, to: Point) -> bool {
+        (self.graph).connected(&self.walls, self.cell(from), self.cell(to))
+    }
+
+    /// What its routes are found from.
+    #[inline]
+    pub fn ways(&self) -> Ways<'_> {
+        let Self { walls, graph, .. } = self;
+        Ways { walls, graph }
     }
 
     /// Whether nothing that stops a body lies between two places of the map.

@@ -1,15 +1,14 @@
 //! Gives each request for a route a goal that it can reach.
 
 use crate::base::Random;
-use crate::grid::{Point, Walls};
 use crate::model::KindTable;
-use crate::nav::{Candidate, Graph, RouteRequest, Search};
+use crate::nav::{Candidate, Search};
+use crate::sim::{Footing, Map};
 use crate::simd::prefetch_at;
 
 /// All that a choice depends on, so that threads can make them in any order.
 pub struct GoalChooser<'a> {
-    pub walls: &'a Walls,
-    pub graph: &'a Graph,
+    pub map: &'a Map,
     pub kinds: &'a KindTable,
     pub kind_by_slot: &'a [u8],
     pub seed: u64,
@@ -22,22 +21,36 @@ impl GoalChooser<'_> {
     pub fn choose(&self, candidates: &mut [Candidate], search: &mut Search) {
         for index in 0..candidates.len() {
             if let Some(Candidate { request, .. }) = candidates.get(index + 1) {
+                // Its kind is not known yet, and most are of the plain footing.
+                let Footing { walls, graph, .. } = self.map.plain();
                 prefetch_at(self.kind_by_slot, request.monster.slot());
-                self.graph.prefetch_around(self.walls, request.from.tile());
+                graph.prefetch_around(walls, request.from.tile());
             }
-            candidates[index].goal = self.goal_for(&candidates[index].request, search);
+            self.choose_for(&mut candidates[index], search);
         }
     }
 
-    fn goal_for(&self, request: &RouteRequest, search: &mut Search) -> Option<Point> {
-        let (walls, graph, from) = (self.walls, self.graph, request.from);
-        if let Some(goal) = request.goal {
-            return graph
+    fn choose_for(&self, candidate: &mut Candidate, search: &mut Search) {
+        let request = &mut candidate.request;
+        let params = &self.kinds[self.kind_by_slot[request.monster.slot()]];
+        let footing @ Footing { walls, graph, .. } =
+            &self.map.footings[usize::from(params.footing)];
+        let from = footing.to_cells(request.from);
+        (candidate.footing, request.from) = (params.footing, from);
+        candidate.goal = match request.goal.map(|goal| footing.to_cells(goal)) {
+            Some(goal) => graph
                 .connected(walls, from.tile(), goal.tile())
-                .then_some(goal);
-        }
-        let range = self.kinds[self.kind_by_slot[request.monster.slot()]].patrol_range;
-        let mut random = Random::keyed([self.seed, request.monster.number(), self.tick.into(), 0]);
-        graph.random_goal(walls, from, range, &mut random, search)
+                .then_some(goal),
+            None => {
+                let key = [self.seed, request.monster.number(), self.tick.into(), 0];
+                graph.random_goal(
+                    walls,
+                    from,
+                    params.patrol_range,
+                    &mut Random::keyed(key),
+                    search,
+                )
+            }
+        };
     }
 }

@@ -27,13 +27,8 @@ impl Map {
         graph: impl Fn(Mobility, &Walls, Vec<Point>) -> Graph,
     ) -> Self {
         let footing = |&mobility: &Mobility| {
-            // A goal in the first half tile of the map has no cell to itself.
-            let among_cells = |&goal: &Point| {
-                let Point { x, y } = mobility.to_cells(goal);
-                Point::new(x.max(0), y.max(0))
-            };
             Footing::new(mobility, &table, (&walls, &terrains), |cells| {
-                graph(mobility, cells, goals.iter().map(among_cells).collect())
+                graph(mobility, cells, among_cells(mobility, goals))
             })
         };
         Self {
@@ -42,6 +37,21 @@ impl Map {
             terrains,
             has_doors: false,
         }
+    }
+
+    /// A footing for the tiles as they are now. `graph` is as for [`Self::new`].
+    pub fn new_footing(
+        &self,
+        mobility: Mobility,
+        graph: impl FnOnce(&Walls, Vec<Point>) -> Graph,
+    ) -> Footing {
+        let plain = self.plain();
+        Footing::new(
+            mobility,
+            &self.table,
+            (&plain.walls, &self.terrains),
+            |cells| graph(cells, among_cells(mobility, plain.graph.goals())),
+        )
     }
 
     /// The footing of a small body that crosses nothing, which players and noises have too.
@@ -106,4 +116,13 @@ impl Map {
             self.has_doors |= count > 0;
         }
     }
+}
+
+/// The goals as places among a footing's cells. One in the first half tile of the map has no cell
+/// to itself.
+fn among_cells(mobility: Mobility, goals: &[Point]) -> Vec<Point> {
+    let places = goals.iter().map(|&goal| mobility.to_cells(goal));
+    places
+        .map(|at| Point::new(at.x.max(0), at.y.max(0)))
+        .collect()
 }

@@ -32,7 +32,7 @@ pub struct SimState {
 
 impl SimState {
     pub fn new(seed: u64, map: Map, kinds: KindTable, trail: TrailRule) -> Self {
-        let swarms = kinds.iter().map(|kind| kind.swarms).fold(0.0, f32::max);
+        let swarms = longest_swarms(&kinds);
         Self {
             seed,
             tick: 0,
@@ -48,6 +48,26 @@ impl SimState {
             extras: Extras::default(),
             effects: Effects::default(),
         }
+    }
+
+    /// Takes new kinds, and gives the old ones back. Each way of moving must be one that the map has,
+    /// or that of `added`.
+    pub fn replace_kinds(&mut self, kinds: KindTable, added: Option<Footing>) -> KindTable {
+        let place = |it: &Footing| {
+            kinds
+                .mobilities()
+                .iter()
+                .position(|&used| used == it.mobility)
+        };
+        let footings = &mut self.map.footings;
+        footings.extend(added);
+        footings.retain(|footing| place(footing).is_some());
+        footings.sort_by_key(place);
+        let swarms = longest_swarms(&kinds);
+        if swarms != longest_swarms(&self.kinds) {
+            self.field = (swarms > 0.0).then(|| Box::new(Field::new(swarms)));
+        }
+        std::mem::replace(&mut self.kinds, kinds)
     }
 
     /// What the tiles mean to a kind.
@@ -126,8 +146,7 @@ impl SimState {
         mut choose: impl FnMut(&GoalChooser, &mut [Candidate]),
     ) {
         let chooser = GoalChooser {
-            walls: &self.map.plain().walls,
-            graph: &self.map.plain().graph,
+            map: &self.map,
             kinds: &self.kinds,
             kind_by_slot: &self.population.kind_by_slot,
             seed: self.seed,
@@ -136,4 +155,8 @@ impl SimState {
         let choose = |candidates: &mut [_]| choose(&chooser, candidates);
         (self.planner).admit(self.tick, self.population.monsters.len(), choose, jobs);
     }
+}
+
+fn longest_swarms(kinds: &KindTable) -> f32 {
+    kinds.iter().map(|kind| kind.swarms).fold(0.0, f32::max)
 }

@@ -3,7 +3,7 @@
 use super::World;
 use super::population::point;
 use crate::base::{MonsterId, Target};
-use crate::grid::Point;
+use crate::grid::{Point, TILE};
 use crate::model::{Effect, Monster, ticks};
 use crate::rules::Agent;
 use crate::sim::{MonsterSummary, Outbox, SimState};
@@ -19,10 +19,10 @@ impl World {
     /// and raises no event.
     ///
     /// # Errors
-    /// If the handle is stale, or the place is not floor.
+    /// If the handle is stale, or the place is not floor to its kind.
     pub fn order(&mut self, monster: MonsterId, to: impl Into<[f32; 2]>) -> Result<()> {
         let goal = point(to)?;
-        self.require_floor(goal)?;
+        self.require_ground(self.footing_of(monster)?, goal)?;
         self.edit(monster, |sim, monster, outbox| {
             Agent::new(sim, monster, outbox).order(goal)
         })
@@ -70,7 +70,7 @@ impl World {
     /// A guard takes the place as its post.
     ///
     /// # Errors
-    /// If the handle is stale, or the place is not floor.
+    /// If the handle is stale, or the monster does not fit there.
     pub fn teleport(&mut self, monster: MonsterId, to: impl Into<[f32; 2]>) -> Result<()> {
         let kind = self.sim.population.kind_by_slot[self.key(monster.into())?.slot()];
         let to = self.place_body(point(to)?, kind)?;
@@ -111,6 +111,12 @@ impl World {
                 edit(&self.sim, monster, &mut self.outbox)
             });
         self.finish_edits();
+    }
+
+    pub(super) fn edit_all(&mut self, edit: impl FnMut(&SimState, &mut Monster, &mut Outbox)) {
+        let size = self.walls().size();
+        let (middle, reach) = (Point::centre(size / 2), (size.max_element() / 2 + 1) * TILE);
+        self.edit_around(middle, reach, |_, _| true, edit);
     }
 
     fn finish_edits(&mut self) {

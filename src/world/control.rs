@@ -1,6 +1,7 @@
 //! Changing what a monster is, and what it does when calm.
 
-use super::population::{facing_of, point};
+use super::kinds::refit;
+use super::population::{facing_of, point, require_room};
 use super::{KindId, World};
 use crate::base::{MonsterId, TargetKey};
 use crate::grid::Point;
@@ -45,26 +46,27 @@ impl World {
         if kind == old_kind {
             return Ok(());
         }
-        self.require_room(kind)?;
-        let [old, new] = [old_kind, kind].map(|kind| &self.sim.kinds[kind]);
-        let keeps_post = old.keeps_post() && (old.returns || !new.returns);
-        let (had_trail, has_trail) = (old.leaves_trail, new.leaves_trail);
-        if had_trail {
+        require_room(
+            self.sim.footing(kind),
+            &self.config.kinds[usize::from(kind)],
+        )?;
+        let old = self.sim.kinds[old_kind].clone();
+        if old.leaves_trail {
             self.backend.close_trail(key, self.sim.tick);
         }
         self.sim.population.set_kind(key.slot(), kind);
         self.edit(monster, |sim, monster, outbox| {
             (monster.kind, monster.body.velocity) = (kind, [0; 2]);
-            monster.body.at = sim
-                .footing(kind)
-                .settle(monster.body.at, sim.kinds[kind].core);
-            let mut agent = Agent::new(sim, monster, outbox);
-            if !keeps_post {
-                agent.take_post_here();
-            }
-            agent.change_kind();
+            refit(
+                sim,
+                monster,
+                outbox,
+                &old,
+                old.footing != sim.kinds[kind].footing,
+            );
+            Agent::new(sim, monster, outbox).change_kind();
         })?;
-        if has_trail {
+        if self.sim.kinds[kind].leaves_trail {
             let schedule = self.backend.get(key.slot()).schedule();
             (self.backend).open_trail(TargetKey::monster(key.slot()), schedule, &[]);
         }
@@ -92,7 +94,8 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If the handle is stale, a stop is not floor, or there are more than [`limits::ROUND_STOPS`].
+    /// If the handle is stale, a stop is not floor to its kind, or there are more than
+    /// [`limits::ROUND_STOPS`].
     pub fn set_round<P: Into<[f32; 2]>>(
         &mut self,
         monster: MonsterId,
@@ -108,7 +111,7 @@ impl World {
             return Err(Error::invalid(format!("a round has at most {limit} stops")));
         }
         for (index, &stop) in stops.iter().enumerate() {
-            (self.require_floor(stop))
+            (self.require_ground(self.footing_of(monster)?, stop))
                 .map_err(|error| error.at(format_args!("stop {}", index + 1)))?;
         }
         self.sim.extras.rounds.set(slot, stops);

@@ -8,6 +8,7 @@ mod control;
 mod effects;
 mod events;
 mod explain;
+mod kinds;
 mod monsters;
 mod noise;
 mod ordered;

@@ -6,7 +6,7 @@ use crate::grid::{Ground, Point, TILE, angle};
 use crate::model::{Crumb, DropSchedule, Effect, Monster, Post};
 use crate::nav::RouteCommand;
 use crate::sim::Footing;
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, ErrorKind, Kind, Result, limits};
 
 impl World {
     /// Adds a monster that faces `facing` degrees: 0 is +x, and 90 is +y. If its body would overlap
@@ -161,13 +161,13 @@ impl World {
     pub(super) fn place_body(&self, at: Point, kind: u8) -> Result<Point> {
         let (footing, params) = (self.sim.footing(kind), &self.sim.kinds[kind]);
         self.require_ground(footing, at)?;
-        self.require_room(kind)?;
+        require_room(footing, &self.config.kinds[usize::from(kind)])?;
         // Stepping clear of a corner takes a body no further than this.
         let room = 1.5 * params.radius + 0.5 * TILE as f32;
         let is_near = |place: &Point| {
             at.distance_squared(*place) <= room * room && footing.solid().ray_is_clear(at, *place)
         };
-        let place = (footing.walls).nearest_floor(footing.to_cells(at), footing.mobility.width);
+        let place = footing.nearest_floor(at, footing.mobility.width);
         let place = place.map(|_| footing.settle(at, params.core));
         (place.filter(|place| footing.mobility.width == 1 || is_near(place))).ok_or_else(|| {
             let (name, width) = (
@@ -181,24 +181,10 @@ impl World {
         })
     }
 
-    /// Refuses a kind whose body fits nowhere.
-    pub(super) fn require_room(&self, kind: u8) -> Result<()> {
-        let footing = self.sim.footing(kind);
-        if footing.walls.floor_tiles() > 0 {
-            return Ok(());
-        }
-        let (name, width) = (
-            &self.config.kinds[usize::from(kind)].name,
-            footing.mobility.width,
-        );
-        Err(Error::invalid(format!(
-            "kind {name:?} fits nowhere on this map: it needs {width} x {width} tiles of floor"
-        )))
-    }
-
-    /// Refuses a place that a plain body cannot stand on.
-    pub(super) fn require_floor(&self, at: Point) -> Result<()> {
-        self.require_ground(self.sim.map.plain(), at)
+    /// The footing of a monster that is alive.
+    pub(super) fn footing_of(&self, monster: MonsterId) -> Result<&Footing> {
+        let slot = self.key(monster.into())?.slot();
+        Ok(self.sim.footing(self.sim.population.kind_by_slot[slot]))
     }
 
     /// Refuses a place that is off the map, or whose terrain stops this footing.
@@ -262,6 +248,17 @@ impl World {
         }
         self.prepare();
     }
+}
+
+/// Refuses a kind whose body fits nowhere on its footing.
+pub(super) fn require_room(footing: &Footing, kind: &Kind) -> Result<()> {
+    if footing.walls.floor_tiles() > 0 {
+        return Ok(());
+    }
+    let (name, width) = (&kind.name, footing.mobility.width);
+    Err(Error::invalid(format!(
+        "kind {name:?} fits nowhere on this map: it needs {width} x {width} tiles of floor"
+    )))
 }
 
 pub(super) fn point(at: impl Into<[f32; 2]>) -> Result<Point> {

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
-use super::World;
 use super::population::point;
+use super::{KindId, World};
 use crate::Result;
 use crate::base::Workers;
 use crate::grid::{Point, Ray, RayBatch, RayCaster};
 use crate::nav::{Batch, Solutions, straighten};
+use crate::sim::Footing;
 
 /// Rays in one task.
 const RAYS_PER_TASK: usize = 1_024;
@@ -38,12 +39,21 @@ impl World {
         &self,
         queries: impl IntoIterator<Item = (P, P)>,
     ) -> Result<Vec<Option<Vec<Vec2>>>> {
-        let in_tiles = |route: Vec<Point>| route.into_iter().map(Point::to_vec2).collect();
-        Ok(self
-            .solve(&ends(queries)?)
-            .into_iter()
-            .map(|route| route.map(in_tiles))
-            .collect())
+        Ok(self.solve(self.sim.map.plain(), ends(queries)?))
+    }
+
+    /// [`routes`](Self::routes) for the centre of a body of this kind, which goes over what it
+    /// [`crosses`](crate::Kind::crosses), and only through gaps that it fits. An end that is too
+    /// near a wall for a wide body is moved clear, as the goal of an [`order`](Self::order) is.
+    ///
+    /// # Errors
+    /// As for `routes`, and if the kind is of another world.
+    pub fn routes_for<P: Into<[f32; 2]>>(
+        &self,
+        kind: KindId,
+        queries: impl IntoIterator<Item = (P, P)>,
+    ) -> Result<Vec<Option<Vec<Vec2>>>> {
+        Ok(self.solve(self.sim.footing(self.own_kind(kind)?), ends(queries)?))
     }
 
     pub(crate) fn cast_rays(&self, rays: &[(Point, Point)]) -> Vec<bool> {
@@ -66,16 +76,22 @@ impl World {
         clear
     }
 
-    pub(crate) fn solve(&self, queries: &[(Point, Point)]) -> Vec<Option<Vec<Point>>> {
-        let (mut routes, terrain) = (vec![None; queries.len()], (self.walls(), self.graph()));
+    fn solve(&self, footing: &Footing, mut queries: Vec<(Point, Point)>) -> Vec<Option<Vec<Vec2>>> {
+        for (from, to) in &mut queries {
+            [*from, *to] = [*from, *to].map(|end| footing.to_cells(footing.goal_for(end)));
+        }
+        let (mut routes, mut points, ways) =
+            (vec![None; queries.len()], Vec::new(), footing.ways());
         self.execution
             .run(queries.len() >= FEWEST_ROUTES_FOR_THREADS, |exec| {
                 let mut workers = Workers::<Solutions>::default();
                 workers.resize(exec.threads, false);
                 let tiles = queries.iter().map(|(from, to)| (from.tile(), to.tile()));
-                Batch::default().solve(exec.isa, terrain, tiles, &mut workers, |index, legs| {
-                    let ((from, to), route) = (queries[index], routes[index].insert(Vec::new()));
-                    straighten(terrain.0, from, to, legs, route);
+                Batch::default().solve(exec.isa, ways, tiles, &mut workers, |index, legs| {
+                    let (from, to) = queries[index];
+                    straighten(ways.walls, from, to, legs, &mut points);
+                    let on_map = points.drain(..).map(|at| footing.from_cells(at).to_vec2());
+                    routes[index] = Some(on_map.collect());
                 });
             });
         routes

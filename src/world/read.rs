@@ -109,10 +109,16 @@ impl World {
     /// The points that a walking monster has yet to pass, nearest first; of a very long route, the
     /// next 255 or fewer. Empty for any other monster, and for a stale handle.
     pub fn route_of(&self, id: MonsterId) -> Vec<Vec2> {
-        let leg = self.record(id).and_then(|monster| monster.leg());
-        let route = self.sim.planner.route(id.0.slot());
-        let legs = leg.map_or(0..0, |leg| leg..route.len());
-        legs.map(|leg| route.point(leg).to_vec2()).collect()
+        let Some(monster) = self.record(id) else {
+            return Vec::new();
+        };
+        let (route, footing) = (
+            self.sim.planner.route(id.0.slot()),
+            self.sim.footing(monster.kind),
+        );
+        let legs = monster.leg().map_or(0..0, |leg| leg..route.len());
+        legs.map(|leg| footing.from_cells(route.point(leg)).to_vec2())
+            .collect()
     }
 
     /// Where a player is, or `None` if the handle is stale.

@@ -138,11 +138,7 @@ impl World {
 
     /// From now on chasers watch for water, which those that sleep have not been told.
     fn wake_all(&mut self) {
-        let size = self.walls().size();
-        let (middle, reach) = (Point::centre(size / 2), (size.max_element() / 2 + 1) * TILE);
-        let wake =
-            |_: &SimState, monster: &mut Monster, _: &mut Outbox| monster.intent.wake_tick = 0;
-        self.edit_around(middle, reach, |_, _| true, wake);
+        self.edit_all(|_, monster, _| monster.intent.wake_tick = 0);
     }
 }
 

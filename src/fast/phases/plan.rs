@@ -33,14 +33,11 @@ pub fn run(
         });
     });
     meter.start(jobs.iter().map(|job| job.budget_left));
-    let ends = jobs.iter().map(|job| (job.from, job.goal.tile()));
-    batch.search(
-        isa,
-        (&sim.map.plain().walls, &sim.map.plain().graph),
-        ends,
-        meter,
-        workers,
-    );
+    let ends = jobs
+        .iter()
+        .map(|job| (job.footing, job.from, job.goal.tile()));
+    let ways = |footing| sim.map.footings[usize::from(footing)].ways();
+    batch.search(isa, ways, ends, meter, workers);
     let (served, unserved) = jobs.split_at(meter.served());
     sim.planner.prefetch_answers(served);
     batch.deliver(served.len(), workers, |index, legs| {

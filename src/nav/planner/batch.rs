@@ -3,12 +3,16 @@
 use std::ops::Range;
 
 use crate::base::Workers;
-use crate::grid::{TilePos, Walls};
-use crate::nav::{Graph, Meter, Search, key, tile_of};
+use crate::grid::TilePos;
+use crate::limits;
+use crate::nav::{Meter, Search, Ways, key, tile_of};
 use crate::simd::Isa;
 
 /// Searches that a worker takes at a time.
 const SEARCHES_PER_TASK: usize = 4;
+/// The bits that the [`key`] of a tile of the map takes.
+const KEY_BITS: u32 = 16 + limits::MAP_SIDE.ilog2();
+const _: () = assert!(limits::FOOTINGS <= 1 << (u64::BITS - 2 * KEY_BITS));
 
 /// One worker's scratch memory, and the routes that it has found.
 #[derive(Default)]
@@ -21,14 +25,18 @@ pub struct Solutions {
 
 #[derive(Clone, Copy, Debug)]
 struct Query {
-    /// The keys of its start and its end, so that sorting brings neighbours together.
+    /// Its footing, and the keys of its start and its end, so that sorting brings neighbours together.
     ends: u64,
     index: usize,
 }
 
 impl Query {
     fn ends(&self) -> [TilePos; 2] {
-        [self.ends >> u32::BITS, self.ends].map(|half| tile_of(half as u32))
+        [self.ends >> KEY_BITS, self.ends].map(|key| tile_of(key as u32 % (1 << KEY_BITS)))
+    }
+
+    fn footing(&self) -> u8 {
+        (self.ends >> (2 * KEY_BITS)) as u8
     }
 }
 
@@ -45,25 +53,27 @@ impl Batch {
     pub fn solve<W: AsMut<Solutions> + Send>(
         &mut self,
         isa: Isa,
-        terrain: (&Walls, &Graph),
+        ways: Ways,
         ends: impl Iterator<Item = (TilePos, TilePos)>,
         workers: &mut Workers<W>,
         deliver: impl FnMut(usize, &[TilePos]),
     ) {
-        self.search(isa, terrain, ends, &Meter::default(), workers);
+        let ends = ends.map(|(from, to)| (0, from, to));
+        self.search(isa, |_| ways, ends, &Meter::default(), workers);
         self.deliver(usize::MAX, workers, deliver);
     }
 
     /// Finds the routes of the queries that `meter` leaves served, and leaves them with the workers.
-    pub fn search<W: AsMut<Solutions> + Send>(
+    /// Each query begins with its footing, for which `ways` gives the map.
+    pub fn search<'a, W: AsMut<Solutions> + Send>(
         &mut self,
         isa: Isa,
-        terrain: (&Walls, &Graph),
-        ends: impl Iterator<Item = (TilePos, TilePos)>,
+        ways: impl Fn(u8) -> Ways<'a> + Sync,
+        ends: impl Iterator<Item = (u8, TilePos, TilePos)>,
         meter: &Meter,
         workers: &mut Workers<W>,
     ) {
-        self.merge(terrain.0, ends);
+        self.merge(&ways, ends);
         let (len, mut begun) = (self.searches.len(), 0);
         let tasks = |first: usize| {
             let starts = (first..len).step_by(SEARCHES_PER_TASK);
@@ -72,13 +82,13 @@ impl Batch {
         // In the order of place, each search finds much of its graph in the cache.
         let by_place = tasks(0).take_while(|_| !meter.has_charged());
         workers.for_each_task(by_place.inspect(|task| begun = task.end), |worker, task| {
-            self.run_task(isa, terrain, task, meter, worker.as_mut());
+            self.run_task(isa, &ways, task, meter, worker.as_mut());
         });
         if begun < len {
             // In the queue's order, the meter runs out before a search that it will not cover starts.
             self.searches[begun..].sort_unstable_by_key(|equal| self.queries[equal.start].index);
             workers.for_each_task(tasks(begun), |worker, task| {
-                self.run_task(isa, terrain, task, meter, worker.as_mut());
+                self.run_task(isa, &ways, task, meter, worker.as_mut());
             });
         }
     }
@@ -111,10 +121,16 @@ impl Batch {
     }
 
     /// Lists the searches. A query with an end off the map has no route, and gets none.
-    fn merge(&mut self, walls: &Walls, ends: impl Iterator<Item = (TilePos, TilePos)>) {
-        let query = |(index, (from, to))| {
+    fn merge<'a>(
+        &mut self,
+        ways: impl Fn(u8) -> Ways<'a>,
+        ends: impl Iterator<Item = (u8, TilePos, TilePos)>,
+    ) {
+        let query = |(index, (footing, from, to))| {
+            let walls = ways(footing).walls;
             (walls.contains(from) && walls.contains(to)).then(|| Query {
-                ends: u64::from(key(from)) << u32::BITS | u64::from(key(to)),
+                ends: (u64::from(footing) << KEY_BITS | u64::from(key(from))) << KEY_BITS
+                    | u64::from(key(to)),
                 index,
             })
         };
@@ -130,24 +146,26 @@ impl Batch {
     }
 
     #[inline(never)]
-    fn run_task(
+    fn run_task<'a>(
         &self,
         isa: Isa,
-        (walls, graph): (&Walls, &Graph),
+        ways: impl Fn(u8) -> Ways<'a>,
         searches: Range<usize>,
         meter: &Meter,
         out: &mut Solutions,
     ) {
         for search in searches {
             if let Some(next) = self.searches.get(search + 1) {
-                for tile in self.queries[next.start].ends() {
+                let next = self.queries[next.start];
+                let Ways { walls, graph, .. } = ways(next.footing());
+                for tile in next.ends() {
                     graph.prefetch_around(walls, tile);
                 }
             }
             let equal = &self.queries[self.searches[search].clone()];
             let ([from, to], start) = (equal[0].ends(), out.tiles.len());
             if equal[0].index < meter.served()
-                && graph.route_with(isa, walls, [from, to], &mut out.search, &mut out.tiles)
+                && ways(equal[0].footing()).route(isa, [from, to], &mut out.search, &mut out.tiles)
             {
                 out.found.push((search, start..out.tiles.len()));
                 for query in equal {

@@ -34,9 +34,11 @@ impl RouteCommand {
 /// A request whose turn has come, if the budget lasts.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
+    /// The chooser moves its start from the map to the cells of its footing.
     pub request: RouteRequest,
-    /// A goal that it can reach, once one has been chosen.
+    /// A goal that it can reach, among those cells, once one has been chosen.
     pub goal: Option<Point>,
+    pub footing: u8,
     position: u32,
 }
 
@@ -44,6 +46,8 @@ pub struct Candidate {
 #[derive(Clone, Copy, Debug)]
 pub struct Job {
     pub slot: u32,
+    /// Its start and its goal are among the cells of this footing.
+    pub footing: u8,
     pub from: TilePos,
     pub goal: Point,
     /// What the tick had left to spend before this job.
@@ -163,6 +167,7 @@ impl Planner {
                 candidates.push(Candidate {
                     request: self.amended(&queued),
                     goal: None,
+                    footing: 0,
                     position: position as u32,
                 });
             }
@@ -175,6 +180,7 @@ impl Planner {
         let Candidate {
             request,
             goal,
+            footing,
             position,
         } = *next;
         let (slot, from) = (request.monster.slot(), request.from.tile());
@@ -183,6 +189,7 @@ impl Planner {
         match goal {
             Some(goal) => jobs.push(Job {
                 slot: slot as u32,
+                footing,
                 from,
                 goal,
                 budget_left,

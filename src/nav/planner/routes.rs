@@ -17,7 +17,7 @@ const USUAL_WORDS: usize = 12;
 const NO_BLOCK: u32 = u32::MAX;
 
 /// A stored route: the tile that it starts from, and then the end of each leg. Empty if there is
-/// no way to go.
+/// no way to go. Its tiles and its goal are among the cells of its monster's footing.
 #[derive(Clone, Copy, Debug)]
 pub struct Route<'a> {
     pub goal: Point,
