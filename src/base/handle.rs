@@ -66,6 +66,12 @@ macro_rules! public_handle {
                 self.0.number()
             }
 
+            /// A small number for indexing a game's own arrays. No two of the living share one, and
+            /// it is given out again once its owner is gone.
+            pub fn index(self) -> usize {
+                self.0.slot()
+            }
+
             /// The handle as a number, for a component, a script or the network. It differs from
             /// that of every other such handle of its world, living or gone.
             pub fn to_bits(self) -> u64 {
