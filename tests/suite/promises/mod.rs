@@ -39,8 +39,9 @@ fn blocks<'a>(page: &'a str, languages: &[&str]) -> Vec<&'a str> {
 fn each_page_with_a_program_is_a_doctest() {
     let (library, mut programs) = (read("src/lib.rs"), 0);
     for (path, page) in pages() {
-        // What uses the internals is a recipe for a contributor, and no promise.
-        let is_program = |it: &&str| it.contains("hordekeep::") && !it.contains("::internals");
+        // What uses the internals is a recipe for a contributor, and the Bevy plugin tests its own.
+        let is_exempt = |it: &str| it.contains("::internals") || it.contains("bevy_hordekeep");
+        let is_program = |it: &&str| it.contains("hordekeep::") && !is_exempt(it);
         if blocks(&page, &["rust"]).iter().any(is_program) {
             let included = format!("include_str!(\"../{path}\")");
             assert!(library.contains(&included), "src/lib.rs lacks {included}");
