@@ -2,7 +2,7 @@
 
 use super::pass::{self, Task, Worker};
 use super::phases::index::{self, Sorted};
-use super::phases::{plan, smell, steer};
+use super::phases::{plan, separate, smell, steer};
 use super::queries::{self, Finder};
 use super::reader::Reader;
 use super::store::{BLOCK, Block, Identity, Locator, Memories, Rows, Trails};
@@ -61,7 +61,7 @@ impl FastBackend {
             found: Vec::new(),
             player_trails: Trails::new(sim.trail),
             monster_trails: Trails::new(sim.trail),
-            tables: Tables::new(&sim.kinds),
+            tables: Tables::new(sim),
             plan: plan::Scratch::default(),
             workers: Workers::default(),
         }
@@ -91,6 +91,7 @@ impl FastBackend {
             isa: exec.isa,
             sim,
             tables: &self.tables,
+            common_radius: separate::common_radius(sim, &self.tables, &sorted.monsters.places),
             monsters: &sorted.monsters,
             players: &sorted.players,
             lumps: &sorted.lumps,
@@ -313,7 +314,7 @@ impl Backend for FastBackend {
     fn note_tile(&mut self, _sim: &SimState, tile: TilePos) {
         let (at, reach) = (
             Point::centre(tile),
-            (steer::WINDOW_REACH + 1) * TILE + DRIFT,
+            (steer::WINDOW_REACH + 1) * TILE + DRIFT + 2 * self.tables.widest_radius,
         );
         let strips = &self.sorted.monsters.strips;
         for strip in strips.between(at.y - reach, at.y + reach) {

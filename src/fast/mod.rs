@@ -4,9 +4,11 @@
 //! between them run one after another on a block of rows while it is in cache: see [`pass`].
 
 mod backend;
+mod minority;
 mod pass;
 mod phases;
 mod queries;
+mod rays;
 mod reader;
 mod scanner;
 mod store;

@@ -213,6 +213,7 @@ impl Worker {
             intents,
             to_aims,
             pushes,
+            spans: &scratch.separate.span,
         };
         steer::run(
             view,

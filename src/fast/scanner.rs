@@ -3,9 +3,9 @@
 //! A round tests one vector of every run, and lists what is left for the next. A loop over each run
 //! in turn would mispredict its end nearly every time.
 
-use super::store::{BLOCK, Bodies, Column};
+use super::store::{BLOCK, Bodies, Column, SpatialIndex};
 use super::view::TickView;
-use crate::simd::{Ints, LIST_CAPACITY, Mask, Simd, dispatch, work_list};
+use crate::simd::{Ints, LIST_CAPACITY, Mask, Simd, Table, dispatch, work_list};
 
 work_list! {
     /// The rows that have yet to be tested for someone.
@@ -22,7 +22,7 @@ work_list! {
 pub enum Pairs<'a> {
     /// The low bits of the source are the block's row.
     Sought(&'a Hits),
-    /// The source is a player, who was shown to the block's rows.
+    /// The source is the other, who was shown to the block's rows.
     Shown(&'a Hits),
 }
 
@@ -31,6 +31,17 @@ impl<'a> Pairs<'a> {
     pub fn hits(self) -> &'a Hits {
         let (Self::Sought(hits) | Self::Shown(hits)) = self;
         hits
+    }
+
+    /// The block's row and the other's, for each hit.
+    #[inline(always)]
+    pub fn rows(self) -> impl Iterator<Item = (i32, usize)> {
+        self.hits()
+            .iter()
+            .map(move |Hit { row, source }| match self {
+                Self::Sought(_) => (source & (BLOCK as i32 - 1), row as usize),
+                Self::Shown(_) => (row, source as usize),
+            })
     }
 
     /// The block's rows and the others, from the hit `first` on, and which lanes hold a hit.
@@ -123,15 +134,15 @@ impl Scanner {
         std::mem::swap(&mut self.runs, &mut self.rest);
     }
 
-    /// Shows each player to the rows of a block that are within `reach` of it. The row of a hit is
-    /// one of the block, and its source is the player's row.
-    pub fn show_players(&mut self, view: &TickView, near: NearPlayers, take: TakeHits) {
+    /// Shows each of the others to the rows of a block that are within `reach` of it. The row of a hit
+    /// is one of the block, and its source is the other's row.
+    pub fn show(&mut self, view: &TickView, near: Near, take: TakeHits) {
         show(view.isa, self, view, near, take);
     }
 }
 
 dispatch! {
-    fn show(scanner: &mut Scanner, view: &TickView, near: NearPlayers, take: TakeHits) = show_in_lanes
+    fn show(scanner: &mut Scanner, view: &TickView, near: Near, take: TakeHits) = show_in_lanes
 }
 
 #[inline(always)]
@@ -139,17 +150,24 @@ fn show_in_lanes<S: Simd>(
     simd: S,
     scanner: &mut Scanner,
     view: &TickView,
-    near: NearPlayers,
+    near: Near,
     take: TakeHits,
 ) {
-    let (NearPlayers { bodies, reach, .. }, strips) = (near, &view.monsters.strips);
-    let (players, first_row) = (view.players.places.view(), bodies.first_row as i32);
+    let (Near { bodies, reach, .. }, strips) = (near, &view.monsters.strips);
+    let (others, first_row) = (near.others.places.view(), bodies.first_row as i32);
     for (strip, rows) in strips.parts(bodies.rows()) {
         let [min, max] = bodies.bounds(strip, rows.clone(), reach);
-        for candidates in view.players.few_runs_in(min, max) {
+        for candidates in near.others.few_runs_in(min, max) {
             for first in simd.starts(candidates.clone()) {
+                let mut is_shown = simd.tail_mask(first, candidates.end);
+                if let Some(kinds) = near.only {
+                    is_shown = is_shown & kinds.has(others.identities(simd, first).kinds());
+                    if !is_shown.any() {
+                        continue;
+                    }
+                }
                 // A player beside the map is taken to be at its edge, where it reaches no fewer rows.
-                let at = players.places(simd, first);
+                let at = others.places(simd, first);
                 let x = strips.clamp_x(at.x);
                 let [start, end] = strips.runs(
                     simd.ints(strip as i32),
@@ -159,47 +177,59 @@ fn show_in_lanes<S: Simd>(
                     start.max(rows.start as i32) - first_row,
                     end.min(rows.end as i32) - first_row,
                 );
-                let is_near = at.y.gt(min.y)
-                    & at.y.lt(max.y)
-                    & start.lt(end)
-                    & simd.tail_mask(first, candidates.end);
+                let is_near = at.y.gt(min.y) & at.y.lt(max.y) & start.lt(end) & is_shown;
                 let source = simd.count_from(first);
                 (scanner.runs.append()).push_lanes(is_near, Run { source, start, end });
                 if scanner.runs.len() + S::LANES > LIST_CAPACITY {
-                    scan_for_players(view.isa, scanner, near, take);
+                    scan_shown(view.isa, scanner, near, take);
                 }
             }
         }
     }
-    scan_for_players(view.isa, scanner, near, take);
+    scan_shown(view.isa, scanner, near, take);
 }
 
-/// Passes a row of a block that has a player within its limit.
+/// The kinds whose values are over a threshold.
 #[derive(Clone, Copy)]
-pub struct NearPlayers<'a> {
+pub struct SomeKinds<'a> {
+    pub values: &'a Table,
+    pub threshold: i32,
+}
+
+impl SomeKinds<'_> {
+    #[inline(always)]
+    pub fn has<S: Simd>(self, kinds: Ints<S>) -> Mask<S> {
+        self.values.ints(kinds).gt(self.threshold)
+    }
+}
+
+/// Passes a row of a block that has one of the others within its limit.
+#[derive(Clone, Copy)]
+pub struct Near<'a> {
     pub bodies: &'a Bodies,
-    /// The players' coarse places.
-    pub players: &'a [i32],
+    pub others: &'a SpatialIndex,
+    /// Unset, all of those count.
+    pub only: Option<SomeKinds<'a>>,
     /// A squared coarse distance for each row, and what to add to each.
     pub limits: (&'a Column, i32),
     /// No limit reaches further, in units.
     pub reach: i32,
 }
 
-impl Test for NearPlayers<'_> {
+impl Test for Near<'_> {
     #[inline(always)]
-    fn misses<S: Simd>(self, simd: S, player: i32, start: usize) -> Ints<S> {
-        let player = simd.ints(self.players[player as u32 as usize]);
-        let offset = self.bodies.coarse.load(simd, start).sub_halves(player);
+    fn misses<S: Simd>(self, simd: S, other: i32, start: usize) -> Ints<S> {
+        let other = simd.ints(self.others.coarse[other as u32 as usize]);
+        let offset = self.bodies.coarse.load(simd, start).sub_halves(other);
         self.limits.0.load(simd, start) + self.limits.1 - offset.dot_halves(offset)
     }
 }
 
 dispatch! {
-    fn scan_for_players(scanner: &mut Scanner, near: NearPlayers, take: TakeHits) = scan_in_lanes
+    fn scan_shown(scanner: &mut Scanner, near: Near, take: TakeHits) = scan_in_lanes
 }
 
 #[inline(always)]
-fn scan_in_lanes<S: Simd>(simd: S, scanner: &mut Scanner, near: NearPlayers, take: TakeHits) {
+fn scan_in_lanes<S: Simd>(simd: S, scanner: &mut Scanner, near: Near, take: TakeHits) {
     scanner.scan(simd, near, take);
 }

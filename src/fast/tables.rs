@@ -2,14 +2,15 @@
 
 use glam::Vec2;
 
-use super::store::COARSE_SHIFT;
+use super::store::{COARSE_SHIFT, Identity};
 use super::wall_reach::{NARROW, WallReach};
-use crate::grid::TILE;
+use crate::grid::{Points, TILE, TerrainId};
 use crate::limits;
 use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, running_rank, whole_speeds};
-use crate::model::{KindParams, KindTable, State};
+use crate::model::{KindParams, KindTable, Players, State};
 use crate::rules::listening::should_listen;
-use crate::simd::{Scalar, Simd, Table};
+use crate::sim::SimState;
+use crate::simd::{Floats, Ints, Scalar, Simd, Table};
 
 /// A squared range that nothing is within.
 const NEVER: f32 = -1.0;
@@ -81,11 +82,32 @@ pub struct Tables {
     pub span: Table,
     /// The widest radius among the kinds that have been spawned, so that an unused kind widens no search.
     pub widest_radius: i32,
+    /// The same among those that block, or 0 if none does.
+    pub widest_blocker: i32,
+    /// The narrowest radius among those.
+    pub narrowest_radius: i32,
+    /// 1 for a kind that blocks.
+    pub blocks: Table,
+    /// `None` if all kinds are in the players' layer.
+    pub layer: Option<Table>,
+    /// The radius among the walls of its footing.
+    pub core: Table,
+    pub footing: Table,
+    /// The first footing that crosses what a kind does, and so sees as it does.
+    pub eyes: Table,
+    /// A bit for each footing in those two tables, of the kinds that have been spawned.
+    pub footings_in_use: u32,
+    pub eyes_in_use: u32,
+    /// How far a kind's cells are off the tiles, or `None` if no kind's are.
+    shift: Option<Table>,
+    /// The bits of each footing's speed on each terrain.
+    pub terrain_speeds: Vec<i32>,
     /// `None` if all kinds have the same mass.
     pub mass: Option<Table>,
     pub running_rank: Table,
-    /// The top speeds for walking and running.
+    /// The top speeds for walking and running, in whole units and as the kind has them.
     pub speeds: [Table; 2],
+    pub exact_speeds: [Table; 2],
     pub turn: Table,
     pub feeler: Table,
     pub flee_feeler: Table,
@@ -105,7 +127,11 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(kinds: &KindTable) -> Self {
+    pub fn new(sim: &SimState) -> Self {
+        let (kinds, footings) = (&sim.kinds, &sim.map.footings);
+        let mobility = |kind: &KindParams| footings[usize::from(kind.footing)].mobility;
+        let shifts = || kinds.iter().map(|kind| mobility(kind).shift());
+        let speeds = footings.iter().flat_map(|footing| footing.speeds);
         let floats = |of: fn(&KindParams) -> f32| Table::of_floats(kinds.iter().map(of));
         let ints = |of: fn(&KindParams) -> i32| Table::of_ints(kinds.iter().map(of));
         let most = |of: fn(&KindParams) -> f32| kinds.iter().map(of).fold(0.0, f32::max);
@@ -145,6 +171,19 @@ impl Tables {
             radius: floats(|kind| kind.radius),
             span: ints(|kind| span(kind.radius)),
             widest_radius: 0,
+            widest_blocker: 0,
+            narrowest_radius: i32::MAX,
+            blocks: ints(|kind| kind.blocks.into()),
+            layer: (kinds.iter().any(|kind| kind.layer != 0))
+                .then(|| ints(|kind| kind.layer.into())),
+            core: floats(|kind| kind.core),
+            footing: ints(|kind| kind.footing.into()),
+            eyes: Table::of_ints(kinds.iter().map(|kind| eyes(sim, kind))),
+            footings_in_use: 0,
+            eyes_in_use: 0,
+            shift: (shifts().any(|shift| shift != 0)).then(|| Table::of_ints(shifts())),
+            terrain_speeds: speeds.map(|speed| speed.to_bits() as i32).collect(),
+            exact_speeds: [floats(|kind| kind.walk), floats(|kind| kind.run)],
             mass: (kinds.iter().any(|kind| kind.mass != kinds[0].mass))
                 .then(|| floats(|kind| kind.mass)),
             running_rank: ints(running_rank),
@@ -161,8 +200,8 @@ impl Tables {
                 0
             },
             feeler_reach: WallReach::new(most(|kind| kind.feeler)),
-            body_reach: WallReach::new(body_reach(most(|kind| kind.radius + kind.run))),
-            pushed_reach: WallReach::new(body_reach(FASTEST_PUSHED + most(|kind| kind.radius))),
+            body_reach: WallReach::new(body_reach(most(|kind| kind.core + kind.run))),
+            pushed_reach: WallReach::new(body_reach(FASTEST_PUSHED + most(|kind| kind.core))),
             reach: ints(|kind| kind.reach as i32),
             keep_distance: ints(|kind| kind.keep_distance as i32),
             circling_range: ints(circling_range),
@@ -170,10 +209,62 @@ impl Tables {
     }
 
     /// Notes that the world has a monster of this kind.
+    #[inline]
     pub fn admit(&mut self, kind: u8) {
-        let radius = self.radius.floats(Scalar.ints(kind.into())).value();
-        self.widest_radius = self.widest_radius.max(radius as i32);
+        let [eyes, footing, blocks, radius] =
+            [&self.eyes, &self.footing, &self.blocks, &self.radius]
+                .map(|table| table.ints(Scalar.ints(kind.into())).sum());
+        let radius = f32::from_bits(radius as u32) as i32;
+        self.widest_radius = self.widest_radius.max(radius);
+        self.widest_blocker = self.widest_blocker.max(radius * blocks);
+        self.narrowest_radius = self.narrowest_radius.min(radius);
+        self.footings_in_use |= 1 << footing;
+        self.eyes_in_use |= 1 << eyes;
     }
+
+    /// The lane twin of [`Footing::to_cells`](crate::sim::Footing::to_cells).
+    #[inline(always)]
+    pub fn to_cells<S: Simd>(&self, at: Points<S>, identities: Identity<Ints<S>>) -> Points<S> {
+        let Some(shift) = &self.shift else {
+            return at;
+        };
+        let shift = shift.ints(identities.kinds());
+        Points::new(at.x - shift, at.y - shift)
+    }
+
+    /// Each kind's share of its pace, on the terrain with this index.
+    #[inline(always)]
+    pub fn terrain_speed<S: Simd>(&self, kinds: Ints<S>, terrains: Ints<S>) -> Floats<S> {
+        let entry = self.footing.ints(kinds) * TerrainId::COUNT as i32 + terrains;
+        entry.gather(&self.terrain_speeds).as_floats()
+    }
+
+    /// How near two bodies must be to push each other. It is 0 if they are in different layers.
+    #[inline(always)]
+    pub fn radii<S: Simd>(&self, own: Ints<S>, other: Ints<S>) -> Floats<S> {
+        let radii = self.radius.floats(own) + self.radius.floats(other);
+        match &self.layer {
+            Some(layer) => radii.only(layer.ints(own).eq(layer.ints(other))),
+            None => radii,
+        }
+    }
+
+    /// [`Self::radii`] for a body and a player.
+    #[inline(always)]
+    pub fn radii_with_players<S: Simd>(&self, own: Ints<S>) -> Floats<S> {
+        let radii = self.radius.floats(own) + Players::RADIUS;
+        match &self.layer {
+            Some(layer) => radii.only(layer.ints(own).eq(0)),
+            None => radii,
+        }
+    }
+}
+
+fn eyes(sim: &SimState, kind: &KindParams) -> i32 {
+    let mobilities = sim.kinds.mobilities();
+    let crosses = mobilities[usize::from(kind.footing)].crosses;
+    let first = mobilities.iter().position(|it| it.crosses == crosses);
+    first.unwrap_or_default() as i32
 }
 
 /// A body that can reach the far side of its tile is stopped by any wall along that side.

@@ -15,6 +15,8 @@ pub struct TickView<'a> {
     pub isa: Isa,
     pub sim: &'a SimState,
     pub tables: &'a Tables,
+    /// See [`common_radius`](super::phases::separate::common_radius).
+    pub common_radius: i32,
     pub monsters: &'a SpatialIndex,
     pub players: &'a SpatialIndex,
     pub lumps: &'a Lumps,

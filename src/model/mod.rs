@@ -1,5 +1,6 @@
 //! Plain data: kinds, monsters, players, percepts, events and crumbs. Nothing here runs a tick.
 
+pub mod blocking;
 mod effects;
 mod event;
 mod extras;

@@ -95,12 +95,27 @@ pub const FLEE_SWERVE: f32 = 1.2 * BEND as f32;
 pub const SKIN: f32 = 8.0;
 
 /// Taken off each top speed, since rounding may lengthen a step.
-const SPEED_MARGIN: i16 = 2;
+pub const SPEED_MARGIN: i16 = 2;
+/// Where terrains have speeds, a velocity is first cut to this much over the top speed. A body would
+/// otherwise coast for tiles from a road into mud.
+pub const OVERSPEED: f32 = SPEED_MARGIN as f32;
 
 /// A kind's top speeds for walking and running, at some scale.
 pub fn whole_speeds(params: &KindParams, scale: f32) -> [i16; 2] {
     let whole = |speed: f32| ((speed * scale).min(FASTEST) as i16 - SPEED_MARGIN).max(0);
     [whole(params.walk), whole(params.run)]
+}
+
+/// Two bodies whose radii add up to more than this are held apart by more than their pushes.
+pub const WIDE_PAIR: f32 = TILES;
+
+/// How near a chaser comes to its target: within its reach, but no deeper into a wide body than it
+/// must be to touch it. `radii` are its own and the target's.
+pub fn stand_off(params: &KindParams, radii: f32) -> i32 {
+    match radii > WIDE_PAIR {
+        true => params.reach.max(radii) as i32,
+        false => params.reach as i32,
+    }
 }
 
 /// Nearer than this many rough steps, a surrounding monster circles.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::movement::{Crowding, course_of};
 use super::{Actor, ReferenceBackend};
-use crate::grid::{TILE, angle};
+use crate::grid::{Point, angle};
 use crate::model::lumps::{Lump, MOST_IN_A_PATCH, WIDEST_CELL, cell_of};
 use crate::model::motion::*;
 use crate::model::{Gait, KindParams, Monster, Players, State};
@@ -81,7 +81,7 @@ impl ReferenceBackend {
         };
         // It meets itself among the others, and lies on itself unless it is in a lump.
         let range = radius
-            + 0.5 * TILE as f32
+            + self.widest_radius
             + if self.has_lumps {
                 WIDEST_CELL as f32
             } else {
@@ -94,6 +94,7 @@ impl ReferenceBackend {
                     ..
                 },
             ) = &self.actors[slot]
+                && sim.kinds[other.monster.kind].layer == kind.layer
             {
                 let params = &sim.kinds[other.monster.kind];
                 let share = share_of_push(mass, params.mass);
@@ -108,6 +109,9 @@ impl ReferenceBackend {
         let mut is_on_a_player = false;
         self.player_buckets
             .near(at, radius + Players::RADIUS, |_, other| {
+                if kind.layer != 0 {
+                    return;
+                }
                 add(
                     Lump {
                         at: other,
@@ -124,6 +128,22 @@ impl ReferenceBackend {
             crowding.push = crowding.push.wrapping_add(push.into());
         }
         crowding
+    }
+
+    /// The bodies that one step could bring it to, if any in the world blocks.
+    pub(super) fn blockers(
+        &self,
+        Actor { monster, .. }: &Actor,
+        sim: &SimState,
+    ) -> Vec<(Point, u8)> {
+        let range = sim.kinds[monster.kind].radius + self.widest_radius + FASTEST_PUSHED;
+        let mut bodies = Vec::new();
+        if self.has_blockers {
+            (self.monster_buckets).near(monster.body.at, range, |slot, at| {
+                bodies.push((at, self.monster(slot).kind))
+            });
+        }
+        bodies
     }
 
     /// Makes lumps of the bodies in each crowded patch. A bucket holds whole patches.

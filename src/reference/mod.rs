@@ -12,10 +12,11 @@ mod tiles;
 
 use std::collections::VecDeque;
 
+use tiles::Obstacles;
 pub use tiles::Tiles;
 
 use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
-use crate::grid::{Ground, Point, TilePos};
+use crate::grid::{Point, TilePos};
 use crate::model::lumps::Lump;
 use crate::model::motion::FEELERS;
 use crate::model::{Body, Crumb, DropSchedule, Monster, Percept};
@@ -32,15 +33,16 @@ pub struct ReferenceBackend {
     actors: Vec<Option<Actor>>,
     /// Each slot's crumbs, newest first: the monsters', then the players'.
     trails: [Vec<Option<Trail>>; 2],
-    tiles: Tiles,
-    /// What stops sight, and what stops a touch.
-    opaque: Tiles,
-    solid: Tiles,
+    /// One for each footing.
+    obstacles: Vec<Obstacles>,
     monster_buckets: Buckets,
     player_buckets: Buckets,
     /// The slots that the game has filled or moved since the buckets were.
     unindexed: Unindexed,
     has_lumps: bool,
+    /// The widest radius of any monster, and whether any blocks, as the tick began.
+    widest_radius: f32,
+    has_blockers: bool,
     outbox: Outbox,
 }
 
@@ -53,6 +55,8 @@ struct Actor {
     /// Nothing, if it is in a lump and is not the oldest there.
     pushes_as: Option<Lump>,
     crowding: movement::Crowding,
+    /// The bodies near it that may stop its step, each with its kind.
+    blockers: Vec<(Point, u8)>,
 }
 
 #[derive(Clone)]
@@ -66,13 +70,13 @@ impl ReferenceBackend {
         Self {
             actors: Vec::new(),
             trails: Default::default(),
-            tiles: Tiles::new(&sim.map.plain().walls),
-            opaque: Tiles::new(sim.map.plain().opaque()),
-            solid: Tiles::new(sim.map.plain().solid()),
+            obstacles: sim.map.footings.iter().map(Obstacles::new).collect(),
             monster_buckets: Buckets::new(&sim.map.plain().walls, 4),
             player_buckets: Buckets::new(&sim.map.plain().walls, 16),
             unindexed: Unindexed::new(&sim.map.plain().walls),
             has_lumps: false,
+            widest_radius: 0.0,
+            has_blockers: false,
             outbox: Outbox::default(),
         }
     }
@@ -82,6 +86,10 @@ impl ReferenceBackend {
             .as_ref()
             .expect("the slot is in use")
             .monster
+    }
+
+    fn obstacles(&self, sim: &SimState, kind: u8) -> &Obstacles {
+        &self.obstacles[usize::from(sim.kinds[kind].footing)]
     }
 
     fn monsters(&self) -> impl Iterator<Item = &Monster> {
@@ -109,8 +117,12 @@ impl ReferenceBackend {
 
     #[inline(never)]
     fn index(&mut self, sim: &SimState) {
+        (self.widest_radius, self.has_blockers) = (0.0, false);
         for actor in self.actors.iter_mut().flatten() {
-            actor.stance = crowding::Stance::of(&actor.monster, &sim.kinds[actor.monster.kind]);
+            let params = &sim.kinds[actor.monster.kind];
+            self.widest_radius = self.widest_radius.max(params.radius);
+            self.has_blockers |= params.blocks;
+            actor.stance = crowding::Stance::of(&actor.monster, params);
             actor.pushes_as = Some(Lump {
                 at: actor.monster.body.at,
                 weight: 1,
@@ -206,24 +218,17 @@ impl ReferenceBackend {
                 let mut work = Counters::default();
                 let crowding = backend.crowding(actor, sim, &mut work.separation_pairs);
                 tally.add(actor.monster.kind, work);
-                crowding
+                (crowding, backend.blockers(actor, sim))
             },
-            |actor, crowding| actor.crowding = crowding,
+            |actor, found| (actor.crowding, actor.blockers) = found,
         );
     }
 
     #[inline(never)]
     fn steer(&mut self, sim: &SimState) {
         for actor in self.actors.iter_mut().flatten() {
-            let params = &sim.kinds[actor.monster.kind];
-            let effect = sim.effects.get(actor.monster.memory.id.slot());
-            movement::advance(
-                &mut actor.monster,
-                params,
-                effect,
-                &actor.crowding,
-                &self.tiles,
-            );
+            let footing = usize::from(sim.kinds[actor.monster.kind].footing);
+            movement::advance(actor, sim, &self.obstacles[footing].cells);
         }
     }
 }
@@ -280,6 +285,7 @@ impl Backend for ReferenceBackend {
             stance: Default::default(),
             pushes_as: None,
             crowding: Default::default(),
+            blockers: Vec::new(),
         });
     }
 
@@ -358,10 +364,9 @@ impl Backend for ReferenceBackend {
     }
 
     fn note_tile(&mut self, sim: &SimState, tile: TilePos) {
-        let ground = sim.map.get(tile);
-        self.tiles.set(tile, ground.stops_bodies());
-        self.opaque.set(tile, ground.stops_sight());
-        self.solid.set(tile, ground == Ground::Wall);
+        for (obstacles, footing) in self.obstacles.iter_mut().zip(&sim.map.footings) {
+            obstacles.follow(footing, tile);
+        }
     }
 
     fn prepare(&mut self, _sim: &SimState, _exec: ExecContext) {}

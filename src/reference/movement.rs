@@ -4,11 +4,13 @@
 
 use glam::{I16Vec2, IVec2, Vec2};
 
-use super::Tiles;
+use super::{Actor, Tiles};
 use crate::grid::angle::{self, UNIT};
 use crate::grid::{Point, TILE};
+use crate::model::blocking::{Barrier, allow, deflect};
 use crate::model::motion::*;
-use crate::model::{Effect, Gait, Intent, KindParams, Monster};
+use crate::model::{Gait, Intent, KindParams, Monster, Players};
+use crate::sim::SimState;
 use crate::simd::{Scalar, Simd, saturate, scale};
 
 /// What the bodies that overlap a monster do to it.
@@ -20,26 +22,30 @@ pub struct Crowding {
 }
 
 /// Moves and turns a monster by one tick.
-pub fn advance(
-    monster: &mut Monster,
-    params: &KindParams,
-    effect: Effect,
-    crowding: &Crowding,
-    tiles: &Tiles,
-) {
-    let Monster { body, intent, .. } = monster;
-    let (speeds @ [_, run], velocity) = (
-        whole_speeds(params, effect.scale),
-        I16Vec2::from(body.velocity),
-    );
+pub(super) fn advance(actor: &mut Actor, sim: &SimState, cells: &Tiles) {
+    let Monster {
+        kind,
+        body,
+        intent,
+        memory,
+    } = &mut actor.monster;
+    let (params, footing, crowding) = (&sim.kinds[*kind], sim.footing(*kind), &actor.crowding);
+    let (effect, place) = (sim.effects.get(memory.id.slot()), footing.to_cells(body.at));
+    let speeds @ [_, run] = whole_speeds(params, effect.scale * sim.map.speed(footing, body.at));
+    let mut velocity = I16Vec2::from(body.velocity);
+    if sim.map.has_speeds() {
+        velocity = at_most(velocity.as_vec2(), f32::from(run) + OVERSPEED).as_i16vec2();
+    }
+    let target = (intent.target).and_then(|target| sim.population.kind_of(target));
+    let radii = params.radius + target.map_or(Players::RADIUS, |kind| sim.kinds[kind].radius);
     let (toward, distance) = course_of(body.at.offset_to(intent.aim));
-    let (course, speed) = wish(intent, params, speeds, toward, distance as i32);
+    let (course, speed) = wish(intent, (params, radii), speeds, toward, distance as i32);
     let (feeler, swerve) = match intent.gait {
         Gait::Flee => (params.flee_feeler, FLEE_SWERVE),
         _ => (params.feeler, SWERVE),
     };
     let heading = velocity.saturating_add(scaled(course, scale(speed, HEADING_BIAS)));
-    let walls_felt = feel(tiles, body.at, split(heading.as_vec2()).0, feeler);
+    let walls_felt = feel(cells, place, split(heading.as_vec2()).0, feeler);
     let swerve = (walls_felt.dot(course.as_vec2().perp()) * (swerve / UNIT)) as i16;
 
     let wanted = blend(intent, (course, speed), swerve, crowding);
@@ -51,7 +57,13 @@ pub fn advance(
         0 => accelerate(velocity, wanted, scale(run, ACCELERATION).max(1)).as_vec2(),
         _ => at_most(wanted.as_vec2() + effect.push, FASTEST_PUSHED).trunc(),
     };
-    let step = slide(tiles, body.at, step, params.radius);
+    let own = (body.at, params, step);
+    let barrier = |&(at, kind): &(Point, u8)| Barrier::between(own, (at, kind, &sim.kinds[kind]));
+    let (barriers, wanted) = (actor.blockers.iter().filter_map(barrier), step);
+    let mut step = slide(cells, place, deflect(wanted, barriers.clone()), params.core);
+    if barriers.clone().next().is_some() && !allow(step, wanted, barriers) {
+        step = IVec2::ZERO;
+    }
     body.at = Point::new(body.at.x + step.x, body.at.y + step.y);
     body.velocity = step.as_i16vec2().to_array();
 
@@ -67,7 +79,7 @@ pub fn advance(
 /// The course and the speed that its gait asks for, before walls and other bodies count.
 fn wish(
     intent: &Intent,
-    params: &KindParams,
+    (params, radii): (&KindParams, f32),
     [walk, run]: [i16; 2],
     toward: I16Vec2,
     distance: i32,
@@ -79,7 +91,7 @@ fn wish(
         Gait::Walk => approach(distance - STOP_SHORT).clamp(0, walk),
         Gait::Run => approach(distance - STOP_SHORT).clamp(0, run),
         Gait::Engage | Gait::Surround => {
-            let closing = approach(distance - params.reach as i32).saturating_add(run);
+            let closing = approach(distance - stand_off(params, radii)).saturating_add(run);
             let backing = approach(params.keep_distance as i32 - distance);
             closing.clamp(0, run) - backing.clamp(0, run)
         }

@@ -43,7 +43,7 @@ impl ReferenceBackend {
         work: &mut Counters,
     ) -> Option<Percept> {
         let (params, from) = (&sim.kinds[monster.kind], monster.body.at);
-        let mut gaze = None;
+        let (obstacles, mut gaze) = (self.obstacles(sim, monster.kind), None);
         let mut may_see = |at: Point| {
             from.distance_squared(at) <= params.sight_squared
                 && params.in_view(
@@ -60,9 +60,9 @@ impl ReferenceBackend {
         let mut consider = |key: TargetKey, at: Point| {
             nearest.work.sight_candidates += 1;
             if from.distance_squared(at) <= params.touch_squared {
-                nearest.offer(key, at, &self.solid);
+                nearest.offer(key, at, &obstacles.solid);
             } else if may_see(at) {
-                nearest.offer(key, at, &self.opaque);
+                nearest.offer(key, at, &obstacles.opaque);
             }
         };
         let range = params.sight.max(params.touch);
@@ -133,7 +133,11 @@ impl ReferenceBackend {
                             .target
                             .is_some_and(|target| sim.heeds(listener, target))
                     {
-                        nearest.offer(TargetKey::monster(slot), at, &self.opaque);
+                        nearest.offer(
+                            TargetKey::monster(slot),
+                            at,
+                            &self.obstacles(sim, monster.kind).opaque,
+                        );
                     }
                 }
             });
@@ -162,7 +166,9 @@ impl ReferenceBackend {
             .filter(|crumb| body.at.distance_squared(crumb.at) <= range);
         let crumb = in_range.find(|crumb| {
             *rays += 1;
-            self.opaque.ray_is_clear(body.at, crumb.at)
+            self.obstacles(sim, *kind)
+                .opaque
+                .ray_is_clear(body.at, crumb.at)
         })?;
         let percept = Percept {
             sense: Sense::Smell,

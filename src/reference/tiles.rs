@@ -4,9 +4,39 @@ use glam::Vec2;
 
 use crate::grid::{Point, TILE, TilePos, Walls};
 use crate::model::motion::LEAST_SLOPE;
+use crate::sim::Footing;
 
 /// Tiles of wall round the map: as far as a feeler reaches.
 const BORDER: i32 = 2;
+
+/// What stops the bodies of one footing, what stops their sight, and what stops their touch.
+#[derive(Clone)]
+pub struct Obstacles {
+    pub cells: Tiles,
+    pub opaque: Tiles,
+    pub solid: Tiles,
+}
+
+impl Obstacles {
+    pub fn new(footing: &Footing) -> Self {
+        let [cells, opaque, solid] =
+            [&footing.walls, footing.opaque(), footing.solid()].map(Tiles::new);
+        Self {
+            cells,
+            opaque,
+            solid,
+        }
+    }
+
+    /// Copies what a change of one tile has done.
+    pub fn follow(&mut self, footing: &Footing, tile: TilePos) {
+        for cell in footing.cells_of(tile) {
+            self.cells.set(cell, footing.walls.is_wall(cell));
+        }
+        self.opaque.set(tile, footing.opaque().is_wall(tile));
+        self.solid.set(tile, footing.solid().is_wall(tile));
+    }
+}
 
 /// The walls, as plain code keeps them.
 #[derive(Clone)]

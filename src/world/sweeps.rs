@@ -10,8 +10,6 @@ use crate::limits;
 
 /// A cast looks for bodies along this many tiles at a time, so it stops soon after the first.
 const STRETCH: f64 = 6.0;
-/// No body's radius reaches this, in tiles.
-const WIDEST_BODY: f64 = 0.5;
 
 /// What a [`cast`](World::cast) met first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,7 +124,8 @@ impl World {
         can_hit: &dyn Fn(MonsterId) -> bool,
     ) -> Option<(f64, MonsterId)> {
         let [a, b] = shares.map(|share| from + span * share);
-        let area = self.area(a.min(b) - WIDEST_BODY, a.max(b) + WIDEST_BODY)?;
+        let widest = f64::from(self.sim.kinds.widest_radius()) / f64::from(TILE);
+        let area = self.area(a.min(b) - widest, a.max(b) + widest)?;
         let mut first = None;
         self.backend.find(&self.sim, area, &mut |slot, one| {
             let radius = f64::from(self.sim.kinds[one.kind].radius) / f64::from(TILE);

@@ -234,3 +234,40 @@ fn every_kind_at_its_limits_plays_alike_in_the_far_corner_of_a_long_map() {
         assert!(count_sensing(&world, Sense::Sight) > 100);
     }
 }
+
+/// Giants that are rare, and so paired apart, and giants that are not; loose, and piled on a point.
+#[test]
+fn giants_flyers_and_blockers_in_a_crowd_move_alike() {
+    for (giants, gap) in [(6, 0.7), (30, 0.7), (12, 0.02)] {
+        let world = play_alike(25, |execution| {
+            let mut config = foes(|kind, side| (kind.blocks, kind.fov) = (side == 1, 360.0));
+            let mut giant = config.kinds[0].clone().named("giant");
+            let mut harpy = config.kinds[0].clone().named("harpy");
+            (giant.radius, giant.mass) = (1.7, 20.0);
+            (harpy.layer, harpy.crosses) = (1, vec!["wall".into()]);
+            config.kinds.extend([giant, harpy]);
+            let mut mud = hordekeep::Terrain::new("mud");
+            mud.speed = 0.4;
+            config.terrains.push(mud);
+            let level = Level::from_fn(90, 60, |x, y| x % 17 == 4 && y % 11 < 3).unwrap();
+            let level = level
+                .with_terrain("mud", |x, y| x % 17 > 9 && y % 5 == 0)
+                .unwrap();
+            let mut world = World::with_execution(level, config, execution).unwrap();
+            square(&mut world, "a", 45, [9.1, 7.0], gap);
+            square(&mut world, "b", 10, [35.0, 10.0], 1.5);
+            square(&mut world, "harpy", 9, [9.3, 7.2], 3.0 * gap);
+            square(
+                &mut world,
+                "giant",
+                giants,
+                [8.0, 6.0],
+                50.0 * gap / giants as f32,
+            );
+            world.add_player([20.0, 20.0]).unwrap();
+            world
+        });
+        world.check().unwrap();
+        assert!(count_sensing(&world, Sense::Sight) > 10);
+    }
+}

@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2};
 use hordekeep::internals::first_difference;
 use hordekeep::{
     Config, Engine, EventKind, Execution, Kind, Level, MonsterId, MonsterInfo, PlayerId, State,
-    Target, World,
+    Target, Terrain, World,
 };
 
 /// With more monsters than this, the reference engine runs for only `SPELL` ticks in `PERIOD`.
@@ -60,6 +60,7 @@ impl View {
             view: self,
             rows: drawing.split('/').map(|row| row.trim().into()).collect(),
             config: Config::default(),
+            terrains: Vec::new(),
         }
     }
 
@@ -98,6 +99,8 @@ pub struct Plan {
     view: View,
     rows: Vec<Vec<u8>>,
     config: Config,
+    /// Each letter that stands for a terrain, and its name.
+    terrains: Vec<(char, String)>,
 }
 
 impl Plan {
@@ -120,6 +123,17 @@ impl Plan {
         self.kind("skeleton", |kind| kind.roams = false)
     }
 
+    /// Makes a letter stand for a terrain. A new name makes a new terrain, which `change` sets up.
+    pub fn terrain(mut self, letter: char, name: &str, change: impl FnOnce(&mut Terrain)) -> Self {
+        if !["wall", "water", "cover"].contains(&name) {
+            let mut terrain = Terrain::new(name);
+            change(&mut terrain);
+            self.config.terrains.push(terrain);
+        }
+        self.terrains.push((letter, name.into()));
+        self
+    }
+
     pub fn trail_life(mut self, seconds: f32) -> Self {
         self.config.trail_life = seconds;
         self
@@ -132,6 +146,12 @@ impl Plan {
         let is_wall = |x, y| frame.is_wall(frame.to_drawing(Vec2::new(x as f32, y as f32) + 0.5));
         let mut level =
             Level::from_fn(far_corner.x as usize, far_corner.y as usize, is_wall).unwrap();
+        for (letter, name) in &self.terrains {
+            let is_part = |x, y| {
+                frame.letter(frame.to_drawing(Vec2::new(x as f32, y as f32) + 0.5)) == *letter
+            };
+            level = level.with_terrain(name, is_part).unwrap();
+        }
         if frame.marks('G').next().is_some() {
             let waypoints = frame.marks('G').map(|mark| frame.to_world(mark));
             level = level.with_waypoints(waypoints).unwrap();
@@ -177,8 +197,15 @@ impl Frame {
     }
 
     fn is_wall(&self, at: Vec2) -> bool {
+        self.letter(at) == '#'
+    }
+
+    fn letter(&self, at: Vec2) -> char {
         let is_inside = at.cmpgt(Vec2::ZERO).all() && at.cmplt(self.size()).all();
-        !is_inside || self.rows[at.y as usize][at.x as usize] == b'#'
+        match is_inside {
+            true => self.rows[at.y as usize][at.x as usize].into(),
+            false => '#',
+        }
     }
 
     fn marks(&self, letter: char) -> impl Iterator<Item = Vec2> {

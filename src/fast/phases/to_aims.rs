@@ -3,12 +3,12 @@
 //! This is the one place where a far point needs floats. All that follows works in the frame of
 //! the course, where every number is small.
 
+use crate::base::TargetKey;
 use crate::fast::store::{Bodies, Gaits, Intents, ShortColumn, ShortVectorColumn};
-use crate::fast::tables::Tables;
 use crate::fast::view::TickView;
 use crate::grid::angle::UNIT;
-use crate::model::Gait;
-use crate::model::motion::{APPROACH_SHIFT, ROUGH_SHIFT, STOP_SHORT};
+use crate::model::motion::{APPROACH_SHIFT, ROUGH_SHIFT, STOP_SHORT, WIDE_PAIR};
+use crate::model::{Gait, Players};
 use crate::simd::{Ints, ShortVectors, Shorts, Simd, Vectors, dispatch};
 
 /// A longer way counts as this long. The way to a player far off the map may not fit an `i32`, and
@@ -29,7 +29,7 @@ pub struct ToAims {
 
 impl ToAims {
     pub fn measure(&mut self, view: &TickView, bodies: &Bodies, intents: &Intents) {
-        measure(view.isa, view.tables, bodies, intents, self);
+        measure(view.isa, view, bodies, intents, self);
     }
 
     #[inline(always)]
@@ -39,13 +39,13 @@ impl ToAims {
 }
 
 dispatch! {
-    fn measure(tables: &Tables, bodies: &Bodies, intents: &Intents, to_aims: &mut ToAims) = measure_in_lanes
+    fn measure(view: &TickView, bodies: &Bodies, intents: &Intents, to_aims: &mut ToAims) = measure_in_lanes
 }
 
 #[inline(always)]
 fn measure_in_lanes<S: Simd>(
     simd: S,
-    tables: &Tables,
+    view: &TickView,
     bodies: &Bodies,
     intents: &Intents,
     to_aims: &mut ToAims,
@@ -66,9 +66,12 @@ fn measure_in_lanes<S: Simd>(
         let gaits = Gaits::new(intents.tag.load_two(simd, index));
         to_aims.gaits.store(index, gaits.0);
         let [one, other] = intents.kinds(simd, index);
-        let (reach, keep) = (&tables.reach, &tables.keep_distance);
+        let keep = &view.tables.keep_distance;
         let engages = gaits.are(Gait::Engage) | gaits.are(Gait::Surround);
-        let to_reach = approach([a.1 - reach.ints(one), b.1 - reach.ints(other)]);
+        let to_reach = approach([
+            a.1 - stand_off(view, intents, one, index),
+            b.1 - stand_off(view, intents, other, index + S::LANES),
+        ]);
         let to_point = approach([a.1 - STOP_SHORT, b.1 - STOP_SHORT]);
         to_aims
             .closing
@@ -76,6 +79,30 @@ fn measure_in_lanes<S: Simd>(
         let away = approach([keep.ints(one) - a.1, keep.ints(other) - b.1]);
         to_aims.backing.store(index, away.only(engages));
     }
+}
+
+/// The lane twin of [`stand_off`](crate::model::motion::stand_off).
+#[inline(always)]
+fn stand_off<S: Simd>(view: &TickView, intents: &Intents, kinds: Ints<S>, index: usize) -> Ints<S> {
+    let (tables, reach) = (view.tables, view.tables.reach.ints(kinds));
+    if 2 * tables.widest_radius <= WIDE_PAIR as i32 {
+        return reach;
+    }
+    let target = intents.target.load(kinds.1, index);
+    let is_monster = target.gt(-1) & target.lt(TargetKey::PLAYER);
+    let mut radius = kinds.1.floats(Players::RADIUS);
+    if is_monster.any() {
+        let kind_by_slot = &view.sim.population.kind_by_slot;
+        let mut targets = (target.only(is_monster)).to_array();
+        (targets.iter_mut().take(S::LANES)).for_each(|it| {
+            *it = kind_by_slot
+                .get(*it as usize)
+                .map_or(0, |&kind| kind.into())
+        });
+        radius = is_monster.select_floats(tables.radius.floats(kinds.1.load(&targets, 0)), radius);
+    }
+    let radii = tables.radius.floats(kinds) + radius;
+    reach.max(radii.truncate().only(radii.gt(WIDE_PAIR)))
 }
 
 /// The direction in 32,768ths, and the distance.

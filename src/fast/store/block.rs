@@ -217,6 +217,12 @@ impl Bodies {
         Points::new(indices.gather(&self.x), indices.gather(&self.y))
     }
 
+    /// The kinds of the rows that the lanes name.
+    #[inline(always)]
+    pub fn gather_kinds<S: Simd>(&self, indices: Ints<S>) -> Ints<S> {
+        Identity(indices.gather(&self.identity)).kinds()
+    }
+
     #[inline(always)]
     pub fn at(&self, index: i32) -> Point {
         Point::new(self.x[index], self.y[index])
@@ -240,11 +246,11 @@ impl Bodies {
 
 /// Two halves in one lane.
 #[inline(always)]
-pub(super) fn pack([low, high]: [i16; 2]) -> i32 {
+pub fn pack([low, high]: [i16; 2]) -> i32 {
     i32::from(low as u16) | i32::from(high) << 16
 }
 
 #[inline(always)]
-pub(super) fn unpack(halves: i32) -> [i16; 2] {
+pub fn unpack(halves: i32) -> [i16; 2] {
     [halves as i16, (halves >> 16) as i16]
 }

@@ -13,7 +13,7 @@ mod strips;
 mod tag;
 mod trails;
 
-pub use block::{Block, Bodies, Intents, Motion, UNREAD};
+pub use block::{Block, Bodies, Intents, Motion, UNREAD, pack, unpack};
 pub use column::{BLOCK, Column, ShortColumn, ShortVectorColumn, VectorColumn};
 pub use locator::Locator;
 pub use lumps::Lumps;

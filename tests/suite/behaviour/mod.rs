@@ -1,5 +1,6 @@
 //! What the monsters do, scene by scene.
 
+mod bodies;
 mod commands;
 mod crowds;
 mod dithering;

@@ -4,6 +4,7 @@
 //! pushed: the other may be another worker's, and meets the pair again from its own side.
 
 use super::Crowd;
+use super::outsized::common_span;
 use crate::fast::scanner::{Run, Scanner, TakeHits, Test};
 use crate::fast::store::{GRAIN_SHIFT, Identity, STRIP_SHIFT};
 use crate::grid::{Point, Points};
@@ -70,17 +71,13 @@ impl Test for Touches<'_> {
             .load(self.coarse, start)
             .sub_halves(simd.ints(bodies.coarse[index]));
         let kinds = Identity(simd.load(self.identities, start)).kinds();
-        view.tables.span.ints(kinds) + span[index] - offset.dot_halves(offset)
+        common_span(view, view.tables.span.ints(kinds)) + span[index] - offset.dot_halves(offset)
     }
 }
 
 #[inline(always)]
 fn list_edge_rows<S: Simd>(simd: S, crowd: &Crowd, rows: &mut EdgeRows) {
-    let (bodies, reach, mut rows) = (
-        crowd.bodies,
-        2 * crowd.view.tables.widest_radius,
-        rows.refill(),
-    );
+    let (bodies, reach, mut rows) = (crowd.bodies, 2 * crowd.view.common_radius, rows.refill());
     for index in bodies.starts(simd) {
         let past_edge = (bodies.y.load(simd, index) + reach) & ((1 << STRIP_SHIFT) - 1);
         rows.push_numbers(simd, past_edge.lt(2 * reach).bits(), index);
@@ -90,10 +87,7 @@ fn list_edge_rows<S: Simd>(simd: S, crowd: &Crowd, rows: &mut EdgeRows) {
 
 #[inline(always)]
 fn list_edge_runs<S: Simd>(simd: S, crowd: &Crowd, rows: &EdgeRows, scanner: &mut Scanner) {
-    let (reach, strips) = (
-        2 * crowd.view.tables.widest_radius,
-        &crowd.view.monsters.strips,
-    );
+    let (reach, strips) = (2 * crowd.view.common_radius, &crowd.view.monsters.strips);
     let (rows, mut runs) = (rows.items(), scanner.runs.refill());
     for first in rows.starts(simd) {
         let (EdgeRow { index }, live) = rows.lanes(simd, first);
@@ -121,7 +115,7 @@ enum End {
 /// Pairs the rows at one end of the block with those just past that end, in the same strip.
 fn list_block_end(crowd: &Crowd, end: End, scanner: &mut Scanner) {
     let (places, rows) = (&crowd.view.monsters.places, crowd.bodies.rows());
-    let reach = ((2 * crowd.view.tables.widest_radius) >> GRAIN_SHIFT) + 2;
+    let reach = ((2 * crowd.view.common_radius) >> GRAIN_SHIFT) + 2;
     let count_near = |end: usize, rows: &mut dyn Iterator<Item = usize>| {
         let end = places.at(end);
         let is_near = |at: &Point| {

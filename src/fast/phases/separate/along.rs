@@ -101,7 +101,7 @@ impl Scratch {
         count: usize,
     ) {
         let (coarse, span) = (&crowd.bodies.coarse, crowd.span);
-        let reach = ((2 * crowd.view.tables.widest_radius) >> GRAIN_SHIFT) + 2;
+        let reach = ((2 * crowd.view.common_radius) >> GRAIN_SHIFT) + 2;
         let (mut pairs, mut still_open) = (self.pairs.append(), self.still_open.append());
         for start in self.open.part(first, count) {
             let index = start.index as usize % BLOCK;

@@ -5,7 +5,6 @@ use super::{Crowd, Pushes};
 use crate::fast::scanner::Pairs;
 use crate::fast::store::{BLOCK, Column, STRIP_SHIFT, Stance, Tag, VectorColumn};
 use crate::fast::tables::Tables;
-use crate::model::Players;
 use crate::model::motion::{DEEPEST, PUSH, share_of_push};
 use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, set_lanes};
 
@@ -41,6 +40,12 @@ struct Side {
 #[inline(always)]
 pub fn push<S: Simd>(away: Vectors<S>, distance: Floats<S>, radii: Floats<S>) -> Vectors<S> {
     away * ((radii - distance).min(DEEPEST).max(0.0) * PUSH / distance.max(1.0))
+}
+
+/// Whether one body lies exactly on another that it could push.
+#[inline(always)]
+pub fn are_stacked<S: Simd>(away: Vectors<S>, radii: Floats<S>) -> Mask<S> {
+    away.length_squared().lt(radii.min(1.0))
 }
 
 /// What a push adds to the sums of a body of the kind `own`: itself in halves, and its press.
@@ -88,8 +93,8 @@ impl Contacts {
                 back: poses,
                 ..
             } = &mut self.sides[1];
-            for (number, hit) in (0..).zip(pairs.hits().iter()) {
-                let (block, index) = crowd.view.last_tick(hit.row as usize);
+            for (number, (_, row)) in (0..).zip(pairs.rows()) {
+                let (block, index) = crowd.view.last_tick(row);
                 (tags[number], poses[number]) =
                     (block.intents.tag[index], block.motion.pose[index]);
             }
@@ -174,15 +179,11 @@ fn both_in_lanes<S: Simd>(
         );
     }
     for first in pairs.starts(simd) {
-        let own = tables
-            .radius
-            .floats(Stance(ours.stance.load(simd, first)).kinds());
-        let other = tables
-            .radius
-            .floats(Stance(theirs.stance.load(simd, first)).kinds());
+        let own = Stance(ours.stance.load(simd, first)).kinds();
+        let radii = tables.radii(own, Stance(theirs.stance.load(simd, first)).kinds());
         let offset = away.load(simd, first);
-        away.store(first, push(offset, offset.length(), own + other));
-        let stacked = offset.length_squared().le(0.0);
+        away.store(first, push(offset, offset.length(), radii));
+        let stacked = are_stacked(offset, radii);
         if stacked.any() {
             ours.stack(first, stacked, pushes);
             theirs.stack(first, stacked, pushes);
@@ -238,7 +239,10 @@ fn own_in_lanes<S: Simd>(
         view.monsters
     };
     for first in starts.clone() {
-        let (own, row, live) = pairs.lanes(simd, first);
+        let (own, row, mut live) = pairs.lanes(simd, first);
+        if others == Others::Monsters {
+            live = live & !row.eq(own + crowd.bodies.first_row as i32);
+        }
         ours.gather(crowd, first, own);
         let offset = index
             .places
@@ -256,26 +260,22 @@ fn own_in_lanes<S: Simd>(
             Stance(ours.stance.load(simd, first)),
             ours.back.load(simd, first),
         );
-        let (offset, radius) = (away.load(simd, first), tables.radius.floats(own.kinds()));
-        ours.stack(first, offset.length_squared().le(0.0), pushes);
-        ours.set(
-            first,
-            if others == Others::Players {
-                let push = push(offset, offset.length(), radius + Players::RADIUS);
-                with_press(push, back, own.queues_behind_players())
-            } else {
-                let (tag, pose) = (
-                    theirs.stance.load(simd, first),
-                    theirs.back.load(simd, first),
-                );
-                let other = Stance::new(&tables.running_rank, Tag(tag), pose);
-                let push = push(
-                    offset,
-                    offset.length(),
-                    radius + tables.radius.floats(other.kinds()),
-                );
-                effect(tables, push, [own, other], back)
-            },
-        );
+        let offset = away.load(simd, first);
+        if others == Others::Players {
+            let radii = tables.radii_with_players(own.kinds());
+            let push = push(offset, offset.length(), radii);
+            ours.stack(first, are_stacked(offset, radii), pushes);
+            ours.set(first, with_press(push, back, own.queues_behind_players()));
+        } else {
+            let (tag, pose) = (
+                theirs.stance.load(simd, first),
+                theirs.back.load(simd, first),
+            );
+            let other = Stance::new(&tables.running_rank, Tag(tag), pose);
+            let radii = tables.radii(own.kinds(), other.kinds());
+            let push = push(offset, offset.length(), radii);
+            ours.stack(first, are_stacked(offset, radii), pushes);
+            ours.set(first, effect(tables, push, [own, other], back));
+        }
     }
 }

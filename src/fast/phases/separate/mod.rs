@@ -2,18 +2,20 @@
 //!
 //! A coarse test lists the pairs that may touch, and the pushes are worked out for those alone, in
 //! full vectors. Most pairs lie within one strip and one block. Only bodies near the edge of either
-//! look beyond it. The sums are integers, so their order never shows.
+//! look beyond it. A few bodies that are much wider than the rest are paired apart. The sums are
+//! integers, so their order never shows.
 //!
 //! The pushes from those ahead of a body in its own queue are summed apart, as its press.
 
 mod across;
 mod along;
 mod contact;
+mod outsized;
 mod piles;
 
 use super::ToAims;
 use crate::base::Tally;
-use crate::fast::scanner::{NearPlayers, Pairs, Scanner};
+use crate::fast::scanner::{Near, Pairs, Scanner};
 use crate::fast::store::{Bodies, Column, Intents};
 use crate::fast::tables::span;
 use crate::fast::view::TickView;
@@ -21,6 +23,7 @@ use crate::model::motion::unstacking_push;
 use crate::model::{Gait, Players};
 use crate::simd::{Simd, dispatch};
 use contact::{Contacts, Others};
+pub use outsized::common_radius;
 
 /// The sum of the pushes on each body.
 #[derive(Default)]
@@ -37,7 +40,9 @@ pub struct Pushes {
 #[derive(Default)]
 pub struct Scratch {
     back: Column,
-    span: Column,
+    /// Each row's span, which `steer` reads too.
+    pub span: Column,
+    common_span: Column,
     along: along::Scratch,
     edge_rows: across::EdgeRows,
     scanner: Scanner,
@@ -52,7 +57,7 @@ struct Crowd<'a> {
     bodies: &'a Bodies,
     /// The way against each body's travel, in halves: a push along it presses on the body from ahead.
     back: &'a Column,
-    /// See [`Tables::span`](crate::fast::tables::Tables::span).
+    /// See [`Tables::span`](crate::fast::tables::Tables::span). That of an outsized body pairs it with nobody.
     span: &'a Column,
 }
 
@@ -71,17 +76,23 @@ pub fn run(
     let Scratch {
         back,
         span: spans,
+        common_span,
         scanner,
         contacts,
         ..
     } = scratch;
+    let outsized = outsized::minority(view);
     let (isa, crowd) = (
         view.isa,
         &Crowd {
             view,
             bodies,
             back,
-            span: spans,
+            span: if outsized.is_some() {
+                common_span
+            } else {
+                spans
+            },
         },
     );
     if piles::is_dense(crowd) || piles::is_near_a_lump(crowd) {
@@ -93,14 +104,20 @@ pub fn run(
         across::list_pairs(isa, crowd, &mut scratch.edge_rows, scanner, &mut |hits| {
             contacts.push_own(crowd, Others::Monsters, Pairs::Sought(hits), pushes);
         });
+        if let Some(outsized) = outsized {
+            outsized.list_pairs((view, bodies), spans, scanner, &mut |pairs| {
+                contacts.push_own(crowd, Others::Monsters, pairs, pushes);
+            });
+        }
     }
-    let near = NearPlayers {
+    let near = Near {
         bodies,
-        players: &view.players.coarse,
+        others: view.players,
+        only: None,
         limits: (spans, span(Players::RADIUS)),
         reach: Players::RADIUS as i32 + view.tables.widest_radius,
     };
-    scanner.show_players(view, near, &mut |hits| {
+    scanner.show(view, near, &mut |hits| {
         contacts.push_own(crowd, Others::Players, Pairs::Shown(hits), pushes);
     });
     tally.total.separation_pairs += std::mem::take(&mut contacts.count);
@@ -136,6 +153,12 @@ fn describe_in_lanes<S: Simd>(
             .store_two(index, [spans.ints(a), spans.ints(b)]);
         for column in [&mut pushes.x, &mut pushes.y, &mut pushes.press] {
             column.store_two(index, [simd.ints(0); 2]);
+        }
+    }
+    if view.common_radius < view.tables.widest_radius {
+        for index in bodies.starts(simd) {
+            let span = outsized::common_span(view, scratch.span.load(simd, index));
+            scratch.common_span.store(index, span);
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::contact::{effect, push};
+use super::contact::{are_stacked, effect, push};
 use super::{Crowd, Pushes};
 use crate::fast::store::{Column, GRAIN_SHIFT, STRIP_SHIFT, Stance, Tag};
 use crate::grid::{Point, Points};
@@ -16,7 +16,7 @@ use crate::simd::{Ints, MAX_LANES, Scalar, Simd, dispatch};
 /// A row with this many others in reach along its strip is in a dense crowd.
 const DENSE: usize = 192;
 /// A size is the logarithm of a radius in units. Its bands are `1 << BAND_SIZES` times as tall.
-const SIZES: usize = 16;
+const SIZES: usize = 18;
 const BAND_SIZES: usize = 2;
 
 #[derive(Default)]
@@ -64,10 +64,7 @@ fn parts(crowd: &Crowd) -> impl Iterator<Item = (Range<usize>, [Point; 2])> {
 
 /// Whether a quarter of the block's rows are in a dense crowd, going by a sample.
 pub(super) fn is_dense(crowd: &Crowd) -> bool {
-    let (places, reach) = (
-        &crowd.view.monsters.places,
-        2 * crowd.view.tables.widest_radius,
-    );
+    let (places, reach) = (&crowd.view.monsters.places, 2 * crowd.view.common_radius);
     let is_in_crowd = |&row: &usize| {
         let (at, other) = (places.at(row), places.at((row + DENSE).min(places.len())));
         (other.x - at.x < reach) & ((at.y ^ other.y) >> STRIP_SHIFT == 0)
@@ -246,24 +243,20 @@ fn add_pushes<S: Simd>(
         Stance(simd.ints(crowd.bodies.stance[index])),
         simd.ints(crowd.back[index]),
     );
-    let radius = tables.radius.floats(own.kinds());
     for first in simd.starts(window.clone()) {
         let other = Stance(simd.load(stances, first));
         let weight = simd
             .load(weights, first)
             .only(simd.tail_mask(first, window.end));
         let away = Points::new(simd.load(xs, first), simd.load(ys, first)).offset_to(at);
-        let push = push(
-            away,
-            away.length(),
-            radius + tables.radius.floats(other.kinds()),
-        );
+        let radii = tables.radii(own.kinds(), other.kinds());
+        let push = push(away, away.length(), radii);
         let [push, pressed] = effect(tables, push, [own, other], back);
         (*x, *y) = (
             *x + push.dot_halves(weight),
             *y + push.dot_halves(weight << 16),
         );
         *press = *press + pressed.dot_halves(weight);
-        *on_it = *on_it + weight.only(away.length_squared().le(0.0));
+        *on_it = *on_it + weight.only(are_stacked(away, radii));
     }
 }

@@ -14,11 +14,12 @@ mod squads;
 
 use super::Percepts;
 use crate::base::Tally;
-use crate::fast::scanner::{Hits, NearPlayers, Pairs, Scanner};
+use crate::fast::scanner::{Hits, Near, Pairs, Scanner};
 use crate::fast::store::{Bodies, Intents, SpatialIndex};
 use crate::fast::tables::Interests;
 use crate::fast::view::TickView;
 use crate::grid::Obstacles;
+use crate::sim::Footing;
 use nearest::{Candidates, Nearest};
 use ranges::{Ranges, Seekers};
 use scan::{Cones, Context, Sources};
@@ -78,10 +79,11 @@ impl<'a> Observers<'a> {
         }
     }
 
-    fn obstacles(&self) -> Obstacles<'a> {
+    /// What stops this sense, for a footing.
+    fn obstacles(&self) -> fn(&Footing) -> Obstacles {
         match self.mode {
-            Mode::Touch => self.view.sim.map.plain().touch_obstacles(),
-            Mode::Look | Mode::Listen => self.view.sim.map.plain().sight_obstacles(),
+            Mode::Touch => Footing::touch_obstacles,
+            Mode::Look | Mode::Listen => Footing::sight_obstacles,
         }
     }
 
@@ -173,13 +175,14 @@ impl Searcher {
         let (view, Some(reach)) = (observers.view, observers.interests.player_reach) else {
             return;
         };
-        let near = NearPlayers {
+        let near = Near {
             bodies: observers.bodies,
-            players: &view.players.coarse,
+            others: view.players,
+            only: None,
             limits: (&self.ranges.coarse, 0),
             reach,
         };
-        self.scanner.show_players(view, near, &mut |hits| {
+        self.scanner.show(view, near, &mut |hits| {
             candidates.offer(observers, Whom::Players, Pairs::Shown(hits));
         });
     }

@@ -4,10 +4,11 @@ use super::confirm::{self, Gathered};
 use super::{Mode, Observers, Whom};
 use crate::base::{Tally, TargetKey};
 use crate::fast::phases::Percepts;
+use crate::fast::rays::Caster;
 use crate::fast::scanner::Pairs;
 use crate::fast::store::{BLOCK, Bodies, Column};
 use crate::fast::view::TickView;
-use crate::grid::{Expect, Points, Ray, RayBatch, RayCaster};
+use crate::grid::{Expect, Points, Ray, RayBatch};
 use crate::model::{Percept, Sense};
 use crate::sim::SimState;
 use crate::simd::{LIST_CAPACITY, MAX_LANES, Simd, dispatch};
@@ -28,7 +29,7 @@ pub struct Nearest {
     /// may be seen, or the row in the world of an ally who may be heard.
     rays: RayBatch,
     gathered: Gathered,
-    caster: RayCaster,
+    caster: Caster,
     /// The bits of the squared length of each ray.
     lengths: Vec<i32>,
 }
@@ -86,7 +87,12 @@ impl<'a> Candidates<'a> {
             ..
         } = self.nearest;
         measure(view.isa, rays, lengths);
-        let clear = caster.cast(view.isa, observers.obstacles(), rays, Expect::MostlyClear);
+        let clear = caster.cast(
+            (view, bodies),
+            observers.obstacles(),
+            rays,
+            Expect::MostlyClear,
+        );
         if mode != Mode::Listen {
             see(view.sim, rays, clear, lengths, distance, self.percepts);
         } else {

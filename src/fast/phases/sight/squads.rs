@@ -139,8 +139,9 @@ impl Squads {
                 tried: -1,
             });
         }
+        let kind = bodies.kind(self.members[0].source.index());
         self.flood.fill(
-            observers.obstacles().walls,
+            observers.obstacles()(observers.view.sim.footing(kind)).walls,
             corner,
             seeds,
             area.map(Point::tile),

@@ -7,11 +7,13 @@ mod drops;
 
 use super::Percepts;
 use crate::base::{Tally, TargetKey};
+use crate::fast::rays::Caster;
 use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, VectorColumn, WAVE};
 use crate::fast::view::TickView;
-use crate::grid::{Expect, Point, Points, Ray, RayBatch, RayCaster};
+use crate::grid::{Expect, Point, Points, Ray, RayBatch};
 use crate::model::{Percept, Sense, State};
 use crate::rules::{prefers_scent, should_smell};
+use crate::sim::Footing;
 use crate::simd::{Simd, dispatch, work_list};
 pub use drops::{Drops, drop_for_monsters, drop_for_players};
 
@@ -44,7 +46,7 @@ pub struct Scratch {
     rest: Noses,
     /// The owner is a row of the block, and the subject is a [`Scent`]'s number, which rises with age.
     rays: RayBatch,
-    caster: RayCaster,
+    caster: Caster,
     /// The age and the place of each nose's newest clear crumb.
     age: Column,
     x: Column,
@@ -82,7 +84,7 @@ pub fn run(
                 bodies.kinds_of(scratch.rays.columns().owner),
                 |work, rays| work.smell_rays += rays,
             );
-            scratch.find_newest(view);
+            scratch.find_newest(view, bodies);
         }
         scratch.end_wave(bodies, intents, percepts);
     }
@@ -241,12 +243,12 @@ impl Scratch {
         }
     }
 
-    fn find_newest(&mut self, view: &TickView) {
+    fn find_newest(&mut self, view: &TickView, bodies: &Bodies) {
         let rays = self.rays.items();
         // A trail leads round corners, so few of these rays lie in a box of floor.
         for &number in self.caster.cast(
-            view.isa,
-            view.sim.map.plain().sight_obstacles(),
+            (view, bodies),
+            Footing::sight_obstacles,
             &self.rays,
             Expect::MostlyBlocked,
         ) {

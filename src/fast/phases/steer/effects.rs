@@ -1,13 +1,13 @@
-//! Knock-back and changes of speed.
+//! Knock-back, and changes of speed by the game or by the terrain.
 //!
 //! The main passes know nothing of them. Each two vectors that hold an affected monster are worked
-//! out again afterwards, in a way that gives their other lanes the same answers as before.
+//! out again afterwards, in a way that gives their other lanes the same answers as before. Where
+//! terrains have speeds, everyone counts as affected.
 
 use crate::fast::store::{Bodies, Column, VectorColumn};
-use crate::fast::tables::Tables;
+use crate::fast::view::TickView;
 use crate::model::Effect;
-use crate::model::motion::{FASTEST_PUSHED, whole_speeds};
-use crate::sim::SimState;
+use crate::model::motion::{FASTEST, FASTEST_PUSHED, OVERSPEED, SPEED_MARGIN};
 use crate::simd::{ShortVectors, Shorts, Simd, Vectors, dispatch, set_lanes, work_list};
 
 work_list! {
@@ -19,6 +19,9 @@ work_list! {
 #[derive(Default)]
 pub struct Affected {
     starts: Starts,
+    /// Whether every vector is listed.
+    pub has_all: bool,
+    scale: Column,
     /// The top speeds for walking and running.
     speeds: [Column; 2],
     push: VectorColumn,
@@ -26,49 +29,45 @@ pub struct Affected {
 }
 
 dispatch! {
-    /// Finds a block's effects.
-    pub fn list(sim: &SimState, tables: &Tables, bodies: &Bodies, affected: &mut Affected) = list_in_lanes
+    /// Finds a block's effects and its speeds. It also slows those that have come onto slower ground.
+    pub fn list(view: &TickView, bodies: &Bodies, velocity: &mut Column, affected: &mut Affected) = list_in_lanes
 }
 
 #[inline(always)]
 fn list_in_lanes<S: Simd>(
     simd: S,
-    sim: &SimState,
-    tables: &Tables,
+    view: &TickView,
     bodies: &Bodies,
+    velocity: &mut Column,
     affected: &mut Affected,
 ) {
+    let effects = &view.sim.effects;
     affected.starts.clear();
-    if sim.effects.is_empty() {
+    affected.has_all = view.sim.map.has_speeds();
+    if effects.is_empty() && !affected.has_all {
         return;
     }
     for first in simd.double_starts(bodies.len()) {
         let mut found = 0;
-        for lane in [0, S::LANES] {
+        for lane in [0, S::LANES].into_iter().filter(|_| !effects.is_empty()) {
             let slots = bodies.identities(simd, first + lane).slots();
             let is_affected =
-                slots.are_in(sim.effects.affected()) & simd.tail_mask(first + lane, bodies.len());
+                slots.are_in(effects.affected()) & simd.tail_mask(first + lane, bodies.len());
             found |= is_affected.bits() << lane;
         }
-        if found == 0 {
+        if found == 0 && !affected.has_all {
             continue;
-        }
-        for index in [first, first + S::LANES] {
-            let kinds = bodies.identities(simd, index).kinds();
-            affected.speeds[0].store(index, tables.speeds[0].ints(kinds));
-            affected.speeds[1].store(index, tables.speeds[1].ints(kinds));
-            affected.unsettled.store(index, simd.ints(0));
         }
         affected.starts.push(Start {
             index: first as i32,
         });
+        (affected.scale).store_two(first, [simd.floats(1.0).as_bits(); 2]);
+        affected.unsettled.store_two(first, [simd.ints(0); 2]);
         for index in set_lanes(found).map(|lane| (first + lane) as i32) {
-            let effect = sim.effects.get(bodies.slot(index));
-            affected.set(
-                index,
-                effect,
-                whole_speeds(&sim.kinds[bodies.kind(index)], effect.scale),
-            );
+            affected.set(index, effects.get(bodies.slot(index)));
+        }
+        for index in [first, first + S::LANES] {
+            affected.set_speeds(simd, view, bodies, velocity, index);
         }
     }
 }
@@ -80,8 +79,36 @@ impl Affected {
     }
 
     #[inline(always)]
-    fn set(&mut self, index: i32, effect: Effect, [walk, run]: [i16; 2]) {
-        (self.speeds[0][index], self.speeds[1][index]) = (walk.into(), run.into());
+    fn set_speeds<S: Simd>(
+        &mut self,
+        simd: S,
+        view: &TickView,
+        bodies: &Bodies,
+        velocity: &mut Column,
+        index: usize,
+    ) {
+        let (map, kinds) = (&view.sim.map, bodies.identities(simd, index).kinds());
+        let mut scale = self.scale.floats(simd, index);
+        if self.has_all {
+            let at = bodies.places(simd, index);
+            let tile = (at.y >> 16) * map.plain().walls.width() + (at.x >> 16);
+            let terrain = tile.gather_bytes(map.terrains.ids()) & 0xff;
+            scale = scale * view.tables.terrain_speed(kinds, terrain);
+        }
+        for (speeds, table) in self.speeds.iter_mut().zip(&view.tables.exact_speeds) {
+            let speed = (table.floats(kinds) * scale).min(FASTEST).truncate();
+            speeds.store(index, (speed - i32::from(SPEED_MARGIN)).max(0));
+        }
+        if self.has_all {
+            let most = self.speeds[1].load(simd, index).to_floats() + OVERSPEED;
+            let slowed = Vectors::from_halves(velocity.load(simd, index)).at_most(most);
+            velocity.store(index, slowed.to_halves());
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: i32, effect: Effect) {
+        self.scale[index] = effect.scale.to_bits() as i32;
         self.push.x[index] = effect.push.x.to_bits() as i32;
         self.push.y[index] = effect.push.y.to_bits() as i32;
         self.unsettled[index] = effect.unsettled.into();

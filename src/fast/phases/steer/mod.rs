@@ -5,6 +5,7 @@
 //! block. The feelers and the collision change nothing far from a wall, so they run on lists of the
 //! rows that are near one.
 
+mod blockers;
 mod effects;
 mod feelers;
 mod forces;
@@ -19,6 +20,7 @@ use crate::fast::store::{
 };
 use crate::fast::tables::Tables;
 use crate::fast::view::TickView;
+use crate::grid::Points;
 use crate::grid::angle::UNIT;
 use crate::model::Gait;
 use crate::model::motion::{ACCELERATION, FEELERS, FLEE_SWERVE, HEADING_BIAS, SWERVE};
@@ -34,12 +36,15 @@ pub struct Reads<'a> {
     pub intents: &'a Intents,
     pub to_aims: &'a ToAims,
     pub pushes: &'a Pushes,
+    /// See [`Tables::span`].
+    pub spans: &'a Column,
 }
 
 #[derive(Default)]
 pub struct Scratch {
     windows: window::Scratch,
     affected: effects::Affected,
+    barriers: blockers::Barriers,
     wishes: Wishes,
     /// Where each is within its tile, as a [`Window`] holds it.
     offset: Column,
@@ -111,12 +116,18 @@ pub fn run(
     let (isa, tables) = (view.isa, view.tables);
     window::refresh(
         isa,
-        view.sim.map.plain().obstacles(),
+        view,
         bodies,
         &mut motion.wall_window,
         &mut scratch.windows,
     );
-    effects::list(isa, view.sim, tables, bodies, &mut scratch.affected);
+    effects::list(
+        isa,
+        view,
+        bodies,
+        &mut motion.velocity,
+        &mut scratch.affected,
+    );
     aim(isa, tables, reads, bodies, motion, upcoming, scratch);
     list_near_walls(
         isa,
@@ -139,10 +150,18 @@ pub fn run(
         offset,
         sliders,
         packed,
+        barriers,
         ..
     } = scratch;
+    let has_blockers = tables.widest_blocker > 0;
+    if has_blockers {
+        barriers.deflect(view, bodies, reads.spans, &mut motion.velocity);
+    }
     slide::along_walls(isa, tables, bodies, offset, sliders, motion, packed);
-    advance(isa, bodies, motion);
+    if has_blockers {
+        barriers.enforce(&mut motion.velocity);
+    }
+    advance(isa, tables, bodies, motion);
 }
 
 /// How many cache lines a pass fetches for each step of its loop. Between them, the passes fetch
@@ -183,7 +202,7 @@ fn aim_in_lanes<S: Simd>(
         );
         motion.pose.store_two(index, poses);
     }
-    for index in starts.clone() {
+    for index in starts.clone().filter(|_| !affected.has_all) {
         upcoming.fetch(lines_a_vector::<S>());
         let kinds = reads.intents.kinds(simd, index);
         wishes.make(
@@ -233,7 +252,7 @@ fn list_near_walls_in_lanes<S: Simd>(
         upcoming.fetch(lines_a_vector::<S>());
         let window = Window::new(
             motion.wall_window.load(simd, index),
-            bodies.places(simd, index),
+            tables.to_cells(bodies.places(simd, index), bodies.identities(simd, index)),
         );
         scratch.offset.store(index, window.offset);
         let may_hit = (window.tiles & body_reach.tiles(window.offset)).gt(0);
@@ -392,20 +411,21 @@ fn weigh_in_lanes<S: Simd>(
 }
 
 dispatch! {
-    fn advance(bodies: &mut Bodies, motion: &mut Motion) = advance_in_lanes
+    fn advance(tables: &Tables, bodies: &mut Bodies, motion: &mut Motion) = advance_in_lanes
 }
 
 #[inline(always)]
-fn advance_in_lanes<S: Simd>(simd: S, bodies: &mut Bodies, motion: &mut Motion) {
+fn advance_in_lanes<S: Simd>(simd: S, tables: &Tables, bodies: &mut Bodies, motion: &mut Motion) {
     for index in bodies.starts(simd) {
         let (at, step) = (
             bodies.places(simd, index),
             motion.velocity.load(simd, index),
         );
-        let (x, y) = (at.x + step.low_half(), at.y + (step >> 16));
-        bodies.x.store(index, x);
-        bodies.y.store(index, y);
-        let changes_tile = ((x ^ at.x) | (y ^ at.y)).gt(0xffff);
+        let (right, down) = (step.low_half(), step >> 16);
+        bodies.x.store(index, at.x + right);
+        bodies.y.store(index, at.y + down);
+        let Points { x, y } = tables.to_cells(at, bodies.identities(simd, index));
+        let changes_tile = ((x ^ (x + right)) | (y ^ (y + down))).gt(0xffff);
         let window = motion.wall_window.load(simd, index) | simd.ints(UNREAD).only(changes_tile);
         motion.wall_window.store(index, window);
     }

@@ -39,7 +39,7 @@ fn along_walls_in_lanes<S: Simd>(
         };
         let step = Vectors::from_halves(index.gather(&motion.velocity));
         let radius = tables
-            .radius
+            .core
             .floats(Stance(index.gather(&bodies.stance)).kinds());
         let [x, y] = slide(&window, step, radius);
         slid.store(first, x.with_high_half(y));

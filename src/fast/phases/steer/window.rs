@@ -1,11 +1,12 @@
-//! The walls round a monster, cut out of the bitset into one lane.
+//! The walls round a monster, cut out of its footing's bitset into one lane.
 //!
 //! The feelers and the collision then need no memory: a step to the next tile is a shift. A row
 //! keeps its window until it moves to another tile, which takes it many ticks.
 
-use crate::fast::store::{Bodies, Column, UNREAD};
-use crate::grid::{Obstacles, Points, Walls};
-use crate::simd::{Ints, Mask, Simd, Vectors, dispatch, work_list};
+use crate::fast::store::{Bodies, Column, Identity, UNREAD};
+use crate::fast::view::TickView;
+use crate::grid::{Points, Walls};
+use crate::simd::{Ints, Mask, Simd, Vectors, dispatch, set_lanes, work_list};
 
 /// The bit of a monster's own tile.
 pub const CENTRE: i32 = 12;
@@ -44,13 +45,13 @@ pub struct Scratch {
 
 dispatch! {
     /// Reads the windows that are out of date.
-    pub fn refresh(obstacles: Obstacles, bodies: &Bodies, windows: &mut Column, scratch: &mut Scratch) = refresh_in_lanes
+    pub fn refresh(view: &TickView, bodies: &Bodies, windows: &mut Column, scratch: &mut Scratch) = refresh_in_lanes
 }
 
 #[inline(always)]
 fn refresh_in_lanes<S: Simd>(
     simd: S,
-    obstacles: Obstacles,
+    view: &TickView,
     bodies: &Bodies,
     windows: &mut Column,
     scratch: &mut Scratch,
@@ -64,11 +65,20 @@ fn refresh_in_lanes<S: Simd>(
     let stale = scratch.stale.items();
     for first in stale.starts(simd) {
         let (StaleRow { index }, _) = stale.lanes(simd, first);
-        let at = Points::new(index.gather(&bodies.x), index.gather(&bodies.y));
-        scratch.tiles.store(
-            first,
-            cut(obstacles.walls, obstacles.boxes.wall_bytes(), at),
-        );
+        let identities = Identity(index.gather(&bodies.identity));
+        let at = view.tables.to_cells(bodies.gather(index), identities);
+        let (own, mut tiles) = (view.tables.footing.ints(identities.kinds()), simd.ints(0));
+        for footing in set_lanes(view.tables.footings_in_use) {
+            let has_it = own.eq(footing as i32);
+            if has_it.any() {
+                let obstacles = view.sim.map.footings[footing].obstacles();
+                tiles = has_it.select_ints(
+                    cut(obstacles.walls, obstacles.boxes.wall_bytes(), at),
+                    tiles,
+                );
+            }
+        }
+        scratch.tiles.store(first, tiles);
     }
     for (StaleRow { index }, &tiles) in scratch.stale.iter().zip(scratch.tiles.iter()) {
         windows[index] = tiles;
