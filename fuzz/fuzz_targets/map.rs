@@ -1,10 +1,10 @@
 //! Any bytes give a level with floor, or an error. No linked file is opened.
 #![no_main]
 
-use hordekeep::{Level, LoadOptions};
+use hordekeep::{Level, LoadOptions, Tile};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // A last line of `?walls?level?water?cover`, or the start of that, makes those choices.
+    // A last line of `?walls?level?water?cover?mud?gate`, or the start of that, makes those choices.
     let mut parts = bytes.split(|&byte| byte == b'\n');
     let choices = parts.next_back().filter(|line| line.starts_with(b"?"));
     let (content, choices) = bytes.split_at(bytes.len() - choices.map_or(0, <[u8]>::len));
@@ -14,6 +14,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = LoadOptions::default();
     (options.walls, options.level) = (next(), next());
     (options.water, options.cover) = (next(), next());
+    for (name, like) in [("mud", Tile::Floor), ("gate", Tile::Wall)] {
+        if let Some(parts) = next() {
+            options.add_terrain(name, like, &parts).unwrap();
+        }
+    }
 
     if let Ok(level) = Level::from_bytes_with(content, &options) {
         assert!((1..=level.width() * level.height()).contains(&level.floor_tiles()));

@@ -1,7 +1,7 @@
 //! The colours of the tool's pictures and of the web page. Those of the states and the factions
 //! stay apart under each kind of colour blindness.
 
-use crate::{State, Tile};
+use crate::{State, Terrain, Tile};
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];
@@ -61,6 +61,98 @@ pub const HEAT: [(f32, Colour); 6] = [
     (2.0, hex(0xffffe0)),
 ];
 
+/// How the tiles of a terrain are drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    pub name: String,
+    pub colour: Colour,
+    pub pattern: Pattern,
+}
+
+/// What a terrain does, so that terrains differ in more than colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// Plain floor, and plain wall.
+    None,
+    /// Slow floor.
+    Specks,
+    /// Quick floor.
+    Slabs,
+    /// What is like wall.
+    Planks,
+    /// What is like water.
+    Ripples,
+    /// What is like cover.
+    Blades,
+}
+
+impl Pattern {
+    fn of(terrain: &Terrain) -> Self {
+        match terrain.like {
+            Tile::Wall => Self::Planks,
+            Tile::Water => Self::Ripples,
+            Tile::Cover => Self::Blades,
+            Tile::Floor if terrain.speed < 1.0 => Self::Specks,
+            Tile::Floor if terrain.speed > 1.0 => Self::Slabs,
+            Tile::Floor => Self::None,
+        }
+    }
+
+    /// For a world's own terrains. What bodies walk on is dark, so that they stand out.
+    fn colours(self) -> &'static [u32] {
+        match self {
+            Self::None => &[0x33304a, 0x1f3b3b],
+            Self::Specks => &[0x3e2c1a, 0x3b3a17],
+            Self::Slabs => &[0x454545, 0x2f4a58],
+            Self::Planks => &[0x8f4550, 0x94703c, 0x6c8a9b, 0x5d7a55],
+            Self::Ripples => &[0x0f5257, 0x5e1f14],
+            Self::Blades => &[0x4a5220, 0x44364d],
+        }
+    }
+
+    /// Its marks on a tile, as `[left, top, width, height]` in tiles.
+    pub fn marks(self) -> &'static [[f32; 4]] {
+        match self {
+            Self::None => &[],
+            Self::Specks => &[
+                [0.2, 0.25, 0.1, 0.1],
+                [0.65, 0.4, 0.1, 0.1],
+                [0.35, 0.72, 0.1, 0.1],
+            ],
+            Self::Slabs => &[[0.0, 0.0, 1.0, 0.04], [0.0, 0.0, 0.04, 1.0]],
+            Self::Planks => &[[0.22, 0.0, 0.06, 1.0], [0.72, 0.0, 0.06, 1.0]],
+            Self::Ripples => &[[0.1, 0.24, 0.34, 0.06], [0.56, 0.7, 0.34, 0.06]],
+            Self::Blades => &[[0.24, 0.1, 0.06, 0.34], [0.7, 0.56, 0.06, 0.34]],
+        }
+    }
+}
+
+/// The look of each terrain of a world that has these of its own, by [`TerrainId::index`](crate::TerrainId::index).
+/// A colour follows from what the terrain does, and differs from that of every other.
+pub fn of_terrains(own: &[Terrain]) -> Vec<Look> {
+    let plain = [
+        (FLOOR, Pattern::None),
+        (ROCK, Pattern::None),
+        (WATER, Pattern::Ripples),
+        (COVER, Pattern::Blades),
+    ];
+    let plain = Tile::NAMES.into_iter().zip(plain);
+    let own = own.iter().enumerate().map(|(place, terrain)| {
+        let pattern = Pattern::of(terrain);
+        let alike = own[..place].iter().filter(|it| Pattern::of(it) == pattern);
+        let (rank, colours) = (alike.count(), pattern.colours());
+        let lightening = 0.08 * (rank / colours.len()) as f32;
+        let colour = mix(hex(colours[rank % colours.len()]), TEXT, lightening);
+        (terrain.name.as_str(), (colour, pattern))
+    });
+    let look = |(name, (colour, pattern)): (&str, _)| Look {
+        name: name.into(),
+        colour,
+        pattern,
+    };
+    plain.chain(own).map(look).collect()
+}
+
 pub fn of_state(state: State) -> Colour {
     STATES[state as usize]
 }
@@ -74,9 +166,9 @@ pub fn of_tile(tile: Tile) -> Colour {
     }
 }
 
-/// The ripples on water, or the blades in cover.
-pub fn of_pattern(tile: Tile) -> Colour {
-    mix(of_tile(tile), TEXT, 0.2)
+/// The marks of a pattern on a ground of this colour.
+pub fn of_pattern(ground: Colour) -> Colour {
+    mix(ground, TEXT, 0.2)
 }
 
 pub fn of_density(density: f32) -> Colour {
@@ -95,9 +187,8 @@ pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
 }
 
 /// The colours that pictures mostly consist of, for a format that has room for under 256.
-pub fn common() -> Vec<Colour> {
-    let mut colours = vec![ROCK, WALL, FLOOR, PANEL, WATER, COVER];
-    colours.extend([Tile::Water, Tile::Cover].map(of_pattern));
+pub fn common(terrains: &[Terrain]) -> Vec<Colour> {
+    let mut colours = vec![WALL, PANEL];
     let mut ramp = |from, to, shares: &[f32]| {
         colours.extend(shares.iter().map(|share| mix(from, to, *share)));
     };
@@ -117,6 +208,11 @@ pub fn common() -> Vec<Colour> {
         ramp(pair[0].1, pair[1].1, &[0.0, 0.25, 0.5, 0.75]);
         ramp(ROCK, pair[0].1, &[0.33, 0.66]);
     }
+    let looks = of_terrains(terrains);
+    colours.extend(looks.iter().map(|look| look.colour));
+    let patterned = looks.iter().filter(|look| look.pattern != Pattern::None);
+    colours.extend(patterned.map(|look| of_pattern(look.colour)));
+    colours.truncate(255);
     colours
 }
 
@@ -185,7 +281,27 @@ mod tests {
     }
 
     #[test]
-    fn the_common_colours_leave_a_gif_room_for_transparency() {
-        assert!(common().len() < 256);
+    fn every_terrain_has_a_colour_of_its_own_in_a_gif_too() {
+        for (like, speed) in Tile::ALL
+            .into_iter()
+            .flat_map(|like| [0.5, 1.0, 2.0].map(|it| (like, it)))
+        {
+            let terrain = Terrain {
+                like,
+                speed,
+                ..Terrain::new("")
+            };
+            let terrains = vec![terrain; crate::limits::TERRAINS];
+            let (looks, common) = (of_terrains(&terrains), common(&terrains));
+            assert!(common.len() < 256, "a GIF needs an entry for transparency");
+            for (index, look) in looks.iter().enumerate() {
+                assert!(common.contains(&look.colour));
+                assert!(
+                    looks[..index]
+                        .iter()
+                        .all(|other| other.colour != look.colour)
+                );
+            }
+        }
     }
 }

@@ -6,6 +6,8 @@ mod goals;
 mod marker;
 mod mask;
 mod read;
+#[cfg(feature = "scenario")]
+mod repeat;
 mod terrains;
 #[cfg(test)]
 mod tests;
@@ -16,6 +18,7 @@ use std::path::{Path, PathBuf};
 pub use self::marker::Marker;
 pub use self::read::scen::{ScenQuery, read_scen, scen_from_bytes};
 use self::read::{Store, not_packed};
+use self::terrains::OwnTerrain;
 use crate::base::Parallelism;
 use crate::base::text::{read_bytes, tidy_text};
 use crate::grid::{Ground, Point, Terrains, Tiles, Walls};
@@ -71,6 +74,8 @@ pub struct LoadOptions {
     /// The names, classes, values and layers that stand for monsters and players. Whatever has one
     /// is a [`Marker`] and never wall, as is whatever is plainly named for a creature.
     pub spawns: Vec<String>,
+    /// The level's own terrains, in the order of their ids.
+    pub(crate) terrains: Vec<OwnTerrain>,
 }
 
 impl Level {
@@ -135,7 +140,12 @@ impl Level {
     /// # Errors
     /// If the text holds another character, is too large, or has no floor.
     pub fn from_text(text: &str) -> Result<Self> {
-        Self::from_reading(read::text_map(&tidy_text(text), &LoadOptions::default())?)
+        Self::from_text_with(text, &LoadOptions::default())
+    }
+
+    pub(crate) fn from_text_with(text: &str, options: &LoadOptions) -> Result<Self> {
+        read::refuse_clashes(options)?;
+        Self::from_reading(read::text_map(&tidy_text(text), options)?, options)
     }
 
     /// Reads a level file: plain text or Moving AI, and with the feature `level-formats` also
@@ -147,7 +157,7 @@ impl Level {
         Self::load_with(path, &LoadOptions::default())
     }
 
-    /// [`Level::load`], with a choice of walls, water, cover or level.
+    /// [`Level::load`], with a choice of walls, terrains or level.
     ///
     /// # Errors
     /// As for `load`, and if the file has no such layer or level.
@@ -360,12 +370,14 @@ impl Level {
                 limits::LEVEL_FILE_BYTES
             )));
         }
-        Self::from_reading(read::any_map(bytes, store, options)?)
+        read::refuse_clashes(options)?;
+        Self::from_reading(read::any_map(bytes, store, options)?, options)
     }
 
-    fn from_reading(reading: read::Reading) -> Result<Self> {
-        let level = Self::with_placed_goals(reading.tiles()?, &reading.notes)?;
+    fn from_reading(reading: read::Reading, options: &LoadOptions) -> Result<Self> {
+        let level = Self::with_placed_goals(reading.tiles(options)?, &reading.notes)?;
         Ok(Self {
+            terrain_names: options.terrains.iter().map(|it| it.name.clone()).collect(),
             markers: reading.markers,
             notes: reading.notes,
             warnings: reading.warnings,

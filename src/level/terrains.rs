@@ -1,8 +1,66 @@
 //! A level's own terrains. It knows them by name, and a world's config says what they are.
 
-use super::{Level, goals};
+use super::{Level, LoadOptions, goals};
 use crate::grid::{Ground, Point, TerrainId, TilePos, Tiles};
 use crate::{Error, Result, limits};
+
+/// A terrain that a level file is to have, and the parts of the file that it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OwnTerrain {
+    pub name: String,
+    pub like: Ground,
+    pub parts: String,
+}
+
+impl LoadOptions {
+    /// Reads some parts of the file, named as the [walls](Self::walls) are, as one of
+    /// [`Config::terrains`](crate::Config::terrains). Where parts overlap, what each terrain is `like`
+    /// decides: mud under a wall is wall, and a gate in a wall is a gate. The names `"wall"`, `"water"`
+    /// and `"cover"` add to those fields.
+    ///
+    /// ```
+    /// # use hordekeep::{Level, LoadOptions, Tile};
+    /// let mut options = LoadOptions::default();
+    /// options.add_terrain("mud", Tile::Floor, "m")?;
+    /// options.add_terrain("gate", Tile::Wall, "+")?;
+    /// let level = Level::from_bytes_with(b"#.m+#", &options)?;
+    /// assert_eq!([level.terrain(2, 0), level.terrain(3, 0)], ["mud", "gate"]);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the name is `"floor"` or was added before, or is one more than [`limits::TERRAINS`].
+    pub fn add_terrain(&mut self, name: &str, like: Ground, parts: &str) -> Result<()> {
+        let mut names = self.terrains.iter().map(|it| it.name.clone()).collect();
+        let place = terrain_named(&mut names, name)?.own_place();
+        let field = match name {
+            "wall" => &mut self.walls,
+            "water" => &mut self.water,
+            "cover" => &mut self.cover,
+            _ if place == Some(self.terrains.len()) => {
+                let (name, parts) = (name.into(), parts.into());
+                self.terrains.push(OwnTerrain { name, like, parts });
+                return Ok(());
+            }
+            "floor" => {
+                return Err(Error::invalid(
+                    "floor is all that nothing else is: give these parts a terrain of their own",
+                ));
+            }
+            _ => {
+                return Err(Error::invalid(format!(
+                    "the terrain {name:?} is given twice: name all its parts at once, with commas"
+                )));
+            }
+        };
+        *field = Some(
+            field
+                .take()
+                .map_or(parts.into(), |named| named + "," + parts),
+        );
+        Ok(())
+    }
+}
 
 impl Level {
     /// Gives a terrain to each tile for which `is_part(x, y)` holds. The name is `"floor"`, `"wall"`,
@@ -94,7 +152,7 @@ impl Level {
 }
 
 /// The terrain with this name, which is added to a level's own if it is new.
-pub(super) fn terrain_named(own: &mut Vec<String>, name: &str) -> Result<TerrainId> {
+fn terrain_named(own: &mut Vec<String>, name: &str) -> Result<TerrainId> {
     let index = (Ground::NAMES
         .into_iter()
         .chain(own.iter().map(String::as_str)))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::area::Area;
+use super::area::Homes;
 use super::scatter::SpawnKind;
 use crate::base::Random;
 use crate::{EventKind, MonsterId, Result, Target, World};
@@ -47,7 +47,7 @@ impl Battle {
     pub fn replace_the_fallen(
         &mut self,
         world: &mut World,
-        area: &Area,
+        homes: &Homes,
         random: &mut Random,
         mut arrived: impl FnMut(MonsterId, SpawnKind),
     ) -> Result<()> {
@@ -58,7 +58,7 @@ impl Battle {
             };
             world.despawn(monster)?;
             let kind = SpawnKind::new(kind.index(), world.config().kinds[kind.index()].radius);
-            arrived(kind.spawn_anywhere(world, area, random)?, kind);
+            arrived(kind.spawn_anywhere(world, homes, random)?, kind);
         }
         Ok(())
     }

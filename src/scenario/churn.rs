@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::area::Area;
+use super::area::{Area, Homes};
 use super::file::Churn;
 use super::scatter::SpawnKind;
 use crate::base::Random;
@@ -66,12 +66,12 @@ impl Churner {
     pub fn stir(
         &mut self,
         world: &mut World,
-        area: &Area,
+        homes: &Homes,
         tick: u32,
         random: &mut Random,
     ) -> Result<()> {
         for _ in 0..self.toggles_a_tick {
-            self.toggle_door(world, area, random)?;
+            self.toggle_door(world, &homes.crowd, random)?;
         }
         // The fraction of a monster that is left over is carried to later ticks.
         let replaced_by = |tick: u32| (f64::from(tick) * self.replaced_a_tick) as u64;
@@ -83,7 +83,7 @@ impl Churner {
             let (monster, spawn_kind) = &mut self.crowd[index];
             // One that the caller has already despawned stays gone.
             if world.despawn(*monster).is_ok() {
-                *monster = spawn_kind.spawn_anywhere(world, area, random)?;
+                *monster = spawn_kind.spawn_anywhere(world, homes, random)?;
             }
         }
         Ok(())
@@ -98,8 +98,8 @@ impl Churner {
         // The monsters need somewhere to stand.
         if world.floor_tiles() > 1 {
             let TilePos { x, y } = area.floor_tile(world.walls(), random)?;
-            // Cover would come back as bare floor.
-            if world.tile(x, y) == Ground::Floor {
+            // Any other terrain would come back as bare floor.
+            if world.terrain(x, y) == Ground::Floor.into() {
                 world.set_wall(x, y, true)?;
                 self.shut.push_back([x, y]);
             }

@@ -1,9 +1,10 @@
 //! Does for a scenario what a game would do: moves the players, works the doors, makes the noises.
 
-use super::area::Area;
+use super::area::Homes;
 use super::battle::Battle;
 use super::bot::{Bot, Scratch, Surroundings};
 use super::churn::Churner;
+use super::damage::Damage;
 use super::script::{self, Action, Cue, Path};
 use crate::base::Random;
 use crate::grid::Point;
@@ -24,8 +25,8 @@ pub struct Director {
     bots: Vec<(PlayerId, Bot)>,
     pub churner: Churner,
     pub battle: Battle,
-    /// Where the crowd is spread, and spawned again.
-    pub area: Area,
+    pub damage: Damage,
+    pub homes: Homes,
     scratch: Scratch,
 }
 
@@ -37,7 +38,8 @@ impl Director {
         to.put("scenario.bots", &self.bots);
         to.put("scenario.churner", &self.churner);
         to.put("scenario.battle", &self.battle);
-        to.put("scenario.area", self.area.runs());
+        self.homes.write_sections(to);
+        self.damage.write_sections(to);
     }
 
     /// The result is yet to be checked, by [`Self::is_sound`].
@@ -49,7 +51,8 @@ impl Director {
             bots: from.take("scenario.bots")?,
             churner: from.take("scenario.churner")?,
             battle: from.take("scenario.battle")?,
-            area: Area::from_runs(from.take("scenario.area")?),
+            damage: Damage::from_sections(from)?,
+            homes: Homes::from_sections(from)?,
             scratch: Scratch::default(),
         })
     }
@@ -62,7 +65,8 @@ impl Director {
             bots: Vec::new(),
             churner: Churner::default(),
             battle: Battle::default(),
-            area: Area::default(),
+            damage: Damage::default(),
+            homes: Homes::default(),
             scratch: Scratch::default(),
         }
     }
@@ -73,7 +77,7 @@ impl Director {
             && self.scripted.iter().all(|(_, path)| path.is_sound())
             && self.bots.iter().all(|(_, bot)| bot.is_sound())
             && self.churner.is_sound(world.monster_slots())
-            && self.area.is_sound(world.walls())
+            && self.homes.are_sound(world.walls())
     }
 
     pub fn add_scripted(&mut self, world: &mut World, path: &Path) -> Result<()> {
@@ -102,15 +106,16 @@ impl Director {
     /// from the world is forgotten.
     #[inline(never)]
     pub fn script(&mut self, world: &mut World, tick: u32) -> Result<()> {
+        self.damage.change_tiles(world, tick);
         self.play_cues(world, tick)?;
         let stream = |purpose| Random::keyed([self.seed, purpose, tick.into()]);
         if self.battle.is_on() {
             let enlist = |monster, kind| self.churner.enlist(monster, kind);
             let random = &mut stream(BATTLE_STREAM);
-            (self.battle).replace_the_fallen(world, &self.area, random, enlist)?;
+            (self.battle).replace_the_fallen(world, &self.homes, random, enlist)?;
             self.churner.discharge_the_gone(world);
         }
-        (self.churner).stir(world, &self.area, tick, &mut stream(CHURN_STREAM))?;
+        (self.churner).stir(world, &self.homes, tick, &mut stream(CHURN_STREAM))?;
         (self.scripted)
             .retain(|(player, path)| world.move_player_to(*player, path.at(tick)).is_ok());
         let mut random = stream(BOT_STREAM);
@@ -119,6 +124,16 @@ impl Director {
             world.move_player_to(*player, bot.at).is_ok()
         });
         Ok(())
+    }
+
+    /// Takes note of the blows of the tick that has just run.
+    pub fn count_blows(&mut self, world: &World) {
+        if self.battle.is_on() {
+            self.battle.count_the_fallen(world);
+        }
+        if self.damage.is_on() {
+            self.damage.count_blows(world);
+        }
     }
 
     pub fn cues_at(&self, tick: u32) -> impl Iterator<Item = &Cue> {

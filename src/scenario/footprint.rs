@@ -18,7 +18,7 @@ const SWARM_TILE: f64 = 20.0;
 /// The bytes that a scenario's world needs. A level file counts only in [`simulation_if`].
 pub fn bytes_needed(scenario: &Scenario) -> u64 {
     let outline = &scenario.outline;
-    let floor = outline.map.dungeon_floor(outline.crowd.as_ref());
+    let floor = outline.map.generated_floor(outline.crowd.as_ref());
     bytes_on(scenario, floor, DUNGEON_TILE)
 }
 

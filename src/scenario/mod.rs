@@ -4,6 +4,7 @@ mod area;
 mod battle;
 mod bot;
 mod churn;
+mod damage;
 mod director;
 mod file;
 pub mod footprint;
@@ -22,7 +23,7 @@ pub use simulation::Simulation;
 use self::file::{Loader, Node, Outline, unknown};
 use crate::base::Parallelism;
 use crate::base::text::{read_text, tidy_text};
-use crate::{Error, Level, Result, limits};
+use crate::{Config, Error, Level, Result, limits};
 
 macro_rules! built_in {
     ($($name:literal),+) => {
@@ -43,7 +44,7 @@ const BUILT_IN: &[(&str, &str)] = &built_in!(
     "demo"
 );
 
-/// A checked scenario file: a level, kinds, a crowd, and scripted players, doors and noises.
+/// A checked scenario file: a level, terrains, kinds, a crowd, and scripted players, doors and noises.
 /// A [`Simulation`] plays it.
 ///
 /// ```
@@ -114,7 +115,7 @@ impl Scenario {
     /// `monster[0].facing`, and a value is TOML or else plain text.
     ///
     /// A built-in scenario that is given a `map.file` and no `crowd.monsters` gets as many
-    /// monsters as suit that map's floor. A built-in dungeon of a set size grows to hold more
+    /// monsters as suit that map's floor, and its terrains no longer name `tiles`. A built-in dungeon of a set size grows to hold more
     /// monsters.
     ///
     /// # Errors
@@ -133,6 +134,10 @@ impl Scenario {
             root.unset("crowd", "monsters");
         }
         if self.is_built_in {
+            let source = ["file", "floor_tiles"].map(|key| root.find("map")?.find(key));
+            if source.iter().any(Option::is_some) {
+                root.forget_the_drawing();
+            }
             make_room(&mut root)?;
         }
         Ok(Self {
@@ -146,6 +151,17 @@ impl Scenario {
     /// The built-in name, or the file's name without its extension.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The seed, the kinds and the terrains of its world.
+    ///
+    /// ```
+    /// let scenario = hordekeep::Scenario::parse("bog.toml", "terrain.mud.speed = 0.5")?;
+    /// assert_eq!(scenario.config().terrains[0].speed, 0.5);
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    pub fn config(&self) -> &Config {
+        &self.outline.config
     }
 
     /// How many ticks to step before measuring.
@@ -193,7 +209,10 @@ impl Scenario {
     /// As for [`Scenario::level`], and if the level lacks a marker that is named.
     pub fn marked_monsters(&self) -> Result<usize> {
         match &self.outline.map {
-            map if map.has_spawns() => Ok(map.spawns(&self.level()?)?.monsters.len()),
+            map if map.has_spawns() => Ok(map
+                .spawns(&self.level()?, &self.config().kinds)?
+                .monsters
+                .len()),
             _ => Ok(0),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::area::Area;
+use super::area::{Area, Homes};
 use crate::base::Random;
 use crate::grid::{Point, TILE};
 use crate::{KindId, MonsterId, Result, World};
@@ -29,13 +29,20 @@ impl SpawnKind {
     pub fn spawn_anywhere(
         self,
         world: &mut World,
-        area: &Area,
+        homes: &Homes,
         random: &mut Random,
     ) -> Result<MonsterId> {
-        let (centre, play) = (
-            Point::centre(area.floor_tile(world.walls(), random)?),
-            i32::from(self.play),
-        );
+        let (kind, play) = (usize::from(self.kind), i32::from(self.play));
+        world.own_kind(KindId(self.kind))?;
+        let (footing, own) = (world.footing(kind), homes.own(kind));
+        // Those that cross walls start on the floor too, unless they are told otherwise. The world
+        // says why a body that fits nowhere cannot be spawned.
+        let is_choosy = own.is_some() || footing.mobility.width > 1;
+        let area = own.unwrap_or(&homes.crowd);
+        let centre = match is_choosy && footing.walls.floor_tiles() > 0 {
+            true => footing.from_cells(Point::centre(area.floor_tile(&footing.walls, random)?)),
+            false => Point::centre(area.floor_tile(world.walls(), random)?),
+        };
         let [x, y] = [centre.x, centre.y].map(|middle| middle + random.between(-play, play));
         world.spawn_at(
             KindId(self.kind),
@@ -46,7 +53,7 @@ impl SpawnKind {
 }
 
 /// Spawns more monsters at random places, in the mix of kinds that the world has.
-pub fn add_monsters(world: &mut World, area: &Area, count: usize) -> Result<()> {
+pub fn add_monsters(world: &mut World, homes: &Homes, count: usize) -> Result<()> {
     let mut shares = vec![0.0; world.config().kinds.len()];
     for kind in world.monsters().kinds() {
         shares[kind.index()] += 1.0 / world.monster_count() as f64;
@@ -58,7 +65,7 @@ pub fn add_monsters(world: &mut World, area: &Area, count: usize) -> Result<()> 
     for kind in deal(&shares).take(count) {
         SpawnKind::new(kind, world.config().kinds[kind].radius).spawn_anywhere(
             world,
-            area,
+            homes,
             &mut random,
         )?;
     }

@@ -1,8 +1,9 @@
 //! From a scenario to its world at tick 0.
 
-use super::area::Area;
+use super::area::{Area, Homes};
 use super::battle::Battle;
 use super::churn::Churner;
+use super::damage::Damage;
 use super::director::Director;
 use super::file::{Crowd, Outline, Spawns, Spread};
 use super::scatter::{SpawnKind, deal};
@@ -26,9 +27,10 @@ pub struct Cast {
 
 impl Cast {
     pub fn new(outline: &Outline, level: &Level) -> Result<Self> {
-        let spawns = outline.map.spawns(level)?;
+        let spawns = outline.map.spawns(level, &outline.config.kinds)?;
         let spread = outline.crowd.as_ref().map(|crowd| crowd.area);
-        let indoors = (spread == Some(None)).then(|| level.indoors()).flatten();
+        let is_unsaid = spread == Some(None) && !passes_walls(outline);
+        let indoors = is_unsaid.then(|| level.indoors()).flatten();
         let area = match (spread.flatten(), &indoors) {
             (Some(Spread::Largest), _) => Area::largest(level),
             (_, Some(indoors)) => Area::of(&indoors.runs),
@@ -51,7 +53,7 @@ impl Cast {
     /// Says how much of a crowd lands where it can never meet the rest, unless that was asked for.
     pub fn pockets(&self, outline: &Outline, level: &Level) -> Option<String> {
         let is_generated = !level.rooms().is_empty();
-        let is_unsaid = outline.crowd.as_ref()?.area.is_none();
+        let is_unsaid = outline.crowd.as_ref()?.area.is_none() && !passes_walls(outline);
         if is_generated || !is_unsaid || self.monsters + self.bots == 0 {
             return None;
         }
@@ -72,6 +74,13 @@ impl Cast {
             )
         })
     }
+}
+
+/// Whether some of the crowd break, raid or cross tiles. A wall then says nothing of where it belongs.
+fn passes_walls(outline: &Outline) -> bool {
+    let mix = outline.crowd.iter().flat_map(|crowd| &crowd.mix);
+    let mut present = (outline.config.kinds.iter().zip(mix)).filter(|(_, share)| **share > 0.0);
+    present.any(|(kind, _)| kind.breaks.len() + kind.raids.len() + kind.crosses.len() > 0)
 }
 
 /// The crowd's monsters and bots on this much floor, if they and those that the file and the level
@@ -122,13 +131,18 @@ pub fn build(
     let Outline { config, scene, .. } = outline;
     let mut director = Director::new(config.seed, scene.cues(&level.walls)?);
     let floor_tiles = cast.area.size(&level.walls);
-    director.area = cast.area;
     let mut world = World::with_execution(level, config.clone(), execution)?;
+    let starts = outline
+        .crowd
+        .as_ref()
+        .map_or(&[][..], |crowd| &crowd.starts);
+    director.homes = Homes::new(cast.area, starts, &world);
+    director.damage = Damage::new(outline.strengths.clone());
     director.battle = Battle::new(outline.kill_chance);
     director.play_cues(&mut world, 0)?;
 
     for placed in &scene.monsters {
-        placed.check(world.walls())?;
+        placed.check(&world)?;
         let spawned = world.spawn_at(KindId(placed.kind as u8), placed.at, placed.facing);
         let monster = spawned.map_err(|error| placed.citation.blame(error))?;
         if !placed.round.is_empty() {
@@ -145,7 +159,7 @@ pub fn build(
         let mut random = Random::keyed([config.seed, CROWD_STREAM]);
         for kind in deal(mix).take(cast.monsters as usize) {
             let spawn_kind = SpawnKind::new(kind, config.kinds[kind].radius);
-            let spawned = spawn_kind.spawn_anywhere(&mut world, &director.area, &mut random);
+            let spawned = spawn_kind.spawn_anywhere(&mut world, &director.homes, &mut random);
             director
                 .churner
                 .enlist(spawned.map_err(|error| citation.blame(error))?, spawn_kind);
@@ -160,7 +174,10 @@ pub fn build(
         director.add_bot(&mut world, at, &mut random)?;
     }
     for _ in 0..cast.bots {
-        let tile = director.area.floor_tile(world.walls(), &mut random)?;
+        let tile = director
+            .homes
+            .crowd
+            .floor_tile(world.walls(), &mut random)?;
         director.add_bot(&mut world, Point::centre(tile), &mut random)?;
     }
     world.prepare();

@@ -111,7 +111,17 @@ impl Simulation {
         warnings.extend(cast.spawns.warning.clone());
         warnings.extend(cast.pockets(outline, &level));
         let (world, director) = setup::build(outline, level, cast, execution)?;
-        let (monsters, floor_tiles) = (world.monster_count(), director.area.size(world.walls()));
+        let (monsters, floor_tiles) = (
+            world.monster_count(),
+            director.homes.crowd.size(world.walls()),
+        );
+        let starts = outline.crowd.iter().flat_map(|crowd| &crowd.starts);
+        for (kind, _) in starts.filter(|(kind, _)| director.homes.own(*kind).is_none()) {
+            warnings.push(format!(
+                "crowd.starts.{}: the map has no such tile that it can stand on, so it starts anywhere",
+                outline.config.kinds[*kind].name
+            ));
+        }
         if monsters + world.player_count() == 0 && outline.crowd.is_none() {
             warnings.push("the scenario is empty: add a [crowd] or a [[monster]]".into());
         }
@@ -155,11 +165,9 @@ impl Simulation {
         self.director.script(&mut self.world, tick)?;
         self.script_time = since(start);
         self.world.step();
-        if self.director.battle.is_on() {
-            let start = now();
-            self.director.battle.count_the_fallen(&self.world);
-            self.script_time += since(start);
-        }
+        let start = now();
+        self.director.count_blows(&self.world);
+        self.script_time += since(start);
         Ok(())
     }
 
@@ -189,7 +197,7 @@ impl Simulation {
     /// # Errors
     /// If the world becomes full. Those that fitted stay.
     pub fn add_monsters(&mut self, count: usize) -> Result<()> {
-        scatter::add_monsters(&mut self.world, &self.director.area, count)
+        scatter::add_monsters(&mut self.world, &self.director.homes, count)
     }
 
     /// The centre of a random floor tile, such as for a player to join at. The seed, the tick and
@@ -206,7 +214,7 @@ impl Simulation {
     /// # Ok::<(), hordekeep::Error>(())
     /// ```
     pub fn random_place(&self) -> Vec2 {
-        scatter::random_place(&self.world, &self.director.area)
+        scatter::random_place(&self.world, &self.director.homes.crowd)
             .expect("a world's last floor tile cannot be shut")
     }
 

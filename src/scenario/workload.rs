@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::file::Outline;
+use super::file::{Outline, terrain_names};
 use super::setup::Cast;
-use crate::grid::{Ground, TilePos, Walls};
+use crate::grid::{Ground, TerrainId, TilePos, Walls};
+use crate::model::terrain::TERRAIN_KEYS;
 use crate::{Level, Result};
 
 /// The facts, by the scenario key that each comes from. What is unused is left out, so that results
@@ -71,6 +72,7 @@ pub fn describe(outline: &Outline, level: &Level, cast: &Cast) -> Result<BTreeMa
             );
         }
     }
+    facts.extend(describe_terrains(outline, level));
     if let Some(crowd) = &outline.crowd {
         let numbers = [
             ("crowd.monsters", cast.monsters.into()),
@@ -88,6 +90,36 @@ pub fn describe(outline: &Outline, level: &Level, cast: &Cast) -> Result<BTreeMa
         facts.extend(used.map(|(key, number)| (key, number.to_string())));
     }
     Ok(facts)
+}
+
+fn describe_terrains(outline: &Outline, level: &Level) -> Vec<(String, String)> {
+    let (config, mut facts) = (&outline.config, Vec::new());
+    let names = terrain_names(&config.terrains);
+    let mut state =
+        |name: &str, key: &str, value| facts.push((format!("terrain.{name}.{key}"), value));
+    for terrain in &config.terrains {
+        for key in TERRAIN_KEYS {
+            state(&terrain.name, key.name, (key.get)(terrain).to_string());
+        }
+    }
+    for (place, name) in level.terrain_names.iter().enumerate() {
+        let set = [TerrainId::own(place)].into_iter().collect();
+        let checksum = checksum(&level.terrains.bitset(&level.walls, set));
+        state(name, "tiles", format!("checksum {checksum:08x}"));
+    }
+    for strength in &outline.strengths {
+        let name = names[usize::from(strength.terrain)];
+        state(name, "blows", strength.blows.to_string());
+        if let Some(ticks) = strength.rebuild_ticks {
+            state(name, "rebuild_time", format!("{ticks} ticks"));
+        }
+    }
+    for (kind, set) in outline.crowd.iter().flat_map(|crowd| &crowd.starts) {
+        let listed = (0..).zip(&names).filter(|it| set.contains(TerrainId(it.0)));
+        let listed = Vec::from_iter(listed.map(|it| *it.1)).join(", ");
+        facts.push((format!("crowd.starts.{}", config.kinds[*kind].name), listed));
+    }
+    facts
 }
 
 fn describe_walls(walls: &Walls) -> String {

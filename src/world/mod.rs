@@ -277,6 +277,11 @@ impl World {
         &self.sim.map.plain().walls
     }
 
+    /// What the tiles mean to the kind with this index.
+    pub(crate) fn footing(&self, kind: usize) -> &crate::sim::Footing {
+        self.sim.footing(kind as u8)
+    }
+
     pub(crate) fn graph(&self) -> &Graph {
         &self.sim.map.plain().graph
     }

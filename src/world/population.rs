@@ -125,7 +125,7 @@ impl World {
         (population.monsters.contains(id)).then(|| KindId(population.kind_by_slot[id.slot()]))
     }
 
-    pub(super) fn own_kind(&self, kind: KindId) -> Result<u8> {
+    pub(crate) fn own_kind(&self, kind: KindId) -> Result<u8> {
         match usize::from(kind.0) < self.config.kinds.len() {
             true => Ok(kind.0),
             false => Err(Error::invalid("that kind belongs to another world")),

@@ -282,9 +282,11 @@ fn scenarios_use_these_private_parts_of_a_world_and_no_others() {
         "kind_of",
         // A file's kinds, and a snapshot's, are known by their index.
         "KindId",
+        "own_kind",
         // Bots and scattering search the walls and the graph themselves, without allocating.
         "walls",
         "graph",
+        "footing",
         // The level is generated on the world's threads.
         "install",
         // A simulation's snapshot is its world's with more sections, which are checked against it.

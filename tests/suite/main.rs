@@ -29,5 +29,6 @@ mod rays;
 mod restore;
 mod samples;
 mod scene;
+mod sieges;
 
 use hordekeep::internals::engines;

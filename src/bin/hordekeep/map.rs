@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use hordekeep::{Config, Level, Marker, Tile, World};
+use hordekeep::{Config, Level, Marker, Terrain, Tile, World};
 use serde::Serialize;
 
 use crate::args::WorldArgs;
@@ -23,10 +23,12 @@ pub struct Args {
 type Edge = (usize, usize);
 
 #[derive(Serialize)]
-struct Map {
+struct Map<'a> {
     width: usize,
     height: usize,
     rows: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    terrains: Vec<Lettered<'a>>,
     /// How many separate areas the floor has.
     areas: usize,
     markers: Vec<Place>,
@@ -37,6 +39,14 @@ struct Map {
     goals: Vec<[f64; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     rooms: Vec<[i32; 4]>,
+}
+
+/// One of the scenario's own terrains, and what stands for it in the rows.
+#[derive(Serialize)]
+struct Lettered<'a> {
+    letter: char,
+    #[serde(flatten)]
+    terrain: &'a Terrain,
 }
 
 #[derive(Serialize)]
@@ -66,7 +76,9 @@ impl From<&Marker> for Place {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let level = args.world.scenario("horde")?.level()?;
+    let scenario = args.world.scenario("horde")?;
+    let (level, terrains) = (scenario.level()?, lettered(&scenario.config().terrains));
+    let rows = rows(&level, &terrains);
     let areas = level.area_sizes();
     let mut notes = level.notes().to_vec();
     // A generated dungeon is always one area, and has no markers.
@@ -74,18 +86,22 @@ pub fn main(args: &Args) -> Result<()> {
         notes.push(describe_areas(&areas));
         notes.extend(describe_markers(level.markers()));
     }
+    notes.extend(terrains.iter().map(|it| describe_terrain(it, &rows)));
     output::tell_remarks(&notes, level.warnings());
     if !args.json {
-        return output::print(rows(&level).join("\n") + "\n");
+        return output::print(rows.join("\n") + "\n");
     }
-    let (rows, rooms) = (rows(&level), level.rooms().to_vec());
+    let rooms = level.rooms().to_vec();
     let markers = level.markers().iter().map(Place::from).collect();
-    let world = World::new(level, Config::default())?;
+    let mut config = Config::default();
+    config.terrains.clone_from(&scenario.config().terrains);
+    let world = World::new(level, config)?;
     let ([width, height], (waypoints, edges)) = (world.map_size(), graph(&world));
     output::print_json(&Map {
         width,
         height,
         rows,
+        terrains,
         areas: areas.len(),
         markers,
         waypoints,
@@ -144,12 +160,42 @@ fn tally(markers: &[Marker], label: impl Fn(&Marker) -> String) -> Vec<String> {
         .collect()
 }
 
-fn rows(level: &Level) -> Vec<String> {
-    let tile = |x, y| match level.tile(x as i32, y as i32) {
-        Tile::Floor => '.',
-        Tile::Water => '~',
-        Tile::Cover => '%',
-        _ => '#',
+/// Gives each terrain its initial, in either case, or else the first letter that is free.
+fn lettered(terrains: &[Terrain]) -> Vec<Lettered<'_>> {
+    let mut all: Vec<Lettered> = Vec::new();
+    for terrain in terrains {
+        let initial = terrain.name.chars().find(char::is_ascii_alphabetic);
+        let cases = initial.map(|it| [it.to_ascii_lowercase(), it.to_ascii_uppercase()]);
+        let mut letters = cases.into_iter().flatten().chain('a'..='z');
+        let free = letters.find(|letter| all.iter().all(|it| it.letter != *letter));
+        let letter = free.expect("there are more letters than terrains");
+        all.push(Lettered { letter, terrain });
+    }
+    all
+}
+
+fn describe_terrain(&Lettered { letter, terrain }: &Lettered, rows: &[String]) -> String {
+    let tiles = rows.iter().map(|row| row.matches(letter).count() as u64);
+    let like = format!("{:?}", terrain.like).to_lowercase();
+    let (name, tiles) = (&terrain.name, counted(tiles.sum::<u64>(), "tile"));
+    let speed = (terrain.speed != 1.0).then(|| format!(", speed {}", terrain.speed));
+    format!(
+        "'{letter}' is {name:?}: {tiles}, like {like}{}",
+        speed.unwrap_or_default()
+    )
+}
+
+fn rows(level: &Level, terrains: &[Lettered]) -> Vec<String> {
+    let tile = |x, y| {
+        let (x, y) = (x as i32, y as i32);
+        let own = (terrains.iter()).find(|it| it.terrain.name == level.terrain(x, y));
+        match (own, level.tile(x, y)) {
+            (Some(own), _) => own.letter,
+            (_, Tile::Floor) => '.',
+            (_, Tile::Water) => '~',
+            (_, Tile::Cover) => '%',
+            _ => '#',
+        }
     };
     let row = |y| (0..level.width()).map(|x| tile(x, y)).collect();
     (0..level.height()).map(row).collect()

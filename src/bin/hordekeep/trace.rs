@@ -38,6 +38,8 @@ struct Event {
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<Who>,
     at: [f64; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tile: Option<[i32; 2]>,
 }
 
 #[derive(Serialize)]
@@ -77,6 +79,7 @@ pub fn write_line(world: &World, out: &mut impl Write) -> io::Result<()> {
             Target::Monster(id) => Who::Monster(id.number()),
         }),
         at: event.exact_at(),
+        tile: event.tile,
     });
     let line = Line {
         tick: world.tick(),

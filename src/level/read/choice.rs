@@ -1,6 +1,8 @@
-//! The syntax that `walls`, `water` and `cover` share in every format: names parted by commas.
+//! The syntax that walls, water, cover and other terrains share in every format: names parted by commas.
 
-use crate::grid::Ground;
+use std::collections::BTreeMap;
+
+use crate::grid::{Ground, TerrainId};
 use crate::level::LoadOptions;
 use crate::{Error, Result};
 
@@ -11,9 +13,10 @@ pub const EMPTY: &str = "empty";
 /// The parts of a level that an option names, and what it makes of them.
 #[derive(Clone, Copy)]
 pub struct Choice<'a> {
-    pub ground: Ground,
-    /// The option's name.
-    pub flag: &'static str,
+    pub terrain: TerrainId,
+    pub like: Ground,
+    /// The option's name, or that of a level's own terrain.
+    name: &'a str,
     pub text: &'a str,
 }
 
@@ -33,14 +36,35 @@ impl<'a> Choice<'a> {
             (Ground::Water, "water", &options.water),
             (Ground::Cover, "cover", &options.cover),
         ];
-        all.into_iter().filter_map(|(ground, flag, text)| {
-            let text = text.as_deref()?;
-            Some(Self { ground, flag, text })
+        let plain = all
+            .into_iter()
+            .filter_map(|(like, name, text)| Some((like.into(), like, name, text.as_deref()?)));
+        let own = (options.terrains.iter().enumerate())
+            .map(|(place, it)| (TerrainId::own(place), it.like, &*it.name, &*it.parts));
+        plain.chain(own).map(|(terrain, like, name, text)| Self {
+            terrain,
+            like,
+            name,
+            text,
         })
     }
 
-    pub fn note(&self) -> String {
-        format!("{}: {}, as asked", self.flag, quote(self.text))
+    pub fn is_of_walls(&self) -> bool {
+        self.terrain == Ground::Wall.into()
+    }
+
+    /// Says that it overrules the format. No format has terrains of its own, so those need no note.
+    pub fn note(&self) -> Option<String> {
+        let is_plain = self.terrain.own_place().is_none();
+        is_plain.then(|| format!("{}: {}, as asked", self.name, quote(self.text)))
+    }
+
+    /// Its flag, without the dashes.
+    pub fn flag(&self) -> String {
+        match self.terrain.own_place() {
+            Some(_) => format!("terrain {}=PARTS", self.name),
+            None => self.name.into(),
+        }
     }
 
     /// Its names. Commas, signs and quotes are part of a name that `is_known` with them.
@@ -68,13 +92,39 @@ impl<'a> Choice<'a> {
         let part = |term: Term<'a>| {
             let part = parse(term.name).filter(|_| term.sign.is_none());
             part.ok_or_else(|| {
-                let (flag, text) = (self.flag, quote(self.text));
-                Error::invalid(format!("--{flag} {text}: in this format it names {what}"))
+                let (flag, text) = (self.flag(), quote(self.text));
+                Error::invalid(match self.terrain.own_place() {
+                    Some(_) => format!("--{flag}: in this format it names {what}, and not {text}"),
+                    None => format!("--{flag} {text}: in this format it names {what}"),
+                })
             })
         };
         let terms = self.terms(|name| parse(name).is_some());
         terms.into_iter().map(part).collect()
     }
+}
+
+/// Refuses a part that is named both as a level's own terrain and as another. It may be among the
+/// walls too, since a game may well call a gate solid.
+pub fn refuse_clashes(options: &LoadOptions) -> Result<()> {
+    let mut named = BTreeMap::new();
+    for choice in Choice::all(options).filter(|choice| !choice.is_of_walls()) {
+        let terms = choice.terms(|name| name.len() == 1);
+        for term in terms.iter().filter(|term| term.sign != Some('-')) {
+            // A layer's name may only say where the values after it are.
+            let key = (term.name.chars().count() == 1).then_some(term.name);
+            let other = named.insert(key.unwrap_or(choice.text), choice.name);
+            let other = other.filter(|other| *other != choice.name);
+            if let (Some(other), Some(_)) = (other, choice.terrain.own_place()) {
+                return Err(Error::invalid(format!(
+                    "--{}: {} is also named as {other}; keep one of the two",
+                    choice.flag(),
+                    quote(key.unwrap_or(choice.text))
+                )));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The numbers that a name such as `7` or `3-12` stands for.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::choice::Choice;
 use super::reading::Reading;
-use crate::grid::{Ground, TilePos};
+use crate::grid::{Ground, TerrainId, TilePos};
 use crate::level::LoadOptions;
 use crate::{Error, Result};
 
@@ -22,17 +22,24 @@ pub fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
-    Tile(Ground),
+    Tile(TerrainId),
     /// Floor, with a marker on it.
     Marker,
 }
 
 impl Meaning {
+    pub const FLOOR: Self = Self::of(Ground::Floor);
+    pub const WALL: Self = Self::of(Ground::Wall);
+
+    const fn of(ground: Ground) -> Self {
+        Self::Tile(TerrainId(ground as u8))
+    }
+
     /// Puts a tile on the map, which is written as `name`.
     #[inline]
     pub fn put(self, name: &str, tile: TilePos, to: &mut Reading) -> Result<()> {
         match self {
-            Self::Tile(ground) => to.put(tile, ground),
+            Self::Tile(terrain) => to.put(tile, terrain),
             Self::Marker => to.mark([name, "", ""], [], tile.as_dvec2() + 0.5)?,
         }
         Ok(())
@@ -43,7 +50,7 @@ impl Meaning {
 pub struct Legend {
     ascii: [Option<Meaning>; 128],
     /// What the options name, which overrules the format.
-    chosen: BTreeMap<char, Ground>,
+    chosen: BTreeMap<char, TerrainId>,
     notes: Vec<String>,
     /// The format's own characters, in words.
     pub summary: &'static str,
@@ -54,8 +61,8 @@ impl Legend {
         let (mut chosen, mut notes) = (BTreeMap::new(), Vec::new());
         for choice in Choice::all(options) {
             let characters = choice.spelled("single characters", |it| it.parse::<char>().ok())?;
-            chosen.extend(characters.into_iter().map(|it| (it, choice.ground)));
-            notes.push(choice.note());
+            chosen.extend(characters.into_iter().map(|it| (it, choice.terrain)));
+            notes.extend(choice.note());
         }
         let mut legend = Self {
             ascii: [None; 128],
@@ -63,9 +70,9 @@ impl Legend {
             notes,
             summary,
         };
-        legend.define(*b"#", Meaning::Tile(Ground::Wall));
-        legend.define(*b"~", Meaning::Tile(Ground::Water));
-        legend.define(*b"%", Meaning::Tile(Ground::Cover));
+        legend.define(*b"#", Meaning::WALL);
+        legend.define(*b"~", Meaning::of(Ground::Water));
+        legend.define(*b"%", Meaning::of(Ground::Cover));
         Ok(legend)
     }
 
@@ -73,16 +80,16 @@ impl Legend {
     pub fn plain(is_digits: bool, options: &LoadOptions) -> Result<Self> {
         let mut legend = Self::new(if is_digits { DIGITS_SUMMARY } else { SUMMARY }, options)?;
         legend.define((b'a'..=b'z').chain(b'A'..=b'Z'), Meaning::Marker);
-        legend.define(*b".", Meaning::Tile(Ground::Floor));
+        legend.define(*b".", Meaning::FLOOR);
         // Among walls of '1', a '2' is as likely to be another wall as a marker.
         if !is_digits || options.walls.is_some() {
             legend.define(b'0'..=b'9', Meaning::Marker);
         }
         if is_digits {
-            legend.define(*b"01", Meaning::Tile(Ground::Floor));
+            legend.define(*b"01", Meaning::FLOOR);
         }
         if is_digits && options.walls.is_none() {
-            legend.define(*b"1", Meaning::Tile(Ground::Wall));
+            legend.define(*b"1", Meaning::WALL);
             legend
                 .notes
                 .push("walls: '1', since the map has no '#'".into());
@@ -100,10 +107,10 @@ impl Legend {
     #[inline]
     pub fn meaning(&self, character: char) -> Option<Meaning> {
         match self.chosen.get(&character) {
-            Some(ground) => Some(Meaning::Tile(*ground)),
-            None if SPACES.contains(&character) => Some(Meaning::Tile(Ground::Floor)),
-            None if character == '█' => Some(Meaning::Tile(Ground::Wall)),
-            None if character == '·' => Some(Meaning::Tile(Ground::Floor)),
+            Some(terrain) => Some(Meaning::Tile(*terrain)),
+            None if SPACES.contains(&character) => Some(Meaning::FLOOR),
+            None if character == '█' => Some(Meaning::WALL),
+            None if character == '·' => Some(Meaning::FLOOR),
             None => *self.ascii.get(character as usize)?,
         }
     }
@@ -134,7 +141,7 @@ impl Legend {
                 None => {
                     return Err(Error::invalid(format!(
                         "line {line}, column {}: {character:?} is not a tile: {}; \
-                         --walls, --water and --cover can name other characters",
+                         --walls, --water, --cover and --terrain can name other characters",
                         x + 1,
                         self.summary
                     )));

@@ -12,6 +12,7 @@ pub mod scen;
 mod store;
 mod table;
 
+pub use self::choice::refuse_clashes;
 use self::reading::FORMATS;
 pub use self::reading::Reading;
 pub use self::store::{Store, not_packed};

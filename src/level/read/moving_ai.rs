@@ -3,7 +3,6 @@
 use super::choice::quote;
 use super::legend::{Legend, Meaning, numbered};
 use super::reading::Reading;
-use crate::grid::Ground;
 use crate::level::LoadOptions;
 use crate::{Error, Result, limits};
 
@@ -11,8 +10,8 @@ fn legend(options: &LoadOptions) -> Result<Legend> {
     let summary =
         "in a Moving AI map '.', 'G' and 'S' are floor, and '@', 'O', 'T' and 'W' are wall";
     let mut legend = Legend::new(summary, options)?;
-    legend.define(*b".GS", Meaning::Tile(Ground::Floor));
-    legend.define(*b"@OTW", Meaning::Tile(Ground::Wall));
+    legend.define(*b".GS", Meaning::FLOOR);
+    legend.define(*b"@OTW", Meaning::WALL);
     Ok(legend)
 }
 
@@ -27,7 +26,8 @@ pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
     let (width, height) = header(&mut lines)?;
     let legend = legend(options)?;
     let mut reading = legend.start(width, height)?;
-    if options.water.is_none() && lines.clone().any(|(_, row)| row.contains('W')) {
+    let is_wall = options.water.is_none() && legend.meaning('W') == Some(Meaning::WALL);
+    if is_wall && lines.clone().any(|(_, row)| row.contains('W')) {
         let note = "'W' is water, and is read as wall: with --water W, sight passes over it";
         reading.notes.push(note.into());
     }

@@ -82,7 +82,9 @@ fn letters(reading: &Reading) -> Result<Option<String>> {
     let counts = counts.iter().map(|(it, (all, _))| format!("{all} '{it}'"));
     let counts = counts.collect::<Vec<_>>().join(", ");
     Ok((!counts.is_empty()).then(|| {
-        format!("floor, with markers: {counts}; --walls, --water and --cover can name them")
+        format!(
+            "floor, with markers: {counts}; --walls, --water, --cover and --terrain can name them"
+        )
     }))
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::DVec2;
 
 use super::choice::quote;
-use crate::grid::{Ground, TilePos, Tiles, Walls};
+use crate::grid::{Ground, TerrainId, TilePos, Tiles, Walls};
 use crate::level::mask::Mask;
 use crate::level::{LoadOptions, Marker};
 use crate::{Error, Result, limits};
@@ -16,10 +16,10 @@ pub const FORMATS: &str =
 /// What a reader found. A tile in none of the sets is floor.
 pub struct Reading {
     pub walls: Mask,
-    /// Said only to stop bodies: wall, unless it is also water.
+    /// Said only to stop bodies: wall, unless it is also a terrain that does.
     pub solid: Mask,
-    pub water: Mask,
-    pub cover: Mask,
+    /// Water, cover and the level's own terrains. Of two that are alike, the later lies on top.
+    pub terrains: Vec<(TerrainId, Mask)>,
     pub markers: Vec<Marker>,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
@@ -33,9 +33,8 @@ impl Reading {
         let blank = Mask::new(TilePos::new(width as i32, height as i32));
         Ok(Self {
             walls: blank.clone(),
-            solid: blank.clone(),
-            water: blank.clone(),
-            cover: blank,
+            solid: blank,
+            terrains: Vec::new(),
             markers: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
@@ -48,13 +47,24 @@ impl Reading {
     }
 
     #[inline]
-    pub fn put(&mut self, tile: TilePos, ground: Ground) {
-        match ground {
-            Ground::Floor => {}
-            Ground::Wall => self.walls.insert(tile),
-            Ground::Water => self.water.insert(tile),
-            Ground::Cover => self.cover.insert(tile),
+    pub fn put(&mut self, tile: TilePos, terrain: TerrainId) {
+        if terrain != Ground::Floor.into() {
+            self.tiles_of(terrain).insert(tile);
         }
+    }
+
+    /// The tiles that have been given a terrain other than floor.
+    #[inline]
+    pub fn tiles_of(&mut self, terrain: TerrainId) -> &mut Mask {
+        if terrain == Ground::Wall.into() {
+            return &mut self.walls;
+        }
+        let known = self.terrains.iter().position(|it| it.0 == terrain);
+        let place = known.unwrap_or_else(|| {
+            self.terrains.push((terrain, Mask::new(self.size())));
+            self.terrains.len() - 1
+        });
+        &mut self.terrains[place].1
     }
 
     /// Adds a marker, given its name, class and layer, unless it has no usable place.
@@ -67,7 +77,7 @@ impl Reading {
         if self.markers.len() == limits::MARKERS {
             return Err(Error::invalid(format!(
                 "the level has more markers than the limit, {}: remove some, or name them with \
-                 --walls, --water or --cover",
+                 --walls, --water, --cover or --terrain",
                 limits::MARKERS
             )));
         }
@@ -77,27 +87,28 @@ impl Reading {
         Ok(())
     }
 
-    /// Settles the tiles that are in several sets. Cover over what stops bodies is wall.
-    pub fn tiles(&self) -> Result<Tiles> {
-        let mut walls = self.solid.clone();
-        walls.remove(&self.water);
-        walls.add(&self.walls);
+    /// Settles the tiles that are in several sets: each stops all that any of its terrains does.
+    pub fn tiles(&self, options: &LoadOptions) -> Result<Tiles> {
+        let is_wall = |tile| self.walls.contains(tile) || self.solid.contains(tile);
         let [width, height] = self.size().to_array().map(|side| side as usize);
-        let mut tiles = Tiles::from(Walls::from_fn(width, height, |at| walls.contains(at))?);
-        for tile in self.water.tiles().filter(|tile| !walls.contains(*tile)) {
-            let is_hidden = self.cover.contains(tile);
-            tiles.set(
-                tile,
-                if is_hidden {
-                    Ground::Wall
-                } else {
-                    Ground::Water
-                },
-            );
-        }
-        for tile in self.cover.tiles() {
-            if tiles.get(tile) == Ground::Floor {
-                tiles.set(tile, Ground::Cover);
+        let mut tiles = Tiles::from(Walls::from_fn(width, height, is_wall)?);
+        tiles.redefine(options.terrains.iter().map(|it| it.like), &[]);
+        let mut hidden = self.walls.clone();
+        for like in [Ground::Floor, Ground::Cover, Ground::Water, Ground::Wall] {
+            for (terrain, mask) in &self.terrains {
+                if tiles.terrains.like(*terrain) != like {
+                    continue;
+                }
+                for tile in mask.tiles() {
+                    match like {
+                        Ground::Floor | Ground::Cover if is_wall(tile) => {}
+                        Ground::Water if hidden.contains(tile) => tiles.set(tile, Ground::Wall),
+                        _ => tiles.set(tile, *terrain),
+                    }
+                }
+                if like == Ground::Cover {
+                    hidden.add(mask);
+                }
             }
         }
         Ok(tiles)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::choice::{Choice, numbers, quote};
 use super::legend::{Legend, Meaning, numbered};
 use super::reading::Reading;
-use crate::grid::{Ground, TilePos};
+use crate::grid::{TerrainId, TilePos};
 use crate::level::LoadOptions;
 use crate::{Error, Result};
 
@@ -20,7 +20,7 @@ pub struct Table<'a> {
 struct Survey {
     /// The first and the last line and column that have a tile.
     bounds: Option<[[usize; 2]; 2]>,
-    /// The first few different numbers.
+    /// The first few different numbers that no option names.
     numbers: BTreeSet<i64>,
     has_hashes: bool,
     /// Floor is written as `.`, 0 or -1, so an empty cell cannot be floor too.
@@ -51,32 +51,30 @@ impl<'a> Table<'a> {
     }
 
     pub fn read(&self, options: &LoadOptions) -> Result<Reading> {
-        let survey = self.survey();
+        let named = self.named(options)?;
+        let survey = self.survey(&named);
         let [[top, left], [bottom, right]] = survey.bounds.unwrap_or_default();
         let mut reading = Reading::new(right - left + 1, bottom - top + 1)?;
-        let named = self.named(options)?;
         let has_walls = options.walls.is_some() || survey.has_hashes;
         reading
             .notes
             .extend((!has_walls).then(|| survey.walls()).transpose()?.flatten());
         reading
             .notes
-            .extend(Choice::all(options).map(|choice| choice.note()));
+            .extend(Choice::all(options).filter_map(|choice| choice.note()));
         let legend = Legend::plain(false, &LoadOptions::default())?;
         let is_export = survey.numbers.contains(&-1);
         let meaning =
             |cell: &str| match (named.iter().rfind(|it| is_called(cell, it.0)), number(cell)) {
-                (Some((_, ground)), _) => Some(Meaning::Tile(*ground)),
-                (_, Some(-1)) => Some(Meaning::Tile(Ground::Floor)),
+                (Some((_, terrain)), _) => Some(Meaning::Tile(*terrain)),
+                (_, Some(-1)) => Some(Meaning::FLOOR),
                 (_, Some(number)) if !has_walls && (is_export || number != 0) => {
-                    Some(Meaning::Tile(Ground::Wall))
+                    Some(Meaning::WALL)
                 }
                 (_, Some(2..=9)) if !is_export => Some(Meaning::Marker),
                 (_, Some(1)) if survey.has_hashes => Some(Meaning::Marker),
-                (_, Some(_)) => Some(Meaning::Tile(Ground::Floor)),
-                _ if cell.is_empty() => {
-                    (!survey.spells_floor).then_some(Meaning::Tile(Ground::Floor))
-                }
+                (_, Some(_)) => Some(Meaning::FLOOR),
+                _ if cell.is_empty() => (!survey.spells_floor).then_some(Meaning::FLOOR),
                 _ => legend.meaning(cell.parse().ok()?),
             };
         let rows = numbered(self.text).skip_while(|it| it.0 < top);
@@ -105,7 +103,7 @@ impl<'a> Table<'a> {
         cells.filter(move |cell| mark.is_some() || !cell.is_empty())
     }
 
-    fn survey(&self) -> Survey {
+    fn survey(&self, named: &[(&str, TerrainId)]) -> Survey {
         const FEW: usize = 12;
         let mut survey = Survey::default();
         for (line, row) in numbered(self.text) {
@@ -114,7 +112,8 @@ impl<'a> Table<'a> {
                 (first[1], *last) = (first[1].min(column), [line, last[1].max(column)]);
                 let number = number(cell);
                 let is_floor = matches!(number, Some(0 | -1)) || cell == ".";
-                if is_floor || survey.numbers.len() < FEW {
+                let is_named = || named.iter().any(|it| is_called(cell, it.0));
+                if is_floor || survey.numbers.len() < FEW && !is_named() {
                     survey.numbers.extend(number);
                 }
                 survey.spells_floor |= is_floor;
@@ -125,7 +124,7 @@ impl<'a> Table<'a> {
     }
 
     /// What the options name. A word must be in the table.
-    fn named<'o>(&self, options: &'o LoadOptions) -> Result<Vec<(&'o str, Ground)>> {
+    fn named<'o>(&self, options: &'o LoadOptions) -> Result<Vec<(&'o str, TerrainId)>> {
         let is_known = |name: &str| {
             let mut cells = self.text.lines().flat_map(|row| self.cells(row));
             numbers(name).is_some() || name.parse::<char>().is_ok() || cells.any(|it| it == name)
@@ -135,7 +134,7 @@ impl<'a> Table<'a> {
             let names = choice.spelled("numbers, or what a cell holds", |it| {
                 is_known(it).then_some(it)
             })?;
-            named.extend(names.into_iter().map(|name| (name, choice.ground)));
+            named.extend(names.into_iter().map(|name| (name, choice.terrain)));
         }
         Ok(named)
     }
@@ -191,7 +190,7 @@ fn not_a_tile(line: usize, column: usize, cell: &str) -> Error {
         ),
         _ => format!(
             "line {line}, column {column}: {} is not a tile: a cell holds a whole number or one \
-             character, unless --walls, --water or --cover names it",
+             character, unless --walls, --water, --cover or --terrain names it",
             quote(cell)
         ),
     })

@@ -1,8 +1,10 @@
 //! The `[crowd]` and `[churn]` tables.
 
 use super::read::unknown;
+use super::terrains;
 use super::tree::{Citation, Node};
-use crate::{Result, limits};
+use crate::grid::{TerrainId, TerrainSet};
+use crate::{Result, Terrain, limits};
 
 const MOST_MONSTERS: u32 = limits::MONSTERS as u32;
 /// A crowd of up to this many may be as dense as it likes.
@@ -22,6 +24,8 @@ pub struct Crowd {
     pub mix: Vec<f64>,
     /// Unset, it is the floor within any outer wall, with a warning if that is in parts.
     pub area: Option<Spread>,
+    /// The kinds that start on some terrains only, each by its index.
+    pub starts: Vec<(usize, TerrainSet)>,
     pub citation: Citation,
 }
 
@@ -33,7 +37,7 @@ pub enum Spread {
 }
 
 impl Crowd {
-    pub(super) fn read(node: &Node, kinds: &[&str]) -> Result<Self> {
+    pub(super) fn read(node: &Node, kinds: &[&str], terrains: &[Terrain]) -> Result<Self> {
         let table = node.table(&[
             "monsters",
             "mix",
@@ -41,6 +45,7 @@ impl Crowd {
             "monsters_per_player",
             "floor_per_monster",
             "area",
+            "starts",
         ])?;
         let count = |key, most| table.read(key, |node| node.whole(most));
         let floor = |node: &Node| node.number(0.01..=limits::DUNGEON_FLOOR as f64);
@@ -58,6 +63,9 @@ impl Crowd {
             floor_per_monster: table.read("floor_per_monster", floor)?.unwrap_or(8.0),
             mix: mix.unwrap_or_else(|| kinds.iter().map(default_share).collect()),
             area: table.read("area", area)?,
+            starts: table
+                .read("starts", |node| read_starts(node, kinds, terrains))?
+                .unwrap_or_default(),
             citation: node.citation.clone(),
         })
     }
@@ -117,12 +125,31 @@ pub fn largest_crowd(floor_tiles: usize) -> usize {
     floor_tiles.saturating_mul(MOST_A_TILE).max(SMALL_CROWD)
 }
 
+/// The index of a name that `node` is keyed by, or holds.
+fn place_among(known: &[&str], sort: &str, name: &str, node: &Node) -> Result<usize> {
+    let index = known.iter().position(|other| *other == name);
+    index.ok_or_else(|| node.citation.error(unknown(sort, name, known)))
+}
+
+fn read_starts(node: &Node, kinds: &[&str], own: &[Terrain]) -> Result<Vec<(usize, TerrainSet)>> {
+    let terrains = terrains::names(own);
+    let start = |(kind, node): (&String, &Node)| {
+        let id = |name: &String| {
+            Ok(TerrainId(
+                place_among(&terrains, "terrain", name, node)? as u8
+            ))
+        };
+        let set = node.names()?.iter().map(id).collect::<Result<_>>()?;
+        Ok((place_among(kinds, "kind", kind, node)?, set))
+    };
+    node.entries()?.into_iter().map(start).collect()
+}
+
 fn read_mix(node: &Node, kinds: &[&str]) -> Result<Vec<f64>> {
     let mut weights = vec![0.0; kinds.len()];
     for (name, weight) in node.entries()? {
-        let index = kinds.iter().position(|kind| kind == name);
-        let index = index.ok_or_else(|| weight.citation.error(unknown("kind", name, kinds)))?;
-        weights[index] = weight.number(0.0..=MOST_MONSTERS.into())?;
+        weights[place_among(kinds, "kind", name, weight)?] =
+            weight.number(0.0..=MOST_MONSTERS.into())?;
     }
     let total: f64 = weights.iter().sum();
     if total == 0.0 {

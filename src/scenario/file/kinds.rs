@@ -1,10 +1,12 @@
 //! The `[kind.NAME]` tables.
 
 use super::read::{Table, unknown};
+use super::terrains;
 use super::tree::Node;
-use crate::model::keys::{Domain, Field, Value};
+use crate::model::keys::{Domain, Field, Key, Value};
 use crate::model::kind::{KIND_KEYS, PLAYERS};
-use crate::{Kind, Personality, Result, limits};
+use crate::model::{KindTable, TerrainTable};
+use crate::{Kind, Personality, Result, Terrain, limits};
 
 /// A value of a key's type. [`Kind::validate`] checks its range.
 fn value(node: &Node, domain: Domain) -> Result<Value> {
@@ -31,12 +33,22 @@ fn value(node: &Node, domain: Domain) -> Result<Value> {
     })
 }
 
+/// Sets the keys that a table has.
+pub fn set_keys<T>(owner: &mut T, keys: &[Key<T>], table: &Node) -> Result<()> {
+    for key in keys {
+        if let Some(node) = table.find(key.name) {
+            (key.set)(owner, value(node, key.domain)?).expect("a key's domain fits its type");
+        }
+    }
+    Ok(())
+}
+
 fn built_in() -> [Kind; 3] {
     [Kind::skeleton(), Kind::imp(), Kind::archer()]
 }
 
 /// The built-in kinds as the file changes them, and then its own kinds, by name.
-pub fn read(node: Option<&Node>) -> Result<Vec<Kind>> {
+pub fn read(node: Option<&Node>, terrains: &[Terrain]) -> Result<Vec<Kind>> {
     let Some(tables) = node else {
         return Ok(built_in().into());
     };
@@ -56,7 +68,8 @@ pub fn read(node: Option<&Node>) -> Result<Vec<Kind>> {
     let reader = Reader { tables, names };
     let kinds = reader.names.iter().map(|name| reader.kind(name, 0));
     let kinds = kinds.collect::<Result<Vec<_>>>()?;
-    check_factions(&kinds, tables)?;
+    check_names(&kinds, terrains, tables)?;
+    check_together(&kinds, terrains, tables)?;
     Ok(kinds)
 }
 
@@ -84,12 +97,7 @@ impl Reader<'_> {
             (None, Some(own)) => own,
             (None, None) => model_by_personality(name, node, &table)?,
         };
-        for key in KIND_KEYS {
-            if let Some(node) = table.get(key.name) {
-                (key.set)(&mut kind, value(node, key.domain)?)
-                    .expect("a key's domain fits its type");
-            }
-        }
+        set_keys(&mut kind, KIND_KEYS, node)?;
         // A bad value that the file wrote is quoted as it was written. One may also be inherited.
         if let Some(bad) = kind.bad_value()
             && let Some(value) = node.find(bad.key)
@@ -128,23 +136,40 @@ fn model_by_personality(name: &str, node: &Node, table: &Table) -> Result<Kind> 
     }
 }
 
-fn check_factions(kinds: &[Kind], tables: &Node) -> Result<()> {
-    let mut known = vec![PLAYERS];
+/// Refuses a faction or a terrain that does not exist, where it is written.
+fn check_names(kinds: &[Kind], terrains: &[Terrain], tables: &Node) -> Result<()> {
+    let (mut factions, terrains) = (vec![PLAYERS], terrains::names(terrains));
     for kind in kinds {
-        if !known.contains(&kind.faction.as_str()) {
-            known.push(&kind.faction);
+        if !factions.contains(&kind.faction.as_str()) {
+            factions.push(&kind.faction);
         }
     }
-    let keys = (KIND_KEYS.iter()).filter(|key| matches!(key.domain, Domain::Factions));
-    let lists = |table| {
-        keys.clone()
-            .filter_map(move |key| Node::find(table, key.name))
-    };
-    for list in tables.entries()?.into_values().flat_map(lists) {
-        let names = list.names()?;
-        if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
-            return Err(list.citation.error(unknown("faction", name, &known)));
+    for table in tables.entries()?.into_values() {
+        for (key, node) in (KIND_KEYS.iter()).filter_map(|key| Some((key, table.find(key.name)?))) {
+            let (sort, known, names) = match key.domain {
+                Domain::Factions => ("faction", &factions, node.names()?),
+                Domain::Terrains => ("terrain", &terrains, node.names()?),
+                Domain::ByTerrain(..) => {
+                    let names = node.entries()?.into_keys().cloned();
+                    ("terrain", &terrains, names.collect())
+                }
+                _ => continue,
+            };
+            if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
+                return Err(node.citation.error(unknown(sort, name, known)));
+            }
         }
     }
     Ok(())
+}
+
+/// Finds what a world would refuse, such as too many ways of moving, and the line of the kind that
+/// the refusal names.
+fn check_together(kinds: &[Kind], terrains: &[Terrain], tables: &Node) -> Result<()> {
+    let Err(error) = KindTable::new(kinds, &TerrainTable::new(terrains)?) else {
+        return Ok(());
+    };
+    let is_named = |kind: &&Kind| (error.to_string()).starts_with(&format!("kind {:?}", kind.name));
+    let table = (kinds.iter().find(is_named)).and_then(|kind| tables.find(&kind.name));
+    Err(table.unwrap_or(tables).citation.locate(error))
 }

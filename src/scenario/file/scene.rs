@@ -5,7 +5,7 @@ use super::read::Table;
 use super::tree::{Citation, Node};
 use crate::grid::{Point, Walls};
 use crate::scenario::script::{Action, Cue, Path};
-use crate::{Result, limits};
+use crate::{Result, World, limits};
 
 /// Turns that make sense in degrees, with room for a few whole circles.
 const FACINGS: std::ops::RangeInclusive<f64> = -3_600.0..=3_600.0;
@@ -32,11 +32,16 @@ pub struct Placed {
 }
 
 impl Placed {
-    /// Refuses a place that is not floor.
-    pub fn check(&self, walls: &Walls) -> Result<()> {
-        require_floor(walls, self.at.tile(), &self.citation)?;
-        (self.round.iter())
-            .try_for_each(|(stop, citation)| require_floor(walls, stop.tile(), citation))
+    /// Refuses a place that stops its kind.
+    pub fn check(&self, world: &World) -> Result<()> {
+        let (crosses, walls) = (world.footing(self.kind).mobility.crosses, world.walls());
+        let check =
+            |at: Point, citation| match crosses.contains(world.terrain(at.tile().x, at.tile().y)) {
+                true => require_on_map(walls, at.tile(), citation),
+                false => require_floor(walls, at.tile(), citation),
+            };
+        check(self.at, &self.citation)?;
+        (self.round.iter()).try_for_each(|(stop, citation)| check(*stop, citation))
     }
 }
 

@@ -48,6 +48,22 @@ impl Node {
         }
     }
 
+    /// Takes out the keys that describe the file's own drawn level, and that no setting gave.
+    pub fn forget_the_drawing(&mut self) {
+        let forget = |table: &mut Self, key: &str| {
+            let is_ours = table
+                .find(key)
+                .is_some_and(|it| it.citation.file().is_some());
+            if let (true, Value::Table(entries, _)) = (is_ours, &mut table.value) {
+                Arc::make_mut(entries).remove(key);
+            }
+        };
+        (self.find_mut("map").into_iter()).for_each(|map| forget(map, "repeat"));
+        if let Some(Value::Table(tables, _)) = self.find_mut("terrain").map(|it| &mut it.value) {
+            (Arc::make_mut(tables).values_mut()).for_each(|table| forget(table, "tiles"));
+        }
+    }
+
     /// The child of this name, which a table gains if it lacks it.
     fn descend(&mut self, part: &str, setting: &Citation) -> Result<&mut Node> {
         let key = self.citation.key();

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::read::unknown;
 use super::tree::{Citation, Node};
-use crate::grid::Point;
-use crate::{Level, Marker, Result};
+use crate::grid::{Point, TilePos};
+use crate::{Kind, Level, Marker, Result};
 
 const PLAYER: &str = "player";
 /// How many tiles a marker is moved to reach floor. Pictures overhang walls, and shapes are rounded.
@@ -48,7 +48,7 @@ pub(super) fn read(node: &Node, kinds: &[&str]) -> Result<Vec<Rule>> {
 
 impl Spawns {
     /// A rule for a marker's name counts before one for its class, its values and last its layer.
-    pub fn of(rules: &[Rule], level: &Level) -> Result<Self> {
+    pub fn of(rules: &[Rule], level: &Level, kinds: &[Kind]) -> Result<Self> {
         let (mut spawns, mut moved) = (Self::default(), 0);
         let all = level.markers().iter().flat_map(labels);
         let labels_in_use: BTreeSet<_> = all.filter(|_| !rules.is_empty()).collect();
@@ -64,7 +64,8 @@ impl Spawns {
             let Some(rule) = labels(marker).find_map(|label| by_label.get(label)) else {
                 continue;
             };
-            let at = rule.place(marker, level, &mut moved)?;
+            let crosses = rule.kind.map_or(&[][..], |kind| &kinds[kind].crosses);
+            let at = rule.place(marker, level, crosses, &mut moved)?;
             match rule.kind {
                 Some(kind) => spawns.monsters.push((kind, at)),
                 None => spawns.bots.push(at),
@@ -97,9 +98,19 @@ impl Rule {
         }
     }
 
-    fn place(&self, marker: &Marker, level: &Level, moved: &mut usize) -> Result<Point> {
+    fn place(
+        &self,
+        marker: &Marker,
+        level: &Level,
+        crosses: &[String],
+        moved: &mut usize,
+    ) -> Result<Point> {
         let at = Point::from_tiles(marker.position.as_dvec2().into()).ok();
-        if let Some(at) = at.filter(|at| !level.walls.is_wall(at.tile())) {
+        let is_open = |tile: TilePos| {
+            let is_crossed = crosses.iter().any(|it| it == level.terrain(tile.x, tile.y));
+            !level.walls.is_wall(tile) || is_crossed && level.walls.contains(tile)
+        };
+        if let Some(at) = at.filter(|at| is_open(at.tile())) {
             return Ok(at);
         }
         *moved += 1;

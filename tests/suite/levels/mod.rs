@@ -6,6 +6,7 @@ mod linked;
 mod png;
 mod published;
 mod scenarios;
+mod terrains;
 mod text;
 mod tiled;
 mod tiled_marks;

@@ -4,7 +4,7 @@ use super::{
     assert_noted, assert_reads, assert_reads_with, assert_refused, load, load_with, markers,
 };
 
-fn encode(width: u32, colour: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
+pub fn encode(width: u32, colour: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
     encode_rows([width, 1], colour, depth, pixels)
 }
 

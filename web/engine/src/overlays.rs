@@ -129,7 +129,7 @@ impl<'a> Sketch<'a> {
         let (at, kind) = (monster.position, self.kind(&monster));
         let colour = palette::of_state(monster.state);
         if shows(Overlay::Cones) {
-            let outline = sight::cone(self.world, at, gaze(&monster), kind.fov, kind.sight);
+            let outline = sight::cone(self.world, kind, at, gaze(&monster));
             self.add(Figure::Polygon(outline), colour, 0.1);
         }
         if shows(Overlay::Crumbs) {

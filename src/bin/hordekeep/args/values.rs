@@ -75,6 +75,16 @@ pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     pair.ok_or("must be KEY=VALUE, such as kind.skeleton.sight=20")
 }
 
+/// A parser of `NAME=PARTS`. Gives the scenario key of that terrain's tiles, its name and the parts.
+pub fn terrain(text: &str) -> Result<[String; 3], &'static str> {
+    let (name, parts) = text.split_once('=').unwrap_or_default();
+    let name = name.trim();
+    if name.is_empty() || parts.is_empty() || name.contains(['.', '[', ']']) {
+        return Err("must be NAME=PARTS, such as mud=m, with no dot or bracket in the name");
+    }
+    Ok([format!("terrain.{name}.tiles"), name.into(), parts.into()])
+}
+
 /// The error in arguments that the user did not type as a command, and so without its usage.
 pub fn cause(error: clap::Error) -> anyhow::Error {
     let text = error.to_string();

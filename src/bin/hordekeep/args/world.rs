@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use hordekeep::{Scenario, Simulation};
+use hordekeep::{Config, Level, Scenario, Simulation, Terrain, Tile};
 
+use super::values::terrain;
 use super::{ExecArgs, count, setting};
 use crate::measure::memory;
 use crate::{limits, output};
@@ -54,20 +55,31 @@ pub struct LevelChoices {
     /// What is cover, which stops sight and not bodies, named as for --walls
     #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
     cover: Option<String>,
+    /// What is a terrain, named as for --walls. The scenario or --set says what it does, as terrain.NAME.speed=0.4 or terrain.NAME.like=wall
+    #[arg(long, value_name = "NAME=PARTS", value_parser = terrain)]
+    terrain: Vec<[String; 3]>,
     /// The level of an LDtk project, by name or by number from 0
     #[arg(long, value_name = "LEVEL")]
     level: Option<String>,
 }
 
 impl LevelChoices {
-    /// Loads a level file, and passes on what its reader had to say.
-    pub fn load(&self, path: &Path) -> Result<hordekeep::Level> {
+    /// Loads a level file, and passes on what its reader had to say. With no scenario to say
+    /// otherwise, each terrain is plain floor.
+    pub fn load(&self, path: &Path) -> Result<(Level, Config)> {
         let mut options = hordekeep::LoadOptions::default();
         (options.walls, options.level) = (self.walls.clone(), self.level.clone());
         (options.water, options.cover) = (self.water.clone(), self.cover.clone());
-        let level = hordekeep::Level::load_with(path, &options)?;
+        let mut config = Config::default();
+        for [_, name, parts] in &self.terrain {
+            options.add_terrain(name, Tile::Floor, parts)?;
+            if !["wall", "water", "cover"].contains(&name.as_str()) {
+                config.terrains.push(Terrain::new(name));
+            }
+        }
+        let level = Level::load_with(path, &options)?;
         output::tell_remarks(level.notes(), level.warnings());
-        Ok(level)
+        Ok((level, config))
     }
 }
 
@@ -209,7 +221,10 @@ impl WorldArgs {
             .set
             .iter()
             .map(|(key, value)| (key.as_str(), value.clone()));
-        set.chain(
+        let terrains = self.choices.terrain.iter();
+        let terrains =
+            terrains.map(|[key, _, parts]| (&**key, serde_json::json!(parts).to_string()));
+        set.chain(terrains).chain(
             options
                 .into_iter()
                 .filter_map(|(key, value)| Some((key, value?))),

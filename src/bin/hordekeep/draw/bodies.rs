@@ -39,6 +39,20 @@ pub fn draw_shape(canvas: &mut Canvas, kind: usize, centre: Vec2, radius: f32, c
     canvas.polygon((0..corners).map(corner), colour);
 }
 
+/// The wings of a body in a higher layer. `ahead` is its gaze, as long as its radius.
+pub fn draw_wings(canvas: &mut Canvas, centre: Vec2, ahead: Vec2, ink: impl Into<Ink> + Copy) {
+    for aside in [ahead.perp(), -ahead.perp()] {
+        let corners = [
+            [0.6, 0.0],
+            [0.9, 1.3],
+            [-0.7, 2.6],
+            [-0.2, 1.3],
+            [-0.6, 0.0],
+        ];
+        canvas.polygon(corners.map(|[x, y]| centre + ahead * x + aside * y), ink);
+    }
+}
+
 pub fn draw_player(canvas: &mut Canvas, centre: Vec2, radius: f32) {
     canvas.disc(centre, radius + 1.0, ROCK);
     canvas.disc(centre, radius * 0.62, PLAYER);
@@ -61,18 +75,27 @@ impl Scene<'_> {
     pub(super) fn draw_monster(&self, canvas: &mut Canvas, monster: &Figure) {
         let (centre, radius) = (self.camera.pixel(monster.at), self.radius(monster));
         let (kind, colour) = (monster.kind.index(), self.colour(monster));
+        if self.kind(monster).layer > 0 && self.camera.is_detailed() {
+            let ahead = monster.gaze * radius;
+            draw_wings(canvas, centre + radius * 0.6, ahead, Ink(ROCK, 0.8));
+            draw_wings(canvas, centre, ahead, palette::mix(colour, TEXT, 0.5));
+        }
         if radius < LEAST_SHAPE {
             return canvas.disc(centre, radius.max(1.0), colour);
         }
-        draw_shape(canvas, kind, centre, radius + 1.0, ROCK);
-        draw_shape(canvas, kind, centre, radius, colour);
+        // The points of a wide body's shape would reach over whole tiles, so a disc shows its size.
+        let is_wide = self.kind(monster).radius > 0.5;
+        let size = if is_wide { radius * 0.6 } else { radius };
+        if is_wide {
+            canvas.disc(centre, radius + 1.0, ROCK);
+            canvas.disc(centre, radius, palette::mix(colour, ROCK, 0.45));
+        }
+        draw_shape(canvas, kind, centre, size + 1.0, ROCK);
+        draw_shape(canvas, kind, centre, size, colour);
         if radius >= 1.5 * LEAST_SHAPE {
             for (rim, colour) in [(1.0, ROCK), (0.0, TEXT)] {
-                let (ahead, aside) = (monster.gaze, monster.gaze.perp() * (radius * 0.3 + rim));
-                let (base, tip) = (
-                    ahead * (radius * 0.7 - rim * 0.6),
-                    ahead * (radius * 1.8 + rim),
-                );
+                let (ahead, aside) = (monster.gaze, monster.gaze.perp() * (size * 0.3 + rim));
+                let (base, tip) = (ahead * (size * 0.7 - rim * 0.6), ahead * (size * 1.8 + rim));
                 canvas.polygon(
                     [base + aside, tip, base - aside].map(|corner| centre + corner),
                     colour,

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::bodies::draw_label;
 use super::history::{Effect, Happening};
@@ -24,6 +24,18 @@ pub fn draw_burst(canvas: &mut Canvas, centre: Vec2, radius: f32, opacity: f32) 
             Ink(SPARK, opacity),
         );
     }
+}
+
+/// Cracks across a tile that is struck.
+pub fn draw_blow(canvas: &mut Canvas, centre: Vec2, side: f32, opacity: f32) {
+    let crack = [[-0.4, -0.4], [0.15, -0.15], [-0.15, 0.15], [0.4, 0.4]];
+    canvas.block(
+        centre - side / 2.0,
+        Vec2::splat(side),
+        Ink(FLAME, 0.55 * opacity),
+    );
+    let points = crack.map(|point| centre + Vec2::from(point) * side);
+    canvas.line(points, (side * 0.1).max(1.0), Ink(SPARK, opacity));
 }
 
 /// An exclamation mark.
@@ -88,13 +100,17 @@ impl Scene<'_> {
                 let beside = from + Vec2::new(-0.65, -0.1 - 0.2 * age) * self.camera.scale;
                 draw_alarm(canvas, beside, self.length(0.25, 1.5), opacity);
             }
-            Happening::Attack
+            Happening::Attack | Happening::Blow(_)
                 if from.distance(to) > ARMS_LENGTH * self.camera.scale && age < 0.6 =>
             {
                 self.draw_arrow(canvas, from, from.lerp(to, 0.25 + 1.25 * age));
             }
             Happening::Attack => {
                 draw_burst(canvas, to, self.length(0.55 + 0.3 * age, 3.0), opacity)
+            }
+            Happening::Blow(tile) => {
+                let centre = self.camera.pixel(IVec2::from(tile).as_vec2() + 0.5);
+                draw_blow(canvas, centre, self.camera.scale, opacity);
             }
             Happening::Fire => {
                 let tip = from.lerp(to, (0.4 + 3.0 * age).min(1.1));

@@ -1,32 +1,33 @@
 //! The tiles, and the density map that stands in for a crowd too large to draw.
 
 use glam::{IVec2, UVec2, UVec3, Vec2};
-use hordekeep::Tile;
+use hordekeep::{TerrainId, Tile};
 use rayon::prelude::*;
 
-use super::palette::{self, Colour, FLOOR, ROCK, WALL, mix};
+use super::palette::{self, Colour, FLOOR, Pattern, ROCK, WALL, mix};
 use super::{Camera, Canvas, Scene};
 
 /// How thick the lit rim of a wall is, in tiles.
 const RIM: f32 = 0.22;
-/// Pixels a tile from which water and cover have a pattern.
+/// Pixels a tile from which terrains show their patterns.
 const LEAST_PATTERNED_SCALE: f32 = 10.0;
 /// The most samples along each side of a pixel that covers several tiles.
 const MOST_SAMPLES: f32 = 3.0;
 /// The side of a density cell is at least this many tiles, so that it holds a crowd and not one body.
 const CELL_TILES: f32 = 5.0;
 
-/// Ripples lie and blades stand, so that water and cover differ in more than colour.
-pub fn draw_pattern(canvas: &mut Canvas, tile: Tile, corner: Vec2, side: f32) {
-    let stroke = match tile {
-        Tile::Water => Vec2::new(0.34, 0.06),
-        Tile::Cover => Vec2::new(0.06, 0.34),
-        _ => return,
-    };
-    let size = (stroke * side).round().max(Vec2::ONE);
-    for middle in [0.27, 0.73] {
-        let from = (corner + middle * side - size / 2.0).round();
-        canvas.block(from, size, palette::of_pattern(tile));
+/// Marks one tile, whose ground has this colour.
+pub fn draw_pattern(
+    canvas: &mut Canvas,
+    pattern: Pattern,
+    ground: Colour,
+    corner: Vec2,
+    side: f32,
+) {
+    for &[left, top, width, height] in pattern.marks() {
+        let from = (corner + Vec2::new(left, top) * side).round();
+        let size = (Vec2::new(width, height) * side).round().max(Vec2::ONE);
+        canvas.block(from, size, palette::of_pattern(ground));
     }
 }
 
@@ -41,12 +42,13 @@ impl Scene<'_> {
         for (_, [from, to]) in &runs {
             canvas.block(from - rim, to - from + 2.0 * rim, WALL);
         }
-        for &(tile, [from, to]) in &runs {
-            canvas.block(from, to - from, palette::of_tile(tile));
-            let side = self.camera.scale;
-            if tile != Tile::Floor && side >= LEAST_PATTERNED_SCALE {
+        for &(terrain, [from, to]) in &runs {
+            let (look, side) = (self.style.look(terrain), self.camera.scale);
+            canvas.block(from, to - from, look.colour);
+            if look.pattern != Pattern::None && side >= LEAST_PATTERNED_SCALE {
                 for x in 0..((to.x - from.x) / side).round() as u32 {
-                    draw_pattern(canvas, tile, from + Vec2::X * x as f32 * side, side);
+                    let corner = from + Vec2::X * x as f32 * side;
+                    draw_pattern(canvas, look.pattern, look.colour, corner, side);
                 }
             }
         }
@@ -59,18 +61,18 @@ impl Scene<'_> {
         [first - 1.0, last + 1.0].map(|corner| corner.clamp(Vec2::ZERO, map - 1.0).as_ivec2())
     }
 
-    /// Each stretch of floor, water or cover along a row, with its corners in pixels.
-    fn open_runs(&self) -> Vec<(Tile, [Vec2; 2])> {
+    /// Each stretch of one terrain along a row, other than plain wall, with its corners in pixels.
+    fn open_runs(&self) -> Vec<(TerrainId, [Vec2; 2])> {
         let ([first, last], mut runs) = (self.tiles_in_view(), Vec::new());
         let corner = |x, y| self.camera.pixel(IVec2::new(x, y).as_vec2()).round();
         for y in first.y..=last.y {
             let mut start = first.x;
             while start <= last.x {
-                let tile = self.world.tile(start, y);
-                let end = (start + 1..=last.x).find(|&x| self.world.tile(x, y) != tile);
+                let terrain = self.world.terrain(start, y);
+                let end = (start + 1..=last.x).find(|&x| self.world.terrain(x, y) != terrain);
                 let end = end.unwrap_or(last.x + 1);
-                if tile != Tile::Wall {
-                    runs.push((tile, [corner(start, y), corner(end, y + 1)]));
+                if terrain != Tile::Wall.into() {
+                    runs.push((terrain, [corner(start, y), corner(end, y + 1)]));
                 }
                 start = end;
             }
@@ -92,9 +94,9 @@ impl Scene<'_> {
     fn mean_colour(&self, pixel: UVec2) -> Colour {
         let (samples, floor) = (self.samples(pixel), mix(FLOOR, WALL, 0.3));
         let count = samples.len() as u32;
-        let colours = samples.map(|at| match self.world.tile(at.x, at.y) {
-            Tile::Floor => floor,
-            tile => palette::of_tile(tile),
+        let colours = samples.map(|at| match self.world.terrain(at.x, at.y) {
+            terrain if terrain == Tile::Floor.into() => floor,
+            terrain => self.style.look(terrain).colour,
         });
         let sum: UVec3 = colours.map(|it| UVec3::from(it.map(u32::from))).sum();
         ((sum + count / 2) / count).as_u8vec3().into()
@@ -138,7 +140,12 @@ impl Scene<'_> {
         let colours: Vec<Colour> = cells.into_iter().map(colour).collect();
         paint(canvas, camera, |pixel| {
             let share = shares[(pixel.y * size.x + pixel.x) as usize];
-            mix(ROCK, colours[cell_of(pixel)], share)
+            let tile = camera.place(pixel.as_vec2() + 0.5).floor().as_ivec2();
+            let closed = match self.world.is_wall(tile.x, tile.y) {
+                true => self.style.look(self.world.terrain(tile.x, tile.y)).colour,
+                false => ROCK,
+            };
+            mix(closed, colours[cell_of(pixel)], share)
         });
     }
 }

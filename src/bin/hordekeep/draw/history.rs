@@ -16,16 +16,20 @@ const TRACK_MARGIN: f32 = 12.0;
 pub enum Happening {
     Spotted,
     Attack,
+    /// An attack on this tile.
+    Blow([i32; 2]),
     Fire,
     Guess,
-    Noise { loudness: f32 },
+    Noise {
+        loudness: f32,
+    },
 }
 
 impl Happening {
     /// How many ticks it shows for.
     const fn life(self) -> u32 {
         match self {
-            Self::Attack => 18,
+            Self::Attack | Self::Blow(_) => 18,
             Self::Spotted | Self::Fire => 36,
             Self::Noise { .. } => 60,
             Self::Guess => 150,
@@ -117,7 +121,7 @@ impl History {
         let effects = near.filter_map(|event| {
             let what = match event.kind {
                 EventKind::Spotted => Happening::Spotted,
-                EventKind::Attack => Happening::Attack,
+                EventKind::Attack => event.tile.map_or(Happening::Attack, Happening::Blow),
                 EventKind::Fire => Happening::Fire,
                 EventKind::Guess => Happening::Guess,
                 _ => return None,

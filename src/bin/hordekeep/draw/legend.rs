@@ -1,8 +1,8 @@
 //! The rows that say what a picture's shapes and colours mean. Counts are of the whole world.
 
-use hordekeep::State;
+use hordekeep::{Kind, State};
 
-use super::palette::{self, HEAT, SOUND, SPARK, TEXT};
+use super::palette::{self, HEAT, Look, Pattern, SOUND, SPARK, TEXT};
 use super::panel::{Row, Swatch};
 use super::{Colouring, Overlay, Scene};
 use crate::measure::units::grouped;
@@ -28,6 +28,7 @@ impl Scene<'_> {
         rows.push(Row::default());
         rows.extend(self.state_rows(&states, is_density));
         rows.push(Row::default());
+        rows.extend(self.terrain_rows(is_density));
         if is_density {
             rows.push(Row::text("monsters a floor tile"));
             rows.extend(
@@ -35,12 +36,18 @@ impl Scene<'_> {
             );
             return rows;
         }
-        let grounds = self.style.grounds().iter();
-        rows.extend(grounds.map(|&(tile, name)| Row::key(Swatch::Ground(tile), name)));
         if self.camera.is_detailed() {
             rows.extend(self.mark_rows());
         }
         rows
+    }
+
+    /// A density map shows only the terrains that stop bodies.
+    fn terrain_rows(&self, is_density: bool) -> impl Iterator<Item = Row> {
+        let looks = self.style.terrains().iter().map(|it| self.style.look(*it));
+        let is_closed = |look: &Look| matches!(look.pattern, Pattern::Planks | Pattern::Ripples);
+        (looks.filter(move |look| !is_density || is_closed(look)))
+            .map(|look| Row::key(Swatch::Ground(look.colour, look.pattern), &look.name))
     }
 
     fn kind_rows(&self, counts: &[u64], is_density: bool) -> Vec<Row> {
@@ -87,19 +94,22 @@ impl Scene<'_> {
     fn mark_rows(&self) -> impl Iterator<Item = Row> {
         let shows = |overlay| self.style.shows(overlay);
         let events = shows(Overlay::Events);
-        let anyone_tells = self
-            .world
-            .config()
-            .kinds
-            .iter()
-            .any(|kind| kind.shares_alert > 0.0);
+        let anyone = |test: fn(&Kind) -> bool| self.world.config().kinds.iter().any(test);
+        let anyone_tells = anyone(|kind| kind.shares_alert > 0.0);
+        let anyone_breaks = anyone(|kind| !(kind.breaks.is_empty() && kind.raids.is_empty()));
         let effects = [
+            (
+                anyone(|kind| kind.layer > 0),
+                Swatch::Wings,
+                "in a higher layer",
+            ),
             (shows(Overlay::Crumbs), Swatch::Crumbs, "crumbs"),
             (shows(Overlay::Waypoints), Swatch::Waypoint, "waypoint"),
             (shows(Overlay::Detected), Swatch::Detected, "last detected"),
             (events, Swatch::Spotted, "spotted"),
             (events, Swatch::Ring(SPARK), "best guess"),
             (events, Swatch::Attack, "attack"),
+            (events && anyone_breaks, Swatch::Blow, "attack on a tile"),
             (events, Swatch::Fire, "fire"),
             (events && anyone_tells, Swatch::Line(SOUND), "shared alert"),
             (events && self.anyone_hears(), Swatch::Ring(SOUND), "noise"),

@@ -91,12 +91,16 @@ impl Scene<'_> {
         }
         self.draw_ground(canvas);
         let mut monsters: Vec<Figure> = figures(self.world, self.camera, MARGIN).collect();
-        // Alert monsters are drawn on top. Sorting also keeps the engine's order out of the picture.
-        monsters.sort_unstable_by_key(|monster| (monster.state.is_alert(), monster.id));
+        // Higher layers are drawn on top, and then the alert. Sorting also keeps the engine's order
+        // out of the picture.
+        monsters.sort_unstable_by_key(|one| (self.kind(one).layer, one.state.is_alert(), one.id));
         if self.camera.is_detailed() {
             self.draw_under_bodies(canvas, &monsters);
         }
-        monsters.retain(|monster| self.camera.sees(monster.at, 2.0));
+        monsters.retain(|monster| {
+            self.camera
+                .sees(monster.at, 3.0 * hordekeep::limits::RADIUS)
+        });
         for monster in &monsters {
             self.draw_monster(canvas, monster);
         }

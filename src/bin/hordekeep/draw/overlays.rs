@@ -63,7 +63,7 @@ impl Scene<'_> {
     pub(super) fn draw_cone(&self, canvas: &mut Canvas, monster: &Figure) {
         let kind = self.kind(monster);
         if self.camera.sees(monster.at, kind.sight) {
-            let outline = sight::cone(self.world, monster.at, monster.gaze, kind.fov, kind.sight);
+            let outline = sight::cone(self.world, kind, monster.at, monster.gaze);
             let outline = outline.into_iter().map(|at| self.camera.pixel(at));
             canvas.polygon(outline, Ink(self.colour(monster), 0.1));
         }
@@ -141,7 +141,7 @@ impl Scene<'_> {
                     distance(teller),
                 );
                 far <= self.kind(teller).shares_alert
-                    && sight::clear_length(self.world, told.at, way, far) >= far
+                    && sight::clear_length(self.world, self.kind(told), told.at, way, far) >= far
             };
             let tellers = packs
                 .get(&pack(told))

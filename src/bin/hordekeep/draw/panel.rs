@@ -1,14 +1,13 @@
 //! Columns of text, each row with a sample of what it names.
 
 use glam::Vec2;
-use hordekeep::Tile;
 
-use super::bodies::{draw_player, draw_shape};
+use super::bodies::{draw_player, draw_shape, draw_wings};
 use super::canvas::{LETTER, text_width};
-use super::effects::{draw_alarm, draw_burst, draw_flame};
+use super::effects::{draw_alarm, draw_blow, draw_burst, draw_flame};
 use super::ground::draw_pattern;
 use super::overlays::{draw_cross, draw_waypoint};
-use super::palette::{self, Colour, FAINT, PANEL, PLAYER, TEXT};
+use super::palette::{Colour, FAINT, PANEL, PLAYER, Pattern, TEXT};
 use super::{Canvas, Ink};
 
 /// The space round a panel's rows, in pixels.
@@ -20,7 +19,7 @@ pub enum Swatch {
     /// The shape of the kind with this index.
     Kind(usize, Colour),
     Patch(Colour),
-    Ground(Tile),
+    Ground(Colour, Pattern),
     Ring(Colour),
     Line(Colour),
     Player,
@@ -29,6 +28,8 @@ pub enum Swatch {
     Detected,
     Spotted,
     Attack,
+    Blow,
+    Wings,
     Fire,
 }
 
@@ -93,9 +94,9 @@ impl Swatch {
             Self::Patch(colour) => {
                 canvas.block(centre - Vec2::new(7.0, 5.0), Vec2::new(14.0, 10.0), colour)
             }
-            Self::Ground(tile) => {
-                canvas.block(centre - 7.0, Vec2::splat(14.0), palette::of_tile(tile));
-                draw_pattern(canvas, tile, centre - 7.0, 14.0);
+            Self::Ground(colour, pattern) => {
+                canvas.block(centre - 7.0, Vec2::splat(14.0), colour);
+                draw_pattern(canvas, pattern, colour, centre - 7.0, 14.0);
             }
             Self::Ring(colour) => canvas.ring(centre, 5.5, 1.5, colour),
             Self::Line(colour) => canvas.line([centre - half, centre + half], 1.5, colour),
@@ -109,6 +110,8 @@ impl Swatch {
             Self::Detected => draw_cross(canvas, centre, 3.5, TEXT),
             Self::Spotted => draw_alarm(canvas, centre, 4.5, 1.0),
             Self::Attack => draw_burst(canvas, centre, 7.0, 1.0),
+            Self::Blow => draw_blow(canvas, centre, 12.0, 1.0),
+            Self::Wings => draw_wings(canvas, centre, Vec2::NEG_Y * 3.5, TEXT),
             Self::Fire => draw_flame(canvas, centre - half, centre + half, 5.0, 1.0),
         }
     }

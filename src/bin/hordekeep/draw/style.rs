@@ -1,10 +1,10 @@
 //! What the user chooses about a picture's look.
 
 use clap::ValueEnum;
-use hordekeep::{Kind, KindId, State, Tile, World};
+use hordekeep::{Kind, KindId, State, TerrainId, Tile, World};
 use rayon::prelude::*;
 
-use super::palette::{self, Colour};
+use super::palette::{self, Colour, Look};
 
 /// Something that can be drawn or left out.
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,8 +70,10 @@ pub struct Style {
     factions: Vec<String>,
     /// Each kind's place among them.
     faction_of_kind: Vec<usize>,
-    /// Water and cover, where the map has them, with their names.
-    grounds: Vec<(Tile, &'static str)>,
+    /// By the index of each terrain.
+    looks: Vec<Look>,
+    /// The terrains that the map began with, other than floor and wall.
+    terrains: Vec<TerrainId>,
 }
 
 impl Style {
@@ -98,12 +100,17 @@ impl Style {
             colouring: args.colour.unwrap_or(usual),
             factions,
             faction_of_kind,
-            grounds: grounds(world),
+            looks: palette::of_terrains(&world.config().terrains),
+            terrains: terrains_on(world),
         }
     }
 
-    pub fn grounds(&self) -> &[(Tile, &'static str)] {
-        &self.grounds
+    pub fn terrains(&self) -> &[TerrainId] {
+        &self.terrains
+    }
+
+    pub fn look(&self, terrain: TerrainId) -> &Look {
+        &self.looks[terrain.index()]
     }
 
     pub fn shows(&self, overlay: Overlay) -> bool {
@@ -135,12 +142,15 @@ impl Style {
     }
 }
 
-fn grounds(world: &World) -> Vec<(Tile, &'static str)> {
+fn terrains_on(world: &World) -> Vec<TerrainId> {
     let [width, height] = world.map_size().map(|side| side as i32);
-    let is_on_map = |&(tile, _): &(Tile, &str)| {
-        let is_in_row = |y| (0..width).any(|x| world.tile(x, y) == tile);
+    let is_on_map = |&terrain: &TerrainId| {
+        let is_in_row = |y| (0..width).any(|x| world.terrain(x, y) == terrain);
         (0..height).into_par_iter().any(is_in_row)
     };
-    let all = [(Tile::Water, "water"), (Tile::Cover, "cover")];
-    all.into_iter().filter(is_on_map).collect()
+    let own = (world.config().terrains.iter()).filter_map(|it| world.terrain_id(&it.name));
+    let all = [Tile::Water.into(), Tile::Cover.into()]
+        .into_iter()
+        .chain(own);
+    all.filter(is_on_map).collect()
 }

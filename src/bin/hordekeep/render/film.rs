@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use glam::UVec2;
+use hordekeep::Terrain;
 
 use crate::draw::Canvas;
 use crate::draw::palette::{self, Colour};
@@ -25,8 +26,8 @@ pub struct Film {
 }
 
 impl Film {
-    pub fn new(size: UVec2, fps: u32) -> Result<Self> {
-        let colours = [vec![palette::ROCK], palette::common()].concat();
+    pub fn new(size: UVec2, fps: u32, terrains: &[Terrain]) -> Result<Self> {
+        let colours = [vec![palette::ROCK], palette::common(terrains)].concat();
         let (width, height) = (size.x.try_into()?, size.y.try_into()?);
         let mut encoder = Encoder::new(Vec::new(), width, height, colours.as_flattened())?;
         encoder.set_repeat(Repeat::Infinite)?;

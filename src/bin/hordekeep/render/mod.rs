@@ -169,7 +169,11 @@ impl Shoot {
     fn film(&mut self, file: &mut NewFile, warmup: u32, fps: u32) -> Result<()> {
         self.run_to(warmup)?;
         let (mut canvas, stride) = (self.canvas(), TICKS_PER_SECOND / fps);
-        let mut film = Film::new(canvas.size(), fps)?;
+        let mut film = Film::new(
+            canvas.size(),
+            fps,
+            &self.simulation.world().config().terrains,
+        )?;
         let before_last = (warmup..self.last_tick).step_by(stride as usize);
         for tick in before_last.chain([self.last_tick]) {
             self.run_to(tick)?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::grid::{Ground, TilePos, Walls};
+use crate::grid::{Ground, TerrainId, TilePos, Walls};
 use crate::level::LoadOptions;
 use crate::level::areas::areas;
 use crate::level::mask::Mask;
@@ -44,14 +44,14 @@ impl Picture {
         };
         let mut named = self.named(options)?;
         if options.walls.is_none() {
-            named.insert(0, (Paint::Dark, Ground::Wall));
+            named.insert(0, (Paint::Dark, Ground::Wall.into()));
             reading
                 .notes
                 .push(format!("walls: pixels darker than grey {darkest_floor}"));
         }
         reading
             .notes
-            .extend(Choice::all(options).map(|choice| choice.note()));
+            .extend(Choice::all(options).filter_map(|choice| choice.note()));
         let find = |paint| named.iter().rfind(|it| it.0 == paint).map(|it| it.1);
         let by_shade = |it| {
             find(if grey(it) < darkest_floor {
@@ -69,7 +69,7 @@ impl Picture {
                     reading.mark([&hex(colour), hue(colour), ""], [], tile.as_dvec2() + 0.5)?;
                 }
                 Some((colour, exact)) => match exact.or_else(|| by_shade(colour)) {
-                    Some(ground) => reading.put(tile, ground),
+                    Some(terrain) => reading.put(tile, terrain),
                     None => floor.insert(tile),
                 },
             }
@@ -77,14 +77,18 @@ impl Picture {
         let has_walls = reading.walls.count() > 0;
         let is_outside = is_whole_floor(&floor, &reading.walls, &empty, !has_walls);
         if empty.count() > 0 {
-            let ground = find(Paint::Transparent).unwrap_or(if is_outside {
+            let ground = if is_outside {
                 Ground::Wall
             } else {
                 Ground::Floor
-            });
-            empty.tiles().for_each(|tile| reading.put(tile, ground));
-            (reading.notes)
-                .push(format!("transparent pixels are read as {ground:?}").to_lowercase());
+            };
+            let terrain = find(Paint::Transparent).unwrap_or(ground.into());
+            empty.tiles().for_each(|tile| reading.put(tile, terrain));
+            let name = match terrain.own_place() {
+                Some(place) => &options.terrains[place].name,
+                None => Ground::NAMES[terrain.index()],
+            };
+            (reading.notes).push(format!("transparent pixels are read as {name}"));
         }
         if options.walls.is_none() && !is_pgm && may_be_inverted(&reading.walls)? {
             let other = if has_walls { "dark" } else { EMPTY };
@@ -93,9 +97,13 @@ impl Picture {
                  say --walls light if they are, or else --walls {other}"
             )));
         }
-        if Choice::all(options).next().is_none() && reading.walls.count() == 0 {
-            let shades = self.colours().map(|it| (grey(it), it));
-            let lightest = self.colours().map(grey).max();
+        if Choice::all(options).all(|it| it.like == Ground::Floor) && reading.walls.count() == 0 {
+            let unnamed = || {
+                self.colours()
+                    .filter(|it| find(Paint::Exactly(*it)).is_none())
+            };
+            let shades = unnamed().map(|it| (grey(it), it));
+            let lightest = unnamed().map(grey).max();
             if let Some((_, darkest)) = shades.min().filter(|it| Some(it.0) < lightest) {
                 return Err(Error::invalid(format!(
                     "no pixel is dark enough to be wall: say --walls {} if the darkest colour is, \
@@ -104,9 +112,9 @@ impl Picture {
                 )));
             }
         }
-        let blue = self
-            .colours()
-            .find(|it| hue(*it) == "blue" && !dots.contains(it));
+        let blue = self.colours().find(|it| {
+            hue(*it) == "blue" && !dots.contains(it) && find(Paint::Exactly(*it)).is_none()
+        });
         if let Some(blue) = blue.filter(|_| options.water.is_none()).map(hex) {
             (reading.notes).push(format!(
                 "the colour {blue} looks like water: --water {blue} would make it so"
@@ -116,7 +124,7 @@ impl Picture {
     }
 
     /// What the options name. A colour must be in the picture.
-    fn named(&self, options: &LoadOptions) -> Result<Vec<(Paint, Ground)>> {
+    fn named(&self, options: &LoadOptions) -> Result<Vec<(Paint, TerrainId)>> {
         let mut named = Vec::new();
         for choice in Choice::all(options) {
             for paint in choice.spelled("colours such as 0040ff, dark, light or empty", parse)? {
@@ -124,7 +132,7 @@ impl Picture {
                     Paint::Exactly(wanted) if !self.colours().any(|it| it == wanted) => {
                         return Err(self.lacks(wanted));
                     }
-                    _ => named.push((paint, choice.ground)),
+                    _ => named.push((paint, choice.terrain)),
                 }
             }
         }

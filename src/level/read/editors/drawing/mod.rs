@@ -1,4 +1,4 @@
-//! From what an editor's file draws to walls, water, cover and markers. Each editor's reader only
+//! From what an editor's file draws to walls, other terrains and markers. Each editor's reader only
 //! lists its level as a [`Drawing`], so one rule and one way of naming parts serve them all.
 
 mod labels;

@@ -12,7 +12,7 @@ use crate::level::LoadOptions;
 use crate::level::read::choice::{Choice, list, typed};
 use crate::level::read::reading::Reading;
 
-/// Says what is wall, water and cover, and why.
+/// Says what is wall, what is another terrain, and why.
 pub fn chosen(roles: &Roles, options: &LoadOptions) -> Vec<String> {
     let mut found = BTreeMap::<_, Vec<_>>::new();
     for (index, part) in roles.parts().filter(|it| !roles.is_claimed(it.0)) {
@@ -37,7 +37,7 @@ pub fn chosen(roles: &Roles, options: &LoadOptions) -> Vec<String> {
             _ => return None,
         })
     };
-    let asked = Choice::all(options).map(|choice| choice.note());
+    let asked = Choice::all(options).filter_map(|choice| choice.note());
     found.into_iter().filter_map(note).chain(asked).collect()
 }
 
@@ -60,12 +60,8 @@ pub fn left_out(roles: &Roles, art: &[bool], painter: &mut Painter, reading: &mu
     };
     // What cannot be painted was not needed either.
     if let Ok(mut tiles) = painter.bodies(may_block) {
-        for taken in [
-            &reading.walls,
-            &reading.solid,
-            &reading.water,
-            &reading.cover,
-        ] {
+        let others = reading.terrains.iter().map(|it| &it.1);
+        for taken in others.chain([&reading.walls, &reading.solid]) {
             tiles.remove(taken);
         }
         let parts = roles.parts().filter(|&(at, part)| may_block(at, part));
@@ -87,9 +83,13 @@ pub fn left_out(roles: &Roles, art: &[bool], painter: &mut Painter, reading: &mu
     ] {
         let parts = roles
             .parts()
-            .filter(|it| roles.verdicts[it.0] != Verdict::Wet && !it.1.cells.is_empty());
+            .filter(|it| roles.verdicts[it.0] != Verdict::Wet && !it.1.cells.is_empty())
+            .filter(|it| !roles.is_claimed(it.0));
         let mut found = parts.filter_map(|it| name(it.1, meaning)).peekable();
-        let is_given = roles.selections.iter().any(|it| it.0 == ground);
+        let is_given = roles
+            .selections
+            .iter()
+            .any(|it| it.0.terrain == ground.into());
         if let Some(first) = found.peek().filter(|_| !is_given).map(|it| typed(flag, it)) {
             let found = list(found);
             (reading.notes).push(format!(

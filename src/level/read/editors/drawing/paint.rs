@@ -1,9 +1,10 @@
-//! Puts a plan's walls, water, cover and markers on the map.
+//! Puts a plan's walls, other terrains and markers on the map.
 
 use super::names::{self, Meaning};
 use super::parts::{Form, Painter, Part};
 use super::roles::Roles;
 use super::rule::Verdict;
+use super::select::Selection;
 use crate::Result;
 use crate::grid::Ground;
 use crate::level::mask::Mask;
@@ -11,7 +12,7 @@ use crate::level::read::choice::EMPTY;
 use crate::level::read::reading::{Reading, is_whole_floor};
 
 pub fn ground(roles: &Roles, painter: &mut Painter, reading: &mut Reading) -> Result<()> {
-    // Water shows through a mark that only stops bodies.
+    // A terrain that stops bodies shows through a mark that says no more than that.
     let is_mark = |part: &Part| match (part.form, part.labels.meaning()) {
         (Form::Value, Meaning::Collision) | (Form::Blank, _) => true,
         (Form::Value, Meaning::Wall) => false,
@@ -20,14 +21,19 @@ pub fn ground(roles: &Roles, painter: &mut Painter, reading: &mut Reading) -> Re
     let is_wet = |at: usize| roles.verdicts[at] == Verdict::Wet && !roles.is_claimed(at);
     reading.walls = painter.bodies(|at, part| roles.is_wall(at) && !is_mark(part))?;
     reading.solid = painter.bodies(|at, part| roles.is_wall(at) && is_mark(part))?;
-    reading.water = painter.bodies(|at, _| is_wet(at))?;
+    *reading.tiles_of(Ground::Water.into()) = painter.bodies(|at, _| is_wet(at))?;
     let empty = settle_empty_cells(roles, painter, reading)?;
-    for (ground, selection) in &roles.selections {
+    let mut selections: Vec<_> = roles.selections.iter().collect();
+    selections.sort_by_cached_key(|(_, selection)| height(roles, selection));
+    for (choice, selection) in selections {
         let is_taken = |at: usize, _: &Part| selection.taken[at];
-        let (mut taken, mask) = match ground {
-            Ground::Water => (painter.bodies(is_taken)?, &mut reading.water),
-            Ground::Cover => (painter.pictures(is_taken)?, &mut reading.cover),
-            _ => (roles.drawing.mask(), &mut reading.solid),
+        let (mut taken, mask) = match choice.like.stops_bodies() {
+            _ if choice.is_of_walls() => (roles.drawing.mask(), &mut reading.solid),
+            true => (painter.bodies(is_taken)?, reading.tiles_of(choice.terrain)),
+            false => (
+                painter.pictures(is_taken)?,
+                reading.tiles_of(choice.terrain),
+            ),
         };
         if selection.empty == Some(true) {
             taken.add(&empty);
@@ -35,11 +41,18 @@ pub fn ground(roles: &Roles, painter: &mut Painter, reading: &mut Reading) -> Re
         let erased = painter.pictures(|at, _| selection.erased[at])?;
         mask.add(&taken);
         mask.remove(&erased);
-        if *ground == Ground::Wall {
+        if choice.is_of_walls() {
             reading.walls.remove(&erased);
         }
     }
     Ok(())
+}
+
+/// Orders selections by their top layers, from the bottom up.
+fn height(roles: &Roles, selection: &Selection) -> Option<isize> {
+    let sign = if roles.drawing.is_top_first { -1 } else { 1 };
+    let taken = roles.parts().filter(|it| selection.taken[it.0]);
+    taken.map(|it| sign * it.1.layer as isize).max()
 }
 
 /// Returns the cells that have no tile, value or wall. Unless an option names them, it makes them
@@ -58,7 +71,9 @@ fn settle_empty_cells(roles: &Roles, painter: &mut Painter, reading: &mut Readin
             Form::Value => !names::is_underfoot(&meaning(part)),
             _ => meaning(part) == Meaning::Decoration,
         };
-        is_drawn(part) && !is_other && roles.verdicts[at] == Verdict::Open && !roles.is_claimed(at)
+        let is_open =
+            roles.verdicts[at] == Verdict::Open && roles.claims(at).all(|it| it == Ground::Floor);
+        is_drawn(part) && !is_other && is_open
     };
     let is_named = roles.parts().any(|(at, part)| {
         let is_floor = matches!(
@@ -92,8 +107,8 @@ fn settle_empty_cells(roles: &Roles, painter: &mut Painter, reading: &mut Readin
     Ok(empty)
 }
 
-/// Every creature is a marker. So is every other object, unless it is only there to be wall, water
-/// or cover.
+/// Every creature is a marker. So is every other object, unless it is only there to be wall or
+/// another terrain.
 pub fn markers(roles: &Roles, reading: &mut Reading) -> Result<()> {
     for (at, part) in roles.parts() {
         let (labels, layer) = (&part.labels, &roles.rule.layers[part.layer]);

@@ -19,6 +19,8 @@ pub struct Drawing {
     /// In tiles.
     pub size: [usize; 2],
     pub layers: Vec<Layer>,
+    /// The first layer is drawn over the others, and not under them.
+    pub is_top_first: bool,
     pub parts: Vec<Part>,
 }
 

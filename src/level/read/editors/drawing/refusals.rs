@@ -4,8 +4,9 @@ use super::names::{self, Meaning};
 use super::parts::{Form, Part};
 use super::roles::Roles;
 use super::rule::Verdict;
+use super::select::Selection;
 use crate::grid::Ground;
-use crate::level::read::choice::{EMPTY, list, quote, typed};
+use crate::level::read::choice::{Choice, EMPTY, list, quote, typed};
 use crate::{Error, Result};
 
 pub fn check(roles: &Roles) -> Result<()> {
@@ -84,6 +85,10 @@ fn has_walls(roles: &Roles) -> bool {
             part.form == Form::Value && layer.min(part.labels.meaning()) == Meaning::Floor;
         !roles.is_told() && (is_floor || names::is_solid(&layer))
     };
-    (roles.selections.iter()).any(|(ground, it)| *ground != Ground::Wall || it.empty.is_some())
+    let is_a_way = |(choice, selection): &(Choice, Selection)| match choice.is_of_walls() {
+        true => selection.empty.is_some(),
+        false => choice.like != Ground::Floor,
+    };
+    roles.selections.iter().any(is_a_way)
         || (roles.parts()).any(|(at, part)| roles.verdicts[at].is_solid() || has_a_way(part))
 }

@@ -15,7 +15,7 @@ pub struct Roles<'a> {
     pub rule: Rule<'a>,
     pub verdicts: Vec<Verdict>,
     /// What the options name.
-    pub selections: Vec<(Ground, Selection)>,
+    pub selections: Vec<(Choice<'a>, Selection)>,
 }
 
 impl<'a> Roles<'a> {
@@ -23,9 +23,14 @@ impl<'a> Roles<'a> {
         let rule = Rule::new(drawing, &options.spawns);
         let (mut verdicts, mut selections) = (rule.verdicts(), Vec::new());
         for choice in Choice::all(options) {
-            if choice.ground != Ground::Wall {
-                let is_drawn = |part: &Part| part.form != Form::Blank && !rule.is_spawn(part);
-                selections.push((choice.ground, drawing.select(choice, |_| false, is_drawn)?));
+            if !choice.is_of_walls() {
+                // A solid tree on a layer of grass stays solid.
+                let is_solid = |part: &Part| part.labels.is_solid().unwrap_or(part.has_shapes);
+                let is_drawn = |part: &Part| {
+                    let stands_out = choice.like == Ground::Floor && is_solid(part);
+                    part.form != Form::Blank && !rule.is_spawn(part) && !stands_out
+                };
+                selections.push((choice, drawing.select(choice, |_| false, is_drawn)?));
                 continue;
             }
             let before = |part: usize| verdicts[part] <= Verdict::Unclear;
@@ -42,7 +47,7 @@ impl<'a> Roles<'a> {
                     *verdict = Verdict::Open;
                 }
             }
-            selections.push((Ground::Wall, walls));
+            selections.push((choice, walls));
         }
         Ok(Self {
             drawing,
@@ -52,18 +57,25 @@ impl<'a> Roles<'a> {
         })
     }
 
-    /// What is named as water or cover is not also wall, though the game may well call it solid.
+    /// What is named as another terrain is not also wall, though the game may well call it solid.
     pub fn is_wall(&self, part: usize) -> bool {
         self.verdicts[part].is_solid() && !self.is_claimed(part)
     }
 
     pub fn is_claimed(&self, part: usize) -> bool {
-        (self.selections.iter()).any(|(ground, it)| *ground != Ground::Wall && it.taken[part])
+        self.claims(part).next().is_some()
+    }
+
+    /// What each terrain is like that a part is named as, other than wall.
+    pub fn claims(&self, part: usize) -> impl Iterator<Item = Ground> {
+        let selections = self.selections.iter();
+        let claims = selections.filter(move |(choice, it)| !choice.is_of_walls() && it.taken[part]);
+        claims.map(|(choice, _)| choice.like)
     }
 
     /// Whether `--walls` replaces the rule.
     pub fn is_told(&self) -> bool {
-        (self.selections.iter()).any(|(ground, it)| *ground == Ground::Wall && !it.amends)
+        (self.selections.iter()).any(|(choice, it)| choice.is_of_walls() && !it.amends)
     }
 
     pub fn parts(&self) -> impl Iterator<Item = (usize, &'a Part)> + Clone + use<'a> {

@@ -50,7 +50,7 @@ impl Drawing {
             if self.parts.iter().any(is_local) {
                 add(&mut narrowed, self.layers_with(|_, part| is_local(part)));
                 add(&mut selection.taken, self.parts.iter().map(is_local));
-            } else if let Some((layers, parts)) = self.called(name, choice.flag)? {
+            } else if let Some((layers, parts)) = self.called(name, &choice.flag())? {
                 add(&mut whole, layers);
                 add(&mut selection.taken, parts);
             } else {
@@ -60,7 +60,7 @@ impl Drawing {
         let in_whole = |it: &Part| whole[it.layer] && !narrowed[it.layer] && goes_with_layer(it);
         add(&mut selection.taken, self.parts.iter().map(in_whole));
         for Term { name, .. } in left {
-            match self.called(name, choice.flag)? {
+            match self.called(name, &choice.flag())? {
                 Some((layers, mut parts)) => {
                     let in_layers = |it: &Part| layers[it.layer] && it.form != Form::Blank;
                     add(&mut parts, self.parts.iter().map(in_layers));

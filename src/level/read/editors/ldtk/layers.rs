@@ -17,6 +17,7 @@ use crate::{Error, Result};
 pub fn draw(layers: &[Layer], definitions: &Definitions, base: &Layer) -> Result<Drawing> {
     let mut drawing = Drawing {
         size: [base.width, base.height],
+        is_top_first: true,
         ..Drawing::default()
     };
     let grid = f64::from(base.grid_size.get());

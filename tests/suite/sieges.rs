@@ -1,0 +1,246 @@
+//! Terrains in scenario files and in the tool, tiles that fall, and `fortress`.
+
+use hordekeep::{Result, Scenario, Simulation, World};
+use serde_json::json;
+
+use crate::cli::{Desk, items};
+use crate::engines::fast;
+
+/// A zombie, a palisade at (4, 1) and a house at (8, 1).
+const RAID: &str = "[map]
+rows = ['##########', '#.m.p.::h#', '##########']
+[terrain.mud]
+tiles = 'm'
+speed = 0.5
+[terrain.yard]
+tiles = ':'
+[terrain.palisade]
+tiles = 'p'
+like = 'wall'
+blows = 3
+[terrain.house]
+tiles = 'h'
+like = 'wall'
+[kind.zombie]
+like = 'skeleton'
+swarms = inf
+cooldown = 0.5
+breaks = { palisade = 10 }
+raids = ['house']
+[[monster]]
+kind = 'zombie'
+at = [1.5, 1.5]
+";
+
+fn start(text: &str, settings: &[(&str, &str)]) -> Result<Simulation> {
+    let scenario = Scenario::parse("s.toml", text)?.with(settings.iter().copied())?;
+    Simulation::new(&scenario, fast(1, true))
+}
+
+fn terrain_at(world: &World, at: impl Into<[f32; 2]>) -> &str {
+    let [x, y] = at.into().map(|it| it as i32);
+    let own = world.config().terrains.iter().map(|it| it.name.as_str());
+    let mut names = ["floor", "wall", "water", "cover"].into_iter().chain(own);
+    names.nth(world.terrain(x, y).index()).unwrap()
+}
+
+/// Each monster's kind, and the terrain that it is on.
+fn stands(world: &World) -> impl Iterator<Item = (&str, &str)> {
+    let all = (world.monsters().kinds().iter()).zip(world.monsters().positions());
+    all.map(|(kind, at)| {
+        (
+            &*world.config().kinds[kind.index()].name,
+            terrain_at(world, *at),
+        )
+    })
+}
+
+#[test]
+fn a_bad_terrain_is_refused_with_its_line_and_its_cause() {
+    let many = |count, table: fn(u32) -> String| (1..=count).map(table).collect::<String>();
+    let terrains = many(17, |it| format!("[terrain.t{it:02}]\n"));
+    let ways = many(16, |it| {
+        format!("[terrain.t{it:02}]\n[kind.k{it:02}]\nlike='imp'\ncrosses='t{it:02}'\n")
+    });
+    let rows = "map.rows = '#.m'\n[terrain.mud]\n";
+    for (text, expected) in [
+        (
+            "[terrain.mud]\nsped = 1",
+            "line 2: terrain.mud.sped = 1: unknown key `sped`; did you mean `speed`?",
+        ),
+        (
+            "[terrain.mud]\nspeed = 0",
+            "line 2: terrain.mud.speed = 0: must be a number from 0.1 to 2",
+        ),
+        ("[terrain.mud]\nlike = 'wal'", "did you mean `wall`?"),
+        (
+            "[terrain.mud]\nblows = 0",
+            "blows = 0: must be a whole number from 1",
+        ),
+        ("[terrain.mud]\nrebuild_time = 1", "give it `blows` too"),
+        (
+            "[terrain.mud]\ntiles = 'm'",
+            "line 2: terrain.mud.tiles = 'm': this needs a level file or `rows`",
+        ),
+        (
+            "[terrain.water]\nspeed = 1",
+            "line 2: terrain.water.speed = 1: every world has water",
+        ),
+        ("[terrain.floor]", "every world has floor"),
+        (
+            &format!("{rows}tiles = 'mm'"),
+            "line 3: terrain.mud.tiles = 'mm': in map.rows: ",
+        ),
+        (&format!("{rows}tiles = []"), "names no part"),
+        (
+            &format!("{rows}[kind.imp]\ncrosses = 'mdu'"),
+            "line 4: kind.imp.crosses = 'mdu': unknown terrain `mdu`; did you mean `mud`?",
+        ),
+        ("kind.imp.raids = ['hut']", "unknown terrain `hut`"),
+        (
+            "kind.imp.breaks = { wal = 2 }",
+            "unknown terrain `wal`; did you mean `wall`?",
+        ),
+        ("kind.imp.breaks = ['wall']", "must be a table"),
+        (
+            "kind.imp.layer = 0.5",
+            "must be a whole number from 0 to 255",
+        ),
+        (
+            "crowd.starts.imp = 'mud'",
+            "crowd.starts.imp = 'mud': unknown terrain `mud`",
+        ),
+        (
+            "map.rows = '...'\nkind.imp.radius = 1\ncrowd.monsters = 9",
+            "\"imp\" fits nowhere",
+        ),
+        (&terrains, "line 17: [terrain.t17]: too many terrains"),
+        (&ways, "line 62: kind \"k16\": too many ways of moving"),
+    ] {
+        let message = start(text, &[]).unwrap_err().to_string();
+        assert!(
+            message.starts_with("s.toml: line ") && message.contains(expected),
+            "{text}: {message}"
+        );
+    }
+}
+
+#[test]
+fn water_is_a_terrain_like_any_other() {
+    let hashes = ["map.water", "terrain.water.tiles"].map(|key| {
+        let simulation = start("map.rows = '#.w.'", &[(key, "w")]).unwrap();
+        assert_eq!(terrain_at(simulation.world(), [2.0, 0.0]), "water");
+        simulation.world().hash()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}
+
+#[test]
+fn a_monster_may_be_placed_on_what_it_crosses() {
+    let on_the_palisade = ("monster[0].at", "[4.5, 1.5]");
+    let refusal = start(RAID, &[on_the_palisade]).unwrap_err().to_string();
+    assert!(refusal.contains("is in a wall"), "{refusal}");
+    let flyer = start(
+        RAID,
+        &[on_the_palisade, ("kind.zombie.crosses", "palisade")],
+    )
+    .unwrap();
+    assert_eq!(
+        Vec::from_iter(stands(flyer.world())),
+        [("zombie", "palisade")]
+    );
+}
+
+#[test]
+fn a_crowd_starts_and_returns_on_its_own_terrains() {
+    let settings = [
+        ("crowd.monsters", "10"),
+        (
+            "crowd.starts",
+            "{ imp = 'mud', skeleton = ['yard', 'house'] }",
+        ),
+        ("churn.replace", "1"),
+    ];
+    let mut simulation = start(RAID, &settings).unwrap();
+    for _ in 0..20 {
+        let mut places = Vec::from_iter(stands(simulation.world()));
+        places.sort();
+        places.dedup();
+        assert_eq!(places[..2], [("imp", "mud"), ("skeleton", "yard")]);
+        assert_eq!(places.len(), 3, "{places:?}");
+        simulation = Simulation::from_snapshot(&simulation.to_snapshot(), fast(1, true)).unwrap();
+        simulation.step().unwrap();
+    }
+    let homeless = start(RAID, &[("crowd.starts.imp", "house")]).unwrap();
+    assert!(homeless.warnings().concat().contains("crowd.starts.imp"));
+}
+
+#[test]
+fn churn_leaves_terrains_as_they_were() {
+    let settings = [("crowd.monsters", "1"), ("churn.monsters_per_door", "1")];
+    let mut simulation = start(RAID, &settings).unwrap();
+    (0..100).for_each(|_| simulation.step().unwrap());
+    let found = [2.0, 6.0, 7.0].map(|x| terrain_at(simulation.world(), [x, 1.0]));
+    assert_eq!(found, ["mud", "yard", "yard"]);
+}
+
+#[test]
+fn a_repeated_level_grows_to_hold_its_crowd() {
+    let text = "terrain.mud.tiles = 'm'\ncrowd.monsters = 150\n\
+                [map]\nrows = ['#m..', '.z.#']\nrepeat = true\nspawns.z = 'archer'";
+    let simulation = start(text, &[]).unwrap();
+    let world = simulation.world();
+    assert_eq!(
+        (world.map_size(), world.monster_count()),
+        ([40, 40], 150 + 200)
+    );
+    assert_eq!(
+        [36.0, 37.0, 38.0].map(|x| terrain_at(world, [x, 38.0])),
+        ["wall", "mud", "floor"]
+    );
+}
+
+#[test]
+fn each_key_of_a_terrain_is_part_of_the_workload() {
+    let workload = |settings: &[_]| start(RAID, settings).unwrap().workload().clone();
+    for setting in [
+        ("terrain.mud.speed", "0.6"),
+        ("terrain.mud.tiles", "[m, .]"),
+        ("terrain.palisade.blows", "4"),
+        ("terrain.palisade.rebuild_time", "4"),
+    ] {
+        assert_ne!(
+            workload(&[setting]).get(setting.0),
+            workload(&[]).get(setting.0)
+        );
+    }
+}
+
+#[test]
+fn map_letters_the_terrains_that_the_flags_name() {
+    let desk = Desk::with([
+        ("a.txt", "#####\n#x=+#\n#...#\n#####\n"),
+        ("rays", "1.5 1.5 3.5 1.5"),
+    ]);
+    let flags = "--terrain mud=x --terrain road== --terrain moat=+";
+    let line = format!(
+        "map --map a.txt {flags} --set terrain.moat.like=water --set terrain.mud.speed=0.5"
+    );
+    let said = desk.run(&line).stderr;
+    assert!(
+        said.contains("'M' is \"mud\": 1 tile, like floor, speed 0.5"),
+        "{said}"
+    );
+    let map = desk.json(&line);
+    assert_eq!(map["rows"][1], "#Mrm#");
+    assert_eq!(
+        items(&map["terrains"])[0],
+        json!({"letter": "m", "name": "moat", "like": "water", "speed": 1.0})
+    );
+    assert_eq!(desk.ok(&format!("rays a.txt rays {flags}")), "1\n");
+    desk.refuses("map --map a.txt --terrain mud", "must be NAME=PARTS");
+    desk.refuses(
+        "map --map a.txt --terrain mud=x --terrain mud=+",
+        "keep one of the two",
+    );
+}
