@@ -66,7 +66,7 @@ pub use grid::{Ground as Tile, TerrainId};
 pub use level::{Level, LoadOptions, Marker};
 pub use model::kind::{Guess, Kind, Personality, Pursuit};
 pub use model::terrain::Terrain;
-pub use model::{Event, EventKind, Sense, State, TICKS_PER_SECOND};
+pub use model::{Event, EventKind, Order, Sense, State, TICKS_PER_SECOND};
 #[cfg(feature = "scenario")]
 pub use scenario::{Scenario, Simulation};
 pub use simd::InstructionSet;

@@ -1,6 +1,6 @@
 //! What every block may read while a tick runs.
 
-use super::store::{BLOCK, Block, Locator, Lumps, SpatialIndex, Trails};
+use super::store::{BLOCK, Block, Locator, Lumps, SpatialIndex, Tag, Trails};
 use super::tables::Tables;
 use crate::base::TargetKey;
 use crate::grid::Point;
@@ -63,5 +63,17 @@ impl Neighbours for TickView<'_> {
             .runs_in(corner(-reach), corner(reach))
             .flatten();
         rows.for_each(|row| visit(self.players.places.at(row)));
+    }
+
+    fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point)) {
+        let (places, reach) = (&self.monsters.places, range as i32 + 2);
+        let [min, max] = [-reach, reach].map(|reach| Point::new(at.x + reach, at.y + reach));
+        let rows = self.monsters.runs_in(min, max).flatten();
+        for row in rows.filter(|&row| (min.y..=max.y).contains(&places.y[row])) {
+            let (block, index) = self.last_tick(row);
+            if Tag(block.intents.tag[index]).gait().stands() {
+                visit(places.slot(row), places.at(row));
+            }
+        }
     }
 }

@@ -23,8 +23,8 @@ pub enum EventKind {
     Attack,
     /// It breathed fire. The event names the target and its place.
     Fire,
-    /// It gave an order up: there is no way, it got stuck, or a noise drew it off. The place is
-    /// where it was ordered to.
+    /// It gave an order or a command up: there is no way, it got stuck, or something drew it off.
+    /// The place is where it was sent.
     #[serde(rename = "gave_up")]
     GaveUp,
 }

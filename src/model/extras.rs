@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::grid::Point;
+use crate::model::Command;
 
 /// Where a guard belongs. For a leashed monster with no post, it is where the alert began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +28,7 @@ pub struct Extras {
     pub rounds: BySlot<Box<[Point]>>,
     /// Only for kinds that extrapolate.
     pub sightings: BySlot<Sighting>,
+    pub commands: BySlot<Option<Command>>,
 }
 
 impl Extras {
@@ -36,10 +38,12 @@ impl Extras {
             posts,
             rounds,
             sightings,
+            commands,
         } = self;
         posts.set(slot, Post::default());
         rounds.set(slot, Box::default());
         sightings.set(slot, Sighting::default());
+        commands.set(slot, None);
     }
 }
 

@@ -52,7 +52,9 @@ impl Activity {
             Self::Idle(_) => State::Idle,
             Self::Pause(_) => State::Patrol,
             Self::Journey(journey) => match journey.errand {
-                Errand::Roam | Errand::Order | Errand::Round | Errand::Home => State::Patrol,
+                Errand::Roam | Errand::Order | Errand::Round | Errand::Home | Errand::March => {
+                    State::Patrol
+                }
                 Errand::Noise => State::Investigate,
                 Errand::Detour => State::Chase,
             },
@@ -96,11 +98,13 @@ pub enum Errand {
     Round,
     /// Back to its post, or to where its leash is tied.
     Home,
-    /// Round water, to a target that it chases.
+    /// Round water to a target that it chases, or round anything to one that it must attack.
     Detour,
+    /// To the place that a command has given it.
+    March,
 }
 
-packed!(enum Errand { Roam Order Noise Round Home Detour });
+packed!(enum Errand { Roam Order Noise Round Home Detour March });
 
 /// The last check of a monster's progress toward its aim.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -148,7 +152,7 @@ impl Journey {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Chase {
     /// A chaser that backs off, holds its ground or may be cut off reviews that when this is due.
     pub review: Progress,

@@ -1,6 +1,7 @@
 //! Plain data: kinds, monsters, players, percepts, events and crumbs. Nothing here runs a tick.
 
 pub mod blocking;
+mod command;
 mod effects;
 mod event;
 mod extras;
@@ -19,6 +20,7 @@ mod stored_kind;
 pub mod terrain;
 mod trail;
 
+pub use command::{Command, March, Order};
 pub use effects::{Effect, Effects};
 pub use event::{Event, EventKind, RawEvent};
 pub use extras::{BySlot, Extras, Post, Sighting};

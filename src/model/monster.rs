@@ -16,9 +16,9 @@ pub const NEVER: u32 = i32::MAX as u32;
 #[non_exhaustive]
 #[repr(u8)]
 pub enum State {
-    /// Walks a route to a waypoint, or stands while it has none.
+    /// Follows a route to a waypoint or to where it was sent, or stands while it has none.
     Patrol,
-    /// Stays put, because its kind does not roam.
+    /// Stays put, because its kind does not roam, or it has been commanded to.
     Idle,
     /// Runs at a target that it sees, or walks round the water between them.
     Chase,
@@ -133,7 +133,7 @@ pub enum Gait {
     Wait,
     /// Turns on the spot.
     Face,
-    /// Follows a route, at `walk_speed`.
+    /// Follows a route, at `walk_speed` unless it is commanded.
     Walk,
     /// Runs straight at the aim.
     Run,
@@ -159,6 +159,11 @@ impl Gait {
         Self::Flee,
         Self::Dodge,
     ];
+
+    /// Whether the monster means to stay where it is.
+    pub fn stands(self) -> bool {
+        matches!(self, Self::Stand | Self::Face)
+    }
 }
 
 /// What steering changes. Lengths are in units, of which a tile has [`TILE`](crate::grid::TILE).
@@ -185,6 +190,8 @@ pub struct Intent {
     /// Whether it slows down behind others. A monster that walks to a best guess does, since a whole
     /// pack may have made the same guess.
     pub queues: bool,
+    /// Whether it has a [`Command`](super::Command), and so follows its routes at `run_speed`.
+    pub is_commanded: bool,
     /// The bearing from which it faces a target that it surrounds, or along which it dodges, in
     /// 256ths of a turn.
     pub ring_bearing: u8,
@@ -201,7 +208,7 @@ packed!(struct Body { at velocity facing });
 packed!(enum Sense { Nothing Sight Smell Hearsay });
 packed!(enum Gait { Stand Wait Face Walk Run Engage Surround Flee Dodge });
 // The state follows from the activity. Waking the rules on the next tick is always harmless.
-packed!(struct Intent { aim sense gait target queues ring_bearing spin } except {
+packed!(struct Intent { aim sense gait target queues ring_bearing spin is_commanded } except {
     state: State::Idle,
     wake_tick: 0,
     wake_distance: f32::MIN,
@@ -232,6 +239,7 @@ impl Monster {
             target: None,
             aim: at,
             queues: false,
+            is_commanded: false,
             ring_bearing: 0,
             spin: 0,
             wake_tick: 0,

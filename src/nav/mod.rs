@@ -32,7 +32,7 @@ mod ways;
 
 pub use graph::Graph;
 pub use planner::{
-    Batch, Candidate, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions,
+    Asker, Batch, Candidate, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions,
     StoredTiles,
 };
 pub use search::Search;

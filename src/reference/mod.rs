@@ -52,6 +52,8 @@ struct Actor {
     monster: Monster,
     percept: Option<Percept>,
     stance: crowding::Stance,
+    /// Whether its gait was to stand as the tick began.
+    stood: bool,
     /// Nothing, if it is in a lump and is not the oldest there.
     pushes_as: Option<Lump>,
     crowding: movement::Crowding,
@@ -123,6 +125,7 @@ impl ReferenceBackend {
             self.widest_radius = self.widest_radius.max(params.radius);
             self.has_blockers |= params.blocks;
             actor.stance = crowding::Stance::of(&actor.monster, params);
+            actor.stood = actor.monster.intent.gait.stands();
             actor.pushes_as = Some(Lump {
                 at: actor.monster.body.at,
                 weight: 1,
@@ -241,6 +244,14 @@ impl Neighbours for ReferenceBackend {
     fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point)) {
         self.player_buckets.near(at, range, |_, at| visit(at));
     }
+
+    fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point)) {
+        self.monster_buckets.near(at, range, |slot, at| {
+            if self.actors[slot].as_ref().is_some_and(|actor| actor.stood) {
+                visit(slot, at);
+            }
+        });
+    }
 }
 
 impl Backend for ReferenceBackend {
@@ -283,6 +294,7 @@ impl Backend for ReferenceBackend {
             monster: *monster,
             percept: None,
             stance: Default::default(),
+            stood: false,
             pushes_as: None,
             crowding: Default::default(),
             blockers: Vec::new(),

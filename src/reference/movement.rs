@@ -88,8 +88,8 @@ fn wish(
     let place = u16::from(intent.ring_bearing) << 8;
     let pace = match intent.gait {
         Gait::Stand | Gait::Wait | Gait::Face => 0,
-        Gait::Walk => approach(distance - STOP_SHORT).clamp(0, walk),
-        Gait::Run => approach(distance - STOP_SHORT).clamp(0, run),
+        Gait::Walk if !intent.is_commanded => approach(distance - STOP_SHORT).clamp(0, walk),
+        Gait::Walk | Gait::Run => approach(distance - STOP_SHORT).clamp(0, run),
         Gait::Engage | Gait::Surround => {
             let closing = approach(distance - stand_off(params, radii)).saturating_add(run);
             let backing = approach(params.keep_distance as i32 - distance);

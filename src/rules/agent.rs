@@ -6,7 +6,7 @@ use crate::base::{MonsterId, Random, TargetKey};
 use crate::grid::Point;
 use crate::model::kind::Guess;
 use crate::model::{
-    Activity, Body, Errand, EventKind, Gait, Intent, KindParams, Memory, Monster, Players,
+    Activity, Body, Command, Errand, EventKind, Gait, Intent, KindParams, Memory, Monster, Players,
     RawEvent, Sense, Sighting, State,
 };
 use crate::nav::field::Leg;
@@ -17,6 +17,8 @@ pub trait Neighbours {
     fn body_of(&self, slot: usize) -> Body;
     /// Visits each player within `range` units, and perhaps others, in no particular order.
     fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point));
+    /// The same for each monster whose gait [stands](Gait::stands), with its slot.
+    fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point));
 }
 
 /// A monster, and all that its rules may read and write.
@@ -30,6 +32,7 @@ pub struct Agent<'a> {
     pub(super) intent: &'a mut Intent,
     pub(super) memory: &'a mut Memory,
     pub(super) outbox: &'a mut Outbox,
+    pub(super) command: Option<Command>,
     /// Its next leg down the swarm field, if the engine has worked that out already.
     pub(super) known_leg: Option<Leg>,
 }
@@ -63,6 +66,10 @@ impl<'a> Agent<'a> {
             now: sim.tick,
             at: body.at,
             body,
+            command: match intent.is_commanded {
+                true => *sim.extras.commands.get(memory.id.slot()),
+                false => None,
+            },
             intent,
             memory,
             outbox,
@@ -103,6 +110,13 @@ impl<'a> Agent<'a> {
             let is_tied = self.post().is_some() || self.is_on(Errand::Home);
             if self.params.leash > 0.0 && !is_tied {
                 self.move_post(self.at);
+            }
+            // A swarmer is alert before and after, so no other event would tell of its order's end.
+            if self.params.swarms > 0.0
+                && let Some(journey) = self.memory.activity.journey()
+                && journey.errand == Errand::Order
+            {
+                self.raise(EventKind::GaveUp, None, journey.goal.unwrap_or(self.at));
             }
             self.abandon_journey();
             self.raise(EventKind::Spotted, Some(target), at);
@@ -174,10 +188,12 @@ impl<'a> Agent<'a> {
     }
 
     /// A game may alert a monster to a stranger, whom its kind neither hunts nor fears. A shy kind
-    /// fears the stranger, and any other hunts them.
+    /// fears the stranger, and any other hunts them. Under a command it fears nobody.
     pub(super) fn fears(&self, target: TargetKey) -> bool {
         let kind = self.sim.population.kind_of(target);
-        self.params.fears.contains(kind) || self.params.shy && !self.params.detects.contains(kind)
+        let is_stranger = || !self.params.detects.contains(kind);
+        (self.params.fears.contains(kind) || self.params.shy && is_stranger())
+            && self.command.is_none()
     }
 
     /// The target's true place and velocity.

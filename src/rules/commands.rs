@@ -6,15 +6,23 @@
 use crate::base::TargetKey;
 use crate::grid::Point;
 use crate::model::memory::{Stun, Swarm};
-use crate::model::{Activity, Errand, Gait, KindParams, Sense, State, TICKS_PER_SECOND};
+use crate::model::{
+    Activity, Command, Errand, EventKind, Gait, KindParams, Sense, State, TICKS_PER_SECOND,
+};
 use crate::rules::{Agent, Wake};
 
 /// A noise on water draws hunters to a shore that is at most this many tiles from it.
 const WIDEST_WATER: i32 = 8;
 
 impl Agent<'_> {
-    /// Drops any alert, and walks to a place, which becomes a guard's post.
+    /// Drops any alert, and walks to a place, which becomes a guard's post. Of the commands, only a
+    /// march that is over gives way to this.
     pub fn order(&mut self, mut goal: Point) {
+        match self.command {
+            None => {}
+            Some(Command::March(march)) if march.is_over => self.release(),
+            Some(_) => return self.raise(EventKind::GaveUp, None, goal),
+        }
         self.drop_alert();
         self.memory.is_leashed = false;
         if self.post().is_some() {
@@ -25,8 +33,15 @@ impl Agent<'_> {
         self.send(Errand::Order, goal);
     }
 
-    /// Makes the monster alert to someone, whom it takes to be at `at`. A stun runs its course first.
+    /// [`Self::point_out`], unless the monster's command forbids it.
     pub fn alert(&mut self, target: TargetKey, at: Point) {
+        if !self.is_single_minded() {
+            self.point_out(target, at);
+        }
+    }
+
+    /// Makes the monster alert to someone, whom it takes to be at `at`. A stun runs its course first.
+    pub(super) fn point_out(&mut self, target: TargetKey, at: Point) {
         self.memory.is_leashed = false;
         self.take_target(target, at);
         if !self.is_stunned() {
@@ -76,8 +91,12 @@ impl Agent<'_> {
 
     /// The game has put the monster here, and a guard takes the place as its post.
     pub fn take_post_here(&mut self) {
-        if !self.params.keeps_post() {
-            return;
+        match self.command {
+            Some(Command::March(march)) if march.is_over => self.stop_here(march),
+            Some(Command::March(_)) => return,
+            Some(Command::Hold) => {}
+            _ if !self.params.keeps_post() => return,
+            _ => {}
         }
         self.move_post(self.at);
         (self.memory.is_leashed, self.memory.evictions) = (false, 0);
@@ -112,8 +131,9 @@ impl Agent<'_> {
     pub fn change_kind(&mut self) {
         self.memory.is_leashed = false;
         let kind_of = |target| self.sim.population.kind_of(target);
+        let minds = |target| self.params.detects.contains(kind_of(target));
         match self.intent.target {
-            Some(target) if !self.params.detects.contains(kind_of(target)) => self.drop_alert(),
+            Some(target) if !minds(target) && !self.is_single_minded() => self.drop_alert(),
             Some(_) if self.is_stunned() => {}
             Some(target) => {
                 self.abandon_journey();
@@ -158,7 +178,7 @@ impl Agent<'_> {
     }
 
     /// A calm monster forgets what it was doing. A stun runs its course first.
-    fn start_afresh(&mut self) {
+    pub(super) fn start_afresh(&mut self) {
         if self.is_stunned() {
             self.abandon_journey();
         } else {
@@ -168,9 +188,13 @@ impl Agent<'_> {
     }
 
     /// The monster hears a noise made at `source`, which reaches it from the direction of `way`. A
-    /// hunter walks there, or to the nearest shore if the noise is a splash. Any other turns to it.
+    /// hunter walks there, or to the nearest shore if the noise is a splash. Any other turns to it,
+    /// as does one that stands under a command.
     pub fn hear(&mut self, source: Point, way: Point) {
         if self.intent.state.is_alert() || self.is_stunned() || self.memory.is_leashed {
+            return;
+        }
+        if self.command.is_some() && self.memory.activity.journey().is_some() {
             return;
         }
         if let Activity::Journey(journey) = self.memory.activity
@@ -179,6 +203,7 @@ impl Agent<'_> {
             self.give_order_up(&journey);
         }
         if !self.params.shy
+            && self.command.is_none()
             && let Some(goal) = self
                 .footing
                 .nearest_floor(self.footing.goal_for(source), WIDEST_WATER)
@@ -197,17 +222,26 @@ impl Agent<'_> {
         if self.fears(target) {
             return Wake::at(self.start_watch());
         }
+        if self.command.is_some_and(Command::stays) {
+            return self.face_clue();
+        }
         let progress = self.start_search();
         self.keep_searching(progress)
     }
 
     /// Gives a calm monster a new errand. If it is walking, it walks on until the new route comes.
-    fn send(&mut self, errand: Errand, goal: Point) {
+    pub(super) fn send(&mut self, errand: Errand, goal: Point) {
+        let is_games = |errand| matches!(errand, Errand::Order | Errand::March);
         let wake = match self.memory.activity {
             Activity::Stunned(Stun { until, .. }) => {
                 let journey = Some((errand, goal));
                 self.stay(Activity::Stunned(Stun { until, journey }));
                 Wake::at(until)
+            }
+            // A request of its own must not keep the game's waiting.
+            Activity::Journey(journey) if is_games(errand) && !is_games(journey.errand) => {
+                self.rest(0);
+                self.set_out(errand, Some(goal))
             }
             Activity::Journey(mut journey) => {
                 (journey.errand, self.intent.queues) = (errand, false);

@@ -2,7 +2,7 @@
 
 use crate::grid::{Point, TILE, angle};
 use crate::model::memory::Until;
-use crate::model::{Activity, Errand, Gait, Percept, Post, Sense, TICKS_PER_SECOND};
+use crate::model::{Activity, Command, Errand, Gait, Percept, Post, Sense, TICKS_PER_SECOND};
 use crate::rules::{Agent, Neighbours, Wake};
 
 /// A guard that walks to its post goes this near.
@@ -10,7 +10,7 @@ pub(super) const ON_POST: f32 = 0.15 * TILE as f32;
 /// A guard that is this far from its post walks back.
 const OFF_POST: f32 = 0.3 * TILE as f32;
 /// Ticks between a guard's checks that it is still on its post.
-const POST_PERIOD: u32 = TICKS_PER_SECOND / 2;
+pub(super) const POST_PERIOD: u32 = TICKS_PER_SECOND / 2;
 /// That period doubles whenever the guard is shoved off again, at most this many times. Guards that
 /// share a post would otherwise shove each other for ever.
 const MOST_EVICTIONS: u8 = 7;
@@ -18,9 +18,11 @@ const MOST_EVICTIONS: u8 = 7;
 const NEAR_ENOUGH: u16 = (angle::TURN / 360) as u16;
 
 impl Agent<'_> {
-    /// The post of a kind that returns. A monster that has a round has no post.
+    /// The post that a command has given the monster, or that of a kind that returns. Otherwise a
+    /// monster that has a round has no post.
     pub(super) fn post(&self) -> Option<Post> {
-        let has_post = self.params.returns && self.next_stop().is_none();
+        let has_post = self.params.returns && self.next_stop().is_none()
+            || self.command.is_some_and(|it| it != Command::Attack);
         has_post.then(|| *self.sim.extras.posts.get(self.slot()))
     }
 
@@ -46,8 +48,7 @@ impl Agent<'_> {
 
     /// A guard's wait, which lasted until this tick, is over.
     pub(super) fn keep_post(&mut self, post: Post, until: Until) -> Wake {
-        let is_off = self.at.distance_squared(post.at) > OFF_POST * OFF_POST;
-        if is_off && self.can_walk_to(post.at) {
+        if self.is_away_from(post) && self.can_walk_to(post.at) {
             return self.set_out(Errand::Home, Some(post.at));
         }
         (self.memory.evictions, self.memory.is_baffled) = (0, false);
@@ -56,6 +57,10 @@ impl Agent<'_> {
         } else {
             self.stand_guard(post)
         }
+    }
+
+    pub(super) fn is_away_from(&self, post: Post) -> bool {
+        self.at.distance_squared(post.at) > OFF_POST * OFF_POST
     }
 
     pub(super) fn can_walk_to(&self, place: Point) -> bool {

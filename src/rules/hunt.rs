@@ -130,7 +130,7 @@ impl Agent<'_> {
 
     /// Drops the alert, and goes back to a post or a round, or else to the best guess.
     fn give_up(&mut self, neighbours: &dyn Neighbours) -> Wake {
-        if self.params.returns || self.next_stop().is_some() {
+        if self.params.returns || self.next_stop().is_some() || self.command.is_some() {
             return self.calm_down();
         }
         let guess = match self.params.pursuit {

@@ -2,7 +2,7 @@
 
 use crate::grid::{Point, TILE};
 use crate::model::memory::{Journey, Until};
-use crate::model::{Activity, Errand, EventKind, Gait, TICKS_PER_SECOND};
+use crate::model::{Activity, Command, Errand, EventKind, Gait, TICKS_PER_SECOND};
 use crate::rules::{Agent, Wake};
 
 impl Agent<'_> {
@@ -10,6 +10,8 @@ impl Agent<'_> {
     pub(super) fn stand(&mut self, until: Until) -> Wake {
         if self.now < until {
             Wake::at(until)
+        } else if let Some(march) = self.command.and_then(Command::under_way) {
+            self.resume_march(march)
         } else if let Some(post) = self.post() {
             self.keep_post(post, until)
         } else if self.memory.is_leashed {
@@ -37,7 +39,7 @@ impl Agent<'_> {
     /// Ends any journey, and stands until that tick.
     pub(super) fn rest(&mut self, until: Until) {
         self.abandon_journey();
-        let walks_on = self.params.roams || self.next_stop().is_some();
+        let walks_on = (self.params.roams || self.next_stop().is_some()) && self.command.is_none();
         self.enter(Activity::resting(walks_on, until), Gait::Stand);
     }
 
@@ -65,6 +67,7 @@ impl Agent<'_> {
         match journey.errand {
             Errand::Detour => return self.search_after_detour(),
             Errand::Home => return self.come_home(),
+            Errand::March => return self.end_journey_of_march(journey, EventKind::Arrived),
             Errand::Round => self.pass_stop(),
             Errand::Roam | Errand::Order | Errand::Noise => {}
         }
@@ -93,6 +96,7 @@ impl Agent<'_> {
         match journey.errand {
             Errand::Detour => return self.search_after_detour(),
             Errand::Home => return self.come_home(),
+            Errand::March => return self.end_journey_of_march(journey, EventKind::GaveUp),
             Errand::Round => self.pass_stop(),
             Errand::Order => self.give_order_up(&journey),
             Errand::Roam | Errand::Noise => {}

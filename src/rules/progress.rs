@@ -37,6 +37,14 @@ impl Agent<'_> {
         self.body.step().as_vec2().length() < FAIR_SHARE * run
     }
 
+    /// The speed at which the monster follows a route.
+    pub(super) fn pace(&self) -> f32 {
+        match self.command {
+            Some(_) => self.params.run,
+            None => self.params.walk,
+        }
+    }
+
     pub(super) fn speed_scale(&self) -> f32 {
         self.sim.effects.get(self.slot()).scale
     }
@@ -46,7 +54,7 @@ impl Agent<'_> {
         let (effects, params) = ([old, new], self.params);
         let wake = match self.memory.activity {
             Activity::Journey(mut journey) if self.intent.gait == Gait::Walk => {
-                self.adjust(&mut journey.progress, effects, WALK_PERIOD, params.walk);
+                self.adjust(&mut journey.progress, effects, WALK_PERIOD, self.pace());
                 self.keep_travelling(journey)
             }
             Activity::Search(mut progress) => {

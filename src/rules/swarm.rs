@@ -62,13 +62,15 @@ impl<'a> Agent<'a> {
             && !matches!(self.intent.state, State::Stunned | State::Swarm)
             && !self.memory.is_leashed
             && !self.is_on(Errand::Detour)
+            && !self.is_on(Errand::Order)
+            && self.command.is_none()
     }
 
     /// The first tick from `tick` on at which a monster that is not swarming reads the field.
-    /// Monsters take turns. One that has only just come to rest, or is under orders, does not wait.
+    /// Monsters take turns. One that has only just come to rest does not wait.
     fn next_reading(&self, tick: u32) -> u32 {
         let is_fresh = matches!(self.memory.activity, Activity::Idle(0) | Activity::Pause(0));
-        if is_fresh || self.is_on(Errand::Order) {
+        if is_fresh {
             return tick;
         }
         let turn = (self.memory.id.number() % u64::from(PERIOD)) as u32;
@@ -115,9 +117,11 @@ impl<'a> Agent<'a> {
     /// The way to the nearest player, if that is within the kind's `swarms`.
     pub(super) fn read_field(&self) -> Option<Way<'a>> {
         let (sim, range) = (self.sim, self.params.swarms);
-        (sim.field.as_ref().filter(|_| range > 0.0))
-            .and_then(|field| field.way(&self.footing.walls, self.at.tile(), range))
-            .filter(|way| sim.population.players.slots.contains(way.source.player))
+        (sim.field
+            .as_ref()
+            .filter(|_| range > 0.0 && self.command.is_none()))
+        .and_then(|field| field.way(&self.footing.walls, self.at.tile(), range))
+        .filter(|way| sim.population.players.slots.contains(way.source.player))
     }
 
     /// Starts the next leg of a way.

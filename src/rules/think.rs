@@ -28,16 +28,17 @@ impl Agent<'_> {
     pub fn think(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) {
         self.collect_place();
         let percept = self.attend(percept, neighbours);
-        let wake = match self.way_to_start_swarming(percept) {
-            Some(way) => self.follow(way),
-            None => self.act(percept, neighbours),
+        let wake = match (self.way_to_start_swarming(percept), self.command) {
+            (Some(way), _) => self.follow(way),
+            (None, Some(command)) => self.obey(command, percept, neighbours),
+            (None, None) => self.act(percept, neighbours),
         };
         self.sleep(wake);
     }
 
     /// Runs the rule of the present state. The states that come before `react` decide for
     /// themselves what to make of a percept; any other is left for it at once.
-    fn act(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) -> Wake {
+    pub(super) fn act(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) -> Wake {
         use Activity::*;
         let has_just_lost = self.intent.sense != Sense::Nothing;
         match (self.memory.activity, percept) {
@@ -47,7 +48,7 @@ impl Agent<'_> {
                 self.go_round(journey, percept, neighbours)
             }
             (_, Some(percept)) => self.react(percept, neighbours),
-            (Idle(until) | Pause(until), None) => self.stand(until),
+            (Idle(until) | Pause(until), None) => self.wait(until, neighbours),
             (Journey(journey), None) => self.travel(journey),
             (Search(progress), None) if !has_just_lost => self.search(progress, neighbours),
             (Chase(_) | Track(_) | Search(_), None) => self.lose_target(neighbours),
@@ -67,8 +68,8 @@ impl Agent<'_> {
         if let Some(percept) = percept.filter(is_as_before) {
             self.intent.aim = percept.at;
         }
-        let mut percept = percept.filter(|percept| self.heeds(percept));
-        if self.params.leash > 0.0 && !self.is_stunned() {
+        let mut percept = percept.filter(|it| self.heeds(it) && self.command_admits(it));
+        if self.params.leash > 0.0 && !self.is_stunned() && self.command.is_none() {
             percept = self.obey_leash(percept);
         }
         if self.params.loyalty > 0.0 {

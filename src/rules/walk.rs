@@ -3,12 +3,12 @@
 use crate::grid::{Point, TILE};
 use crate::model::memory::Journey;
 use crate::model::{Activity, Errand, Gait, TICKS_PER_SECOND};
-use crate::nav::{Route, RouteCommand, RouteRequest};
+use crate::nav::{Asker, Route, RouteCommand, RouteRequest};
 use crate::rules::guard::ON_POST;
 use crate::rules::{Agent, Wake, aisles};
 
 /// A monster this near to its goal has arrived.
-const ARRIVAL: f32 = TILE as f32;
+pub(super) const ARRIVAL: f32 = TILE as f32;
 /// A walker this near to the end of a leg goes on to the next, if no wall is in the way.
 const CUT_CORNER: f32 = 1.25 * TILE as f32;
 /// If a wall is in the way, the walker first comes this near, which is within the corner's tile.
@@ -102,7 +102,10 @@ impl<'a> Agent<'a> {
         };
         let command = match self.is_in_the_queue(journey) {
             true => RouteCommand::Amend(request),
-            false => RouteCommand::Request(request),
+            false if journey.errand == Errand::Order || self.command.is_some() => {
+                RouteCommand::Request(request, Asker::Game)
+            }
+            false => RouteCommand::Request(request, Asker::Monster),
         };
         self.outbox.route_commands.push(command);
         journey.is_diverted = false;
@@ -235,6 +238,7 @@ impl<'a> Agent<'a> {
     fn leg_radius(&self, journey: &Journey) -> f32 {
         match (self.is_on_last_leg(journey), journey.hugs_corner) {
             (true, _) if journey.errand == Errand::Home && self.post().is_some() => ON_POST,
+            (true, _) if self.command.is_some() => ON_POST,
             (true, _) => ARRIVAL,
             (false, true) => ROUND_CORNER,
             (false, false) => CUT_CORNER,
@@ -275,7 +279,7 @@ impl<'a> Agent<'a> {
     fn check_progress(&mut self, mut journey: Journey) -> Wake {
         if !self.leg_is_open(self.sim.planner.route(self.slot()), journey.leg.into()) {
             self.wait_for_route(journey)
-        } else if self.made_progress(&mut journey.progress, WALK_PERIOD, self.params.walk) {
+        } else if self.made_progress(&mut journey.progress, WALK_PERIOD, self.pace()) {
             journey.stalls = 0;
             self.keep_travelling(journey)
         } else {
@@ -301,7 +305,7 @@ impl<'a> Agent<'a> {
 
     /// Whether no wall holds the walker up, so that other bodies must.
     fn is_behind_others(&self) -> bool {
-        self.params.walk > 0.0 && self.footing.way_is_clear(self.at, self.intent.aim)
+        self.pace() > 0.0 && self.footing.way_is_clear(self.at, self.intent.aim)
     }
 
     fn finds_post_taken(&self, journey: &Journey) -> bool {

@@ -1,6 +1,6 @@
 //! What the rules ask of the rest of the tick.
 
-use crate::model::{Claim, Post, RawEvent, Sighting};
+use crate::model::{Claim, Command, Post, RawEvent, Sighting};
 use crate::nav::{RouteCommand, Search};
 
 /// What the rules leave for the rest of the tick, and their scratch memory.
@@ -9,9 +9,10 @@ pub struct Outbox {
     pub events: Vec<RawEvent>,
     pub route_commands: Vec<RouteCommand>,
     pub claims: Vec<Claim>,
-    /// Each post and each sighting comes with the slot of its monster.
+    /// Each post, sighting and command comes with the slot of its monster.
     pub new_posts: Vec<(usize, Post)>,
     pub sightings: Vec<(usize, Sighting)>,
+    pub commands: Vec<(usize, Option<Command>)>,
     pub search: Search,
 }
 

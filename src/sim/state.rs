@@ -132,6 +132,9 @@ impl SimState {
             for (slot, sighting) in outbox.sightings.drain(..) {
                 self.extras.sightings.set(slot, sighting);
             }
+            for (slot, command) in outbox.commands.drain(..) {
+                self.extras.commands.set(slot, command);
+            }
         }
         self.rings.deal(&mut self.claims);
         self.claims.clear();

@@ -100,6 +100,8 @@ impl World {
             && intent.state.is_alert() != intent.target.is_some()
         {
             Some("has a target without being alert, or the reverse")
+        } else if intent.is_commanded != self.command_of(monster).is_some() {
+            Some("has a command without obeying it, or the reverse")
         } else if intent.target.is_some_and(is_gone) {
             Some("has a target that is gone")
         } else if journey.is_some() != matches!(intent.gait, Gait::Wait | Gait::Walk)

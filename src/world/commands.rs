@@ -16,7 +16,8 @@ impl World {
     /// walks its old route until the new one comes.
     ///
     /// It still notices targets, which ends the order. So one that sees its target goes on chasing,
-    /// and raises no event.
+    /// and raises no event, or `GaveUp` if it swarms. For an order that holds, see
+    /// [`command`](Self::command): a monster that is busy with one raises `GaveUp` at this.
     ///
     /// # Errors
     /// If the handle is stale, or the place is not floor to its kind.
@@ -119,7 +120,7 @@ impl World {
         self.edit_around(middle, reach, |_, _| true, edit);
     }
 
-    fn finish_edits(&mut self) {
+    pub(super) fn finish_edits(&mut self) {
         self.sim.collect([&mut self.outbox].into_iter());
         self.view.invalidate();
     }

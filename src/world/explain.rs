@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{MonsterInfo, World};
-use crate::{Kind, MonsterId, PlayerId, Sense, State, Target};
+use crate::{Kind, MonsterId, Order, PlayerId, Sense, State, Target};
 
 /// What [`World::explain`] says of a monster. The words are English, are meant for people, and may
 /// change in any release. A program reads the same facts from [`MonsterInfo`].
@@ -16,8 +16,8 @@ pub struct Explanation {
     pub state: State,
     /// Why, in a sentence or two.
     pub motive: &'static str,
-    /// Labels and values: its faction and speed and, where it has them, its target, the point where
-    /// it last detected that target, and its goal.
+    /// Labels and values: its faction and speed and, where it has them, its command, its target, the
+    /// point where it last detected that target, and its goal.
     pub facts: Vec<(&'static str, String)>,
 }
 
@@ -50,10 +50,17 @@ impl World {
             let distance = at.distance(monster.position);
             format!("{:.1}, {:.1} ({distance:.1} away)", at.x, at.y)
         };
+        let command = |order| match order {
+            Order::Move(to) => format!("move to {}", place(to)),
+            Order::AttackMove(to) => format!("attack-move to {}", place(to)),
+            Order::Attack(_) => "attack".into(),
+            Order::Hold | Order::Release => "hold".into(),
+        };
         let speed = format!("{:.1} tiles a second", monster.velocity.length());
         let facts = [
             ("faction", Some(kind_of(id)?.faction.clone())),
             ("speed", Some(speed)),
+            ("command", monster.command.map(command)),
             ("target", target),
             ("last detected", monster.last_detected.map(place)),
             ("goal", monster.goal.map(place)),
@@ -62,10 +69,31 @@ impl World {
         Some(Explanation {
             name: name(id)?,
             state: monster.state,
-            motive: motive(&monster, kind_of(id)?),
+            motive: duty(&monster).unwrap_or(motive(&monster, kind_of(id)?)),
             facts: facts.into_iter().filter_map(known).collect(),
         })
     }
+}
+
+/// What a commanded monster does, where that is not what any other would do.
+fn duty(monster: &MonsterInfo) -> Option<&'static str> {
+    Some(match (monster.command?, monster.state) {
+        (_, State::Stunned) => return None,
+        (Order::Attack(_), _) => {
+            "It was commanded to attack this target, seen or not, and no other."
+        }
+        (Order::Move(_), State::Patrol) => {
+            "It runs to the place that it was sent to, and ignores everyone."
+        }
+        (Order::AttackMove(_), State::Patrol) => {
+            "It runs to the place that it was sent to, and will fight anyone on the way."
+        }
+        (Order::AttackMove(_), State::Idle) => "It guards the place that it was sent to.",
+        (Order::AttackMove(_), _) => return None,
+        (_, State::Patrol) => "It must hold its place, but was pushed off it, so it runs back.",
+        (_, State::Idle) => "It holds its place until its next command.",
+        _ => "It holds its place, faces its target, and attacks if that is within reach.",
+    })
 }
 
 fn motive(monster: &MonsterInfo, kind: &Kind) -> &'static str {

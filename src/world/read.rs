@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::{Monsters, World};
 use crate::base::{MonsterId, PlayerId, Target, TargetKey};
 use crate::grid::{Point, TILE, angle};
-use crate::model::{Crumb, Gait, Monster, Sense, State, TICKS_PER_SECOND};
+use crate::model::{Crumb, Errand, Gait, Monster, Order, Sense, State, TICKS_PER_SECOND};
 
 /// Names one of a world's kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, NoUninit)]
@@ -58,6 +58,8 @@ pub struct MonsterInfo {
     pub goal: Option<Vec2>,
     /// Whether it stands waiting for the planner.
     pub is_waiting: bool,
+    /// What it was last [commanded](World::command) to do, until it is released.
+    pub command: Option<Order>,
 }
 
 impl World {
@@ -101,8 +103,9 @@ impl World {
             sense: intent.sense,
             last_detected: (intent.target.filter(|_| intent.state != State::Swarm))
                 .map(|_| intent.aim.to_vec2()),
-            goal: monster.goal().map(Point::to_vec2),
+            goal: self.goal_of(&monster).map(Point::to_vec2),
             is_waiting: intent.gait == Gait::Wait,
+            command: self.order_of(&monster),
         })
     }
 
@@ -152,7 +155,15 @@ impl World {
 
     /// [`MonsterInfo::goal`], unrounded. `None` also if the handle is stale.
     pub fn exact_goal(&self, id: MonsterId) -> Option<[f64; 2]> {
-        Some(self.record(id)?.goal()?.to_dvec2().into())
+        Some(self.goal_of(&self.record(id)?)?.to_dvec2().into())
+    }
+
+    /// A march ends at the monster's own place, wherever its route leads for now.
+    fn goal_of(&self, monster: &Monster) -> Option<Point> {
+        match monster.memory.activity.journey().map(|it| it.errand) {
+            Some(Errand::March) => Some(self.sim.extras.posts.get(monster.memory.id.slot()).at),
+            _ => monster.goal(),
+        }
     }
 
     /// The players and their places, in no particular order.

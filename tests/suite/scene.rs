@@ -8,8 +8,8 @@ use std::fmt::Debug;
 use glam::{IVec2, Vec2};
 use hordekeep::internals::first_difference;
 use hordekeep::{
-    Config, Engine, EventKind, Execution, Kind, Level, MonsterId, MonsterInfo, PlayerId, State,
-    Target, Terrain, World,
+    Config, Engine, EventKind, Execution, Kind, Level, MonsterId, MonsterInfo, Order, PlayerId,
+    State, Target, Terrain, World,
 };
 
 /// With more monsters than this, the reference engine runs for only `SPELL` ticks in `PERIOD`.
@@ -320,6 +320,16 @@ impl Scene {
     pub fn order(&mut self, monster: MonsterId, to: impl Place) {
         let to = self.in_world(to);
         self.act(|world| world.order(monster, to));
+    }
+
+    /// The order's point, if it has one, is in the drawing.
+    pub fn command(&mut self, monsters: &[MonsterId], order: Order) {
+        let order = match order {
+            Order::Move(to) => Order::Move(self.in_world(to)),
+            Order::AttackMove(to) => Order::AttackMove(self.in_world(to)),
+            _ => order,
+        };
+        self.act(|world| world.command(monsters, order));
     }
 
     pub fn door(&mut self, at: impl Place, closed: bool) {

@@ -117,6 +117,7 @@ impl Intents {
             target: (target >= 0).then_some(TargetKey(target)),
             aim: self.aim(index),
             queues: tag.is_queueing(),
+            is_commanded: tag.is_commanded(),
             ring_bearing: tag.ring_bearing(),
             spin: unpack(pose[index])[1],
             wake_tick: self.wake_tick[index] as u32,

@@ -21,8 +21,9 @@ const RING_BEARING: Field = BEAT.then(256);
 const STATE: Field = RING_BEARING.then(State::ALL.len());
 const SENSE: Field = STATE.then(Sense::ALL.len());
 const QUEUES: Field = SENSE.then(2);
+const COMMANDED: Field = QUEUES.then(2);
 /// The last, so that reading it takes no mask.
-const GAIT: Field = QUEUES.then(Gait::ALL.len());
+const GAIT: Field = COMMANDED.then(Gait::ALL.len());
 const _: () = assert!(
     GAIT.shift + GAIT.bits < 32,
     "the tag is full: give a field a column"
@@ -67,6 +68,7 @@ impl Tag<i32> {
                 | (intent.state as i32) << STATE.shift
                 | (intent.sense as i32) << SENSE.shift
                 | i32::from(intent.queues) << QUEUES.shift
+                | i32::from(intent.is_commanded) << COMMANDED.shift
                 | (intent.gait as i32) << GAIT.shift,
         )
     }
@@ -94,6 +96,11 @@ impl Tag<i32> {
     #[inline(always)]
     pub fn is_queueing(self) -> bool {
         QUEUES.get(self.0) == 1
+    }
+
+    #[inline(always)]
+    pub fn is_commanded(self) -> bool {
+        COMMANDED.get(self.0) == 1
     }
 
     #[inline(always)]
@@ -149,7 +156,8 @@ impl<S: Simd> Tag<Ints<S>> {
     }
 }
 
-/// How each of two vectors of rows moves: its gait, and below that whether it queues.
+/// How each of two vectors of rows moves: its gait, then whether it is commanded, and in the lowest
+/// bit whether it queues.
 #[derive(Clone, Copy)]
 pub struct Gaits<S: Simd>(pub Shorts<S>);
 
@@ -161,18 +169,24 @@ impl<S: Simd> Gaits<S> {
 
     #[inline(always)]
     pub fn are(self, gait: Gait) -> ShortMask<S> {
-        Shorts(self.0.0 | 0x1_0001).eq(2 * gait as i16 + 1)
+        Shorts(self.0.0 | 0x3_0003).eq(4 * gait as i16 + 3)
     }
 
     /// Whether each comes after this one in the order of the gaits.
     #[inline(always)]
     pub fn are_after(self, gait: Gait) -> ShortMask<S> {
-        self.0.gt(2 * gait as i16 + 1)
+        self.0.gt(4 * gait as i16 + 3)
+    }
+
+    /// Those whose top speed is their `run_speed`.
+    #[inline(always)]
+    pub fn run(self) -> ShortMask<S> {
+        self.0.gt(4 * Gait::Walk as i16 + 1)
     }
 
     /// Those that walk, and do not slow down behind others.
     #[inline(always)]
     pub fn walk_freely(self) -> ShortMask<S> {
-        self.0.eq(2 * Gait::Walk as i16)
+        Shorts(self.0.0 | 0x2_0002).eq(4 * Gait::Walk as i16 + 2)
     }
 }

@@ -8,6 +8,6 @@ mod waitlist;
 
 pub use batch::{Batch, Solutions};
 pub use budget::Meter;
-pub use queue::{Candidate, Job, Planner, RouteCommand};
+pub use queue::{Asker, Candidate, Job, Planner, RouteCommand};
 pub use routes::{Route, StoredTiles};
 pub use waitlist::RouteRequest;

@@ -1,4 +1,5 @@
-//! Who is served when. The longest waiter goes first, under a budget for each tick.
+//! Who is served when. The game's requests go first, and then the monsters' own. Of each, the
+//! longest waiter goes first, under a budget for each tick.
 
 use fixedbitset::FixedBitSet;
 
@@ -14,10 +15,17 @@ const SMALL_QUEUE: usize = 4_096;
 /// Waits of this many ticks or more are counted together.
 const LONGEST_COUNTED_WAIT: usize = 4_095;
 
+/// Who wants a monster to have a route. Each has a queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asker {
+    Game,
+    Monster,
+}
+
 /// What the rules want of the planner.
 #[derive(Clone, Copy, Debug)]
 pub enum RouteCommand {
-    Request(RouteRequest),
+    Request(RouteRequest, Asker),
     /// Gives an unserved request a new start and goal. It keeps its place in the queue.
     Amend(RouteRequest),
     Cancel(Handle),
@@ -59,12 +67,15 @@ pub struct Job {
 /// The queue of requests, and the routes that answer them.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
-    queue: Waitlist,
+    /// By [`Asker`].
+    queues: [Waitlist; 2],
     candidates: Vec<Candidate>,
     /// The round of each slot's last request. Its earlier ones are void.
     tickets: Vec<u32>,
     /// The slots with an unserved request, compact enough to poll on every tick.
     open: FixedBitSet,
+    /// The slots whose last request was the game's.
+    for_the_game: FixedBitSet,
     waiting: usize,
     /// By slot, what replaces the start and the goal in the queue, which cannot be searched.
     amendments: Vec<Option<(Point, Option<Point>)>>,
@@ -75,7 +86,7 @@ pub struct Planner {
 impl Planner {
     /// Grows the queue and touches its pages, so that a storm of requests does not have to.
     pub fn make_room(&mut self, slots: usize) {
-        self.queue.make_room(slots);
+        self.queues[Asker::Monster as usize].make_room(slots);
         self.tickets.resize(self.tickets.len().max(slots), 0);
         self.make_room_for_routes(slots);
     }
@@ -88,26 +99,30 @@ impl Planner {
 
     /// Requests from now on are served after all earlier ones. A monster asks at most once a round.
     pub fn next_round(&mut self) {
-        self.queue.next_round();
+        self.queues.iter_mut().for_each(Waitlist::next_round);
     }
 
     pub fn run(&mut self, command: RouteCommand) {
         match command {
-            RouteCommand::Request(request) => self.enqueue(request),
+            RouteCommand::Request(request, asker) => self.enqueue(request, asker),
             RouteCommand::Amend(request) => self.amend(request),
             RouteCommand::Cancel(monster) => self.close(monster.slot()),
         }
     }
 
-    fn enqueue(&mut self, request: RouteRequest) {
-        let (slot, round) = (request.monster.slot(), self.queue.round());
-        debug_assert!(!self.is_open(slot, round), "it asked twice");
+    fn enqueue(&mut self, request: RouteRequest, asker: Asker) {
+        let (slot, round) = (request.monster.slot(), self.queues[asker as usize].round());
+        debug_assert!(!self.is_open(slot, round, asker), "it asked twice");
         self.close(slot);
+        if asker != self.asker(slot) {
+            self.for_the_game.grow(slot + 1);
+            self.for_the_game.toggle(slot);
+        }
         self.tickets.resize(self.tickets.len().max(slot + 1), 0);
         self.tickets[slot] = round;
         self.open.insert(slot);
         self.waiting += 1;
-        self.queue.push(request);
+        self.queues[asker as usize].push(request);
         self.amendments.get_mut(slot).map(Option::take);
     }
 
@@ -138,15 +153,31 @@ impl Planner {
         jobs: &mut Vec<Job>,
     ) {
         jobs.clear();
-        (self.queue).compact(SMALL_QUEUE.max(monsters / MONSTERS_PER_UNIT));
-        let budget = budget::for_tick(monsters, self.queue.asked_in_round());
+        let room = SMALL_QUEUE.max(monsters / MONSTERS_PER_UNIT);
+        self.queues.iter_mut().for_each(|queue| queue.compact(room));
+        let asking = self.queues.iter().map(Waitlist::asked_in_round).sum();
+        let budget = budget::for_tick(monsters, asking);
+        let for_the_game = (Asker::Game, budget + budget::FOR_THE_GAME);
+        let left = self.admit_from(for_the_game, now, &mut choose, jobs);
+        self.admit_from((Asker::Monster, left.min(budget)), now, &mut choose, jobs);
+    }
+
+    /// Spends a budget on one queue, and gives what is left.
+    fn admit_from(
+        &mut self,
+        (asker, budget): (Asker, u32),
+        now: u32,
+        choose: &mut impl FnMut(&mut [Candidate]),
+        jobs: &mut Vec<Job>,
+    ) -> u32 {
         let mut candidates = std::mem::take(&mut self.candidates);
         let (mut budget_left, mut admitted, mut mean_price) = (budget, 0, HIGHEST_PRICE);
-        while budget_left > 0 && self.pop(budget_left.div_ceil(mean_price), &mut candidates) {
+        while budget_left > 0 && self.pop(asker, budget_left.div_ceil(mean_price), &mut candidates)
+        {
             choose(&mut candidates);
             for candidate in &candidates {
                 if budget_left == 0 {
-                    self.queue.rewind(candidate.position as usize);
+                    self.queues[asker as usize].rewind(candidate.position as usize);
                     break;
                 }
                 let price = self.accept(now, candidate, budget_left, jobs);
@@ -155,15 +186,16 @@ impl Planner {
             mean_price = (budget - budget_left).div_ceil(admitted);
         }
         self.candidates = candidates;
+        budget_left
     }
 
     /// Takes up to `count` of the longest waiters from the queue. Says whether there were any.
-    fn pop(&mut self, count: u32, candidates: &mut Vec<Candidate>) -> bool {
+    fn pop(&mut self, asker: Asker, count: u32, candidates: &mut Vec<Candidate>) -> bool {
         candidates.clear();
         while candidates.len() < count as usize
-            && let Some((position, queued)) = self.queue.pop()
+            && let Some((position, queued)) = self.queues[asker as usize].pop()
         {
-            if self.is_open(queued.monster.slot(), queued.round) {
+            if self.is_open(queued.monster.slot(), queued.round, asker) {
                 candidates.push(Candidate {
                     request: self.amended(&queued),
                     goal: None,
@@ -207,7 +239,8 @@ impl Planner {
             *self.wait_count(now - job.asked) -= 1;
             self.open.insert(job.slot as usize);
             self.waiting += 1;
-            self.queue.rewind(job.position as usize);
+            let asker = self.asker(job.slot as usize);
+            self.queues[asker as usize].rewind(job.position as usize);
         }
     }
 
@@ -262,9 +295,10 @@ impl Planner {
         self.waiting
     }
 
-    /// The unserved requests, longest waiter first.
-    pub fn requests(&self) -> impl Iterator<Item = RouteRequest> + '_ {
-        let open = (self.queue).in_turn(|queued| self.is_open(queued.monster.slot(), queued.round));
+    /// The unserved requests of one queue, longest waiter first.
+    pub fn requests(&self, asker: Asker) -> impl Iterator<Item = RouteRequest> + '_ {
+        let is_open = |queued: &&Queued| self.is_open(queued.monster.slot(), queued.round, asker);
+        let open = self.queues[asker as usize].in_turn(is_open);
         open.into_iter().map(|queued| self.amended(queued))
     }
 
@@ -273,9 +307,16 @@ impl Planner {
         &self.waits
     }
 
-    /// Whether the request that a slot made in this round is still unserved.
-    fn is_open(&self, slot: usize, round: u32) -> bool {
-        self.open.contains(slot) && self.tickets[slot] == round
+    /// Whether the request that a slot made in this round of this queue is still unserved.
+    fn is_open(&self, slot: usize, round: u32, asker: Asker) -> bool {
+        self.open.contains(slot) && self.tickets[slot] == round && self.asker(slot) == asker
+    }
+
+    fn asker(&self, slot: usize) -> Asker {
+        match self.for_the_game.contains(slot) {
+            true => Asker::Game,
+            false => Asker::Monster,
+        }
     }
 
     fn close(&mut self, slot: usize) {

@@ -4,9 +4,11 @@ use serde::de::DeserializeOwned;
 
 use crate::base::TargetKey;
 use crate::grid::{Ground, Point, TerrainId, TilePos, Tiles, Walls};
-use crate::model::{BySlot, Crumb, DropSchedule, Effect, Extras, Monster, Post, Sighting, Slots};
+use crate::model::{
+    BySlot, Command, Crumb, DropSchedule, Effect, Extras, Monster, Post, Sighting, Slots,
+};
 use crate::nav::field::FieldRecord;
-use crate::nav::{RouteCommand, RouteRequest};
+use crate::nav::{Asker, RouteCommand, RouteRequest};
 use crate::save::monsters::{BATCH, read_batch, read_route};
 use crate::save::{Reader, damaged, require};
 use crate::sim::Map;
@@ -41,7 +43,8 @@ impl World {
         sim.population.players.slots = slots("player_slots")?;
         world.restore_players(from.take("players")?)?;
         world.restore_routes(from.take_bytes("routes"))?;
-        world.restore_requests(from.take("requests")?)?;
+        world.restore_requests(from.take("requests")?, Asker::Monster)?;
+        world.restore_requests(from.take("game_requests")?, Asker::Game)?;
         world.restore_extras(from)?;
         // Each monster is checked against all of the above.
         world.restore_monsters(from)?;
@@ -78,7 +81,7 @@ impl World {
         Ok(())
     }
 
-    fn restore_requests(&mut self, requests: Vec<RouteRequest>) -> Result<()> {
+    fn restore_requests(&mut self, requests: Vec<RouteRequest>, asker: Asker) -> Result<()> {
         for request in requests {
             let is_sound = self.sim.population.monsters.contains(request.monster)
                 && request.asked <= self.tick()
@@ -86,7 +89,7 @@ impl World {
                 && request.goal.is_none_or(Point::is_place);
             require(is_sound, "a request is wrong")?;
             self.sim.planner.next_round();
-            self.sim.planner.run(RouteCommand::Request(request));
+            self.sim.planner.run(RouteCommand::Request(request, asker));
         }
         Ok(())
     }
@@ -100,6 +103,10 @@ impl World {
             })?,
             sightings: self.take_table(from, "sightings", |seen: &Sighting| {
                 seen.at.is_place() && seen.tick <= self.tick()
+            })?,
+            commands: self.take_table(from, "commands", |command| match command {
+                Some(Command::March(march)) => march.point.is_place(),
+                _ => true,
             })?,
         };
         (self.sim.extras, self.user_data) = (extras, self.take_table(from, "user_data", |_| true)?);

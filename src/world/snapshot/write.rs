@@ -4,6 +4,7 @@ use crate::World;
 use crate::base::{Handle, TargetKey};
 use crate::grid::{TerrainId, TilePos, Walls};
 use crate::model::{Extras, Gait};
+use crate::nav::Asker;
 use crate::save::Sink;
 use crate::save::monsters::{BATCH, write_batch, write_route};
 
@@ -35,7 +36,9 @@ impl World {
         }
         self.write_players(to);
         self.write_monsters(to);
-        to.put("requests", &Vec::from_iter(sim.planner.requests()));
+        let requests = |asker| Vec::from_iter(sim.planner.requests(asker));
+        to.put("requests", &requests(Asker::Monster));
+        to.put("game_requests", &requests(Asker::Game));
         to.put("rings", &sim.rings.places);
         to.put("field", &sim.field.as_ref().map(|field| field.record()));
         self.write_extras(to);
@@ -94,10 +97,12 @@ impl World {
             posts,
             rounds,
             sightings,
+            commands,
         } = &self.sim.extras;
         to.put_each("posts", posts.entries());
         to.put_each("rounds", rounds.entries());
         to.put_each("sightings", sightings.entries());
+        to.put_each("commands", commands.entries());
         to.put_each("user_data", self.user_data.entries());
         let effect = |slot| {
             let effect = effects.get(slot);

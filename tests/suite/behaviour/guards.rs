@@ -224,7 +224,7 @@ fn a_round_passes_over_a_stop_that_is_sealed_off_and_pauses_at_a_lone_one() {
         set_round(&mut scene, guard, "C");
         scene.log.clear();
         assert_eq!(Tremor::over(&mut scene, &[guard], 300), 0.0);
-        assert_in(arrivals(&scene, guard).len(), 4..=6);
+        assert_eq!(arrivals(&scene, guard), "C");
     });
 }
 

@@ -234,7 +234,7 @@ fn it_goes_round_water_by_the_field_even_with_the_player_in_sight() {
 }
 
 #[test]
-fn a_leash_holds_it_and_orders_on_every_tick_raise_no_events() {
+fn a_leash_holds_it_and_so_do_orders_on_every_tick() {
     in_four_views(|view| {
         let plan = blind(view.room(40, 3)).kind("tied", |kind| kind.leash = 6.0);
         let mut scene = plan.start();
@@ -243,11 +243,11 @@ fn a_leash_holds_it_and_orders_on_every_tick_raise_no_events() {
         scene.player([39.5, 1.5]);
         scene.step();
         for _ in 0..400 {
-            scene.order(free, [0.5, 0.5]);
+            scene.order(free, [15.5, 0.5]);
             scene.step();
             assert_in(scene.at(tied).x, ..7.0);
         }
-        assert_eq!(counts(&scene, free), [1, 0]);
+        assert_eq!(counts(&scene, free), [1, 1]);
         assert_in(counts(&scene, tied)[1], 1..=4);
     });
 }

@@ -32,7 +32,7 @@ pub fn wish<S: Simd>(
     );
     let (surrounds, dodges) = (gaits.are(Gait::Surround), gaits.are(Gait::Dodge));
     let top = gaits
-        .are_after(Gait::Walk)
+        .run()
         .select(run, walk)
         .only(gaits.are_after(Gait::Face));
     // A chaser brakes only once it is in reach, or it would never catch a moving target.

@@ -1,0 +1,115 @@
+//! A `Move` or an `AttackMove`: the way to a place of the monster's own.
+//!
+//! While it is far off, a monster heads for the point that its whole group was sent to, so that
+//! they can share a search. Only the last stretch is its own.
+
+use crate::grid::{Point, TILE};
+use crate::model::memory::Journey;
+use crate::model::{Command, Errand, EventKind, March};
+use crate::rules::guard::POST_PERIOD;
+use crate::rules::settle::WIDEST_CROWD;
+use crate::rules::walk::ARRIVAL;
+use crate::rules::{Agent, Neighbours, Wake};
+
+/// The last stretch begins this much further from the group's point than the monster's place is.
+const LAST_STRETCH: f32 = 8.0 * TILE as f32;
+
+impl Agent<'_> {
+    /// Sets off for a place. One that fights on its way already goes on with any fight.
+    pub fn march(&mut self, march: March, place: Point) {
+        if !matches!(self.command, Some(Command::March(old)) if old.fights && march.fights) {
+            self.drop_alert();
+        }
+        self.set_command(Some(Command::March(march)));
+        self.move_post(place);
+        if self.intent.target.is_none() {
+            self.send(Errand::March, self.next_goal(march, place));
+        }
+    }
+
+    /// Goes on after a fight, or whatever else has broken the journey.
+    pub(super) fn resume_march(&mut self, march: March) -> Wake {
+        self.set_out(Errand::March, Some(self.next_goal(march, self.place())))
+    }
+
+    /// Its own place or, if that has been built over, the nearest floor.
+    fn place(&self) -> Point {
+        let (footing, place) = (self.footing, self.anchor());
+        let floor = footing.nearest_floor(place, footing.mobility.width);
+        floor.map_or(place, |floor| footing.settle(floor, self.params.core))
+    }
+
+    fn next_goal(&self, March { point, .. }: March, place: Point) -> Point {
+        let (footing, from_point) = (self.footing, |at: Point| at.distance_squared(point).sqrt());
+        let is_own = from_point(self.at) <= from_point(place) + LAST_STRETCH
+            || footing.walls.is_wall(footing.cell(point))
+            || (footing.obstacles()).box_is_floor(footing.cell(self.at), footing.cell(place));
+        if is_own { place } else { point }
+    }
+
+    /// A tick of the journey.
+    pub(super) fn keep_marching(
+        &mut self,
+        mut journey: Journey,
+        march: March,
+        neighbours: &dyn Neighbours,
+    ) -> Wake {
+        if !self.is_review_due() {
+            return self.travel(journey);
+        }
+        let place = self.place();
+        if journey.goal != Some(place) && self.next_goal(march, place) == place {
+            self.redirect(&mut journey, place);
+            return self.keep_travelling(journey);
+        }
+        let near = match journey.stalls {
+            0 => ARRIVAL,
+            _ => WIDEST_CROWD,
+        };
+        if self.at.distance_squared(place) <= near * near
+            && self.footing.way_is_clear(self.at, place)
+            && self.is_taken(place, neighbours)
+        {
+            return self.end_march(march, EventKind::Arrived);
+        }
+        self.travel(journey)
+    }
+
+    /// The journey has ended, in `Arrived` or `GaveUp`. That ends the march only if its goal was
+    /// the monster's own place.
+    pub(super) fn end_journey_of_march(&mut self, journey: Journey, outcome: EventKind) -> Wake {
+        let place = self.place();
+        match self.command.and_then(Command::under_way) {
+            Some(march) if journey.goal == Some(place) => self.end_march(march, outcome),
+            _ => {
+                self.rest(0);
+                self.set_out(Errand::March, Some(place))
+            }
+        }
+    }
+
+    fn end_march(&mut self, march: March, outcome: EventKind) -> Wake {
+        if outcome == EventKind::Arrived {
+            let (place, is_over) = (self.place(), true);
+            self.raise(outcome, None, place);
+            self.set_command(Some(Command::March(March { is_over, ..march })));
+            self.move_post(place);
+        } else {
+            self.raise(outcome, None, march.point);
+            self.stop_here(march);
+        }
+        let until = self.now + POST_PERIOD;
+        self.rest(until);
+        Wake::at(until)
+    }
+
+    /// Ends a march as if the monster had been sent to where it is. The old order is then new to it.
+    pub(super) fn stop_here(&mut self, March { fights, .. }: March) {
+        self.set_command(Some(Command::March(March {
+            point: self.at,
+            fights,
+            is_over: true,
+        })));
+        self.move_post(self.at);
+    }
+}

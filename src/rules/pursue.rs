@@ -1,0 +1,105 @@
+//! An `Attack`: the monster always knows where its target is. It takes a route until it can run
+//! straight in, and then chases as any hunter does.
+
+use crate::base::TargetKey;
+use crate::grid::{Point, TILE, TilePos};
+use crate::model::memory::Journey;
+use crate::model::{Command, Errand, EventKind, Percept, Sense};
+use crate::rules::guard::ON_POST;
+use crate::rules::obey::REVIEW_PERIOD;
+use crate::rules::{Agent, Neighbours, Wake};
+
+/// An attacker leaves its route this far outside its reach, if nothing is in its way.
+const CHARGE: f32 = 6.0 * TILE as f32;
+/// A route is replaced once the target is this share of the rest of the way from the route's end.
+const STALE_SHARE: f32 = 0.25;
+/// An attacker looks this many tiles round a target that it cannot walk to, for a place in reach.
+const WIDEST_SIEGE: i32 = 16;
+
+impl Agent<'_> {
+    /// Goes for a target, who is at `at`, until it is gone.
+    pub fn attack(&mut self, target: TargetKey, at: Point) {
+        let was_attacking = self.command == Some(Command::Attack);
+        if was_attacking && self.intent.target == Some(target) {
+            return;
+        }
+        self.set_command(Some(Command::Attack));
+        if was_attacking && self.is_on(Errand::Detour) {
+            // It keeps to its route until the next review, so that no run of commands halts it.
+            self.intent.target = Some(target);
+        } else {
+            self.point_out(target, at);
+        }
+    }
+
+    /// A tick of the attack.
+    pub(super) fn pursue(&mut self, target: TargetKey, neighbours: &dyn Neighbours) -> Wake {
+        let at = self.locate(target, neighbours).0;
+        if self.can_charge(at) {
+            let sense = Sense::Sight;
+            return self.react(Percept { sense, target, at }, neighbours);
+        }
+        // The aim will be a point of a route, so allies must not be told of it.
+        self.intent.sense = Sense::Nothing;
+        if let Some(journey) = self.memory.activity.journey() {
+            return self.keep_pursuing(journey, target, at);
+        }
+        if let Some(goal) = self.place_to_attack(at) {
+            return self.set_out(Errand::Detour, Some(goal));
+        }
+        self.raise(EventKind::GaveUp, Some(target), at);
+        self.intent.aim = at;
+        self.set_command(None);
+        self.calm_down()
+    }
+
+    /// Whether the attacker has someone there in reach, or can run straight at them. Cover hides
+    /// nobody from it.
+    fn can_charge(&self, at: Point) -> bool {
+        self.at.distance_squared(at) <= (self.reach() + CHARGE).powi(2)
+            && self.footing.solid().ray_is_clear(self.at, at)
+            && !self.is_cut_off(at)
+    }
+
+    fn keep_pursuing(&mut self, mut journey: Journey, target: TargetKey, at: Point) -> Wake {
+        // All who go for one target ask on the same ticks, and so can share a search.
+        let turn = self.sim.population.number(target) + u64::from(self.now);
+        let slack = STALE_SHARE * STALE_SHARE * self.at.distance_squared(at);
+        if turn.is_multiple_of(REVIEW_PERIOD.into())
+            && let Some(old) = journey.goal
+            && old.distance_squared(at) > slack
+            && let Some(goal) = self.place_to_attack(at).filter(|&goal| goal != old)
+        {
+            self.redirect(&mut journey, goal);
+            return self.keep_travelling(journey);
+        }
+        self.travel(journey)
+    }
+
+    /// The target's own place, or else one near it that the attacker can walk to and attack from.
+    fn place_to_attack(&self, at: Point) -> Option<Point> {
+        if self.can_walk_to(at) {
+            return Some(at);
+        }
+        let (footing, reach) = (self.footing, (self.reach() - ON_POST).max(0.0));
+        let (middle, home) = (footing.to_cells(at), footing.cell(at));
+        let place_in = |cell: TilePos| {
+            let within = |value: i32, cell: i32| value.clamp(cell * TILE, (cell + 1) * TILE - 1);
+            let nearest = Point::new(within(middle.x, cell.x), within(middle.y, cell.y));
+            footing.settle(footing.from_cells(nearest), self.params.core)
+        };
+        let serves = |&place: &Point| {
+            place.distance_squared(at) <= reach * reach
+                && footing.solid().ray_is_clear(place, at)
+                && self.can_walk_to(place)
+        };
+        (1..=WIDEST_SIEGE.min(reach as i32 / TILE + 1)).find_map(|ring| {
+            let sides = |along| [(along, -ring), (along, ring), (-ring, along), (ring, along)];
+            let cells = (-ring..=ring).flat_map(sides);
+            let floor = (cells.map(|offset| home + TilePos::from(offset)))
+                .filter(|&cell| !footing.walls.is_wall(cell));
+            (floor.map(place_in).filter(serves))
+                .min_by_key(|place| place.distance_squared(at).to_bits())
+        })
+    }
+}

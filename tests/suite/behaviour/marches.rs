@@ -1,0 +1,154 @@
+//! Commands to a group: its places, its search, and its turn with the planner.
+
+use glam::Vec2;
+use hordekeep::{Config, EventKind, Level, MonsterId, Order, World};
+
+use super::settling::{assert_all_settle, block};
+use crate::scene::{assert_in, in_every_view, in_four_views};
+
+/// A hall, a door two tiles wide, and a room with a pillar. Beside the room is a sealed cell.
+fn keep() -> String {
+    let row = |y: usize| {
+        let tile = |x: usize| match (x, y) {
+            (14, 1..=2) => '.',
+            (14, _) | (27, _) | (22..=23, 8..=9) => '#',
+            _ => '.',
+        };
+        String::from_iter((0..31).map(tile))
+    };
+    Vec::from_iter((0..14).map(row)).join("/")
+}
+
+#[test]
+fn a_group_goes_through_a_door_and_rests_each_on_a_place_of_its_own() {
+    in_four_views(|view| {
+        let mut scene = view.draw(&keep()).start();
+        let (ids, point) = (block(&mut scene, "skeleton", 140, 14), Vec2::new(25.5, 9.5));
+        scene.command(&ids, Order::Move(point));
+        let places = Vec::from_iter(ids.iter().map(|&id| scene.info(id).goal.unwrap()));
+        assert!(
+            places
+                .iter()
+                .all(|at| at.x < 27.0 && at.distance(point) < 8.5)
+        );
+        assert_all_settle(&mut scene, &ids, 1_800);
+        assert!(ids.iter().all(|&id| scene.distance(id, point) < 10.0));
+    });
+}
+
+#[test]
+fn a_group_spills_out_of_a_passage_that_is_too_small_for_it() {
+    in_four_views(|view| {
+        let mut scene = view.draw("........####/...........T/........####").start();
+        let ids = block(&mut scene, "skeleton", 12, 3);
+        scene.command(&ids, Order::Move(scene.place('T')));
+        assert_all_settle(&mut scene, &ids, 600);
+    });
+}
+
+#[test]
+fn with_no_way_each_gives_up_once_and_stands_and_the_same_command_tries_again() {
+    in_every_view(|view| {
+        let mut scene = view
+            .draw("....D..............T/....#...............")
+            .start();
+        let (ids, point) = (block(&mut scene, "skeleton", 6, 2), scene.place('T'));
+        scene.door('D', true);
+        scene.command(&ids, Order::Move(point));
+        scene.run(120);
+        let events = Vec::from_iter(scene.log.iter().map(|it| (it.kind, it.at, it.tick < 8)));
+        assert_eq!(events, [(EventKind::GaveUp, point, true); 6]);
+        assert!(ids.iter().all(|&id| scene.at(id).x < 2.8));
+        scene.door('D', false);
+        scene.command(&ids, Order::Move(point));
+        scene.until_event(500, ids[0], EventKind::Arrived);
+    });
+}
+
+#[test]
+fn a_command_that_is_repeated_changes_nothing_even_for_a_group_that_grows() {
+    in_four_views(|view| {
+        let mut scene = view.room(20, 8).guards().start();
+        let ids = block(&mut scene, "skeleton", 16, 4);
+        for tick in 0..500 {
+            scene.command(
+                &ids[..(tick / 10).min(16)],
+                Order::Move(Vec2::new(15.0, 4.0)),
+            );
+            scene.step();
+        }
+        assert_all_settle(&mut scene, &ids, 1);
+    });
+}
+
+/// Skeletons that stand guard on a dungeon's first so many floor tiles, or on every nth.
+fn garrison(floor: usize, count: usize, stride: usize) -> (World, Vec<MonsterId>, Vec<Vec2>) {
+    let level = Level::dungeon(3, floor).unwrap();
+    let (tiles, mut config) = (
+        Vec::from_iter(super::floor_centres(&level)),
+        Config::default(),
+    );
+    (config.kinds[0].roams, config.kinds[0].hearing) = (false, 64.0);
+    let mut world = World::new(level, config).unwrap();
+    let skeleton = world.kind_id("skeleton").unwrap();
+    let places = tiles.iter().step_by(stride).cycle().take(count);
+    let ids = places.map(|&at| world.spawn(skeleton, at, 0.0).unwrap());
+    let ids = ids.collect();
+    (world, ids, tiles)
+}
+
+#[test]
+fn a_thousand_set_off_within_half_a_second_from_one_corner_or_from_all_over() {
+    for stride in [1, 90] {
+        let (mut world, ids, tiles) = garrison(100_000, 1_000, stride);
+        world
+            .command(&ids, Order::Move(tiles[tiles.len() - 1]))
+            .unwrap();
+        (0..30).for_each(|_| world.step());
+        let runs = |id: &&MonsterId| world.monster(**id).unwrap().velocity.length() > 0.5;
+        assert_in(ids.iter().filter(runs).count(), 990..);
+        assert_eq!(world.waiting_for_route(), 0);
+    }
+}
+
+#[test]
+fn a_command_on_every_tick_to_a_point_that_moves_stalls_nobody() {
+    let level = Level::from_fn(160, 60, |x, y| x % 20 == 19 && y % 10 < 2).unwrap();
+    let mut world = World::new(level, Config::default()).unwrap();
+    let skeleton = world.kind_id("skeleton").unwrap();
+    let start = |index: u16| Vec2::new((index / 56).into(), (index % 56).into()) + 0.5;
+    let ids = Vec::from_iter((0..1_000).map(|it| world.spawn(skeleton, start(it), 0.0).unwrap()));
+    for tick in 0..300_u16 {
+        let point = Vec2::new(150.5, 30.0 + 10.0 * (f32::from(tick) / 50.0).sin());
+        world.command(&ids, Order::Move(point)).unwrap();
+        world.step();
+    }
+    world.check().unwrap();
+    // At full speed each would have gone 17.5 tiles.
+    let gain = |(index, &id)| world.monster(id).unwrap().position.distance(start(index));
+    let gains = Vec::from_iter((0..).zip(&ids).map(gain));
+    assert_in(gains.iter().sum::<f32>() / 1_000.0, 15.0..);
+    assert_in(gains.into_iter().fold(99.0, f32::min), 8.0..);
+}
+
+#[test]
+fn what_the_game_asks_for_is_planned_before_a_storm_of_the_monsters_own() {
+    let (mut world, ids, tiles) = garrison(4_000, 8_000, 1);
+    world.step();
+    world.make_noise(tiles[2_000], 64.0).unwrap();
+    let waits = |id: &&MonsterId| world.monster(**id).unwrap().is_waiting;
+    let last = Vec::from_iter(ids.iter().rev().filter(waits).take(3).copied());
+    let player = world.add_player(tiles[0]).unwrap();
+    world.step();
+    world.order(last[0], tiles[0]).unwrap();
+    world.command(&last[1..2], Order::Move(tiles[0])).unwrap();
+    world
+        .command(&last[2..], Order::Attack(player.into()))
+        .unwrap();
+    let mut loaded = World::from_snapshot(&world.to_snapshot(), Default::default()).unwrap();
+    (0..3).for_each(|_| world.step());
+    assert!(last.iter().all(|&id| !world.route_of(id).is_empty()));
+    assert_in(world.waiting_for_route(), 500..);
+    (0..3).for_each(|_| loaded.step());
+    assert_eq!(loaded.hash(), world.hash());
+}
