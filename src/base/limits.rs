@@ -22,6 +22,9 @@ pub const TERRAIN_SPEED: f32 = 2.0;
 /// Ways of moving in one world, the plain one included. Two kinds move alike if they cross the same
 /// terrains, and need gaps of as many tiles.
 pub const FOOTINGS: usize = 16;
+/// Goals of one swarm field. Past this it leaves out raided tiles, from the bottom of the map up, and
+/// then the newest monsters.
+pub const SWARM_GOALS: usize = 1 << 20;
 /// A monster's radius, in tiles.
 pub const RADIUS: f32 = 2.0;
 /// Any sense, reach or loudness, in tiles.

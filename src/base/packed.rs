@@ -3,7 +3,7 @@
 //! The fast engine keeps each monster's memory in this form, and a snapshot stores each monster in
 //! it. Once the calls are inlined every offset is a constant, so packing is a few shifts.
 
-use super::{Handle, TargetKey};
+use super::{Handle, MonsterId, PlayerId, Target, TargetKey};
 
 /// A type that always takes [`BITS`](Self::BITS) bits. [`packed!`] implements it.
 pub trait Packed: Sized {
@@ -183,6 +183,17 @@ packed_number!(
     |key: TargetKey| key.0 as u64,
     |bits| TargetKey(bits as i32)
 );
+
+packed_number!(
+    PlayerId,
+    64,
+    |id: PlayerId| id.0.to_bits(),
+    |bits| PlayerId(Handle::from_bits(bits))
+);
+packed_number!(MonsterId, 64, |id: MonsterId| id.0.to_bits(), |bits| {
+    MonsterId(Handle::from_bits(bits))
+});
+packed!(enum Target { Player(id) Monster(id) });
 
 impl<T: Packed> Packed for Option<T> {
     const BITS: usize = 1 + T::BITS;

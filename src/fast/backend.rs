@@ -10,7 +10,7 @@ use super::tables::Tables;
 use super::view::TickView;
 use crate::base::{Phase, Stopwatch, TargetKey, Workers};
 use crate::grid::{Point, TILE, TilePos};
-use crate::model::{Crumb, DropSchedule, Monster};
+use crate::model::{Crumb, DropSchedule, Monster, Slots};
 use crate::sim::{
     Area, Backend, DRIFT, ExecContext, MonsterSummary, ReadMonsters, SimState, StateCounts,
     Unindexed,
@@ -264,6 +264,16 @@ impl Backend for FastBackend {
         (self.finder(sim)).find(area, |row| {
             visit(rows.places.slot(row), queries::summary(rows, row))
         });
+    }
+
+    fn find_kinds(&self, slots: &Slots, kinds: u64, visit: &mut dyn FnMut(usize, Point)) {
+        let places = &self.rows.places;
+        for (row, &identity) in places.identity[..places.len()].iter().enumerate() {
+            let identity = Identity(identity);
+            if kinds >> identity.kind() & 1 == 1 && slots.is_alive(identity.slot()) {
+                visit(identity.slot(), places.at(row));
+            }
+        }
     }
 
     fn edit_within(

@@ -19,7 +19,7 @@ impl Walls {
             .nearest_floor(at, self.width().max(self.height()))
             .unwrap_or(at);
         let home = at.tile();
-        let middle = clamp_into(at, home, radius);
+        let middle = at.nearest_in(home, radius);
         // Faces come before corners: stepping clear of a face may clear its corners too.
         while let Some(wall) = self
             .overlapped(at, radius)
@@ -61,18 +61,11 @@ impl Walls {
                 }
             }
         }
-        (best.0 < i64::MAX).then(|| clamp_into(at, best.1.into(), 1))
+        (best.0 < i64::MAX).then(|| at.nearest_in(best.1.into(), 1))
     }
 }
 
-/// The nearest point to `at` that lies `margin` inside the tile.
-fn clamp_into(at: Point, tile: TilePos, margin: i32) -> Point {
-    let clamp =
-        |value: i32, tile: i32| value.clamp(tile * TILE + margin, (tile + 1) * TILE - margin);
-    Point::new(clamp(at.x, tile.x), clamp(at.y, tile.y))
-}
-
 fn gap_squared(at: Point, tile: TilePos) -> i64 {
-    let nearest = clamp_into(at, tile, 0);
+    let nearest = at.nearest_in(tile, 0);
     i64::from(at.x - nearest.x).pow(2) + i64::from(at.y - nearest.y).pow(2)
 }

@@ -63,6 +63,13 @@ impl Point {
         TilePos::new(self.x >> 16, self.y >> 16)
     }
 
+    /// The nearest point that lies `margin` units inside a tile, or as far outside if that is negative.
+    pub fn nearest_in(self, tile: TilePos, margin: i32) -> Self {
+        let clamp =
+            |value: i32, tile: i32| value.clamp(tile * TILE + margin, (tile + 1) * TILE - margin);
+        Self::new(clamp(self.x, tile.x), clamp(self.y, tile.y))
+    }
+
     /// The nearest point of the 1/256-tile lattice on which rays are exact, in lattice steps.
     pub const fn lattice(self) -> IVec2 {
         IVec2::new((self.x + 128) >> 8, (self.y + 128) >> 8)

@@ -1,8 +1,8 @@
 //! One whole flood of the swarm field, for its benchmark.
 
 use crate::base::Handle;
-use crate::grid::{TilePos, Walls};
-use crate::nav::field::{Flood, STEP, Source};
+use crate::grid::{Terrains, TilePos, Walls};
+use crate::nav::field::{Costs, Flood, Going, STEP, Source, Survey};
 
 /// A flood and its memory.
 #[derive(Debug, Default)]
@@ -11,10 +11,16 @@ pub struct SwarmFlood(Flood);
 impl SwarmFlood {
     /// Floods all the floor that is connected to these tiles, and says how much that is.
     pub fn run(&mut self, walls: &Walls, from: &[TilePos]) -> u32 {
-        let player = Handle::new(0, 0);
-        let sources: Vec<_> = from.iter().map(|&tile| Source { player, tile }).collect();
-        self.0.start(walls, &sources, u32::MAX);
-        self.0.run(walls, u32::MAX)
+        let going = Going {
+            cells: walls,
+            plain: walls,
+            terrains: &Terrains::default(),
+            costs: &Costs::default(),
+        };
+        let (who, mut survey) = (Handle::new(0, 0), Survey::default());
+        (survey.players).extend(from.iter().map(|&cell| Source { who, cell }));
+        self.0.start(&going, &survey, u32::MAX);
+        self.0.run(&going, u32::MAX)
     }
 
     /// The walk from a tile of the map to the nearest of them, in tiles.

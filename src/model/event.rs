@@ -11,9 +11,9 @@ use crate::grid::Point;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EventKind {
-    /// Its alert began. The event names the target and its place.
+    /// Its alert began. The event names the target and its place; a raider has only the place.
     Spotted,
-    /// Its alert dropped. The event names the target and the last detected point.
+    /// Its alert dropped. The event names the target, if it had one, and the last detected point.
     Lost,
     /// It made its best guess. The place is the waypoint that it chose.
     Guess,

@@ -3,7 +3,7 @@
 //!
 //! A timer holds the tick on which it ends, so nothing counts it down.
 
-use crate::base::{Handle, packed};
+use crate::base::{Handle, Target, packed};
 use crate::grid::Point;
 use crate::model::State;
 
@@ -181,15 +181,18 @@ pub struct Stun {
 
 packed!(struct Stun { until journey });
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Swarm {
     /// When the monster next reads the field, at the latest.
     pub until: Until,
-    /// How far it will be from its aim when its leg ends, in units. `None` at the end of its way.
+    /// How far it will be from its aim when its leg ends, in units. It is 0 while it attacks, and
+    /// `None` at the end of its way.
     pub leg_ends_at: Option<f32>,
+    /// The target that it had, while it has none.
+    pub former: Option<Target>,
 }
 
-packed!(struct Swarm { until leg_ends_at });
+packed!(struct Swarm { until leg_ends_at former });
 
 /// All that only the rules read. A field belongs here only if it must outlast a change of state.
 #[derive(Clone, Copy, Debug, PartialEq)]

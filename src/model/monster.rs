@@ -36,7 +36,8 @@ pub enum State {
     Investigate,
     /// Does nothing until a stun wears off.
     Stunned,
-    /// Runs the way to the nearest player, whom it does not sense.
+    /// Runs the way to the nearest of all that it hunts or raids, and attacks any tile that it must.
+    /// It senses nobody, and has no target while it raids.
     Swarm,
 }
 

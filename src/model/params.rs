@@ -108,8 +108,8 @@ impl KindParams {
         let half_view = half_view(kind.fov);
         let turn = kind.turn_rate / TICKS_PER_SECOND as f32 / 360.0 * angle::TURN as f32;
         let mut keys = kind.convert();
-        // The swarm field leads only to players.
-        if !hunts.players || fears.players {
+        let has_quarry = hunts.players & !fears.players || hunts.kinds & !fears.kinds != 0;
+        if !has_quarry && kind.raids.is_empty() {
             keys.swarms = 0.0;
         }
         Self {
@@ -164,6 +164,14 @@ impl KindParams {
         self.core = mobility.core(self.radius);
         mobilities.extend(known.is_none().then_some(mobility));
         Ok(())
+    }
+
+    /// Those that it hunts, and does not fear.
+    pub fn hunts(&self) -> KindSet {
+        KindSet {
+            players: self.detects.players & !self.fears.players,
+            kinds: self.detects.kinds & !self.fears.kinds,
+        }
     }
 
     /// Whether its monsters each keep a [`Post`](crate::model::Post).

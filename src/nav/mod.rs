@@ -78,6 +78,6 @@ fn warm<T>(items: &[T], index: usize, reach: usize) {
 
 /// The tile that has this [`key`].
 #[inline]
-fn tile_of(key: u32) -> TilePos {
+pub fn tile_of(key: u32) -> TilePos {
     TilePos::new((key & 0xffff) as i32, (key >> 16) as i32)
 }

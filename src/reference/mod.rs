@@ -19,7 +19,7 @@ use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
 use crate::grid::{Point, TilePos};
 use crate::model::lumps::Lump;
 use crate::model::motion::FEELERS;
-use crate::model::{Body, Crumb, DropSchedule, Monster, Percept};
+use crate::model::{Body, Crumb, DropSchedule, Monster, Percept, Slots};
 use crate::nav::Meter;
 use crate::rules::{Agent, Neighbours};
 use crate::sim::{
@@ -340,6 +340,12 @@ impl Backend for ReferenceBackend {
             }
         });
         self.unindexed.near(area, offer);
+    }
+
+    fn find_kinds(&self, _slots: &Slots, kinds: u64, visit: &mut dyn FnMut(usize, Point)) {
+        for monster in self.monsters().filter(|it| kinds >> it.kind & 1 == 1) {
+            visit(monster.memory.id.slot(), monster.body.at);
+        }
     }
 
     fn edit_within(

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::base::{MonsterId, Random, TargetKey};
+use crate::base::{MonsterId, Random, Target, TargetKey};
 use crate::grid::Point;
 use crate::model::kind::Guess;
 use crate::model::{
@@ -24,6 +24,7 @@ pub trait Neighbours {
 /// A monster, and all that its rules may read and write.
 pub struct Agent<'a> {
     pub(super) sim: &'a SimState,
+    pub(super) kind: u8,
     pub(super) params: &'a KindParams,
     pub(super) footing: &'a Footing,
     pub(super) now: u32,
@@ -61,6 +62,7 @@ impl<'a> Agent<'a> {
     ) -> Self {
         Self {
             sim,
+            kind,
             params: &sim.kinds[kind],
             footing: sim.footing(kind),
             now: sim.tick,
@@ -102,10 +104,16 @@ impl<'a> Agent<'a> {
         self.memory.activity.errand() == Some(errand)
     }
 
-    /// Begins an alert, or turns to another target. The caller must then enter an alert state.
-    pub(super) fn take_target(&mut self, target: TargetKey, at: Point) {
+    /// Whether it has raised `spotted`, and not yet `lost`. A swarmer may have no target: it raids, or
+    /// its field has yet to learn that its target is gone.
+    pub(super) fn is_alerted(&self) -> bool {
+        self.intent.target.is_some() || self.intent.state == State::Swarm
+    }
+
+    /// Begins an alert, unless the monster has one. The caller must then enter an alert state.
+    pub(super) fn begin_alert(&mut self, target: Option<TargetKey>, at: Point) {
         self.memory.is_baffled = false;
-        if self.intent.target.is_none() {
+        if !self.is_alerted() {
             // A leash that was tied anew on the way home would creep after the target.
             let is_tied = self.post().is_some() || self.is_on(Errand::Home);
             if self.params.leash > 0.0 && !is_tied {
@@ -119,11 +127,16 @@ impl<'a> Agent<'a> {
                 self.raise(EventKind::GaveUp, None, journey.goal.unwrap_or(self.at));
             }
             self.abandon_journey();
-            self.raise(EventKind::Spotted, Some(target), at);
+            self.raise(EventKind::Spotted, target, at);
             self.memory.evictions = 0;
         } else if self.is_on(Errand::Detour) {
             self.abandon_journey();
         }
+    }
+
+    /// Begins an alert, or turns to another target. The caller must then enter an alert state.
+    pub(super) fn take_target(&mut self, target: TargetKey, at: Point) {
+        self.begin_alert(Some(target), at);
         if self.intent.target != Some(target) && self.params.guess == Guess::Extrapolate {
             self.remember(Sighting {
                 at,
@@ -136,11 +149,13 @@ impl<'a> Agent<'a> {
 
     /// Ends any alert. The monster is then at rest with nothing to wait for, unless it is stunned.
     pub(super) fn drop_alert(&mut self) {
-        if let Some(target) = self.intent.target.take() {
+        if self.is_alerted() {
+            let target = self.last_target();
+            self.intent.target = None;
             if self.is_on(Errand::Detour) {
                 self.end_detour();
             }
-            self.raise(EventKind::Lost, Some(target), self.intent.aim);
+            self.raise_about(EventKind::Lost, target, self.intent.aim);
             self.intent.sense = Sense::Nothing;
             if !self.is_stunned() {
                 self.rest(0);
@@ -175,10 +190,11 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn raise(&mut self, kind: EventKind, target: Option<TargetKey>, at: Point) {
-        let (monster, target) = (
-            MonsterId(self.memory.id),
-            target.map(|key| self.sim.population.target(key)),
-        );
+        self.raise_about(kind, target.map(|key| self.sim.population.target(key)), at);
+    }
+
+    fn raise_about(&mut self, kind: EventKind, target: Option<Target>, at: Point) {
+        let monster = MonsterId(self.memory.id);
         self.outbox.events.push(RawEvent {
             monster,
             kind,

@@ -52,6 +52,10 @@ impl Agent<'_> {
 
     /// Stops the monster for the next `ticks` ticks. It keeps its target, or the goal of its journey.
     pub fn stun(&mut self, ticks: u32) {
+        if self.intent.target.is_none() {
+            // Without a target, nothing would carry a raider's alert through the stun.
+            self.drop_alert();
+        }
         let (earlier, journey) = match self.memory.activity {
             Activity::Stunned(stun) => (stun.until, stun.journey),
             Activity::Journey(journey) => (0, Some(journey.errand).zip(journey.goal)),
@@ -124,7 +128,7 @@ impl Agent<'_> {
     }
 
     fn is_busy(&self) -> bool {
-        self.intent.target.is_some() || self.is_on(Errand::Order) || self.is_on(Errand::Noise)
+        self.is_alerted() || self.is_on(Errand::Order) || self.is_on(Errand::Noise)
     }
 
     /// The monster is of another kind now, which may treat its target in another way, or ignore it.

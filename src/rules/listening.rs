@@ -14,10 +14,10 @@ const PERIOD: i32 = 16;
 /// The monsters in one square of `1 << SQUARE_SHIFT` units take their turn together.
 const SQUARE_SHIFT: i32 = 19;
 
-/// A swarmer that hunts only players does not listen, since the field is a better guide.
+/// A swarmer listens only if it fears someone, since the field is a better guide to its quarry.
 #[inline]
 pub fn should_listen(state: State, params: &KindParams) -> bool {
-    state != State::Swarm || params.detects.kinds != 0
+    state != State::Swarm || params.fears.players || params.fears.kinds != 0
 }
 
 /// The squared distance beyond which each listener hears nobody on this tick. One that was told

@@ -5,6 +5,7 @@
 
 mod agent;
 mod aisles;
+mod breaking;
 mod chase;
 mod commands;
 mod dodge;

@@ -78,7 +78,7 @@ impl Agent<'_> {
         let is_gone = |target| !self.sim.population.is_alive(target);
         // A monster that is sure to turn to a new target stays alert, and raises no event.
         if self.intent.target.is_some_and(is_gone) && (percept.is_none() || self.is_preoccupied()) {
-            self.drop_alert();
+            self.outlive_target();
         }
         percept
     }

@@ -2,7 +2,7 @@
 
 use crate::base::{Handle, Stopwatch, TargetKey};
 use crate::grid::{Point, TilePos};
-use crate::model::{Crumb, DropSchedule, Monster, State};
+use crate::model::{Crumb, DropSchedule, Monster, Slots, State};
 use crate::sim::{Area, SimState};
 use crate::simd::Isa;
 
@@ -62,6 +62,9 @@ pub trait Backend: Send + Sync {
     fn state_counts(&self, sim: &SimState) -> StateCounts;
     /// Visits each live monster whose centre is in the box, with its slot, in no particular order.
     fn find(&self, sim: &SimState, area: Area, visit: &mut dyn FnMut(usize, MonsterSummary));
+    /// Visits each live monster of the kinds that have their bits set, with its slot, in no particular
+    /// order.
+    fn find_kinds(&self, slots: &Slots, kinds: u64, visit: &mut dyn FnMut(usize, Point));
     /// Lets `edit` change each wanted monster whose centre is in the box, in no particular order.
     fn edit_within(
         &mut self,

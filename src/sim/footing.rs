@@ -7,7 +7,7 @@
 //! half a tile off the tiles.
 
 use crate::grid::{
-    FloorBoxes, Ground, Obstacles, Point, TerrainId, TerrainSet, Terrains, TilePos, Walls,
+    FloorBoxes, Ground, Obstacles, Point, TILE, TerrainId, TerrainSet, Terrains, TilePos, Walls,
 };
 use crate::model::{Mobility, TerrainTable};
 use crate::nav::{Graph, Ways};
@@ -181,6 +181,17 @@ impl Footing {
         (self.walls).ray_is_clear(self.to_cells(from), self.to_cells(to))
     }
 
+    /// Whether a blow from a place of the map can land on the nearest edge of a tile.
+    pub fn faces(&self, from: Point, tile: TilePos) -> bool {
+        let (solid, side) = (self.solid(), (from.tile() - tile).signum());
+        // The corner of a tile is out of reach between two walls that meet there.
+        let is_hidden = side.x != 0
+            && side.y != 0
+            && solid.is_wall(tile + side.with_x(0))
+            && solid.is_wall(tile + side.with_y(0));
+        !is_hidden && solid.ray_is_clear(from, from.nearest_in(tile, -TILE / 128))
+    }
+
     /// The tiles that stop sight, smell and alerts: what is like wall or cover, and is not crossed.
     pub fn opaque(&self) -> &Walls {
         self.sight_obstacles().walls
@@ -223,11 +234,16 @@ impl Footing {
             .filter(move |cell| cell.cmpge(TilePos::ZERO).all() && cell.cmplt(size).all())
     }
 
-    /// Whether a cell stops a body, given the terrain of each tile of the map.
-    pub(super) fn is_closed(&self, cell: TilePos, terrain: impl Fn(TilePos) -> TerrainId) -> bool {
+    /// The tiles that a cell is made of. They may lie off the map.
+    pub fn tiles_of(&self, cell: TilePos) -> impl Iterator<Item = TilePos> + use<> {
         let width = self.mobility.width;
         let first = cell - (width - 1) / 2;
-        let mut tiles = (0..width * width).map(|at| first + TilePos::new(at % width, at / width));
+        (0..width * width).map(move |at| first + TilePos::new(at % width, at / width))
+    }
+
+    /// Whether a cell stops a body, given the terrain of each tile of the map.
+    pub(super) fn is_closed(&self, cell: TilePos, terrain: impl Fn(TilePos) -> TerrainId) -> bool {
+        let mut tiles = self.tiles_of(cell);
         tiles.any(|tile| !self.walls.contains(tile) || self.stops.contains(terrain(tile)))
     }
 

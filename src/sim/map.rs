@@ -94,14 +94,8 @@ impl Map {
             .filter(move |&cell| footing.is_closed(cell, terrain) != footing.walls.is_wall(cell))
     }
 
-    /// The tile must be on the map. `before_cell` is told of each cell that is about to open or
-    /// close, with the index of its footing.
-    pub fn set(
-        &mut self,
-        tile: TilePos,
-        to: TerrainId,
-        mut before_cell: impl FnMut(usize, &Walls, TilePos),
-    ) {
+    /// The tile must be on the map.
+    pub(super) fn set(&mut self, tile: TilePos, to: TerrainId) {
         self.terrains.set(&self.footings[0].walls, tile, to);
         for index in 0..self.footings.len() {
             let mut cells = [tile; Mobility::WIDEST * Mobility::WIDEST];
@@ -110,7 +104,6 @@ impl Map {
             let footing = &mut self.footings[index];
             footing.set_in_layers(&self.terrains, tile, to);
             for &cell in &cells[..count] {
-                before_cell(index, &footing.walls, cell);
                 footing.set_cell(cell, footing.stops.contains(to));
             }
             self.has_doors |= count > 0;

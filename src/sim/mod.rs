@@ -8,6 +8,7 @@ mod map;
 mod outbox;
 mod population;
 mod state;
+mod swarms;
 mod unindexed;
 
 pub use area::{Area, DRIFT};
@@ -17,4 +18,5 @@ pub use map::Map;
 pub use outbox::Outbox;
 pub use population::Population;
 pub use state::SimState;
+pub use swarms::{HoldUp, Swarms};
 pub use unindexed::Unindexed;

@@ -2,6 +2,7 @@
 
 use crate::model::{Claim, Command, Post, RawEvent, Sighting};
 use crate::nav::{RouteCommand, Search};
+use crate::sim::HoldUp;
 
 /// What the rules leave for the rest of the tick, and their scratch memory.
 #[derive(Default)]
@@ -13,6 +14,7 @@ pub struct Outbox {
     pub new_posts: Vec<(usize, Post)>,
     pub sightings: Vec<(usize, Sighting)>,
     pub commands: Vec<(usize, Option<Command>)>,
+    pub hold_ups: Vec<HoldUp>,
     pub search: Search,
 }
 

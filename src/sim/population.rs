@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::base::{MonsterId, PlayerId, Target, TargetKey};
+use crate::base::{Handle, MonsterId, PlayerId, Target, TargetKey};
 use crate::model::{Players, Slots};
 
 /// The living monsters and players. A tick reads this, and changes only which slots are free.
@@ -11,6 +11,8 @@ pub struct Population {
     pub monsters: Slots,
     /// Each monster's kind.
     pub kind_by_slot: Vec<u8>,
+    /// How many of each kind are alive.
+    counts: Vec<usize>,
     pub players: Players,
     /// The slots whose kind has changed since the last tick.
     pub changed_kind: FixedBitSet,
@@ -28,7 +30,28 @@ impl Population {
         slots.is_alive(key.slot())
     }
 
+    /// Counts a monster that has come into the world.
+    pub fn count_in(&mut self, kind: u8) {
+        let kind = usize::from(kind);
+        self.counts.resize(self.counts.len().max(kind + 1), 0);
+        self.counts[kind] += 1;
+    }
+
+    /// Ends the life of a monster that is alive.
+    pub fn release(&mut self, monster: Handle) {
+        self.counts[usize::from(self.kind_by_slot[monster.slot()])] -= 1;
+        self.monsters.release(monster);
+    }
+
+    /// How many monsters are alive, of the kinds that have their bits set.
+    pub fn count_of(&self, kinds: u64) -> usize {
+        let wanted = (self.counts.iter().enumerate()).filter(|(kind, _)| kinds >> kind & 1 == 1);
+        wanted.map(|(_, count)| count).sum()
+    }
+
     pub fn set_kind(&mut self, slot: usize, kind: u8) {
+        self.counts[usize::from(self.kind_by_slot[slot])] -= 1;
+        self.count_in(kind);
         self.kind_by_slot[slot] = kind;
         self.changed_kind.grow(self.kind_by_slot.len());
         self.changed_kind.insert(slot);

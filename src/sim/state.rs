@@ -3,10 +3,9 @@
 use crate::base::{Handle, Phase, Random, Stopwatch, TargetKey};
 use crate::grid::{TerrainId, TilePos};
 use crate::model::{Claim, Effects, Extras, KindTable, RawEvent, Rings, TrailRule};
-use crate::nav::field::{self, Field};
 use crate::nav::{Candidate, Job, Planner};
 use crate::sim::goals::GoalChooser;
-use crate::sim::{Footing, Map, Outbox, Population};
+use crate::sim::{Backend, Footing, Map, Outbox, Population, Swarms};
 
 /// The world, less the monsters' own state and the trails, which an engine lays out as it likes.
 #[derive(Clone)]
@@ -19,8 +18,7 @@ pub struct SimState {
     pub trail: TrailRule,
     pub population: Population,
     pub planner: Planner,
-    /// Only if some kind swarms.
-    pub field: Option<Box<Field>>,
+    pub swarms: Swarms,
     /// The places that chasers have taken round their targets.
     pub rings: Rings,
     pub extras: Extras,
@@ -32,7 +30,8 @@ pub struct SimState {
 
 impl SimState {
     pub fn new(seed: u64, map: Map, kinds: KindTable, trail: TrailRule) -> Self {
-        let swarms = longest_swarms(&kinds);
+        let mut swarms = Swarms::default();
+        swarms.regroup(&kinds, &map);
         Self {
             seed,
             tick: 0,
@@ -41,7 +40,7 @@ impl SimState {
             trail,
             population: Population::default(),
             planner: Planner::default(),
-            field: (swarms > 0.0).then(|| Box::new(Field::new(swarms))),
+            swarms,
             events: Vec::new(),
             claims: Vec::new(),
             rings: Rings::default(),
@@ -63,10 +62,7 @@ impl SimState {
         footings.extend(added);
         footings.retain(|footing| place(footing).is_some());
         footings.sort_by_key(place);
-        let swarms = longest_swarms(&kinds);
-        if swarms != longest_swarms(&self.kinds) {
-            self.field = (swarms > 0.0).then(|| Box::new(Field::new(swarms)));
-        }
+        self.swarms.regroup(&kinds, &self.map);
         std::mem::replace(&mut self.kinds, kinds)
     }
 
@@ -91,24 +87,17 @@ impl SimState {
 
     /// Changes a tile of the map.
     pub fn set_terrain(&mut self, tile: TilePos, to: TerrainId) {
-        self.map.set(tile, to, |footing, walls, cell| {
-            if let Some(field) = self.field.as_mut().filter(|_| footing == 0) {
-                field.note_change(walls, cell);
-            }
-        });
+        self.swarms.set_terrain(&mut self.map, tile, to);
     }
 
-    /// Does this tick's work on the swarm field, if there is one, before any monster reads it.
+    /// Does this tick's work on the swarm fields, if there are any, before any monster reads them.
     /// The profiler knows its phase by its name.
-    pub fn plan(&mut self, watch: &mut Stopwatch) {
-        let Some(field) = &mut self.field else {
+    pub fn plan(&mut self, backend: &dyn Backend, watch: &mut Stopwatch) {
+        if self.swarms.is_empty() {
             return;
-        };
-        let (players, slots) = (&self.population.players, &self.population.players.slots);
-        let places = (slots.live_slots()).map(|slot| (slots.handle(slot), players.at(slot)));
-        let budget = field::budget(self.population.monsters.len(), slots.len());
-        let settled = field.advance(&self.map.plain().walls, self.tick, places, budget);
-        watch.tally().total.field_tiles = settled.into();
+        }
+        let settled = (self.swarms).advance(self.tick, &self.map, &self.population, backend);
+        watch.tally().total.field_tiles = settled;
         watch.lap(Phase::Plan);
     }
 
@@ -126,6 +115,9 @@ impl SimState {
             outbox.drain_route_commands(|command| self.planner.run(command));
             self.events.append(&mut outbox.events);
             self.claims.append(&mut outbox.claims);
+            for hold_up in outbox.hold_ups.drain(..) {
+                self.swarms.report(&self.map, hold_up);
+            }
             for (slot, post) in outbox.new_posts.drain(..) {
                 self.extras.posts.set(slot, post);
             }
@@ -158,8 +150,4 @@ impl SimState {
         let choose = |candidates: &mut [_]| choose(&chooser, candidates);
         (self.planner).admit(self.tick, self.population.monsters.len(), choose, jobs);
     }
-}
-
-fn longest_swarms(kinds: &KindTable) -> f32 {
-    kinds.iter().map(|kind| kind.swarms).fold(0.0, f32::max)
 }

@@ -96,7 +96,7 @@ impl World {
         let is_gone = |target| !population.is_alive(target) && !population.has_removals();
         if intent.state != memory.activity.state() {
             Some("shows a state that it is not in")
-        } else if intent.state != State::Stunned
+        } else if !matches!(intent.state, State::Stunned | State::Swarm)
             && intent.state.is_alert() != intent.target.is_some()
         {
             Some("has a target without being alert, or the reverse")

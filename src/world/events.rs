@@ -2,8 +2,12 @@
 
 use super::World;
 use crate::base::Target;
+use crate::grid::Point;
 use crate::model::{EventKind, RawEvent};
 use crate::rules::Agent;
+
+/// No event is at this place, so it marks one that the game is not told of.
+const CANCELLED: Point = Point::new(i32::MIN, i32::MIN);
 
 impl World {
     /// The game's calls since the last tick may have raised events for a monster that it has since
@@ -45,7 +49,7 @@ impl World {
             .sim
             .events
             .drain(..)
-            .filter(|event| !is_cancelled(event));
+            .filter(|event| event.at != CANCELLED);
         let user_data = |event: &RawEvent| *self.user_data.get(event.monster.0.slot());
         (self.events).extend(events.map(|event| event.publish(user_data(&event))));
     }
@@ -60,12 +64,7 @@ fn cancel_relapses(called: &mut [RawEvent], ticked: &mut [RawEvent]) {
         if let Ok(index) = ticked.binary_search_by_key(&key, |event| (event.monster, event.kind))
             && ticked[index].target == lost.target
         {
-            (lost.target, ticked[index].target) = (None, None);
+            (lost.at, ticked[index].at) = (CANCELLED, CANCELLED);
         }
     }
-}
-
-/// These two always name a target, so one without marks an event as cancelled.
-fn is_cancelled(event: &RawEvent) -> bool {
-    matches!(event.kind, EventKind::Spotted | EventKind::Lost) && event.target.is_none()
 }

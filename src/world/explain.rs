@@ -115,6 +115,6 @@ fn motive(monster: &MonsterInfo, kind: &Kind) -> &'static str {
         State::Watch => "It has noticed a threat that is not near enough to flee, so it faces it.",
         State::Flee => "A threat is too near. If it must flee for long, it will breathe fire.",
         State::Investigate => "It heard a noise, and walks there to look.",
-        State::Swarm => "It senses nobody, but knows the way to the nearest player, and runs it.",
+        State::Swarm => "It senses nobody, but knows the way to its nearest quarry, and runs it.",
     }
 }

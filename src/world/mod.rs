@@ -151,7 +151,7 @@ impl World {
         let large = sim.population.monsters.len() >= FEWEST_FOR_THREADS;
         self.execution.run(large, |exec| {
             watch.lap_overhead();
-            sim.plan(watch);
+            sim.plan(&**backend, watch);
             backend.step(sim, exec, watch);
         });
         sim.population.end_tick();

@@ -36,6 +36,7 @@ impl World {
             self.sim.extras.posts.set(id.slot(), Post { at, facing });
         }
         self.insert_monster(&Monster::new(id, kind, params.roams, at, facing), &[]);
+        self.sim.population.count_in(kind);
         Ok(MonsterId(id))
     }
 
@@ -50,7 +51,7 @@ impl World {
                 .close_trail(TargetKey::monster(slot), self.sim.tick);
         }
         self.sim.planner.run(RouteCommand::Cancel(monster.0));
-        self.sim.population.monsters.release(monster.0);
+        self.sim.population.release(monster.0);
         self.sim.rings.vacate(slot);
         self.sim.extras.vacate(slot);
         self.user_data.set(slot, 0);

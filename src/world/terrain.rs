@@ -44,7 +44,8 @@ impl World {
     }
 
     /// The unit vector along which the swarm field leads from a tile's centre, for drawing the
-    /// field. `None` on a player's tile, in a wall, and wherever the field has not reached.
+    /// field. `None` at the end of a way, in a wall, and wherever the field has not reached. Of several
+    /// fields it reads that of the first swarming kind that has a living monster and a goal.
     ///
     /// ```
     /// # use hordekeep::{Config, Level, World};
@@ -58,15 +59,18 @@ impl World {
     /// # Ok::<(), hordekeep::Error>(())
     /// ```
     pub fn swarm_heading(&self, x: i32, y: i32) -> Option<Vec2> {
-        let (walls, tile) = (self.walls(), TilePos::new(x, y));
-        let field = self.sim.field.as_ref().filter(|_| !walls.is_wall(tile))?;
+        let (group, tile) = (self.sim.swarms.first_in_use()?, TilePos::new(x, y));
+        let walls = &self.sim.map.footings[group.footing].walls;
+        let field = Some(&group.field).filter(|_| !walls.is_wall(tile))?;
         let runner = Runner {
             at: Point::centre(tile),
             radius: 0.0,
             aisle: 0.5,
         };
-        let leg = field.way(walls, tile, f32::INFINITY)?.leg(walls, runner)?;
-        Some(leg.heading)
+        let way = field.way(walls, tile, f32::INFINITY)?;
+        let breach = way.breach(walls).filter(|_| group.breaks());
+        let into_wall = breach.map(|cell| (cell - tile).as_vec2());
+        into_wall.or_else(|| Some(way.leg(walls, runner)?.heading))
     }
 
     /// The places that monsters patrol between. One whose tile is shut is listed too.

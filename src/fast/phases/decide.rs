@@ -9,7 +9,7 @@ use crate::model::{Body, Gait, Sense, State};
 use crate::nav::field::{Leg, Legs};
 use crate::rules::{Agent, may_change, runner};
 use crate::sim::{Outbox, SimState};
-use crate::simd::{Ints, Mask, Simd, dispatch, work_list};
+use crate::simd::{Ints, Mask, Simd, dispatch, set_lanes, work_list};
 
 /// How many monsters' cache misses are started together.
 const GROUP: usize = 32;
@@ -60,16 +60,10 @@ pub fn run(
     });
     for group in thinkers.chunks(GROUP) {
         prefetch(view.sim, bodies, &writes, group);
-        find_legs(view, bodies, &writes, group, &mut scratch.legs);
+        let legs = find_legs(view, bodies, &writes, group, &mut scratch.legs);
         for (place, &index) in group.iter().enumerate() {
-            think(
-                view,
-                bodies,
-                percepts,
-                &mut writes,
-                index,
-                scratch.legs.get(place),
-            );
+            let leg = legs.as_ref().and_then(|legs| legs[place]);
+            think(view, bodies, percepts, &mut writes, index, leg);
         }
     }
 }
@@ -91,8 +85,10 @@ fn prefetch(sim: &SimState, bodies: &Bodies, writes: &Writes, group: &[i32]) {
     for &index in group {
         writes.memories.prefetch(bodies.slot(index));
     }
-    if let Some(field) = &sim.field {
-        (group.iter()).for_each(|&index| field.prefetch(bodies.at(index).tile()));
+    for &index in group.iter().filter(|_| !sim.swarms.is_empty()) {
+        if let Some(swarm) = sim.swarms.group_of(bodies.kind(index)) {
+            swarm.field.prefetch(bodies.at(index).tile());
+        }
     }
     for &index in group.iter().filter(walks) {
         sim.planner.prefetch(bodies.slot(index));
@@ -102,18 +98,46 @@ fn prefetch(sim: &SimState, bodies: &Bodies, writes: &Writes, group: &[i32]) {
     }
 }
 
-/// Works out the next legs of a group in lanes, if it has a swarmer.
-fn find_legs(view: &TickView, bodies: &Bodies, writes: &Writes, group: &[i32], legs: &mut Legs) {
+/// Works out the next legs of a group's swarmers in lanes, a field at a time, if any kind swarms.
+fn find_legs(
+    view: &TickView,
+    bodies: &Bodies,
+    writes: &Writes,
+    group: &[i32],
+    batch: &mut Legs,
+) -> Option<[Option<Leg>; GROUP]> {
     let sim = view.sim;
-    let swarms = |&index: &i32| Tag(writes.intents.tag[index]).state() == State::Swarm;
-    let Some(field) = sim.field.as_ref().filter(|_| group.iter().any(swarms)) else {
-        return legs.clear();
-    };
-    let runners = group.iter().map(|&index| {
-        let id = writes.memories.id(bodies.slot(index));
-        runner(&sim.kinds[bodies.kind(index)], id, bodies.at(index))
-    });
-    legs.find(view.isa, field, &sim.map.plain().walls, runners);
+    if sim.swarms.is_empty() {
+        return None;
+    }
+    let (mut legs, mut left) = ([None; GROUP], 0_u32);
+    for (place, &index) in group.iter().enumerate() {
+        left |= u32::from(Tag(writes.intents.tag[index]).state() == State::Swarm) << place;
+    }
+    let kind = |place: usize| bodies.kind(group[place]);
+    while let Some(first) = set_lanes(left).next() {
+        let Some(swarm) = sim.swarms.group_of(kind(first)) else {
+            left ^= 1 << first;
+            continue;
+        };
+        let bit = |place: usize| u32::from(swarm.includes(kind(place))) << place;
+        let (alike, footing) = (set_lanes(left).map(bit).sum(), sim.footing(kind(first)));
+        let runners = set_lanes(alike).map(|place| {
+            let id = writes.memories.id(bodies.slot(group[place]));
+            runner(
+                &sim.kinds[kind(place)],
+                footing,
+                id,
+                bodies.at(group[place]),
+            )
+        });
+        batch.find(view.isa, &swarm.field, &footing.walls, runners);
+        for (number, place) in set_lanes(alike).enumerate() {
+            legs[place] = batch.get(number);
+        }
+        left ^= alike;
+    }
+    Some(legs)
 }
 
 #[inline(never)]

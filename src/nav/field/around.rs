@@ -1,5 +1,6 @@
 //! The field and the walls round a runner's tile, a runner a lane.
 
+use super::SIDES;
 use crate::grid::{Points, TilePos, Walls};
 use crate::simd::{Ints, Mask, Simd};
 
@@ -26,12 +27,14 @@ pub fn index_of<S: Simd>(step: Points<S>) -> Ints<S> {
 }
 
 pub struct Around<S: Simd> {
-    /// How much nearer to the player each tile is, or [`CLOSED`].
+    /// How much nearer to the goal each tile is, or [`CLOSED`].
     falls: Nine<S>,
     /// The walls within [`AISLE_SPAN`] on both axes, a bit a tile from the left.
     rows: [Ints<S>; 2 * AISLE_SPAN as usize + 1],
     /// The middle five by five of those, row by row.
     window: Ints<S>,
+    /// The greatest fall for each tile walked, which is about what a step costs here. It is positive.
+    pub steepest: Ints<S>,
 }
 
 impl<S: Simd> Around<S> {
@@ -43,6 +46,7 @@ impl<S: Simd> Around<S> {
             falls: distances,
             rows: [zero; _],
             window: zero,
+            steepest: zero + 1,
         };
         // A row beyond the border is hidden by the border, so it may read as anything.
         let mut offset = walls.byte_offsets(left, tile.y - AISLE_SPAN);
@@ -59,7 +63,33 @@ impl<S: Simd> Around<S> {
             let fall = (distance - to).max(-STEEPEST_FALL).min(STEEPEST_FALL);
             this.falls[index] = is_closed.select_ints(CLOSED, fall);
         }
+        for side in SIDES {
+            let corner = side + side.perp();
+            let past_corner = this.fall_a_tile(corner).only(this.cuts_no_corner(corner));
+            this.steepest = this.steepest.max(this.fall(side)).max(past_corner);
+        }
         this
+    }
+
+    /// The [`Self::fall`] of a diagonal step, over its length.
+    #[inline(always)]
+    pub fn fall_a_tile(&self, corner: TilePos) -> Ints<S> {
+        (self.fall(corner) * 45) >> 6
+    }
+
+    /// Whether a diagonal step passes the corner of a tile that is much slower than this one. On even
+    /// ground it gains what the two steps along the axes do together.
+    #[inline(always)]
+    pub fn passes_slow_corner(&self, corner: TilePos) -> Mask<S> {
+        let sides = self.fall(corner.with_x(0)) + self.fall(corner.with_y(0));
+        self.fall(corner).gt(sides + (self.steepest >> 1))
+    }
+
+    /// Whether the ground changes along an axis, so that the falls to either side do not agree.
+    #[inline(always)]
+    pub fn is_uneven(&self, axis: TilePos) -> Mask<S> {
+        let (back, on) = (self.fall(-axis), self.fall(axis));
+        back.min(on).gt(CLOSED) & (back + on).lt(-(self.steepest >> 1))
     }
 
     #[inline(always)]
@@ -67,7 +97,7 @@ impl<S: Simd> Around<S> {
         self.rows[(down + AISLE_SPAN) as usize]
     }
 
-    /// How much nearer to the player a neighbouring tile is, or [`CLOSED`].
+    /// How much nearer to the goal a neighbouring tile is, or [`CLOSED`].
     #[inline(always)]
     pub fn fall(&self, step: TilePos) -> Ints<S> {
         self.falls[(4 + 3 * step.y + step.x) as usize]

@@ -23,11 +23,6 @@ pub struct Legs {
 }
 
 impl Legs {
-    /// Forgets the last batch.
-    pub fn clear(&mut self) {
-        self.legs.clear();
-    }
-
     /// Works out the leg of each runner, in place of the last batch.
     #[inline]
     pub fn find(
@@ -93,7 +88,13 @@ fn find_legs_in_lanes<S: Simd>(simd: S, field: &Field, walls: &Walls, batch: &mu
                 }
             }
         }
-        let (heading, length, has_leg) = runners.legs(walls, tile, distances[4], distances);
+        let (heading, length, has_leg) = runners.legs(
+            walls,
+            tile,
+            distances[4],
+            distances,
+            field.near.has_speeds(),
+        );
         let has_leg = has_leg & !distances[4].is_negative();
         let leg = StoredLeg {
             x: heading.x.as_bits(),

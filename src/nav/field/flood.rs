@@ -1,217 +1,205 @@
-//! The walk from each tile to the nearest player, by fast marching that can stop after any tile.
+//! The time from each cell to the nearest goal, by fast marching that can stop after any cell.
 
 use std::hint::select_unpredictable;
 
-use serde::{Deserialize, Serialize};
-
+use super::STEP;
 use super::around::Nine;
-use super::pages::{Pages, UNREACHED, neighbours};
-use crate::base::Handle;
-use crate::grid::{Points, TilePos, Walls};
-use crate::nav::{key, tile_of};
+use super::front::{BUCKET, Front};
+use super::going::{CLOSED, Going, Grade};
+use super::jams::DEAREST_JAM;
+use super::pages::{Pages, UNREACHED, WALL, neighbours};
+use super::prices::{Prices, STEEPEST_RISE};
+use super::record::{FloodRecord, Goal, Survey};
+use crate::grid::{Points, TilePos};
+use crate::nav::tile_of;
 use crate::simd::{Ints, Simd};
 
-/// The length of a step along an axis.
-pub const STEP: u32 = 32;
-/// The length of a diagonal step.
-const DIAGONAL: u32 = 45;
-/// The least by which a tile is further than the only neighbour that has reached it. That
-/// neighbour may be round a corner, where a body cannot take the diagonal that a point could.
-const ROUND_CORNER: u32 = 27;
-/// The distances that share a bucket. No step is shorter, so no tile improves another of its bucket.
-const BUCKET: u32 = 8;
-/// More than one step spans.
-const BUCKETS: usize = 8;
-/// Tiles that are settled before the neighbours which they improved are queued.
+/// Cells that are settled before the neighbours which they improved are queued.
 const BATCH: usize = 128;
 const MOVES: usize = 4 * BATCH;
 
-/// How far a front advances in one step along an axis, by how far it does along the other. This is
-/// what makes a front round, where steps of fixed lengths would make it an octagon.
-/// Each entry is for a tile's first offer, and then for a later one.
-const ADVANCES: [[u32; 2]; STEP as usize + 1] = {
-    let mut table = [[0; 2]; STEP as usize + 1];
-    let mut across = 0;
-    while across <= STEP {
-        let advance = if 2 * across < DIAGONAL {
-            (4 * (STEP * STEP - across * across)).isqrt().div_ceil(2)
-        } else {
-            DIAGONAL - across
-        };
-        let first = advance + ROUND_CORNER.saturating_sub(advance);
-        table[across as usize] = [first, advance];
-        across += 1;
-    }
-    table
-};
-const _: () = assert!(DIAGONAL - STEP >= BUCKET && STEP / BUCKET + 1 < BUCKETS as u32);
-
-/// A player, and the floor tile that it counts as standing on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Source {
-    /// Whose it is.
-    pub player: Handle,
-    /// Where it is.
-    #[serde(with = "StoredTile")]
-    pub tile: TilePos,
-}
-
-/// Gives a tile a stored form without glam's `serde` feature.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "TilePos")]
-struct StoredTile {
-    x: i32,
-    y: i32,
-}
-
-/// All that a flood follows from, and so all that a snapshot stores of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FloodRecord {
-    /// In the order of spawning. A flood without any is not in use.
-    pub sources: Vec<Source>,
-    /// The [`key`]s of the tiles that have opened or closed since it began, in order. It goes on
-    /// over the walls as they were.
-    pub changed: Vec<u32>,
-    /// How many tiles it has settled.
-    pub settled: u32,
-}
-
-/// A cell holds its distance above the index of its source, so one addition passes both on.
+/// A cell holds its distance above the number of its goal, so one addition passes both on. The
+/// distance includes the cost of the cell itself.
 #[derive(Clone, Debug, Default)]
 pub struct Flood {
     record: FloodRecord,
     pages: Pages,
-    source_bits: u32,
+    prices: Prices,
+    has_speeds: bool,
+    goal_bits: u32,
     /// The longest distance that it measures.
     reach: u32,
-    /// Every distance below this is final. It is where the current bucket starts.
-    horizon: u32,
-    /// A ring of lists of cells. A cell that has moved to an earlier bucket leaves its entry behind.
-    buckets: [Vec<u32>; BUCKETS],
-    /// How many entries of the current bucket have been taken.
-    taken: usize,
+    front: Front,
     /// Scratch: each cell that a batch has moved to another bucket, and what it now holds.
     moved: Vec<[u32; 2]>,
+    /// Scratch: the cells of a batch that have a neighbour of another terrain.
+    borders: Vec<u32>,
 }
 
 impl Flood {
-    /// Begins anew over the walls as they are now. It will go no further than `reach`.
-    pub fn start(&mut self, walls: &Walls, sources: &[Source], reach: u32) {
+    /// Begins anew over the map as it is now. It will go no further than a walk of `reach`.
+    pub fn start(&mut self, going: &Going, survey: &Survey, reach: u32) {
         self.clear();
-        self.record.sources.extend_from_slice(sources);
-        self.seed(walls, reach);
+        self.record.survey.copy(survey);
+        self.seed(going, reach);
     }
 
-    /// The flood that has this record, whose tiles must be on the map.
-    pub fn replay(walls: &Walls, record: FloodRecord, reach: u32) -> Self {
-        let mut flood = Self::default();
-        for &key in &record.changed {
-            flood.pages.flip(walls, tile_of(key));
-        }
-        let settled = record.settled;
-        flood.record = FloodRecord {
-            settled: 0,
-            ..record
+    /// The flood that has this record, which must be sound.
+    pub fn replay(going: &Going, mut record: FloodRecord, reach: u32) -> Self {
+        let settled = std::mem::take(&mut record.settled);
+        let mut flood = Self {
+            record,
+            ..Self::default()
         };
-        flood.seed(walls, reach);
-        flood.run(walls, settled);
+        flood.seed(going, reach);
+        flood.run(going, settled);
         flood
     }
 
     /// Takes it out of use, and keeps its memory.
     pub fn clear(&mut self) {
-        self.record.sources.clear();
-        self.record.changed.clear();
+        self.record.survey.copy(&Survey::default());
+        self.record.changes.clear();
+        self.record.settled = 0;
         self.pages.clear();
-        self.buckets.iter_mut().for_each(Vec::clear);
-        (self.record.settled, self.horizon, self.taken) = (0, 0, 0);
+        self.front.clear();
     }
 
-    fn seed(&mut self, walls: &Walls, reach: u32) {
-        self.source_bits = self.record.sources.len().next_power_of_two().ilog2();
-        self.reach = reach.min((UNREACHED as u32 >> self.source_bits) - 2 * STEP);
-        for (number, source) in self.record.sources.iter().enumerate() {
-            let index = self.pages.touch(walls, source.tile);
-            if self.pages.cells[index] == UNREACHED {
-                self.pages.cells[index] = number as i32;
-                self.buckets[0].push(index as u32);
+    fn seed(&mut self, going: &Going, reach: u32) {
+        let record = &self.record;
+        let survey = &record.survey;
+        self.goal_bits = survey.goal_count().next_power_of_two().ilog2();
+        self.has_speeds = going.costs.has_speeds();
+        let longest = UNREACHED as u32 >> self.goal_bits;
+        let room = longest - self.prices.fill(going.costs, longest / 4) - 2 * BUCKET;
+        self.reach = match survey.jams.is_empty() {
+            true => reach.min(room),
+            false => reach.saturating_mul(DEAREST_JAM).min(room),
+        };
+        let bodies =
+            (survey.players.iter().chain(&survey.monsters)).zip(survey.tiles.len() as u32..);
+        let bodies = bodies.map(|(source, goal)| (source.cell, None, goal));
+        let spots = (survey.spots.iter()).map(|it| (tile_of(it.cell), Some(it.distance), it.goal));
+        let page = |corner| record.page(going, corner);
+        for (cell, shot, goal) in bodies.chain(spots) {
+            if !going.cells.contains(cell) {
+                continue;
+            }
+            let index = self.pages.touch(going.cells, cell, &page);
+            let price = self.prices.of(self.pages.grades[index]);
+            // A spot that is jammed, slow or yet to be broken is that much further.
+            let extra = (price.step + price.toll).saturating_sub(STEP);
+            let distance = shot.map_or(0, |shot| u32::from(shot) + extra);
+            if distance <= self.reach {
+                let offer = distance << self.goal_bits | goal;
+                improve(
+                    &mut self.pages,
+                    &mut self.front,
+                    index,
+                    offer,
+                    self.goal_bits,
+                );
             }
         }
     }
 
-    /// To be called before a tile opens or closes.
-    pub fn note_change(&mut self, walls: &Walls, tile: TilePos) {
-        if self.record.sources.is_empty() {
-            return;
-        }
-        self.pages.touch(walls, tile);
-        let changed = &mut self.record.changed;
-        match changed.binary_search(&key(tile)) {
-            Ok(index) => _ = changed.remove(index),
-            Err(index) => changed.insert(index, key(tile)),
-        }
+    /// The grade of a cell of the map has changed.
+    pub fn note_change(&mut self, cell: TilePos, was: Grade, is: Grade) {
+        self.record.note_change(cell, was, is);
     }
 
-    /// Settles up to `budget` tiles, nearest first, and says how many. How the work is cut into
+    /// Settles up to `budget` cells, nearest first, and says how many. How the work is cut into
     /// calls does not show in the result.
-    pub fn run(&mut self, walls: &Walls, budget: u32) -> u32 {
+    pub fn run(&mut self, going: &Going, budget: u32) -> u32 {
         self.moved.resize(MOVES, [0; 2]);
+        self.borders.resize(BATCH, 0);
         let mut settled = 0;
         while self.seek() && settled < budget {
-            settled += self.settle_batch(walls, BATCH.min((budget - settled) as usize));
+            settled += self.settle_batch(going, BATCH.min((budget - settled) as usize));
         }
         self.record.settled += settled;
         settled
     }
 
-    /// Goes to the next tile that is to be settled, if there is one.
+    /// Goes to the next cell that is to be settled, if there is one.
     fn seek(&mut self) -> bool {
         while !self.is_done() {
-            let (number, shift) = (self.horizon / BUCKET, self.bucket_shift());
-            let bucket = &mut self.buckets[number as usize % BUCKETS];
+            let (number, shift) = (self.front.number, self.bucket_shift());
             let is_due = |&index: &u32| self.pages.cells[index as usize] as u32 >> shift == number;
-            if let Some(skipped) = bucket[self.taken..].iter().position(is_due) {
-                self.taken += skipped;
+            if let Some(skipped) = self.front.rest().iter().position(is_due) {
+                self.front.taken += skipped;
                 return true;
             }
-            bucket.clear();
-            (self.horizon, self.taken) = (self.horizon + BUCKET, 0);
+            self.front.next_bucket();
         }
         false
     }
 
     /// Takes up to `most` entries of the current bucket.
-    fn settle_batch(&mut self, walls: &Walls, most: usize) -> u32 {
-        let (number, shift) = (self.horizon / BUCKET, self.bucket_shift());
-        let entries = &mut self.buckets[number as usize % BUCKETS][self.taken..];
+    fn settle_batch(&mut self, going: &Going, most: usize) -> u32 {
+        let (number, shift) = (self.front.number, self.bucket_shift());
+        let (entries, page) = (self.front.rest(), |corner| self.record.page(going, corner));
         let (taken, mut due) = (entries.len().min(most), 0);
         for entry in 0..taken {
             let index = entries[entry];
-            self.pages.link(walls, index);
+            self.pages.link(index, &page);
             entries[due] = index;
             due += usize::from(self.pages.cells[index as usize] as u32 >> shift == number);
         }
-        self.taken += taken;
+        let (settled, bits) = (&entries[..due], self.goal_bits);
         let moved = self.moved.first_chunk_mut().expect("`run` has sized it");
-        let moves = spread(&mut self.pages, &entries[..due], self.source_bits, moved);
+        let moves = spread(&mut self.pages, &self.prices, settled, bits, moved);
+        let borders = match self.has_speeds {
+            true => list_borders(&self.pages, settled, &mut self.borders),
+            false => 0,
+        };
+        self.front.taken += taken;
         for &[index, cell] in &moved[..moves] {
-            self.buckets[(cell >> shift) as usize % BUCKETS].push(index);
+            self.front.push(cell >> shift, index);
+        }
+        for border in 0..borders {
+            self.cut_corners(going, self.borders[border]);
         }
         due as u32
     }
 
+    /// Lets a settled cell improve the cells that are diagonal to it. The front would reach them only
+    /// through the cells at the sides, which may be far slower, as they are beside a diagonal road.
+    fn cut_corners(&mut self, going: &Going, index: u32) {
+        let Self { pages, prices, .. } = self;
+        let is_open = |pages: &Pages, index: usize| {
+            pages.cells[index] != WALL && prices.of(pages.grades[index]).is_open
+        };
+        let [left, right, up, down] = neighbours(&pages.headers, index);
+        for side in [left, right] {
+            if !is_open(pages, side) || !is_open(pages, index as usize) {
+                continue;
+            }
+            pages.link(side as u32, &|corner| self.record.page(going, corner));
+            let [_, _, above, below] = neighbours(&pages.headers, side as u32);
+            for (other_side, corner) in [(up, above), (down, below)] {
+                if is_open(pages, other_side) && is_open(pages, corner) {
+                    let advance = prices.of(pages.grades[corner]).diagonal();
+                    let offer = pages.cells[index as usize] as u32 + (advance << self.goal_bits);
+                    improve(pages, &mut self.front, corner, offer, self.goal_bits);
+                }
+            }
+        }
+    }
+
     fn bucket_shift(&self) -> u32 {
-        self.source_bits + BUCKET.ilog2()
+        self.goal_bits + BUCKET.ilog2()
     }
 
     /// Whether it has settled all that is within its reach.
     pub fn is_done(&self) -> bool {
-        self.horizon > self.reach || self.buckets.iter().all(Vec::is_empty)
+        self.horizon() > self.reach || self.front.is_empty()
     }
 
-    /// No tile that it has yet to settle is nearer than this.
+    /// Every distance below this is final, and no cell that it has yet to settle is nearer.
+    #[inline]
     pub fn horizon(&self) -> u32 {
-        self.horizon
+        self.front.number * BUCKET
     }
 
     /// What it follows from.
@@ -219,17 +207,29 @@ impl Flood {
         &self.record
     }
 
+    /// Whether terrains differ in speed.
+    #[inline]
+    pub fn has_speeds(&self) -> bool {
+        self.has_speeds
+    }
+
+    /// How much of the [`Self::distance`] of a cell that must be broken is the queue to break it.
+    pub fn queue_at(&self, cell: TilePos) -> u32 {
+        let grade = self.pages.grade(cell);
+        self.prices.of(grade).toll - self.prices.of(grade & CLOSED).toll
+    }
+
     /// The walk from a tile, if it is settled. The tile may lie just off the map.
     #[inline]
     pub fn distance(&self, tile: TilePos) -> Option<u32> {
-        let distance = self.pages.get(tile) as u32 >> self.source_bits;
-        (distance < self.horizon).then_some(distance)
+        let distance = self.pages.get(tile) as u32 >> self.goal_bits;
+        (distance < self.horizon()).then_some(distance)
     }
 
     /// [`Self::distance`] for a tile a lane, with -1 for none.
     #[inline(always)]
     pub fn distances<S: Simd>(&self, tile: Points<S>) -> Ints<S> {
-        match self.horizon {
+        match self.horizon() {
             0 => tile.x.1.ints(-1),
             _ => self.distances_in(self.pages.gather(tile.x, tile.y)),
         }
@@ -238,7 +238,7 @@ impl Flood {
     /// The [`Self::distances`] of the three by three tiles round each lane's.
     #[inline(always)]
     pub fn distances_around<S: Simd>(&self, tile: Points<S>) -> Nine<S> {
-        if self.horizon == 0 {
+        if self.horizon() == 0 {
             return [tile.x.1.ints(-1); 9];
         }
         let mut cells = self.pages.gather_around(tile);
@@ -251,8 +251,8 @@ impl Flood {
     #[inline(always)]
     fn distances_in<S: Simd>(&self, cells: Ints<S>) -> Ints<S> {
         // The shift keeps the sign, so a wall stays -1.
-        let distance = cells >> self.source_bits as i32;
-        distance.lt(self.horizon as i32).select_ints(distance, -1)
+        let distance = cells >> self.goal_bits as i32;
+        distance.lt(self.horizon() as i32).select_ints(distance, -1)
     }
 
     /// Asks for the distances round a tile of the map ahead of their use.
@@ -261,36 +261,66 @@ impl Flood {
         self.pages.prefetch_around(tile);
     }
 
-    /// The source nearest to a tile that has a [`Self::distance`].
+    /// The goal nearest to a cell that has a [`Self::distance`].
     #[inline]
-    pub fn source(&self, tile: TilePos) -> Source {
-        self.record.sources[self.pages.get(tile) as usize & ((1 << self.source_bits) - 1)]
+    pub fn goal(&self, cell: TilePos) -> Goal {
+        let number = self.pages.get(cell) as usize & ((1 << self.goal_bits) - 1);
+        self.record.survey.goal(number)
+    }
+}
+
+/// Gives a cell a distance and a goal, if that is an improvement.
+fn improve(pages: &mut Pages, front: &mut Front, index: usize, offer: u32, bits: u32) {
+    let (old, shift) = (pages.cells[index], bits + BUCKET.ilog2());
+    if (offer as i32) < old {
+        pages.cells[index] = offer as i32;
+        if offer >> shift != old as u32 >> shift {
+            front.push(offer >> shift, index as u32);
+        }
     }
 }
 
 /// Lets settled cells improve their neighbours, and lists those that change bucket. Whether one
 /// improves is a toss-up, so nothing branches on it. Written with `min`, the compiler would.
 #[inline(never)]
-fn spread(pages: &mut Pages, settled: &[u32], bits: u32, moved: &mut [[u32; 2]; MOVES]) -> usize {
+fn spread(
+    pages: &mut Pages,
+    prices: &Prices,
+    settled: &[u32],
+    bits: u32,
+    moved: &mut [[u32; 2]; MOVES],
+) -> usize {
     let (cells, headers) = (&mut pages.cells[..], &pages.headers[..]);
-    let (unit, mut moves) = (1 << bits, 0);
+    let (grades, mut moves) = (&pages.grades[..cells.len()], 0);
     for &index in settled {
         let (here, around) = (cells[index as usize] as u32, neighbours(headers, index));
         let read = |side: usize| cells[around[side]] as u32;
         let old = [read(0), read(1), read(2), read(3)];
         for (sides, across) in [([0, 1], old[2].min(old[3])), ([2, 3], old[0].min(old[1]))] {
-            let rise = (here.wrapping_sub(across) >> bits).min(STEP);
-            let [first, later] = ADVANCES[select_unpredictable(across < here, rise, 0) as usize];
-            let (first, later) = (here + first * unit, here + later * unit);
+            let rise = (here.wrapping_sub(across) >> bits).min(STEEPEST_RISE);
+            let rise = select_unpredictable(across < here, rise, 0);
             for side in sides {
-                let old = old[side];
-                let offer = select_unpredictable(old == UNREACHED as u32, first, later);
-                let new = select_unpredictable((later as i32) < old as i32, offer, old);
+                let (old, price) = (old[side], prices.of(grades[around[side]]));
+                let least = select_unpredictable(old == UNREACHED as u32, price.first, 0);
+                let offer = here + (price.advance(rise).max(least) << bits);
+                let new = select_unpredictable((offer as i32) < old as i32, offer, old);
                 cells[around[side]] = new as i32;
                 moved[moves % MOVES] = [around[side] as u32, new];
-                moves += usize::from(new ^ old >= BUCKET * unit);
+                moves += usize::from(new ^ old >= BUCKET << bits);
             }
         }
     }
     moves
+}
+
+/// Lists the settled cells that have an open neighbour of another terrain, and says how many.
+fn list_borders(pages: &Pages, settled: &[u32], borders: &mut [u32]) -> usize {
+    let (terrain, mut count) = (|index: usize| pages.grades[index] & CLOSED, 0);
+    for &index in settled {
+        let differs = |side| (terrain(side) != terrain(index as usize)) & (terrain(side) != CLOSED);
+        let around = neighbours(&pages.headers, index).map(differs);
+        borders[count] = index;
+        count += usize::from(around != [false; 4]);
+    }
+    count
 }

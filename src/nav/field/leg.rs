@@ -14,12 +14,15 @@ use crate::simd::{Floats, Ints, Mask, Scalar, Simd, Vectors};
 const LEAN: f32 = 0.3;
 /// The tangent of its steepest lean, which makes a way 4.4% longer.
 const STEEPEST_LEAN: f32 = 0.3;
-/// Nearer to the player than this it keeps to no aisle.
+/// Nearer to the goal than this it keeps to no aisle.
 const FINAL_RUN: i32 = 4 * STEP as i32;
-/// A tile that is further than the slope foretells by over half of this is not on the same way.
-const CREASE: i32 = 2 * STEP as i32 / 3;
+/// The next two are in 32nds of [`Around::steepest`]. A tile that is further than the slope foretells
+/// by over half of this is not on the same way.
+const CREASE: i32 = 21;
 /// The least that a step along an axis, and a diagonal one, must gain to be taken for the steepest.
-const LEAST_FALL: [i32; 2] = [STEP as i32 * 5 / 8, STEP as i32 * 13 / 16];
+const LEAST_FALL: [i32; 2] = [20, 26];
+/// A leg through the point where four tiles meet goes this far past it, in tiles.
+const PAST_CORNER: f32 = 0.2;
 /// The gap that it means to leave between its body and a wall, in tiles.
 const CLEARANCE: f32 = 0.1;
 /// A leg ends at least this far inside its tile.
@@ -36,7 +39,7 @@ pub struct Runner {
     pub aisle: f32,
 }
 
-/// A straight run into a neighbouring tile that is nearer to the player.
+/// A straight run into a neighbouring tile that is nearer to the goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leg {
     /// A unit vector.
@@ -46,8 +49,8 @@ pub struct Leg {
 }
 
 impl Way<'_> {
-    /// Where a runner on this tile goes next. There is nowhere if it is on the player's tile, or if
-    /// a door has shut that the field has yet to learn of.
+    /// Where a runner on this tile goes next. There is nowhere at the end of the way, where that
+    /// leads through a closed cell, or if a door has shut that the field has yet to learn of.
     pub fn leg(&self, walls: &Walls, runner: Runner) -> Option<Leg> {
         let tile = Points::new(Scalar.ints(self.tile.x), Scalar.ints(self.tile.y));
         let runners = Runners {
@@ -59,7 +62,8 @@ impl Way<'_> {
             Scalar.ints(self.distance as i32),
             self.flood.distances_around(tile),
         );
-        let (heading, length, has_leg) = runners.legs(walls, tile, distance, around);
+        let (heading, length, has_leg) =
+            runners.legs(walls, tile, distance, around, self.flood.has_speeds());
         let only = |lanes: Floats<Scalar>| bytemuck::cast(lanes.as_bits().to_array()[0]);
         has_leg.any().then(|| Leg {
             heading: Vec2::new(only(heading.x), only(heading.y)),
@@ -86,14 +90,15 @@ impl<S: Simd> Runners<S> {
         tile: Points<S>,
         distance: Ints<S>,
         distances: Nine<S>,
+        has_speeds: bool,
     ) -> (Vectors<S>, Floats<S>, Mask<S>) {
         let around = Around::read(walls, tile, distance, distances);
-        let (steepest, has_leg) = around.steepest_side();
+        let (steepest, mut has_leg) = around.steepest_side();
         let slope = around.slope(has_leg);
         // Places are in tiles, from the tile's centre.
         let centre = Points::new((tile.x << 16) + TILE / 2, (tile.y << 16) + TILE / 2);
         let within = centre.offset_to(self.at) * (1.0 / TILE as f32);
-        let lean = around.lean(main_axis(slope), within, self.aisle);
+        let lean = around.lean(main_axis(slope), within, self.aisle, has_speeds);
         let heading = slope + slope.perp() * lean.only(!distance.lt(FINAL_RUN));
         // A leg ends once the whole body is in the next row or column. If the runner turned sooner,
         // it would catch the corner.
@@ -101,13 +106,20 @@ impl<S: Simd> Runners<S> {
         let to_go = self.radius + 0.5 - within.dot(vectors(ahead));
         let wanted = within + heading * (to_go / heading.x.abs().max(heading.y.abs()).max(1.0));
         let into_wanted = Points::new(tiles_off(wanted.x), tiles_off(wanted.y));
-        let down = around.steps_down();
+        let down = around.steps_down(has_speeds);
         let step = Points::select(down.has_bit(index_of(ahead)), ahead, steepest);
         let step = Points::select(down.has_bit(index_of(into_wanted)), into_wanted, step);
-        let end = Vectors::new(
+        let mut end = Vectors::new(
             around.clear_of_walls(step, TilePos::X, wanted.x, self.radius),
             around.clear_of_walls(step, TilePos::Y, wanted.y, self.radius),
         );
+        if has_speeds {
+            let (corner, threads) = around.corner_to_thread();
+            let past = past_corner(within, vectors(corner));
+            end.x = threads.select_floats(past.x, end.x);
+            end.y = threads.select_floats(past.y, end.y);
+            has_leg = has_leg | threads;
+        }
         // A leg ends inside another tile, so its length is never 0.
         let (way, length) = (end - within, (end - within).length());
         (way * (tile.x.1.floats(1.0) / length), length, has_leg)
@@ -129,16 +141,45 @@ impl<S: Simd> Around<S> {
 
     /// A bit, at its [`index_of`], for each step that gains enough and cuts no corner.
     #[inline(always)]
-    fn steps_down(&self) -> Ints<S> {
-        let simd = self.fall(TilePos::ZERO).1;
+    fn steps_down(&self, has_speeds: bool) -> Ints<S> {
+        let simd = self.steepest.1;
+        let least = [self.share(LEAST_FALL[0]), self.share(LEAST_FALL[1])];
         let mut steps = simd.ints(0);
         for index in 0..9 {
             let step = step_to(index);
-            let least = LEAST_FALL[usize::from(step.x != 0 && step.y != 0)];
-            let leads_down = self.fall(step).gt(least - 1) & self.cuts_no_corner(step);
-            steps = steps | simd.ints(1 << index).only(leads_down);
+            let is_diagonal = step.x != 0 && step.y != 0;
+            let mut leads_down = self.fall(step).gt(least[usize::from(is_diagonal)]);
+            if is_diagonal && has_speeds {
+                leads_down = leads_down & !self.passes_slow_corner(step);
+            }
+            steps = steps
+                | simd
+                    .ints(1 << index)
+                    .only(leads_down & self.cuts_no_corner(step));
         }
         steps
+    }
+
+    /// So many 32nds of the steepest fall.
+    #[inline(always)]
+    fn share(&self, parts: i32) -> Ints<S> {
+        (self.steepest * parts) >> 5
+    }
+
+    /// The diagonal step that is the steepest though it passes a slow tile, and whether there is one.
+    /// It must go exactly through the corner.
+    #[inline(always)]
+    fn corner_to_thread(&self) -> (Points<S>, Mask<S>) {
+        let simd = self.steepest.1;
+        let mut found = splat(simd, TilePos::ZERO);
+        for side in SIDES {
+            let corner = side + side.perp();
+            let is_steepest =
+                self.fall_a_tile(corner).eq(self.steepest) & self.cuts_no_corner(corner);
+            let threads = is_steepest & self.passes_slow_corner(corner);
+            found = Points::select(threads, splat(simd, corner), found);
+        }
+        (found, !found.x.eq(0))
     }
 
     /// The direction in which the distance falls fastest. Where two ways meet, each axis may follow
@@ -147,7 +188,7 @@ impl<S: Simd> Around<S> {
     fn slope(&self, has_leg: Mask<S>) -> Vectors<S> {
         let (x, y) = (self.twice_fall(TilePos::X), self.twice_fall(TilePos::Y));
         let between = self.fall_along(Points::new(x.max(-1).min(1), y.max(-1).min(1)));
-        let is_further = ((between << 1) + CREASE).lt(x.max(-x) + y.max(-y));
+        let is_further = ((between << 1) + self.share(CREASE)).lt(x.max(-x) + y.max(-y));
         let is_crease = has_leg & is_further & between.gt(CLOSED);
         let slope = Vectors::from_ints(x, y) * 0.5;
         match is_crease.any() {
@@ -178,20 +219,34 @@ impl<S: Simd> Around<S> {
     }
 
     /// How much the distance falls in two steps along an axis. On a ridge between two ways, the mean
-    /// of both sides would lead along the ridge, so there it takes the lower side alone.
+    /// of both sides would lead along the ridge, so there it takes the lower side alone, as it does
+    /// where the ground changes.
     #[inline(always)]
     fn twice_fall(&self, axis: TilePos) -> Ints<S> {
         let (back, on) = (self.fall(-axis), self.fall(axis));
-        let has_mean = back.min(on).gt(CLOSED) & back.min(on).lt(1);
+        let has_mean = back.min(on).gt(CLOSED) & back.min(on).lt(1) & !self.is_uneven(axis);
         let lower = back.gt(on.max(0)).select_ints(-back, on.max(0));
         has_mean.select_ints(on - back, lower << 1)
     }
 
     /// The tangent of the angle by which a runner turns toward its aisle, to its right if positive.
     #[inline(always)]
-    fn lean(&self, ahead: Points<S>, within: Vectors<S>, aisle: Floats<S>) -> Floats<S> {
+    fn lean(
+        &self,
+        ahead: Points<S>,
+        within: Vectors<S>,
+        aisle: Floats<S>,
+        has_speeds: bool,
+    ) -> Floats<S> {
         let [left, right] = self.room_beside(ahead);
-        let place = aisle * right.to_floats() - (-aisle + 1.0) * left.to_floats();
+        let mut place = aisle * right.to_floats() - (-aisle + 1.0) * left.to_floats();
+        if has_speeds {
+            // At the edge of a road or a bog it keeps to the middle of its tile.
+            let is_level = ahead.y.eq(0);
+            let is_at_edge =
+                is_level & self.is_uneven(TilePos::Y) | !is_level & self.is_uneven(TilePos::X);
+            place = place.only(!is_at_edge);
+        }
         let off_aisle = place - within.dot(vectors(ahead).perp());
         (off_aisle * LEAN).max(-STEEPEST_LEAN).min(STEEPEST_LEAN)
     }
@@ -222,6 +277,14 @@ impl<S: Simd> Around<S> {
         let gap = (self.has_wall_beside(step, side)).select_floats(radius + CLEARANCE, gap);
         (-gap + 0.5).max(0.0)
     }
+}
+
+/// The place just past the corner that a diagonal step leads through, in line with a runner.
+#[inline(always)]
+fn past_corner<S: Simd>(within: Vectors<S>, step: Vectors<S>) -> Vectors<S> {
+    let corner = step * (0.5 + MARGIN);
+    let way = corner - within;
+    corner + way * (way.x.1.floats(PAST_CORNER) / way.length().max(MARGIN))
 }
 
 /// Whether a place lies before its tile, in it or after it, as -1, 0 or 1.

@@ -1,45 +1,75 @@
-//! The field that swarms follow: how far each tile is from the nearest player, by walking.
+//! The field that swarms follow: how long the walk is from each cell to the nearest goal.
 //!
-//! A small flood round the players is made afresh several times a second. A flood of all that is in
+//! A small flood round the goals is made afresh several times a second. A flood of all that is in
 //! range takes many ticks, and the last to be finished serves wherever the small one does not. Each
-//! slopes down to a player by itself, and a way that enters the small one never leaves it, so the
-//! two cannot make a loop.
+//! slopes down to a goal by itself, and a way that enters the small one never leaves it, so the two
+//! cannot make a loop.
 
 mod around;
 mod batch;
 mod flood;
+mod front;
+mod going;
+mod jams;
 mod leg;
 mod pages;
+mod prices;
+mod record;
 #[cfg(test)]
 mod tests;
 
 pub use batch::Legs;
-pub use flood::{Flood, FloodRecord, STEP, Source};
+pub use flood::Flood;
+pub use going::{CLOSED, Costs, Going, Grade};
+pub use jams::DEAREST_JAM;
 pub use leg::{Leg, Runner};
+pub use record::{FieldRecord, Goal, PlainRecord, Source, Spot, Survey};
 
-use serde::{Deserialize, Serialize};
+use crate::base::Parallelism;
+use crate::grid::{TilePos, Walls};
+use crate::{Error, Result};
+use jams::Jams;
 
-use crate::base::{Handle, Parallelism};
-use crate::grid::{Point, TilePos, Walls};
-use crate::nav::tile_of;
-use crate::{Error, Result, limits};
-
+/// The length of a step along an axis of floor.
+pub const STEP: u32 = 32;
 /// Left, right, up and down.
-const SIDES: [TilePos; 4] = [TilePos::NEG_X, TilePos::X, TilePos::NEG_Y, TilePos::Y];
-/// Ticks between two floods round the players, while they move.
+pub const SIDES: [TilePos; 4] = [TilePos::NEG_X, TilePos::X, TilePos::NEG_Y, TilePos::Y];
+/// Ticks between two floods round the goals, while anything moves.
 const NEAR_PERIOD: u32 = 6;
-/// The tiles that a tick may settle, however few are in the world.
+/// The cells that a tick may settle, however few are in the world.
 const LEAST_BUDGET: usize = 8_192;
-/// The tiles that it may settle besides, while the far flood is known to mislead.
+/// The cells that it may settle besides, while the far flood is known to mislead.
 const HURRY: u32 = 65_536;
+/// Hurrying draws on a reserve of this many cells, to which each tick returns its budget. So a world
+/// that is upset all the time settles twice its budget on every tick, and no more.
+const RESERVE: u32 = 64 * HURRY;
 /// A player who is this many tiles from where the near flood has it did not run there.
 const JUMP: u32 = 8;
-/// A player up to this many tiles inside a wall counts as standing on the nearest floor.
-const DEEPEST_HIDING: i32 = 8;
 
-/// The tiles that the field may settle in an ordinary tick.
+/// What a field may do in one tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    /// Fields count ticks from different starts, so that their near floods fall on different ones.
+    pub tick: u32,
+    /// The cells that an ordinary tick may settle.
+    pub budget: u32,
+    /// How many fields share the work on far floods.
+    pub fields: u32,
+}
+
+/// A [`Turn::budget`].
 pub fn budget(monsters: usize, players: usize) -> u32 {
     (LEAST_BUDGET + monsters / 8 + 64 * players) as u32
+}
+
+/// The goals of one field, as they are now.
+pub trait Quarry {
+    /// Adds the players to a list, in the order of spawning. It is called on every tick.
+    fn list_players(&self, players: &mut Vec<Source>);
+    /// Whether other goals than players have come or gone since this survey.
+    fn has_news(&self, known: &Survey) -> bool;
+    /// Sets the tiles, the monsters and the spots of a survey that has its players.
+    fn complete(&mut self, survey: &mut Survey);
 }
 
 /// The floods, and when each is made.
@@ -54,31 +84,25 @@ pub struct Field {
     next: Flood,
     /// How many floods, from `next` on, are to be hurried.
     hurried: u8,
-    /// Scratch: where the players are now.
-    sources: Vec<Source>,
+    /// How much of the [`RESERVE`] is gone.
+    spent: u32,
+    jams: Jams,
+    /// Scratch: the world as it is now.
+    survey: Survey,
 }
 
-/// [`Field`] as a snapshot stores it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct FieldRecord {
-    /// The near flood, the far one and the next.
-    pub floods: [FloodRecord; 3],
-    /// How many floods are to be hurried.
-    pub hurried: u8,
-}
-
-/// What the field knows of one tile.
+/// What the field knows of one cell.
 #[derive(Clone, Copy)]
 pub struct Way<'a> {
     flood: &'a Flood,
     tile: TilePos,
     distance: u32,
-    /// The nearest player, who may have moved or left since.
-    pub source: Source,
+    /// The nearest goal, which may have moved or gone since.
+    pub goal: Goal,
 }
 
 impl Field {
-    /// A field for walks of up to so many tiles. It takes no memory until there is a player.
+    /// A field for walks of up to so many tiles. It takes little memory until there is a goal.
     pub fn new(range: f32) -> Self {
         Self {
             reach: steps(range),
@@ -86,74 +110,79 @@ impl Field {
         }
     }
 
-    /// Does one tick's work, and says how many tiles it settled.
-    pub fn advance(
-        &mut self,
-        walls: &Walls,
-        tick: u32,
-        players: impl Iterator<Item = (Handle, Point)>,
-        budget: u32,
-    ) -> u32 {
-        self.locate(walls, players);
-        let is_upset = self.is_upset();
-        let has_moved = self.sources != self.near.record().sources;
-        let mut settled = 0;
-        if is_upset || has_moved && tick.is_multiple_of(NEAR_PERIOD) {
-            self.near.start(walls, &self.sources, self.reach);
-            settled = self.near.run(walls, budget);
-        }
+    /// Does one tick's work, and says how many cells it settled.
+    pub fn advance(&mut self, going: &Going, turn: Turn, quarry: &mut impl Quarry) -> u32 {
+        self.jams.cool(turn.tick);
+        self.spent = self.spent.saturating_sub(turn.budget);
+        let (settled, is_upset) = self.advance_near(going, turn, quarry);
         if self.near.is_done() {
             self.far.clear();
             self.next.clear();
             self.hurried = 0;
             return settled;
         }
-        self.schedule(walls, is_upset);
-        let hurry = if self.hurried > 0 { HURRY } else { 0 };
-        settled + self.advance_far(walls, budget - settled + hurry)
+        self.schedule(going, is_upset);
+        settled + self.advance_far(going, turn.budget - settled, turn.fields)
     }
 
-    fn locate(&mut self, walls: &Walls, players: impl Iterator<Item = (Handle, Point)>) {
-        self.sources.clear();
-        self.sources.extend(players.filter_map(|(player, at)| {
-            let tile = walls.nearest_floor(at, DEEPEST_HIDING)?.tile();
-            Some(Source { player, tile })
-        }));
-        self.sources.sort_unstable_by_key(|source| source.player);
+    /// Makes the near flood again, if it is time and anything has changed. Gives the cells settled,
+    /// and whether the change was more than goals moving and jams growing.
+    fn advance_near(&mut self, going: &Going, turn: Turn, quarry: &mut impl Quarry) -> (u32, bool) {
+        self.survey.players.clear();
+        quarry.list_players(&mut self.survey.players);
+        let (known, has_jumped) = (self.near.record(), self.has_jumped());
+        let is_upset = has_jumped || !known.changes.is_empty() || quarry.has_news(&known.survey);
+        // Listing very many goals is dear, and leaves the near flood little to do.
+        let crowds =
+            2 * (known.survey.goal_count() - known.survey.players.len()) as u32 / turn.budget;
+        let is_urgent = has_jumped || is_upset && crowds == 0 && self.spent < RESERVE / 2;
+        if !is_urgent && !turn.tick.is_multiple_of(NEAR_PERIOD * (1 + crowds)) {
+            return (0, false);
+        }
+        quarry.complete(&mut self.survey);
+        self.jams.list_levels(&mut self.survey.jams);
+        if !is_upset && self.survey == known.survey {
+            return (0, false);
+        }
+        self.near.start(going, &self.survey, self.reach);
+        (self.near.run(going, turn.budget), is_upset)
     }
 
-    /// Whether a tile has changed, or a player has come, gone or jumped, since the near flood.
-    fn is_upset(&self) -> bool {
-        let known = self.near.record();
+    /// Whether a player has come, gone or jumped since the near flood.
+    fn has_jumped(&self) -> bool {
+        let (known, players) = (&self.near.record().survey.players, &self.survey.players);
         let has_run = |(old, new): (&Source, &Source)| {
-            old.player == new.player && old.tile.chebyshev_distance(new.tile) < JUMP
+            old.who == new.who && old.cell.chebyshev_distance(new.cell) < JUMP
         };
-        !known.changed.is_empty()
-            || known.sources.len() != self.sources.len()
-            || !known.sources.iter().zip(&self.sources).all(has_run)
+        known.len() != players.len() || !known.iter().zip(players).all(has_run)
     }
 
-    /// Starts the next flood if one is needed. A hurried flood is never abandoned, or a busy door
-    /// would keep any from finishing.
-    fn schedule(&mut self, walls: &Walls, is_upset: bool) {
-        let far = self.far.record();
+    /// Starts the next flood if one is needed, from the near flood's survey. A hurried flood is never
+    /// abandoned, or a busy door would keep any from finishing.
+    fn schedule(&mut self, going: &Going, is_upset: bool) {
+        let (far, survey) = (self.far.record(), &self.near.record().survey);
         if is_upset && self.hurried > 0 && !self.next.is_done() {
             self.hurried = 2;
-        } else if is_upset || far.sources.is_empty() && self.hurried == 0 {
+        } else if is_upset || !far.is_in_use() && self.hurried == 0 {
             self.next.clear();
             self.hurried = 1;
         }
-        let is_stale = far.sources != self.sources || !far.changed.is_empty();
-        if self.next.is_done() && (is_stale || self.hurried > 0) {
-            self.next.start(walls, &self.sources, self.reach);
+        let is_stale = || far.survey != *survey || !far.changes.is_empty();
+        if self.next.is_done() && (self.hurried > 0 || is_stale()) {
+            self.next.start(going, survey, self.reach);
         }
     }
 
-    fn advance_far(&mut self, walls: &Walls, budget: u32) -> u32 {
-        if self.next.is_done() {
+    fn advance_far(&mut self, going: &Going, budget: u32, fields: u32) -> u32 {
+        if !self.next.record().is_in_use() {
             return 0;
         }
-        let settled = self.next.run(walls, budget);
+        let hurry = match self.hurried {
+            0 => 0,
+            _ => HURRY.min((RESERVE - self.spent) / 8),
+        };
+        let settled = self.next.run(going, (budget + hurry) / fields);
+        self.spent += (settled * fields).saturating_sub(budget);
         if self.next.is_done() {
             std::mem::swap(&mut self.far, &mut self.next);
             self.next.clear();
@@ -162,24 +191,52 @@ impl Field {
         settled
     }
 
-    /// To be called before a tile opens or closes.
-    pub fn note_change(&mut self, walls: &Walls, tile: TilePos) {
+    /// Whether it has any goal.
+    pub fn is_in_use(&self) -> bool {
+        self.near.record().is_in_use()
+    }
+
+    /// Whether it holds nothing that a new field would not.
+    pub fn is_blank(&self) -> bool {
+        !self.is_in_use() && self.spent == 0 && self.jams.is_empty()
+    }
+
+    /// Whether its first far flood is under way, so that a cell without a way may yet have one.
+    pub fn is_unfinished(&self) -> bool {
+        !self.near.is_done() && !self.far.record().is_in_use()
+    }
+
+    /// Whether any distance may include a jam.
+    #[inline]
+    pub fn has_jams(&self) -> bool {
+        let has_jams = |flood: &Flood| !flood.record().survey.jams.is_empty();
+        has_jams(&self.near) || has_jams(&self.far)
+    }
+
+    /// The grade of a cell of the map has changed.
+    pub fn note_change(&mut self, cell: TilePos, was: Grade, is: Grade) {
         for flood in [&mut self.near, &mut self.far, &mut self.next] {
-            flood.note_change(walls, tile);
+            flood.note_change(cell, was, is);
         }
     }
 
-    /// The way from a tile of floor, if a player is within `range` tiles of walking.
+    /// A swarmer is held up at a cell of the map.
+    #[inline]
+    pub fn report_jam(&mut self, cells: &Walls, cell: TilePos) {
+        self.jams.report(cells, cell);
+    }
+
+    /// The way from an open cell, if a goal is within `range` tiles of walking.
     #[inline]
     pub fn way(&self, walls: &Walls, tile: TilePos, range: f32) -> Option<Way<'_>> {
         let way = Way::on(&self.near, tile).or_else(|| {
             let may_be_in_range = self.near.horizon() <= steps(range);
             may_be_in_range.then(|| self.far_way(walls, tile))?
         });
-        way.filter(|way| way.distance <= steps(range))
+        way.filter(|way| way.is_within(range))
     }
 
-    /// Asks for what a leg will read, where that is not near a player and so in the cache.
+    /// Asks for what a leg will read, where that is not near a goal and so in the cache.
     #[inline]
     pub fn prefetch(&self, tile: TilePos) {
         self.far.prefetch(tile);
@@ -204,30 +261,26 @@ impl Field {
         FieldRecord {
             floods: [&self.near, &self.far, &self.next].map(|flood| flood.record().clone()),
             hurried: self.hurried,
+            spent: self.spent,
+            heat: self.jams.record(),
         }
     }
 
     /// Makes the floods of a record again, as far as each had come.
     pub fn restore(
         &mut self,
-        walls: &Walls,
+        going: &Going,
         record: FieldRecord,
         parallelism: Parallelism,
     ) -> Result<()> {
-        let is_sound = |flood: &FloodRecord| {
-            let tiles = flood.sources.iter().map(|source| source.tile);
-            let mut tiles = tiles.chain(flood.changed.iter().copied().map(tile_of));
-            flood.sources.len() <= limits::PLAYERS
-                && flood.changed.is_sorted_by(|a, b| a < b)
-                && tiles.all(|tile| walls.contains(tile))
-        };
-        if record.hurried > 2 || !record.floods.iter().all(is_sound) {
+        if !record.is_sound(going) {
             return Err(Error::invalid("its swarm field is wrong"));
         }
-        let replay = |index: usize| Flood::replay(walls, record.floods[index].clone(), self.reach);
+        let replay = |index: usize| Flood::replay(going, record.floods[index].clone(), self.reach);
         let floods = parallelism.map(record.floods.len(), replay);
         [self.near, self.far, self.next] = floods.try_into().expect("one for each record");
-        self.hurried = record.hurried;
+        (self.hurried, self.spent) = (record.hurried, record.spent);
+        self.jams = Jams::restore(going.cells, &record.heat);
         Ok(())
     }
 }
@@ -239,8 +292,27 @@ impl<'a> Way<'a> {
             flood,
             tile,
             distance,
-            source: flood.source(tile),
+            goal: flood.goal(tile),
         })
+    }
+
+    /// Whether it takes no longer than a walk over so many tiles of floor.
+    #[inline]
+    pub fn is_within(&self, range: f32) -> bool {
+        self.distance <= steps(range)
+    }
+
+    /// The closed cell beside this one through which the way leads, if there is one. Whoever stands
+    /// here is at the head of any queue to break it, so that queue does not count.
+    pub fn breach(&self, walls: &Walls) -> Option<TilePos> {
+        let beside = SIDES.into_iter().map(|side| self.tile + side);
+        let unqueued = |cell| {
+            let distance = self.flood.distance(cell)?;
+            Some((distance.saturating_sub(self.flood.queue_at(cell)), cell))
+        };
+        let closed = beside.filter(|&cell| walls.is_wall(cell));
+        let (distance, cell) = closed.filter_map(unqueued).min_by_key(|it| it.0)?;
+        (distance < self.distance).then_some(cell)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::SIDES;
 use super::around::{Nine, step_to};
+use super::going::{CLOSED, Grade};
 use crate::grid::{Points, TilePos, Walls};
+use crate::nav::key;
 use crate::simd::{Ints, Simd};
 
 /// A floor tile that nothing has been written to.
@@ -12,13 +14,26 @@ pub const UNREACHED: i32 = i32::MAX;
 pub const WALL: i32 = -1;
 
 /// Tiles along a page.
-const SIDE: i32 = 1 << SIDE_BITS;
+pub const SIDE: i32 = 1 << SIDE_BITS;
 const SIDE_BITS: i32 = 3;
 const CELLS: usize = (SIDE * SIDE) as usize;
 /// The page that stands for every untouched one.
 const ABSENT: u32 = 0;
 /// The page that stands for every one without floor.
 const SOLID: u32 = 1;
+
+/// A byte for each cell of a page, row by row.
+pub type Page = [[u8; SIDE as usize]; SIDE as usize];
+
+/// The [`key`] of the first cell of the page that holds a cell of the map.
+#[inline]
+pub fn page_key(cell: TilePos) -> u32 {
+    key(cell & -SIDE)
+}
+
+/// Gives the grades of the page whose first cell this is. The page may lie just off the map.
+pub trait Grades: Fn(TilePos) -> Page {}
+impl<F: Fn(TilePos) -> Page> Grades for F {}
 
 /// For each cell of a page and each side, which of the page's links leads to its neighbour, and to
 /// which cell of that page.
@@ -35,11 +50,13 @@ const NEIGHBOURS: [[[u8; 2]; 4]; CELLS] = {
     table
 };
 
-/// Square pages of cells, which are made from the walls when they are first needed. A cell is named
+/// Square pages of cells, which are made from their grades when they are first needed. A cell is named
 /// by its index in [`Self::cells`].
 #[derive(Clone, Debug, Default)]
 pub struct Pages {
     pub cells: Vec<i32>,
+    /// One for each cell.
+    pub grades: Vec<Grade>,
     /// The page at each place of the map, and of a border round it.
     table: Vec<u32>,
     columns: usize,
@@ -64,6 +81,7 @@ impl Pages {
         }
         self.headers.truncate(2);
         self.cells.truncate(2 * CELLS);
+        self.grades.truncate(2 * CELLS);
     }
 
     /// What a tile holds. It may lie just off the map.
@@ -116,29 +134,24 @@ impl Pages {
         }
     }
 
-    /// The cell of a tile of the map. From now on its page keeps the walls as they are now.
-    pub fn touch(&mut self, walls: &Walls, tile: TilePos) -> usize {
+    /// The grade of a tile that has been touched.
+    pub fn grade(&self, tile: TilePos) -> Grade {
+        self.grades[cell(self.table[self.place(tile)], tile)]
+    }
+
+    /// The cell of a tile of the map, whose page is made if it is absent.
+    pub fn touch(&mut self, walls: &Walls, tile: TilePos, grades: &impl Grades) -> usize {
         if self.table.is_empty() {
             self.allocate(walls);
         }
-        cell(self.page_at(walls, self.place(tile)), tile)
-    }
-
-    /// Makes an unreached tile wall, or a wall unreached.
-    pub fn flip(&mut self, walls: &Walls, tile: TilePos) {
-        let mut index = self.touch(walls, tile);
-        if index / CELLS == SOLID as usize {
-            index = cell(self.add_page(self.place(tile), [u8::MAX; 8]), tile);
-        }
-        let was_wall = self.cells[index] == WALL;
-        self.cells[index] = if was_wall { UNREACHED } else { WALL };
+        cell(self.page_at(self.place(tile), grades), tile)
     }
 
     /// Makes the pages round that of a cell of floor, so that it has [`neighbours`].
     #[inline]
-    pub fn link(&mut self, walls: &Walls, index: u32) {
+    pub fn link(&mut self, index: u32, grades: &impl Grades) {
         if self.headers[index as usize / CELLS].links[0] == 0 {
-            self.link_page(walls, index as usize / CELLS);
+            self.link_page(index as usize / CELLS, grades);
         }
     }
 
@@ -148,6 +161,7 @@ impl Pages {
         self.table = vec![ABSENT; self.columns * pages(walls.height())];
         self.headers = vec![Header::default(); 2];
         self.cells = [[UNREACHED; CELLS], [WALL; CELLS]].concat();
+        self.grades = vec![CLOSED; 2 * CELLS];
     }
 
     #[inline]
@@ -157,7 +171,7 @@ impl Pages {
     }
 
     #[cold]
-    fn link_page(&mut self, walls: &Walls, page: usize) {
+    fn link_page(&mut self, page: usize, grades: &impl Grades) {
         let (place, columns) = (self.headers[page].place as usize, self.columns);
         let around = [
             place - 1,
@@ -166,43 +180,31 @@ impl Pages {
             place + columns,
             place,
         ];
-        self.headers[page].links = around.map(|place| self.page_at(walls, place) * CELLS as u32);
+        self.headers[page].links = around.map(|place| self.page_at(place, grades) * CELLS as u32);
     }
 
-    fn page_at(&mut self, walls: &Walls, place: usize) -> u32 {
+    fn page_at(&mut self, place: usize, grades: &impl Grades) -> u32 {
         if self.table[place] != ABSENT {
             return self.table[place];
         }
         self.touched.push(place as u32);
         let corner =
             (TilePos::new((place % self.columns) as i32, (place / self.columns) as i32) - 1) * SIDE;
-        let mut rows = [u8::MAX; 8];
-        if walls.contains(corner) {
-            for (row, y) in rows.iter_mut().zip(corner.y..walls.height()) {
-                *row = walls.run_from(corner.with_y(y)) as u8;
-            }
-        }
-        if rows == [u8::MAX; 8] {
+        let grades: [Grade; CELLS] = bytemuck::cast(grades(corner));
+        let is_closed = |grade: Grade| grade & CLOSED == CLOSED;
+        if is_closed(grades.iter().fold(CLOSED, |all, grade| all & grade)) {
             self.table[place] = SOLID;
             return SOLID;
         }
-        self.add_page(place, rows)
-    }
-
-    /// `rows` has a bit for each wall.
-    fn add_page(&mut self, place: usize, rows: [u8; 8]) -> u32 {
         let page = self.headers.len() as u32;
         self.table[place] = page;
         self.headers.push(Header {
             place: place as u32,
             links: [0; 5],
         });
-        for row in rows {
-            // The sign bit is all that tells a wall from an unreached tile.
-            let fresh = |bit: u32| (u32::from(row) << (31 - bit)) as i32 | UNREACHED;
-            self.cells
-                .extend_from_slice(&[0, 1, 2, 3, 4, 5, 6, 7].map(fresh));
-        }
+        let fresh = |&grade: &Grade| if is_closed(grade) { WALL } else { UNREACHED };
+        self.cells.extend(grades.iter().map(fresh));
+        self.grades.extend(grades);
         page
     }
 }

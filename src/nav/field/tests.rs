@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::*;
-use crate::base::Random;
-use crate::grid::TILE;
+use crate::base::{Handle, Random};
+use crate::grid::{Ground, Point, TILE, TerrainId, Terrains, Tiles};
 
 /// Small, so that a small map needs a far flood that takes many ticks.
 const BUDGET: u32 = 60;
@@ -49,10 +49,95 @@ fn dijkstra(walls: &Walls, sources: &[TilePos]) -> HashMap<TilePos, f32> {
     walks
 }
 
+/// The speeds of the terrains that a trial may have beside floor. The last can be broken.
+const SPEEDS: [f32; 5] = [0.1, 0.4, 1.5, 2.0, 1.0];
+
+/// Players, and no other goal.
+struct Players<'a>(&'a [TilePos]);
+
+impl Quarry for Players<'_> {
+    fn list_players(&self, players: &mut Vec<Source>) {
+        let who = |slot| Handle::new(slot as u64, slot);
+        let source = |(slot, &cell)| Source {
+            who: who(slot),
+            cell,
+        };
+        players.extend(self.0.iter().enumerate().map(source));
+    }
+
+    fn has_news(&self, _: &Survey) -> bool {
+        false
+    }
+
+    fn complete(&mut self, _: &mut Survey) {}
+}
+
+fn player_of(way: Way) -> Source {
+    match way.goal {
+        Goal::Player(source) => source,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// A map and its costs.
+#[derive(Clone)]
+struct Land {
+    tiles: Tiles,
+    costs: Costs,
+}
+
+impl Land {
+    fn going(&self) -> Going<'_> {
+        Going {
+            cells: &self.tiles.walls,
+            plain: &self.tiles.walls,
+            terrains: &self.tiles.terrains,
+            costs: &self.costs,
+        }
+    }
+
+    /// Gives the tile's grade before and after.
+    fn set(&mut self, tile: TilePos, to: TerrainId) -> [Grade; 2] {
+        let was = self.going().grade(tile);
+        self.tiles.set(tile, to);
+        [was, self.going().grade(tile)]
+    }
+
+    /// Gives it terrains, and paints a fifth of it with them.
+    fn vary(&mut self, random: &mut Random) {
+        let (mut speeds, mut breaks) = ([1.0; _], [None; _]);
+        speeds[Ground::ALL.len()..][..SPEEDS.len()].copy_from_slice(&SPEEDS);
+        breaks[TerrainId::own(SPEEDS.len() - 1).index()] = Some(40.0);
+        let likes = SPEEDS.map(|it| {
+            if it == 1.0 {
+                Ground::Wall
+            } else {
+                Ground::Floor
+            }
+        });
+        self.tiles.redefine(likes.into_iter(), &[]);
+        let stops = self.tiles.terrains.those(Ground::stops_bodies);
+        self.costs = Costs::new(1, stops, &speeds, &breaks);
+        for _ in 0..self.tiles.walls.floor_tiles() / 5 {
+            let tile = any_tile(&self.tiles.walls, random);
+            if tile != TilePos::ZERO {
+                self.set(tile, self.any_terrain(random));
+            }
+        }
+    }
+
+    fn any_terrain(&self, random: &mut Random) -> TerrainId {
+        match self.tiles.terrains == Terrains::default() || random.below(3) == 0 {
+            true => TerrainId(random.below(2) as u8),
+            false => TerrainId::own(random.below(SPEEDS.len() as u32) as usize),
+        }
+    }
+}
+
 /// A field with its map and its players.
 #[derive(Clone)]
 struct Trial {
-    walls: Walls,
+    land: Land,
     field: Field,
     players: Vec<TilePos>,
     tick: u32,
@@ -60,8 +145,9 @@ struct Trial {
 
 impl Trial {
     fn new(walls: Walls, players: Vec<TilePos>, range: f32) -> Self {
+        let (tiles, costs) = (walls.into(), Costs::default());
         Self {
-            walls,
+            land: Land { tiles, costs },
             field: Field::new(range),
             players,
             tick: 0,
@@ -76,52 +162,77 @@ impl Trial {
         (Self::new(walls, players, f32::INFINITY), random)
     }
 
+    /// Every other one has terrains.
+    fn varied(seed: u64) -> (Self, Random) {
+        let (mut trial, mut random) = Self::random(seed);
+        if seed % 2 == 1 {
+            trial.land.vary(&mut random);
+        }
+        (trial, random)
+    }
+
+    fn walls(&self) -> &Walls {
+        &self.land.tiles.walls
+    }
+
     fn step(&mut self, budget: u32) -> u32 {
         self.tick += 1;
-        let player = |(slot, &tile)| (Handle::new(slot as u64, slot), Point::centre(tile));
-        let players = self.players.iter().enumerate().map(player);
-        self.field.advance(&self.walls, self.tick, players, budget)
+        let (tick, fields) = (self.tick, 1);
+        let turn = Turn {
+            tick,
+            budget,
+            fields,
+        };
+        (self.field).advance(&self.land.going(), turn, &mut Players(&self.players))
+    }
+
+    fn set(&mut self, tile: TilePos, to: TerrainId) {
+        let [was, is] = self.land.set(tile, to);
+        self.field.note_change(tile, was, is);
     }
 
     fn flip(&mut self, tile: TilePos) {
-        self.field.note_change(&self.walls, tile);
-        self.walls.set(tile, !self.walls.is_wall(tile));
+        self.set(tile, TerrainId((!self.walls().is_wall(tile)).into()));
     }
 
-    /// Players mostly walk. Now and then one jumps or leaves, or a door moves.
+    /// Players mostly walk. Now and then one jumps or leaves, a tile changes or a jam forms.
     fn stir(&mut self, random: &mut Random) {
-        let (tile, who) = (any_tile(&self.walls, random), random.below(4) as usize);
+        let (tile, who) = (any_tile(self.walls(), random), random.below(4) as usize);
         match (random.below(150), self.players.get_mut(who)) {
             (0, Some(player)) => *player = tile,
             (0, None) => self.players.push(tile),
             (1, Some(_)) => _ = self.players.pop(),
-            (2, _) if tile != TilePos::ZERO => self.flip(tile),
-            (3..60, Some(player)) => *player += SIDES[random.below(4) as usize],
+            (2..5, _) if tile != TilePos::ZERO => self.set(tile, self.land.any_terrain(random)),
+            (5..15, _) => {
+                let reports = 0..random.below(20);
+                reports.for_each(|_| self.field.report_jam(&self.land.tiles.walls, tile));
+            }
+            (15..70, Some(player)) => *player += SIDES[random.below(4) as usize],
             _ => {}
         }
     }
 
     fn way(&self, tile: TilePos) -> Option<Way<'_>> {
-        self.field.way(&self.walls, tile, f32::INFINITY)
+        self.field.way(self.walls(), tile, f32::INFINITY)
     }
 
-    fn answers(&self) -> Vec<Option<(u32, Source)>> {
-        let answer = |tile| self.way(tile).map(|way| (way.distance, way.source));
-        self.walls.floor().map(answer).collect()
+    fn answers(&self) -> Vec<Option<(u32, Goal)>> {
+        let answer = |tile| self.way(tile).map(|way| (way.distance, way.goal));
+        self.walls().floor().map(answer).collect()
     }
 
     /// Follows legs to their end. It gives the last tile and the length, and fails on a loop.
     fn follow(&self, from: TilePos, aisle: f32) -> (TilePos, f32) {
         let (mut at, mut length) = (Point::centre(from), 0.0);
-        for _ in 0..self.walls.floor_tiles() {
+        for _ in 0..self.walls().floor_tiles() {
             let way = self.way(at.tile()).expect("a way leads off the field");
             let radius = 0.3;
-            let Some(leg) = way.leg(&self.walls, Runner { at, radius, aisle }) else {
+            let Some(leg) = way.leg(self.walls(), Runner { at, radius, aisle }) else {
                 return (at.tile(), length);
             };
             let step = (leg.heading * leg.length * TILE as f32).as_ivec2();
             let next = Point::new(at.x + step.x, at.y + step.y);
-            assert!(self.walls.box_is_floor(at.tile(), next.tile()));
+            assert!(self.walls().box_is_floor(at.tile(), next.tile()));
             (at, length) = (next, length + leg.length);
         }
         panic!("the way from {from} is a loop");
@@ -133,13 +244,13 @@ fn distances_and_ways_are_near_the_shortest_and_sealed_tiles_have_none() {
     for seed in 0..60 {
         let (mut trial, mut random) = Trial::random(seed);
         trial.step(BUDGET);
-        let walks = dijkstra(&trial.walls, &trial.players);
+        let walks = dijkstra(trial.walls(), &trial.players);
         let by_player: Vec<_> = (trial
             .players
             .iter()
-            .map(|&tile| dijkstra(&trial.walls, &[tile])))
+            .map(|&tile| dijkstra(trial.walls(), &[tile])))
         .collect();
-        for tile in trial.walls.floor() {
+        for tile in trial.walls().floor() {
             let context = format!("seed {seed}, {tile}");
             assert_eq!(
                 trial.way(tile).is_some(),
@@ -156,7 +267,7 @@ fn distances_and_ways_are_near_the_shortest_and_sealed_tiles_have_none() {
                 "{context}: {distance} for {walk}"
             );
             assert!(
-                by_player[way.source.player.slot()].contains_key(&tile),
+                by_player[player_of(way).who.slot()].contains_key(&tile),
                 "{context}"
             );
             if random.below(8) == 0 {
@@ -180,15 +291,15 @@ fn in_the_open_the_front_is_round_and_each_tile_knows_its_nearest_player() {
     ];
     let mut trial = Trial::new(Walls::from_fn(120, 100, |_| false).unwrap(), players, 45.0);
     trial.step(BUDGET);
-    for tile in trial.walls.floor() {
+    for tile in trial.walls().floor() {
         let straight = |to: &TilePos| tile.as_vec2().distance(to.as_vec2());
         let nearest = trial.players.iter().map(straight).fold(f32::MAX, f32::min);
         for range in [7.0, 45.0] {
-            let way = trial.field.way(&trial.walls, tile, range);
+            let way = trial.field.way(trial.walls(), tile, range);
             assert!(way.is_some() || nearest > 0.95 * range, "{tile}");
             assert!(way.is_none() || nearest < 1.02 * range, "{tile}");
             assert!(
-                way.is_none_or(|way| straight(&way.source.tile) <= 1.05 * nearest + 1.0),
+                way.is_none_or(|way| straight(&way.goal.cell()) <= 1.05 * nearest + 1.0),
                 "{tile}"
             );
         }
@@ -196,26 +307,26 @@ fn in_the_open_the_front_is_round_and_each_tile_knows_its_nearest_player() {
 }
 
 #[test]
-fn a_flood_does_not_depend_on_how_it_is_cut_nor_on_doors_that_move_meanwhile() {
+fn a_flood_does_not_depend_on_how_it_is_cut_nor_on_tiles_that_change_meanwhile() {
     for seed in 0..40 {
         let (
             Trial {
-                mut walls, players, ..
+                mut land, players, ..
             },
             mut random,
-        ) = Trial::random(seed);
-        let player = Handle::new(0, 0);
-        let sources: Vec<_> = (players.iter().map(|&tile| Source { player, tile })).collect();
+        ) = Trial::varied(seed);
+        let mut survey = Survey::default();
+        Players(&players).list_players(&mut survey.players);
         let [mut whole, mut cut] = [(); 2].map(|()| Flood::default());
-        whole.start(&walls, &sources, u32::MAX);
-        whole.run(&walls, u32::MAX);
-        cut.start(&walls, &sources, u32::MAX);
-        let floor: Vec<_> = walls.floor().collect();
+        whole.start(&land.going(), &survey, u32::MAX);
+        whole.run(&land.going(), u32::MAX);
+        cut.start(&land.going(), &survey, u32::MAX);
+        let floor: Vec<_> = land.tiles.walls.floor().collect();
         while !cut.is_done() {
-            let (tile, budget) = (any_tile(&walls, &mut random), random.below(40));
-            cut.note_change(&walls, tile);
-            walls.set(tile, !walls.is_wall(tile));
-            assert!(cut.run(&walls, budget) == budget || cut.is_done());
+            let (tile, budget) = (any_tile(&land.tiles.walls, &mut random), random.below(40));
+            let [was, is] = land.set(tile, land.any_terrain(&mut random));
+            cut.note_change(tile, was, is);
+            assert!(cut.run(&land.going(), budget) == budget || cut.is_done());
         }
         assert_eq!(cut.record().settled, whole.record().settled);
         assert!(
@@ -230,16 +341,18 @@ fn a_flood_does_not_depend_on_how_it_is_cut_nor_on_doors_that_move_meanwhile() {
 fn a_restored_field_goes_on_as_the_original_does_and_no_way_is_ever_a_loop() {
     let mut halfway = 0;
     for seed in 0..30 {
-        let (mut trial, mut random) = Trial::random(seed);
+        let (mut trial, mut random) = Trial::varied(seed);
         let mut twin = trial.clone();
         for _ in 0..200 {
             twin.stir(&mut random.clone());
             trial.stir(&mut random);
             if random.below(10) == 0 {
                 twin.field = Field::new(f32::INFINITY);
-                (twin
-                    .field
-                    .restore(&twin.walls, trial.field.record(), Parallelism::Serial))
+                (twin.field.restore(
+                    &twin.land.going(),
+                    trial.field.record(),
+                    Parallelism::Serial,
+                ))
                 .unwrap();
                 assert_eq!(twin.answers(), trial.answers(), "seed {seed}");
                 halfway += usize::from(!trial.field.next.is_done());
@@ -247,7 +360,7 @@ fn a_restored_field_goes_on_as_the_original_does_and_no_way_is_ever_a_loop() {
             let settled = trial.step(BUDGET);
             assert!(settled == twin.step(BUDGET) && settled <= BUDGET + HURRY);
             assert_eq!(twin.field.record(), trial.field.record(), "seed {seed}");
-            let tile = any_floor(&trial.walls, &mut random);
+            let tile = any_floor(trial.walls(), &mut random);
             if trial.way(tile).is_some() {
                 trial.follow(tile, random.fraction() as f32);
             }
@@ -270,18 +383,18 @@ fn a_running_player_is_followed_at_once_nearby_and_within_two_floods_everywhere(
     let (mut trial, _) = halls();
     let (budget, corner) = (budget(0, 1), TilePos::new(0, 400));
     let flood_ticks = (400_001_u32.div_ceil(budget) * NEAR_PERIOD).div_ceil(NEAR_PERIOD - 1) + 1;
-    let mut places = vec![trial.players[0]; 2 * flood_ticks as usize];
+    let mut places = vec![trial.players[0]; (2 * flood_ticks + NEAR_PERIOD) as usize];
     for tick in 0..250 {
         trial.players[0].x += i32::from(tick % 4 == 0);
         places.push(trial.players[0]);
         assert!(trial.step(budget) <= budget);
         for (tile, ticks) in [
             (trial.players[0] + 30, NEAR_PERIOD),
-            (corner, 2 * flood_ticks),
+            (corner, 2 * flood_ticks + NEAR_PERIOD),
         ] {
             let recent = &places[places.len() - ticks as usize..];
             assert!(
-                recent.contains(&trial.way(tile).unwrap().source.tile),
+                recent.contains(&trial.way(tile).unwrap().goal.cell()),
                 "{tick}"
             );
         }
@@ -304,26 +417,59 @@ fn a_door_or_a_jump_is_followed_everywhere_in_a_hurry_and_a_busy_door_starves_no
             trial.step(budget);
             trial.flip(TilePos::new(999, 0));
         }
-        assert_eq!(trial.way(corner).unwrap().source.tile, place);
+        assert_eq!(trial.way(corner).unwrap().goal.cell(), place);
     }
+}
+
+#[test]
+fn under_a_door_that_never_rests_the_work_settles_at_twice_the_budget() {
+    let ((mut trial, _), budget) = (halls(), budget(0, 1));
+    let work = (0..240).map(|_| {
+        trial.flip(TilePos::new(999, 0));
+        trial.step(budget)
+    });
+    let most = work.skip(140).max().unwrap();
+    assert!((budget..=budget * 21 / 10).contains(&most), "{most}");
 }
 
 #[test]
 fn a_record_with_tiles_off_the_map_is_refused() {
     let (mut trial, _) = Trial::random(1);
     trial.step(BUDGET);
-    let faults: [fn(&mut FieldRecord); 4] = [
-        |record| record.floods[0].sources[0].tile.x = -1,
-        |record| record.floods[1].changed = vec![u32::MAX],
-        |record| record.floods[2].changed = vec![0, 0],
+    fn change(cell: u32, was: Grade) -> record::Change {
+        record::Change { cell, was }
+    }
+    fn patch(key: u32) -> jams::Patch {
+        let cells = Default::default();
+        jams::Patch { key, cells }
+    }
+    fn spot(cell: u32, goal: u32) -> Spot {
+        let distance = 0;
+        Spot {
+            cell,
+            distance,
+            goal,
+        }
+    }
+    let faults: [fn(&mut FieldRecord); 11] = [
+        |record| record.floods[0].survey.players[0].cell.x = i32::MIN,
+        |record| record.floods[0].survey.tiles = vec![u32::MAX],
+        |record| record.floods[0].survey.spots = vec![spot(u32::MAX, 0)],
+        |record| record.floods[0].survey.spots = vec![spot(0, 99)],
+        |record| record.floods[0].survey.jams = vec![patch(1)],
+        |record| record.floods[1].changes = vec![change(u32::MAX, 0)],
+        |record| record.floods[1].changes = vec![change(0, 25)],
+        |record| record.floods[2].changes = vec![change(0, 0); 2],
+        |record| record.heat = vec![patch(8_000)],
         |record| record.hurried = 3,
+        |record| record.spent = u32::MAX,
     ];
     for fault in faults {
         let mut record = trial.field.record();
         fault(&mut record);
         assert!(
             Field::new(9.0)
-                .restore(&trial.walls, record, Parallelism::Serial)
+                .restore(&trial.land.going(), record, Parallelism::Serial)
                 .is_err()
         );
     }
@@ -333,13 +479,13 @@ fn a_record_with_tiles_off_the_map_is_refused() {
 fn a_batch_gives_each_runner_the_leg_that_it_would_find_alone() {
     let (mut legs, mut counts) = (Legs::default(), [0; 2]);
     for seed in 0..40 {
-        let (mut trial, mut random) = Trial::random(seed);
+        let (mut trial, mut random) = Trial::varied(seed);
         for _ in 0..30 {
             trial.stir(&mut random);
             trial.step(BUDGET);
         }
         let runner = |_| {
-            let TilePos { x, y } = any_floor(&trial.walls, &mut random) * TILE;
+            let TilePos { x, y } = any_floor(trial.walls(), &mut random) * TILE;
             Runner {
                 at: Point::new(
                     x + random.between(0, TILE - 1),
@@ -351,11 +497,11 @@ fn a_batch_gives_each_runner_the_leg_that_it_would_find_alone() {
         };
         let runners: Vec<_> = (0..61).map(runner).collect();
         for isa in crate::simd::Isa::wide() {
-            legs.find(isa, &trial.field, &trial.walls, runners.iter().copied());
+            legs.find(isa, &trial.field, trial.walls(), runners.iter().copied());
             for (index, &runner) in runners.iter().enumerate() {
                 let way = trial.way(runner.at.tile());
                 let way = way.filter(|way| way.flood.distance(way.tile).is_some());
-                let alone = way.and_then(|way| way.leg(&trial.walls, runner));
+                let alone = way.and_then(|way| way.leg(trial.walls(), runner));
                 assert_eq!(legs.get(index), alone, "seed {seed}, {runner:?}");
                 counts[usize::from(trial.field.near.distance(runner.at.tile()).is_some())] +=
                     usize::from(alone.is_some());

@@ -229,6 +229,7 @@ impl Monster {
                 journey: goal.map(|goal| (errand, goal)),
             }),
             State::Swarm => Activity::Swarm(Swarm {
+                former: None,
                 until,
                 leg_ends_at: Some(old.mark).filter(|&range| range > 0.0),
             }),

@@ -7,7 +7,6 @@ use crate::grid::{Ground, Point, TerrainId, TilePos, Tiles, Walls};
 use crate::model::{
     BySlot, Command, Crumb, DropSchedule, Effect, Extras, Monster, Post, Sighting, Slots,
 };
-use crate::nav::field::FieldRecord;
 use crate::nav::{Asker, RouteCommand, RouteRequest};
 use crate::save::monsters::{BATCH, read_batch, read_route};
 use crate::save::{Reader, damaged, require};
@@ -48,7 +47,7 @@ impl World {
         world.restore_extras(from)?;
         // Each monster is checked against all of the above.
         world.restore_monsters(from)?;
-        world.restore_field(from.take("field")?)?;
+        world.restore_fields(from)?;
         world.prepare();
         Ok(world)
     }
@@ -153,6 +152,7 @@ impl World {
             for monster in &batch {
                 require(self.is_in_bounds(monster), "a monster is wrong")?;
                 self.check_monster(monster).map_err(damaged)?;
+                self.sim.population.count_in(monster.kind);
                 match trail.take_if(|(slot, _)| *slot == monster.memory.id.slot()) {
                     Some((_, crumbs)) => {
                         let is_sound = self.is_trail(&crumbs, monster.schedule());
@@ -192,15 +192,11 @@ impl World {
             && crumbs.iter().all(|crumb| crumb.at.is_place())
     }
 
-    fn restore_field(&mut self, record: Option<FieldRecord>) -> Result<()> {
-        let walls = &self.sim.map.plain().walls;
-        match (&mut self.sim.field, record) {
-            (Some(field), Some(record)) => (self.execution)
-                .install(|parallelism| field.restore(walls, record, parallelism))
-                .map_err(damaged),
-            (None, None) => Ok(()),
-            _ => Err(damaged("its swarm field does not suit its kinds")),
-        }
+    fn restore_fields(&mut self, from: &mut Reader) -> Result<()> {
+        let (records, sim) = ((from.take("field")?, from.take("fields")?), &mut self.sim);
+        (self.execution)
+            .install(|parallelism| sim.swarms.restore(&sim.map, records, parallelism))
+            .map_err(damaged)
     }
 }
 

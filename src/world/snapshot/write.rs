@@ -40,7 +40,9 @@ impl World {
         to.put("requests", &requests(Asker::Monster));
         to.put("game_requests", &requests(Asker::Game));
         to.put("rings", &sim.rings.places);
-        to.put("field", &sim.field.as_ref().map(|field| field.record()));
+        let (plain_field, fields) = sim.swarms.records(&sim.map);
+        to.put("field", &plain_field);
+        to.put("fields", &fields);
         self.write_extras(to);
     }
 

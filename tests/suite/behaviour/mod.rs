@@ -17,6 +17,7 @@ mod right_of_way;
 mod senses;
 mod settling;
 mod shy;
+mod sieges;
 mod steering;
 mod swarms;
 mod terrain;
