@@ -98,7 +98,7 @@ impl From<BadValue> for Error {
 
 impl<T> Key<T> {
     /// Why this key's value in `owner` is out of range, if it is.
-    pub(crate) fn out_of_range(&self, owner: &T) -> Option<BadValue> {
+    pub fn out_of_range(&self, owner: &T) -> Option<BadValue> {
         let (Domain::Number(low, high, _) | Domain::ByTerrain(low, high, _)) = self.domain else {
             return None;
         };

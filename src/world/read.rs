@@ -3,7 +3,9 @@
 use bytemuck::NoUninit;
 use glam::Vec2;
 
+use super::population::point;
 use super::{Monsters, World};
+use crate::Result;
 use crate::base::{MonsterId, PlayerId, Target, TargetKey};
 use crate::grid::{Point, TILE, angle};
 use crate::model::{Crumb, Errand, Gait, Monster, Order, Sense, State, TICKS_PER_SECOND};
@@ -75,6 +77,31 @@ impl World {
     /// How many monsters are alive.
     pub fn monster_count(&self) -> usize {
         self.sim.population.monsters.len()
+    }
+
+    /// Whether a monster or a player is still there. It costs far less than reading one.
+    ///
+    /// # Errors
+    /// If the handle is stale.
+    pub fn check_alive(&self, who: impl Into<Target>) -> Result<()> {
+        self.key(who.into()).map(drop)
+    }
+
+    /// Where [`spawn`](Self::spawn) or [`teleport`](Self::teleport) would put a monster of this kind.
+    ///
+    /// ```
+    /// # use hordekeep::{Config, Level, World};
+    /// let world = World::new(Level::from_text("#..")?, Config::default())?;
+    /// let imp = world.kind_id("imp").unwrap();
+    /// assert!(world.place_for(imp, [1.0, 0.5])?.x >= 1.25);
+    /// assert!(world.place_for(imp, [0.5, 0.5]).is_err());
+    /// # Ok::<(), hordekeep::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If they would refuse the place or the kind.
+    pub fn place_for(&self, kind: KindId, at: impl Into<[f32; 2]>) -> Result<Vec2> {
+        Ok(self.place_body(point(at)?, self.own_kind(kind)?)?.to_vec2())
     }
 
     /// How many players there are.
