@@ -13,7 +13,8 @@ use crate::sections::Section;
 use crate::{repository, write_file};
 
 const FLAMEGRAPHS: [&str; 6] = ["horde", "chase", "pileup", "pathstorm", "war", "siege"];
-const WEB_MEASURE: &str = "web/measure";
+/// These build what they need by themselves.
+const SCRIPTS: [&str; 2] = ["web/measure", "bindings/frame/measure"];
 const VECTOR_SETS: [&str; 3] = ["avx2", "avx512", "neon"];
 /// Those that are set beside `horde`.
 const SCENARIOS: &str = "patrol chase pileup pathstorm churn war siege battle";
@@ -73,8 +74,8 @@ pub fn run(args: &Args, root: &Path) -> Result<()> {
 fn program(section: Section) -> (&'static str, &'static str) {
     use Section::*;
     match section {
-        // This script builds what it needs by itself.
-        Browser => ("", WEB_MEASURE),
+        Browser => ("", SCRIPTS[0]),
+        Bindings => ("", SCRIPTS[1]),
         Frame => ("--example", "frame_cost"),
         Cliffs => ("--example", "cliffs"),
         Techniques => ("--bench", "engine"),
@@ -88,11 +89,11 @@ fn program(section: Section) -> (&'static str, &'static str) {
 fn build(sections: &[Section]) -> Result<HashMap<String, Program>> {
     let targets = BTreeSet::from_iter(sections.iter().map(|section| program(*section)));
     let mut words = String::from("--package hordekeep");
-    for (option, name) in targets.into_iter().filter(|it| it.1 != WEB_MEASURE) {
+    for (option, name) in targets.into_iter().filter(|it| !SCRIPTS.contains(&it.1)) {
         words += &format!(" {option} {name}");
     }
     let mut programs = Program::build(&words)?;
-    programs.insert(WEB_MEASURE.into(), Program(repository().join(WEB_MEASURE)));
+    programs.extend(SCRIPTS.map(|script| (script.into(), Program(repository().join(script)))));
     Ok(programs)
 }
 
@@ -126,7 +127,7 @@ impl Lab<'_> {
                 format!("scaling war {standard} {large}"),
             ],
             Section::Techniques => vec![format!("--techniques-in-turns {standard}")],
-            Section::Frame => vec![format!("{standard} --json")],
+            Section::Frame | Section::Bindings => vec![format!("{standard} --json")],
             Section::Cliffs if quick => {
                 vec!["crush --tenfold --json".into(), "--search 3 --json".into()]
             }

@@ -30,6 +30,8 @@ pub enum Section {
     Techniques,
     /// Reading, queries, a whole frame, and saving and loading, against the step
     Frame,
+    /// A whole frame through C and C#, against the Rust library
+    Bindings,
     /// The workloads that suit the engine least, against `horde`
     Cliffs,
     /// Sight rays, beside peers
@@ -76,7 +78,8 @@ impl Section {
     /// Its `origin` and its `items`, or `None` if the page can do without them and they are missing.
     pub fn load(self, root: &Path) -> Result<Option<Value>> {
         let path = self.path(root);
-        if matches!(self, Self::Simd | Self::Browser | Self::Flamegraphs) && !path.exists() {
+        let optional = [Self::Simd, Self::Bindings, Self::Browser, Self::Flamegraphs];
+        if optional.contains(&self) && !path.exists() {
             return Ok(None);
         }
         let read = || {
