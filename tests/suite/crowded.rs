@@ -271,3 +271,23 @@ fn giants_flyers_and_blockers_in_a_crowd_move_alike() {
         assert!(count_sensing(&world, Sense::Sight) > 10);
     }
 }
+
+/// The rows of the others move while the strip below the giant stays empty.
+#[test]
+fn a_giant_at_the_edge_of_the_crowd_pushes_alike_while_others_arrive() {
+    let [oracle, engine] = [reference(), fast(1, true)].map(|execution| {
+        let mut config = foes(|kind, _| kind.sight = 0.0);
+        config.kinds[1].radius = 1.5;
+        let level = Level::from_fn(40, 32, |_, _| false).unwrap();
+        let mut world = World::with_execution(level, config, execution).unwrap();
+        square(&mut world, "a", 8, [1.0, 1.0], 0.7);
+        square(&mut world, "b", 1, [20.0, 15.5], 0.0);
+        for tick in 0..12 {
+            square(&mut world, "a", 2, [9.0 + 2.0 * tick as f32, 2.0], 1.0);
+            square(&mut world, "a", 1, [19.0 + 0.2 * tick as f32, 15.2], 0.0);
+            world.step();
+        }
+        world
+    });
+    assert_same(&engine, &oracle, "a giant above an empty strip");
+}

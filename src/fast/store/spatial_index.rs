@@ -39,6 +39,9 @@ pub struct SpatialIndex {
     /// Each row's [`coarse`] place, and a vector of padding.
     pub coarse: Vec<i32>,
     pub strips: Strips,
+    /// Whether the cells of an empty strip say where it lies among the rows. If not, they only agree
+    /// with each other.
+    fills_empty_strips: bool,
 }
 
 impl SpatialIndex {
@@ -47,6 +50,7 @@ impl SpatialIndex {
             places: Places::default(),
             coarse: Vec::new(),
             strips: Strips::new(walls),
+            fills_empty_strips: false,
         };
         index.resize(0);
         index
@@ -60,6 +64,7 @@ impl SpatialIndex {
     /// A counting sort by cell. A player who is off the map counts in the nearest cell.
     pub fn fill_with(&mut self, players: &Players) {
         self.resize(players.slots.len());
+        self.fills_empty_strips = true;
         let Self { places, strips, .. } = self;
         strips.size_cells(places.len(), strips.count());
         strips.cells.fill(0);
@@ -96,7 +101,7 @@ impl SpatialIndex {
         let [top, bottom] = [min.y, max.y].map(|y| self.strips.nearest(y));
         let run = move |strip: usize| self.strips.run(strip, min.x, max.x);
         let whole = run(top).start..run(bottom).end;
-        let is_short = whole.len() <= 64;
+        let is_short = self.fills_empty_strips && whole.len() <= 64;
         (top..if is_short { top } else { bottom } + 1)
             .map(move |strip| if is_short { whole.clone() } else { run(strip) })
     }
