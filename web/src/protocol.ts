@@ -31,12 +31,24 @@ export interface Setup {
   settings: [key: string, value: string][];
   simd: boolean;
   files?: ReadonlyMap<string, Uint8Array>;
+  /** The faction that the user commands. */
+  squad?: string;
 }
 
 /** The paths of the files that a set-up read, and of those that it asked for in vain. */
 export interface Reads {
   used: string[];
   missing: string[];
+}
+
+export interface Terrain {
+  name: string;
+  /** No two have the same. */
+  colour: Colour;
+  /** The pattern on each of its tiles, and that pattern's colour. */
+  marks: Rect[];
+  ink: Colour;
+  isListed: boolean;
 }
 
 export interface About {
@@ -46,7 +58,7 @@ export interface About {
   bounds: [min: Point, max: Point];
   /** By number, with null for a kind of which there are none. */
   kinds: (string | null)[];
-  tiles: [name: string, colour: Colour][];
+  terrains: Terrain[];
   simd: string;
   warmup: number;
   ticks: number;
@@ -68,9 +80,17 @@ export interface View {
   overlays: Overlay[];
 }
 
+/** What the user does to the world with a tool. */
+export type Act =
+  | { paint: [terrain: string, over: string[], tiles: Point[]] }
+  | { move: Point }
+  | { attack: [Point, reach: number] }
+  | "hold";
+
 export interface FrameRequest {
   view: View;
   walk: Point;
+  acts: Act[];
   /** Follow the clock, run no further, or run to this tick as fast as possible. */
   pace: "real-time" | "paused" | number;
   /** The monster nearest to a point, the one of a number, or the next in view. */
@@ -96,6 +116,8 @@ export interface Scene {
   monsters: number;
   players: number;
   you: Point | null;
+  /** Whether the user has walked, painted or commanded in this world. */
+  hasJoined: boolean;
   chosen: { number: number; at: Point; target: Point | null; reasons: Reasons } | null;
   shapes: Shape[];
 }

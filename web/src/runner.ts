@@ -57,8 +57,8 @@ export class Runner {
       this.#chart.add(frame.times);
       const { choices, asked, isPaused } = this.#store.state;
       // A scene starts again at its end, unless the user has joined in.
-      const isOver = choices.part === "learn" && frame.tick >= running.about.ticks && !frame.you;
-      if (isOver && !isPaused && !asked) void this.#store.ask();
+      const isOver = choices.part === "learn" && frame.tick >= running.about.ticks;
+      if (isOver && !frame.hasJoined && !isPaused && !asked) void this.#store.ask();
       await this.#nextTurn(running, frame);
     }
   }

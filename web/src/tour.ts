@@ -5,6 +5,7 @@ import guess from "../tour/guess.toml";
 import imp from "../tour/imp.toml";
 import packs from "../tour/packs.toml";
 import patrol from "../tour/patrol.toml";
+import siege from "../tour/siege.toml";
 import sight from "../tour/sight.toml";
 import smell from "../tour/smell.toml";
 import swarms from "../tour/swarms.toml";
@@ -19,6 +20,8 @@ export interface Lesson {
   challenge: string;
   /** Without this, all that explain single monsters are drawn. */
   overlays?: Overlay[];
+  /** The faction that the user commands. A scene that has one has tools, and no player. */
+  squad?: string;
   off: { settings: [key: string, value: string][]; effect: string };
 }
 
@@ -145,6 +148,24 @@ export const TOUR: [Lesson, ...Lesson[]] = [
     off: {
       settings: [["kind.skeleton.swarms", "0"]],
       effect: "They patrol, and only those that see you give chase.",
+    },
+  },
+  {
+    id: "siege",
+    name: "Siege",
+    title: "A horde finds the cheapest way in",
+    text: siege,
+    story: [
+      "Ghouls rise from the graves and go for the shrines. Their field counts mud and jams as slow ground, and a palisade or a gate as a longer walk. So they go round stone, break in where that is quickest, and lap along the fence.",
+      "Giants need a wide breach, and harpies fly over. Your guards, ringed in green, pass through gates, and no ghoul pushes past them.",
+    ],
+    challenge:
+      "Mend the breach, and wall the horde into a lane of mud that ends at your guards. Tick “field” to see its way change.",
+    overlays: [],
+    squad: "guards",
+    off: {
+      settings: [["kind.ghoul.breaks", "{}"]],
+      effect: "They break nothing. Until you open a way, only harpies get in.",
     },
   },
 ];

@@ -1,19 +1,28 @@
 // Serves the built site, and opens it in headless Chromium: the one on the path, or $CHROMIUM.
+// $FIREFOX names a Firefox to use instead.
 
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import esbuild from "esbuild";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
+
+function startBrowser() {
+  const { CHROMIUM = "chromium", FIREFOX } = process.env;
+  const executablePath = execFileSync("which", [FIREFOX ?? CHROMIUM])
+    .toString()
+    .trim();
+  // This channel speaks WebDriver BiDi, and so needs no build that is patched for Playwright.
+  if (FIREFOX) return firefox.launch({ executablePath, channel: "moz-firefox" });
+  return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
+}
 
 export async function launch() {
   const context = await esbuild.context({});
   const { port } = await context.serve({ servedir: DIST, host: "127.0.0.1", port: 0 });
   const origin = `http://127.0.0.1:${port}`;
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
-  const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
+  const browser = await startBrowser();
   const faults = [];
 
   /** Opens the page in a fresh profile or, with `beside`, in another tab of that page's profile. */

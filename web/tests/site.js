@@ -8,10 +8,10 @@ import { join } from "node:path";
 import { after, afterEach } from "node:test";
 import { launch, textOf } from "./browser.js";
 
-const touch = { hasTouch: true, isMobile: true };
+const mobile = { hasTouch: true, isMobile: true };
 export const LAPTOP = { viewport: { width: 1366, height: 640 } };
-export const PHONE = { viewport: { width: 390, height: 664 }, ...touch };
-export const PHONE_ON_ITS_SIDE = { viewport: { width: 844, height: 390 }, ...touch };
+export const PHONE = { viewport: { width: 390, height: 664 }, ...mobile };
+export const PHONE_ON_ITS_SIDE = { viewport: { width: 844, height: 390 }, ...mobile };
 
 const site = await launch();
 const folder = mkdtempSync(join(tmpdir(), "hordekeep-"));
@@ -94,9 +94,35 @@ export async function ticksPass(page, ticks) {
   await page.waitForFunction(reached, goal);
 }
 
-/** Where a point of a 24 x 14 level is on the screen. */
-export async function pixelOf(page, x, y) {
+/** Where a point is on the screen, while all of a level of this size is shown. */
+export async function pixelOf(page, x, y, [width, height] = [24, 14]) {
   const box = await page.locator("#picture").boundingBox();
-  const scale = 0.97 * Math.min(box.width / 24, box.height / 14);
-  return [box.x + box.width / 2 + (x - 12) * scale, box.y + box.height / 2 + (y - 7) * scale];
+  const scale = 0.97 * Math.min(box.width / width, box.height / height);
+  return [
+    box.x + box.width / 2 + (x - width / 2) * scale,
+    box.y + box.height / 2 + (y - height / 2) * scale,
+  ];
+}
+
+/** Puts fingers on the first list of pixels, and moves them to each later one. They stay down. */
+export async function touch(page, ...steps) {
+  const session = await page.context().newCDPSession(page);
+  const send = (type, pixels) => {
+    const touchPoints = pixels.map(([x, y], id) => ({ x, y, id }));
+    return session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  };
+  for (const [at, pixels] of steps.entries()) await send(at ? "touchMove" : "touchStart", pixels);
+  return { lift: () => send("touchEnd", []) };
+}
+
+export async function colourAt(page, [x, y]) {
+  const png = await page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+  return page.evaluate(
+    async (bytes) => {
+      const context = new OffscreenCanvas(1, 1).getContext("2d");
+      context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
+      return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+    },
+    [...png],
+  );
 }

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { textOf } from "./browser.js";
 import {
   assertInView,
+  colourAt,
   frames,
   LAPTOP,
   open,
@@ -15,19 +16,8 @@ import {
   settled,
   ticksPass,
   toolHash,
+  touch,
 } from "./site.js";
-
-async function colourAt(page, [x, y]) {
-  const png = await page.screenshot({ clip: { x, y, width: 1, height: 1 } });
-  return page.evaluate(
-    async (bytes) => {
-      const context = new OffscreenCanvas(1, 1).getContext("2d");
-      context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
-      return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)];
-    },
-    [...png],
-  );
-}
 
 const HALL = `?own#${new URLSearchParams({
   toml: `map.rows = ["${".".repeat(999)}"]\n[[player]]\npath = [[0, 2.5, 0.5]]`,
@@ -66,6 +56,28 @@ test("a monster is drawn in its state's colour, and a click explains it", async 
   assert.notDeepEqual(await colourAt(page, ahead), floor);
   await page.mouse.click(...behind);
   await page.locator("#card").waitFor({ state: "hidden" });
+});
+
+test("terrains have their patterns, a giant its size, and a flyer wings over the rest", async () => {
+  const toml = `
+    map.rows = ${JSON.stringify(Array(14).fill(`${".".repeat(23)}p`))}
+    terrain.fence = { tiles = "p", like = "wall" }
+    kind.harpy = { like = "imp", layer = 1, radius = 0.4 }
+    kind.giant = { like = "skeleton", radius = 2, roams = false }
+    monster = [{ kind = "harpy", at = [6.5, 6.5] }, { kind = "giant", at = [7, 7] }]`;
+  const page = await openStill(`?own&ticks=0&show=#${new URLSearchParams({ toml })}`);
+  await frames(page, 2);
+  const at = async (x, y) => (await colourAt(page, await pixelOf(page, x, y))).join();
+  const [floor, fence] = [await at(15, 7), await at(23.5, 7.5)];
+  assert.equal(await page.locator(".terrain").textContent(), "fence");
+  assert.equal(fence, "143,69,80");
+  assert.notEqual(await at(23.25, 7.5), fence, "a plank");
+  const giant = await at(7, 8.8);
+  assert.notEqual(giant, floor);
+  assert.deepEqual([await at(7, 5.2), await at(7, 9.2)], [giant, floor]);
+  const wing = await at(6.55, 7.15);
+  assert.notEqual(wing, await at(7.3, 7.3));
+  assert.equal(await at(6.55, 5.85), wing);
 });
 
 test("a step is one tick, and the address brings a view back", async () => {
@@ -214,9 +226,7 @@ test("on a phone a tap explains, the stick walks, and the controls never move", 
   await page.tap("#pause");
   await textOf(page, "#reasons", "targetplayer");
   const { x, y, height } = before[0];
-  const screen = await page.context().newCDPSession(page);
-  const touchPoints = [{ x: x + 5, y: y + height / 2 }];
-  await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+  await touch(page, [[x + 5, y + height / 2]]);
   await textOf(page, "#reasons", "targetyou");
   assert.deepEqual(await places(), before);
 });

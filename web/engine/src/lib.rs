@@ -9,6 +9,7 @@ mod marks;
 mod overlays;
 mod session;
 mod setup;
+mod squad;
 mod view;
 
 use hordekeep::internals::{palette, sight};

@@ -21,6 +21,8 @@ pub struct Setup {
     text: Option<String>,
     settings: Vec<(String, String)>,
     simd: bool,
+    /// The faction that the user commands.
+    pub squad: Option<String>,
 }
 
 /// The user's files, by path.

@@ -18,18 +18,21 @@ out vec2 offset;
 flat out vec4 outline;
 flat out vec3 colour;
 flat out vec2 gaze;
-flat out float radius, isPlayer;
+flat out float radius, isPlayer, isWide, hasWings;
 
 void main() {
   int shape = int(round(colourAndShape.a * 255.0));
   float angle = 6.2831853 * facingAndRadius.x;
   isPlayer = float(shape == 255);
-  outline = outlines[shape % outlines.length()];
+  hasWings = float(shape >= 128 && shape < 255);
+  outline = outlines[shape % 128 % outlines.length()];
   colour = colourAndShape.rgb;
   gaze = vec2(cos(angle), sin(angle));
-  radius = max(facingAndRadius.y * scale, leastRadius);
+  float tiles = 4.0 * facingAndRadius.y;
+  isWide = float(tiles > 0.5);
+  radius = max(tiles * scale, leastRadius);
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
-  offset = corner * (radius < 2.0 ? radius + 0.5 : 1.9 * radius + 2.0);
+  offset = corner * (radius < 2.0 ? radius + 0.5 : (1.9 + 1.6 * hasWings) * radius + 2.0);
   gl_Position = vec4(((place - centre) * scale + offset) / screen * vec2(2, -2), 0, 1);
 }`;
 
@@ -39,7 +42,7 @@ in vec2 offset;
 flat in vec4 outline;
 flat in vec3 colour;
 flat in vec2 gaze;
-flat in float radius, isPlayer;
+flat in float radius, isPlayer, isWide, hasWings;
 out vec4 pixel;
 const vec3 ROCK = vec3(0.055, 0.063, 0.082), TEXT = vec3(0.9, 0.91, 0.93);
 
@@ -48,18 +51,29 @@ void paint(vec3 ink, float outside) {
   pixel = mix(pixel, vec4(ink, 1), clamp(0.5 - outside, 0.0, 1.0));
 }
 
-float outsideBody() {
+float outsideBody(float size) {
   float sector = 6.2831853 / outline.x;
   float angle = mod(atan(offset.y, offset.x) - 6.2831853 * outline.y, 6.2831853);
   angle = sector - abs(mod(angle, 2.0 * sector) - sector);
-  vec2 even = vec2(outline.z * radius, 0), odd = outline.w * radius * vec2(cos(sector), sin(sector));
+  vec2 even = vec2(outline.z * size, 0), odd = outline.w * size * vec2(cos(sector), sin(sector));
   vec2 edge = normalize(odd - even);
   return dot(length(offset) * vec2(cos(angle), sin(angle)) - even, vec2(edge.y, -edge.x));
 }
 
-float outsideNose() {
-  float ahead = dot(offset, gaze), aside = abs(dot(offset, vec2(-gaze.y, gaze.x)));
-  return max(max(0.7 * radius - ahead, ahead - 1.8 * radius), aside - 0.27 * (1.8 * radius - ahead));
+// How far ahead of the centre a point is, and how far to either side.
+vec2 alongGaze(vec2 point) {
+  return vec2(dot(point, gaze), abs(dot(point, vec2(-gaze.y, gaze.x))));
+}
+
+float outsideNose(float size) {
+  vec2 at = alongGaze(offset);
+  return max(max(0.7 * size - at.x, at.x - 1.8 * size), at.y - 0.27 * (1.8 * size - at.x));
+}
+
+// A crescent: one disc, less another behind it.
+float outsideWings(vec2 point) {
+  vec2 at = alongGaze(point) / radius;
+  return radius * max(length(at + vec2(1.9, 0)) - 2.8, 3.9 - length(at + vec2(4.2, 0)));
 }
 
 void main() {
@@ -71,7 +85,17 @@ void main() {
     paint(ROCK, far - 1.1 * radius - 1.0);
     paint(colour, min(far - 0.62 * radius, abs(far - radius) - max(0.1 * radius, 0.5)));
   } else {
-    float body = outsideBody(), nose = radius < 3.0 ? 9.0 : outsideNose();
+    if (hasWings > 0.0) {
+      paint(ROCK, outsideWings(offset - 0.4 * radius));
+      paint(mix(colour, TEXT, 0.5), outsideWings(offset));
+    }
+    // The points of a wide body's shape would reach over whole tiles, so a disc shows its size.
+    if (isWide > 0.0) {
+      paint(ROCK, far - radius - 1.0);
+      paint(mix(colour, ROCK, 0.45), far - radius);
+    }
+    float size = isWide > 0.0 ? 0.6 * radius : radius;
+    float body = outsideBody(size), nose = radius < 3.0 ? 9.0 : outsideNose(size);
     paint(ROCK, body - 1.0);
     paint(colour, body);
     paint(ROCK, nose - 1.0);

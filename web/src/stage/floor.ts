@@ -2,24 +2,33 @@
 
 import { context2d, element, fitPixels } from "../dom";
 import { css } from "../format";
-import type { Ground, Rect, Shape } from "../protocol";
+import type { Ground, Rect, Shape, Terrain } from "../protocol";
 import type { Camera } from "./camera";
+
+/** Pixels of the screen to a tile, below which the patterns of terrains would be a blur. */
+const LEAST_PATTERNED = 14;
 
 export class Floor {
   readonly #context: CanvasRenderingContext2D;
   /** The whole level as it was set up, and the tiles that were last in view. */
   readonly #pictures = { level: new Picture(), inView: new Picture() };
+  /** The terrains that have a pattern, by colour. */
+  #patterned = new Map<number, Terrain>();
+  #inView: Ground | null = null;
 
   constructor(canvas: HTMLCanvasElement) {
     this.#context = context2d(canvas);
   }
 
-  reset(ground: Ground | null): void {
+  reset(ground: Ground | null, terrains: Terrain[]): void {
+    const patterned = terrains.filter(({ marks }) => marks.length > 0);
+    this.#patterned = new Map(patterned.map((it) => [packed(it.colour, 0), it]));
     this.#pictures.level.paint(ground);
     this.update(null);
   }
 
   update(ground: Ground | null): void {
+    this.#inView = ground;
     this.#pictures.inView.paint(ground);
   }
 
@@ -31,11 +40,32 @@ export class Floor {
     context.globalAlpha = 1;
     context.imageSmoothingEnabled = camera.scale * ratio < 2;
     for (const picture of Object.values(this.#pictures)) picture.draw(context, camera);
+    if (this.#inView && camera.scale * ratio >= LEAST_PATTERNED)
+      this.#drawPatterns(this.#inView, camera);
     context.font = `600 ${camera.scale < 20 ? 10 : 13}px system-ui, sans-serif`;
     context.textAlign = "center";
     context.lineJoin = "round";
     for (const shape of shapes) drawShape(context, shape, camera);
   }
+
+  #drawPatterns({ rect: [left, top, width], pixels }: Ground, camera: Camera): void {
+    const [context, { scale }] = [this.#context, camera];
+    let last: Terrain | undefined;
+    for (let tile = 0; 4 * tile < pixels.length; tile++) {
+      const terrain = this.#patterned.get(packed(pixels, 4 * tile));
+      if (!terrain) continue;
+      if (terrain !== last) context.fillStyle = css(terrain.ink);
+      last = terrain;
+      const [x, y] = camera.toPixel([left + (tile % width), top + Math.floor(tile / width)]);
+      for (const [dx, dy, across, down] of terrain.marks)
+        context.fillRect(x + dx * scale, y + dy * scale, across * scale, down * scale);
+    }
+  }
+}
+
+/** The colour whose three bytes start here, as one number. */
+function packed(bytes: ArrayLike<number>, at: number): number {
+  return ((bytes[at] ?? 0) << 16) | ((bytes[at + 1] ?? 0) << 8) | (bytes[at + 2] ?? 0);
 }
 
 /** A rectangle of tiles. */

@@ -1,10 +1,12 @@
-/** Turns the mouse, the wheel and fingers into pans, zooms and taps. */
+/** Turns the mouse, the wheel and fingers into pans, zooms, taps and strokes. */
 
 import type { Point } from "../protocol";
 
 interface Listener {
   move(from: Point, to: Point, zoom: number): void;
   tap(at: Point): void;
+  /** Is offered each step of a drag by one pointer, which pans unless this takes it. */
+  stroke(from: Point, to: Point): boolean;
 }
 
 /** A press that travels fewer pixels than this is a tap. */
@@ -13,6 +15,8 @@ const TAP_TRAVEL = 8;
 export function watchGestures(surface: HTMLElement, listener: Listener): void {
   const pointers = new Map<number, Point>();
   let travel = 0;
+  /** Where the next step of a stroke starts. A pinch makes none, even with its last finger. */
+  let pen: Point | null = null;
   const place = (event: MouseEvent): Point => {
     const box = surface.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
@@ -22,6 +26,7 @@ export function watchGestures(surface: HTMLElement, listener: Listener): void {
     if (event.button !== 0) return;
     surface.setPointerCapture(event.pointerId);
     travel = pointers.size === 0 ? 0 : TAP_TRAVEL;
+    pen = pointers.size === 0 ? place(event) : null;
     pointers.set(event.pointerId, place(event));
   };
   surface.onpointermove = (event): void => {
@@ -30,7 +35,9 @@ export function watchGestures(surface: HTMLElement, listener: Listener): void {
     pointers.set(event.pointerId, place(event));
     const after = grip([...pointers.values()]);
     travel += distance(before.middle, after.middle);
-    if (travel >= TAP_TRAVEL) listener.move(before.middle, after.middle, after.span / before.span);
+    if (travel < TAP_TRAVEL) return;
+    if (pen && listener.stroke(pen, after.middle)) pen = after.middle;
+    else listener.move(before.middle, after.middle, after.span / before.span);
   };
   surface.onpointerup = (event): void => {
     if (pointers.delete(event.pointerId) && travel < TAP_TRAVEL) listener.tap(place(event));

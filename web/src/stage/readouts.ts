@@ -18,14 +18,18 @@ export class Readouts {
     byId("states").append(...this.#states.map(({ item }) => item));
   }
 
-  reset({ kinds, tiles }: About): void {
+  reset({ kinds, terrains }: About): void {
     const items = kinds.flatMap((name, kind) => {
       const mark = element("i", { className: "swatch kind" });
       mark.style.clipPath = clipPath(kind);
       return name === null ? [] : element("li", {}, mark, name);
     });
     const player = element("li", {}, element("i", { className: "swatch player" }), "player");
-    const grounds = tiles.map(([name, colour]) => element("li", {}, swatch(css(colour)), name));
+    const grounds = terrains
+      .filter(({ isListed }) => isListed)
+      .map(({ name, colour }) =>
+        element("li", { className: "terrain" }, swatch(css(colour)), name),
+      );
     byId("kinds").replaceChildren(...items, player, ...grounds);
   }
 
@@ -40,8 +44,8 @@ export class Readouts {
       frame.you ? `you at ${frame.you.map((it) => it.toFixed(1)).join(", ")}` : "",
     );
     setText(byId("hash"), frame.hash ?? "");
-    byId("hash").title = frame.you
-      ? "You have walked in this world, so the command-line tool would give another"
+    byId("hash").title = frame.hasJoined
+      ? "You have changed this world, so the command-line tool would give another"
       : "The same as the command-line tool gives at this tick";
     for (const [state, { item, count }] of this.#states.entries()) {
       const monsters = frame.states[state] ?? null;

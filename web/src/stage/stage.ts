@@ -11,6 +11,7 @@ import { Floor } from "./floor";
 import { watchGestures } from "./gestures";
 import { Readouts } from "./readouts";
 import { isForText, isPan, isSpokenFor, Steering, WAYS } from "./steering";
+import { Tools } from "./tools";
 
 /** Pixels a tile: a large level opens at the first, and a user who walks is shown at the second. */
 const OPENING_SCALE = 7;
@@ -33,6 +34,7 @@ export class Stage {
   readonly #steering = new Steering(byId("stick"));
   readonly #readouts: Readouts;
   readonly #card: Card;
+  readonly #tools: Tools;
   #frame: Frame | null = null;
   /** The page whose world is shown. */
   #page = "";
@@ -47,12 +49,18 @@ export class Stage {
       new Readouts(catalogue),
       new Card(catalogue),
     ];
+    this.#tools = new Tools(store, {
+      look: (at) => this.#choose([...at, Math.max(TAP_REACH / this.#camera.scale, 0.6)]),
+      changed: (cursor) => {
+        if (cursor) this.#follow(cursor);
+        this.isStale = true;
+      },
+    });
+    const tile = (pixel: Point): Point => this.#camera.toTile(pixel);
     watchGestures(this.#surface, {
       move: (from, to, zoom) => this.#move(from, to, zoom),
-      tap: (at) => {
-        const reach = Math.max(TAP_REACH / this.#camera.scale, 0.6);
-        this.#choose([...this.#camera.toTile(at), reach]);
-      },
+      tap: (at) => this.#tools.tap(tile(at)),
+      stroke: (from, to) => this.#tools.stroke(tile(from), tile(to)),
     });
     addEventListener("keydown", (event) => isSpokenFor(event) || this.#press(event));
     byId("close-card").onclick = (): void => this.#choose("none");
@@ -76,7 +84,8 @@ export class Stage {
     [this.#frame, this.#page, this.#hasFollowed] = [null, running ? pageOf(choices) : "", false];
     byId("stage").classList.toggle("empty", !running);
     byId("hash").textContent = "";
-    this.#floor.reset(running?.ground ?? null);
+    this.#floor.reset(running?.ground ?? null, running?.about.terrains ?? []);
+    this.#tools.reset(running?.about ?? null);
     if (!running) return;
     [this.#camera.level, this.#camera.bounds] = [running.about.size, running.about.bounds];
     this.#readouts.reset(running.about);
@@ -93,12 +102,14 @@ export class Stage {
       scale: camera.scale,
       overlays: [...overlaysOf(this.#store.state.choices)],
     };
-    return { view, walk: this.#steering.way, pace, choose };
+    // Where there are tools, the keys move their cursor and no player.
+    const walk: Point = this.#tools.areShown ? [0, 0] : this.#steering.way;
+    return { view, walk, acts: this.#tools.takeActs(), pace, choose };
   }
 
   show(frame: Frame): void {
     if (frame.you && frame.times.length > 0 && this.#steering.way.some(Boolean))
-      this.#follow(frame.you);
+      this.#follow(frame.you, WALKING_SCALE);
     this.#floor.update(frame.ground);
     this.#frame = frame;
     this.#readouts.show(frame);
@@ -132,16 +143,17 @@ export class Stage {
     else if (event.key === "-") this.#zoom(1 / ZOOM);
     else if (event.code === "KeyN") this.#choose("next");
     else if (event.key === "Escape") this.#choose("none");
+    else this.#tools.press(event);
   }
 
   #choose(choice: FrameRequest["choose"]): void {
     [this.#choice, this.isStale] = [choice, true];
   }
 
-  #follow(you: Point): void {
+  #follow(point: Point, closeScale = this.#camera.scale): void {
     const [camera, before] = [this.#camera, this.#camera.toString()];
-    if (camera.scale <= OPENING_SCALE) camera.scale = WALKING_SCALE;
-    camera.follow(you);
+    if (camera.scale <= OPENING_SCALE) camera.scale = closeScale;
+    camera.follow(point);
     if (camera.toString() === before) return;
     this.#hasFollowed = true;
     this.#store.look({ view: camera.toString() });
@@ -174,7 +186,7 @@ export class Stage {
       const [frame, camera] = [this.#frame, this.#camera];
       this.#drawing = 0;
       if (!frame) return;
-      this.#floor.draw(frame.shapes, camera);
+      this.#floor.draw([...frame.shapes, ...this.#tools.shapes], camera);
       this.#bodies.draw(frame.bodies, camera);
       if (!frame.chosen) return;
       const { at, target } = frame.chosen;

@@ -77,7 +77,7 @@ export function setupOf({ part, learn: { lesson, isRuleOn }, scale, work }: Choi
   if (part === "own") return setupOfWork(work);
   if (part === "learn") {
     const settings = isRuleOn ? [] : lesson.off.settings;
-    return { name: lesson.id, text: lesson.text, settings, simd: true };
+    return { name: lesson.id, text: lesson.text, settings, simd: true, squad: lesson.squad };
   }
   const settings: Setup["settings"] = [];
   if (scale.monsters !== null) settings.push(["crowd.monsters", `${scale.monsters}`]);

@@ -15,6 +15,8 @@ export interface State {
   running: Running | null;
   isPaused: boolean;
   isMeasuring: boolean;
+  /** What a tap or a drag on the picture does, in a scene that has tools. */
+  tool: string;
   message: Message | null;
   /** The last files that were refused. They wait for a tileset or a flag that would mend them. */
   refused: { offer: Offer; refusal: Refusal } | null;
@@ -63,6 +65,7 @@ export class Store {
       ...idle,
       isPaused: false,
       isMeasuring: false,
+      tool: "Palisade",
       hasStorageFailed: false,
     };
   }

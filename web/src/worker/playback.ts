@@ -31,6 +31,7 @@ export class Playback {
     const session = this.#session;
     session.look(JSON.stringify(request.view));
     this.#choose(request.choose);
+    for (const act of request.acts) session.act(JSON.stringify(act));
     this.#earn(request.pace);
     const times = this.#run(request);
     const isBehind = this.#owed >= 1;
