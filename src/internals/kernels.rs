@@ -123,7 +123,11 @@ impl Routes {
         self.workers.resize(1, false);
         self.batch.solve(
             Isa::best(),
-            Ways { walls, graph },
+            Ways {
+                walls,
+                graph,
+                times: None,
+            },
             ends.iter().copied(),
             &mut self.workers,
             deliver,

@@ -26,6 +26,7 @@ mod split;
 mod straighten;
 #[cfg(test)]
 mod tests;
+mod timed;
 mod turns;
 mod visits;
 mod ways;
@@ -37,6 +38,7 @@ pub use planner::{
 };
 pub use search::Search;
 pub use straighten::straighten;
+pub use timed::TravelTimes;
 pub use ways::Ways;
 
 use crate::grid::TilePos;

@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 use super::nearest::Lead;
 use super::nodes::{Edge, Slot, with_room_for_doors};
 use super::queue::Queue;
+use super::timed::TimedSearch;
 use super::visits::Visits;
 
 /// One worker's scratch memory, for any graph. It grows as needed, and carries nothing from one
@@ -23,6 +24,8 @@ pub struct Search {
     pub(super) leads: BinaryHeap<Reverse<Lead>>,
     pub(super) stack: Vec<Slot>,
     pub(super) choices: Vec<u32>,
+    /// Only once a route has had to count time.
+    pub(super) timed: Option<Box<TimedSearch>>,
 }
 
 /// A number for some of the nodes, which can all be forgotten at no cost.

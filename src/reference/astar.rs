@@ -7,7 +7,7 @@ use crate::grid::TilePos;
 use crate::nav::{Ways, cost, key};
 
 /// The end of each leg from one tile to another that is connected to it.
-pub fn route(Ways { walls, graph }: Ways, from: TilePos, to: TilePos) -> Vec<TilePos> {
+pub fn route(Ways { walls, graph, .. }: Ways, from: TilePos, to: TilePos) -> Vec<TilePos> {
     if walls.box_is_floor(from, to) {
         return vec![to];
     }

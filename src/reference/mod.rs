@@ -1,7 +1,7 @@
 //! The same simulation, written plainly: a struct a monster, a byte a tile, one thread.
 //!
-//! It is the fast engine's oracle and its baseline. It shares the rules, the level and the planner's
-//! queue with it, and none of its stores, indexes or kernels.
+//! It is the fast engine's oracle and its baseline. It shares the rules, the level, the planner's
+//! queue and the timed routes with it, and none of its stores, indexes or kernels.
 
 mod astar;
 mod buckets;
@@ -201,7 +201,10 @@ impl ReferenceBackend {
         for (index, job) in jobs.iter().enumerate() {
             if index < meter.served() {
                 let ways = sim.map.footings[usize::from(job.footing)].ways();
-                let legs = astar::route(ways, job.from, job.goal.tile());
+                let (mut legs, to) = (Vec::new(), job.goal.tile());
+                if !ways.timed_route([job.from, to], &mut outbox.search, &mut legs) {
+                    legs = astar::route(ways, job.from, to);
+                }
                 meter.charge(index, job.from, &legs);
                 sim.planner.deliver(job, &legs);
             }

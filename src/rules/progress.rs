@@ -1,5 +1,6 @@
 //! Tells a monster that is stuck from one that is only slow, or has been knocked back.
 
+use crate::grid::{TILE, TilePos};
 use crate::model::memory::Progress;
 use crate::model::{Activity, Effect, Gait};
 use crate::rules::Agent;
@@ -28,13 +29,33 @@ impl Agent<'_> {
     pub(super) fn made_progress(&self, progress: &mut Progress, period: u32, speed: f32) -> bool {
         let before = std::mem::replace(progress, self.progress(period)).distance;
         let scale = self.speed_scale().min(1.0);
-        scale < ROOTED || before - progress.distance > FAIR_SHARE * speed * scale * period as f32
+        let (gain, fair) = (
+            before - progress.distance,
+            FAIR_SHARE * speed * scale * period as f32,
+        );
+        scale < ROOTED || gain > fair || gain > fair * self.slowest_ground(fair)
     }
 
     /// Whether the monster's last step was less than a fair share of a run.
     pub(super) fn is_halted(&self) -> bool {
         let run = self.params.run * self.speed_scale().min(1.0);
-        self.body.step().as_vec2().length() < FAIR_SHARE * run
+        self.body.step().as_vec2().length() < FAIR_SHARE * run * self.slowest_ground(0.0)
+    }
+
+    /// The least share of its pace that the monster can have kept in its last `distance` units. Any
+    /// ground that has held it to less than that distance is still this near.
+    fn slowest_ground(&self, distance: f32) -> f32 {
+        let map = &self.sim.map;
+        if !map.has_speeds() {
+            return 1.0;
+        }
+        let reach = distance as i32 / TILE + 1;
+        let row = |y| (-reach..=reach).map(move |x| self.at.tile() + TilePos::new(x, y));
+        let speed = |tile| self.footing.speeds[map.terrain(tile).index()];
+        (-reach..=reach)
+            .flat_map(row)
+            .map(speed)
+            .fold(1.0, f32::min)
     }
 
     /// The speed at which the monster follows a route.

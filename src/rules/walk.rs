@@ -5,7 +5,7 @@ use crate::model::memory::Journey;
 use crate::model::{Activity, Errand, Gait, TICKS_PER_SECOND};
 use crate::nav::{Asker, Route, RouteCommand, RouteRequest};
 use crate::rules::guard::ON_POST;
-use crate::rules::{Agent, Wake, aisles};
+use crate::rules::{Agent, Wake};
 
 /// A monster this near to its goal has arrived.
 pub(super) const ARRIVAL: f32 = TILE as f32;
@@ -13,6 +13,8 @@ pub(super) const ARRIVAL: f32 = TILE as f32;
 const CUT_CORNER: f32 = 1.25 * TILE as f32;
 /// If a wall is in the way, the walker first comes this near, which is within the corner's tile.
 const ROUND_CORNER: f32 = 0.49 * TILE as f32;
+/// If turning early would cost time, the walker comes this near, which is almost as near as it can.
+const SHARP_CORNER: f32 = 0.15 * TILE as f32;
 /// Ticks between a walker's checks of its progress.
 pub(super) const WALK_PERIOD: u32 = 2 * TICKS_PER_SECOND;
 /// A walker gives its goal up after this many stalls in a row. After fewer it asks for a new route.
@@ -150,28 +152,45 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// A tile has opened, through which there may be a shorter way.
-    pub fn consider_short_cut(&mut self, door: Point) {
+    /// A tile has opened or become quicker, and a way through it may save time. `speed` is the
+    /// tile's share of a body's pace, which that whole way is hoped to have.
+    pub fn consider_short_cut(&mut self, door: Point, speed: f32) {
+        let [door, here] = [door, self.at].map(|at| self.footing.to_cells(at));
+        let tiles = |a: Point, b: Point| a.distance_squared(b).sqrt() / TILE as f32;
+        self.reroute_if(|route, leg| {
+            let (mut rest, mut from) = (0.0, here);
+            for to in (leg..route.len()).map(|leg| route.point(leg)) {
+                (rest, from) = (rest + tiles(from, to), to);
+            }
+            let through_door = (tiles(here, door) + tiles(door, route.goal)) / speed.max(1.0);
+            through_door + WORTH_A_SHORT_CUT < rest + tiles(from, route.goal)
+        });
+    }
+
+    /// A tile has become slower. If the route passes over it, there may be a quicker way round.
+    pub fn consider_way_round(&mut self, tile: Point) {
+        let [tile, mut from] = [tile, self.at].map(|at| self.footing.to_cells(at));
+        self.reroute_if(|route, leg| {
+            (leg..route.len()).map(|leg| route.point(leg)).any(|to| {
+                let start = std::mem::replace(&mut from, to);
+                let (way, offset) = (start.offset_to(to), start.offset_to(tile));
+                let share = (offset.dot(way) / way.length_squared().max(1.0)).clamp(0.0, 1.0);
+                offset.distance_squared(way * share) <= (TILE as f32).powi(2)
+            })
+        });
+    }
+
+    /// `is_stale` gets the route that the monster walks, and the leg that it is on.
+    fn reroute_if(&mut self, is_stale: impl FnOnce(Route, usize) -> bool) {
         if let Activity::Journey(mut journey) = self.memory.activity
             && !journey.is_rerouting
             && let Some(route) = self.present_route(&journey)
-            && self.may_be_shorter_by(door, route, journey.leg.into())
+            && is_stale(route, journey.leg.into())
         {
             self.reroute(&mut journey);
             let wake = self.keep_travelling(journey);
             self.sleep(wake);
         }
-    }
-
-    fn may_be_shorter_by(&self, door: Point, route: Route, leg: usize) -> bool {
-        let tiles = |a: Point, b: Point| a.distance_squared(b).sqrt() / TILE as f32;
-        let [door, here] = [door, self.at].map(|at| self.footing.to_cells(at));
-        let (mut rest, mut from) = (0.0, here);
-        for to in (leg..route.len()).map(|leg| route.point(leg)) {
-            (rest, from) = (rest + tiles(from, to), to);
-        }
-        let through_door = tiles(here, door) + tiles(door, route.goal);
-        through_door + WORTH_A_SHORT_CUT < rest + tiles(from, route.goal)
     }
 
     /// A tile nearby has closed, perhaps across the leg that the monster is walking.
@@ -220,8 +239,8 @@ impl<'a> Agent<'a> {
             self.arrive(journey)
         } else if self.intent.aim != self.end_of(route, leg) {
             let end = self.end_of(route, leg);
-            self.walk_to(journey, aisles::leave(self.intent.aim, end).unwrap_or(end))
-        } else if journey.hugs_corner || self.can_cut_to(route, leg + 1) {
+            self.walk_to(journey, self.leave_aisle(end))
+        } else if self.may_turn(&journey, route) {
             self.enter_leg(journey, route, leg + 1)
         } else {
             journey.hugs_corner = true;
@@ -249,9 +268,30 @@ impl<'a> Agent<'a> {
         journey.goal == Some(self.intent.aim)
     }
 
-    fn can_cut_to(&self, route: Route, leg: usize) -> bool {
-        let obstacles = self.footing.obstacles();
-        leg < route.len() && obstacles.box_is_floor(self.footing.cell(self.at), route.tile(leg))
+    /// Whether a walker that is near the end of its leg goes on to the next.
+    fn may_turn(&self, journey: &Journey, route: Route) -> bool {
+        let (next, corner) = (usize::from(journey.leg) + 1, self.intent.aim);
+        let is_as_quick = || self.may_skip(corner, self.end_of(route, next));
+        if next == route.len() {
+            journey.hugs_corner
+        } else if journey.hugs_corner {
+            // A crowd may keep it from the very corner.
+            let is_closing_in = self.body.step().as_vec2().dot(self.at.offset_to(corner)) > 0.0
+                && self.now < journey.progress.due;
+            !is_closing_in || self.aim_is_within(SHARP_CORNER) || is_as_quick()
+        } else {
+            let here = self.footing.cell(self.at);
+            self.footing
+                .obstacles()
+                .box_is_floor(here, route.tile(next))
+                && is_as_quick()
+        }
+    }
+
+    /// Whether going straight to a place takes no longer than going by a corner, walls aside.
+    pub(super) fn may_skip(&self, corner: Point, to: Point) -> bool {
+        let way = [self.at, corner, to].map(|at| self.footing.to_cells(at));
+        self.footing.times().is_none_or(|times| times.may_skip(way))
     }
 
     fn enter_leg(&mut self, mut journey: Journey, route: Route, leg: usize) -> Wake {

@@ -10,7 +10,7 @@ use crate::grid::{
     FloorBoxes, Ground, Obstacles, Point, TILE, TerrainId, TerrainSet, Terrains, TilePos, Walls,
 };
 use crate::model::{Mobility, TerrainTable};
-use crate::nav::{Graph, Ways};
+use crate::nav::{Graph, TravelTimes, Ways};
 
 /// Changing one tile of a graph costs about as much as building this many of its nodes.
 const NODES_PER_DOOR: usize = 100;
@@ -33,6 +33,8 @@ pub struct Footing {
     pub stops: TerrainSet,
     /// The share of its pace that a body keeps on each terrain.
     pub speeds: [f32; TerrainId::COUNT],
+    /// Of the cells. Unset while no terrain can change a body's pace.
+    times: Option<Box<TravelTimes>>,
 }
 
 /// The tiles of some terrains, as walls.
@@ -74,11 +76,34 @@ impl Footing {
             layers: None,
             stops,
             speeds,
+            times: None,
         };
         if mobility.width > 1 || !terrains.are_plain() {
             footing.layers = Some(footing.layers_of(plain, terrains));
         }
+        footing.times = footing.times_of(terrains);
         footing
+    }
+
+    fn times_of(&self, terrains: &Terrains) -> Option<Box<TravelTimes>> {
+        let has_speeds = !terrains.are_plain() && self.speeds != [1.0; TerrainId::COUNT];
+        let speed = |cell| self.speed_in(terrains, cell);
+        has_speeds.then(|| Box::new(TravelTimes::new(self.walls.size(), speed)))
+    }
+
+    /// The share of its pace that a body is sure to keep in a cell, unless the cell stops it. A cell
+    /// that is half a tile off lies on four tiles, and takes the slowest.
+    #[inline]
+    fn speed_in(&self, terrains: &Terrains, cell: TilePos) -> Option<f32> {
+        let speed = |tile| self.speeds[terrains.get(&self.walls, tile).index()];
+        (!self.walls.is_wall(cell)).then(|| match self.mobility.shift() {
+            0 => speed(cell),
+            _ => [TilePos::X, TilePos::Y, TilePos::ONE]
+                .into_iter()
+                .fold(speed(cell), |slowest, offset| {
+                    slowest.min(speed(cell + offset))
+                }),
+        })
     }
 
     fn layers_of(&self, plain: &Walls, terrains: &Terrains) -> [Layer; 2] {
@@ -171,8 +196,18 @@ impl Footing {
     /// What its routes are found from.
     #[inline]
     pub fn ways(&self) -> Ways<'_> {
-        let Self { walls, graph, .. } = self;
-        Ways { walls, graph }
+        let (walls, graph, times) = (&self.walls, &self.graph, self.times());
+        Ways {
+            walls,
+            graph,
+            times,
+        }
+    }
+
+    /// How long each cell takes, while any is slower or quicker than floor.
+    #[inline]
+    pub fn times(&self) -> Option<&TravelTimes> {
+        self.times.as_deref().filter(|times| !times.are_all_floor())
     }
 
     /// Whether nothing that stops a body lies between two places of the map.
@@ -250,6 +285,14 @@ impl Footing {
     pub(super) fn set_cell(&mut self, cell: TilePos, closed: bool) {
         self.graph.set_tile(&mut self.walls, cell, closed);
         self.floor_boxes.update(&self.walls, cell);
+    }
+
+    /// Follows a change of one tile in how long its cells take. `terrains` and the walls have the change.
+    pub(super) fn set_times(&mut self, terrains: &Terrains, tile: TilePos) {
+        if let Some(mut times) = self.times.take().or_else(|| self.times_of(terrains)) {
+            (self.cells_of(tile)).for_each(|cell| times.set(cell, self.speed_in(terrains, cell)));
+            self.times = Some(times);
+        }
     }
 
     /// Follows a change of one tile in what stops sight and touch. `terrains` has the change.

@@ -37,6 +37,7 @@ impl GoalChooser<'_> {
             &self.map.footings[usize::from(params.footing)];
         let from = footing.to_cells(request.from);
         (candidate.footing, request.from) = (params.footing, from);
+        candidate.is_timed = footing.times().is_some();
         candidate.goal = match request.goal.map(|goal| footing.to_cells(goal)) {
             Some(goal) => graph
                 .connected(walls, from.tile(), goal.tile())

@@ -106,6 +106,7 @@ impl Map {
             for &cell in &cells[..count] {
                 footing.set_cell(cell, footing.stops.contains(to));
             }
+            footing.set_times(&self.terrains, tile);
             self.has_doors |= count > 0;
         }
     }

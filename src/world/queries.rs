@@ -7,7 +7,7 @@ use super::{KindId, World};
 use crate::Result;
 use crate::base::Workers;
 use crate::grid::{Point, Ray, RayBatch, RayCaster};
-use crate::nav::{Batch, Solutions, straighten};
+use crate::nav::{Batch, Solutions};
 use crate::sim::Footing;
 
 /// Rays in one task.
@@ -29,9 +29,9 @@ impl World {
         Ok(self.cast_rays(&ends(rays)?))
     }
 
-    /// For each pair of points, a short route from the first to the second, both included, or
-    /// `None` if there is no way. No leg touches wall or water, but one may cross cover. It takes
-    /// none of the monsters' budget.
+    /// For each pair of points, a quick route from the first to the second, both included, or
+    /// `None` if there is no way. No leg touches wall or water, but one may cross cover. It goes
+    /// round slow ground and along roads where that saves time, and takes none of the monsters' budget.
     ///
     /// # Errors
     /// If a point is not finite, or is far off the map.
@@ -89,7 +89,7 @@ impl World {
                 let tiles = queries.iter().map(|(from, to)| (from.tile(), to.tile()));
                 Batch::default().solve(exec.isa, ways, tiles, &mut workers, |index, legs| {
                     let (from, to) = queries[index];
-                    straighten(ways.walls, from, to, legs, &mut points);
+                    ways.straighten(from, to, legs, &mut points);
                     let on_map = points.drain(..).map(|at| footing.from_cells(at).to_vec2());
                     routes[index] = Some(on_map.collect());
                 });

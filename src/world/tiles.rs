@@ -5,13 +5,15 @@ use super::commands::put;
 use crate::grid::{Ground, Point, TILE, TerrainId, TilePos, Walls};
 use crate::model::{Monster, State};
 use crate::rules::Agent;
-use crate::sim::{MonsterSummary, Outbox, SimState};
+use crate::sim::{Footing, MonsterSummary, Outbox, SimState};
 use crate::{Error, Result};
 
 /// Walkers this near to a closing door check their routes at once; the rest when they get there.
 const DOOR_CHECK_RANGE: i32 = 4 * TILE;
 /// Walkers this near to an opening door look for a short cut; the rest on their next journey.
 const SHORT_CUT_RANGE: i32 = 48 * TILE;
+/// Walkers this near to a tile whose speed changes think again. Such tiles come by the dozen.
+const NEW_SPEED_RANGE: i32 = 24 * TILE;
 /// Two sides of a door that are this many steps apart without it gain at most four tiles by it.
 const LONGEST_WAY_PAST: u32 = 6;
 
@@ -92,15 +94,36 @@ impl World {
             self.edit_around(door, DOOR_CHECK_RANGE, is_shut_out, clear_doorway);
         }
         if opened != 0 {
-            let may_walk = |sim: &SimState, monster: MonsterSummary| {
-                let walks = [State::Patrol, State::Investigate, State::Chase];
-                walks.contains(&monster.state) && is_among(opened, sim, monster)
-            };
-            self.edit_around(door, SHORT_CUT_RANGE, may_walk, |sim, monster, outbox| {
-                Agent::new(sim, monster, outbox).consider_short_cut(door);
+            let gains =
+                |sim: &SimState, monster| may_walk(monster) && is_among(opened, sim, monster);
+            self.edit_around(door, SHORT_CUT_RANGE, gains, |sim, monster, outbox| {
+                Agent::new(sim, monster, outbox).consider_short_cut(door, 1.0);
             });
         }
+        self.tell_of_new_speed(door, [from, to]);
         Ok(())
+    }
+
+    /// Lets the walkers near a tile choose another way, if its new terrain changes their pace.
+    fn tell_of_new_speed(&mut self, at: Point, terrains @ [from, to]: [TerrainId; 2]) {
+        let speeds = |footing: &Footing| terrains.map(|terrain| footing.speeds[terrain.index()]);
+        let is_changed = |footing: &Footing| {
+            let [old, new] = speeds(footing);
+            old != new && !footing.stops.contains(from) && !footing.stops.contains(to)
+        };
+        if !self.sim.map.footings.iter().any(is_changed) {
+            return;
+        }
+        let minds =
+            |sim: &SimState, it: MonsterSummary| may_walk(it) && is_changed(sim.footing(it.kind));
+        self.edit_around(at, NEW_SPEED_RANGE, minds, |sim, monster, outbox| {
+            let [old, new] = speeds(sim.footing(monster.kind));
+            let mut agent = Agent::new(sim, monster, outbox);
+            match new > old {
+                true => agent.consider_short_cut(at, new),
+                false => agent.consider_way_round(at),
+            }
+        });
     }
 
     fn check_change(&self, tile: TilePos, to: TerrainId) -> Result<()> {
@@ -140,6 +163,10 @@ impl World {
     fn wake_all(&mut self) {
         self.edit_all(|_, monster, _| monster.intent.wake_tick = 0);
     }
+}
+
+fn may_walk(monster: MonsterSummary) -> bool {
+    [State::Patrol, State::Investigate, State::Chase].contains(&monster.state)
 }
 
 fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {

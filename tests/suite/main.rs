@@ -30,5 +30,6 @@ mod restore;
 mod samples;
 mod scene;
 mod sieges;
+mod ways;
 
 use hordekeep::internals::engines;

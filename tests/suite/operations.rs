@@ -1,10 +1,13 @@
 //! Seeded random operations on random maps and kinds, against the invariants and the reference.
 
 use hordekeep::internals::{Domain, KIND_KEYS, Random, Value};
-use hordekeep::{Config, ErrorKind, Kind, Level, MonsterId, PlayerId, Tile, Vec2, World};
+use hordekeep::{Config, ErrorKind, Kind, Level, MonsterId, PlayerId, Terrain, Tile, Vec2, World};
 
 use crate::engines::{assert_same, fast, reference};
 use crate::queries::{checked_cast, checked_circle, checked_rect, checked_slide};
+
+/// The terrains that a trial may have beside floor. The last four are the world's own.
+const TERRAINS: [&str; 7] = ["wall", "water", "cover", "mud", "road", "gate", "any"];
 
 struct Dice(Random);
 
@@ -65,7 +68,17 @@ impl Dice {
         .unwrap()
     }
 
-    fn kind(&mut self, index: usize, factions: &[String]) -> Kind {
+    /// Mostly none of these terrains, and otherwise one or several.
+    fn terrains(&mut self, known: &[&str]) -> Vec<String> {
+        let count = self.pick(&[0, 0, 0, 1, 1, 4]).unwrap();
+        Vec::from_iter(
+            (0..count)
+                .filter_map(|_| self.pick(known))
+                .map(String::from),
+        )
+    }
+
+    fn kind(&mut self, index: usize, factions: &[String], terrains: &[&str]) -> Kind {
         let mut kind = Kind::skeleton().named(format!("kind {index}"));
         for key in KIND_KEYS {
             let value = match (key.domain, (key.get)(&kind)) {
@@ -76,6 +89,7 @@ impl Dice {
                 (Domain::Choice(words), _) if self.one_in(2) => {
                     Value::Word(self.pick(words).unwrap().into())
                 }
+                (Domain::Byte, _) if self.one_in(4) => Value::Number(self.0.below(3) as f32),
                 _ => continue,
             };
             // A value that is at odds with an earlier key's is not taken.
@@ -85,6 +99,9 @@ impl Dice {
                 kind = changed;
             }
         }
+        (kind.crosses, kind.raids) = (self.terrains(terrains), self.terrains(terrains));
+        let breaks = self.terrains(terrains).into_iter();
+        kind.breaks = breaks.map(|name| (name, self.number(0.0, 20.0))).collect();
         kind.faction = factions[index % factions.len()].clone();
         if self.one_in(2) {
             let sides = factions.iter().cloned().chain(["players".into()]);
@@ -95,7 +112,7 @@ impl Dice {
         kind
     }
 
-    fn config(&mut self) -> Config {
+    fn config(&mut self, terrains: &[&str]) -> Config {
         // Past eight kinds, the kernels look traits up in another way.
         let kinds = self.pick(&[1, 2, 3, 5, 8, 11]).unwrap();
         let factions: Vec<_> = (0..kinds.min(3))
@@ -104,8 +121,21 @@ impl Dice {
         let mut config = Config::default();
         (config.seed, config.trail_life) = (self.0.bits(), self.number(0.0, 3.0));
         config.kinds = (0..kinds)
-            .map(|index| self.kind(index, &factions))
+            .map(|index| self.kind(index, &factions, terrains))
             .collect();
+        for &name in terrains.iter().skip(3) {
+            let mut terrain = Terrain::new(name);
+            let any = self
+                .pick(&[Tile::Floor, Tile::Wall, Tile::Water, Tile::Cover])
+                .unwrap();
+            (terrain.like, terrain.speed) = match name {
+                "mud" => (Tile::Floor, self.number(0.1, 1.0)),
+                "road" => (Tile::Floor, self.number(1.0, 2.0)),
+                "gate" => (Tile::Wall, 1.0),
+                _ => (any, self.number(0.1, 2.0)),
+            };
+            config.terrains.push(terrain);
+        }
         config
     }
 }
@@ -116,14 +146,15 @@ struct Trial {
     worlds: [World; 3],
     monsters: Vec<(MonsterId, bool)>,
     players: Vec<PlayerId>,
-    /// Whether it gets water and cover.
-    floods: bool,
+    /// Those that it lays, and that its kinds name.
+    terrains: &'static [&'static str],
 }
 
 impl Trial {
     fn new(seed: u64) -> Self {
         let mut dice = Dice(Random::keyed([seed]));
-        let (level, config) = (dice.level(), dice.config());
+        let terrains = &TERRAINS[..[0, 3, TERRAINS.len(), TERRAINS.len()][seed as usize % 4]];
+        let (level, config) = (dice.level(), dice.config(terrains));
         let world =
             |execution| World::with_execution(level.clone(), config.clone(), execution).unwrap();
         let worlds = [reference(), fast(1, true), fast(1, false)].map(world);
@@ -132,7 +163,7 @@ impl Trial {
             worlds,
             monsters: Vec::new(),
             players: Vec::new(),
-            floods: seed.is_multiple_of(2),
+            terrains,
         }
     }
 
@@ -166,7 +197,7 @@ impl Trial {
             self.dice.pick(&self.monsters),
         );
         match (
-            self.dice.0.below(23),
+            self.dice.0.below(25),
             monster.zip(other),
             self.dice.pick(&self.players),
         ) {
@@ -194,7 +225,8 @@ impl Trial {
                     Vec::from_iter((0..self.dice.0.below(4)).map(|_| self.dice.place(size)));
                 _ = self.call(|world| world.set_round(id, stops.clone()));
             }
-            (18, ..) if self.floods => self.flood(at),
+            (18 | 22, ..) => self.lay_terrain(at),
+            (23, ..) => self.replace_kind(),
             (19..=20, Some(((id, _), _)), _) => {
                 let velocity = [(); 2].map(|()| self.dice.number(-40.0, 40.0) * amount);
                 _ = self.call(|world| world.push(id, velocity));
@@ -211,15 +243,44 @@ impl Trial {
         }
     }
 
-    /// A line of water or cover.
-    fn flood(&mut self, [x, y]: [f32; 2]) {
-        let tile = self
-            .dice
-            .pick(&[Tile::Water, Tile::Water, Tile::Cover])
-            .unwrap();
-        let [dx, dy] = self.dice.pick(&[[1, 0], [0, 1]]).unwrap();
-        for step in 0..self.dice.0.between(1, 12) {
-            _ = self.call(|world| world.set_tile(x as i32 + dx * step, y as i32 + dy * step, tile));
+    /// A line or a patch of one terrain. A trial that has none clears the ground.
+    fn lay_terrain(&mut self, at: [f32; 2]) {
+        let name = self.dice.pick(self.terrains).unwrap_or("floor");
+        let terrain = self.worlds[0].terrain_id(name).unwrap();
+        let width = self.dice.pick(&[1, 4, 16]).unwrap();
+        for step in 0..self.dice.0.between(1, 16) {
+            let (x, y) = (at[0] as i32 + step % width, at[1] as i32 + step / width);
+            _ = self.call(|world| world.set_terrain(x, y, terrain));
+        }
+    }
+
+    /// Changes one key of a kind, or all of them. A refusal must change nothing.
+    fn replace_kind(&mut self) {
+        let config = self.worlds[0].config().clone();
+        let index = self.dice.0.below(config.kinds.len() as u32) as usize;
+        let mut factions = Vec::from_iter(config.kinds.iter().map(|kind| kind.faction.clone()));
+        factions.reverse();
+        let (old, mut new) = (
+            &config.kinds[index],
+            self.dice.kind(index, &factions, self.terrains),
+        );
+        if self.dice.one_in(2) {
+            let key = &KIND_KEYS[self.dice.0.below(KIND_KEYS.len() as u32) as usize];
+            let value = (key.get)(&std::mem::replace(&mut new, old.clone()));
+            (key.set)(&mut new, value).unwrap();
+        }
+        let (id, hash) = (
+            self.worlds[0].kind_id(&old.name).unwrap(),
+            self.worlds[0].hash(),
+        );
+        if self
+            .call(|world| world.replace_kind(id, new.clone()))
+            .is_err()
+        {
+            assert_eq!(
+                (self.worlds[0].config(), self.worlds[0].hash()),
+                (&config, hash)
+            );
         }
     }
 
@@ -288,6 +349,10 @@ fn random_operations_keep_the_invariants_and_match_the_reference() {
     let mut states_seen = std::collections::HashSet::new();
     for seed in 0..seeds {
         let (mut trial, context) = (Trial::new(seed), format!("seed {seed}"));
+        for _ in 0..trial.dice.pick(&[0, 3, 20]).unwrap() {
+            let at = trial.dice.place(trial.worlds[0].map_size());
+            trial.lay_terrain(at);
+        }
         for _ in 0..trial.dice.pick(&[0, 1, 7, 9, 40, 150]).unwrap() {
             trial.spawn();
         }

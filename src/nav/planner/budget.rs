@@ -22,6 +22,9 @@ pub const FOR_THE_GAME: u32 = 1_024;
 const LOWEST_PRICE: u32 = 4;
 pub const HIGHEST_PRICE: u32 = 29;
 const SQUARE_TILES_PER_UNIT: u32 = 2_048;
+/// A search that counts time has no landmarks, so it costs more, and its price has no upper bound.
+const LOWEST_TIMED_PRICE: u32 = 16;
+const TIMED_SQUARE_TILES_PER_UNIT: u32 = 256;
 /// A route is a detour if it has more legs than this, plus one for every two tiles between its ends.
 const FREE_LEGS: u32 = 64;
 /// A search through a maze takes time in step with its route, so a detour pays for each leg.
@@ -36,6 +39,11 @@ pub fn for_tick(monsters: usize, asking: usize) -> u32 {
 /// What a request pays to be admitted.
 pub fn distance_price(from: TilePos, to: TilePos) -> u32 {
     (LOWEST_PRICE + from.distance_squared(to) as u32 / SQUARE_TILES_PER_UNIT).min(HIGHEST_PRICE)
+}
+
+/// The same, where some ground is slower or quicker than floor.
+pub fn timed_price(from: TilePos, to: TilePos) -> u32 {
+    LOWEST_TIMED_PRICE + from.distance_squared(to) as u32 / TIMED_SQUARE_TILES_PER_UNIT
 }
 
 /// What it pays once its route is known, which is nothing unless that winds as in a maze.

@@ -47,6 +47,8 @@ pub struct Candidate {
     /// A goal that it can reach, among those cells, once one has been chosen.
     pub goal: Option<Point>,
     pub footing: u8,
+    /// Whether its search counts time, which costs more.
+    pub is_timed: bool,
     position: u32,
 }
 
@@ -200,6 +202,7 @@ impl Planner {
                     request: self.amended(&queued),
                     goal: None,
                     footing: 0,
+                    is_timed: false,
                     position: position as u32,
                 });
             }
@@ -213,6 +216,7 @@ impl Planner {
             request,
             goal,
             footing,
+            is_timed,
             position,
         } = *next;
         let (slot, from) = (request.monster.slot(), request.from.tile());
@@ -230,7 +234,10 @@ impl Planner {
             }),
             None => self.store(slot, request.from, &[]),
         }
-        budget::distance_price(from, goal.map_or(from, Point::tile))
+        match goal {
+            Some(goal) if is_timed => budget::timed_price(from, goal.tile()),
+            _ => budget::distance_price(from, goal.map_or(from, Point::tile)),
+        }
     }
 
     /// Returns jobs that the budget did not cover after all to their places in the queue.

@@ -21,6 +21,8 @@ mod sieges;
 mod steering;
 mod swarms;
 mod terrain;
+mod upgrades;
+mod ways;
 
 use glam::Vec2;
 use hordekeep::{Level, MonsterId, World};

@@ -1,0 +1,76 @@
+//! The ports on a block's border, and the time between each two.
+
+use super::window::{NEVER, Window};
+use super::{BLOCK, CLOSED, TravelTimes};
+use crate::grid::TilePos;
+
+/// Every open tile of a border that is a multiple of this from the corner is a port.
+const SPACING: i32 = 4;
+/// The ports that one flood starts from. Their times fill the narrowest vector register.
+const LANES: usize = 8;
+
+#[derive(Clone)]
+pub struct Block {
+    pub ports: Box<[TilePos]>,
+    /// A row for each port.
+    times: Box<[u16]>,
+}
+
+impl Block {
+    /// The block whose first tile is `origin`.
+    pub fn measure(map: &TravelTimes, origin: TilePos) -> Self {
+        let mut ports = Vec::new();
+        for (along, across) in [(TilePos::X, TilePos::Y), (TilePos::Y, TilePos::X)] {
+            for start in [origin, origin + across * BLOCK] {
+                find_ports(map, start, [along, across], &mut ports);
+            }
+        }
+        let (window, count) = (Window::new(map, origin), ports.len());
+        let mut times = vec![NEVER; count * count];
+        for (first, sources) in (0..).step_by(LANES).zip(ports.chunks(LANES)) {
+            let flood = window.flood::<LANES>(sources.iter().copied());
+            // A walk takes as long in either direction, so these are a part of each port's row.
+            for (row, &port) in times.chunks_mut(count).zip(&ports) {
+                let found = &window.read(&flood, port)[..sources.len()];
+                row[first..][..found.len()].copy_from_slice(found);
+            }
+        }
+        Self {
+            ports: ports.into(),
+            times: times.into(),
+        }
+    }
+
+    /// The time from one of its ports to each of them.
+    #[inline]
+    pub fn times_from(&self, port: TilePos) -> &[u16] {
+        let index = self.ports.iter().position(|&known| known == port);
+        let index = index.expect("the blocks that share a border agree on its ports");
+        &self.times[index * self.ports.len()..][..self.ports.len()]
+    }
+}
+
+/// Adds the ports of one side of a block. The side is cut into runs wherever the ground on it or next
+/// to it changes, and each open run has a port. So no door and no road is missed, however narrow.
+fn find_ports(
+    map: &TravelTimes,
+    start: TilePos,
+    [along, across]: [TilePos; 2],
+    ports: &mut Vec<TilePos>,
+) {
+    let ground = |step: i32| [-1, 0, 1].map(|side| map.at(start + along * step + across * side));
+    let side: [_; BLOCK as usize + 1] = std::array::from_fn(|step| ground(step as i32));
+    let mut end = 0;
+    for run in side.chunk_by(|a, b| a == b) {
+        let steps = end..end + run.len() as i32;
+        end = steps.end;
+        let regular = steps.clone().filter(|step| step % SPACING == 0);
+        let middle = (regular.clone().count() == 0).then_some((steps.start + steps.end) / 2);
+        for port in regular.chain(middle).map(|step| start + along * step) {
+            // A corner is on two sides.
+            if run[0][1] != CLOSED && !ports.contains(&port) {
+                ports.push(port);
+            }
+        }
+    }
+}
