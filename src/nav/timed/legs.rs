@@ -14,12 +14,20 @@ impl Legs {
         self.0.push((start, 0.0));
     }
 
-    /// Adds a leg whose box is all floor, and drops each last turn that a straight line beats.
+    /// Adds a straight walk. A diagonal one may pass walls that lie in its box, and then goes in steps.
     pub fn add(&mut self, map: &TravelTimes, walls: &Walls, to: TilePos) {
+        while let Some(&(last, _)) = self.0.last().filter(|(last, _)| *last != to) {
+            let next = match walls.box_is_floor(last, to) {
+                true => to,
+                false => last + (to - last).signum(),
+            };
+            self.add_leg(map, walls, [last, next]);
+        }
+    }
+
+    /// Adds a leg whose box is all floor, and drops each last turn that a straight line beats.
+    fn add_leg(&mut self, map: &TravelTimes, walls: &Walls, [last, to]: [TilePos; 2]) {
         let time_from = |from| map.along(Point::centre(from), Point::centre(to));
-        let Some(&(last, _)) = self.0.last().filter(|(last, _)| *last != to) else {
-            return;
-        };
         let mut time = time_from(last);
         while let [.., (from, _), (_, first_part)] = self.0[..]
             && from.chebyshev_distance(to) <= CELL as u32

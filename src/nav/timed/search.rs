@@ -1,7 +1,7 @@
 //! A* from port to port.
 
 use super::legs::Legs;
-use super::window::{NEVER, Window};
+use super::window::{Flood, NEVER, Window};
 use super::{BLOCK, TravelTimes, diagonal, is_as_quick};
 use crate::grid::{Point, TilePos, Walls};
 use crate::nav::queue::Queue;
@@ -29,6 +29,31 @@ struct Hop {
     time: u32,
     /// Which of the search's hops comes before it. The first of a route has none.
     before: Option<u32>,
+}
+
+impl Hop {
+    fn or_quicker(self, other: Self) -> Self {
+        if other.time < self.time { other } else { self }
+    }
+}
+
+/// The times from one end of a route to the tiles of a window that holds it.
+struct Spread {
+    window: Window,
+    flood: Flood<1>,
+}
+
+impl Spread {
+    fn new(map: &TravelTimes, origin: TilePos, end: TilePos) -> Self {
+        let window = Window::new(map, origin);
+        let flood = window.flood([end]);
+        Self { window, flood }
+    }
+
+    #[inline]
+    fn time_of(&self, before: u32, tile: TilePos) -> u32 {
+        whole_time(before, self.window.read(&self.flood, tile))
+    }
 }
 
 impl TravelTimes {
@@ -92,74 +117,62 @@ impl TravelTimes {
         let within = if y == 0 { x } else { BLOCK + y };
         self.block_index(port >> BLOCK.ilog2()) as u32 * 2 * BLOCK as u32 + within as u32
     }
-
-    /// The one, two or four blocks that have this port, by their first tiles.
-    #[inline]
-    fn blocks_at(&self, port: TilePos) -> impl Iterator<Item = TilePos> + use<> {
-        let (first, last) = (block_of((port - 1).max(TilePos::ZERO)), block_of(port));
-        let row = move |y| {
-            (first.x..=last.x)
-                .step_by(BLOCK as usize)
-                .map(move |x| TilePos::new(x, y))
-        };
-        (first.y..=last.y).step_by(BLOCK as usize).flat_map(row)
-    }
 }
 
 impl TimedSearch {
     /// The last hop of the quickest route by ports, or of a quicker one that needs none.
     fn find_last_hop(&mut self, map: &TravelTimes, from: TilePos, to: TilePos) -> Hop {
+        let mut best = self.start(map, from, to);
+        // A tile on a side is in two blocks. One at a corner is a port, so any of its blocks will do.
+        let mut blocks = blocks_at(to).map(|origin| Spread::new(map, origin, to));
+        let ends = [blocks.next(), blocks.next()];
+        while let Some((hop, _)) = self.queue.pop(best.time) {
+            if self.least.get(map.port_number(hop.to)) != Some(hop.time) {
+                continue;
+            }
+            let before = Some(self.hops.len() as u32);
+            for end in ends.iter().flatten() {
+                let (time, origin) = (end.time_of(hop.time, hop.to), end.window.origin);
+                best = best.or_quicker(Hop {
+                    to,
+                    origin,
+                    time,
+                    before,
+                });
+            }
+            self.hops.push(hop);
+            self.expand(map, to, hop, before);
+        }
+        best
+    }
+
+    /// Offers the hops from the start to the ports round it, and gives the quickest straight to the end.
+    fn start(&mut self, map: &TravelTimes, from: TilePos, to: TilePos) -> Hop {
         self.least.clear(map.blocks.len() * 2 * BLOCK as usize);
         self.queue.restart(map.estimate(from, to));
         self.hops.clear();
-        let [start, end] = [from, to].map(|tile| Window::new(map, block_of(tile)));
-        let (from_start, from_end) = (start.flood([from]), end.flood([to]));
+        let hop = |spread: &Spread, to| Hop {
+            to,
+            origin: spread.window.origin,
+            time: spread.time_of(0, to),
+            before: None,
+        };
         let mut best = Hop {
             to,
-            origin: block_of(from),
-            time: whole_time(0, start.read(&from_start, to)),
+            origin: from,
+            time: u32::MAX,
             before: None,
         };
         // A detour to a port would be much of a short route, so that gets a window of its own.
         if from.chebyshev_distance(to) <= BLOCK as u32 {
             let origin = from.min(to) - (BLOCK - (to - from).abs()) / 2;
-            let window = Window::new(map, origin);
-            let time = whole_time(0, window.read(&window.flood([from]), to));
-            if time <= best.time {
-                best = Hop {
-                    origin,
-                    time,
-                    ..best
-                };
-            }
+            best = hop(&Spread::new(map, origin, from), to);
         }
-        for &port in &map.block(from / BLOCK).ports {
-            let time = whole_time(0, start.read(&from_start, port));
-            self.offer(
-                map,
-                to,
-                Hop {
-                    to: port,
-                    origin: block_of(from),
-                    time,
-                    before: None,
-                },
-            );
-        }
-        while let Some((hop, _)) = self.queue.pop(best.time) {
-            if self.least.get(map.port_number(hop.to)) == Some(hop.time) {
-                let before = Some(self.hops.len() as u32);
-                let time = whole_time(hop.time, end.read(&from_end, hop.to));
-                if time < best.time {
-                    best = Hop {
-                        to,
-                        origin: block_of(to),
-                        time,
-                        before,
-                    };
-                }
-                self.hops.push(hop);
-                self.expand(map, to, hop, before);
+        for origin in blocks_at(from) {
+            let spread = Spread::new(map, origin, from);
+            best = best.or_quicker(hop(&spread, to));
+            for &port in &map.block(origin / BLOCK).ports {
+                self.offer(map, to, hop(&spread, port));
             }
         }
         best
@@ -167,7 +180,7 @@ impl TimedSearch {
 
     /// Offers each hop that may follow one. Another within the same block could gain nothing.
     fn expand(&mut self, map: &TravelTimes, goal: TilePos, hop: Hop, before: Option<u32>) {
-        for origin in map.blocks_at(hop.to).filter(|&origin| origin != hop.origin) {
+        for origin in blocks_at(hop.to).filter(|&origin| origin != hop.origin) {
             let block = map.block(origin / BLOCK);
             for (&to, &time) in block.ports.iter().zip(block.times_from(hop.to)) {
                 let time = whole_time(hop.time, [time]);
@@ -194,10 +207,18 @@ impl TimedSearch {
     }
 }
 
-/// The first tile of a tile's block. A tile on a border counts with the block below it or right of it.
+/// The one, two or four blocks that hold a tile of the map, by their first tiles.
 #[inline]
-fn block_of(tile: TilePos) -> TilePos {
-    tile & !(BLOCK - 1)
+fn blocks_at(tile: TilePos) -> impl Iterator<Item = TilePos> {
+    let [first, last] = [(tile - 1).max(TilePos::ZERO), tile].map(|tile| tile & !(BLOCK - 1));
+    let are_apart = first.cmpne(last);
+    let corners = [
+        (last, true),
+        (last.with_x(first.x), are_apart.x),
+        (last.with_y(first.y), are_apart.y),
+        (first, are_apart.all()),
+    ];
+    (corners.into_iter()).filter_map(|(origin, is_new)| is_new.then_some(origin))
 }
 
 /// The time of a route that ends with a walk in a window, which is the greatest if there is no walk.

@@ -6,10 +6,11 @@ use crate::grid::TilePos;
 /// The time to a tile that cannot be reached. The longest walk in a window takes less.
 pub const NEVER: u16 = u16::MAX;
 
+const SIDE: usize = BLOCK as usize + 1;
 /// A closed tile ends each row, and a closed row lies above and below, so no step needs a bounds test.
-const STRIDE: usize = BLOCK as usize + 2;
+const STRIDE: usize = SIDE + 1;
 const FIRST: usize = STRIDE + 1;
-const END: usize = FIRST + STRIDE * (BLOCK as usize + 1);
+const END: usize = FIRST + STRIDE * SIDE;
 const LEN: usize = END + STRIDE + 1;
 /// How far back four of a tile's neighbours are stored: north-west, north, north-east and west.
 const BACK: [usize; 4] = [STRIDE + 1, STRIDE, STRIDE - 1, 1];
@@ -18,8 +19,7 @@ const BACK: [usize; 4] = [STRIDE + 1, STRIDE, STRIDE - 1, 1];
 pub type Flood<const N: usize> = [[u16; N]; LEN];
 
 pub struct Window {
-    origin: TilePos,
-    tiles: [u8; LEN],
+    pub origin: TilePos,
     /// The time of each tile's step to each neighbour in [`BACK`].
     steps: [[u16; LEN]; 4],
 }
@@ -44,11 +44,7 @@ impl Window {
             steps[2][at] = diagonal_step(here, north_east, north.max(east));
             steps[3][at] = straight_step(here, west);
         }
-        Self {
-            origin,
-            tiles,
-            steps,
-        }
+        Self { origin, steps }
     }
 
     /// The times from up to `N` tiles of the window, all found at once.
@@ -68,26 +64,30 @@ impl Window {
     /// Lowers each tile's times by way of the neighbours that the sweep has passed. Says whether any fell.
     #[inline]
     fn sweep<const N: usize, const DOWN: bool>(&self, flood: &mut Flood<N>) -> bool {
-        let mut changes = [0; N];
-        for count in 0..END - FIRST {
-            let at = if DOWN { FIRST + count } else { END - 1 - count };
-            if self.tiles[at] == CLOSED {
-                continue;
+        let mut has_fallen = false;
+        for count in 0..SIDE {
+            let start = FIRST + STRIDE * if DOWN { count } else { SIDE - 1 - count };
+            let mut row: [[u16; N]; SIDE] = *flood[start..].first_chunk().expect("a whole row");
+            // The steps from the last row do not wait for each other, so they are vectorised.
+            for (steps, back) in self.steps[..3].iter().zip(BACK) {
+                let from = if DOWN { start - back } else { start + back };
+                let (passed, steps) = (&flood[from..][..SIDE], &steps[start.max(from)..][..SIDE]);
+                (0..SIDE).for_each(|x| lower(&mut row[x], passed[x], steps[x]));
             }
-            let mut times = flood[at];
-            for (steps, back) in self.steps.iter().zip(BACK) {
-                let from = if DOWN { at - back } else { at + back };
-                let step = steps[if DOWN { at } else { from }];
-                for lane in 0..N {
-                    times[lane] = times[lane].min(flood[from][lane].saturating_add(step));
-                }
+            let steps = &self.steps[3][start..][..SIDE];
+            for count in 1..SIDE {
+                let [from, to] = if DOWN {
+                    [count - 1, count]
+                } else {
+                    [SIDE - count, SIDE - count - 1]
+                };
+                let passed = row[from];
+                lower(&mut row[to], passed, steps[from.max(to)]);
             }
-            for lane in 0..N {
-                changes[lane] |= times[lane] ^ flood[at][lane];
-            }
-            flood[at] = times;
+            has_fallen = has_fallen || row != flood[start..][..SIDE];
+            flood[start..][..SIDE].copy_from_slice(&row);
         }
-        changes != [0; N]
+        has_fallen
     }
 
     /// A tile's times in a flood of this window. A tile outside it is never reached.
@@ -123,6 +123,11 @@ impl Window {
     }
 }
 
+#[inline(always)]
+fn lower<const N: usize>(times: &mut [u16; N], passed: [u16; N], step: u16) {
+    (0..N).for_each(|lane| times[lane] = times[lane].min(passed[lane].saturating_add(step)));
+}
+
 /// Where a tile is stored, given its offset in the window.
 #[inline]
 fn place(offset: TilePos) -> usize {
@@ -139,7 +144,7 @@ fn straight_step(a: u8, b: u8) -> u16 {
 /// between them exactly, so it pays a little of their time.
 #[inline]
 fn diagonal_step(a: u8, b: u8, beside: u8) -> u16 {
-    let graze = u16::from(beside.saturating_sub(a.max(b)) / 8);
+    let graze = u16::from(beside.saturating_sub(a.max(b)) / 32);
     let time = diagonal((u16::from(a) + u16::from(b)).div_ceil(2)) + graze;
     if a.max(b).max(beside) == CLOSED {
         NEVER

@@ -103,7 +103,7 @@ fn a_kind_that_changes_sides_is_hunted_and_then_let_be() {
 fn a_kind_starts_and_stops_swarming_and_leaving_a_trail() {
     in_four_views(|view| {
         let mut scene = view
-            .draw("A.............../###############./P...............")
+            .draw("A.................../###################./P...................")
             .guards()
             .start();
         let monster = scene.spawn("skeleton", 'A', 0.0);
@@ -116,7 +116,7 @@ fn a_kind_starts_and_stops_swarming_and_leaving_a_trail() {
             change(&mut scene, "skeleton", |kind| {
                 (kind.swarms, kind.leaves_trail) = (swarms, swarms > 0.0)
             });
-            scene.run(40);
+            scene.run(150);
             assert_eq!(scene.state(monster), state, "{swarms}");
             assert_eq!(scene.world().trail_of(monster).is_empty(), swarms == 0.0);
         }

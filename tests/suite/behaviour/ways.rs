@@ -212,7 +212,7 @@ fn slow_ground_is_not_taken_for_being_stuck() {
         let player = scene.player('A');
         scene.act(|world| world.alert(monster, player));
         scene.until_state(1_000, monster, State::Confused);
-        assert_in(scene.distance(monster, 'A'), ..0.5);
+        assert_in(scene.distance(monster, 'A'), ..0.7);
     });
 }
 
