@@ -28,6 +28,13 @@ pub struct Search {
     pub(super) timed: Option<Box<TimedSearch>>,
 }
 
+impl Search {
+    /// Drops what a timed route has left for the next to take up.
+    pub fn forget(&mut self) {
+        self.timed.iter_mut().for_each(|timed| timed.forget());
+    }
+}
+
 /// A number for some of the nodes, which can all be forgotten at no cost.
 ///
 /// A stamp is the round in its high half and the inverted number in its low half, so one

@@ -15,6 +15,7 @@ pub struct Ways<'a> {
 
 impl Ways<'_> {
     /// Appends the end of each leg, as [`Graph::route`] does, and says whether there is a route.
+    /// Routes to one place share work, so `search` must [forget](Search::forget) any on another map.
     pub fn route(
         self,
         isa: Isa,
@@ -35,12 +36,7 @@ impl Ways<'_> {
     ) -> bool {
         self.times.is_some_and(|times| {
             self.graph.connected(self.walls, from, to)
-                && times.route(
-                    self.walls,
-                    [from, to],
-                    search.timed.get_or_insert_default(),
-                    out,
-                )
+                && (search.timed.get_or_insert_default()).route(times, self.walls, [from, to], out)
         })
     }
 

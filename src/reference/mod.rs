@@ -202,6 +202,7 @@ impl ReferenceBackend {
             if index < meter.served() {
                 let ways = sim.map.footings[usize::from(job.footing)].ways();
                 let (mut legs, to) = (Vec::new(), job.goal.tile());
+                outbox.search.forget();
                 if !ways.timed_route([job.from, to], &mut outbox.search, &mut legs) {
                     legs = astar::route(ways, job.from, to);
                 }

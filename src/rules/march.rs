@@ -43,7 +43,8 @@ impl Agent<'_> {
         let (footing, from_point) = (self.footing, |at: Point| at.distance_squared(point).sqrt());
         let is_own = from_point(self.at) <= from_point(place) + LAST_STRETCH
             || footing.walls.is_wall(footing.cell(point))
-            || (footing.obstacles()).box_is_floor(footing.cell(self.at), footing.cell(place));
+            || footing.times().is_none()
+                && (footing.obstacles()).box_is_floor(footing.cell(self.at), footing.cell(place));
         if is_own { place } else { point }
     }
 

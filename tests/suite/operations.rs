@@ -1,7 +1,9 @@
 //! Seeded random operations on random maps and kinds, against the invariants and the reference.
 
 use hordekeep::internals::{Domain, KIND_KEYS, Random, Value};
-use hordekeep::{Config, ErrorKind, Kind, Level, MonsterId, PlayerId, Terrain, Tile, Vec2, World};
+use hordekeep::{
+    Config, ErrorKind, Kind, Level, MonsterId, Order, PlayerId, Terrain, Tile, Vec2, World,
+};
 
 use crate::engines::{assert_same, fast, reference};
 use crate::queries::{checked_cast, checked_circle, checked_rect, checked_slide};
@@ -197,7 +199,7 @@ impl Trial {
             self.dice.pick(&self.monsters),
         );
         match (
-            self.dice.0.below(25),
+            self.dice.0.below(28),
             monster.zip(other),
             self.dice.pick(&self.players),
         ) {
@@ -226,6 +228,7 @@ impl Trial {
                 _ = self.call(|world| world.set_round(id, stops.clone()));
             }
             (18 | 22, ..) => self.lay_terrain(at),
+            (24..=26, Some((_, (other, _))), player) => self.command(at.into(), other, player),
             (23, ..) => self.replace_kind(),
             (19..=20, Some(((id, _), _)), _) => {
                 let velocity = [(); 2].map(|()| self.dice.number(-40.0, 40.0) * amount);
@@ -241,6 +244,27 @@ impl Trial {
             }
             _ => {}
         }
+    }
+
+    /// Commands a few monsters, or all that are alive.
+    fn command(&mut self, at: Vec2, other: MonsterId, player: Option<PlayerId>) {
+        let target = player
+            .filter(|_| self.dice.one_in(2))
+            .map_or(other.into(), Into::into);
+        let orders = [
+            Order::Move(at),
+            Order::AttackMove(at),
+            Order::Attack(target),
+            Order::Hold,
+            Order::Release,
+        ];
+        let (order, odds) = (
+            self.dice.pick(&orders).unwrap(),
+            self.dice.pick(&[1, 4, 20]).unwrap(),
+        );
+        let alive = self.monsters.iter().filter(|&&(_, is_alive)| is_alive);
+        let group = Vec::from_iter(alive.map(|&(id, _)| id).filter(|_| self.dice.one_in(odds)));
+        _ = self.call(|world| world.command(&group, order));
     }
 
     /// A line or a patch of one terrain. A trial that has none clears the ground.
@@ -347,7 +371,9 @@ impl Trial {
 fn random_operations_keep_the_invariants_and_match_the_reference() {
     let seeds = std::env::var("HORDEKEEP_SEEDS").map_or(120, |seeds| seeds.parse().unwrap());
     let mut states_seen = std::collections::HashSet::new();
-    for seed in 0..seeds {
+    let first = std::env::var("HORDEKEEP_FIRST").map_or(0, |seeds| seeds.parse().unwrap());
+    for seed in first..seeds {
+        println!("seed {seed}");
         let (mut trial, context) = (Trial::new(seed), format!("seed {seed}"));
         for _ in 0..trial.dice.pick(&[0, 3, 20]).unwrap() {
             let at = trial.dice.place(trial.worlds[0].map_size());

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::{IVec2, Vec2};
 use hordekeep::internals::Random;
-use hordekeep::{Config, EventKind, Kind, KindId, Level, Terrain, TerrainId, Tile, World};
+use hordekeep::{Config, EventKind, Kind, KindId, Level, Order, Terrain, TerrainId, Tile, World};
 
 use crate::engines::fast;
 
@@ -243,6 +243,18 @@ fn a_route_is_nearly_the_quickest_whatever_has_changed() {
                     ),
                 ));
             }
+            // These share one search, which must not show in the routes.
+            let back = Vec::from_iter(queries().map(|(from, to)| (to, from)));
+            let alone = |&ends| country.world.routes_for(country.kind, [ends]).unwrap();
+            let together = country
+                .world
+                .routes_for(country.kind, back.clone())
+                .unwrap();
+            assert_eq!(
+                together,
+                Vec::from_iter(back.iter().flat_map(alone)),
+                "seed {seed}"
+            );
             let restored =
                 World::from_snapshot(&country.world.to_snapshot(), fast(1, true)).unwrap();
             assert_eq!(
@@ -312,4 +324,29 @@ fn an_order_is_walked_nearly_as_quickly_as_it_can_be() {
         }
     }
     stats("plain walks", all);
+}
+
+#[test]
+fn a_thousand_that_are_sent_far_over_slow_ground_set_off_within_half_a_second() {
+    let mut config = Config::default();
+    config.terrains.push(Terrain::new("mud"));
+    (config.terrains[0].speed, config.kinds[0].roams) = (0.4, false);
+    let level = Level::from_fn(700, 60, |_, _| false).unwrap();
+    let level = level
+        .with_terrain("mud", |x, y| (x / 20 + y / 20) % 3 == 2)
+        .unwrap();
+    let mut world = World::with_execution(level, config, fast(1, true)).unwrap();
+    let kind = world.kind_id("skeleton").unwrap();
+    let place = |index: i32| IVec2::new(index % 32, index / 32).as_vec2() + 0.5;
+    let group =
+        Vec::from_iter((0..1_000).map(|index| world.spawn(kind, place(index), 0.0).unwrap()));
+    world
+        .command(&group, Order::Move(Vec2::new(680.5, 30.5)))
+        .unwrap();
+    (0..30).for_each(|_| world.step());
+    assert!(
+        group
+            .iter()
+            .all(|&monster| world.route_of(monster).len() > 1)
+    );
 }

@@ -18,6 +18,8 @@ const _: () = assert!(limits::FOOTINGS <= 1 << (u64::BITS - 2 * KEY_BITS));
 #[derive(Default)]
 pub struct Solutions {
     search: Search,
+    /// The footing of the last search in this batch.
+    footing: Option<u8>,
     tiles: Vec<TilePos>,
     /// Which of the batch's searches each run of `tiles` answers.
     found: Vec<(usize, Range<usize>)>,
@@ -74,6 +76,7 @@ impl Batch {
         workers: &mut Workers<W>,
     ) {
         self.merge(&ways, ends);
+        (workers.iter_mut()).for_each(|worker| worker.as_mut().footing = None);
         let (len, mut begun) = (self.searches.len(), 0);
         let tasks = |first: usize| {
             let starts = (first..len).step_by(SEARCHES_PER_TASK);
@@ -164,8 +167,12 @@ impl Batch {
             }
             let equal = &self.queries[self.searches[search].clone()];
             let ([from, to], start) = (equal[0].ends(), out.tiles.len());
+            let footing = equal[0].footing();
+            if out.footing.replace(footing) != Some(footing) {
+                out.search.forget();
+            }
             if equal[0].index < meter.served()
-                && ways(equal[0].footing()).route(isa, [from, to], &mut out.search, &mut out.tiles)
+                && ways(footing).route(isa, [from, to], &mut out.search, &mut out.tiles)
             {
                 out.found.push((search, start..out.tiles.len()));
                 for query in equal {

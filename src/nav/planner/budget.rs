@@ -8,7 +8,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use super::{Asker, Job};
 use crate::grid::TilePos;
+use crate::nav::timed::shares_search;
 
 /// Each tick brings one unit of budget for this many monsters that do not ask in it.
 pub const MONSTERS_PER_UNIT: usize = 20;
@@ -25,6 +27,10 @@ const SQUARE_TILES_PER_UNIT: u32 = 2_048;
 /// A search that counts time has no landmarks, so it costs more, and its price has no upper bound.
 const LOWEST_TIMED_PRICE: u32 = 16;
 const TIMED_SQUARE_TILES_PER_UNIT: u32 = 256;
+/// The game's requests have one, which leaves enough for the rest of a group to follow its first.
+const HIGHEST_TIMED_PRICE_FOR_THE_GAME: u32 = FOR_THE_GAME / 8;
+/// A timed request pays the lowest price if it can share the search of one of this many before it.
+const RECENT_JOBS: usize = 8;
 /// A route is a detour if it has more legs than this, plus one for every two tiles between its ends.
 const FREE_LEGS: u32 = 64;
 /// A search through a maze takes time in step with its route, so a detour pays for each leg.
@@ -41,9 +47,20 @@ pub fn distance_price(from: TilePos, to: TilePos) -> u32 {
     (LOWEST_PRICE + from.distance_squared(to) as u32 / SQUARE_TILES_PER_UNIT).min(HIGHEST_PRICE)
 }
 
-/// The same, where some ground is slower or quicker than floor.
-pub fn timed_price(from: TilePos, to: TilePos) -> u32 {
-    LOWEST_TIMED_PRICE + from.distance_squared(to) as u32 / TIMED_SQUARE_TILES_PER_UNIT
+/// The same, where some ground is slower or quicker than floor. `earlier` are the tick's jobs so far.
+pub fn timed_price(job: &Job, earlier: &[Job], asker: Asker) -> u32 {
+    let ends = |job: &Job| [job.from, job.goal.tile()];
+    let is_shared =
+        |other: &Job| other.footing == job.footing && shares_search(ends(other), ends(job));
+    if earlier.iter().rev().take(RECENT_JOBS).any(is_shared) {
+        return LOWEST_TIMED_PRICE;
+    }
+    let squared = job.from.distance_squared(job.goal.tile()) as u32;
+    let price = LOWEST_TIMED_PRICE + squared / TIMED_SQUARE_TILES_PER_UNIT;
+    match asker {
+        Asker::Game => price.min(HIGHEST_TIMED_PRICE_FOR_THE_GAME),
+        Asker::Monster => price,
+    }
 }
 
 /// What it pays once its route is known, which is nothing unless that winds as in a maze.

@@ -234,9 +234,9 @@ impl Planner {
             }),
             None => self.store(slot, request.from, &[]),
         }
-        match goal {
-            Some(goal) if is_timed => budget::timed_price(from, goal.tile()),
-            _ => budget::distance_price(from, goal.map_or(from, Point::tile)),
+        match jobs.split_last().filter(|_| is_timed && goal.is_some()) {
+            Some((job, earlier)) => budget::timed_price(job, earlier, self.asker(slot)),
+            None => budget::distance_price(from, goal.map_or(from, Point::tile)),
         }
     }
 

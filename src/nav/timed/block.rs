@@ -31,7 +31,7 @@ impl Block {
             let flood = window.flood::<LANES>(sources.iter().copied());
             // A walk takes as long in either direction, so these are a part of each port's row.
             for (row, &port) in times.chunks_mut(count).zip(&ports) {
-                let found = &window.read(&flood, port)[..sources.len()];
+                let found = &flood.at(port - origin)[..sources.len()];
                 row[first..][..found.len()].copy_from_slice(found);
             }
         }

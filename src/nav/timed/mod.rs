@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 
 use glam::Vec2;
 
-pub use self::search::TimedSearch;
+pub use self::search::{TimedSearch, shares_search};
 use crate::grid::{Point, TILE, TilePos};
 use block::Block;
 

@@ -1,4 +1,7 @@
 //! A* from port to port.
+//!
+//! It runs from a route's end back to its start, so the next route to the same end can take it up
+//! where it stopped. Each route is then read off the exact times, so that never shows in a result.
 
 use super::legs::Legs;
 use super::window::{Flood, NEVER, Window};
@@ -7,101 +10,203 @@ use crate::grid::{Point, TilePos, Walls};
 use crate::nav::queue::Queue;
 use crate::nav::search::Stamps;
 
-/// One worker's scratch memory.
+/// One worker's search, and its scratch memory.
 #[derive(Clone, Debug, Default)]
 pub struct TimedSearch {
-    /// The least time to each port so far.
+    /// The start that the search heads for, and the end that it set out from.
+    ends: Option<[TilePos; 2]>,
+    goal: Spreads,
+    /// The least time so far from each port to the end.
     least: Stamps,
-    queue: Queue<Hop>,
-    /// The hops that have been searched from.
-    hops: Vec<Hop>,
-    route: Vec<Hop>,
+    /// Each port comes with the first tile of the block that it was reached through.
+    queue: Queue<[TilePos; 2]>,
     legs: Legs,
 }
 
 /// A walk within one window.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Hop {
     to: TilePos,
     /// The first tile of the window.
     origin: TilePos,
-    /// The time from the route's start to the end of this hop.
     time: u32,
-    /// Which of the search's hops comes before it. The first of a route has none.
-    before: Option<u32>,
 }
 
-impl Hop {
-    fn or_quicker(self, other: Self) -> Self {
-        if other.time < self.time { other } else { self }
-    }
-}
-
-/// The times from one end of a route to the tiles of a window that holds it.
+/// The times between a tile and each tile of a window that holds it.
+#[derive(Clone, Debug)]
 struct Spread {
-    window: Window,
+    origin: TilePos,
     flood: Flood<1>,
 }
 
+/// Over a tile's blocks. A tile on a side has two. One at a corner is a port, so two of its four do.
+type Spreads = [Option<Spread>; 2];
+
 impl Spread {
-    fn new(map: &TravelTimes, origin: TilePos, end: TilePos) -> Self {
-        let window = Window::new(map, origin);
-        let flood = window.flood([end]);
-        Self { window, flood }
+    fn new(map: &TravelTimes, origin: TilePos, tile: TilePos) -> Self {
+        let flood = Window::new(map, origin).flood([tile]);
+        Self { origin, flood }
     }
 
+    fn round(map: &TravelTimes, tile: TilePos) -> Spreads {
+        let mut spreads = blocks_at(tile).map(|origin| Self::new(map, origin, tile));
+        [spreads.next(), spreads.next()]
+    }
+
+    /// The hop to a tile, unless the window has no way there.
     #[inline]
-    fn time_of(&self, before: u32, tile: TilePos) -> u32 {
-        whole_time(before, self.window.read(&self.flood, tile))
+    fn hop(&self, to: TilePos) -> Option<Hop> {
+        Hop::new(to, self.origin, self.flood.at(to - self.origin)[0])
+    }
+
+    fn hops_to_ports<'a>(&'a self, map: &'a TravelTimes) -> impl Iterator<Item = Hop> + 'a {
+        (map.block(self.origin / BLOCK).ports.iter()).filter_map(|&port| self.hop(port))
     }
 }
 
-impl TravelTimes {
+impl Hop {
+    #[inline]
+    fn new(to: TilePos, origin: TilePos, time: u16) -> Option<Self> {
+        (time != NEVER).then_some(Self {
+            to,
+            origin,
+            time: time.into(),
+        })
+    }
+}
+
+/// Whether a route from `from` can take up the search of one with these ends.
+pub fn shares_search([first, end]: [TilePos; 2], [from, to]: [TilePos; 2]) -> bool {
+    end == to && 2 * first.chebyshev_distance(from) <= first.chebyshev_distance(end)
+}
+
+impl TimedSearch {
+    /// This must come between two routes unless they are on the same map, with no change between.
+    pub fn forget(&mut self) {
+        self.ends = None;
+    }
+
     /// Appends the end of each leg of a quick route between two tiles that are connected. The box
     /// between the ends of a leg is all floor in `walls`, which must be the closed tiles. It gives
     /// false if the route is too long to count: millions of tiles of the slowest ground.
     pub fn route(
-        &self,
+        &mut self,
+        map: &TravelTimes,
         walls: &Walls,
         [from, to]: [TilePos; 2],
-        search: &mut TimedSearch,
         out: &mut Vec<TilePos>,
     ) -> bool {
         let is_straight = |from, to, time: u32| {
             walls.box_is_floor(from, to)
                 && is_as_quick(
-                    self.along(Point::centre(from), Point::centre(to)),
+                    map.along(Point::centre(from), Point::centre(to)),
                     time as f32,
                 )
         };
-        if is_straight(from, to, self.estimate(from, to)) {
+        if is_straight(from, to, map.estimate(from, to)) {
             out.push(to);
             return true;
         }
-        let last = search.find_last_hop(self, from, to);
-        if last.time == u32::MAX {
+        let Some(mut hop) = self.first_hop(map, from, to) else {
             return false;
-        }
-        let TimedSearch {
-            hops, route, legs, ..
-        } = search;
-        route.extend(std::iter::successors(Some(last), |hop| {
-            Some(hops[hop.before? as usize])
-        }));
-        legs.restart(from);
-        let (mut at, mut time) = (from, 0);
-        for hop in route.drain(..).rev() {
-            let mut add = |turn| legs.add(self, walls, turn);
-            match is_straight(at, hop.to, hop.time - time) {
+        };
+        self.legs.restart(from);
+        let mut at = from;
+        loop {
+            let mut add = |turn| self.legs.add(map, walls, turn);
+            match is_straight(at, hop.to, hop.time) {
                 true => add(hop.to),
-                false => Window::new(self, hop.origin).walk(at, hop.to, add),
+                false => Window::new(map, hop.origin).walk(at, hop.to, add),
             }
-            (at, time) = (hop.to, hop.time);
+            if hop.to == to {
+                out.extend(self.legs.ends());
+                return true;
+            }
+            (at, hop) = (hop.to, self.next_hop(map, hop.to, to));
         }
-        out.extend(legs.ends());
-        true
     }
 
+    /// Searches for as long as the route needs, and gives its first hop.
+    fn first_hop(&mut self, map: &TravelTimes, from: TilePos, to: TilePos) -> Option<Hop> {
+        let start = Spread::round(map, from);
+        // A detour to a port would be much of a short route, so that gets a window of its own.
+        let between = (from.chebyshev_distance(to) <= BLOCK as u32)
+            .then(|| Spread::new(map, from.min(to) - (BLOCK - (to - from).abs()) / 2, from));
+        let direct = (between.iter().chain(start.iter().flatten())).filter_map(|it| it.hop(to));
+        let direct = direct.min_by_key(|hop| hop.time).map(|hop| (hop, hop.time));
+        let best = |this: &Self| {
+            let hops = start.iter().flatten().flat_map(|it| it.hops_to_ports(map));
+            let by_ports = hops.filter_map(|hop| Some((hop, this.time_by(map, hop)?)));
+            direct
+                .into_iter()
+                .chain(by_ports)
+                .min_by_key(|&(_, time)| time)
+        };
+        let aim = self.take_up(map, [from, to]);
+        // The search heads for `aim`, so it must go this much further to be sure of a way to `from`.
+        let margin = map.estimate(from, aim);
+        let mut time = best(self).map_or(u32::MAX, |(_, time)| time);
+        while let Some(([port, origin], walked)) = self.queue.pop(time.saturating_add(margin)) {
+            if self.least.get(map.port_number(port)) != Some(walked) {
+                continue;
+            }
+            for hop in start.iter().flatten().filter_map(|it| it.hop(port)) {
+                time = time.min(walked.saturating_add(hop.time));
+            }
+            // Another hop within the same block could gain nothing.
+            for origin in blocks_at(port).filter(|&other| other != origin) {
+                (map.hops_from(port, origin)).for_each(|hop| self.offer(map, aim, walked, hop));
+            }
+        }
+        best(self).map(|(hop, _)| hop)
+    }
+
+    /// Begins a new search, unless the last one serves. Gives the start that it heads for.
+    fn take_up(&mut self, map: &TravelTimes, ends @ [from, to]: [TilePos; 2]) -> TilePos {
+        if let Some([aim, _]) = self.ends.filter(|&last| shares_search(last, ends)) {
+            return aim;
+        }
+        self.least.clear(map.blocks.len() * 2 * BLOCK as usize);
+        self.queue.restart(map.estimate(from, to));
+        let goal = Spread::round(map, to);
+        for spread in goal.iter().flatten() {
+            (spread.hops_to_ports(map)).for_each(|hop| self.offer(map, from, 0, hop));
+        }
+        (self.ends, self.goal) = (Some(ends), goal);
+        from
+    }
+
+    #[inline]
+    fn offer(&mut self, map: &TravelTimes, aim: TilePos, walked: u32, hop: Hop) {
+        let time = walked.saturating_add(hop.time);
+        if time < u32::MAX && self.least.lower(map.port_number(hop.to), time) {
+            let estimate = time.saturating_add(map.estimate(hop.to, aim));
+            self.queue.push(estimate, [hop.to, hop.origin], time);
+        }
+    }
+
+    /// The time to the end by way of a hop to a port, if the search has reached that port.
+    #[inline]
+    fn time_by(&self, map: &TravelTimes, hop: Hop) -> Option<u32> {
+        self.least
+            .get(map.port_number(hop.to))?
+            .checked_add(hop.time)
+    }
+
+    /// The first of the hops by which a port on a quickest route leads on to its end.
+    fn next_hop(&self, map: &TravelTimes, port: TilePos, to: TilePos) -> Hop {
+        let least = self.least.get(map.port_number(port));
+        let mut last = self.goal.iter().flatten().filter_map(|it| it.hop(port));
+        if let Some(hop) = last.find(|hop| Some(hop.time) == least) {
+            return Hop { to, ..hop };
+        }
+        (blocks_at(port).flat_map(|origin| map.hops_from(port, origin)))
+            .find(|&hop| hop.to != port && self.time_by(map, hop) == least)
+            .expect("a port's time came from another")
+    }
+}
+
+impl TravelTimes {
     /// No eight-direction walk between two tiles takes less than this.
     #[inline]
     fn estimate(&self, from: TilePos, to: TilePos) -> u32 {
@@ -117,93 +222,13 @@ impl TravelTimes {
         let within = if y == 0 { x } else { BLOCK + y };
         self.block_index(port >> BLOCK.ilog2()) as u32 * 2 * BLOCK as u32 + within as u32
     }
-}
 
-impl TimedSearch {
-    /// The last hop of the quickest route by ports, or of a quicker one that needs none.
-    fn find_last_hop(&mut self, map: &TravelTimes, from: TilePos, to: TilePos) -> Hop {
-        let mut best = self.start(map, from, to);
-        // A tile on a side is in two blocks. One at a corner is a port, so any of its blocks will do.
-        let mut blocks = blocks_at(to).map(|origin| Spread::new(map, origin, to));
-        let ends = [blocks.next(), blocks.next()];
-        while let Some((hop, _)) = self.queue.pop(best.time) {
-            if self.least.get(map.port_number(hop.to)) != Some(hop.time) {
-                continue;
-            }
-            let before = Some(self.hops.len() as u32);
-            for end in ends.iter().flatten() {
-                let (time, origin) = (end.time_of(hop.time, hop.to), end.window.origin);
-                best = best.or_quicker(Hop {
-                    to,
-                    origin,
-                    time,
-                    before,
-                });
-            }
-            self.hops.push(hop);
-            self.expand(map, to, hop, before);
-        }
-        best
-    }
-
-    /// Offers the hops from the start to the ports round it, and gives the quickest straight to the end.
-    fn start(&mut self, map: &TravelTimes, from: TilePos, to: TilePos) -> Hop {
-        self.least.clear(map.blocks.len() * 2 * BLOCK as usize);
-        self.queue.restart(map.estimate(from, to));
-        self.hops.clear();
-        let hop = |spread: &Spread, to| Hop {
-            to,
-            origin: spread.window.origin,
-            time: spread.time_of(0, to),
-            before: None,
-        };
-        let mut best = Hop {
-            to,
-            origin: from,
-            time: u32::MAX,
-            before: None,
-        };
-        // A detour to a port would be much of a short route, so that gets a window of its own.
-        if from.chebyshev_distance(to) <= BLOCK as u32 {
-            let origin = from.min(to) - (BLOCK - (to - from).abs()) / 2;
-            best = hop(&Spread::new(map, origin, from), to);
-        }
-        for origin in blocks_at(from) {
-            let spread = Spread::new(map, origin, from);
-            best = best.or_quicker(hop(&spread, to));
-            for &port in &map.block(origin / BLOCK).ports {
-                self.offer(map, to, hop(&spread, port));
-            }
-        }
-        best
-    }
-
-    /// Offers each hop that may follow one. Another within the same block could gain nothing.
-    fn expand(&mut self, map: &TravelTimes, goal: TilePos, hop: Hop, before: Option<u32>) {
-        for origin in blocks_at(hop.to).filter(|&origin| origin != hop.origin) {
-            let block = map.block(origin / BLOCK);
-            for (&to, &time) in block.ports.iter().zip(block.times_from(hop.to)) {
-                let time = whole_time(hop.time, [time]);
-                self.offer(
-                    map,
-                    goal,
-                    Hop {
-                        to,
-                        origin,
-                        time,
-                        before,
-                    },
-                );
-            }
-        }
-    }
-
+    /// The hops from a port across the block whose first tile is `origin`.
     #[inline]
-    fn offer(&mut self, map: &TravelTimes, goal: TilePos, hop: Hop) {
-        if hop.time < u32::MAX && self.least.lower(map.port_number(hop.to), hop.time) {
-            let estimate = hop.time.saturating_add(map.estimate(hop.to, goal));
-            self.queue.push(estimate, hop, 0);
-        }
+    fn hops_from(&self, port: TilePos, origin: TilePos) -> impl Iterator<Item = Hop> {
+        let block = self.block(origin / BLOCK);
+        let times = block.ports.iter().zip(block.times_from(port));
+        times.filter_map(move |(&to, &time)| Hop::new(to, origin, time))
     }
 }
 
@@ -219,13 +244,4 @@ fn blocks_at(tile: TilePos) -> impl Iterator<Item = TilePos> {
         (first, are_apart.all()),
     ];
     (corners.into_iter()).filter_map(|(origin, is_new)| is_new.then_some(origin))
-}
-
-/// The time of a route that ends with a walk in a window, which is the greatest if there is no walk.
-#[inline]
-fn whole_time(before: u32, [walk]: [u16; 1]) -> u32 {
-    match walk {
-        NEVER => u32::MAX,
-        _ => before.saturating_add(walk.into()),
-    }
 }

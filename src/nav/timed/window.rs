@@ -16,10 +16,22 @@ const LEN: usize = END + STRIDE + 1;
 const BACK: [usize; 4] = [STRIDE + 1, STRIDE, STRIDE - 1, 1];
 
 /// For each tile of a window, its time from each of `N` sources.
-pub type Flood<const N: usize> = [[u16; N]; LEN];
+#[derive(Clone, Debug)]
+pub struct Flood<const N: usize>([[u16; N]; LEN]);
+
+impl<const N: usize> Flood<N> {
+    /// The times of the tile at this offset in the window. A tile outside it is never reached.
+    #[inline]
+    pub fn at(&self, offset: TilePos) -> [u16; N] {
+        match offset.min_element() >= 0 && offset.max_element() <= BLOCK {
+            true => self.0[place(offset)],
+            false => [NEVER; N],
+        }
+    }
+}
 
 pub struct Window {
-    pub origin: TilePos,
+    origin: TilePos,
     /// The time of each tile's step to each neighbour in [`BACK`].
     steps: [[u16; LEN]; 4],
 }
@@ -58,12 +70,12 @@ impl Window {
         }
         self.sweep::<N, true>(&mut flood);
         while self.sweep::<N, false>(&mut flood) && self.sweep::<N, true>(&mut flood) {}
-        flood
+        Flood(flood)
     }
 
     /// Lowers each tile's times by way of the neighbours that the sweep has passed. Says whether any fell.
     #[inline]
-    fn sweep<const N: usize, const DOWN: bool>(&self, flood: &mut Flood<N>) -> bool {
+    fn sweep<const N: usize, const DOWN: bool>(&self, flood: &mut [[u16; N]; LEN]) -> bool {
         let mut has_fallen = false;
         for count in 0..SIDE {
             let start = FIRST + STRIDE * if DOWN { count } else { SIDE - 1 - count };
@@ -90,19 +102,9 @@ impl Window {
         has_fallen
     }
 
-    /// A tile's times in a flood of this window. A tile outside it is never reached.
-    #[inline]
-    pub fn read<const N: usize>(&self, flood: &Flood<N>, tile: TilePos) -> [u16; N] {
-        let offset = tile - self.origin;
-        match offset.min_element() >= 0 && offset.max_element() <= BLOCK {
-            true => flood[place(offset)],
-            false => [NEVER; N],
-        }
-    }
-
     /// Visits each turn of a quickest walk between two tiles that the window joins, and then `to`.
     pub fn walk(&self, from: TilePos, to: TilePos, mut visit: impl FnMut(TilePos)) {
-        let flood = self.flood::<1>([to]);
+        let Flood(flood) = self.flood::<1>([to]);
         let (mut at, mut heading) = (place(from - self.origin), None);
         while flood[at] != [0] {
             // The first four ways lead back through the window, and the other four on.
