@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::{IVec2, Vec2};
 use hordekeep::internals::Random;
-use hordekeep::{Config, EventKind, Kind, KindId, Level, Order, Terrain, TerrainId, Tile, World};
+use hordekeep::{Config, EventKind, Kind, KindId, Level, Order, Terrain, TerrainId, World};
 
 use crate::engines::fast;
 
@@ -205,24 +205,10 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("HORDEKEEP_SEEDS").map_or(usual, |seeds| seeds.parse().unwrap())
 }
 
-fn stats(name: &str, mut all: Vec<(f32, String)>) {
-    all.sort_by(|a, b| b.0.total_cmp(&a.0));
-    println!(
-        "{name}: n {} median {} p99 {} over {}",
-        all.len(),
-        all[all.len() / 2].0,
-        all[all.len() / 100].0,
-        all.iter().filter(|it| it.0 > 1.15).count()
-    );
-    for it in &all[..8] {
-        println!("  {it:?}");
-    }
-}
-
 #[test]
 fn a_route_is_nearly_the_quickest_whatever_has_changed() {
-    let mut all = Vec::new();
-    for seed in seeds(40) {
+    let mut checked = 0;
+    for seed in seeds(24) {
         let mut country = Country::new(seed, 120);
         for _ in 0..3 {
             let Some((from, times)) = country.dijkstra() else {
@@ -235,13 +221,11 @@ fn a_route_is_nearly_the_quickest_whatever_has_changed() {
                 let route = route.as_ref().expect("Dijkstra found a way");
                 assert_eq!((route[0], route[route.len() - 1]), (from, to));
                 let time = country.time_of(route);
-                all.push((
-                    time / least.max(0.1),
-                    format!(
-                        "seed {seed} w {}, {from} to {to}: {time} {least}",
-                        country.width
-                    ),
-                ));
+                assert!(
+                    time <= 1.15 * least,
+                    "seed {seed}, {from} to {to}: {time} for {least}"
+                );
+                checked += 1;
             }
             // These share one search, which must not show in the routes.
             let back = Vec::from_iter(queries().map(|(from, to)| (to, from)));
@@ -273,13 +257,13 @@ fn a_route_is_nearly_the_quickest_whatever_has_changed() {
             country.paint(3);
         }
     }
-    stats("routes", all);
+    assert!(checked > 1_000, "{checked}");
 }
 
 #[test]
 fn an_order_is_walked_nearly_as_quickly_as_it_can_be() {
-    let mut all = Vec::new();
-    for seed in seeds(40) {
+    let mut walks = 0;
+    for seed in seeds(20) {
         let mut country = Country::new(seed, 70);
         for _ in 0..4 {
             let Some((from, times)) = country.dijkstra() else {
@@ -287,43 +271,16 @@ fn an_order_is_walked_nearly_as_quickly_as_it_can_be() {
             };
             let (to, least) = country.pick(&times);
             let time = country.walk(from, to);
-            all.push((
-                time / least.max(2.0),
-                format!(
-                    "seed {seed} w {}, {from} to {to}: {time} {least}",
-                    country.width
-                ),
-            ));
+            // It has a tenth of a second to get its route and gather speed.
+            assert!(
+                time <= 1.15 * least + 0.35,
+                "seed {seed}, {from} to {to}: {time} for {least}"
+            );
+            walks += 1;
             country.paint(2);
         }
     }
-    stats("walks", all);
-    let mut all = Vec::new();
-    for seed in seeds(40) {
-        let mut country = Country::new(seed, 70);
-        for y in 0..country.size.y {
-            for x in 0..country.size.x {
-                if country.world.terrain(x, y).index() > 3 {
-                    country.world.set_tile(x, y, Tile::Floor).unwrap();
-                }
-            }
-        }
-        for _ in 0..4 {
-            let Some((from, times)) = country.dijkstra() else {
-                continue;
-            };
-            let (to, least) = country.pick(&times);
-            let time = country.walk(from, to);
-            all.push((
-                time / least.max(2.0),
-                format!(
-                    "seed {seed} w {}, {from} to {to}: {time} {least}",
-                    country.width
-                ),
-            ));
-        }
-    }
-    stats("plain walks", all);
+    assert!(walks > 40, "{walks}");
 }
 
 #[test]

@@ -52,6 +52,7 @@ impl Block {
 
 /// Adds the ports of one side of a block. The side is cut into runs wherever the ground on it or next
 /// to it changes, and each open run has a port. So no door and no road is missed, however narrow.
+/// Quick ways bend round slower ground, so a tile of the side that is next to some is a port too.
 fn find_ports(
     map: &TravelTimes,
     start: TilePos,
@@ -64,9 +65,12 @@ fn find_ports(
     for run in side.chunk_by(|a, b| a == b) {
         let steps = end..end + run.len() as i32;
         end = steps.end;
-        let regular = steps.clone().filter(|step| step % SPACING == 0);
-        let middle = (regular.clone().count() == 0).then_some((steps.start + steps.end) / 2);
-        for port in regular.chain(middle).map(|step| start + along * step) {
+        let is_slower = |step: i32| side.get(step as usize).is_some_and(|it| it[1] > run[0][1]);
+        let is_port =
+            |&step: &i32| step % SPACING == 0 || is_slower(step - 1) || is_slower(step + 1);
+        let chosen = steps.clone().filter(is_port);
+        let middle = (chosen.clone().count() == 0).then_some((steps.start + steps.end) / 2);
+        for port in chosen.chain(middle).map(|step| start + along * step) {
             // A corner is on two sides.
             if run[0][1] != CLOSED && !ports.contains(&port) {
                 ports.push(port);

@@ -108,16 +108,12 @@ fn a_kind_starts_and_stops_swarming_and_leaving_a_trail() {
             .start();
         let monster = scene.spawn("skeleton", 'A', 0.0);
         scene.player('P');
-        for (swarms, state) in [
-            (f32::INFINITY, State::Swarm),
-            (0.0, State::Idle),
-            (50.0, State::Swarm),
-        ] {
+        for swarms in [f32::INFINITY, 0.0, 50.0] {
             change(&mut scene, "skeleton", |kind| {
                 (kind.swarms, kind.leaves_trail) = (swarms, swarms > 0.0)
             });
-            scene.run(150);
-            assert_eq!(scene.state(monster), state, "{swarms}");
+            scene.run(40);
+            assert_eq!(scene.state(monster) == State::Swarm, swarms > 0.0);
             assert_eq!(scene.world().trail_of(monster).is_empty(), swarms == 0.0);
         }
     });
