@@ -14,7 +14,11 @@ use crate::{repository, write_file};
 
 const FLAMEGRAPHS: [&str; 6] = ["horde", "chase", "pileup", "pathstorm", "war", "siege"];
 /// These build what they need by themselves.
-const SCRIPTS: [&str; 2] = ["web/measure", "bindings/frame/measure"];
+const SCRIPTS: [&str; 3] = [
+    "web/measure",
+    "bindings/frame/measure",
+    "bindings/bevy/measure",
+];
 const VECTOR_SETS: [&str; 3] = ["avx2", "avx512", "neon"];
 /// Those that are set beside `horde`.
 const SCENARIOS: &str = "patrol chase pileup pathstorm churn war siege battle";
@@ -76,6 +80,7 @@ fn program(section: Section) -> (&'static str, &'static str) {
     match section {
         Browser => ("", SCRIPTS[0]),
         Bindings => ("", SCRIPTS[1]),
+        Bevy => ("", SCRIPTS[2]),
         Frame => ("--example", "frame_cost"),
         Cliffs => ("--example", "cliffs"),
         Techniques => ("--bench", "engine"),
@@ -127,7 +132,9 @@ impl Lab<'_> {
                 format!("scaling war {standard} {large}"),
             ],
             Section::Techniques => vec![format!("--techniques-in-turns {standard}")],
-            Section::Frame | Section::Bindings => vec![format!("{standard} --json")],
+            Section::Frame | Section::Bindings | Section::Bevy => {
+                vec![format!("{standard} --json")]
+            }
             Section::Cliffs if quick => {
                 vec!["crush --tenfold --json".into(), "--search 3 --json".into()]
             }

@@ -32,6 +32,8 @@ pub enum Section {
     Frame,
     /// A whole frame through C and C#, against the Rust library
     Bindings,
+    /// A whole frame through Bevy, against the Rust library
+    Bevy,
     /// The workloads that suit the engine least, against `horde`
     Cliffs,
     /// Sight rays, beside peers
@@ -78,7 +80,13 @@ impl Section {
     /// Its `origin` and its `items`, or `None` if the page can do without them and they are missing.
     pub fn load(self, root: &Path) -> Result<Option<Value>> {
         let path = self.path(root);
-        let optional = [Self::Simd, Self::Bindings, Self::Browser, Self::Flamegraphs];
+        let optional = [
+            Self::Simd,
+            Self::Bindings,
+            Self::Bevy,
+            Self::Browser,
+            Self::Flamegraphs,
+        ];
         if optional.contains(&self) && !path.exists() {
             return Ok(None);
         }

@@ -1,11 +1,11 @@
 //! A whole frame of the `horde` scenario through Bevy, beside the same frame through the library.
-//! They take turns on one thread, and must end on the same hash.
+//! They take turns on one thread, and must find the same monsters and end on the same hash.
 //!
-//! In a frame the players move, a tick runs, its events are read, 200 circles are searched, and 50
-//! monsters die and as many spawn. The library's side then passes over the positions, and Bevy's
+//! In a frame 200 queries are asked, 50 monsters die and as many spawn, the players move, a tick
+//! runs, and its events are read. The library's side then passes over the positions, and Bevy's
 //! interpolates every `Transform`.
 //!
-//! `cargo run --release --example frame_cost -- [MONSTERS]`
+//! `bindings/bevy/measure [MONSTERS] [--json]`
 
 use std::collections::HashSet;
 use std::hint::black_box;
@@ -19,68 +19,88 @@ use bevy_hordekeep::{Horde, HordePlugin, HordeSystems, Layout, Monster, MonsterE
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::prelude::*;
 
+const ENTRANTS: [&str; 3] = ["Rust", "Bevy", "Bevy with GlobalTransform"];
 const WARM_UP: usize = 300;
 const ROUNDS: usize = 31;
 /// Of 31 sorted values, these two bound the median with 95% confidence, by the sign test.
 const INTERVAL: [usize; 2] = [9, 21];
-/// Timed frames in a turn. One more comes first, to fill the caches.
-const FRAMES: usize = 5;
-const CIRCLES: usize = 200;
-const RADIUS: f32 = 5.0;
+/// Timed frames in a turn. One more comes first, and wins back the caches.
+const FRAMES: usize = 4;
+/// A quarter of the queries are shots, a quarter screens, and half blasts.
+const QUERIES: usize = 200;
+const SHOT: Vec2 = Vec2::new(16.0, 12.0);
+const HALF_SCREEN: Vec2 = Vec2::new(16.0, 9.0);
+const BLAST: f32 = 5.0;
 const DEATHS: usize = 50;
 const LAYOUT: Layout = Layout::xy(16.0);
 
 /// What the game does in one frame.
 struct Frame {
     moves: Vec<(PlayerId, Vec2)>,
-    circles: Vec<Vec2>,
-    /// Where skeletons spawn. For each, the first monster of a circle dies.
+    queries: Vec<Vec2>,
+    /// Where skeletons spawn. For each, the first monster that some query found dies.
     births: Vec<Vec2>,
 }
 
-#[derive(Component)]
-struct Veteran;
-
-/// The frames, and the tick that they start from.
 #[derive(Resource, Clone)]
-struct Script(Arc<[Frame]>, u32);
+struct Script {
+    frames: Arc<[Frame]>,
+    played: usize,
+    /// How many monsters the queries have found.
+    found: usize,
+}
 
 impl Script {
-    fn frame(&self, world: &hordekeep::World) -> &Frame {
-        &self.0[(world.tick() - self.1) as usize]
+    /// Asks the next frame's queries, and gives that frame with those who are to die in it. `ask`
+    /// takes a query's number and place, and puts its answers in the list.
+    fn next<T: Copy + PartialEq>(
+        &mut self,
+        ask: impl Fn(usize, Vec2, &mut Vec<T>),
+    ) -> (&Frame, Vec<T>) {
+        let (frame, mut found, mut victims) = (&self.frames[self.played], Vec::new(), Vec::new());
+        for (number, &at) in frame.queries.iter().enumerate() {
+            found.clear();
+            ask(number, at, &mut found);
+            self.found += black_box(&found).len();
+            if victims.len() < DEATHS {
+                victims.extend(found.first().filter(|first| !victims.contains(*first)));
+            }
+        }
+        self.played += 1;
+        (frame, victims)
     }
 }
 
 fn main() -> Result {
-    let monsters = std::env::args().nth(1).unwrap_or("100k".into());
-    let (mut world, script) = record(&monsters)?;
-    let mut plain = app(&world, &script, false)?;
-    let mut propagated = app(&world, &script, true)?;
+    let mut words: Vec<String> = std::env::args().skip(1).collect();
+    let wants_json = words.extract_if(.., |word| word == "--json").count() > 0;
+    let (mut world, mut script) = match &words[..] {
+        [] => record("100k")?,
+        [monsters] => record(monsters)?,
+        _ => return Err("usage: bindings/bevy/measure [MONSTERS] [--json]".into()),
+    };
+    let monsters = world.monster_count();
+    let mut apps = [app(&world, &script, false)?, app(&world, &script, true)?];
 
     let mut times = [const { Vec::new() }; 3];
     for round in 0..ROUNDS {
         for side in (0..3).map(|turn| (round + turn) % 3) {
-            times[side].push(match side {
-                0 => milliseconds(|| library_frame(&mut world, &script).expect("all is floor")),
-                1 => milliseconds(|| plain.update()),
-                _ => milliseconds(|| propagated.update()),
-            });
+            let seconds = match side {
+                0 => turn(|| library_frame(&mut world, &mut script).expect("all is floor")),
+                _ => turn(|| apps[side - 1].update()),
+            };
+            times[side].push(seconds * 1e9 / monsters as f64);
         }
     }
-    for app in [&plain, &propagated] {
-        if app.world().resource::<Horde>().world().hash() != world.hash() {
+    for app in apps.iter().map(App::world) {
+        let hash = app.resource::<Horde>().world().hash();
+        if (hash, app.resource::<Script>().found) != (world.hash(), script.found) {
             return Err("Bevy played another game than the library did".into());
         }
     }
-
-    println!("{} monsters, {ROUNDS} rounds", world.monster_count());
-    println!("{:26} {:>8}  ratio (95% interval)", "", "ms");
-    let names = ["Rust library", "Bevy", "Bevy with GlobalTransform"];
-    for (name, own) in names.into_iter().zip(&times) {
-        let ratios = sorted(own.iter().zip(&times[0]).map(|(own, base)| own / base));
-        let (time, ratio) = (sorted(own.iter().copied())[ROUNDS / 2], ratios[ROUNDS / 2]);
-        let [low, high] = INTERVAL.map(|rank| ratios[rank]);
-        println!("{name:26} {time:8.3}  {ratio:.2} ({low:.2} to {high:.2})");
+    match wants_json {
+        true => print_json(monsters, &times),
+        false => print_table(monsters, &times),
     }
     Ok(())
 }
@@ -93,38 +113,33 @@ fn record(monsters: &str) -> Result<(hordekeep::World, Script)> {
     let mut simulation = Simulation::new(&scenario, execution)?;
     (0..WARM_UP).try_for_each(|_| simulation.step())?;
     let world = simulation.world().clone();
-    let mut places = world
-        .monsters()
-        .positions()
-        .iter()
-        .copied()
-        .cycle()
-        .step_by(7_919);
+    let places = world.monsters().positions().iter().copied();
+    let mut places = places.cycle().step_by(7_919);
     let mut frames = Vec::new();
-    for _ in 0..=ROUNDS * (FRAMES + 1) {
+    for _ in 0..ROUNDS * (FRAMES + 1) {
         simulation.step()?;
         frames.push(Frame {
             moves: simulation.world().players().collect(),
-            circles: places.by_ref().take(CIRCLES).collect(),
+            queries: places.by_ref().take(QUERIES).collect(),
             births: places.by_ref().take(DEATHS).collect(),
         });
     }
-    let script = Script(frames.into(), world.tick());
+    let script = Script {
+        frames: frames.into(),
+        played: 0,
+        found: 0,
+    };
     Ok((world, script))
 }
 
-fn library_frame(world: &mut hordekeep::World, script: &Script) -> Result {
-    let (frame, skeleton) = (
-        script.frame(world),
-        world.kind_id("skeleton").ok_or("no kind")?,
-    );
-    let found = frame.circles.iter().filter_map(|&centre| {
-        let found = world.monsters_in_circle(centre, RADIUS);
-        found
-            .map(|monster| black_box(monster.id))
-            .reduce(|first, _| first)
+fn library_frame(world: &mut hordekeep::World, script: &mut Script) -> Result {
+    let (frame, victims) = script.next(|number, at, found| match number % 4 {
+        0 => found.extend(world.cast(at, at + SHOT).and_then(|hit| hit.monster)),
+        1 => found
+            .extend((world.monsters_in_rect(at - HALF_SCREEN, at + HALF_SCREEN)).map(|it| it.id)),
+        _ => found.extend(world.monsters_in_circle(at, BLAST).map(|it| it.id)),
     });
-    let victims = victims(found);
+    let skeleton = world.kind_id("skeleton").ok_or("no such kind")?;
     for (&victim, &place) in victims.iter().zip(&frame.births) {
         world.despawn(victim)?;
         world.spawn(skeleton, place, 0.0)?;
@@ -134,14 +149,8 @@ fn library_frame(world: &mut hordekeep::World, script: &Script) -> Result {
     }
     world.step();
     world.events().iter().for_each(|event| _ = black_box(event));
-    black_box(
-        world
-            .monsters()
-            .positions()
-            .iter()
-            .filter(|at| at.x > 0.0)
-            .count(),
-    );
+    let positions = world.monsters().positions();
+    black_box(positions.iter().filter(|at| at.x > 0.0).count());
     Ok(())
 }
 
@@ -168,6 +177,9 @@ fn app(world: &hordekeep::World, script: &Script, propagates: bool) -> Result<Ap
 /// Deaths and spawns part Bevy's order of the monsters from the engine's, which costs cache misses.
 /// This does the work of a long game, by moving them to another table in a random order.
 fn shuffle(world: &mut World) {
+    #[derive(Component)]
+    struct Veteran;
+
     let mut monsters = world.query_filtered::<Entity, With<Monster>>();
     for monster in monsters.iter(world).collect::<HashSet<_>>() {
         world.entity_mut(monster).insert(Veteran);
@@ -176,42 +188,52 @@ fn shuffle(world: &mut World) {
 
 fn play(
     horde: Res<Horde>,
-    script: Res<Script>,
+    mut script: ResMut<Script>,
     mut transforms: Query<&mut Transform>,
     mut commands: Commands,
 ) -> Result {
-    let frame = script.frame(horde.world());
-    let found = frame.circles.iter().filter_map(|&centre| {
-        let found = horde.monsters_in_circle(LAYOUT.to_point(centre), RADIUS * LAYOUT.tile_size);
-        found.map(black_box).reduce(|first, _| first)
+    let point = |place: Vec2| LAYOUT.to_point(place);
+    let (frame, victims) = script.next(|number, at, found| match number % 4 {
+        0 => found.extend((horde.cast(point(at), point(at + SHOT))).and_then(|hit| hit.monster)),
+        1 => found.extend(horde.monsters_in_rect(point(at - HALF_SCREEN), point(at + HALF_SCREEN))),
+        _ => found.extend(horde.monsters_in_circle(point(at), BLAST * LAYOUT.tile_size)),
     });
-    for (&victim, &place) in victims(found).iter().zip(&frame.births) {
+    for (&victim, &place) in victims.iter().zip(&frame.births) {
         commands.entity(victim).despawn();
-        let at = Transform::from_translation(LAYOUT.to_point(place));
+        let at = Transform::from_translation(point(place));
         commands.spawn((Monster::new("skeleton"), at));
     }
     for &(player, to) in &frame.moves {
         let player = horde.entity(player).ok_or("a player is gone")?;
-        transforms.get_mut(player)?.translation = LAYOUT.to_point(to);
+        transforms.get_mut(player)?.translation = point(to);
     }
     Ok(())
 }
 
-/// The first few that differ. It runs every search.
-fn victims<T: PartialEq>(found: impl Iterator<Item = T>) -> Vec<T> {
-    found.fold(Vec::new(), |mut victims, one| {
-        if victims.len() < DEATHS && !victims.contains(&one) {
-            victims.push(one);
-        }
-        victims
-    })
-}
-
-fn milliseconds(mut frame: impl FnMut()) -> f64 {
+/// The seconds that a frame takes.
+fn turn(mut frame: impl FnMut()) -> f64 {
     frame();
     let start = Instant::now();
     (0..FRAMES).for_each(|_| frame());
-    start.elapsed().as_secs_f64() * 1e3 / FRAMES as f64
+    start.elapsed().as_secs_f64() / FRAMES as f64
+}
+
+/// `times` has each entrant's nanoseconds a monster, round by round.
+fn print_table(monsters: usize, times: &[Vec<f64>]) {
+    println!("{:26} {:>10}  over Rust", "", "ms a frame");
+    for (name, own) in ENTRANTS.into_iter().zip(times) {
+        let ms = sorted(own.iter().copied())[ROUNDS / 2] * monsters as f64 / 1e6;
+        let ratios = sorted(own.iter().zip(&times[0]).map(|(own, base)| own / base));
+        let (ratio, [low, high]) = (ratios[ROUNDS / 2], INTERVAL.map(|rank| ratios[rank]));
+        println!("{name:26} {ms:10.3}  {ratio:.2} ({low:.2}–{high:.2})");
+    }
+}
+
+/// The form that the engine's benchmark report reads.
+fn print_json(monsters: usize, times: &[Vec<f64>]) {
+    let entrant = |(name, ns)| format!(r#"{{"name":"{name}","ns":{ns:?}}}"#);
+    let entrants = Vec::from_iter(ENTRANTS.into_iter().zip(times).map(entrant)).join(",");
+    println!(r#"{{"name":"bevy","facts":{{"monsters":{monsters}}},"entrants":[{entrants}]}}"#);
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {

@@ -63,6 +63,7 @@ use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::ScheduleSystem;
 use bevy_time::{Time, Virtual};
 
+pub use commands::Order;
 pub use components::{Monster, MonsterState, Player, Upright};
 pub use error::{HordeError, Refused};
 pub use horde::Horde;

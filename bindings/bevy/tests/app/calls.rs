@@ -85,7 +85,23 @@ fn events_name_entities_and_points_and_reach_the_monsters_observer() {
 }
 
 #[test]
+fn an_attack_on_a_gate_names_the_tile_that_the_game_then_opens() {
+    let (mut game, tile) = (Game::without_horde(LAYOUTS[1]), IVec2::new(5, 1));
+    game.load(world("##########\n#........#\n##########"));
+    let gate = game.horde().terrain_id("gate").unwrap();
+    game.horde().set_terrain(tile, gate).unwrap();
+    assert_eq!(game.horde().terrain(tile), gate);
+    game.monster("zombie", [1.5, 1.5]);
+    let player = game.spawn(Player, [8.5, 1.5]);
+    assert_eq!(game.first_event(EventKind::Attack).tile, Some(tile));
+    game.horde().set_terrain(tile, Tile::Floor.into()).unwrap();
+    assert_eq!(game.first_event(EventKind::Attack).target, Some(player));
+    assert!(game.horde().set_terrain(IVec2::new(5, -1), gate).is_err());
+}
+
+#[test]
 fn each_command_does_what_the_librarys_does() {
+    use hordekeep::Order::*;
     use hordekeep::{MonsterId, World};
     type Ours = fn(&mut Horde, [Entity; 2], &dyn Fn(f32, f32) -> Vec3) -> Result<(), HordeError>;
     type Theirs = fn(&mut World, [MonsterId; 2]) -> hordekeep::Result<()>;
@@ -99,6 +115,12 @@ fn each_command_does_what_the_librarys_does() {
         (|h, [a, _], at| h.push(a, at(1.0, 2.0) - at(0.0, 0.0)), |w, [a, _]| w.push(a, [1.0, 2.0])),
         (|h, [a, _], _| h.set_speed_scale(a, 0.5), |w, [a, _]| w.set_speed_scale(a, 0.5)),
         (|h, [a, _], at| h.face(a, at(0.0, 0.0) - at(1.0, 1.0)), |w, [a, _]| w.face(a, 225.0)),
+        (|h, [a, b], at| h.command([a, b], Order::Move(at(9.5, 6.5))), |w, all| w.command(&all, Move([9.5, 6.5].into()))),
+        (|h, [a, b], at| h.command([a, b], Order::AttackMove(at(9.5, 6.5))), |w, all| w.command(&all, AttackMove([9.5, 6.5].into()))),
+        (|h, [a, b], _| h.command([a], Order::Attack(b)), |w, [a, b]| w.command(&[a], Attack(b.into()))),
+        (|h, [a, _], _| h.command([a], Order::Hold), |w, [a, _]| w.command(&[a], Hold)),
+        (|h, [a, b], _| h.command([a, b], Order::Hold).and(h.command([a], Order::Release)),
+         |w, [a, b]| w.command(&[a, b], Hold).and(w.command(&[a], Release))),
         // Only the nearer of the two hears this.
         (|h, _, at| h.make_noise(at(2.5, 3.5), 3.0 * h.layout().tile_size), |w, _| w.make_noise([2.5, 3.5], 3.0)),
     ];
@@ -122,6 +144,59 @@ fn each_command_does_what_the_librarys_does() {
             hashes.push(expected.hash());
         }
     }
+}
+
+#[test]
+fn a_squad_arrives_and_a_command_with_a_stranger_in_it_moves_nobody() {
+    let mut game = Game::new(LAYOUTS[1]);
+    let squad = [2.5, 3.5, 4.5]
+        .map(|x| game.monster("guard", [x, 1.5]))
+        .to_vec();
+    game.run(1);
+    let stranger = game.monster("guard", [14.5, 1.5]);
+    let (goal, before) = (
+        game.layout.to_point([12.5, 6.0]),
+        game.horde().world().hash(),
+    );
+    let refusal = Err(HordeError::NotJoined(stranger));
+    assert_eq!(
+        game.horde()
+            .command([squad[0], stranger], Order::Move(goal)),
+        refusal
+    );
+    assert_eq!(
+        game.horde().command(&squad, Order::Attack(stranger)),
+        refusal
+    );
+    assert!(
+        game.horde()
+            .command(&squad, Order::Move(Vec3::NAN))
+            .is_err()
+    );
+    assert_eq!(game.horde().world().hash(), before);
+
+    game.horde().command(&squad, Order::Move(goal)).unwrap();
+    game.run(480);
+    let events = game.take::<MonsterEvent>();
+    for monster in squad {
+        let own = events.iter().filter(|event| event.monster == monster);
+        assert!(own.map(|event| event.kind).eq([EventKind::Arrived]));
+        let distance = game.transform(monster).translation.distance(goal);
+        assert!(distance < 2.0 * game.layout.tile_size, "{distance}");
+    }
+}
+
+#[test]
+fn a_replaced_kind_holds_for_the_living() {
+    let (mut game, monster) = time::runner(60.0, 60.0);
+    let mut zombie = game.horde().kind("zombie").unwrap().clone();
+    zombie.run_speed = 6.0;
+    let unknown = game.horde().replace_kind(zombie.clone().named("ghoul"));
+    assert!(matches!(unknown, Err(HordeError::UnknownKind { .. })));
+    game.horde().replace_kind(zombie).unwrap();
+    game.run(60);
+    let speed = game.get::<Body>(monster).velocity().length();
+    assert!((speed - 6.0 * 16.0).abs() < 1.0, "{speed}");
 }
 
 #[test]

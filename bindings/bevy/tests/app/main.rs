@@ -162,3 +162,20 @@ fn assert_near(found: Vec3, expected: Vec3) {
         "{found} is not {expected}"
     );
 }
+
+#[test]
+fn the_manuals_program_is_the_crates_doctest() {
+    let manual = include_str!("../../../../docs/engines.md");
+    let (_, section) = manual.split_once("## Bevy").unwrap();
+    let shown = section.split("```").nth(1).unwrap().lines().skip(1);
+    let tested = include_str!("../../src/lib.rs")
+        .split("```")
+        .nth(1)
+        .unwrap();
+    let tested = tested.lines().filter(|line| !line.starts_with("//! #"));
+    let words = |line: &'static str| line.trim_start_matches("//!").split_whitespace();
+    assert_eq!(
+        Vec::from_iter(shown.flat_map(words)),
+        Vec::from_iter(tested.flat_map(words))
+    );
+}

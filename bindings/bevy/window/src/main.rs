@@ -1,4 +1,4 @@
-//! Zombies wade through mud, and break into a fort. The arrow keys walk, and a click is a blast.
+//! Zombies go round a bog, and break into a fort. The arrow keys walk, and a click is a blast.
 //!
 //! `cargo run --release --package window`
 
