@@ -1,4 +1,4 @@
-//! What a game pays beside the step: reading, queries, a whole frame, and the calls of rollback.
+//! What a game pays beside the step: reading, queries, commands, a whole frame, and the calls of rollback.
 //! All take turns with the plain step, in one `horde` on one thread.
 //!
 //! `cargo run --release --example frame_cost -- [MONSTERS] [--json]`
@@ -12,10 +12,11 @@ use hordekeep::internals::Random;
 use hordekeep::internals::bench::{
     Contest, Facts, Race, Ratio, Rung, facts, median, ns_each, sized, timed, timed_step, warm,
 };
-use hordekeep::{MonsterId, Simulation, Vec2, World};
+use hordekeep::{MonsterId, Order, Phase, Simulation, Vec2, World};
 
 const QUERIES: usize = 200;
 const DEATHS: usize = 50;
+const SQUAD: usize = 1_000;
 /// Steps or frames in a turn.
 const TICKS: u32 = 4;
 
@@ -41,7 +42,7 @@ fn main() -> Result<()> {
 
 fn contest(monsters: &str) -> Result<Contest> {
     type Job = fn(&mut Game) -> Result<Duration>;
-    let jobs: [(&str, Job); 12] = [
+    let jobs: [(&str, Job); 15] = [
         ("step", Game::steps),
         ("read", Game::read),
         ("read after an edit", |game| game.after_edit(Game::read)),
@@ -49,6 +50,13 @@ fn contest(monsters: &str) -> Result<Contest> {
         ("name after an edit", |game| game.after_edit(Game::name)),
         ("queries", Game::queries),
         ("frame", Game::frames),
+        ("command", |game| Ok(game.command(false)?[0])),
+        ("command and plan", |game| {
+            Ok(game.command(false)?.iter().sum())
+        }),
+        ("the same, scattered", |game| {
+            Ok(game.command(true)?.iter().sum())
+        }),
         ("clone", Game::copy),
         ("hash", Game::hash),
         ("save", Game::save),
@@ -71,6 +79,7 @@ fn contest(monsters: &str) -> Result<Contest> {
         ("monsters", monsters as f64),
         ("queries", QUERIES as f64),
         ("deaths", DEATHS as f64),
+        ("squad", SQUAD as f64),
     ]);
     race.run("frame", sizes, 7..=31, 20)
 }
@@ -204,6 +213,38 @@ impl Game {
         let rest = self.step()? + self.read()? + self.queries()?;
         let (edits, replaced) = timed(|| (0..DEATHS).try_for_each(|_| self.replace_one()));
         replaced.map(|()| rest + edits)
+    }
+
+    /// Sends a squad to anywhere on the map: those nearest to some place, or any. It gives the time of
+    /// the call, and what that adds to planning until all have their routes. The world is a copy.
+    fn command(&mut self, is_scattered: bool) -> Result<[Duration; 2]> {
+        let (from, to) = (self.any_place(), self.any_place());
+        let [mut world, mut twin] = [(); 2].map(|()| self.world().clone());
+        // A copy has no scratch memory until it has stepped.
+        [&mut world, &mut twin].into_iter().for_each(World::step);
+        let view = world.monsters();
+        let mut all = Vec::from_iter(view.ids().iter().zip(view.positions()));
+        match is_scattered {
+            true => all.sort_by_key(|(id, _)| **id),
+            false => all.sort_by_key(|(_, at)| at.distance(from).to_bits()),
+        }
+        let squad = Vec::from_iter(all.iter().take(SQUAD).map(|(id, _)| **id));
+        let (call, given) = timed(|| world.command(&squad, Order::Move(to)));
+        given?;
+        let plan = |world: &mut World| {
+            world.step();
+            world.profile().time(Phase::Plan)
+        };
+        let (mut with, mut without) = (Duration::ZERO, Duration::ZERO);
+        let waits = |world: &World, id| world.monster(id).is_some_and(|one| one.is_waiting);
+        while squad.iter().any(|&id| waits(&world, id)) {
+            (with, without) = (with + plan(&mut world), without + plan(&mut twin));
+            ensure!(
+                world.tick() < self.world().tick() + 30,
+                "they were slow to set off"
+            );
+        }
+        Ok([call, with.saturating_sub(without)])
     }
 
     fn copy(&mut self) -> Result<Duration> {

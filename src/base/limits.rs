@@ -44,6 +44,9 @@ pub const FEELER: f32 = 2.0;
 pub const DURATION: f32 = 3_600.0;
 /// Stops in one monster's round.
 pub const ROUND_STOPS: usize = 4_096;
+/// Tiles round its goal that are searched for a commanded monster that must break its way there. If
+/// it is further off, it gives up.
+pub const BREACH_SEARCH: u32 = 1 << 20;
 /// The life of a breadcrumb, in seconds.
 pub const TRAIL_LIFE: f32 = 60.0;
 /// Ticks in the life of a world: over a year of play.

@@ -30,11 +30,12 @@ pub enum Activity {
     Flee(Flight),
     Stunned(Stun),
     Swarm(Swarm),
+    Breach(Breach),
 }
 
 packed!(enum Activity {
     Idle(until) Pause(until) Journey(journey) Chase(chase) Track(until) Search(progress)
-    Confused(until) Watch(until) Flee(flight) Stunned(stun) Swarm(swarm)
+    Confused(until) Watch(until) Flee(flight) Stunned(stun) Swarm(swarm) Breach(breach)
 });
 
 impl Activity {
@@ -66,6 +67,8 @@ impl Activity {
             Self::Flee(_) => State::Flee,
             Self::Stunned(_) => State::Stunned,
             Self::Swarm(_) => State::Swarm,
+            Self::Breach(breach) if breach.has_target => State::Chase,
+            Self::Breach(_) => State::Patrol,
         }
     }
 
@@ -193,6 +196,18 @@ pub struct Swarm {
 }
 
 packed!(struct Swarm { until leg_ends_at former });
+
+/// A commanded monster's attack on a tile that is in its way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Breach {
+    /// The middle of the cell that it must open, among the cells.
+    pub cell: Point,
+    /// When it next looks at the cell, or strikes.
+    pub until: Until,
+    pub has_target: bool,
+}
+
+packed!(struct Breach { cell until has_target });
 
 /// All that only the rules read. A field belongs here only if it must outlast a change of state.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -53,10 +53,10 @@ fn run<S: Simd>(_: S, graph: &Graph, [from, to]: [TilePos; 2], search: &mut Sear
     astar.best.2
 }
 
-struct AStar<'a> {
+pub(super) struct AStar<'a> {
     nodes: &'a Nodes,
     bound: &'a Bound<'a>,
-    visits: &'a mut Visits,
+    pub visits: &'a mut Visits,
     /// Each node as the edge that it was reached by.
     queue: &'a mut Queue<Edge>,
     to: TilePos,
@@ -67,7 +67,37 @@ struct AStar<'a> {
     best: (u32, u32, Slot),
 }
 
-impl AStar<'_> {
+impl<'a> AStar<'a> {
+    /// A search with no end of its own, for [`Self::search_to`].
+    pub fn outward(
+        graph: &'a Graph,
+        bound: &'a Bound<'a>,
+        visits: &'a mut Visits,
+        queue: &'a mut Queue<Edge>,
+    ) -> Self {
+        queue.restart(0);
+        visits.clear(graph.nodes.slot_count());
+        Self {
+            nodes: &graph.nodes,
+            bound,
+            visits,
+            queue,
+            to: TilePos::ZERO,
+            exits: &[],
+            exit_reach: -1,
+            best: (u32::MAX, 0, NONE),
+        }
+    }
+
+    /// Goes on from every node whose estimate is at most `limit`.
+    pub fn search_to(&mut self, limit: u32) {
+        while let Some((arrival, walked)) = self.queue.pop(limit) {
+            if self.visits.costs(arrival.to, walked) {
+                self.expand(arrival, walked);
+            }
+        }
+    }
+
     /// Follows each edge that may come after `arrival`.
     #[inline(always)]
     fn expand(&mut self, arrival: Edge, walked: u32) {
@@ -86,7 +116,7 @@ impl AStar<'_> {
     /// Goes along an edge from the node `before`, and on for as long as there is no choice and
     /// the way is the cheapest so far. It queues the node where there is a choice.
     #[inline(always)]
-    fn follow(&mut self, mut before: Slot, mut walked: u32, mut edge: Edge) {
+    pub fn follow(&mut self, mut before: Slot, mut walked: u32, mut edge: Edge) {
         let mut unqueued = 0;
         while self.visits.offer(before, walked, edge) {
             walked += edge.cost();

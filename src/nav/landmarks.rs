@@ -62,10 +62,7 @@ impl Landmarks {
         // the straight line, and are not worth their cache misses.
         let useless = i64::from((2 * straight_bound(start, end) + USEFUL_SAVINGS) >> self.shift);
         if self.savings.iter().all(|savings| savings / 2 > useless) {
-            return Bound {
-                end,
-                ..Bound::default()
-            };
+            return Bound::straight(end);
         }
         let centre = self.centre(exits).unwrap_or_default();
         let mut extra = [i16::MAX; COUNT];
@@ -161,6 +158,15 @@ impl Landmarks {
 }
 
 impl Bound<'_> {
+    /// By the straight line alone.
+    #[inline(always)]
+    pub fn straight(end: TilePos) -> Self {
+        Self {
+            end,
+            ..Self::default()
+        }
+    }
+
     /// Asks for the distances of the nodes stored next to one, ahead of their use.
     #[inline(always)]
     pub fn prefetch_near(&self, slot: Slot) {

@@ -7,6 +7,7 @@
 mod areas;
 mod astar;
 mod contraction;
+mod descent;
 mod doors;
 pub mod field;
 mod goals;
@@ -27,10 +28,12 @@ mod straighten;
 #[cfg(test)]
 mod tests;
 mod timed;
+mod tree;
 mod turns;
 mod visits;
 mod ways;
 
+pub use descent::Descent;
 pub use graph::Graph;
 pub use planner::{
     Asker, Batch, Candidate, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions,

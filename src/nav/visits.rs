@@ -57,6 +57,12 @@ impl Visits {
         self.visits[slot as usize].rank >> TIE_BITS == self.rank(cost) >> TIE_BITS
     }
 
+    /// The cost of the cheapest way to a node so far, if there is one.
+    pub fn cost(&self, slot: Slot) -> Option<u32> {
+        let rank = self.visits[slot as usize].rank;
+        (rank >= self.round).then_some(!((rank >> TIE_BITS) as u32))
+    }
+
     /// The node from which the best way comes, unless it comes from the start.
     #[inline(always)]
     pub fn before(&self, slot: Slot) -> Option<Slot> {

@@ -193,7 +193,7 @@ impl ReferenceBackend {
     fn plan(sim: &mut SimState, outbox: &mut Outbox, tally: &mut Tally) {
         let mut jobs = Vec::new();
         sim.collect([&mut *outbox].into_iter());
-        sim.admit_jobs(&mut jobs, |chooser, candidates| {
+        sim.admit_jobs(&mut jobs, tally, |chooser, candidates| {
             chooser.choose(candidates, &mut outbox.search);
         });
         let mut meter = Meter::default();

@@ -198,7 +198,7 @@ impl Agent<'_> {
         if self.intent.state.is_alert() || self.is_stunned() || self.memory.is_leashed {
             return;
         }
-        if self.command.is_some() && self.memory.activity.journey().is_some() {
+        if self.command.is_some() && self.intent.state != State::Idle {
             return;
         }
         if let Activity::Journey(journey) = self.memory.activity

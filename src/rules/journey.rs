@@ -94,6 +94,9 @@ impl Agent<'_> {
         self.stay(Activity::Journey(journey));
         self.memory.is_baffled = false;
         match journey.errand {
+            Errand::Detour if self.is_shut_out(&journey) => {
+                return self.give_attack_up(journey.goal.unwrap_or(self.at));
+            }
             Errand::Detour => return self.search_after_detour(),
             Errand::Home => return self.come_home(),
             Errand::March => return self.end_journey_of_march(journey, EventKind::GaveUp),

@@ -42,6 +42,7 @@ impl Agent<'_> {
     fn next_goal(&self, March { point, .. }: March, place: Point) -> Point {
         let (footing, from_point) = (self.footing, |at: Point| at.distance_squared(point).sqrt());
         let is_own = from_point(self.at) <= from_point(place) + LAST_STRETCH
+            && (!self.breaks_through() || self.can_walk_to(place))
             || footing.walls.is_wall(footing.cell(point))
             || footing.times().is_none()
                 && (footing.obstacles()).box_is_floor(footing.cell(self.at), footing.cell(place));

@@ -5,6 +5,7 @@
 
 mod agent;
 mod aisles;
+mod breach;
 mod breaking;
 mod chase;
 mod commands;

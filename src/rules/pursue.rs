@@ -4,7 +4,7 @@
 use crate::base::TargetKey;
 use crate::grid::{Point, TILE, TilePos};
 use crate::model::memory::Journey;
-use crate::model::{Command, Errand, EventKind, Percept, Sense};
+use crate::model::{Activity, Command, Errand, EventKind, Percept, Sense};
 use crate::rules::guard::ON_POST;
 use crate::rules::obey::REVIEW_PERIOD;
 use crate::rules::{Agent, Neighbours, Wake};
@@ -41,13 +41,26 @@ impl Agent<'_> {
         }
         // The aim will be a point of a route, so allies must not be told of it.
         self.intent.sense = Sense::Nothing;
-        if let Some(journey) = self.memory.activity.journey() {
-            return self.keep_pursuing(journey, target, at);
+        match self.memory.activity {
+            Activity::Journey(journey) => self.keep_pursuing(journey, target, at),
+            Activity::Breach(breach) => self.keep_breaking(breach),
+            _ => match self.place_to_attack(at) {
+                Some(goal) => self.set_out(Errand::Detour, Some(goal)),
+                None => self.give_attack_up(at),
+            },
         }
-        if let Some(goal) = self.place_to_attack(at) {
-            return self.set_out(Errand::Detour, Some(goal));
-        }
-        self.raise(EventKind::GaveUp, Some(target), at);
+    }
+
+    /// Whether a journey that has failed was a breaker's last hope of getting at its target.
+    pub(super) fn is_shut_out(&self, journey: &Journey) -> bool {
+        self.command == Some(Command::Attack)
+            && self.breaks_through()
+            && !journey.is_diverted
+            && journey.goal.is_some_and(|goal| !self.can_walk_to(goal))
+    }
+
+    pub(super) fn give_attack_up(&mut self, at: Point) -> Wake {
+        self.raise(EventKind::GaveUp, self.intent.target, at);
         self.intent.aim = at;
         self.set_command(None);
         self.calm_down()
@@ -76,16 +89,21 @@ impl Agent<'_> {
         self.travel(journey)
     }
 
-    /// The target's own place, or else one near it that the attacker can walk to and attack from.
+    /// The target's own place or, if the attacker cannot walk there, one that it can attack from.
+    /// Failing that, a breaker may find a way in.
     fn place_to_attack(&self, at: Point) -> Option<Point> {
         if self.can_walk_to(at) {
             return Some(at);
         }
+        let inside = || self.footing.nearest_floor(at, self.footing.mobility.width);
+        (self.place_in_reach(at)).or_else(|| self.breaks_through().then(inside)?)
+    }
+
+    fn place_in_reach(&self, at: Point) -> Option<Point> {
         let (footing, reach) = (self.footing, (self.reach() - ON_POST).max(0.0));
         let (middle, home) = (footing.to_cells(at), footing.cell(at));
         let place_in = |cell: TilePos| {
-            let within = |value: i32, cell: i32| value.clamp(cell * TILE, (cell + 1) * TILE - 1);
-            let nearest = Point::new(within(middle.x, cell.x), within(middle.y, cell.y));
+            let nearest = middle.nearest_in(cell, 1);
             footing.settle(footing.from_cells(nearest), self.params.core)
         };
         let serves = |&place: &Point| {

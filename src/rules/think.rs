@@ -50,6 +50,7 @@ impl Agent<'_> {
             (_, Some(percept)) => self.react(percept, neighbours),
             (Idle(until) | Pause(until), None) => self.wait(until, neighbours),
             (Journey(journey), None) => self.travel(journey),
+            (Breach(breach), None) => self.keep_breaking(breach),
             (Search(progress), None) if !has_just_lost => self.search(progress, neighbours),
             (Chase(_) | Track(_) | Search(_), None) => self.lose_target(neighbours),
             (Confused(until), None) => self.look_for_target(until, neighbours),

@@ -295,6 +295,9 @@ impl<'a> Agent<'a> {
     }
 
     fn enter_leg(&mut self, mut journey: Journey, route: Route, leg: usize) -> Wake {
+        if let Some(wake) = self.begin_breach(journey, route, leg) {
+            return wake;
+        }
         // A route can end early if it was too long to store, or if a door has closed across it.
         if leg == route.len() || !self.leg_is_open(route, leg) {
             return self.wait_for_route(journey);

@@ -1,9 +1,11 @@
-//! Does for a scenario what a game would do: moves the players, works the doors, makes the noises.
+//! Does for a scenario what a game would do: moves the players, works the doors, makes the noises,
+//! gives the commands.
 
 use super::area::Homes;
 use super::battle::Battle;
 use super::bot::{Bot, Scratch, Surroundings};
 use super::churn::Churner;
+use super::commands::Directive;
 use super::damage::Damage;
 use super::script::{self, Action, Cue, Path};
 use crate::base::Random;
@@ -21,6 +23,8 @@ pub struct Director {
     seed: u64,
     /// In the order of their ticks.
     cues: Vec<Cue>,
+    /// Likewise.
+    pub directives: Vec<Directive>,
     scripted: Vec<(PlayerId, Path)>,
     bots: Vec<(PlayerId, Bot)>,
     pub churner: Churner,
@@ -34,6 +38,7 @@ impl Director {
     pub fn write_sections(&self, to: &mut impl Sink) {
         to.put("scenario.seed", &self.seed);
         to.put("scenario.cues", &self.cues);
+        to.put("scenario.commands", &self.directives);
         to.put("scenario.scripted", &self.scripted);
         to.put("scenario.bots", &self.bots);
         to.put("scenario.churner", &self.churner);
@@ -47,6 +52,7 @@ impl Director {
         Ok(Self {
             seed: from.take("scenario.seed")?,
             cues: from.take("scenario.cues")?,
+            directives: from.take("scenario.commands")?,
             scripted: from.take("scenario.scripted")?,
             bots: from.take("scenario.bots")?,
             churner: from.take("scenario.churner")?,
@@ -61,6 +67,7 @@ impl Director {
         Self {
             seed,
             cues,
+            directives: Vec::new(),
             scripted: Vec::new(),
             bots: Vec::new(),
             churner: Churner::default(),
@@ -123,7 +130,13 @@ impl Director {
             bot.run(&mut surroundings(world, &mut self.scratch), &mut random);
             world.move_player_to(*player, bot.at).is_ok()
         });
-        Ok(())
+        self.give_commands(world, tick)
+    }
+
+    pub fn give_commands(&self, world: &mut World, tick: u32) -> Result<()> {
+        let first = self.directives.partition_point(|it| it.tick < tick);
+        let mut due = (self.directives[first..].iter()).take_while(|it| it.tick == tick);
+        due.try_for_each(|directive| directive.give(world))
     }
 
     /// Takes note of the blows of the tick that has just run.

@@ -4,6 +4,7 @@ mod area;
 mod battle;
 mod bot;
 mod churn;
+mod commands;
 mod damage;
 mod director;
 mod file;

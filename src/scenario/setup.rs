@@ -129,7 +129,8 @@ pub fn build(
     execution: Execution,
 ) -> Result<(World, Director)> {
     let Outline { config, scene, .. } = outline;
-    let mut director = Director::new(config.seed, scene.cues(&level.walls)?);
+    let cues = scene.cues(&level.walls)?;
+    let mut director = Director::new(config.seed, cues.clone());
     let floor_tiles = cast.area.size(&level.walls);
     let mut world = World::with_execution(level, config.clone(), execution)?;
     let starts = outline
@@ -180,6 +181,9 @@ pub fn build(
             .floor_tile(world.walls(), &mut random)?;
         director.add_bot(&mut world, Point::centre(tile), &mut random)?;
     }
+    (scene.commands.iter()).try_for_each(|command| command.check(&world, &cues))?;
+    director.directives = scene.directives();
+    director.give_commands(&mut world, 0)?;
     world.prepare();
     Ok((world, director))
 }

@@ -15,6 +15,77 @@ fn kind(scenario: &Scenario, name: &str) -> Kind {
     kinds.find(|kind| kind.name == name).unwrap().clone()
 }
 
+const SQUAD: &str = "
+map.rows = ['............', '.#########..', '............']
+kind.skeleton.roams = false
+monster = [
+    { kind = 'skeleton', at = [0.5, 0.5] },
+    { kind = 'skeleton', at = [1.5, 0.5] },
+    { kind = 'imp', at = [2.5, 0.5] },
+]
+player = [{ path = [[0, 5.5, 2.5]] }]
+";
+
+#[test]
+fn commands_are_given_at_their_ticks_to_those_that_they_name_through_a_snapshot() {
+    use crate::{Order, Simulation, Vec2};
+    let commands = "command = [
+        { tick = 9, order = 'release', monsters = [0] },
+        { tick = 0, order = 'hold' },
+        { tick = 3, order = 'move', kind = 'skeleton', to = [11.5, 1.5] },
+        { tick = 3, order = 'attack-move', monsters = [1], to = [11.5, 1.5] },
+        { tick = 5, order = 'attack', target = { monster = 2 } },
+        { tick = 7, order = 'attack', kind = 'imp', target = { player = 0 } },
+    ]";
+    let scenario = Scenario::parse("s.toml", &format!("{SQUAD}{commands}")).unwrap();
+    let mut simulation = Simulation::new(&scenario, Default::default()).unwrap();
+    assert!(simulation.workload().contains_key("command"));
+    let mut ids = simulation.world().monsters().ids().to_vec();
+    ids.sort();
+    let (player, _) = simulation.world().players().next().unwrap();
+    let (hold, to) = (Some(Order::Hold), Vec2::new(11.5, 1.5));
+    let [on_imp, on_player] = [ids[2].into(), player.into()].map(|it| Some(Order::Attack(it)));
+    for (tick, expected) in [
+        (0, [hold; 3]),
+        (2, [hold; 3]),
+        (
+            3,
+            [Some(Order::Move(to)), Some(Order::AttackMove(to)), hold],
+        ),
+        (5, [on_imp, on_imp, hold]),
+        (9, [None, on_imp, on_player]),
+    ] {
+        simulation =
+            Simulation::from_snapshot(&simulation.to_snapshot(), Default::default()).unwrap();
+        (simulation.world().tick()..tick).for_each(|_| simulation.step().unwrap());
+        let command = |&id| simulation.world().monster(id).unwrap().command;
+        assert_eq!(Vec::from_iter(ids.iter().map(command)), expected, "{tick}");
+    }
+}
+
+#[test]
+fn a_bad_command_is_refused_with_its_line_before_the_first_tick() {
+    for (keys, cause) in [
+        ("order = 'mvoe'", "did you mean `move`"),
+        ("order = 'move'", "needs a key such as `to = "),
+        ("order = 'move'\nto = [3.5, 1.5]", "is in a wall"),
+        ("order = 'move'\nto = [30, 1]", "outside the map"),
+        ("order = 'hold'\nto = [0.5, 0.5]", "no use for it"),
+        ("order = 'hold'\nmonsters = [3]", "there is no monster 3"),
+        ("order = 'hold'\nmonsters = [0]\nkind = 'imp'", "not both"),
+        ("order = 'attack'\ntarget = {}", "must be { player = 0 }"),
+        (
+            "order = 'attack'\ntarget.player = 1",
+            "there is no player 1",
+        ),
+    ] {
+        let scenario = Scenario::parse("s.toml", &format!("{SQUAD}[[command]]\ntick = 9\n{keys}"));
+        let simulation = scenario.and_then(|it| super::Simulation::new(&it, Default::default()));
+        let error = simulation.unwrap_err().to_string();
+        assert!(error.contains(cause) && error.contains("line 1"), "{error}");
+    }
+}
+
 #[test]
 fn one_past_a_limit_is_refused_before_the_level_is_read() {
     let monster = "[[monster]]\nkind = 'imp'\nat = [1.5, 1.5]";

@@ -59,6 +59,7 @@ pub fn describe(outline: &Outline, level: &Level, cast: &Cast) -> Result<BTreeMa
         ("monster.round", digest(&Vec::from_iter(stops))),
         ("map.spawns", digest(&Vec::from_iter(marked))),
         ("player", digest(&scene.players)),
+        ("command", digest(&scene.directives())),
         ("door, noise", digest(&scene.cues(&level.walls)?)),
     ];
     for (key, digest) in lists {

@@ -9,7 +9,7 @@
 use crate::grid::{
     FloorBoxes, Ground, Obstacles, Point, TILE, TerrainId, TerrainSet, Terrains, TilePos, Walls,
 };
-use crate::model::{Mobility, TerrainTable};
+use crate::model::{KindParams, Mobility, TerrainTable};
 use crate::nav::{Graph, TravelTimes, Ways};
 
 /// Changing one tile of a graph costs about as much as building this many of its nodes.
@@ -191,6 +191,12 @@ impl Footing {
     /// Whether a body can walk from one place of the map to another. It takes no search.
     pub fn connects(&self, from: Point, to: Point) -> bool {
         (self.graph).connected(&self.walls, self.cell(from), self.cell(to))
+    }
+
+    /// Whether a kind of this footing can attack its way through any terrain that stops it.
+    pub fn can_be_broken_by(&self, kind: &KindParams) -> bool {
+        let mut tolls = (0..).map(TerrainId).zip(&kind.breaks);
+        kind.reach > 0.0 && tolls.any(|(id, toll)| toll.is_some() && self.stops.contains(id))
     }
 
     /// What its routes are found from.

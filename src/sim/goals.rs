@@ -1,7 +1,7 @@
 //! Gives each request for a route a goal that it can reach.
 
 use crate::base::Random;
-use crate::model::KindTable;
+use crate::model::{BySlot, Command, KindTable};
 use crate::nav::{Candidate, Search};
 use crate::sim::{Footing, Map};
 use crate::simd::prefetch_at;
@@ -11,6 +11,7 @@ pub struct GoalChooser<'a> {
     pub map: &'a Map,
     pub kinds: &'a KindTable,
     pub kind_by_slot: &'a [u8],
+    pub commands: &'a BySlot<Option<Command>>,
     pub seed: u64,
     pub tick: u32,
 }
@@ -32,13 +33,24 @@ impl GoalChooser<'_> {
 
     fn choose_for(&self, candidate: &mut Candidate, search: &mut Search) {
         let request = &mut candidate.request;
-        let params = &self.kinds[self.kind_by_slot[request.monster.slot()]];
+        let slot = request.monster.slot();
+        let params = &self.kinds[self.kind_by_slot[slot]];
         let footing @ Footing { walls, graph, .. } =
             &self.map.footings[usize::from(params.footing)];
         let from = footing.to_cells(request.from);
         (candidate.footing, request.from) = (params.footing, from);
         candidate.is_timed = footing.times().is_some();
         candidate.goal = match request.goal.map(|goal| footing.to_cells(goal)) {
+            Some(goal)
+                if self.commands.get(slot).is_some()
+                    && footing.can_be_broken_by(params)
+                    && !walls.is_wall(goal.tile())
+                    && !walls.box_is_floor(from.tile(), goal.tile()) =>
+            {
+                // Only its search can tell whether it has a way.
+                (candidate.breaker, candidate.is_timed) = (Some(self.kind_by_slot[slot]), true);
+                Some(goal)
+            }
             Some(goal) => graph
                 .connected(walls, from.tile(), goal.tile())
                 .then_some(goal),

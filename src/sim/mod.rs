@@ -6,6 +6,7 @@ mod footing;
 mod goals;
 mod map;
 mod outbox;
+mod parties;
 mod population;
 mod state;
 mod swarms;

@@ -1,10 +1,11 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
-use crate::base::{Handle, Phase, Random, Stopwatch, TargetKey};
+use crate::base::{Handle, Phase, Random, Stopwatch, Tally, TargetKey};
 use crate::grid::{TerrainId, TilePos};
 use crate::model::{Claim, Effects, Extras, KindTable, RawEvent, Rings, TrailRule};
 use crate::nav::{Candidate, Job, Planner};
 use crate::sim::goals::GoalChooser;
+use crate::sim::parties::SharedSearches;
 use crate::sim::{Backend, Footing, Map, Outbox, Population, Swarms};
 
 /// The world, less the monsters' own state and the trails, which an engine lays out as it likes.
@@ -26,6 +27,7 @@ pub struct SimState {
     /// Events raised since the last were handed to the game.
     pub events: Vec<RawEvent>,
     claims: Vec<Claim>,
+    shared: SharedSearches,
 }
 
 impl SimState {
@@ -43,6 +45,7 @@ impl SimState {
             swarms,
             events: Vec::new(),
             claims: Vec::new(),
+            shared: SharedSearches::default(),
             rings: Rings::default(),
             extras: Extras::default(),
             effects: Effects::default(),
@@ -133,21 +136,29 @@ impl SimState {
         self.events[first_new..].sort_unstable_by_key(|event| (event.monster, event.kind));
     }
 
-    /// Takes this tick's jobs from the queue. `choose` must pass all its candidates to the chooser,
-    /// and may share them among threads.
+    /// Takes this tick's jobs from the queue, and answers at once those that share a search. `choose`
+    /// must pass all its candidates to the chooser, and may share them among threads.
     pub fn admit_jobs(
         &mut self,
         jobs: &mut Vec<Job>,
+        tally: &mut Tally,
         mut choose: impl FnMut(&GoalChooser, &mut [Candidate]),
     ) {
         let chooser = GoalChooser {
             map: &self.map,
             kinds: &self.kinds,
             kind_by_slot: &self.population.kind_by_slot,
+            commands: &self.extras.commands,
             seed: self.seed,
             tick: self.tick,
         };
         let choose = |candidates: &mut [_]| choose(&chooser, candidates);
-        (self.planner).admit(self.tick, self.population.monsters.len(), choose, jobs);
+        let (monsters, lists) = (
+            self.population.monsters.len(),
+            [jobs, &mut self.shared.jobs],
+        );
+        self.planner.admit(self.tick, monsters, choose, lists);
+        self.shared.run(&self.map, &self.kinds, &mut self.planner);
+        self.shared.count(&self.population.kind_by_slot, tally);
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{MonsterInfo, World};
+use crate::model::Activity;
 use crate::{Kind, MonsterId, Order, PlayerId, Sense, State, Target};
 
 /// What [`World::explain`] says of a monster. The words are English, are meant for people, and may
@@ -69,16 +70,20 @@ impl World {
         Some(Explanation {
             name: name(id)?,
             state: monster.state,
-            motive: duty(&monster).unwrap_or(motive(&monster, kind_of(id)?)),
+            motive: duty(&monster, self.record(id)?.memory.activity)
+                .unwrap_or(motive(&monster, kind_of(id)?)),
             facts: facts.into_iter().filter_map(known).collect(),
         })
     }
 }
 
 /// What a commanded monster does, where that is not what any other would do.
-fn duty(monster: &MonsterInfo) -> Option<&'static str> {
+fn duty(monster: &MonsterInfo, activity: Activity) -> Option<&'static str> {
     Some(match (monster.command?, monster.state) {
         (_, State::Stunned) => return None,
+        _ if matches!(activity, Activity::Breach(_)) => {
+            "Its way leads through a tile that it can break, so it attacks that."
+        }
         (Order::Attack(_), _) => {
             "It was commanded to attack this target, seen or not, and no other."
         }

@@ -26,7 +26,7 @@ pub fn run(
 ) {
     let Scratch { jobs, meter, batch } = scratch;
     sim.collect(workers.iter_mut().map(AsMut::<Outbox>::as_mut));
-    sim.admit_jobs(jobs, |chooser, candidates| {
+    sim.admit_jobs(jobs, tally, |chooser, candidates| {
         workers.for_each_task(candidates.chunks_mut(GOALS_PER_TASK), |worker, task| {
             let outbox: &mut Outbox = worker.as_mut();
             chooser.choose(task, &mut outbox.search);

@@ -16,8 +16,8 @@ use crate::nav::timed::shares_search;
 pub const MONSTERS_PER_UNIT: usize = 20;
 /// The budget of the smallest world.
 const LEAST_BUDGET: usize = 128;
-/// What the game's requests may spend besides. It serves 1,000 of any length in half a second.
-pub const FOR_THE_GAME: u32 = 1_024;
+/// What the game's requests may spend besides. It serves 1,000 of any length in a quarter of a second.
+pub const FOR_THE_GAME: u32 = 2_048;
 /// A search costs about the square of its distance, and so does a request, within these bounds.
 /// With no detours, the budget then serves a hundredth of the monsters a tick with routes of up to
 /// 64 tiles, and all of them within ten seconds with routes of any length.

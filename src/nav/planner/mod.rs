@@ -2,6 +2,7 @@
 
 mod batch;
 mod budget;
+mod party;
 mod queue;
 mod routes;
 mod waitlist;

@@ -4,6 +4,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::budget::{self, HIGHEST_PRICE, MONSTERS_PER_UNIT};
+use super::party::Parties;
 use super::routes::{Route, Routes, StoredTiles};
 use super::waitlist::{Queued, RouteRequest, Waitlist};
 use crate::base::Handle;
@@ -49,6 +50,8 @@ pub struct Candidate {
     pub footing: u8,
     /// Whether its search counts time, which costs more.
     pub is_timed: bool,
+    /// Its kind, if its way may lead through tiles that it breaks.
+    pub breaker: Option<u8>,
     position: u32,
 }
 
@@ -58,6 +61,7 @@ pub struct Job {
     pub slot: u32,
     /// Its start and its goal are among the cells of this footing.
     pub footing: u8,
+    pub breaker: Option<u8>,
     pub from: TilePos,
     pub goal: Point,
     /// What the tick had left to spend before this job.
@@ -72,6 +76,7 @@ pub struct Planner {
     /// By [`Asker`].
     queues: [Waitlist; 2],
     candidates: Vec<Candidate>,
+    parties: Parties,
     /// The round of each slot's last request. Its earlier ones are void.
     tickets: Vec<u32>,
     /// The slots with an unserved request, compact enough to poll on every tick.
@@ -143,7 +148,8 @@ impl Planner {
     }
 
     /// Spends one tick's budget on the longest waiters. `choose` gives each a goal that it can
-    /// reach; one that has none is answered at once, with an empty route.
+    /// reach; one that has none is answered at once, with an empty route. The jobs of a
+    /// [party](super::party) go to `shared`.
     ///
     /// A price depends on the goal, so how many the budget covers is a guess until their goals are
     /// chosen. `choose` may get a few that must wait after all, and must change nothing else.
@@ -152,7 +158,7 @@ impl Planner {
         now: u32,
         monsters: usize,
         mut choose: impl FnMut(&mut [Candidate]),
-        jobs: &mut Vec<Job>,
+        [jobs, shared]: [&mut Vec<Job>; 2],
     ) {
         jobs.clear();
         let room = SMALL_QUEUE.max(monsters / MONSTERS_PER_UNIT);
@@ -161,6 +167,7 @@ impl Planner {
         let budget = budget::for_tick(monsters, asking);
         let for_the_game = (Asker::Game, budget + budget::FOR_THE_GAME);
         let left = self.admit_from(for_the_game, now, &mut choose, jobs);
+        self.parties.set_aside(jobs, shared);
         self.admit_from((Asker::Monster, left.min(budget)), now, &mut choose, jobs);
     }
 
@@ -182,7 +189,10 @@ impl Planner {
                     self.queues[asker as usize].rewind(candidate.position as usize);
                     break;
                 }
-                let price = self.accept(now, candidate, budget_left, jobs);
+                let mut price = self.accept(now, candidate, budget_left, jobs);
+                if let (Asker::Game, Some(_), Some(job)) = (asker, candidate.goal, jobs.last()) {
+                    price = self.parties.join(job, price);
+                }
                 (budget_left, admitted) = (budget_left.saturating_sub(price), admitted + 1);
             }
             mean_price = (budget - budget_left).div_ceil(admitted);
@@ -203,6 +213,7 @@ impl Planner {
                     goal: None,
                     footing: 0,
                     is_timed: false,
+                    breaker: None,
                     position: position as u32,
                 });
             }
@@ -217,6 +228,7 @@ impl Planner {
             goal,
             footing,
             is_timed,
+            breaker,
             position,
         } = *next;
         let (slot, from) = (request.monster.slot(), request.from.tile());
@@ -226,6 +238,7 @@ impl Planner {
             Some(goal) => jobs.push(Job {
                 slot: slot as u32,
                 footing,
+                breaker,
                 from,
                 goal,
                 budget_left,

@@ -75,6 +75,31 @@ fn straight_length(walls: &Walls, from: Point, to: Point, route: &[TilePos]) -> 
 }
 
 #[test]
+fn one_search_gives_many_starts_the_routes_that_each_would_get_from_the_far_end() {
+    let (mut search, mut legs, mut winding) = (Search::default(), Vec::new(), 0);
+    for seed in 0..150 {
+        let (scene, mut random) = Scene::random(seed);
+        let to = likely_floor(&scene.walls, &mut random);
+        let tiles =
+            (0..[2, 40][seed as usize % 2]).map(|_| likely_floor(&scene.walls, &mut random));
+        let starts =
+            Vec::from_iter(tiles.filter(|&it| scene.graph.connected(&scene.walls, it, to)));
+        let check = |index: usize, legs: &[TilePos]| {
+            let mut expected = dijkstra(&scene, to, starts[index]).unwrap();
+            expected.pop();
+            expected.reverse();
+            expected.push(to);
+            assert_eq!(legs, expected, "seed {seed}");
+            winding += usize::from(legs.len() > 3);
+        };
+        if !starts.is_empty() {
+            (scene.graph).routes_to(&scene.walls, (&starts, to), &mut search, &mut legs, check);
+        }
+    }
+    assert!(winding > 300, "{winding}");
+}
+
+#[test]
 fn routes_are_dijkstras_with_and_without_landmarks() {
     let (mut search, mut found) = (Search::default(), 0);
     for seed in 0..200 {

@@ -1,6 +1,7 @@
 //! Scenario files: from TOML to a checked [`Outline`].
 
 mod citation;
+mod commands;
 mod crowd;
 mod kinds;
 mod map;
@@ -29,7 +30,7 @@ use crate::{Config, Result, limits};
 
 const KEYS: &[&str] = &[
     "seed", "warmup", "ticks", "map", "crowd", "churn", "battle", "trail", "terrain", "kind",
-    "monster", "player", "door", "noise",
+    "monster", "player", "door", "noise", "command",
 ];
 
 /// All that a scenario says, checked as far as it can be without its map.

@@ -1,9 +1,11 @@
-//! What a scenario places by hand: `[[monster]]`, `[[player]]`, `[[door]]` and `[[noise]]`.
+//! What a scenario places by hand: `[[monster]]`, `[[player]]`, `[[door]]`, `[[noise]]` and `[[command]]`.
 
+use super::commands::Written;
 use super::map::{require_floor, require_on_map};
 use super::read::Table;
 use super::tree::{Citation, Node};
 use crate::grid::{Point, Walls};
+use crate::scenario::commands::Directive;
 use crate::scenario::script::{Action, Cue, Path};
 use crate::{Result, World, limits};
 
@@ -17,6 +19,7 @@ pub struct Scene {
     pub players: Vec<Path>,
     /// The doors and then the noises, each with its `at`.
     cues: Vec<(Cue, Citation)>,
+    pub commands: Vec<Written>,
 }
 
 /// One `[[monster]]`.
@@ -53,7 +56,15 @@ impl Scene {
             monsters: root.each("monster", |node| monster(node, kinds))?,
             players: root.each("player", player)?,
             cues,
+            commands: root.each("command", |node| Written::read(node, kinds))?,
         })
+    }
+
+    /// The commands in the order that they are given.
+    pub fn directives(&self) -> Vec<Directive> {
+        let mut all = Vec::from_iter(self.commands.iter().map(|it| it.directive.clone()));
+        all.sort_by_key(|directive| directive.tick);
+        all
     }
 
     /// The cues in the order that they happen, if each is on the map.

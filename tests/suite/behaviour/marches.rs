@@ -1,7 +1,7 @@
 //! Commands to a group: its places, its search, and its turn with the planner.
 
 use glam::Vec2;
-use hordekeep::{Config, EventKind, Level, MonsterId, Order, World};
+use hordekeep::{Config, EventKind, Level, MonsterId, Order, Terrain, World};
 
 use super::settling::{assert_all_settle, block};
 use crate::scene::{assert_in, in_every_view, in_four_views};
@@ -104,11 +104,87 @@ fn a_thousand_set_off_within_half_a_second_from_one_corner_or_from_all_over() {
         world
             .command(&ids, Order::Move(tiles[tiles.len() - 1]))
             .unwrap();
-        (0..30).for_each(|_| world.step());
+        let mut searches = 0;
+        for _ in 0..30 {
+            world.step();
+            searches += world.profile().counters().path_searches;
+        }
+        // Those that start near the point have searches of their own.
+        assert_in(searches, 1..20);
         let runs = |id: &&MonsterId| world.monster(**id).unwrap().velocity.length() > 0.5;
         assert_in(ids.iter().filter(runs).count(), 990..);
         assert_eq!(world.waiting_for_route(), 0);
     }
+}
+
+#[test]
+fn a_scattered_group_shares_a_search_over_mud_and_each_takes_a_way_as_quick_as_it_would_alone() {
+    let is_mud = |x: usize, y: usize| (x / 7 * 5 + y / 9 * 3).is_multiple_of(4);
+    let level = Level::from_fn(120, 90, |x, y| x % 30 == 20 && y % 30 > 4).unwrap();
+    let level = level.with_terrain("mud", |x, y| is_mud(x, y) && x % 30 != 20);
+    let (mut config, mut mud) = (Config::default(), Terrain::new("mud"));
+    (mud.speed, config.kinds[0].radius) = (0.25, 0.01);
+    config.terrains.push(mud);
+    let mut world = World::new(level.unwrap(), config).unwrap();
+    let skeleton = world.kind_id("skeleton").unwrap();
+    let starts = (0..1_000_u16).map(|it| Vec2::new((it % 40 * 2 + 1).into(), (it / 40 * 3).into()));
+    let starts = Vec::from_iter(starts.map(|at| at + 0.5));
+    let ids = Vec::from_iter(
+        starts
+            .iter()
+            .map(|&at| world.spawn(skeleton, at, 0.0).unwrap()),
+    );
+    let point = Vec2::new(116.5, 62.5);
+    world.command(&ids, Order::Move(point)).unwrap();
+    world.step();
+    assert_eq!(
+        (
+            world.profile().counters().path_searches,
+            world.waiting_for_route()
+        ),
+        (1, 0)
+    );
+    world.step();
+
+    let time = |route: &[Vec2]| -> f32 {
+        let leg = |ends: &[Vec2]| {
+            let places = (0..200_u8).map(|it| ends[0].lerp(ends[1], (f32::from(it) + 0.5) / 200.0));
+            let slow = places
+                .filter(|at| is_mud(at.x as usize, at.y as usize))
+                .count();
+            ends[0].distance(ends[1]) * (1.0 + 3.0 * slow as f32 / 200.0)
+        };
+        route.windows(2).map(leg).sum()
+    };
+    let alone = world.routes(starts.iter().map(|&at| (at, point))).unwrap();
+    let shares = (ids.iter().zip(starts).zip(alone)).map(|((&id, start), alone)| {
+        time(&[vec![start], world.route_of(id)].concat()) / time(&alone.unwrap())
+    });
+    assert_in(shares.fold(0.0, f32::max), 0.95..1.15);
+}
+
+#[test]
+fn flyers_giants_and_others_in_one_group_each_go_their_own_way_to_a_place_that_fits() {
+    in_four_views(|view| {
+        let wall = |y| if y == 1 || y > 8 { '.' } else { '#' };
+        let rows = (0..13).map(|y| format!("........{}.............", wall(y)));
+        let plan = view.draw(&Vec::from_iter(rows).join("/"));
+        let plan = plan.kind("giant", |kind| kind.radius = 1.2);
+        let mut scene = plan
+            .kind("ghost", |kind| kind.crosses = vec!["wall".into()])
+            .start();
+        let mut ids = block(&mut scene, "skeleton", 10, 5);
+        let [giant, ghost] =
+            [("giant", 2.5), ("ghost", 5.5)].map(|(kind, y)| scene.spawn(kind, [5.5, y], 0.0));
+        ids.extend([giant, ghost]);
+        scene.command(&ids, Order::Move(Vec2::new(16.5, 4.5)));
+        scene.until(300, |scene| scene.at(ghost).x > 8.5);
+        assert_in(scene.at(ghost).y, 2.5..8.0);
+        scene.until(300, |scene| scene.at(giant).x > 8.5);
+        assert_in(scene.at(giant).y, 10.0..);
+        assert_all_settle(&mut scene, &ids, 600);
+        assert_in(scene.distance(giant, [16.5, 4.5]), ..0.3);
+    });
 }
 
 #[test]

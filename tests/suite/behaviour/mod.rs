@@ -1,6 +1,7 @@
 //! What the monsters do, scene by scene.
 
 mod bodies;
+mod breaches;
 mod commands;
 mod crowds;
 mod dithering;

@@ -20,7 +20,7 @@ pub fn assert_all_settle(scene: &mut Scene, ids: &[MonsterId], limit: u32) {
         let log = scene.log.iter();
         log.filter(|event| event.kind == EventKind::Arrived).count()
     };
-    let ticks = scene.until(limit, |scene| arrivals(scene) >= ids.len());
+    scene.until(limit, |scene| arrivals(scene) >= ids.len());
     scene.run(480);
     let places = Vec::from_iter(ids.iter().map(|&id| scene.at(id)));
     scene.run(300);
@@ -33,7 +33,6 @@ pub fn assert_all_settle(scene: &mut Scene, ids: &[MonsterId], limit: u32) {
     let gap = gaps
         .map(|(a, b)| places[a].distance(places[b]))
         .fold(9.0, f32::min);
-    println!("arrived in {ticks} ticks; then moved {moved}, with a least gap of {gap}");
     // A crowd that was pressed together goes on easing apart, too slowly to be seen.
     assert_in(moved, ..0.2);
     assert_in(gap, 0.5..);

@@ -1,0 +1,131 @@
+//! The routes from many cells to one, where ground differs in speed or walls can be broken.
+//!
+//! A swarm's flood spreads from the common end, and each route runs down it. A route that comes upon
+//! an earlier one takes over the rest of that.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::field::{Flood, Going, SIDES, Source, Survey};
+use super::{CELL, Ways, key};
+use crate::base::Handle;
+use crate::grid::{Point, TilePos};
+use crate::limits;
+
+/// The cells that are settled before the flood looks again whether it has come to a start.
+const STRIDE: u32 = 256;
+
+/// A flood, and the routes down it so far.
+#[derive(Default)]
+pub struct Descent {
+    flood: Flood,
+    survey: Survey,
+    /// The start and the end of each leg of every route, one route after another.
+    turns: Vec<TilePos>,
+    /// By a cell's [`key`], the turns of the first route that came down by it.
+    passed: HashMap<u32, Range<usize>>,
+    /// Scratch: the cells that the present route has come down by.
+    cells: Vec<TilePos>,
+}
+
+impl Descent {
+    /// Forgets all routes. The next ones lead to this cell, which must be floor.
+    pub fn start(&mut self, going: &Going, cell: TilePos) {
+        let who = Handle::new(0, 0);
+        self.survey.players.clear();
+        self.survey.players.push(Source { who, cell });
+        self.flood.start(going, &self.survey, u32::MAX);
+        self.turns.clear();
+        self.passed.clear();
+    }
+
+    /// The end of each leg from a cell of floor, if there is a way. A route that leads through a closed
+    /// cell ends in the first, after one step along an axis.
+    pub fn route(&mut self, going: &Going, ways: Ways, from: TilePos) -> Option<&[TilePos]> {
+        let to = self.survey.players[0].cell;
+        let is_walked = ways.graph.connected(ways.walls, from, to);
+        while self.flood.distance(from).is_none() {
+            let is_hopeless = !is_walked && self.flood.record().settled >= limits::BREACH_SEARCH;
+            if is_hopeless || self.flood.is_done() {
+                return None;
+            }
+            self.flood.run(going, STRIDE);
+        }
+        let first = self.turns.len();
+        self.turns.push(from);
+        self.run_down(ways, first, to);
+        for cell in self.cells.drain(..) {
+            (self.passed.entry(key(cell))).or_insert(first..self.turns.len());
+        }
+        Some(&self.turns[first + 1..])
+    }
+
+    /// Adds the legs of the route that begins with the turn `first`.
+    fn run_down(&mut self, ways: Ways, first: usize, to: TilePos) {
+        let (mut cell, mut heading) = (self.turns[first], TilePos::ZERO);
+        let mut corner = cell;
+        while cell != to && !ways.walls.is_wall(cell) {
+            if let Some(rest) = self.rest_from(ways, cell) {
+                self.add_turn(ways, first, cell);
+                self.add_turn(ways, first, self.turns[rest.start]);
+                return self.turns.extend_from_within(rest.start + 1..rest.end);
+            }
+            self.cells.push(cell);
+            let step = self.steepest_step(ways, cell);
+            if step != heading || !is_one_leg(ways, corner, cell + step) {
+                self.add_turn(ways, first, cell);
+                corner = cell;
+            }
+            (cell, heading) = (cell + step, step);
+        }
+        self.add_turn(ways, first, cell);
+        if self.turns.len() == first + 1 {
+            self.turns.push(to);
+        }
+    }
+
+    /// The turns of an earlier route that lie below a cell, if it came by there and can be joined. Its
+    /// legs cut corners, so only at a turn is it sure to be on the ground that it came down by.
+    fn rest_from(&self, ways: Ways, cell: TilePos) -> Option<Range<usize>> {
+        let mut turns = self.passed.get(&key(cell))?.clone();
+        let (end, here) = (turns.end, self.flood.distance(cell));
+        let next = turns.find(|&turn| self.flood.distance(self.turns[turn]) < here)?;
+        let to = self.turns[next];
+        let is_even = || (ways.times).is_none_or(|times| times.box_is_like(cell, to, cell));
+        (ways.walls.box_is_floor(cell, to) && (self.turns[next - 1] == cell || is_even()))
+            .then_some(next..end)
+    }
+
+    /// Every settled cell but the first has a lower one beside it. No diagonal step passes a closed cell.
+    fn steepest_step(&self, ways: Ways, cell: TilePos) -> TilePos {
+        let here = self.flood.distance(cell).unwrap_or(0);
+        let fall = |step: TilePos| {
+            let distance = self.flood.distance(cell + step);
+            distance.map_or(0, |distance| here.saturating_sub(distance))
+        };
+        // 7 to 5 is about the root of 2.
+        let straight = SIDES.into_iter().map(|step| (7 * fall(step), step));
+        let diagonals = SIDES.into_iter().map(|side| side + side.perp());
+        let open = diagonals.filter(|&step| ways.walls.box_is_floor(cell, cell + step));
+        let steps = open.map(|step| (5 * fall(step), step)).chain(straight);
+        steps.max_by_key(|&(slope, _)| slope).expect("four sides").1
+    }
+
+    /// Adds a turn to the present route, and drops each last one that a straight line beats.
+    fn add_turn(&mut self, ways: Ways, first: usize, to: TilePos) {
+        if self.turns.last() == Some(&to) {
+            return;
+        }
+        while let [.., from, by] = self.turns[first..]
+            && is_one_leg(ways, from, to)
+            && (ways.times).is_none_or(|times| times.may_skip([from, by, to].map(Point::centre)))
+        {
+            self.turns.pop();
+        }
+        self.turns.push(to);
+    }
+}
+
+fn is_one_leg(ways: Ways, from: TilePos, to: TilePos) -> bool {
+    from.chebyshev_distance(to) <= CELL as u32 && ways.walls.box_is_floor(from, to)
+}

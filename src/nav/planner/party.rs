@@ -1,0 +1,56 @@
+//! The game's requests of one tick that have one goal, and so can share a search.
+
+use std::collections::HashMap;
+
+use super::Job;
+use super::budget::HIGHEST_PRICE;
+use crate::nav::key;
+
+/// Fewer than this are quicker with a search each.
+const FEWEST_TO_SHARE: u32 = 8;
+
+/// What those who share a search have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Party {
+    footing: u8,
+    breaker: Option<u8>,
+    goal: u32,
+}
+
+impl Job {
+    pub fn party(&self) -> Party {
+        Party {
+            footing: self.footing,
+            breaker: self.breaker,
+            goal: key(self.goal.tile()),
+        }
+    }
+}
+
+/// How many of each party this tick has admitted.
+#[derive(Clone, Debug, Default)]
+pub struct Parties(HashMap<Party, u32>);
+
+impl Parties {
+    /// Counts a job in. Gives what it pays, given what it would alone.
+    pub fn join(&mut self, job: &Job, alone: u32) -> u32 {
+        let size = self.0.entry(job.party()).or_default();
+        *size += 1;
+        match *size {
+            1 => alone,
+            2..=FEWEST_TO_SHARE => alone.min(HIGHEST_PRICE),
+            _ => 1,
+        }
+    }
+
+    /// Moves the jobs that share a search to `shared`, party after party, and forgets the counts.
+    /// Only such a search knows of breaking, so a lone breaker gets one too.
+    pub fn set_aside(&mut self, jobs: &mut Vec<Job>, shared: &mut Vec<Job>) {
+        let shares =
+            |job: &mut Job| job.breaker.is_some() || self.0[&job.party()] >= FEWEST_TO_SHARE;
+        shared.clear();
+        shared.extend(jobs.extract_if(.., shares));
+        shared.sort_unstable_by_key(|job| (job.party(), !job.budget_left));
+        self.0.clear();
+    }
+}

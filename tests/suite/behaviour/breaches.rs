@@ -1,0 +1,98 @@
+//! Commanded monsters that break their way through.
+
+use glam::Vec2;
+use hordekeep::{EventKind, MonsterId, Order, Tile};
+
+use super::settling::{assert_all_settle, block};
+use crate::scene::{Plan, Scene, assert_in, in_every_view, in_four_views};
+
+/// `p` is a palisade, which skeletons count as `toll` tiles further.
+fn breakers(plan: Plan, toll: f32) -> Plan {
+    let plan = plan.terrain('p', "palisade", |terrain| terrain.like = Tile::Wall);
+    plan.guards().kind("skeleton", |kind| {
+        kind.breaks.insert("palisade".into(), toll);
+    })
+}
+
+/// Steps until something holds, and opens each tile at its `nth` blow. Gives the blows.
+fn besiege(scene: &mut Scene, nth: usize, mut is_over: impl FnMut(&Scene) -> bool) -> usize {
+    let mut blows = Vec::new();
+    while !is_over(scene) {
+        assert_in(scene.tick(), ..1_800);
+        scene.step();
+        for [x, y] in Vec::from_iter(scene.world().events().iter().filter_map(|it| it.tile)) {
+            blows.push([x, y]);
+            if blows.iter().filter(|&&tile| tile == [x, y]).count() == nth {
+                assert_eq!(scene.world().tile(x, y), Tile::Wall);
+                scene.act(|world| world.set_wall(x, y, false));
+            }
+        }
+    }
+    blows.len()
+}
+
+fn has_raised(monster: MonsterId, kind: EventKind) -> impl Fn(&Scene) -> bool {
+    move |scene| !scene.events(monster, kind).is_empty()
+}
+
+#[test]
+fn a_breaker_goes_through_a_wall_only_if_that_is_nearer_and_only_under_a_command() {
+    in_every_view(|view| {
+        // The way round is 5 tiles longer.
+        let drawing = "M..p..T/...#.../...#.../...#.../.......";
+        for (toll, is_commanded, blows) in [(3.0, true, 3), (8.0, true, 0), (3.0, false, 0)] {
+            let mut scene = breakers(view.draw(drawing), toll).start();
+            let monster = scene.spawn("skeleton", 'M', 0.0);
+            match is_commanded {
+                true => scene.command(&[monster], Order::Move(scene.place('T'))),
+                false => scene.order(monster, 'T'),
+            }
+            let is_over = has_raised(monster, EventKind::Arrived);
+            assert_eq!(besiege(&mut scene, 3, is_over), blows);
+            let ticks = scene.ticks_of(monster, EventKind::Attack);
+            assert!(
+                ticks
+                    .windows(2)
+                    .all(|it| (60..64).contains(&(it[1] - it[0])))
+            );
+        }
+    });
+}
+
+#[test]
+fn a_breaker_of_any_size_gets_through_a_thick_wall_to_its_target_but_not_through_stone() {
+    in_four_views(|view| {
+        for (wall, radius) in [("pp", 0.3), ("pp", 0.9), ("pp", 1.3), ("p#", 0.3)] {
+            let drawing = vec![format!(".....{wall}......"); 6].join("/");
+            let plan = breakers(view.draw(&drawing), 10.0);
+            let mut scene = plan.kind("skeleton", |kind| kind.radius = radius).start();
+            let monster = scene.spawn("skeleton", [2.0, 3.0], 0.0);
+            let player = scene.player([11.5, 2.5]);
+            scene.command(&[monster], Order::Attack(player.into()));
+            let outcome = match wall {
+                "pp" => EventKind::Attack,
+                _ => EventKind::GaveUp,
+            };
+            let is_over = |scene: &Scene| {
+                let last = scene.events(monster, outcome).pop();
+                last.is_some_and(|event| event.target == Some(player.into()))
+            };
+            let blows = besiege(&mut scene, 2, is_over);
+            let width = (2.0 * radius).ceil() as usize;
+            assert_eq!(blows, if wall == "pp" { 4 * width } else { 0 });
+        }
+    });
+}
+
+#[test]
+fn a_group_breaks_into_a_sealed_fort_and_rests_there() {
+    in_four_views(|view| {
+        let drawing = ["............p.........."; 10].join("/");
+        let mut scene = breakers(view.draw(&drawing), 10.0).start();
+        let ids = block(&mut scene, "skeleton", 40, 10);
+        scene.command(&ids, Order::AttackMove(Vec2::new(18.5, 5.5)));
+        let are_in = |scene: &Scene| ids.iter().all(|&id| scene.at(id).x > 13.0);
+        assert_in(besiege(&mut scene, 10, are_in), 10..);
+        assert_all_settle(&mut scene, &ids, 600);
+    });
+}
