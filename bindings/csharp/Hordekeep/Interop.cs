@@ -32,11 +32,7 @@ namespace Hordekeep
         private protected abstract void Free(void* address);
 
         /// <summary>Frees it. A second call does nothing.</summary>
-        public void Dispose()
-        {
-            Free((void*)Interlocked.Exchange(ref address, IntPtr.Zero));
-            GC.SuppressFinalize(this);
-        }
+        public void Dispose() => Free((void*)Interlocked.Exchange(ref address, IntPtr.Zero));
     }
 
     static unsafe class Interop
