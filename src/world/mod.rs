@@ -280,6 +280,7 @@ impl World {
     }
 
     /// What the tiles mean to the kind with this index.
+    #[cfg(feature = "scenario")]
     pub(crate) fn footing(&self, kind: usize) -> &crate::sim::Footing {
         self.sim.footing(kind as u8)
     }
