@@ -6,6 +6,9 @@ use crate::limits;
 /// The widest core: collision counts on one being under half a tile.
 const WIDEST_CORE: f32 = (0.499 * TILE as f32).ceil();
 
+/// The narrowest: rays round to 1/256 of a tile, and must not round a body's centre into a wall.
+const NARROWEST_CORE: f32 = (0.01 * TILE as f32).ceil();
+
 /// All that decides where a body can go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mobility {
@@ -31,7 +34,7 @@ impl Mobility {
 
     /// What is left of a radius among walls that have been grown for this width.
     pub fn core(self, radius: f32) -> f32 {
-        (radius - ((self.width - 1) * TILE / 2) as f32).min(WIDEST_CORE)
+        (radius - ((self.width - 1) * TILE / 2) as f32).clamp(NARROWEST_CORE, WIDEST_CORE)
     }
 
     /// Those of these terrains that it does not cross.

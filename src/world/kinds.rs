@@ -89,8 +89,8 @@ pub(super) fn refit(
         (monster.body.at, monster.body.velocity) = (at, [0; 2]);
     }
     let mut agent = Agent::new(sim, monster, outbox);
-    match old.keeps_post() && (old.returns || !new.returns) {
-        true => agent.refit_post(),
-        false => agent.take_post_here(),
+    match new.keeps_post() && !old.keeps_post() || new.returns && !old.returns {
+        true => agent.take_post_here(),
+        false => agent.refit_post(),
     }
 }

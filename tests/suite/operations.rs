@@ -371,9 +371,7 @@ impl Trial {
 fn random_operations_keep_the_invariants_and_match_the_reference() {
     let seeds = std::env::var("HORDEKEEP_SEEDS").map_or(120, |seeds| seeds.parse().unwrap());
     let mut states_seen = std::collections::HashSet::new();
-    let first = std::env::var("HORDEKEEP_FIRST").map_or(0, |seeds| seeds.parse().unwrap());
-    for seed in first..seeds {
-        println!("seed {seed}");
+    for seed in 0..seeds {
         let (mut trial, context) = (Trial::new(seed), format!("seed {seed}"));
         for _ in 0..trial.dice.pick(&[0, 3, 20]).unwrap() {
             let at = trial.dice.place(trial.worlds[0].map_size());
