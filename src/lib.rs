@@ -27,7 +27,7 @@
 //!
 //! A horde game gives its kinds [`Kind::swarms`], moves its player with [`World::slide`], shoots with
 //! [`World::cast`], and finds monsters with [`World::monsters_in_circle`] and
-//! [`World::monsters_in_rect`]. `examples/horde_game.rs` is one.
+//! [`World::monsters_in_rect`]. `examples/horde_game.rs` is a fort defence.
 //!
 //! Points go in as anything that converts to `[f32; 2]`, such as the `Vec2` of any version of glam,
 //! and come out as this crate's [`Vec2`], which converts back the same way.

@@ -95,7 +95,7 @@ fn the_steady_tick_allocates_nothing_and_memory_stays_flat() {
     );
 
     for name in [
-        "horde", "patrol", "chase", "churn", "war", "siege", "battle",
+        "horde", "patrol", "chase", "churn", "war", "siege", "battle", "fortress",
     ] {
         let (ticks, _) = allocating_ticks(&mut warmed(name, "2000", Threads::One));
         assert!(

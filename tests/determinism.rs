@@ -7,7 +7,7 @@ use hordekeep::{Config, Execution, InstructionSet, Level, Scenario, Simulation, 
 const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
-const PINNED: [(&str, u32, u64); 10] = [
+const PINNED: [(&str, u32, u64); 11] = [
     ("horde", 400, 0x47c6_264b_b0e0_8432),
     ("patrol", 200, 0x90f3_e157_0c1f_61fe),
     ("chase", 150, 0x5ccb_1c8f_a014_3772),
@@ -17,6 +17,7 @@ const PINNED: [(&str, u32, u64); 10] = [
     ("war", 150, 0xae08_b295_99c7_ea1b),
     ("siege", 200, 0x8edf_677e_7bbe_951c),
     ("battle", 200, 0x20fc_02af_2240_b06f),
+    ("fortress", 300, 0xfd4f_1627_5af0_df33),
     ("demo", 3_600, 0xaffd_7ea1_34a7_6cba),
 ];
 

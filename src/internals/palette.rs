@@ -104,7 +104,7 @@ impl Pattern {
             Self::None => &[0x33304a, 0x1f3b3b],
             Self::Specks => &[0x3e2c1a, 0x3b3a17],
             Self::Slabs => &[0x454545, 0x2f4a58],
-            Self::Planks => &[0x8f4550, 0x94703c, 0x6c8a9b, 0x5d7a55],
+            Self::Planks => &[0x6c8a9b, 0x8f4550, 0x94703c, 0x5d7a55],
             Self::Ripples => &[0x0f5257, 0x5e1f14],
             Self::Blades => &[0x4a5220, 0x44364d],
         }

@@ -374,7 +374,8 @@ impl Level {
         Self::from_reading(read::any_map(bytes, store, options)?, options)
     }
 
-    fn from_reading(reading: read::Reading, options: &LoadOptions) -> Result<Self> {
+    fn from_reading(mut reading: read::Reading, options: &LoadOptions) -> Result<Self> {
+        reading.note_missing_terrains(options);
         let level = Self::with_placed_goals(reading.tiles(options)?, &reading.notes)?;
         Ok(Self {
             terrain_names: options.terrains.iter().map(|it| it.name.clone()).collect(),

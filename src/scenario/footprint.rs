@@ -2,6 +2,8 @@
 //!
 //! The sizes are those by which `VmData` grows in `run`, between scenarios that differ in one thing.
 
+use std::collections::BTreeSet;
+
 use super::{Scenario, Simulation};
 use crate::model::{TrailRule, ticks};
 use crate::{Error, Execution, Level, Result};
@@ -12,7 +14,7 @@ const CRUMB: f64 = 17.0;
 const DUNGEON_TILE: f64 = 22.0;
 /// A floor tile's share of what is built on a level that is already loaded.
 const LOADED_TILE: f64 = 6.0;
-/// A floor tile's share of the swarm field.
+/// A floor tile's share of a swarm field.
 const SWARM_TILE: f64 = 20.0;
 
 /// The bytes that a scenario's world needs. A level file counts only in [`simulation_if`].
@@ -47,10 +49,15 @@ fn bytes_on(scenario: &Scenario, floor: usize, tile: f64) -> u64 {
     }
     let life = ticks(outline.config.trail_life);
     let trail = TrailRule { life }.most_crumbs() as f64 * CRUMB;
-    let (mut bytes, mut swarms) = (0.0, false);
+    let (mut bytes, mut swarms) = (0.0, BTreeSet::new());
+    let mut ways = BTreeSet::from([(&[][..], 1)]);
     for (kind, count) in outline.config.kinds.iter().zip(counts) {
         bytes += count * (MONSTER + if kind.leaves_trail { trail } else { 0.0 });
-        swarms |= count > 0.0 && kind.swarms > 0.0;
+        let way = (&kind.crosses[..], (2.0 * kind.radius).ceil() as u32);
+        ways.insert(way);
+        swarms.extend((count > 0.0 && kind.swarms > 0.0).then_some((way, &kind.hunts)));
     }
-    (bytes + floor as f64 * (tile + if swarms { SWARM_TILE } else { 0.0 })) as u64
+    // Each further way of moving has walls and a graph of its own.
+    let shared = (ways.len() - 1) as f64 * LOADED_TILE + swarms.len() as f64 * SWARM_TILE;
+    (bytes + floor as f64 * (tile + shared)) as u64
 }

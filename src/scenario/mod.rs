@@ -42,6 +42,7 @@ const BUILT_IN: &[(&str, &str)] = &built_in!(
     "war",
     "siege",
     "battle",
+    "fortress",
     "demo"
 );
 

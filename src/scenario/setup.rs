@@ -120,6 +120,28 @@ pub fn crowd_counts(outline: &Outline, spawns: &Spawns, floor_tiles: usize) -> R
     Ok((monsters, bots))
 }
 
+/// Warns of keys that name terrains and can have no effect.
+pub fn idle_keys(outline: &Outline, world: &World, homes: &Homes) -> Vec<String> {
+    let (config, mut warnings) = (world.config(), Vec::new());
+    let starts = outline.crowd.iter().flat_map(|crowd| &crowd.starts);
+    for (kind, _) in starts.filter(|(kind, _)| homes.own(*kind).is_none()) {
+        warnings.push(format!(
+            "crowd.starts.{}: the map has no such tile that it can stand on, so it starts anywhere",
+            config.kinds[*kind].name
+        ));
+    }
+    for terrain in config.terrains.iter().filter(|it| !it.like.stops_bodies()) {
+        let (name, mut kinds) = (&terrain.name, config.kinds.iter());
+        if let Some(kind) = kinds.find(|kind| kind.breaks.contains_key(name)) {
+            warnings.push(format!(
+                "kind.{}.breaks: {name} stops nobody; give [terrain.{name}] `like = \"wall\"`",
+                kind.name
+            ));
+        }
+    }
+    warnings
+}
+
 /// Monsters are spawned before players. Those of the file come first, then those of the level's
 /// markers, and then those of the crowd.
 pub fn build(

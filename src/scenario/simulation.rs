@@ -115,13 +115,7 @@ impl Simulation {
             world.monster_count(),
             director.homes.crowd.size(world.walls()),
         );
-        let starts = outline.crowd.iter().flat_map(|crowd| &crowd.starts);
-        for (kind, _) in starts.filter(|(kind, _)| director.homes.own(*kind).is_none()) {
-            warnings.push(format!(
-                "crowd.starts.{}: the map has no such tile that it can stand on, so it starts anywhere",
-                outline.config.kinds[*kind].name
-            ));
-        }
+        warnings.extend(setup::idle_keys(outline, &world, &director.homes));
         if monsters + world.player_count() == 0 && outline.crowd.is_none() {
             warnings.push("the scenario is empty: add a [crowd] or a [[monster]]".into());
         }

@@ -118,7 +118,7 @@ pub fn place(body: &Value) -> glam::DVec2 {
 fn every_listed_scenario_passes_its_checks_and_equals_its_printed_file() {
     let desk = Desk::with([]);
     let list = desk.ok("scenario");
-    assert_eq!(list.lines().count(), 10);
+    assert_eq!(list.lines().count(), 11);
     for name in list.lines().filter_map(|line| line.split(' ').next()) {
         desk.write("copy.toml", desk.ok(&format!("scenario {name}")));
         let built_in = desk.json(&format!("run {name} {SMALL} --check"));

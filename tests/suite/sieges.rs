@@ -1,10 +1,12 @@
 //! Terrains in scenario files and in the tool, tiles that fall, and `fortress`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use hordekeep::{Result, Scenario, Simulation, World};
 use serde_json::json;
 
 use crate::cli::{Desk, items};
-use crate::engines::fast;
+use crate::engines::{assert_same, fast};
 
 /// A zombie, a palisade at (4, 1) and a house at (8, 1).
 const RAID: &str = "[map]
@@ -171,8 +173,23 @@ fn a_crowd_starts_and_returns_on_its_own_terrains() {
         simulation = Simulation::from_snapshot(&simulation.to_snapshot(), fast(1, true)).unwrap();
         simulation.step().unwrap();
     }
-    let homeless = start(RAID, &[("crowd.starts.imp", "house")]).unwrap();
-    assert!(homeless.warnings().concat().contains("crowd.starts.imp"));
+}
+
+#[test]
+fn a_key_that_can_have_no_effect_gets_a_warning() {
+    for (setting, expected) in [
+        (
+            ("crowd.starts.imp", "house"),
+            "crowd.starts.imp: the map has no such tile",
+        ),
+        (
+            ("terrain.palisade.like", "floor"),
+            "kind.zombie.breaks: palisade stops nobody",
+        ),
+    ] {
+        let said = |settings: &[_]| start(RAID, settings).unwrap().warnings().concat();
+        assert!(said(&[setting]).contains(expected) && said(&[]).is_empty());
+    }
 }
 
 #[test]
@@ -243,4 +260,86 @@ fn map_letters_the_terrains_that_the_flags_name() {
         "map --map a.txt --terrain mud=x --terrain mud=+",
         "keep one of the two",
     );
+}
+
+#[test]
+fn a_tile_falls_after_its_blows_and_a_trace_names_it() {
+    let trace = Desk::with([("raid.toml", RAID)]).trace("raid.toml --ticks 600");
+    let events = trace.iter().flat_map(|line| items(&line["events"]));
+    let attacks = Vec::from_iter(events.filter(|event| event["type"] == "attack"));
+    assert!(attacks.len() > 8, "{attacks:?}");
+    for (count, attack) in attacks.into_iter().enumerate() {
+        // The house has no `blows`, and so stands.
+        assert_eq!(attack["tile"], json!([if count < 3 { 4 } else { 8 }, 1]));
+        assert!(attack.get("target").is_none());
+    }
+}
+
+#[test]
+fn a_ruin_is_rebuilt_whole_through_snapshots_too() {
+    let settings = [
+        ("terrain.house.blows", "2"),
+        ("terrain.house.rebuild_time", "0.1"),
+    ];
+    let (mut story, mut raid) = (String::new(), start(RAID, &settings).unwrap());
+    let mut resumed = raid.clone();
+    for _ in 0..600 {
+        resumed = Simulation::from_snapshot(&resumed.to_snapshot(), fast(1, true)).unwrap();
+        [&mut raid, &mut resumed]
+            .map(Simulation::step)
+            .into_iter()
+            .for_each(Result::unwrap);
+        assert_same(raid.world(), resumed.world(), "resumed");
+        let is_struck = raid
+            .world()
+            .events()
+            .iter()
+            .any(|it| it.tile == Some([8, 1]));
+        story.extend(is_struck.then_some('!'));
+        story.extend((terrain_at(raid.world(), [8.0, 1.0]) == "floor").then_some('_'));
+    }
+    assert!(story.starts_with("!!______!!______"), "{story}");
+}
+
+#[test]
+fn a_fort_is_fought_over_for_good() {
+    let scenario = Scenario::built_in("fortress").unwrap();
+    let scenario = scenario.with([("crowd.monsters", "800")]).unwrap();
+    let mut fortress = Simulation::new(&scenario, fast(1, true)).unwrap();
+    assert!(fortress.warnings().is_empty() && fortress.notes().is_empty());
+    (0..900).for_each(|_| fortress.step().unwrap());
+    let (mut struck, mut seen) = (BTreeMap::new(), BTreeSet::new());
+    let before = fortress.world().clone();
+    for _ in 0..600 {
+        fortress.step().unwrap();
+        let world = fortress.world();
+        for tile in world.events().iter().filter_map(|event| event.tile) {
+            let name = terrain_at(world, tile.map(|it| it as f32));
+            *struck.entry(name.to_owned()).or_insert(0) += 1;
+        }
+        seen.extend(stands(world).map(|(kind, terrain)| format!("{kind} on {terrain}")));
+    }
+    for name in ["palisade", "gate", "house"] {
+        assert!(struck.get(name) > Some(&10), "{struck:?}");
+    }
+    for sight in [
+        "zombie on yard",
+        "giant on road",
+        "harpy on palisade",
+        "guard on gate",
+    ] {
+        assert!(seen.contains(sight), "{seen:?}");
+    }
+    assert!(!seen.contains("zombie on gate"));
+    let ids = before.monsters().ids().iter();
+    let fallen = ids.filter(|id| fortress.world().monster(**id).is_none());
+    assert!(fallen.count() > 100 && fortress.world().monster_count() == 800);
+}
+
+#[test]
+fn fortress_can_be_played_on_a_level_with_no_terrains() {
+    let level = include_str!("levels/cases/mixed-objects.tmx");
+    let result = Desk::with([("a.tmx", level)])
+        .json("run fortress --map a.tmx --monsters 40 --warmup 0 --ticks 5");
+    assert_eq!(result["map"]["floor_tiles"], 25);
 }

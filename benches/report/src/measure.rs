@@ -12,7 +12,7 @@ use crate::program::{Program, revision};
 use crate::sections::Section;
 use crate::{repository, write_file};
 
-const FLAMEGRAPHS: [&str; 6] = ["horde", "chase", "pileup", "pathstorm", "war", "siege"];
+const FLAMEGRAPHS: &str = "horde chase pileup pathstorm war siege fortress";
 /// These build what they need by themselves.
 const SCRIPTS: [&str; 3] = [
     "web/measure",
@@ -21,7 +21,7 @@ const SCRIPTS: [&str; 3] = [
 ];
 const VECTOR_SETS: [&str; 3] = ["avx2", "avx512", "neon"];
 /// Those that are set beside `horde`.
-const SCENARIOS: &str = "patrol chase pileup pathstorm churn war siege battle";
+const SCENARIOS: &str = "patrol chase pileup pathstorm churn war siege battle fortress";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -243,7 +243,7 @@ impl Lab<'_> {
         let graph = scratch.path().join("graph.svg");
         let seconds = if self.args.quick { 1 } else { 10 };
         let options = format!("--monsters {count} --threads 1 --seconds {seconds} --out");
-        for name in FLAMEGRAPHS {
+        for name in FLAMEGRAPHS.split(' ') {
             let words = format!("profile {name} {options}");
             self.program.text(&words, &[&graph.to_string_lossy()])?;
             let path = root.join(format!("profiles/{name}.svg"));

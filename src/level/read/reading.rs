@@ -114,6 +114,16 @@ impl Reading {
         Ok(tiles)
     }
 
+    /// A game may name terrains that only its other levels have, so one that is missing is no error.
+    pub fn note_missing_terrains(&mut self, options: &LoadOptions) {
+        for (place, terrain) in options.terrains.iter().enumerate() {
+            if self.tiles_of(TerrainId::own(place)).count() == 0 {
+                let (name, parts) = (quote(&terrain.name), quote(&terrain.parts));
+                (self.notes).push(format!("no tile is {name}: the level has no {parts}"));
+            }
+        }
+    }
+
     /// Warns if a level was chosen in a file that has only one.
     pub fn of_one_level(mut self, options: &LoadOptions) -> Self {
         let warning = |choice| format!("the file has one level, so --level {choice} is ignored");

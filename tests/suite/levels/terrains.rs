@@ -3,7 +3,7 @@
 use hordekeep::{Level, LoadOptions, Result, Tile};
 use serde_json::json;
 
-use super::assert_refused;
+use super::{assert_noted, assert_refused};
 
 /// Loads with these parts as mud, road, gate, pit and hedge. An empty one is not named.
 fn load(content: impl AsRef<[u8]>, parts: &[&str]) -> Result<Level> {
@@ -155,6 +155,13 @@ fn naming_a_floor_does_not_change_the_walls() {
         load(unmarked, &["Bog"]),
         "cannot tell which tiles are walls",
     );
+}
+
+#[test]
+fn a_terrain_that_is_nowhere_is_noted() {
+    let level = load("#.m=", &["M", "="]).unwrap();
+    assert_noted(&level, "no tile is \"mud\": the level has no \"M\"");
+    assert!(!level.notes().concat().contains("road"));
 }
 
 #[test]

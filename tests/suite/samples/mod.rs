@@ -131,11 +131,13 @@ fn each_snapshot_goes_on_soundly_and_alike_on_both_engines() {
 
 #[test]
 fn a_scenario_has_the_workload_of_its_stored_result() {
-    let scenario = Scenario::parse("script-v1.toml", &text("script-v1.toml")).unwrap();
-    let simulation = Simulation::new(&scenario, Execution::default()).unwrap();
-    let result: serde_json::Value = serde_json::from_str(&text("script-result-v1.json")).unwrap();
-    let workload = simulation.workload();
-    assert_eq!(serde_json::json!(workload), result["workload"]);
+    for name in ["script", "siege"] {
+        let scenario = Scenario::parse(name, &text(&format!("{name}-v1.toml"))).unwrap();
+        let simulation = Simulation::new(&scenario, Execution::default()).unwrap();
+        let result = text(&format!("{name}-result-v1.json"));
+        let result: serde_json::Value = serde_json::from_str(&result).unwrap();
+        assert_eq!(serde_json::json!(simulation.workload()), result["workload"]);
+    }
 }
 
 /// The kinds of a game's own struct, as each of three serde formats stored them.
