@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::store::{COARSE_SHIFT, Identity};
+use super::store::{COARSE_SHIFT, Identity, running_stance};
 use super::wall_reach::{NARROW, WallReach};
 use crate::grid::{Points, TILE, TerrainId};
 use crate::limits;
-use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, running_rank, whole_speeds};
+use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, whole_speeds};
 use crate::model::{KindParams, KindTable, Players, State};
 use crate::rules::listening::should_listen;
 use crate::sim::SimState;
@@ -104,7 +104,7 @@ pub struct Tables {
     pub terrain_speeds: Vec<i32>,
     /// `None` if all kinds have the same mass.
     pub mass: Option<Table>,
-    pub running_rank: Table,
+    pub running_stance: Table,
     /// The top speeds for walking and running, in whole units and as the kind has them.
     pub speeds: [Table; 2],
     pub exact_speeds: [Table; 2],
@@ -186,7 +186,7 @@ impl Tables {
             exact_speeds: [floats(|kind| kind.walk), floats(|kind| kind.run)],
             mass: (kinds.iter().any(|kind| kind.mass != kinds[0].mass))
                 .then(|| floats(|kind| kind.mass)),
-            running_rank: ints(running_rank),
+            running_stance: ints(running_stance),
             speeds: [
                 ints(|kind| whole_speeds(kind, 1.0)[0].into()),
                 ints(|kind| whole_speeds(kind, 1.0)[1].into()),

@@ -4,7 +4,7 @@ use super::store::{BLOCK, Block, Locator, Lumps, SpatialIndex, Tag, Trails};
 use super::tables::Tables;
 use crate::base::TargetKey;
 use crate::grid::Point;
-use crate::model::Body;
+use crate::model::{Body, KindSet};
 use crate::rules::Neighbours;
 use crate::sim::SimState;
 use crate::simd::Isa;
@@ -55,14 +55,23 @@ impl Neighbours for TickView<'_> {
         block.body(index, self.monsters.places.at(row))
     }
 
-    fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point)) {
-        let corner = |reach: i32| Point::new(at.x + reach, at.y + reach);
+    fn near(&self, at: Point, range: f32, whom: KindSet, visit: &mut dyn FnMut(TargetKey, Point)) {
         let reach = range as i32 + 2;
-        let rows = self
-            .players
-            .runs_in(corner(-reach), corner(reach))
-            .flatten();
-        rows.for_each(|row| visit(self.players.places.at(row)));
+        let [min, max] = [-reach, reach].map(|reach| Point::new(at.x + reach, at.y + reach));
+        if whom.players {
+            let places = &self.players.places;
+            (self.players.runs_in(min, max).flatten())
+                .for_each(|row| visit(TargetKey::player(places.slot(row)), places.at(row)));
+        }
+        if whom.kinds != 0 {
+            let places = self.monsters.places.view();
+            for row in self.monsters.runs_in(min, max).flatten() {
+                let identity = places.identity(row);
+                if whom.contains(Some(identity.kind())) {
+                    visit(TargetKey::monster(identity.slot()), places.at(row));
+                }
+            }
+        }
     }
 
     fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point)) {

@@ -159,11 +159,21 @@ impl Journey {
 pub struct Chase {
     /// A chaser that backs off, holds its ground or may be cut off reviews that when this is due.
     pub review: Progress,
-    /// The reviews in a row at which water has held it up.
+    /// The reviews at which water has held it up, less those since at which it has not.
     pub stalls: u8,
+    /// Where the target stood when the next two counts began.
+    pub spot: Point,
+    /// How often its backing off or circling has changed whom it sees.
+    pub setbacks: u8,
+    /// The deals at which it had come no nearer to its place in a ring.
+    pub jams: u8,
+    /// How far it had to circle when it was dealt that place, in units.
+    pub arc: f32,
+    /// How many that ring had, modulo 256.
+    pub ring_size: u8,
 }
 
-packed!(struct Chase { review stalls });
+packed!(struct Chase { review stalls spot setbacks jams arc ring_size });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flight {
@@ -227,15 +237,20 @@ pub struct Memory {
     /// Whether its leash has pulled it back, so that it notices nobody.
     pub is_leashed: bool,
     /// Whether a trail or an ally's word has led it to where it cannot pass. It then heeds neither
-    /// until its next journey ends, or it sees someone.
+    /// until it sees someone, can run straight to a call, or ends a journey and roams on.
     pub is_baffled: bool,
     /// Whether it has claimed a place round its target, which it learns on the next tick.
     pub has_claimed: bool,
+    /// Each change of state puts this off, and the later it is, the slower the monster is to calm.
+    pub unsettled_until: Until,
+    /// Whether its leash ended its last alert, so that it only watches those who are beyond it.
+    pub knows_leash: bool,
 }
 
 // The activity is packed on its own, so that it and this list can each grow at the end.
 packed!(struct Memory {
     ready steady_until distressed_until stop evictions is_leashed is_baffled has_claimed
+    unsettled_until knows_leash
 } except {
     id: Handle::new(0, 0),
     activity: Activity::Idle(0),
@@ -254,6 +269,8 @@ impl Memory {
             is_leashed: false,
             is_baffled: false,
             has_claimed: false,
+            unsettled_until: 0,
+            knows_leash: false,
         }
     }
 }

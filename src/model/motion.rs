@@ -147,9 +147,17 @@ pub fn share_of_push<T: Copy + Add<Output = T> + Div<Output = T>>(own_mass: T, o
     (other_mass + other_mass) / (own_mass + other_mass)
 }
 
-/// A monster queues only behind those of its own rank or a higher one, and pushes past the rest.
+/// A monster queues only behind those whose rank and speed class are no lower than its own, and
+/// pushes past the rest. There are this many of each.
+pub const RANKS: i32 = 32;
+pub const SPEED_CLASSES: i32 = 16;
+
 /// Standers and walkers rank by their gait. This is the rank of a kind's runners, which is above
 /// those. It is higher for a shorter reach, which has to get to the front.
 pub fn running_rank(params: &KindParams) -> i32 {
-    Gait::Run as i32 + limits::RANGE as i32 - (params.reach / TILES) as i32
+    // Past this, four tiles of reach make one rank.
+    const LONG: i32 = 15;
+    const _: () = assert!(RANKS - 1 - LONG - (limits::RANGE as i32 - LONG) / 4 == Gait::Run as i32);
+    let tiles = (params.reach / TILES) as i32;
+    RANKS - 1 - tiles.min(LONG + (tiles - LONG) / 4)
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use crate::grid::{TILE, TerrainId, TerrainSet, angle};
 use crate::model::kind::{ConvertedKind, Kind, PLAYERS, Personality};
+use crate::model::motion::SPEED_CLASSES;
 use crate::model::{Mobility, Players, TerrainTable};
 use crate::{Error, Result, limits};
 
@@ -47,6 +48,15 @@ pub struct KindSet {
 }
 
 impl KindSet {
+    pub const PLAYERS: Self = Self {
+        players: true,
+        kinds: 0,
+    };
+    pub const ALL: Self = Self {
+        players: true,
+        kinds: u64::MAX,
+    };
+
     /// Whether it holds this kind or, for `None`, the players.
     #[inline]
     pub fn contains(self, kind: Option<u8>) -> bool {
@@ -73,6 +83,8 @@ pub struct KindParams {
     pub run: f32,
     /// Steps of angle a tick.
     pub turn: i32,
+    /// Higher for a quicker kind, and the same for kinds that run about as fast.
+    pub speed_class: i32,
     /// The kinds of its own faction.
     pub allies: KindSet,
     pub fears: KindSet,
@@ -125,6 +137,7 @@ impl KindParams {
             // Just short of the limit, so that rounding never takes a step past it.
             run: per_tick(kind.run_speed) * 0.999_99,
             turn: (turn as i32).min(angle::TURN / 2),
+            speed_class: 0,
             allies,
             fears,
             detects: KindSet {
@@ -199,6 +212,20 @@ fn half_view(fov: f32) -> Vec2 {
     sum.as_vec2()
 }
 
+/// From the quickest down, a new class begins at each kind that is clearly slower than the last began.
+fn class_by_speed(kinds: &mut [KindParams]) {
+    const CLEARLY: f32 = 1.25;
+    let mut kinds = Vec::from_iter(kinds);
+    kinds.sort_by(|a, b| b.run.total_cmp(&a.run));
+    let (mut class, mut quickest) = (SPEED_CLASSES, f32::INFINITY);
+    for kind in kinds {
+        if kind.run * CLEARLY < quickest {
+            (class, quickest) = ((class - 1).max(0), kind.run);
+        }
+        kind.speed_class = class;
+    }
+}
+
 /// The kinds of one world.
 #[derive(Clone, Debug)]
 pub struct KindTable {
@@ -224,7 +251,8 @@ impl KindTable {
         let named = |entry: (usize, &Kind)| {
             compile(entry).map_err(|error| error.at(format_args!("kind {:?}", entry.1.name)))
         };
-        let kinds: Vec<_> = kinds.iter().enumerate().map(named).collect::<Result<_>>()?;
+        let mut kinds: Vec<_> = kinds.iter().enumerate().map(named).collect::<Result<_>>()?;
+        class_by_speed(&mut kinds);
         let widest_radius = (kinds.iter().map(|kind| kind.radius)).fold(Players::RADIUS, f32::max);
         Ok(Self {
             kinds,

@@ -18,6 +18,8 @@ pub struct Claim {
 pub struct Rings {
     /// The bearing from which each monster is to face its target, by slot, in 256ths of a turn.
     pub places: Vec<u8>,
+    /// How many were in its ring, modulo 256.
+    pub sizes: Vec<u8>,
 }
 
 impl Rings {
@@ -32,20 +34,25 @@ impl Rings {
             let turn = moves.sum::<i64>() / count;
             for (claim, place) in ring.iter().zip(spaced()) {
                 let slot = claim.monster.slot();
-                self.places.resize(self.places.len().max(slot + 1), 0);
+                for list in [&mut self.places, &mut self.sizes] {
+                    list.resize(list.len().max(slot + 1), 0);
+                }
                 self.places[slot] = ((place + turn + 128) >> 8) as u8;
+                self.sizes[slot] = count as u8;
             }
         }
     }
 
-    pub fn place(&self, slot: usize) -> u8 {
-        self.places.get(slot).copied().unwrap_or(0)
+    /// A monster's place, and the size of its ring.
+    pub fn place(&self, slot: usize) -> (u8, u8) {
+        let of = |list: &[u8]| list.get(slot).copied().unwrap_or(0);
+        (of(&self.places), of(&self.sizes))
     }
 
     /// Forgets whoever had this slot before.
     pub fn vacate(&mut self, slot: usize) {
-        if let Some(place) = self.places.get_mut(slot) {
-            *place = 0;
+        for list in [&mut self.places, &mut self.sizes] {
+            list.get_mut(slot).into_iter().for_each(|it| *it = 0);
         }
     }
 }

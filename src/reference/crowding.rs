@@ -16,6 +16,7 @@ use crate::sim::SimState;
 #[derive(Clone, Copy, Default)]
 pub struct Stance {
     rank: i32,
+    speed_class: i32,
     facing: u16,
     /// It then keeps its place in the queue, whichever way it turns.
     is_confused: bool,
@@ -33,6 +34,7 @@ impl Stance {
         let facing = monster.body.facing;
         Self {
             rank,
+            speed_class: params.speed_class,
             facing,
             is_confused,
         }
@@ -41,7 +43,9 @@ impl Stance {
     fn queues_behind(self, other: Self) -> bool {
         let turn = i32::from(other.facing.wrapping_sub(self.facing) as i16);
         let faces_its_way = (-angle::TURN / 4..angle::TURN / 4).contains(&turn);
-        other.rank >= self.rank && (faces_its_way || other.is_confused)
+        other.rank >= self.rank
+            && other.speed_class >= self.speed_class
+            && (faces_its_way || other.is_confused)
     }
 }
 

@@ -19,7 +19,7 @@ use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
 use crate::grid::{Point, TilePos};
 use crate::model::lumps::Lump;
 use crate::model::motion::FEELERS;
-use crate::model::{Body, Crumb, DropSchedule, Monster, Percept, Slots};
+use crate::model::{Body, Crumb, DropSchedule, KindSet, Monster, Percept, Slots};
 use crate::nav::Meter;
 use crate::rules::{Agent, Neighbours};
 use crate::sim::{
@@ -245,8 +245,17 @@ impl Neighbours for ReferenceBackend {
         self.monster(slot).body
     }
 
-    fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point)) {
-        self.player_buckets.near(at, range, |_, at| visit(at));
+    fn near(&self, at: Point, range: f32, whom: KindSet, visit: &mut dyn FnMut(TargetKey, Point)) {
+        if whom.players {
+            (self.player_buckets).near(at, range, |slot, at| visit(TargetKey::player(slot), at));
+        }
+        if whom.kinds != 0 {
+            self.monster_buckets.near(at, range, |slot, at| {
+                if whom.contains(Some(self.monster(slot).kind)) {
+                    visit(TargetKey::monster(slot), at);
+                }
+            });
+        }
     }
 
     fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point)) {

@@ -6,8 +6,8 @@ use crate::base::{MonsterId, Random, Target, TargetKey};
 use crate::grid::Point;
 use crate::model::kind::Guess;
 use crate::model::{
-    Activity, Body, Command, Errand, EventKind, Gait, Intent, KindParams, Memory, Monster, Players,
-    RawEvent, Sense, Sighting, State,
+    Activity, Body, Command, Errand, EventKind, Gait, Intent, KindParams, KindSet, Memory, Monster,
+    Players, RawEvent, Sense, Sighting, State,
 };
 use crate::nav::field::Leg;
 use crate::sim::{Footing, Outbox, SimState};
@@ -15,10 +15,10 @@ use crate::sim::{Footing, Outbox, SimState};
 /// The others, as they stood when this tick began.
 pub trait Neighbours {
     fn body_of(&self, slot: usize) -> Body;
-    /// Visits each player within `range` units, and perhaps others, in no particular order.
-    fn players_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(Point));
-    /// The same for each monster whose gait [stands](Gait::stands), with its slot.
+    /// Visits each monster whose gait [stands](Gait::stands), with its slot, as `near` would.
     fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point));
+    /// Visits those of a set that are within `range` units, and perhaps some further, in no particular order.
+    fn near(&self, at: Point, range: f32, whom: KindSet, visit: &mut dyn FnMut(TargetKey, Point));
 }
 
 /// A monster, and all that its rules may read and write.
@@ -85,8 +85,9 @@ impl<'a> Agent<'a> {
             self.leave_flight(flight);
         }
         if self.intent.state == State::Chase && activity.state() != State::Chase {
-            self.leave_chase();
+            self.pause_manoeuvre();
         }
+        self.note_change(activity.state());
         self.stay(activity);
         (self.intent.gait, self.intent.spin) = (gait, 0);
     }
@@ -114,9 +115,7 @@ impl<'a> Agent<'a> {
     pub(super) fn begin_alert(&mut self, target: Option<TargetKey>, at: Point) {
         self.memory.is_baffled = false;
         if !self.is_alerted() {
-            // A leash that was tied anew on the way home would creep after the target.
-            let is_tied = self.post().is_some() || self.is_on(Errand::Home);
-            if self.params.leash > 0.0 && !is_tied {
+            if self.params.leash > 0.0 && !self.is_tied() {
                 self.move_post(self.at);
             }
             // A swarmer is alert before and after, so no other event would tell of its order's end.
@@ -126,6 +125,7 @@ impl<'a> Agent<'a> {
             {
                 self.raise(EventKind::GaveUp, None, journey.goal.unwrap_or(self.at));
             }
+            self.slacken_leash();
             self.abandon_journey();
             self.raise(EventKind::Spotted, target, at);
             self.memory.evictions = 0;
@@ -220,6 +220,10 @@ impl<'a> Agent<'a> {
         }
         let body = neighbours.body_of(target.slot());
         (body.at, body.step())
+    }
+
+    pub(super) fn distance_to(&self, place: Point) -> f32 {
+        self.at.distance_squared(place).sqrt()
     }
 
     pub(super) fn aim_is_within(&self, distance: f32) -> bool {

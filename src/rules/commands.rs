@@ -24,7 +24,7 @@ impl Agent<'_> {
             Some(_) => return self.raise(EventKind::GaveUp, None, goal),
         }
         self.drop_alert();
-        self.memory.is_leashed = false;
+        self.slacken_leash();
         if self.post().is_some() {
             goal = self.post_for(goal);
             self.move_post(goal);
@@ -33,16 +33,15 @@ impl Agent<'_> {
         self.send(Errand::Order, goal);
     }
 
-    /// [`Self::point_out`], unless the monster's command forbids it.
+    /// [`Self::point_out`], unless the monster's command or leash forbids it.
     pub fn alert(&mut self, target: TargetKey, at: Point) {
-        if !self.is_single_minded() {
+        if !self.is_single_minded() && !self.ignores_hit(target, at) {
             self.point_out(target, at);
         }
     }
 
     /// Makes the monster alert to someone, whom it takes to be at `at`. A stun runs its course first.
     pub(super) fn point_out(&mut self, target: TargetKey, at: Point) {
-        self.memory.is_leashed = false;
         self.take_target(target, at);
         if !self.is_stunned() {
             let wake = self.resume_alert(target);
@@ -103,7 +102,8 @@ impl Agent<'_> {
             _ => {}
         }
         self.move_post(self.at);
-        (self.memory.is_leashed, self.memory.evictions) = (false, 0);
+        self.slacken_leash();
+        self.memory.evictions = 0;
         if self.is_on(Errand::Home) || self.intent.state == State::Idle {
             self.start_afresh();
         }
@@ -133,7 +133,7 @@ impl Agent<'_> {
 
     /// The monster is of another kind now, which may treat its target in another way, or ignore it.
     pub fn change_kind(&mut self) {
-        self.memory.is_leashed = false;
+        self.slacken_leash();
         let kind_of = |target| self.sim.population.kind_of(target);
         let minds = |target| self.params.detects.contains(kind_of(target));
         match self.intent.target {

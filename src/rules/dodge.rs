@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::grid::{Point, TILE, angle};
-use crate::model::Gait;
+use crate::model::{Gait, KindSet};
 use crate::rules::shy::SAFE_FACTOR;
 use crate::rules::{Agent, Neighbours};
 
@@ -15,6 +15,8 @@ const ROOM_ASIDE: f32 = 1.25 * TILE as f32;
 const COMMITTED: f32 = 0.4 * TILE as f32;
 /// A monster that is this far off that line has room to run past either threat.
 const CLEAR_OF_A_BODY: f32 = 0.6 * TILE as f32;
+/// A body with less room than this behind it is against the wall.
+const AGAINST_A_WALL: f32 = 0.25 * TILE as f32;
 /// Two threats whose distances differ by less than this are equally bad.
 const MIDWAY: f32 = TILE as f32;
 
@@ -26,7 +28,7 @@ impl Agent<'_> {
         former: Option<Point>,
         neighbours: &dyn Neighbours,
     ) -> Gait {
-        let other = former.filter(|&former| self.is_second_threat(former));
+        let other = former.filter(|&at| self.is_second_threat(at) || self.pins_to_a_wall(at));
         match other.or_else(|| self.player_in_the_way(neighbours)) {
             None => Gait::Flee,
             Some(other) => match self.way_out(other) {
@@ -41,9 +43,21 @@ impl Agent<'_> {
         }
     }
 
+    /// Whether a threat at this place and the target would drive the monster back and forth along a
+    /// wall, as they do even when they are only 25 degrees apart.
+    fn pins_to_a_wall(&self, at: Point) -> bool {
+        let [first, second] =
+            [self.intent.aim, at].map(|to| self.at.offset_to(to).normalize_or_zero());
+        let behind = self
+            .at
+            .moved_by(first * -(self.params.core + AGAINST_A_WALL));
+        first.dot(second) < 0.9
+            && self.is_midway_to(at)
+            && !self.footing.way_is_clear(self.at, behind)
+    }
+
     fn is_midway_to(&self, other: Point) -> bool {
-        let distance = |to| self.at.distance_squared(to).sqrt();
-        distance(other) < distance(self.intent.aim) + MIDWAY
+        self.distance_to(other) < self.distance_to(self.intent.aim) + MIDWAY
     }
 
     /// Whether a threat at this place is near enough to flee from, and at least 60 degrees away
@@ -64,7 +78,7 @@ impl Agent<'_> {
         if !self.params.fears.players {
             return None;
         }
-        neighbours.players_near(self.at, range, &mut |at| {
+        neighbours.near(self.at, range, KindSet::PLAYERS, &mut |_, at| {
             let offset = self.at.offset_to(at);
             let is_ahead = offset.dot(away) > 0.0 && offset.perp_dot(away).abs() <= IN_THE_WAY;
             let rank = (offset.length_squared(), at.x, at.y);

@@ -1,9 +1,9 @@
-//! The rules of a guard: its post, its leash, and its loyalty to a target.
+//! The rules of a guard: keeping its post, and coming back to it.
 
 use crate::grid::{Point, TILE, angle};
 use crate::model::memory::Until;
-use crate::model::{Activity, Command, Errand, Gait, Percept, Post, Sense, TICKS_PER_SECOND};
-use crate::rules::{Agent, Neighbours, Wake};
+use crate::model::{Command, Errand, Gait, Post, TICKS_PER_SECOND};
+use crate::rules::{Agent, Wake};
 
 /// A guard that walks to its post goes this near.
 pub(super) const ON_POST: f32 = 0.15 * TILE as f32;
@@ -35,11 +35,6 @@ impl Agent<'_> {
         }
     }
 
-    /// Where the monster's leash is tied.
-    pub(super) fn anchor(&self) -> Point {
-        self.sim.extras.posts.get(self.slot()).at
-    }
-
     /// The new post takes the monster's present facing, and counts from the next tick or edit on.
     pub(super) fn move_post(&mut self, at: Point) {
         let facing = self.body.facing;
@@ -51,7 +46,7 @@ impl Agent<'_> {
         if self.is_away_from(post) && self.can_walk_to(post.at) {
             return self.set_out(Errand::Home, Some(post.at));
         }
-        (self.memory.evictions, self.memory.is_baffled) = (0, false);
+        self.memory.evictions = 0;
         if self.params.shy {
             self.look_about(until)
         } else {
@@ -71,8 +66,9 @@ impl Agent<'_> {
     pub(super) fn come_home(&mut self) -> Wake {
         self.rest(0);
         let Some(post) = self.post() else {
+            // It looks back the way that it set out, and sees whether its target is still there.
             self.memory.is_leashed = false;
-            return Wake::NEXT_TICK;
+            return self.stand_guard(*self.sim.extras.posts.get(self.slot()));
         };
         let wake = self.stand_guard(post);
         self.memory.evictions = self.memory.evictions.saturating_add(1);
@@ -86,67 +82,10 @@ impl Agent<'_> {
             false => Gait::Stand,
         };
         let until = self.now + (POST_PERIOD << self.memory.evictions.min(MOST_EVICTIONS));
-        self.enter(Activity::Idle(until), gait);
+        self.rest(until);
+        self.intent.gait = gait;
         // The aim is so far off that a shove does not change its bearing.
         self.intent.aim = (self.at).moved_by(angle::direction(facing) * (64 * TILE) as f32);
         Wake::at(until)
-    }
-
-    /// Whether [`Self::obey_leash`] must run on the next tick.
-    pub(super) fn minds_leash(&self) -> bool {
-        self.memory.is_leashed || self.params.leash > 0.0 && self.intent.state.is_alert()
-    }
-
-    /// Drops the alert of a monster at the end of its leash, which then notices nobody until it is
-    /// halfway home. Gives the percept, if the monster may notice it.
-    pub(super) fn obey_leash(&mut self, percept: Option<Percept>) -> Option<Percept> {
-        let leash = self.params.leash;
-        let distance = self.at.distance_squared(self.anchor());
-        // An order moves a post at once, so a calm guard may be beyond its leash on the way there.
-        // The leash pulls only if the guard senses someone.
-        let is_drawn_off = self.intent.state.is_alert() || percept.and(self.post()).is_some();
-        let is_taut = is_drawn_off && distance >= leash * leash;
-        if is_taut || self.memory.is_leashed {
-            // A monster that cannot walk home is let off, or it would stay blind for ever.
-            self.memory.is_leashed =
-                distance > 0.25 * leash * leash && self.can_walk_to(self.anchor());
-        }
-        if self.memory.is_leashed {
-            self.drop_alert();
-        }
-        percept.filter(|_| !self.memory.is_leashed)
-    }
-
-    /// Replaces the sight of a new target with that of the old one, if the monster still sees the
-    /// old one and the new one is nearer by no more than its `loyalty`.
-    pub(super) fn stay_loyal(&self, seen: Percept, neighbours: &dyn Neighbours) -> Percept {
-        let is_left = |target: &_| *target != seen.target && self.sim.population.is_alive(*target);
-        let is_seen = seen.sense == Sense::Sight;
-        let Some(target) = self.intent.target.filter(|key| is_seen && is_left(key)) else {
-            return seen;
-        };
-        let at = self.locate(target, neighbours).0;
-        let distance = |to| self.at.distance_squared(to).sqrt();
-        let detects = self.params.detects;
-        if distance(at) - distance(seen.at) <= self.params.loyalty
-            && detects.contains(self.sim.population.kind_of(target))
-            && self.notices(at)
-        {
-            return Percept { target, at, ..seen };
-        }
-        seen
-    }
-
-    /// Whether the monster would see or touch someone there.
-    fn notices(&self, at: Point) -> bool {
-        let (params, footing) = (self.params, self.footing);
-        let (distance, gaze) = (
-            self.at.distance_squared(at),
-            angle::direction(self.body.facing),
-        );
-        let sees = distance <= params.sight_squared
-            && params.in_view(gaze, self.at.offset_to(at))
-            && footing.opaque().ray_is_clear(self.at, at);
-        sees || distance <= params.touch_squared && footing.solid().ray_is_clear(self.at, at)
     }
 }

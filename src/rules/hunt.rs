@@ -130,6 +130,8 @@ impl Agent<'_> {
 
     /// Drops the alert, and goes back to a post or a round, or else to the best guess.
     fn give_up(&mut self, neighbours: &dyn Neighbours) -> Wake {
+        // An ally's next call would lead it into the same wall.
+        self.memory.is_baffled |= !self.footing.way_is_clear(self.at, self.intent.aim);
         if self.params.returns || self.next_stop().is_some() || self.command.is_some() {
             return self.calm_down();
         }

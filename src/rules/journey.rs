@@ -63,7 +63,7 @@ impl Agent<'_> {
     pub(super) fn arrive(&mut self, mut journey: Journey) -> Wake {
         let goal = self.intent.aim;
         self.stay(Activity::Journey(journey));
-        self.memory.is_baffled = false;
+        self.memory.is_baffled &= !self.params.roams;
         match journey.errand {
             Errand::Detour => return self.search_after_detour(),
             Errand::Home => return self.come_home(),
@@ -92,7 +92,7 @@ impl Agent<'_> {
     /// There is no way to the goal, or the monster is stuck. It sets out again after `pause` ticks.
     pub(super) fn fail(&mut self, journey: Journey, pause: u32) -> Wake {
         self.stay(Activity::Journey(journey));
-        self.memory.is_baffled = false;
+        self.memory.is_baffled &= !self.params.roams;
         match journey.errand {
             Errand::Detour if self.is_shut_out(&journey) => {
                 return self.give_attack_up(journey.goal.unwrap_or(self.at));

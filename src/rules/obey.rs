@@ -34,7 +34,8 @@ impl Agent<'_> {
 
     pub(super) fn set_command(&mut self, command: Option<Command>) {
         (self.command, self.intent.is_commanded) = (command, command.is_some());
-        (self.memory.is_leashed, self.memory.evictions) = (false, 0);
+        self.slacken_leash();
+        self.memory.evictions = 0;
         self.outbox.commands.push((self.slot(), command));
     }
 
@@ -121,6 +122,7 @@ impl Agent<'_> {
         }
         self.strike(EventKind::Attack);
         if self.is_review_due()
+            && !self.is_unsettled()
             && !self.aim_is_within(self.reach())
             && let Some(post) = self.post()
             && self.is_away_from(post)

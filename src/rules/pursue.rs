@@ -4,7 +4,7 @@
 use crate::base::TargetKey;
 use crate::grid::{Point, TILE, TilePos};
 use crate::model::memory::Journey;
-use crate::model::{Activity, Command, Errand, EventKind, Percept, Sense};
+use crate::model::{Activity, Command, Errand, EventKind, KindSet, Percept, Players, Sense};
 use crate::rules::guard::ON_POST;
 use crate::rules::obey::REVIEW_PERIOD;
 use crate::rules::{Agent, Neighbours, Wake};
@@ -35,7 +35,7 @@ impl Agent<'_> {
     /// A tick of the attack.
     pub(super) fn pursue(&mut self, target: TargetKey, neighbours: &dyn Neighbours) -> Wake {
         let at = self.locate(target, neighbours).0;
-        if self.can_charge(at) {
+        if self.can_charge(at) && !self.is_behind_a_player(at, neighbours) {
             let sense = Sense::Sight;
             return self.react(Percept { sense, target, at }, neighbours);
         }
@@ -72,6 +72,20 @@ impl Agent<'_> {
         self.at.distance_squared(at) <= (self.reach() + CHARGE).powi(2)
             && self.footing.solid().ray_is_clear(self.at, at)
             && !self.is_cut_off(at)
+    }
+
+    /// Whether a player stands between the attacker and a target that is out of its reach. A runner
+    /// would stop at him, and a walker goes round.
+    fn is_behind_a_player(&self, target: Point, neighbours: &dyn Neighbours) -> bool {
+        let (range, mut is_behind) = (self.params.radius + 1.5 * Players::RADIUS, false);
+        if self.params.layer == 0 && self.distance_to(target) > self.reach() {
+            neighbours.near(self.at, range, KindSet::PLAYERS, &mut |_, at| {
+                is_behind |= self.distance_to(at) < range
+                    && at != target
+                    && self.at.offset_to(at).dot(self.at.offset_to(target)) > 0.0;
+            });
+        }
+        is_behind
     }
 
     fn keep_pursuing(&mut self, mut journey: Journey, target: TargetKey, at: Point) -> Wake {

@@ -19,10 +19,6 @@ impl Agent<'_> {
     ) -> Wake {
         let range = self.params.flee_distance;
         match self.memory.activity {
-            Activity::Watch(_) if self.aim_is_within(range) => {
-                let distress = self.memory.distressed_until.saturating_sub(self.now);
-                self.choose_flight(self.now.saturating_sub(distress), former, neighbours)
-            }
             // A dodge runs its course. Otherwise it would turn back whenever the other threat
             // became the nearer.
             Activity::Flee(flight)
@@ -30,17 +26,31 @@ impl Agent<'_> {
             {
                 self.flee(flight)
             }
-            Activity::Flee(flight) if self.aim_is_within(range * SAFE_FACTOR) => {
+            Activity::Flee(flight) if self.must_flee() => {
                 match former.is_some() || self.now >= flight.until {
                     true => self.choose_flight(flight.distressed_since, former, neighbours),
                     false => self.flee(flight),
                 }
+            }
+            // A monster that has only just calmed down does not stop to watch first.
+            activity
+                if self.aim_is_within(range)
+                    && (matches!(activity, Activity::Watch(_)) || self.is_unsettled()) =>
+            {
+                let distress = self.memory.distressed_until.saturating_sub(self.now);
+                self.choose_flight(self.now.saturating_sub(distress), former, neighbours)
             }
             _ => {
                 self.enter(Activity::Watch(NEVER), Gait::Face);
                 Wake::NEVER.or_within(range)
             }
         }
+    }
+
+    /// Whether a fleeing monster goes on.
+    pub(super) fn must_flee(&self) -> bool {
+        self.now < self.lingers_until()
+            || self.aim_is_within(self.params.flee_distance * SAFE_FACTOR)
     }
 
     /// Chooses how to flee for the next second.
@@ -60,15 +70,27 @@ impl Agent<'_> {
     }
 
     /// Runs on, and breathes fire once the distress has reached the kind's `distress_time`.
-    fn flee(&mut self, flight: Flight) -> Wake {
+    pub(super) fn flee(&mut self, flight: Flight) -> Wake {
         let fiery_from = (flight.distressed_since).saturating_add(self.params.distress_time);
         if self.now >= fiery_from {
             self.strike(EventKind::Fire);
         }
-        let wake = Wake::at(flight.until).or_beyond(self.params.flee_distance * SAFE_FACTOR);
+        if self.is_at_bay() {
+            self.intent.gait = Gait::Face;
+        }
+        let safe = self.params.flee_distance * SAFE_FACTOR;
+        let wake = match self.now < self.lingers_until() {
+            true => Wake::at(self.lingers_until()),
+            false => Wake::NEVER.or_beyond(safe),
+        };
+        let next_fire = fiery_from.max(self.memory.ready);
         match self.intent.sense {
-            Sense::Sight => wake.or_at(fiery_from.max(self.memory.ready)),
-            _ => wake,
+            Sense::Nothing => wake,
+            Sense::Sight if next_fire <= self.now && self.now < self.lingers_until() => {
+                wake.or_at(flight.until).or_within(self.reach())
+            }
+            Sense::Sight => wake.or_at(flight.until).or_at(next_fire),
+            _ => wake.or_at(flight.until),
         }
     }
 

@@ -60,7 +60,9 @@ impl<'a> Agent<'a> {
             return None;
         }
         let sense = percept.map_or(Sense::Nothing, |percept| percept.sense);
-        if sense == self.intent.sense && self.next_reading(self.now) != self.now {
+        let has_lingered =
+            sense != Sense::Sight && matches!(self.intent.state, State::Chase | State::Track);
+        if sense == self.intent.sense && !has_lingered && self.next_reading(self.now) != self.now {
             return None;
         }
         match percept.filter(|&percept| self.outranks_field(percept)) {
@@ -214,7 +216,7 @@ impl<'a> Agent<'a> {
     fn way(&self) -> Option<Way<'a>> {
         let group = self.sim.swarms.group_of(self.kind);
         let field = &group.filter(|_| self.command.is_none())?.field;
-        let range = self.params.swarms;
+        let range = self.params.swarms.min(self.longest_run());
         let (walls, cell) = (&self.footing.walls, self.footing.cell(self.at));
         let is_lenient = range < f32::INFINITY && self.is_alerted() && field.has_jams();
         if !is_lenient {

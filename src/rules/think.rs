@@ -26,12 +26,19 @@ pub fn prefers_scent(at: Point, crumb: Point, perceived: Option<Point>) -> bool 
 impl Agent<'_> {
     /// Applies the rules for one tick.
     pub fn think(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) {
-        self.collect_place();
         let percept = self.attend(percept, neighbours);
-        let wake = match (self.way_to_start_swarming(percept), self.command) {
-            (Some(way), _) => self.follow(way),
-            (None, Some(command)) => self.obey(command, percept, neighbours),
-            (None, None) => self.act(percept, neighbours),
+        self.collect_place();
+        if percept.is_none() {
+            self.step_aside_if_wedged(neighbours);
+        }
+        let wake = if let Some(wake) = self.linger(percept) {
+            wake
+        } else if let Some(command) = self.command {
+            self.obey(command, percept, neighbours)
+        } else if let Some(way) = self.way_to_start_swarming(percept) {
+            self.follow(way)
+        } else {
+            self.act(percept, neighbours)
         };
         self.sleep(wake);
     }
@@ -69,12 +76,10 @@ impl Agent<'_> {
         if let Some(percept) = percept.filter(is_as_before) {
             self.intent.aim = percept.at;
         }
-        let mut percept = percept.filter(|it| self.heeds(it) && self.command_admits(it));
-        if self.params.leash > 0.0 && !self.is_stunned() && self.command.is_none() {
+        let mut percept = (percept.filter(|it| self.heeds(it) && self.command_admits(it)))
+            .map(|percept| self.stay_loyal(percept, neighbours));
+        if self.has_leash() && !self.is_stunned() {
             percept = self.obey_leash(percept);
-        }
-        if self.params.loyalty > 0.0 {
-            percept = percept.map(|seen| self.stay_loyal(seen, neighbours));
         }
         let is_gone = |target| !self.sim.population.is_alive(target);
         // A monster that is sure to turn to a new target stays alert, and raises no event.
@@ -95,6 +100,9 @@ impl Agent<'_> {
         let kind = || self.sim.population.kind_of(percept.target);
         match percept.sense {
             Sense::Sight => true,
+            Sense::Hearsay if self.memory.is_baffled => {
+                self.footing.way_is_clear(self.at, percept.at)
+            }
             _ if self.memory.is_baffled => false,
             Sense::Smell => {
                 percept.target.is_player()
@@ -107,16 +115,17 @@ impl Agent<'_> {
 
     /// The monster sees, smells or is told of someone, who becomes its target.
     pub(super) fn react(&mut self, percept: Percept, neighbours: &dyn Neighbours) -> Wake {
-        let (is_new, old_aim) = (self.intent.target != Some(percept.target), self.intent.aim);
+        let before = *self.intent;
         self.take_target(percept.target, percept.at);
         self.intent.sense = percept.sense;
         if self.fears(percept.target) {
-            return self.face_threat(is_new.then_some(old_aim), neighbours);
+            let is_new = before.target != self.intent.target;
+            return self.face_threat(is_new.then_some(before.aim), neighbours);
         }
         match percept.sense {
             Sense::Sight => {
                 self.note_velocity(percept, neighbours);
-                self.chase(percept.target, is_new)
+                self.chase(percept.target, &before, neighbours)
             }
             Sense::Smell => self.track(),
             Sense::Hearsay | Sense::Nothing => self.answer_call(),

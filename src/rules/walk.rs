@@ -10,7 +10,7 @@ use crate::rules::{Agent, Wake};
 /// A monster this near to its goal has arrived.
 pub(super) const ARRIVAL: f32 = TILE as f32;
 /// A walker this near to the end of a leg goes on to the next, if no wall is in the way.
-const CUT_CORNER: f32 = 1.25 * TILE as f32;
+pub(super) const CUT_CORNER: f32 = 1.25 * TILE as f32;
 /// If a wall is in the way, the walker first comes this near, which is within the corner's tile.
 const ROUND_CORNER: f32 = 0.49 * TILE as f32;
 /// If turning early would cost time, the walker comes this near, which is almost as near as it can.
@@ -239,7 +239,13 @@ impl<'a> Agent<'a> {
             self.arrive(journey)
         } else if self.intent.aim != self.end_of(route, leg) {
             let end = self.end_of(route, leg);
-            self.walk_to(journey, self.leave_aisle(end))
+            // A walker that has stalled may have stepped aside, and is in no aisle.
+            let aim = if journey.stalls == 0 {
+                self.leave_aisle(end)
+            } else {
+                end
+            };
+            self.walk_to(journey, aim)
         } else if self.may_turn(&journey, route) {
             self.enter_leg(journey, route, leg + 1)
         } else {

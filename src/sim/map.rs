@@ -1,6 +1,6 @@
 //! The tiles, and all that is derived from them.
 
-use super::Footing;
+use super::{Footing, ShutTiles};
 use crate::grid::{Ground, Point, TerrainId, Terrains, TilePos, Tiles, Walls};
 use crate::model::{Mobility, TerrainTable};
 use crate::nav::Graph;
@@ -15,6 +15,7 @@ pub struct Map {
     pub footings: Vec<Footing>,
     /// Whether a cell may have changed. If none has, routes need no checking.
     pub has_doors: bool,
+    pub shut_tiles: ShutTiles,
 }
 
 impl Map {
@@ -36,6 +37,7 @@ impl Map {
             table,
             terrains,
             has_doors: false,
+            shut_tiles: ShutTiles::default(),
         }
     }
 

@@ -31,7 +31,7 @@ impl World {
 
     /// Makes a monster alert to whoever hit it, whose present place becomes its last detected
     /// point. A hunter runs there; the shy turn to watch. Its own senses take over from then on.
-    /// One that is beyond its [`leash`](crate::Kind::leash) gives up at once.
+    /// One that its [`leash`](crate::Kind::leash) has pulled back only turns to someone beyond that.
     ///
     /// An alert monster has no map, so walls stop one that runs to someone out of sight. For a horde
     /// that finds its way to a player, see [`Kind::swarms`](crate::Kind::swarms).

@@ -42,7 +42,7 @@ impl World {
     }
 
     /// Changes a tile. Sight, collision and routes follow at once, and a monster in the way is
-    /// placed on the nearest floor. The cost is that of the map round the tile, even if this parts
+    /// placed on floor that it could have walked to. The cost is that of the map round the tile, even if this parts
     /// or joins two vast areas. Only the first tile that is neither floor nor wall costs a pass over it all.
     ///
     /// ```
@@ -90,6 +90,7 @@ impl World {
             footings >> sim.kinds[monster.kind].footing & 1 == 1
         };
         if closed != 0 {
+            self.sim.map.shut_tiles.note(tile, from);
             let is_shut_out = |sim: &SimState, monster| is_among(closed, sim, monster);
             self.edit_around(door, DOOR_CHECK_RANGE, is_shut_out, clear_doorway);
         }
@@ -174,7 +175,8 @@ fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
     if footing.fits(monster.body.at, core) {
         Agent::new(sim, monster, outbox).check_leg();
     } else {
-        put(sim, monster, outbox, footing.settle(monster.body.at, core));
+        let to = (sim.map.shut_tiles).way_out(&sim.map, footing, monster.body.at, core);
+        put(sim, monster, outbox, to);
     }
 }
 

@@ -21,7 +21,7 @@ pub use memories::Memories;
 pub use places::{Identity, Places, PlacesMut};
 pub use rows::Rows;
 pub use spatial_index::{COARSE_SHIFT, SpatialIndex, coarse, coarse_limit};
-pub use stance::Stance;
+pub use stance::{Stance, running_stance};
 pub use strips::{GRAIN_SHIFT, STRIP_SHIFT, Strips};
 pub use tag::{Gaits, Tag};
 pub use trails::{Trails, WAVE};

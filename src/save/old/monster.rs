@@ -215,6 +215,7 @@ impl Monster {
             State::Chase => Activity::Chase(Chase {
                 review: progress,
                 stalls,
+                ..Chase::default()
             }),
             State::Track => Activity::Track(until),
             State::Search => Activity::Search(progress),

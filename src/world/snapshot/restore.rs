@@ -36,6 +36,9 @@ impl World {
         let is_in_time = sim.tick <= limits::TICKS && (0.0..1.0).contains(&world.owed);
         require(is_in_time, "its clock is wrong")?;
         sim.map.has_doors = from.take("has_doors")?;
+        sim.map.shut_tiles = from.take("shut_tiles")?;
+        require(sim.map.shut_tiles.is_sound(), "a shut tile is wrong")?;
+        sim.rings.sizes = from.take("ring_sizes")?;
         (sim.rings.places, sim.events) = (from.take("rings")?, from.take("events")?);
         let mut slots = |name| Slots::restore(from.take(name)?).map_err(damaged);
         sim.population.monsters = slots("monster_slots")?;

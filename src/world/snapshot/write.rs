@@ -16,6 +16,8 @@ impl World {
         to.put("kinds", &self.config.kinds);
         to.put("terrains", &self.config.terrains);
         to.put("waypoints", self.graph().goals());
+        // So does this, once a body has come out through them.
+        to.put("shut_tiles", &self.sim.map.shut_tiles);
         // This only saves work.
         to.put("has_doors", &self.sim.map.has_doors);
         // No tick reads these.
@@ -40,6 +42,7 @@ impl World {
         to.put("requests", &requests(Asker::Monster));
         to.put("game_requests", &requests(Asker::Game));
         to.put("rings", &sim.rings.places);
+        to.put("ring_sizes", &sim.rings.sizes);
         let (plain_field, fields) = sim.swarms.records(&sim.map);
         to.put("field", &plain_field);
         to.put("fields", &fields);

@@ -1,10 +1,11 @@
 //! Monsters that must make up their minds: archers at walls, the shy between threats, and rings.
 
 use glam::Vec2;
-use hordekeep::{EventKind, State};
+use hordekeep::{EventKind, MonsterId, State};
 
 use super::Tremor;
-use crate::scene::{assert_in, in_every_view, in_four_views};
+use super::crowds::{scatter, scatter_kind, two_rooms};
+use crate::scene::{Scene, assert_in, in_every_view, in_four_views};
 
 #[test]
 fn an_archer_stops_where_it_still_sees_and_keeps_firing() {
@@ -177,6 +178,158 @@ fn an_imp_between_two_threats_in_a_narrow_hall_slips_past_one() {
             assert_in(Tremor::over(&mut scene, &[imp], 420), ..0.6);
             let [one, other] = places.map(|at| scene.distance(imp, at));
             assert!(one.min(other) > 2.9, "{width} wide: {}", scene.at(imp));
+        }
+    });
+}
+
+#[test]
+fn an_archer_between_targets_stops_and_keeps_to_one() {
+    let layouts: [&[[f32; 2]]; 4] = [
+        &[[-4.0, 0.0], [4.0, 0.0]],
+        &[[-2.0, 0.0], [3.0, 0.1]],
+        &[[-3.0, -3.0], [3.0, 3.0]],
+        &[[-4.0, 0.0], [2.0, 3.4], [2.0, -3.4]],
+    ];
+    in_four_views(|view| {
+        for (places, speed) in layouts.into_iter().flat_map(|it| [(it, 3.5), (it, 12.0)]) {
+            let plan = view.room(21, 21).kind("archer", |kind| {
+                (kind.fov, kind.run_speed) = (360.0, speed);
+            });
+            let (mut scene, middle) = (plan.start(), Vec2::splat(10.5));
+            let archer = scene.spawn("archer", middle, 0.0);
+            for &place in places {
+                scene.player(middle + Vec2::from(place));
+            }
+            assert_in(Tremor::over(&mut scene, &[archer], 120), ..=1.0);
+            scene.log.clear();
+            assert_eq!(Tremor::over(&mut scene, &[archer], 480), 0.0);
+            let attacks = scene.events(archer, EventKind::Attack);
+            assert_eq!(attacks.len(), 8);
+            assert!(attacks.iter().all(|it| it.target == attacks[0].target));
+        }
+    });
+}
+
+/// Asserts that the monsters come to rest within 12 s, and then stay so.
+#[track_caller]
+fn assert_come_to_rest(scene: &mut Scene, monsters: &[MonsterId], case: &str) {
+    scene.run(720);
+    let places: Vec<_> = monsters.iter().map(|&id| scene.at(id)).collect();
+    for _ in 0..300 {
+        scene.step();
+        for (&id, &place) in monsters.iter().zip(&places) {
+            let moved = scene.distance(id, place);
+            assert!(moved < 0.06, "{case}: one moved by {moved} from {place}");
+        }
+    }
+}
+
+#[test]
+fn a_ring_comes_to_rest_round_a_player_at_a_wall_or_in_a_corner() {
+    in_four_views(|view| {
+        for place in [[6.5, 0.35], [6.5, 0.9], [11.5, 0.5]] {
+            for (count, radius, speed) in [(6, 0.3, 3.5), (3, 0.45, 7.0), (12, 0.2, 5.0)] {
+                let plan = view.room(12, 8).guards().kind("skeleton", |kind| {
+                    (kind.surround, kind.fov) = (true, 360.0);
+                    (kind.radius, kind.run_speed) = (radius, speed);
+                });
+                let mut scene = plan.start();
+                let ring = scatter(&mut scene, count, [4.5, 3.5], [4.0, 3.0]);
+                scene.player(place);
+                assert_come_to_rest(&mut scene, &ring, &format!("{count} at {place:?}"));
+                let in_reach = ring.iter().filter(|&&id| scene.distance(id, place) <= 0.8);
+                assert_in(in_reach.count(), 2..);
+            }
+        }
+    });
+}
+
+#[test]
+fn archers_that_surround_two_players_come_to_rest() {
+    in_four_views(|view| {
+        for (side, apart) in [(24, 2.0), (24, 6.0), (12, 3.0)] {
+            for (count, fov, speed) in [(3, 90.0, 3.5), (3, 360.0, 3.5), (7, 200.0, 7.0)] {
+                let plan = view.room(side, side).kind("archer", |kind| {
+                    (kind.surround, kind.roams) = (true, false);
+                    (kind.fov, kind.run_speed) = (fov, speed);
+                });
+                let (mut scene, middle) = (plan.start(), side as f32 / 2.0);
+                let corner = [middle - 5.5, middle - 1.5];
+                let ring = scatter_kind(&mut scene, "archer", count, corner, [1.0, 3.0]);
+                _ = [-0.5, 0.5].map(|way| scene.player([middle, middle + way * apart]));
+                assert_come_to_rest(&mut scene, &ring, &format!("{count}, {apart} apart, {fov}"));
+                scene.log.clear();
+                scene.run(60);
+                assert_eq!(scene.log.len(), count, "each of them shoots");
+            }
+        }
+    });
+}
+
+/// The most changes of state that any of the monsters makes in any one second.
+fn most_changes_in_a_second(scene: &mut Scene, monsters: &[MonsterId], ticks: u32) -> usize {
+    let mut spells: Vec<_> = (monsters.iter().map(|&id| vec![(0, scene.state(id))])).collect();
+    let mut most = 0;
+    for tick in 60..60 + ticks {
+        scene.step();
+        for (&id, spells) in monsters.iter().zip(&mut spells) {
+            if spells.last().unwrap().1 != scene.state(id) {
+                spells.push((tick, scene.state(id)));
+                let recent = spells.iter().filter(|(began, _)| began + 60 > tick);
+                most = most.max(recent.count());
+            }
+        }
+    }
+    most
+}
+
+#[test]
+fn a_crowd_at_a_gap_does_not_flicker_at_the_edge_of_the_shadow() {
+    in_four_views(|view| {
+        for (count, radius, speed) in [(60, 0.3, 3.5), (30, 0.45, 8.0), (100, 0.2, 2.0)] {
+            for player in [[10.5, 4.5], [11.5, 5.5]] {
+                let plan = two_rooms(view, 9, 1).guards().kind("skeleton", |kind| {
+                    (kind.swarms, kind.radius, kind.run_speed) = (f32::INFINITY, radius, speed);
+                });
+                let mut scene = plan.start();
+                let crowd = scatter(&mut scene, count, [0.5, 0.5], [6.0, 8.0]);
+                scene.player(player);
+                assert_in(most_changes_in_a_second(&mut scene, &crowd, 600), ..=2);
+            }
+        }
+    });
+}
+
+#[test]
+fn nor_do_the_shy() {
+    in_four_views(|view| {
+        for (count, smell, speed) in [(60, 6.0, 3.5), (60, 0.0, 3.5), (30, 6.0, 8.0)] {
+            let plan = two_rooms(view, 5, 1).kind("imp", |kind| {
+                (kind.fov, kind.smell, kind.run_speed) = (360.0, smell, speed);
+            });
+            let mut scene = plan.start();
+            let crowd = scatter_kind(&mut scene, "imp", count, [0.5, 0.5], [4.0, 4.0]);
+            scene.player([5.5, 2.5]);
+            scene.run(60);
+            assert_in(most_changes_in_a_second(&mut scene, &crowd, 600), ..=2);
+        }
+    });
+}
+
+#[test]
+fn a_player_who_bobs_in_and_out_of_sight_does_not_make_a_monster_flicker() {
+    in_four_views(|view| {
+        for (name, period) in [("skeleton", 2), ("skeleton", 9), ("imp", 2), ("imp", 9)] {
+            let plan = view.draw("M.P#H").trail_life(0.0);
+            let mut scene = plan.kind(name, |kind| kind.run_speed = 0.0).start();
+            let (monster, player) = (scene.spawn(name, 'M', 0.0), scene.player('P'));
+            let mut states = Vec::new();
+            for tick in 0..600 {
+                scene.put(player, ['P', 'H'][tick / period % 2]);
+                scene.step();
+                states.push(scene.state(monster));
+            }
+            assert_in(states[60..].chunk_by(State::eq).count(), ..=19);
         }
     });
 }

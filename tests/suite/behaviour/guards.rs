@@ -129,6 +129,7 @@ fn a_leash_pulls_a_hunter_back_and_it_notices_nobody_until_half_way() {
             let (guard, player) = (scene.spawn("skeleton", 'M', 0.0), scene.player('P'));
             scene.until_event(200, guard, EventKind::Lost);
             assert_in(scene.distance(guard, 'M'), 6.0..6.2);
+            scene.put(player, [5.5, 0.5]);
             scene.until_event(300, guard, EventKind::Spotted);
             assert_in(scene.distance(guard, 'M'), 2.8..=3.0);
             assert_eq!(scene.events(guard, EventKind::Attack), []);

@@ -2,12 +2,14 @@
 
 mod bodies;
 mod breaches;
+mod building;
 mod commands;
 mod crowds;
 mod dithering;
 mod effects;
 mod guards;
 mod hunters;
+mod leashes;
 mod liveness;
 mod marches;
 mod obedience;
@@ -17,6 +19,7 @@ mod packs;
 mod right_of_way;
 mod senses;
 mod settling;
+mod shores;
 mod shy;
 mod sieges;
 mod steering;

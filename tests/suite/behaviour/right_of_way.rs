@@ -1,7 +1,7 @@
 //! Who yields to whom, and where there is room.
 
 use glam::Vec2;
-use hordekeep::{EventKind, Kind, MonsterId};
+use hordekeep::{EventKind, Kind, MonsterId, Order};
 
 use super::Tremor;
 use super::crowds::{arrivals, most_on_a_tile, scatter, scatter_kind, two_rooms};
@@ -233,5 +233,67 @@ fn two_bodies_share_a_push_in_inverse_proportion_to_their_masses() {
             let moved = scene.distance(light, starts[0]) / scene.distance(heavy, starts[1]);
             assert_in(moved / mass, 0.85..1.2);
         }
+    });
+}
+
+#[test]
+fn the_quick_get_past_the_slow() {
+    // The speeds of the one and of the thirty, the reach of the one, and the width of the hall.
+    for (quick, slow, reach, width) in [
+        (6.0, 1.0, 0.8, 5),
+        (6.0, 1.0, 3.0, 5),
+        (3.5, 1.5, 0.8, 3),
+        (12.0, 3.5, 0.8, 2),
+    ] {
+        for swarms in [f32::INFINITY, 0.0] {
+            in_four_views(|view| {
+                let [alone, behind] = [0, 30].map(|count| {
+                    let plan = view.room(40, width).guards().kind("skeleton", |kind| {
+                        (kind.swarms, kind.sight) = (swarms, 0.0);
+                        (kind.walk_speed, kind.run_speed) = (slow, slow);
+                    });
+                    let plan = plan.kind("quick", |kind| {
+                        (kind.walk_speed, kind.run_speed, kind.reach) = (quick, quick, reach);
+                    });
+                    let (mut scene, goal) = (plan.start(), [39.5, width as f32 / 2.0]);
+                    let size = [12.0 / width as f32, width as f32 - 0.6];
+                    let mut all = scatter(&mut scene, count, [2.5, 0.3], size);
+                    all.push(scene.spawn("quick", [0.5, goal[1]], 0.0));
+                    scene.player(goal);
+                    for &id in all.iter().filter(|_| swarms == 0.0) {
+                        scene.order(id, goal);
+                    }
+                    scene.until(3_000, |scene| scene.at(all[count]).x > 34.0)
+                });
+                assert_in(behind, ..alone * 3 / 2);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_walker_is_not_wedged_between_a_wall_and_a_player_whom_it_does_not_see() {
+    let drawing = "M..#..../...#..../......../...#...G";
+    in_every_view(|view| {
+        for (place, radius) in [([2.4, 2.6], 0.45), ([2.35, 2.6], 0.49), ([2.6, 2.4], 0.3)] {
+            let plan = view.draw(drawing).guards().kind("skeleton", blind);
+            let mut scene = plan.kind("skeleton", |kind| kind.radius = radius).start();
+            let walker = scene.spawn("skeleton", 'M', 0.0);
+            scene.player(place);
+            scene.order(walker, 'G');
+            scene.until_event(600, walker, EventKind::Arrived);
+        }
+    });
+}
+
+#[test]
+fn an_attacker_gets_past_another_player_to_its_target() {
+    in_every_view(|view| {
+        let mut scene = view.room(9, 3).guards().start();
+        let monster = scene.spawn("skeleton", [0.5, 1.5], 0.0);
+        let [_, target] = [3.5, 6.5].map(|x| scene.player([x, 1.5]));
+        scene.act(|world| world.command(&[monster], Order::Attack(target.into())));
+        let attack = scene.until_event(240, monster, EventKind::Attack);
+        assert_eq!(attack.target, Some(target.into()));
     });
 }

@@ -6,7 +6,7 @@ use super::Tremor;
 use crate::scene::{Plan, Scene, assert_in, in_every_view};
 
 /// Starts a scene whose `~` are water and whose `%` are cover.
-fn flooded(plan: Plan) -> Scene {
+pub fn flooded(plan: Plan) -> Scene {
     let mut scene = plan.guards().start();
     for (mark, tile) in [('~', Tile::Water), ('%', Tile::Cover)] {
         for place in scene.marks(mark) {

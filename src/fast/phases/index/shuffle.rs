@@ -38,7 +38,7 @@ fn take_stances_in_lanes<S: Simd>(simd: S, tables: &Tables, block: &Block, bodie
         );
         bodies
             .stance
-            .store(index, Stance::new(&tables.running_rank, tag, pose).0);
+            .store(index, Stance::new(&tables.running_stance, tag, pose).0);
     }
 }
 

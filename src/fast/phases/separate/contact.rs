@@ -271,7 +271,7 @@ fn own_in_lanes<S: Simd>(
                 theirs.stance.load(simd, first),
                 theirs.back.load(simd, first),
             );
-            let other = Stance::new(&tables.running_rank, Tag(tag), pose);
+            let other = Stance::new(&tables.running_stance, Tag(tag), pose);
             let radii = tables.radii(own.kinds(), other.kinds());
             let push = push(offset, offset.length(), radii);
             ours.stack(first, are_stacked(offset, radii), pushes);

@@ -124,7 +124,7 @@ impl Scratch {
             let (block, index) = view.last_tick(row);
             let [tag, pose] =
                 [block.intents.tag[index], block.motion.pose[index]].map(|word| Scalar.ints(word));
-            let stance = Stance::new(&view.tables.running_rank, Tag(tag), pose);
+            let stance = Stance::new(&view.tables.running_stance, Tag(tag), pose);
             let kind = stance.kinds().sum() as u8;
             let size = size_of_kind(crowd, kind);
             self.widest[size] = self.widest[size].max(view.sim.kinds[kind].radius as i32);

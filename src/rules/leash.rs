@@ -1,0 +1,137 @@
+//! A monster on a leash. Once that has pulled it back, it only watches those who are beyond it.
+
+use crate::base::TargetKey;
+use crate::grid::{Point, TILE};
+use crate::model::{Activity, Errand, Gait, Percept, Sense, TICKS_PER_SECOND};
+use crate::rules::{Agent, Wake};
+
+/// A guard stops to watch only this near to its post.
+const NEAR_POST: f32 = TILE as f32;
+
+impl Agent<'_> {
+    /// A command takes a monster off its leash.
+    pub(super) fn has_leash(&self) -> bool {
+        self.params.leash > 0.0 && self.command.is_none()
+    }
+
+    /// Where the monster's leash is tied.
+    pub(super) fn anchor(&self) -> Point {
+        self.sim.extras.posts.get(self.slot()).at
+    }
+
+    /// Whether an alert would leave the leash where it is. One that was tied anew on the way home
+    /// would creep after the target.
+    pub(super) fn is_tied(&self) -> bool {
+        self.is_alerted() || self.post().is_some() || self.is_on(Errand::Home)
+    }
+
+    /// How much further from its anchor than this place the monster may go.
+    fn slack_at(&self, place: Point) -> f32 {
+        let anchor = if self.is_tied() {
+            self.anchor()
+        } else {
+            self.at
+        };
+        self.params.leash - anchor.distance_squared(place).sqrt()
+    }
+
+    /// Whether a straight run to within reach of a place would end inside the leash.
+    pub(super) fn leash_allows(&self, place: Point) -> bool {
+        let reach = self.reach();
+        !self.has_leash()
+            || self.at.distance_squared(place) <= reach * reach
+            || self.slack_at(self.short_of(place, reach)) > 0.0
+    }
+
+    /// The longest way that is sure to stay within a leash that the monster knows of.
+    pub(super) fn longest_run(&self) -> f32 {
+        match self.memory.knows_leash {
+            true => self.slack_at(self.at).max(0.0) / TILE as f32,
+            false => f32::INFINITY,
+        }
+    }
+
+    fn is_worth_a_run(&self, place: Point) -> bool {
+        self.leash_allows(place) && !self.is_cut_off(place)
+    }
+
+    /// Whether [`Self::obey_leash`] must run on the next tick.
+    pub(super) fn minds_leash(&self) -> bool {
+        self.memory.is_leashed || self.has_leash() && self.intent.state.is_alert()
+    }
+
+    /// Drops the alert of a hunter at the end of its leash, which then notices nobody until it is
+    /// halfway home. Gives the percept, if the monster acts on it.
+    pub(super) fn obey_leash(&mut self, percept: Option<Percept>) -> Option<Percept> {
+        let (state, leash) = (self.intent.state, self.params.leash);
+        let distance = self.distance_to(self.anchor());
+        let is_near = |seen: Percept| seen.sense == Sense::Sight && self.is_worth_a_run(seen.at);
+        // An order moves a post at once, so a calm guard may be beyond its leash on the way there.
+        // The leash pulls only if the guard senses someone.
+        let is_pulled = distance >= leash
+            && match state.is_alert() {
+                true => !state.is_wary() && !percept.is_some_and(is_near),
+                false => percept.and(self.post()).is_some(),
+            };
+        if is_pulled || self.memory.is_leashed {
+            // A monster that cannot walk home is let off, or it would stay blind for ever.
+            self.memory.is_leashed = distance > 0.5 * leash && self.can_walk_to(self.anchor());
+        } else if distance >= leash && matches!(self.memory.activity, Activity::Chase(_)) {
+            self.pause_manoeuvre();
+        }
+        if self.memory.is_leashed {
+            self.memory.knows_leash |= state.is_alert();
+            self.drop_alert();
+            return None;
+        }
+        percept.filter(|it| !self.only_watches(it.target, it.at))
+    }
+
+    /// Whether an alert from the game would only end at the leash, or has ended there before.
+    pub(super) fn ignores_hit(&mut self, target: TargetKey, at: Point) -> bool {
+        let is_beyond = self.has_leash()
+            && !self.is_alerted()
+            && self.slack_at(self.at) <= 0.0
+            && self.can_walk_to(self.anchor());
+        is_beyond || self.only_watches(target, at)
+    }
+
+    /// Whether the monster has learnt that its leash keeps it from someone. If so, it turns to them.
+    fn only_watches(&mut self, target: TargetKey, at: Point) -> bool {
+        let is_futile = self.memory.knows_leash
+            && !self.fears(target)
+            && !self.is_worth_a_run(at)
+            && self.can_walk_to(self.anchor());
+        if is_futile && self.has_time_to_watch() {
+            let until = self.now + TICKS_PER_SECOND;
+            self.rest(until);
+            (self.intent.gait, self.intent.aim) = (Gait::Face, at);
+            self.sleep(Wake::at(until));
+        }
+        is_futile
+    }
+
+    fn has_time_to_watch(&self) -> bool {
+        let is_free = match self.memory.activity {
+            Activity::Idle(_) | Activity::Pause(_) => !self.memory.is_leashed,
+            Activity::Journey(journey) => matches!(journey.errand, Errand::Roam | Errand::Round),
+            _ => false,
+        };
+        let is_near = |at: Point| self.at.distance_squared(at) <= NEAR_POST * NEAR_POST;
+        is_free && self.post().is_none_or(|post| is_near(post.at))
+    }
+
+    /// Whether a fleeing monster is at the end of its leash, and its flight leads further out.
+    pub(super) fn is_at_bay(&self) -> bool {
+        let leads_out = || {
+            let away = self.intent.aim.offset_to(self.at);
+            self.intent.gait == Gait::Dodge || away.dot(self.anchor().offset_to(self.at)) > 0.0
+        };
+        self.has_leash() && self.slack_at(self.at) <= 0.0 && leads_out()
+    }
+
+    /// A new alert, post or kind makes the monster forget that its leash has pulled.
+    pub(super) fn slacken_leash(&mut self) {
+        (self.memory.is_leashed, self.memory.knows_leash) = (false, false);
+    }
+}
