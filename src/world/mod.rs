@@ -268,6 +268,16 @@ impl World {
     pub fn prepare(&mut self) {
         if self.sim.tick == 0 {
             self.sim.expect_requests();
+            // Those that roam will at once want routes all over the map.
+            let roaming = self
+                .sim
+                .kinds
+                .iter()
+                .filter(|kind| kind.roams && kind.swarms == 0.0);
+            let footings = roaming.map(|kind| &self.sim.map.footings[usize::from(kind.footing)]);
+            for times in footings.filter_map(|footing| footing.times()) {
+                (self.execution).install(|parallelism| times.prepare(parallelism));
+            }
         }
         let (sim, backend) = (&self.sim, &mut self.backend);
         let large = sim.population.monsters.len() >= FEWEST_FOR_THREADS;

@@ -18,6 +18,7 @@ use std::sync::OnceLock;
 use glam::Vec2;
 
 pub use self::search::{TimedSearch, shares_search};
+use crate::base::Parallelism;
 use crate::grid::{Point, TILE, TilePos};
 use block::Block;
 
@@ -84,6 +85,14 @@ impl TravelTimes {
                 self.blocks[index].take();
             }
         }
+    }
+
+    /// Measures every block now, so that no search has to.
+    pub fn prepare(&self, parallelism: Parallelism) {
+        let counts = block_counts(self.size);
+        parallelism.map(counts.y as usize, |y| {
+            (0..counts.x).for_each(|x| _ = self.block(TilePos::new(x, y as i32)));
+        });
     }
 
     fn sum_up(&mut self) {
