@@ -8,6 +8,7 @@ use crate::grid::{Points, TILE, TerrainId};
 use crate::limits;
 use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, whole_speeds};
 use crate::model::{KindParams, KindTable, Players, State};
+use crate::rules::glancing::glance_range;
 use crate::rules::listening::should_listen;
 use crate::sim::SimState;
 use crate::simd::{Floats, Ints, Scalar, Simd, Table};
@@ -70,6 +71,9 @@ pub struct Tables {
     pub listening_states: Table,
     /// The squared range at which a kind is heard.
     pub alert_range: Table,
+    /// The squared range of a glance, and whether any kind sees monsters beyond its own.
+    pub glance: Table,
+    pub any_sees_far: bool,
     pub cone: Table,
     /// The cosine and the sine of half the field of view, made a little wider than it is.
     pub half_view: [Table; 2],
@@ -155,6 +159,9 @@ impl Tables {
                 State::ALL.iter().map(bit).sum()
             }),
             alert_range: floats(|kind| kind.alert_range_squared),
+            glance: floats(glance_range),
+            any_sees_far: (kinds.iter())
+                .any(|kind| kind.detects.kinds != 0 && kind.sight_squared > glance_range(kind)),
             cone: floats(|kind| kind.cone),
             half_view: [
                 floats(|kind| wide_view(kind).x),

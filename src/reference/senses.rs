@@ -4,7 +4,8 @@ use super::{Actor, ReferenceBackend, Tiles};
 use crate::base::{Counters, TargetKey};
 use crate::grid::{Point, Points, angle};
 use crate::model::{Crumb, Monster, Percept, Sense};
-use crate::rules::listening::{earshot, should_listen};
+use crate::rules::glancing::{crumbs_to_try, glance_range, has_glances, whereabouts};
+use crate::rules::listening::{earshot, has_turn, should_listen};
 use crate::rules::{prefers_scent, should_smell};
 use crate::sim::SimState;
 use crate::simd::{Scalar, Simd};
@@ -64,26 +65,52 @@ impl ReferenceBackend {
             } else if may_see(at) {
                 nearest.offer(key, at, &obstacles.opaque);
             }
+            nearest.best.is_some()
         };
+        let mut cap = f32::MAX;
+        if has_glances(sim)
+            && params.sight_squared > glance_range(params)
+            && !has_turn(sim.tick, Points::splat(Scalar, from)).any()
+        {
+            let mut watched = self.distant_target(monster, sim).into_iter();
+            if monster.intent.sense != Sense::Sight || watched.any(|(key, at)| consider(key, at)) {
+                cap = glance_range(params);
+            }
+        }
         let range = params.sight.max(params.touch);
         if params.detects.players {
             (self.player_buckets).near(from, range, |slot, at| {
-                consider(TargetKey::player(slot), at)
+                consider(TargetKey::player(slot), at);
             });
         }
         if params.detects.kinds != 0 {
-            self.monster_buckets.near(from, range, |slot, at| {
-                let kind = sim.population.kind_by_slot[slot];
-                if slot != monster.memory.id.slot() && params.detects.contains(Some(kind)) {
-                    consider(TargetKey::monster(slot), at);
-                }
-            });
+            self.monster_buckets
+                .near(from, range.min(cap.sqrt() + 1.0), |slot, at| {
+                    let kind = sim.population.kind_by_slot[slot];
+                    if slot != monster.memory.id.slot()
+                        && params.detects.contains(Some(kind))
+                        && from.distance_squared(at) <= cap
+                    {
+                        consider(TargetKey::monster(slot), at);
+                    }
+                });
         }
         nearest.best.map(|(_, target, at)| Percept {
             sense: Sense::Sight,
             target,
             at,
         })
+    }
+
+    /// The monster that it saw beyond its glance on the last tick, if that is still about there.
+    fn distant_target(&self, monster: &Monster, sim: &SimState) -> Option<(TargetKey, Point)> {
+        let (Monster { body, intent, .. }, params) = (monster, &sim.kinds[monster.kind]);
+        let target = intent.target.filter(|target| !target.is_player())?;
+        let other = &self.actors[target.slot()].as_ref()?.monster;
+        (body.at.distance_squared(intent.aim) > glance_range(params)
+            && params.detects.contains(Some(other.kind))
+            && whereabouts(intent.aim).holds(other.body.at))
+        .then_some((target, other.body.at))
     }
 
     /// The target of the nearest ally that saw one on the last tick, and is in range to tell.
@@ -163,6 +190,7 @@ impl ReferenceBackend {
         let range = sim.kinds[*kind].smell_squared;
         let mut in_range = self
             .crumbs(target)
+            .take(crumbs_to_try(sim, body.at, intent.sense))
             .filter(|crumb| body.at.distance_squared(crumb.at) <= range);
         let crumb = in_range.find(|crumb| {
             *rays += 1;

@@ -24,6 +24,12 @@ pub fn should_listen(state: State, params: &KindParams) -> bool {
 /// on the last tick goes on listening at any distance.
 #[inline(always)]
 pub fn earshot<S: Simd>(now: u32, at: Points<S>, was_told: Mask<S>) -> Floats<S> {
+    (has_turn(now, at) | was_told).select_floats(f32::MAX, NEAR * NEAR)
+}
+
+/// Whether it is each monster's turn to listen and to look as far as it can.
+#[inline(always)]
+pub fn has_turn<S: Simd>(now: u32, at: Points<S>) -> Mask<S> {
     let turn = (at.x >> SQUARE_SHIFT) + (at.y >> SQUARE_SHIFT) * 5 + now as i32;
-    ((turn & (PERIOD - 1)).eq(0) | was_told).select_floats(f32::MAX, NEAR * NEAR)
+    (turn & (PERIOD - 1)).eq(0)
 }

@@ -11,6 +11,7 @@ mod chase;
 mod choice;
 mod commands;
 mod dodge;
+pub mod glancing;
 mod guard;
 mod hunt;
 mod journey;

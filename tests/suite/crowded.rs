@@ -173,6 +173,96 @@ fn a_distant_ally_is_heard_within_a_quarter_of_a_second_and_from_then_on() {
 }
 
 #[test]
+fn in_a_large_world_a_distant_monster_is_seen_within_a_quarter_of_a_second_and_from_then_on() {
+    // The bystanders, the gap, whether the target is a player, and the latest first sight of it.
+    for (others, gap, is_player, latest) in [
+        (30, 30.0, false, 1),
+        (32, 9.9, false, 1),
+        (32, 30.0, true, 1),
+        (32, 30.0, false, 16),
+    ] {
+        let mut slowest = 0;
+        for delay in 0..16 {
+            let mut config =
+                foes(|kind, side| (kind.sight, kind.run_speed) = ([40.0, 0.0][side], 0.0));
+            config.kinds[1].hunts = Some(Vec::new());
+            let mut world =
+                World::new(Level::from_fn(60, 45, |_, y| y == 5).unwrap(), config).unwrap();
+            square(&mut world, "b", others, [1.0, 8.0], 1.0);
+            let watcher = square(&mut world, "a", 1, [5.0, 2.5], 0.0)[0];
+            (0..delay).for_each(|_| world.step());
+            let mut foes = square(
+                &mut world,
+                "b",
+                usize::from(!is_player),
+                [5.0 + gap, 2.5],
+                0.0,
+            );
+            if is_player {
+                world.add_player([5.0 + gap, 2.5]).unwrap();
+            }
+            square(&mut world, "b", 1, [42.0, 3.5], 0.0);
+            let sees = |world: &mut World| {
+                world.step();
+                world.monster(watcher).unwrap().sense == Sense::Sight
+            };
+            slowest = slowest.max((1..=16).find(|_| sees(&mut world)).unwrap());
+            assert!((0..20).all(|_| sees(&mut world)));
+            // One that loses its target sees the next at once.
+            foes.drain(..).for_each(|foe| world.despawn(foe).unwrap());
+            assert!(sees(&mut world));
+        }
+        assert_eq!(slowest, latest);
+    }
+}
+
+#[test]
+fn in_a_large_world_an_old_crumb_is_smelled_within_a_quarter_of_a_second_and_from_then_on() {
+    for (others, latest) in [(30, 1), (32, 16)] {
+        let wait = |delay: u32| {
+            let mut config =
+                foes(|kind, _| (kind.sight, kind.run_speed, kind.look_time) = (0.0, 0.0, 9.0));
+            config.trail_life = 20.0;
+            let mut world =
+                World::new(Level::from_fn(60, 45, |_, y| y == 5).unwrap(), config).unwrap();
+            square(&mut world, "b", others, [1.0, 8.0], 1.0);
+            let nose = square(&mut world, "a", 1, [5.0, 2.5], 0.0)[0];
+            let player = world.add_player([7.0, 2.5]).unwrap();
+            (0..20).for_each(|_| world.step());
+            world.move_player(player, [55.0, 2.5]).unwrap();
+            (0..160 + delay).for_each(|_| world.step());
+            world.alert(nose, player).unwrap();
+            let mut smells = || {
+                world.step();
+                world.monster(nose).unwrap().sense == Sense::Smell
+            };
+            let wait = (1..=16).find(|_| smells()).unwrap();
+            assert!((0..20).all(|_| smells()));
+            wait
+        };
+        assert_eq!((0..16).map(wait).max(), Some(latest));
+    }
+}
+
+#[test]
+fn armies_among_houses_glance_and_sniff_alike() {
+    let world = play_alike(260, |execution| {
+        let mut config = foes(|kind, side| {
+            (kind.sight, kind.fov, kind.touch) = [(30.0, 360.0, 0.0), (18.0, 120.0, 11.0)][side];
+            (kind.leaves_trail, kind.smell, kind.run_speed) = (true, 14.0, 1.0);
+        });
+        config.trail_life = 4.0;
+        let level = Level::from_fn(400, 150, |x, y| x % 9 < 3 && y % 7 < 3).unwrap();
+        let mut world = World::with_execution(level, config, execution).unwrap();
+        square(&mut world, "a", 12, [1.0, 1.0], 12.0);
+        square(&mut world, "b", 12, [14.0, 4.0], 11.0);
+        square(&mut world, "b", 32, [260.0, 4.0], 4.0);
+        world
+    });
+    assert!(count_sensing(&world, Sense::Sight) > 50);
+}
+
+#[test]
 fn a_target_as_far_off_the_map_as_may_be_is_faced_alike() {
     let furthest = (limits::MAP_SIDE + limits::OFF_MAP - 1) as f32;
     let world = play_alike(20, |execution| {
@@ -255,7 +345,7 @@ fn giants_flyers_and_blockers_in_a_crowd_move_alike() {
                 .unwrap();
             let mut world = World::with_execution(level, config, execution).unwrap();
             square(&mut world, "a", 45, [9.1, 7.0], gap);
-            square(&mut world, "b", 10, [35.0, 10.0], 1.5);
+            square(&mut world, "b", 10, [12.0, 8.0], 1.5);
             square(&mut world, "harpy", 9, [9.3, 7.2], 3.0 * gap);
             square(
                 &mut world,

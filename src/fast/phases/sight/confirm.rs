@@ -40,6 +40,7 @@ fn list_rays_in_lanes<S: Simd>(
             mode,
             interests,
             intents,
+            ..
         },
         starts,
     ) = (*observers, pairs.hits().items().starts(simd));
@@ -80,7 +81,10 @@ fn list_rays_in_lanes<S: Simd>(
                 let range = view.tables.alert_range.floats(other.kinds());
                 (range.min(earshot(view.sim.tick, from, was_told)), row)
             }
-            _ => (interests.monsters.floats(kind), other.slots()),
+            _ => (
+                observers.capped(whom, index, interests.monsters.floats(kind)),
+                other.slots(),
+            ),
         };
         passes = passes & offset.length_squared().le(range);
         if whom == Whom::Monsters {

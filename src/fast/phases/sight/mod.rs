@@ -7,6 +7,7 @@
 //! So it looks only that far at first, and further only if it finds nobody.
 
 mod confirm;
+mod glances;
 mod nearest;
 mod ranges;
 mod scan;
@@ -15,11 +16,14 @@ mod squads;
 use super::Percepts;
 use crate::base::Tally;
 use crate::fast::scanner::{Hits, Near, Pairs, Scanner};
-use crate::fast::store::{Bodies, Intents, SpatialIndex};
+use crate::fast::store::{Bodies, Column, Intents, SpatialIndex};
 use crate::fast::tables::Interests;
 use crate::fast::view::TickView;
 use crate::grid::Obstacles;
+use crate::rules::glancing::has_glances;
 use crate::sim::Footing;
+use crate::simd::{Floats, Ints, Simd};
+use glances::Glances;
 use nearest::{Candidates, Nearest};
 use ranges::{Ranges, Seekers};
 use scan::{Cones, Context, Sources};
@@ -32,6 +36,7 @@ const FEW_PLAYERS: usize = 6;
 #[derive(Default)]
 pub struct Scratch {
     nearest: Nearest,
+    glances: Glances,
     searcher: Searcher,
 }
 
@@ -69,6 +74,8 @@ struct Observers<'a> {
     intents: &'a Intents,
     mode: Mode,
     interests: &'a Interests,
+    /// The bits of the squared range beyond which each row looks for no monster, if any glances.
+    caps: Option<&'a Column>,
 }
 
 impl<'a> Observers<'a> {
@@ -84,6 +91,15 @@ impl<'a> Observers<'a> {
         match self.mode {
             Mode::Touch => Footing::touch_obstacles,
             Mode::Look | Mode::Listen => Footing::sight_obstacles,
+        }
+    }
+
+    /// Cuts the squared ranges of some rows to their glances.
+    #[inline(always)]
+    fn capped<S: Simd>(&self, whom: Whom, indices: Ints<S>, ranges: Floats<S>) -> Floats<S> {
+        match (self.caps, whom) {
+            (Some(caps), Whom::Monsters) => ranges.min(indices.gather(caps).as_floats()),
+            _ => ranges,
         }
     }
 
@@ -103,7 +119,11 @@ pub fn run(
     bodies: &Bodies,
     intents: &Intents,
     percepts: &mut Percepts,
-    Scratch { nearest, searcher }: &mut Scratch,
+    Scratch {
+        nearest,
+        glances,
+        searcher,
+    }: &mut Scratch,
     tally: &mut Tally,
 ) {
     let (mut candidates, tables) = (Candidates::new(nearest, percepts, tally), view.tables);
@@ -112,13 +132,17 @@ pub fn run(
         (Mode::Look, &tables.sight),
         (Mode::Listen, &tables.hearsay),
     ] {
-        let observers = Observers {
+        let mut observers = Observers {
             view,
             bodies,
             intents,
             mode,
             interests,
+            caps: None,
         };
+        if mode == Mode::Look && tables.any_sees_far && has_glances(view.sim) {
+            observers.caps = Some(glances.take(&observers, &mut candidates));
+        }
         if observers.attend_to(Whom::Players) || observers.attend_to(Whom::Monsters) {
             searcher.run(&observers, &mut candidates);
         }
@@ -151,16 +175,15 @@ impl Searcher {
         }
         self.scan(observers, Whom::Monsters, candidates);
         candidates.cast(observers);
-        if observers.mode == Mode::Listen {
-            return;
+        if observers.mode != Mode::Listen {
+            ranges::list_unsettled(
+                view.isa,
+                observers.bodies,
+                candidates.distances(),
+                &self.ranges,
+                &mut self.seekers,
+            );
         }
-        ranges::list_unsettled(
-            view.isa,
-            observers.bodies,
-            candidates.distances(),
-            &self.ranges,
-            &mut self.seekers,
-        );
         while self
             .ranges
             .widen(observers, candidates.distances(), &mut self.seekers)
@@ -192,7 +215,14 @@ impl Searcher {
             return;
         }
         let isa = observers.view.isa;
-        scan::aim_cones(isa, observers, &self.seekers, &self.ranges, &mut self.cones);
+        scan::aim_cones(
+            isa,
+            observers,
+            whom,
+            &self.seekers,
+            &self.ranges,
+            &mut self.cones,
+        );
         let context = Context {
             observers,
             whom,

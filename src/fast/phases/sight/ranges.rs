@@ -3,7 +3,7 @@
 
 use super::nearest::FAR;
 use super::{Mode, Observers};
-use crate::fast::store::{Bodies, Column, coarse_limit};
+use crate::fast::store::{Bodies, Column, Tag, coarse_limit};
 use crate::grid::TILE;
 use crate::model::Sense;
 use crate::rules::listening::earshot;
@@ -57,11 +57,9 @@ fn begin_in_lanes<S: Simd>(
         let bound = if observers.mode == Mode::Listen {
             let states = observers.view.tables.listening_states.ints(tag.kinds());
             seeks = seeks & nearest.load(simd, index).eq(FAR) & states.has_bit(tag.states());
-            earshot(
-                now,
-                bodies.places(simd, index),
-                tag.senses_by(Sense::Hearsay),
-            )
+            let was_told = tag.senses_by(Sense::Hearsay);
+            let range = earshot(now, bodies.places(simd, index), was_told);
+            (was_told & longest.gt(SHORTEST_RETRY)).select_floats(SHORTEST_RETRY, range)
         } else {
             let last = bodies
                 .places(simd, index)
@@ -109,7 +107,10 @@ impl Ranges {
     ) -> bool {
         self.spare.clear();
         for Seeker { index } in seekers.iter() {
-            if nearest[index] > self.bound[index] {
+            // A listener's first range is all that it can hear, unless it was told on the last tick.
+            let may_widen = observers.mode != Mode::Listen
+                || Tag(observers.intents.tag[index]).has_sense(Sense::Hearsay);
+            if nearest[index] > self.bound[index] && may_widen {
                 let wider = (4.0 * f32::from_bits(self.bound[index] as u32)).max(SHORTEST_RETRY);
                 let bound = (wider.to_bits() as i32).min(nearest[index]);
                 let kind = Scalar.ints(observers.bodies.kind(index).into());

@@ -129,13 +129,14 @@ pub(super) fn subject_misses<S: Simd>(
 }
 
 dispatch! {
-    pub fn aim_cones(observers: &Observers, seekers: &Seekers, ranges: &Ranges, cones: &mut Cones) = aim_in_lanes
+    pub fn aim_cones(observers: &Observers, whom: Whom, seekers: &Seekers, ranges: &Ranges, cones: &mut Cones) = aim_in_lanes
 }
 
 #[inline(always)]
 fn aim_in_lanes<S: Simd>(
     simd: S,
     observers: &Observers,
+    whom: Whom,
     seekers: &Seekers,
     ranges: &Ranges,
     cones: &mut Cones,
@@ -144,7 +145,7 @@ fn aim_in_lanes<S: Simd>(
     for first in seekers.starts(simd) {
         let (Seeker { index }, _) = seekers.lanes(simd, first);
         let (stance, at) = (Stance(index.gather(&bodies.stance)), bodies.gather(index));
-        let range = index.gather(&ranges.bound).as_floats();
+        let range = observers.capped(whom, index, index.gather(&ranges.bound).as_floats());
         cones.kind.store(first, stance.0);
         cones.min.store_points(first, at);
         cones.coarse.store(first, at.coarse());

@@ -12,6 +12,7 @@ use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, VectorColumn, WAVE
 use crate::fast::view::TickView;
 use crate::grid::{Expect, Point, Points, Ray, RayBatch};
 use crate::model::{Percept, Sense, State};
+use crate::rules::glancing::crumbs_to_try;
 use crate::rules::{prefers_scent, should_smell};
 use crate::sim::Footing;
 use crate::simd::{Simd, dispatch, work_list};
@@ -208,8 +209,14 @@ impl Scratch {
             // in range. Any other will most likely smell the crumb that it is following, or none.
             let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) & (tried == 0);
             let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
+            let mut left = wave.left;
+            if left > WAVE || tried > 0 {
+                let most =
+                    crumbs_to_try(view.sim, bodies.at(index), Tag(intents.tag[index]).sense());
+                left = left.min(most - tried as usize);
+            }
             (self.in_range[nose], self.left[nose]) =
-                ((likely << WAVE | in_range) as i32, wave.left as i32);
+                ((likely << WAVE | in_range) as i32, left as i32);
         }
     }
 
