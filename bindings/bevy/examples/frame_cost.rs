@@ -80,6 +80,9 @@ fn main() -> Result {
         _ => return Err("usage: bindings/bevy/measure [MONSTERS] [--json]".into()),
     };
     let monsters = world.monster_count();
+    if monsters == 0 {
+        return Err("MONSTERS must be at least 1".into());
+    }
     let mut apps = [app(&world, &script, false)?, app(&world, &script, true)?];
 
     let mut times = [const { Vec::new() }; 3];

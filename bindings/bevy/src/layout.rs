@@ -2,6 +2,8 @@
 //!
 //! A **ground** point is a Bevy point without its height: in Bevy's units, along the map's axes.
 
+use std::f32::consts::PI;
+
 use bevy_math::{IVec2, Quat, Vec2, Vec3};
 
 /// The plane that the map lies in. On either it reads as it does in its file, and is not mirrored.
@@ -36,8 +38,14 @@ impl Plane {
     #[inline]
     pub(crate) fn rotation(self, degrees: f32) -> Quat {
         match self {
-            Self::XY => Quat::from_rotation_z(-degrees.to_radians()),
-            Self::XZ => Quat::from_rotation_y(-(degrees + 90.0).to_radians()),
+            Self::XY => {
+                let [sin, cos] = half_angle(-degrees);
+                Quat::from_xyzw(0.0, 0.0, sin, cos)
+            }
+            Self::XZ => {
+                let [sin, cos] = half_angle(-degrees - 90.0);
+                Quat::from_xyzw(0.0, sin, 0.0, cos)
+            }
         }
     }
 
@@ -54,6 +62,24 @@ impl Plane {
         let way = self.ground(direction).as_dvec2();
         way.y.atan2(way.x).to_degrees() as f32
     }
+}
+
+/// The sine and cosine that a quaternion needs, by Taylor series. `sin_cos` branches on the angle,
+/// and a crowd's facings make those branches unpredictable.
+#[inline]
+fn half_angle(degrees: f32) -> [f32; 2] {
+    /// A sum with this has no bits for a fraction, so it rounds without a call to `round`.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let turns = degrees / 360.0;
+    let half = (turns - (turns + ROUNDER - ROUNDER)) * PI;
+    let series = |powers: [f32; 5]| {
+        let term = |rest: f32, n: f32| 1.0 - rest * (half * half * (n * (n - 1.0)).recip());
+        powers.into_iter().fold(1.0, term)
+    };
+    [
+        half * series([11.0, 9.0, 7.0, 5.0, 3.0]),
+        series([10.0, 8.0, 6.0, 4.0, 2.0]),
+    ]
 }
 
 /// Where the map lies in Bevy's space, and how large it is drawn.
@@ -136,5 +162,26 @@ impl Layout {
     /// A step or a velocity, in tiles.
     pub(crate) fn to_tiles(self, vector: Vec3) -> Vec2 {
         self.plane.ground(vector) / self.tile_size
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rotation_is_the_one_that_sin_cos_gives() {
+        for degrees in (-720..=2_160).map(|quarters| quarters as f32 / 4.0) {
+            let in_2d = (Plane::XY, Quat::from_rotation_z(-degrees.to_radians()));
+            let in_3d = (
+                Plane::XZ,
+                Quat::from_rotation_y(-(degrees + 90.0).to_radians()),
+            );
+            for (plane, exact) in [in_2d, in_3d] {
+                let found = plane.rotation(degrees);
+                let is_same = |exact| found.abs_diff_eq(exact, 2e-6);
+                assert!(is_same(exact) || is_same(-exact), "{degrees}: {found}");
+            }
+        }
     }
 }

@@ -97,6 +97,7 @@ impl Plugin for HordePlugin {
         let step = step.distributive_run_if(roster::is_adopted);
         let interpolate = motion::write_transforms.run_if(roster::is_adopted);
         app.init_resource::<roster::Roster>()
+            .init_resource::<motion::LastDrawn>()
             .add_message::<MonsterEvent>()
             .add_message::<Refused>()
             .add_observer(roster::on_insert)

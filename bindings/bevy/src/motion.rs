@@ -1,11 +1,13 @@
 //! Monsters' places: from the engine to their bodies in each fixed step, and from there to their
 //! transforms in each frame.
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemChangeTick;
 use bevy_math::{Vec2, Vec3};
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
-use hordekeep::{MonsterId, MonsterInfo};
+use hordekeep::{MonsterId, MonsterInfo, State};
 
 use crate::error::{Result, refuse};
 use crate::{Horde, Layout, MonsterState, Plane, Refused, Upright};
@@ -78,13 +80,20 @@ impl Body {
     }
 }
 
+/// When the plugin last wrote transforms.
+#[derive(Resource, Default)]
+pub struct LastDrawn(Tick);
+
 pub fn teleport(
     mut horde: ResMut<Horde>,
+    last_drawn: Res<LastDrawn>,
     mut monsters: Query<(Entity, &mut Body, &mut Transform)>,
     mut refusals: MessageWriter<Refused>,
 ) {
     (monsters.iter_mut()).for_each(|(entity, mut body, mut transform)| {
-        if body.was_moved_by_game(&transform)
+        // The first test spares most monsters a read of their components.
+        if transform.last_changed() != last_drawn.0
+            && body.was_moved_by_game(&transform)
             && let Err(error) = horde.teleport(&mut body, &transform)
         {
             transform.translation = body.plane.lift(body.drawn, transform.translation);
@@ -104,42 +113,71 @@ impl Horde {
     }
 }
 
-/// `rows` has each monster's row in the engine's slices, by the `index` of its handle.
+/// All that a body needs from the engine. Bevy visits monsters in another order than the engine's,
+/// so this is packed to cost one cache miss, where the engine's slices would cost one each.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Reading {
+    id: MonsterId,
+    position: Vec2,
+    velocity: Vec2,
+    facing: f32,
+    state: State,
+}
+
+impl Horde {
+    /// Lists the monsters as they are at the end of the fixed step, by the `index` of their handles.
+    fn take_readings(&self, readings: &mut Vec<Option<Reading>>) {
+        let (monsters, layout) = (self.world.monsters(), self.layout);
+        let seconds_ahead = self.clock.seconds_ahead();
+        let length = monsters.ids().iter().map(|id| id.index() + 1).max();
+        readings.clear();
+        readings.resize(length.unwrap_or(0), None);
+        for (row, &id) in monsters.ids().iter().enumerate() {
+            let velocity = Vec2::from(monsters.velocities()[row].to_array()) * layout.tile_size;
+            readings[id.index()] = Some(Reading {
+                id,
+                position: layout.to_ground(monsters.positions()[row]) - velocity * seconds_ahead,
+                velocity,
+                facing: monsters.facings()[row],
+                state: monsters.states()[row],
+            });
+        }
+    }
+}
+
 pub fn read_bodies(
     horde: Res<Horde>,
     mut bodies: Query<(&mut Body, &mut MonsterState)>,
-    mut rows: Local<Vec<u32>>,
+    mut readings: Local<Vec<Option<Reading>>>,
 ) {
-    let (monsters, layout) = (horde.world.monsters(), horde.layout);
-    let (ids, states, facings) = (monsters.ids(), monsters.states(), monsters.facings());
-    let (positions, velocities) = (monsters.positions(), monsters.velocities());
-    for (row, id) in ids.iter().enumerate() {
-        if rows.len() <= id.index() {
-            rows.resize(2 * id.index() + 1, 0);
-        }
-        rows[id.index()] = row as u32;
-    }
-    let (rows, seconds_ahead) = (&rows[..], horde.clock.seconds_ahead());
+    horde.take_readings(&mut readings);
+    let readings = &readings[..];
     bodies.par_iter_mut().for_each(|(mut body, mut state)| {
         let body = &mut *body;
-        let row = rows.get(body.id.index()).map(|&row| row as usize);
-        let Some(row) = row.filter(|&row| ids.get(row) == Some(&body.id)) else {
+        match readings.get(body.id.index()) {
+            Some(Some(reading)) if reading.id == body.id => {
+                body.velocity = reading.velocity;
+                body.move_to(reading.position, reading.facing);
+                state.set_if_neq(MonsterState(reading.state));
+            }
             // The game has despawned it through `world_mut`.
-            body.velocity = Vec2::ZERO;
-            return body.move_to(body.position, body.facing);
-        };
-        body.velocity = Vec2::from(velocities[row].to_array()) * layout.tile_size;
-        let position = layout.to_ground(positions[row]) - body.velocity * seconds_ahead;
-        body.move_to(position, facings[row]);
-        state.set_if_neq(MonsterState(states[row]));
+            _ => {
+                body.velocity = Vec2::ZERO;
+                body.move_to(body.position, body.facing);
+            }
+        }
     });
 }
 
 pub fn write_transforms(
     horde: Res<Horde>,
     time: Res<Time<Fixed>>,
+    ticks: SystemChangeTick,
+    mut last_drawn: ResMut<LastDrawn>,
     mut monsters: Query<(&mut Body, &mut Transform, Has<Upright>)>,
 ) {
+    last_drawn.0 = ticks.this_run();
     let (plane, to_come) = (horde.layout.plane, horde.clock.share_to_come(&time));
     (monsters.par_iter_mut()).for_each(|(mut body, mut transform, is_upright)| {
         let body = body.bypass_change_detection();

@@ -1,6 +1,7 @@
 //! Joining, leaving, changing, and changing level.
 
 use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::schedule::ScheduleLabel;
 
 use super::*;
 
@@ -157,6 +158,23 @@ fn moving_a_transform_teleports_even_if_frames_pass_before_the_next_step() {
             assert_near(game.transform(monster).translation, far);
             assert_eq!(game.refusals().len(), 1);
         }
+    }
+}
+
+#[test]
+fn a_runner_is_teleported_from_any_schedule() {
+    for schedule in [
+        PreUpdate.intern(),
+        FixedPreUpdate.intern(),
+        FixedLast.intern(),
+        Update.intern(),
+    ] {
+        let (mut game, monster) = time::runner(60.0, 60.0);
+        let send = |mut at: Single<&mut Transform, With<Monster>>| at.translation.x = 40.0 * 16.0;
+        game.app.add_systems(schedule, send.run_if(run_once));
+        game.run(3);
+        let x = game.info(monster).position.x;
+        assert!((40.0..40.5).contains(&x), "{schedule:?}: {x}");
     }
 }
 
