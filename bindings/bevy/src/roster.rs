@@ -49,8 +49,14 @@ pub fn on_remove(
     roster.waiting.insert(remove.entity);
 }
 
-pub fn on_disable(disable: On<Add, Disabled>, horde: Option<ResMut<Horde>>, commands: Commands) {
+pub fn on_disable(
+    disable: On<Add, Disabled>,
+    horde: Option<ResMut<Horde>>,
+    mut roster: ResMut<Roster>,
+    commands: Commands,
+) {
     leave(disable.entity, horde, commands);
+    roster.waiting.insert(disable.entity);
 }
 
 fn leave(entity: Entity, horde: Option<ResMut<Horde>>, mut commands: Commands) {
@@ -121,6 +127,8 @@ pub fn admit(
     let mut joined = Vec::new();
     for entity in roster.waiting.drain(..) {
         let Ok((monster, is_player, transform, has_body)) = roles.get(entity) else {
+            // `leave` finds no `Horde` while the game holds that in a `resource_scope`.
+            horde.remove(entity);
             continue;
         };
         let admitted = match monster {

@@ -96,6 +96,20 @@ fn a_monster_leaves_at_once_however_it_goes() {
 }
 
 #[test]
+fn a_monster_that_goes_while_the_game_holds_the_horde_leaves_in_the_next_step() {
+    let mut game = Game::new(PIXELS);
+    let [killed, pooled, _] = [1.5, 3.5, 5.5].map(|x| game.monster("guard", [x, 1.5]));
+    game.run(2);
+    assert_eq!(game.counts(), (3, 0));
+    game.app.world_mut().resource_scope(|world, _: Mut<Horde>| {
+        world.entity_mut(killed).despawn();
+        world.entity_mut(pooled).insert(Disabled);
+    });
+    game.run(1);
+    assert_eq!(game.counts(), (1, 0));
+}
+
+#[test]
 fn a_pooled_entity_joins_again_where_it_is_put() {
     let mut game = Game::new(PIXELS);
     let monster = game.monster("guard", [1.5, 1.5]);
