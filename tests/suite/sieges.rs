@@ -89,6 +89,8 @@ fn a_bad_terrain_is_refused_with_its_line_and_its_cause() {
             "line 2: terrain.water.speed = 1: every world has water",
         ),
         ("[terrain.floor]", "every world has floor"),
+        ("[terrain.walls]\nblows = 2", "call it `wall`"),
+        ("[terrain.Water]", "call it `water`"),
         (
             &format!("{rows}tiles = 'mm'"),
             "line 3: terrain.mud.tiles = 'mm': in map.rows: ",

@@ -64,6 +64,7 @@ impl TerrainTables {
         }
         let keys = TERRAIN_KEYS.iter().map(|key| key.name);
         node.table(&Vec::from_iter(keys.chain(SCENARIO_KEYS)))?;
+        refuse_lookalike(name, node)?;
         let mut terrain = Terrain::new(name);
         set_keys(&mut terrain, TERRAIN_KEYS, node)?;
         if let Some(bad) = terrain.bad_value() {
@@ -80,6 +81,19 @@ impl TerrainTables {
 pub fn names(own: &[Terrain]) -> Vec<&str> {
     let own = own.iter().map(|terrain| terrain.name.as_str());
     Ground::NAMES.into_iter().chain(own).collect()
+}
+
+/// A terrain called `walls` or `Water` that does not say what it is would silently be floor.
+fn refuse_lookalike(name: &str, node: &Node) -> Result<()> {
+    let name = name.to_lowercase();
+    let plain = name.strip_suffix('s').unwrap_or(&name);
+    let has_keys = TERRAIN_KEYS.iter().any(|key| node.find(key.name).is_some());
+    if has_keys || !["wall", "water", "cover"].contains(&plain) {
+        return Ok(());
+    }
+    Err(node.citation.error(format_args!(
+        "this would be a new terrain that stops nothing: call it `{plain}`, or say what it is `like`"
+    )))
 }
 
 fn plain(ground: Ground, node: &Node) -> Result<(TerrainId, Ground)> {
