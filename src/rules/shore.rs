@@ -114,7 +114,12 @@ impl Agent<'_> {
             && journey.goal.is_some_and(is_stale)
             && let Some(goal) = self.way_round(seen.at)
         {
+            let was_rerouting = journey.is_rerouting;
             self.redirect(&mut journey, goal);
+            if journey.is_rerouting && !was_rerouting {
+                // The planner has yet to get the request, so its answer is still the old route.
+                return self.keep_travelling(journey);
+            }
         }
         self.travel(journey)
     }

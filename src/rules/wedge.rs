@@ -30,7 +30,6 @@ impl Agent<'_> {
             || journey.goal == Some(self.intent.aim) && self.aim_is_within(ARRIVAL)
             || self.made_progress(&mut journey.progress, WALK_PERIOD, self.pace())
             || !self.is_wedged(neighbours)
-        // TEMP
         {
             return;
         }
