@@ -198,7 +198,8 @@ impl Agent<'_> {
         if self.intent.state.is_alert() || self.is_stunned() || self.memory.is_leashed {
             return;
         }
-        if self.command.is_some() && self.intent.state != State::Idle {
+        let is_marching = self.command.and_then(Command::under_way).is_some();
+        if is_marching || self.command.is_some() && self.intent.state != State::Idle {
             return;
         }
         if let Activity::Journey(journey) = self.memory.activity

@@ -304,3 +304,21 @@ fn a_swarmer_that_is_ordered_away_goes_or_says_that_it_will_not() {
         }
     });
 }
+
+#[test]
+fn noises_do_not_hold_up_a_march_that_a_change_of_kind_has_broken() {
+    in_four_views(|view| {
+        let mut scene = with_every_kind(view.draw("M.......T"));
+        let monster = scene.spawn("imp", 'M', 0.0);
+        let skeleton = scene.world().kind_id("skeleton").unwrap();
+        let noise = scene.in_world('M');
+        scene.command(&[monster], Order::Move(scene.place('T')));
+        scene.run(10);
+        scene.act(|world| world.set_kind(monster, skeleton));
+        for _ in 0..30 {
+            scene.act(|world| world.make_noise(noise, 30.0));
+            scene.run(10);
+        }
+        assert_eq!(count(&scene, monster, EventKind::Arrived), 1);
+    });
+}
