@@ -78,11 +78,14 @@ impl Agent<'_> {
     }
 
     /// The journey has ended, in `Arrived` or `GaveUp`. That ends the march only if its goal was
-    /// the monster's own place.
+    /// the monster's own place, or if the lack of a way there shows that the place has none either.
     pub(super) fn end_journey_of_march(&mut self, journey: Journey, outcome: EventKind) -> Wake {
         let place = self.place();
+        let is_shut_off = |goal| !self.can_walk_to(goal) && self.footing.connects(place, goal);
+        let is_over = journey.goal == Some(place)
+            || outcome == EventKind::GaveUp && journey.goal.is_some_and(is_shut_off);
         match self.command.and_then(Command::under_way) {
-            Some(march) if journey.goal == Some(place) => self.end_march(march, outcome),
+            Some(march) if is_over => self.end_march(march, outcome),
             _ => {
                 self.rest(0);
                 self.set_out(Errand::March, Some(place))

@@ -211,8 +211,10 @@ impl<'a> Agent<'a> {
                 .goal
                 .get_or_insert(self.footing.from_cells(route.goal));
             self.enter_leg(journey, route, 1)
-        } else if journey.is_diverted && journey.goal.is_some_and(|goal| self.can_walk_to(goal)) {
-            // There was no way to the old goal, but there is one to the new.
+        } else if journey.is_diverted
+            && (self.breaks_through() || journey.goal.is_some_and(|goal| self.can_walk_to(goal)))
+        {
+            // There was no way to the old goal, but there may be one to the new.
             self.wait_for_route(journey)
         } else {
             self.fail(journey, TICKS_PER_SECOND)

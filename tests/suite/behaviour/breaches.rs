@@ -96,3 +96,33 @@ fn a_group_breaks_into_a_sealed_fort_and_rests_there() {
         assert_all_settle(&mut scene, &ids, 600);
     });
 }
+
+#[test]
+fn a_group_with_no_way_gives_up_together_after_one_search() {
+    in_four_views(|view| {
+        let drawing = ["..........#..........p"; 20].join("/");
+        let mut scene = breakers(view.draw(&drawing), 10.0).start();
+        let place = |index: u8| [f32::from(index % 10) + 0.5, f32::from(index / 10) + 0.5];
+        let ids = Vec::from_iter((0..200).map(|index| scene.spawn("skeleton", place(index), 0.0)));
+        scene.command(&ids, Order::Move(Vec2::new(15.5, 10.5)));
+        scene.run(10);
+        let first = scene.ticks_of(ids[0], EventKind::GaveUp);
+        assert_eq!(first.len(), 1);
+        for &id in &ids {
+            assert_eq!(scene.ticks_of(id, EventKind::GaveUp), first);
+        }
+    });
+}
+
+#[test]
+fn a_breaker_does_not_give_a_new_order_up_because_the_last_had_no_way() {
+    in_four_views(|view| {
+        let mut scene = breakers(view.draw("S#.M.p.T"), 10.0).start();
+        let monster = scene.spawn("skeleton", 'M', 0.0);
+        scene.command(&[monster], Order::Move(scene.place('S')));
+        scene.step();
+        scene.command(&[monster], Order::Move(scene.place('T')));
+        let is_over = has_raised(monster, EventKind::Arrived);
+        assert_eq!(besiege(&mut scene, 1, is_over), 1);
+    });
+}
