@@ -110,7 +110,8 @@ fn it_does_not_turn_back_when_its_way_round_gets_a_new_goal() {
     in_four_views(|view| {
         let drawing = "................./..~~~~~~~~~~..~../..~~~~~~~~~~..~../M.~~~~~~~~~~.P~.Q";
         let plan = view.draw(drawing);
-        let mut scene = flooded(plan.kind("skeleton", |kind| (kind.fov, kind.sight) = (360.0, 30.0)));
+        let mut scene =
+            flooded(plan.kind("skeleton", |kind| (kind.fov, kind.sight) = (360.0, 30.0)));
         let (monster, player) = (scene.spawn("skeleton", 'M', 0.0), scene.player('P'));
         scene.until(900, |scene| scene.at(monster).x > 7.0);
         scene.put(player, 'Q');
