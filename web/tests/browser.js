@@ -8,14 +8,19 @@ import { chromium, firefox } from "playwright-core";
 
 export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
 
+/** The hash of a style that Playwright adds for a screenshot in Firefox, and the page refuses. */
+const SCREENSHOT_STYLE = "YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
+
 function startBrowser() {
   const { CHROMIUM = "chromium", FIREFOX } = process.env;
   const executablePath = execFileSync("which", [FIREFOX ?? CHROMIUM])
     .toString()
     .trim();
+  if (!FIREFOX) return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
   // This channel speaks WebDriver BiDi, and so needs no build that is patched for Playwright.
-  if (FIREFOX) return firefox.launch({ executablePath, channel: "moz-firefox" });
-  return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
+  // Playwright 1.66 sends it a command that Firefox 153 lacks.
+  const firefoxUserPrefs = { "webgl.force-enabled": true };
+  return firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs });
 }
 
 export async function launch() {
@@ -32,7 +37,9 @@ export async function launch() {
     const page = await profile.newPage();
     page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("console", (it) => {
+      if (it.type() === "error" && !it.text().includes(SCREENSHOT_STYLE)) faults.push(it.text());
+    });
     page.on("request", (it) => new URL(it.url()).origin === origin || faults.push(it.url()));
     if (prepare) await page.addInitScript(prepare);
     await page.goto(new URL(query, `${origin}/index.html`).href);

@@ -97,7 +97,7 @@ test("on a phone, Swarms opens whole and draws its field", async () => {
     return page.locator("#floor").evaluate((canvas) => canvas.toDataURL());
   };
   const opening = await picture();
-  await page.tap("#fit");
+  await page.click("#fit");
   assert.ok((await picture()) === opening, "Fit changes nothing");
   await page.getByLabel("field").uncheck();
   await page.waitForFunction((it) => document.getElementById("floor").toDataURL() !== it, opening);

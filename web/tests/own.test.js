@@ -7,6 +7,7 @@ import { crc32, deflateSync } from "node:zlib";
 import { textOf } from "./browser.js";
 import {
   assertInView,
+  CHROMIUM_ONLY,
   drop,
   LAPTOP,
   open,
@@ -263,21 +264,25 @@ test("a refused level can be mended by its flags, from any part of the page", as
   assert.ok(await page.locator("#refused").isHidden());
 });
 
-test("a folder runs without its Cargo.toml, and an edited tileset replaces its own", async () => {
-  write("game/Cargo.toml", '[package]\nname = "game"');
-  write("game/maps/a.tmx", LEVEL);
-  write("game/art/keep.tsx", TILESET);
-  const page = await openStill(link(crowd(5)));
-  await drop(page, pathOf("game"));
-  await runs(page, 5, "--map", "game/maps/a.tmx");
-  await textOf(page, "#message", /Passed over.*Cargo\.toml/);
-  await drop(page, write("game/art/keep.tsx", TILESET.replace('id="1"', 'id="0"')));
-  await runs(page, 5, "--map", "game/maps/a.tmx");
-  await page.waitForURL(/files=/);
-  await textOf(await open(page.url()), "#crowd", /^5 monsters/);
-});
+test(
+  "a folder runs without its Cargo.toml, and an edited tileset replaces its own",
+  CHROMIUM_ONLY,
+  async () => {
+    write("game/Cargo.toml", '[package]\nname = "game"');
+    write("game/maps/a.tmx", LEVEL);
+    write("game/art/keep.tsx", TILESET);
+    const page = await openStill(link(crowd(5)));
+    await drop(page, pathOf("game"));
+    await runs(page, 5, "--map", "game/maps/a.tmx");
+    await textOf(page, "#message", /Passed over.*Cargo\.toml/);
+    await drop(page, write("game/art/keep.tsx", TILESET.replace('id="1"', 'id="0"')));
+    await runs(page, 5, "--map", "game/maps/a.tmx");
+    await page.waitForURL(/files=/);
+    await textOf(await open(page.url()), "#crowd", /^5 monsters/);
+  },
+);
 
-test("a folder's Tiled project is read, whatever its name", async () => {
+test("a folder's Tiled project is read, whatever its name", CHROMIUM_ONLY, async () => {
   const members = [{ name: "solid", type: "bool", value: true }];
   const propertyTypes = [{ id: 1, name: "Crate", type: "class", useAs: ["tile"], members }];
   write("town/town.tiled-project", JSON.stringify({ propertyTypes }));

@@ -27,7 +27,7 @@ test("each bad value in the address is named in view and left out, and the rest 
     for (const it of bad) assert.ok(message.includes(it), message);
     await ticksPass(page, 2);
     await assertInView(page, "#notice");
-    await page.tap("#restart");
+    await page.click("#restart");
     await page.locator("#notice").waitFor({ state: "hidden" });
     await page.close();
   }

@@ -6,7 +6,9 @@ import { fileURLToPath } from "node:url";
 import { textOf } from "./browser.js";
 import {
   assertInView,
+  CHROMIUM_ONLY,
   frames,
+  IS_FIREFOX,
   LAPTOP,
   openStill,
   PHONE,
@@ -71,6 +73,7 @@ async function dragMouse(page, from, to) {
 }
 
 async function dragFinger(page, from, to) {
+  if (IS_FIREFOX) return dragMouse(page, from, to);
   await (await touch(page, [await at(page, ...from)], [await at(page, ...to)])).lift();
 }
 
@@ -121,7 +124,7 @@ for (const [name, screen, drag] of [
   });
 }
 
-test("two fingers zoom and paint nothing, and Look pans", async () => {
+test("two fingers zoom and paint nothing, and Look pans", CHROMIUM_ONLY, async () => {
   const page = await openStill(START, PHONE);
   const pair = async (gap) => [await at(page, 18 - gap, 2), await at(page, 18 + gap, 2)];
   await (await touch(page, await pair(3), await pair(5), await pair(8))).lift();
@@ -170,7 +173,7 @@ for (const [name, screen] of Object.entries({ LAPTOP, PHONE })) {
   test(`${name}: the squad goes out by the gate, and takes each order`, async () => {
     const page = await openStill("?tour=siege&rule=off&ticks=0", screen);
     const tap = async (x, y) =>
-      screen.hasTouch
+      screen.hasTouch && !IS_FIREFOX
         ? page.touchscreen.tap(...(await at(page, x, y)))
         : page.mouse.click(...(await at(page, x, y)));
     await pick(page, "Move");
@@ -182,8 +185,8 @@ for (const [name, screen] of Object.entries({ LAPTOP, PHONE })) {
     await pick(page, "Hold");
     await textOf(page, "#reasons", /hold/i);
     await pick(page, "Attack");
-    // A place in a wall means the floor beside it.
-    await tap(21, 12);
+    // A place in the pond means the floor beside it.
+    await tap(11, 7);
     await textOf(page, "#reasons", /attack/i);
   });
 }

@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { after, afterEach } from "node:test";
 import { launch, textOf } from "./browser.js";
 
@@ -12,6 +12,10 @@ const mobile = { hasTouch: true, isMobile: true };
 export const LAPTOP = { viewport: { width: 1366, height: 640 } };
 export const PHONE = { viewport: { width: 390, height: 664 }, ...mobile };
 export const PHONE_ON_ITS_SIDE = { viewport: { width: 844, height: 390 }, ...mobile };
+
+/** Playwright can give Firefox no fingers, and no drag from the desktop. */
+export const IS_FIREFOX = Boolean(process.env.FIREFOX);
+export const CHROMIUM_ONLY = { skip: IS_FIREFOX };
 
 const site = await launch();
 const folder = mkdtempSync(join(tmpdir(), "hordekeep-"));
@@ -59,11 +63,25 @@ export function pathOf(name) {
 
 /** Drags real files or folders onto the page. */
 export async function drop(page, ...files) {
+  if (IS_FIREFOX) return dropByScript(page, files);
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     await session.send("Input.dispatchDragEvent", { type, x: 100, y: 150, data });
   }
+}
+
+async function dropByScript(page, paths) {
+  const send = (files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of files)
+      dataTransfer.items.add(new File([Uint8Array.fromBase64(bytes)], name));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  };
+  await page.evaluate(
+    send,
+    paths.map((path) => [basename(path), readFileSync(path, "base64")]),
+  );
 }
 
 /** Waits for the world that is being set up, if any. */

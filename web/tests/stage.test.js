@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { textOf } from "./browser.js";
 import {
   assertInView,
+  CHROMIUM_ONLY,
   colourAt,
   frames,
   LAPTOP,
@@ -216,17 +217,21 @@ for (const [name, screen] of Object.entries({ LAPTOP, PHONE, PHONE_ON_ITS_SIDE }
   });
 }
 
-test("on a phone a tap explains, the stick walks, and the controls never move", async () => {
-  const page = await openStill("?tour=chase&ticks=0", PHONE);
-  const places = () => Promise.all(["#stick", "#pause", "#rule"].map((it) => boxOf(page, it)));
-  const before = await places();
-  await page.touchscreen.tap(...(await pixelOf(page, 2.5, 3)));
-  await textOf(page, "#reasons", "skeleton 0");
-  assert.deepEqual(await places(), before);
-  await page.tap("#pause");
-  await textOf(page, "#reasons", "targetplayer");
-  const { x, y, height } = before[0];
-  await touch(page, [[x + 5, y + height / 2]]);
-  await textOf(page, "#reasons", "targetyou");
-  assert.deepEqual(await places(), before);
-});
+test(
+  "on a phone a tap explains, the stick walks, and the controls never move",
+  CHROMIUM_ONLY,
+  async () => {
+    const page = await openStill("?tour=chase&ticks=0", PHONE);
+    const places = () => Promise.all(["#stick", "#pause", "#rule"].map((it) => boxOf(page, it)));
+    const before = await places();
+    await page.touchscreen.tap(...(await pixelOf(page, 2.5, 3)));
+    await textOf(page, "#reasons", "skeleton 0");
+    assert.deepEqual(await places(), before);
+    await page.tap("#pause");
+    await textOf(page, "#reasons", "targetplayer");
+    const { x, y, height } = before[0];
+    await touch(page, [[x + 5, y + height / 2]]);
+    await textOf(page, "#reasons", "targetyou");
+    assert.deepEqual(await places(), before);
+  },
+);
