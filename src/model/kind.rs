@@ -125,7 +125,7 @@ keys! {
         leaves_trail: bool = false, Flag => same as bool;
         /// How far it hears a noise, by walking distance.
         hearing: f32 = 0.0, RANGE => same as f32;
-        /// From how far, by walking distance, it runs to a player that it does not sense.
+        /// From how far, by walking distance, it runs to what it hunts or raids.
         swarms: f32 = 0.0, Number(0.0, f32::INFINITY, "tiles") => same as f32;
         /// Whether it walks back to its post when calm. It must not roam.
         returns: bool = false, Flag => same as bool;

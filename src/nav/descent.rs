@@ -45,7 +45,7 @@ impl Descent {
         let to = self.survey.players[0].cell;
         let is_walked = ways.graph.connected(ways.walls, from, to);
         while self.flood.distance(from).is_none() {
-            let is_hopeless = !is_walked && self.flood.record().settled >= limits::BREACH_SEARCH;
+            let is_hopeless = !is_walked && self.flood.record().work >= limits::BREACH_SEARCH;
             if is_hopeless || self.flood.is_done() {
                 return None;
             }

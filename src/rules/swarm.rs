@@ -21,8 +21,9 @@ const PERIOD: u32 = TICKS_PER_SECOND / 4;
 const AIM_AHEAD: f32 = 3.0 * TILES;
 /// At the end of its way a swarmer runs straight at its goal, if that is within this of its reach.
 const LAST_STRETCH: f32 = 2.5 * TILES;
-/// A swarmer that gains on its aim by less than this share of its pace is held up.
-const HELD_UP: f32 = 0.5;
+/// A swarmer that gains on its aim by less than this share of its pace is held up. One that is only slowed
+/// must not count, or a horde would keep swerving round its own vanguard.
+const HELD_UP: f32 = 0.15;
 
 /// A monster as the field sees it.
 #[inline]

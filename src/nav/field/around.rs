@@ -85,6 +85,19 @@ impl<S: Simd> Around<S> {
         self.fall(corner).gt(sides + (self.steepest >> 1))
     }
 
+    /// Whether the ground changes anywhere among the nine tiles.
+    #[inline(always)]
+    pub fn is_rough(&self) -> Mask<S> {
+        let mut is_rough = self.is_uneven(TilePos::X) | self.is_uneven(TilePos::Y);
+        for side in SIDES {
+            let corner = side + side.perp();
+            let [a, b, both] = [self.fall(side), self.fall(side.perp()), self.fall(corner)];
+            let is_open = a.min(b).min(both).gt(CLOSED);
+            is_rough = is_rough | is_open & (both - a - b).max(a + b - both).gt(self.steepest);
+        }
+        is_rough
+    }
+
     /// Whether the ground changes along an axis, so that the falls to either side do not agree.
     #[inline(always)]
     pub fn is_uneven(&self, axis: TilePos) -> Mask<S> {

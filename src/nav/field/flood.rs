@@ -7,9 +7,9 @@ use super::around::Nine;
 use super::front::{BUCKET, Front};
 use super::going::{CLOSED, Going, Grade};
 use super::jams::DEAREST_JAM;
-use super::pages::{Pages, UNREACHED, WALL, neighbours};
-use super::prices::{Prices, STEEPEST_RISE};
-use super::record::{FloodRecord, Goal, Survey};
+use super::pages::{Pages, UNREACHED, WALL, is_plain, neighbours};
+use super::prices::{Price, Prices};
+use super::record::{FloodRecord, Goal, Spot, Survey};
 use crate::grid::{Points, TilePos};
 use crate::nav::tile_of;
 use crate::simd::{Ints, Simd};
@@ -32,7 +32,8 @@ pub struct Flood {
     front: Front,
     /// Scratch: each cell that a batch has moved to another bucket, and what it now holds.
     moved: Vec<[u32; 2]>,
-    /// Scratch: the cells of a batch that have a neighbour of another terrain.
+    /// The settled cells of the current bucket that have a neighbour of another terrain. They cut their
+    /// corners when the bucket ends, so that it does not matter where a batch does.
     borders: Vec<u32>,
 }
 
@@ -41,18 +42,18 @@ impl Flood {
     pub fn start(&mut self, going: &Going, survey: &Survey, reach: u32) {
         self.clear();
         self.record.survey.copy(survey);
-        self.seed(going, reach);
+        self.begin(going, reach);
     }
 
     /// The flood that has this record, which must be sound.
     pub fn replay(going: &Going, mut record: FloodRecord, reach: u32) -> Self {
-        let settled = std::mem::take(&mut record.settled);
+        let work = std::mem::take(&mut record.work);
         let mut flood = Self {
             record,
             ..Self::default()
         };
-        flood.seed(going, reach);
-        flood.run(going, settled);
+        flood.begin(going, reach);
+        flood.run(going, work);
         flood
     }
 
@@ -60,14 +61,15 @@ impl Flood {
     pub fn clear(&mut self) {
         self.record.survey.copy(&Survey::default());
         self.record.changes.clear();
-        self.record.settled = 0;
+        self.record.work = 0;
         self.pages.clear();
         self.front.clear();
+        self.borders.clear();
     }
 
-    fn seed(&mut self, going: &Going, reach: u32) {
-        let record = &self.record;
-        let survey = &record.survey;
+    /// Seeds the players. The other goals may be very many, so seeding them is work for [`Self::run`].
+    fn begin(&mut self, going: &Going, reach: u32) {
+        let survey = &self.record.survey;
         self.goal_bits = survey.goal_count().next_power_of_two().ilog2();
         self.has_speeds = going.costs.has_speeds();
         let longest = UNREACHED as u32 >> self.goal_bits;
@@ -76,30 +78,43 @@ impl Flood {
             true => reach.min(room),
             false => reach.saturating_mul(DEAREST_JAM).min(room),
         };
-        let bodies =
-            (survey.players.iter().chain(&survey.monsters)).zip(survey.tiles.len() as u32..);
-        let bodies = bodies.map(|(source, goal)| (source.cell, None, goal));
-        let spots = (survey.spots.iter()).map(|it| (tile_of(it.cell), Some(it.distance), it.goal));
-        let page = |corner| record.page(going, corner);
-        for (cell, shot, goal) in bodies.chain(spots) {
-            if !going.cells.contains(cell) {
-                continue;
+        (0..survey.players.len()).for_each(|number| self.seed(going, number));
+    }
+
+    /// How many monsters and spots it has yet to seed.
+    fn unseeded(&self) -> u32 {
+        (self.record.survey.seed_count()).saturating_sub(self.record.work)
+    }
+
+    /// Gives its first distance to the cell of a player, a monster or a spot, numbered in that order.
+    fn seed(&mut self, going: &Going, number: usize) {
+        let (record, survey) = (&self.record, &self.record.survey);
+        let (cell, shot, goal) = match number.checked_sub(survey.goal_count() - survey.tiles.len())
+        {
+            Some(spot) => {
+                let Spot {
+                    cell,
+                    distance,
+                    goal,
+                } = survey.spots[spot];
+                (tile_of(cell), Some(distance), goal)
             }
-            let index = self.pages.touch(going.cells, cell, &page);
-            let price = self.prices.of(self.pages.grades[index]);
-            // A spot that is jammed, slow or yet to be broken is that much further.
-            let extra = (price.step + price.toll).saturating_sub(STEP);
-            let distance = shot.map_or(0, |shot| u32::from(shot) + extra);
-            if distance <= self.reach {
-                let offer = distance << self.goal_bits | goal;
-                improve(
-                    &mut self.pages,
-                    &mut self.front,
-                    index,
-                    offer,
-                    self.goal_bits,
-                );
+            None => {
+                let goal = survey.tiles.len() + number;
+                (survey.goal(goal).cell(), None, goal as u32)
             }
+        };
+        if !going.cells.contains(cell) {
+            return;
+        }
+        let index = (self.pages).touch(going.cells, cell, &|corner| record.page(going, corner));
+        let price = self.prices.of(self.pages.grades[index]);
+        // A spot that is jammed, slow or yet to be broken is that much further.
+        let extra = (price.step + price.toll).saturating_sub(STEP);
+        let distance = shot.map_or(0, |shot| u32::from(shot) + extra);
+        if distance <= self.reach {
+            let (offer, bits) = (distance << self.goal_bits | goal, self.goal_bits);
+            improve(&mut self.pages, &mut self.front, index, offer, bits);
         }
     }
 
@@ -108,27 +123,35 @@ impl Flood {
         self.record.note_change(cell, was, is);
     }
 
-    /// Settles up to `budget` cells, nearest first, and says how many. How the work is cut into
-    /// calls does not show in the result.
+    /// Seeds and then settles up to `budget` cells, nearest first, and says how many. How the work is
+    /// cut into calls does not show in the result.
     pub fn run(&mut self, going: &Going, budget: u32) -> u32 {
         self.moved.resize(MOVES, [0; 2]);
-        self.borders.resize(BATCH, 0);
-        let mut settled = 0;
-        while self.seek() && settled < budget {
-            settled += self.settle_batch(going, BATCH.min((budget - settled) as usize));
+        let (before, seeds) = (self.record.work, self.unseeded().min(budget));
+        let first = self.record.survey.players.len() + before as usize;
+        (first..first + seeds as usize).for_each(|number| self.seed(going, number));
+        self.record.work += seeds;
+        let mut left = budget - seeds;
+        if self.unseeded() == 0 {
+            while self.seek(going) && left > 0 {
+                left -= self.settle_batch(going, BATCH.min(left as usize));
+            }
         }
-        self.record.settled += settled;
-        settled
+        self.record.work = before + (budget - left);
+        budget - left
     }
 
     /// Goes to the next cell that is to be settled, if there is one.
-    fn seek(&mut self) -> bool {
-        while !self.is_done() {
+    fn seek(&mut self, going: &Going) -> bool {
+        while !self.has_no_front() {
             let (number, shift) = (self.front.number, self.bucket_shift());
             let is_due = |&index: &u32| self.pages.cells[index as usize] as u32 >> shift == number;
             if let Some(skipped) = self.front.rest().iter().position(is_due) {
                 self.front.taken += skipped;
                 return true;
+            }
+            while let Some(border) = self.borders.pop() {
+                self.cut_corners(going, border);
             }
             self.front.next_bucket();
         }
@@ -149,16 +172,13 @@ impl Flood {
         let (settled, bits) = (&entries[..due], self.goal_bits);
         let moved = self.moved.first_chunk_mut().expect("`run` has sized it");
         let moves = spread(&mut self.pages, &self.prices, settled, bits, moved);
-        let borders = match self.has_speeds {
-            true => list_borders(&self.pages, settled, &mut self.borders),
-            false => 0,
-        };
+        if self.has_speeds {
+            let is_border = |index: &&u32| is_border(&self.pages, **index);
+            self.borders.extend(settled.iter().filter(is_border));
+        }
         self.front.taken += taken;
         for &[index, cell] in &moved[..moves] {
             self.front.push(cell >> shift, index);
-        }
-        for border in 0..borders {
-            self.cut_corners(going, self.borders[border]);
         }
         due as u32
     }
@@ -179,7 +199,9 @@ impl Flood {
             let [_, _, above, below] = neighbours(&pages.headers, side as u32);
             for (other_side, corner) in [(up, above), (down, below)] {
                 if is_open(pages, other_side) && is_open(pages, corner) {
-                    let advance = prices.of(pages.grades[corner]).diagonal();
+                    let price = |index: usize| prices.of(pages.grades[index]);
+                    let advance =
+                        price(corner).diagonal(price(side).step.min(price(other_side).step));
                     let offer = pages.cells[index as usize] as u32 + (advance << self.goal_bits);
                     improve(pages, &mut self.front, corner, offer, self.goal_bits);
                 }
@@ -193,6 +215,10 @@ impl Flood {
 
     /// Whether it has settled all that is within its reach.
     pub fn is_done(&self) -> bool {
+        self.has_no_front() && self.unseeded() == 0
+    }
+
+    fn has_no_front(&self) -> bool {
         self.horizon() > self.reach || self.front.is_empty()
     }
 
@@ -280,8 +306,7 @@ fn improve(pages: &mut Pages, front: &mut Front, index: usize, offer: u32, bits:
     }
 }
 
-/// Lets settled cells improve their neighbours, and lists those that change bucket. Whether one
-/// improves is a toss-up, so nothing branches on it. Written with `min`, the compiler would.
+/// Lets settled cells improve their neighbours, and lists those that change bucket.
 #[inline(never)]
 fn spread(
     pages: &mut Pages,
@@ -290,37 +315,59 @@ fn spread(
     bits: u32,
     moved: &mut [[u32; 2]; MOVES],
 ) -> usize {
-    let (cells, headers) = (&mut pages.cells[..], &pages.headers[..]);
-    let (grades, mut moves) = (&pages.grades[..cells.len()], 0);
+    let (headers, grades) = (&pages.headers[..], &pages.grades[..]);
+    let mut spread = Spread {
+        cells: &mut pages.cells,
+        bits,
+        moved,
+        moves: 0,
+    };
     for &index in settled {
-        let (here, around) = (cells[index as usize] as u32, neighbours(headers, index));
-        let read = |side: usize| cells[around[side]] as u32;
+        let around = neighbours(headers, index);
+        match is_plain(headers, index) {
+            true => spread.offer_round(index, around, |_| Price::FLOOR),
+            false => spread.offer_round(index, around, |side| prices.of(grades[side])),
+        }
+    }
+    spread.moves
+}
+
+/// A [`spread`] that is under way.
+struct Spread<'a> {
+    cells: &'a mut [i32],
+    bits: u32,
+    moved: &'a mut [[u32; 2]; MOVES],
+    moves: usize,
+}
+
+impl Spread<'_> {
+    /// Whether a neighbour improves is a toss-up, so nothing branches on it. Written with `min`, the
+    /// compiler would.
+    #[inline(always)]
+    fn offer_round(&mut self, index: u32, around: [usize; 4], price_of: impl Fn(usize) -> Price) {
+        let (here, bits) = (self.cells[index as usize] as u32, self.bits);
+        let read = |side: usize| self.cells[around[side]] as u32;
         let old = [read(0), read(1), read(2), read(3)];
         for (sides, across) in [([0, 1], old[2].min(old[3])), ([2, 3], old[0].min(old[1]))] {
-            let rise = (here.wrapping_sub(across) >> bits).min(STEEPEST_RISE);
-            let rise = select_unpredictable(across < here, rise, 0);
+            let rise = select_unpredictable(across < here, here.wrapping_sub(across) >> bits, 0);
             for side in sides {
-                let (old, price) = (old[side], prices.of(grades[around[side]]));
-                let least = select_unpredictable(old == UNREACHED as u32, price.first, 0);
-                let offer = here + (price.advance(rise).max(least) << bits);
-                let new = select_unpredictable((offer as i32) < old as i32, offer, old);
-                cells[around[side]] = new as i32;
-                moved[moves % MOVES] = [around[side] as u32, new];
-                moves += usize::from(new ^ old >= BUCKET << bits);
+                let (old, price) = (old[side], price_of(around[side]));
+                let later = price.advance(rise);
+                let first = here + (later.max(price.first) << bits);
+                let later = here + (later << bits);
+                let offer = select_unpredictable(old == UNREACHED as u32, first, later);
+                let new = select_unpredictable((later as i32) < old as i32, offer, old);
+                self.cells[around[side]] = new as i32;
+                self.moved[self.moves % MOVES] = [around[side] as u32, new];
+                self.moves += usize::from(new ^ old >= BUCKET << bits);
             }
         }
     }
-    moves
 }
 
-/// Lists the settled cells that have an open neighbour of another terrain, and says how many.
-fn list_borders(pages: &Pages, settled: &[u32], borders: &mut [u32]) -> usize {
-    let (terrain, mut count) = (|index: usize| pages.grades[index] & CLOSED, 0);
-    for &index in settled {
-        let differs = |side| (terrain(side) != terrain(index as usize)) & (terrain(side) != CLOSED);
-        let around = neighbours(&pages.headers, index).map(differs);
-        borders[count] = index;
-        count += usize::from(around != [false; 4]);
-    }
-    count
+/// Whether a cell that has been linked has an open neighbour of another terrain.
+fn is_border(pages: &Pages, index: u32) -> bool {
+    let terrain = |index: usize| pages.grades[index] & CLOSED;
+    let differs = |side| (terrain(side) != terrain(index as usize)) & (terrain(side) != CLOSED);
+    !is_plain(&pages.headers, index) && neighbours(&pages.headers, index).map(differs) != [false; 4]
 }

@@ -1,6 +1,6 @@
 //! Where swarmers have lately been held up. A flood takes those cells for slow ground.
 //!
-//! Each report warms a cell, and all cells cool slowly. So the line between two ways drifts as their
+//! Each report warms the cells round it, and all cells cool slowly. So the line between two ways drifts as their
 //! queues change, and does not swing the whole horde from one to the other.
 
 use serde::{Deserialize, Serialize};
@@ -16,8 +16,12 @@ pub const LEVELS: u32 = 8;
 pub const DEAREST_JAM: u32 = 3;
 /// Ticks between two coolings, each of which takes an eighth of the heat.
 const COOLING_PERIOD: u32 = 16;
-/// The heat of one report. A body that is held up makes about one for each cooling.
-const REPORT: u8 = 8;
+/// The heat of one report, on each of three by three cells. A rougher map of heat would have channels
+/// in it, and a horde would go down those in streaks. A body that is held up reports about once for
+/// each cooling.
+const REPORT: u8 = 2;
+/// Heat up to this counts for nothing, so a lone body makes no jam.
+const LUKEWARM: u8 = 8;
 /// The heat of one level, as a shift.
 const LEVEL_SHIFT: u32 = 4;
 
@@ -68,9 +72,17 @@ impl Jams {
     /// Someone is held up at a cell of the map. The order of reports does not matter.
     #[inline]
     pub fn report(&mut self, cells: &Walls, cell: TilePos) {
-        let within = cell & (SIDE - 1);
-        let heat = &mut self.page(cells, cell)[within.y as usize][within.x as usize];
-        *heat = heat.saturating_add(REPORT);
+        let (min, max) = (
+            (cell - 1).max(TilePos::ZERO),
+            (cell + 1).min(cells.size() - 1),
+        );
+        for y in min.y..=max.y {
+            for x in min.x..=max.x {
+                let page = self.page(cells, TilePos::new(x, y));
+                let heat = &mut page[y as usize % SIDE as usize][x as usize % SIDE as usize];
+                *heat = heat.saturating_add(REPORT);
+            }
+        }
     }
 
     #[inline]
@@ -122,7 +134,8 @@ impl Jams {
         levels.clear();
         for &(mut patch) in &self.patches {
             for cell in patch.cells.as_flattened_mut() {
-                *cell = (*cell >> LEVEL_SHIFT).min(LEVELS as u8 - 1) << JAM_SHIFT;
+                let level = cell.saturating_sub(LUKEWARM) >> LEVEL_SHIFT;
+                *cell = level.min(LEVELS as u8 - 1) << JAM_SHIFT;
             }
             levels.extend((patch.cells != Page::default()).then_some(patch));
         }

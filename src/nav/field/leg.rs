@@ -27,6 +27,8 @@ const PAST_CORNER: f32 = 0.2;
 const CLEARANCE: f32 = 0.1;
 /// A leg ends at least this far inside its tile.
 const MARGIN: f32 = 0.01;
+/// And this far where terrains meet, since a body that strays into a bog is slow to get out.
+const WIDE_MARGIN: f32 = 0.3;
 
 /// A body that follows the field.
 #[derive(Clone, Copy, Debug)]
@@ -109,9 +111,13 @@ impl<S: Simd> Runners<S> {
         let down = around.steps_down(has_speeds);
         let step = Points::select(down.has_bit(index_of(ahead)), ahead, steepest);
         let step = Points::select(down.has_bit(index_of(into_wanted)), into_wanted, step);
+        let margin = match has_speeds {
+            true => around.is_rough().select_floats(WIDE_MARGIN, MARGIN),
+            false => tile.x.1.floats(MARGIN),
+        };
         let mut end = Vectors::new(
-            around.clear_of_walls(step, TilePos::X, wanted.x, self.radius),
-            around.clear_of_walls(step, TilePos::Y, wanted.y, self.radius),
+            around.clear_of_walls(step, TilePos::X, wanted.x, self.radius, margin),
+            around.clear_of_walls(step, TilePos::Y, wanted.y, self.radius, margin),
         );
         if has_speeds {
             let (corner, threads) = around.corner_to_thread();
@@ -260,22 +266,29 @@ impl<S: Simd> Around<S> {
         axis: TilePos,
         wanted: Floats<S>,
         radius: Floats<S>,
+        margin: Floats<S>,
     ) -> Floats<S> {
         let centre = if axis == TilePos::X { step.x } else { step.y }.to_floats();
         let [before, after] = [
-            self.room(step, -axis, radius),
-            self.room(step, axis, radius),
+            self.room(step, -axis, radius, margin),
+            self.room(step, axis, radius, margin),
         ];
         wanted.max(centre - before).min(centre + after)
     }
 
     /// How far to one side of the centre of the tile one `step` away a leg may end.
     #[inline(always)]
-    fn room(&self, step: Points<S>, side: TilePos, radius: Floats<S>) -> Floats<S> {
+    fn room(
+        &self,
+        step: Points<S>,
+        side: TilePos,
+        radius: Floats<S>,
+        margin: Floats<S>,
+    ) -> Floats<S> {
         let is_behind = step.x.eq(-side.x) & step.y.eq(-side.y);
         let gap = is_behind.select_floats(radius, MARGIN);
         let gap = (self.has_wall_beside(step, side)).select_floats(radius + CLEARANCE, gap);
-        (-gap + 0.5).max(0.0)
+        (-gap.max(margin) + 0.5).max(0.0)
     }
 }
 

@@ -41,7 +41,7 @@ const LEAST_BUDGET: usize = 8_192;
 /// The cells that it may settle besides, while the far flood is known to mislead.
 const HURRY: u32 = 65_536;
 /// Hurrying draws on a reserve of this many cells, to which each tick returns its budget. So a world
-/// that is upset all the time settles twice its budget on every tick, and no more.
+/// that is upset all the time settles about twice its budget on each tick.
 const RESERVE: u32 = 64 * HURRY;
 /// A player who is this many tiles from where the near flood has it did not run there.
 const JUMP: u32 = 8;
@@ -127,16 +127,20 @@ impl Field {
 
     /// Makes the near flood again, if it is time and anything has changed. Gives the cells settled,
     /// and whether the change was more than goals moving and jams growing.
+    ///
+    /// Among very many goals it would hardly leave them, so it then only holds a survey for the next flood.
     fn advance_near(&mut self, going: &Going, turn: Turn, quarry: &mut impl Quarry) -> (u32, bool) {
         self.survey.players.clear();
         quarry.list_players(&mut self.survey.players);
         let (known, has_jumped) = (self.near.record(), self.has_jumped());
         let is_upset = has_jumped || !known.changes.is_empty() || quarry.has_news(&known.survey);
-        // Listing very many goals is dear, and leaves the near flood little to do.
-        let crowds =
-            2 * (known.survey.goal_count() - known.survey.players.len()) as u32 / turn.budget;
-        let is_urgent = has_jumped || is_upset && crowds == 0 && self.spent < RESERVE / 2;
-        if !is_urgent && !turn.tick.is_multiple_of(NEAR_PERIOD * (1 + crowds)) {
+        let is_crowded = |survey: &Survey| survey.seed_count() > turn.budget / 2;
+        let is_turn = turn.tick.is_multiple_of(NEAR_PERIOD);
+        let is_due = match is_crowded(&known.survey) {
+            true => is_turn && self.next.is_done(),
+            false => is_turn || is_upset && self.hurry() >= HURRY.min(2 * turn.budget),
+        };
+        if !is_due && !has_jumped {
             return (0, false);
         }
         quarry.complete(&mut self.survey);
@@ -145,7 +149,12 @@ impl Field {
             return (0, false);
         }
         self.near.start(going, &self.survey, self.reach);
-        (self.near.run(going, turn.budget), is_upset)
+        let budget = if is_crowded(&self.survey) {
+            0
+        } else {
+            turn.budget
+        };
+        (self.near.run(going, budget), is_upset)
     }
 
     /// Whether a player has come, gone or jumped since the near flood.
@@ -173,14 +182,16 @@ impl Field {
         }
     }
 
+    /// The cells that the reserve allows a hurried tick. Once that is little, upsets wait for their turn.
+    fn hurry(&self) -> u32 {
+        HURRY.min((RESERVE - self.spent) / 8)
+    }
+
     fn advance_far(&mut self, going: &Going, budget: u32, fields: u32) -> u32 {
         if !self.next.record().is_in_use() {
             return 0;
         }
-        let hurry = match self.hurried {
-            0 => 0,
-            _ => HURRY.min((RESERVE - self.spent) / 8),
-        };
+        let hurry = if self.hurried > 0 { self.hurry() } else { 0 };
         let settled = self.next.run(going, (budget + hurry) / fields);
         self.spent += (settled * fields).saturating_sub(budget);
         if self.next.is_done() {

@@ -2,7 +2,7 @@
 
 use super::SIDES;
 use super::around::{Nine, step_to};
-use super::going::{CLOSED, Grade};
+use super::going::{CLOSED, FLOOR, Grade};
 use crate::grid::{Points, TilePos, Walls};
 use crate::nav::key;
 use crate::simd::{Ints, Simd};
@@ -71,6 +71,10 @@ pub struct Header {
     /// The first cell of the page to the left, to the right, above and below, and then its own.
     /// All are 0 until they are needed.
     links: [u32; 5],
+    /// Whether any of its cells is neither closed nor plain floor.
+    is_varied: bool,
+    /// Whether none of the linked pages is varied.
+    is_plain: bool,
 }
 
 impl Pages {
@@ -180,7 +184,10 @@ impl Pages {
             place + columns,
             place,
         ];
-        self.headers[page].links = around.map(|place| self.page_at(place, grades) * CELLS as u32);
+        let pages = around.map(|place| self.page_at(place, grades));
+        let is_varied = |&page: &u32| self.headers[page as usize].is_varied;
+        self.headers[page].is_plain = !pages.iter().any(is_varied);
+        self.headers[page].links = pages.map(|page| page * CELLS as u32);
     }
 
     fn page_at(&mut self, place: usize, grades: &impl Grades) -> u32 {
@@ -200,7 +207,10 @@ impl Pages {
         self.table[place] = page;
         self.headers.push(Header {
             place: place as u32,
-            links: [0; 5],
+            is_varied: grades
+                .iter()
+                .fold(false, |any, &it| any | (it != FLOOR) & (it != CLOSED)),
+            ..Header::default()
         });
         let fresh = |&grade: &Grade| if is_closed(grade) { WALL } else { UNREACHED };
         self.cells.extend(grades.iter().map(fresh));
@@ -219,6 +229,12 @@ fn cell(page: u32, tile: TilePos) -> usize {
 #[inline(always)]
 fn cells<S: Simd>(page: Ints<S>, x: Ints<S>, y: Ints<S>) -> Ints<S> {
     (page << SIDE_BITS | y & (SIDE - 1)) << SIDE_BITS | x & (SIDE - 1)
+}
+
+/// Whether a cell that has been linked is sure to have only plain floor and closed cells round it.
+#[inline(always)]
+pub fn is_plain(headers: &[Header], index: u32) -> bool {
+    headers[index as usize / CELLS].is_plain
 }
 
 /// The cell on each of the [`SIDES`] of one that has been linked.

@@ -12,7 +12,9 @@ const ROUND_CORNER: u32 = 27;
 /// No advance is shorter than this.
 pub const LEAST_ADVANCE: u32 = 8;
 /// A rise is cut to this, which is more than any step.
-pub const STEEPEST_RISE: u32 = 1 << 12;
+const STEEPEST_RISE: u32 = 1 << 12;
+/// A body that aims through the corner between two cells runs about one part in this many over one.
+const CLIPPED: u32 = 12;
 const SCALE_SHIFT: u32 = 10;
 
 /// How far a front advances in one step along an axis of floor, by how far it does along the other.
@@ -47,6 +49,16 @@ pub struct Price {
 }
 
 impl Price {
+    /// That of floor with no jam. Code that is given this needs no arithmetic for it.
+    pub const FLOOR: Self = Self {
+        step: STEP,
+        toll: 0,
+        first: ROUND_CORNER,
+        scale: 1 << SCALE_SHIFT,
+        steepest: STEP as u8,
+        is_open: true,
+    };
+
     fn new(step: u32, toll: Option<u32>) -> Self {
         let is_enough = |&rise: &u32| ADVANCES[rise as usize] * step / STEP >= LEAST_ADVANCE;
         Self {
@@ -63,12 +75,14 @@ impl Price {
     /// both sides of a change of terrain, so a way bends there as light does.
     #[inline(always)]
     pub fn advance(self, rise: u32) -> u32 {
-        let rise = ((rise * u32::from(self.scale)) >> SCALE_SHIFT).min(self.steepest.into());
+        let rise = (rise.min(STEEPEST_RISE) * u32::from(self.scale)) >> SCALE_SHIFT;
+        let rise = rise.min(self.steepest.into());
         ADVANCES[rise as usize % ADVANCES.len()] * self.step / STEP + self.toll
     }
 
-    pub fn diagonal(self) -> u32 {
-        DIAGONAL * self.step / STEP + self.toll
+    /// The advance of a diagonal step between two cells, the quicker of which takes `beside` for a step.
+    pub fn diagonal(self, beside: u32) -> u32 {
+        DIAGONAL * self.step / STEP + beside.saturating_sub(self.step) / CLIPPED
     }
 }
 
@@ -91,10 +105,10 @@ impl Prices {
                 let toll = cost.toll.map(|toll| in_jam(toll, level).min(dearest));
                 let price = Price::new(in_jam(cost.step, level), toll);
                 self.0[usize::from(grade) | (level as usize) << JAM_SHIFT] = price;
-                longest = longest.max(price.diagonal());
+                longest = longest.max(price.diagonal(0) + price.toll);
             }
         }
-        longest
+        longest + longest / CLIPPED
     }
 
     #[inline(always)]

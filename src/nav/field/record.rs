@@ -75,6 +75,11 @@ impl Survey {
         self.tiles.len() + self.players.len() + self.monsters.len()
     }
 
+    /// How many cells a flood has to seed, beside those of the players.
+    pub fn seed_count(&self) -> u32 {
+        (self.monsters.len() + self.spots.len()) as u32
+    }
+
     #[inline]
     pub fn goal(&self, number: usize) -> Goal {
         let Some(body) = number.checked_sub(self.tiles.len()) else {
@@ -116,8 +121,8 @@ pub struct FloodRecord {
     pub survey: Survey,
     /// The flood goes on over the map as it was before these.
     pub changes: Vec<Change>,
-    /// How many cells it has settled.
-    pub settled: u32,
+    /// How many cells it has settled, and how many monsters and spots it has seeded.
+    pub work: u32,
 }
 
 impl FloodRecord {
@@ -215,7 +220,7 @@ impl FieldRecord {
         };
         let floods = floods.map(|(players, doors, settled)| {
             let mut flood = FloodRecord::default();
-            (flood.survey.players, flood.settled) = (players, settled);
+            (flood.survey.players, flood.work) = (players, settled);
             flood.changes.extend(doors.into_iter().map(change));
             flood.changes.sort_by_key(|change| order(change.cell));
             flood
@@ -232,7 +237,7 @@ impl FieldRecord {
         let floods = self.floods.each_ref().map(|flood| {
             let mut doors = Vec::from_iter(flood.changes.iter().map(|change| change.cell));
             doors.sort_unstable();
-            (flood.survey.players.clone(), doors, flood.settled)
+            (flood.survey.players.clone(), doors, flood.work)
         });
         Some((floods, self.hurried)).filter(|plain| Self::from_plain(plain.clone(), cells) == *self)
     }

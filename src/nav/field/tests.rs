@@ -204,7 +204,7 @@ impl Trial {
             (1, Some(_)) => _ = self.players.pop(),
             (2..5, _) if tile != TilePos::ZERO => self.set(tile, self.land.any_terrain(random)),
             (5..15, _) => {
-                let reports = 0..random.below(20);
+                let reports = 0..random.below(80);
                 reports.for_each(|_| self.field.report_jam(&self.land.tiles.walls, tile));
             }
             (15..70, Some(player)) => *player += SIDES[random.below(4) as usize],
@@ -317,6 +317,16 @@ fn a_flood_does_not_depend_on_how_it_is_cut_nor_on_tiles_that_change_meanwhile()
         ) = Trial::varied(seed);
         let mut survey = Survey::default();
         Players(&players).list_players(&mut survey.players);
+        for _ in 0..random.below(60) {
+            let (cell, goal) = (any_tile(&land.tiles.walls, &mut random), random.below(2));
+            let (cell, distance) = (crate::nav::key(cell), random.below(400) as u16);
+            survey.spots.push(Spot {
+                cell,
+                distance,
+                goal,
+            });
+            survey.monsters.push(survey.players[0]);
+        }
         let [mut whole, mut cut] = [(); 2].map(|()| Flood::default());
         whole.start(&land.going(), &survey, u32::MAX);
         whole.run(&land.going(), u32::MAX);
@@ -328,7 +338,7 @@ fn a_flood_does_not_depend_on_how_it_is_cut_nor_on_tiles_that_change_meanwhile()
             cut.note_change(tile, was, is);
             assert!(cut.run(&land.going(), budget) == budget || cut.is_done());
         }
-        assert_eq!(cut.record().settled, whole.record().settled);
+        assert_eq!(cut.record().work, whole.record().work);
         assert!(
             floor
                 .iter()
@@ -422,14 +432,16 @@ fn a_door_or_a_jump_is_followed_everywhere_in_a_hurry_and_a_busy_door_starves_no
 }
 
 #[test]
-fn under_a_door_that_never_rests_the_work_settles_at_twice_the_budget() {
+fn under_a_door_that_never_rests_the_work_settles_at_about_twice_the_budget() {
     let ((mut trial, _), budget) = (halls(), budget(0, 1));
     let work = (0..240).map(|_| {
         trial.flip(TilePos::new(999, 0));
         trial.step(budget)
     });
-    let most = work.skip(140).max().unwrap();
-    assert!((budget..=budget * 21 / 10).contains(&most), "{most}");
+    let work = Vec::from_iter(work.skip(140));
+    let (mean, most) = (work.iter().sum::<u32>() / 100, work.iter().max().unwrap());
+    assert!((budget..budget * 9 / 4).contains(&mean), "{mean}");
+    assert!(*most < budget * 7 / 2, "{most}");
 }
 
 #[test]

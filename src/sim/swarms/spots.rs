@@ -55,8 +55,7 @@ impl<'a> Spotter<'a> {
         if !footing.walls.is_wall(footing.cell(centre)) {
             spots.push(spot(footing.cell(centre), 0.0, goal));
         }
-        // A wide body that can stand beside the tile has no need to reach it down a narrow gap.
-        if is_exposed && (spots.len() == before || self.has_water_near(tile)) {
+        if is_exposed && (spots.len() == before || self.shoots_over_gaps(tile)) {
             self.for_each_shore(centre, |cell, from| {
                 let gap = gap(from).length();
                 if gap <= self.reach && footing.faces(from, tile) {
@@ -68,13 +67,24 @@ impl<'a> Spotter<'a> {
 
     /// Adds the spots of someone who is hunted.
     pub fn round_body(&self, at: Point, goal: u32, spots: &mut Vec<Spot>) {
-        let footing = self.footing;
-        let is_closed = footing.walls.is_wall(footing.cell(at));
-        let is_on_map = footing.walls.contains(at.tile());
-        if is_closed && (!is_on_map || footing.stops.contains(self.map.terrain(at.tile()))) {
-            self.round_hideout(at, goal, spots);
+        let (footing, tile) = (self.footing, at.tile());
+        let (is_on_map, mut is_touched) = (footing.walls.contains(tile), true);
+        if footing.walls.is_wall(footing.cell(at)) {
+            let before = spots.len();
+            if !is_on_map || footing.stops.contains(self.map.terrain(tile)) {
+                self.round_hideout(at, goal, spots);
+            } else {
+                // A wide body cannot bring its centre near a wall, but may still cover the tile.
+                for cell in footing
+                    .cells_of(tile)
+                    .filter(|&cell| !footing.walls.is_wall(cell))
+                {
+                    spots.push(spot(cell, self.centre(cell).offset_to(at).length(), goal));
+                }
+                is_touched = spots.len() > before;
+            }
         }
-        if is_on_map && (is_closed || self.reach >= self.half_width() + TILES) {
+        if is_on_map && (!is_touched || self.shoots_over_gaps(tile)) {
             let is_in_wall = footing.solid().is_wall(at.tile());
             self.for_each_shore(at, |cell, from| {
                 let distance = from.offset_to(at).length();
@@ -124,19 +134,16 @@ impl<'a> Spotter<'a> {
         });
     }
 
-    /// Whether anything in reach of a tile stops a plain body, and not a shot.
-    fn has_water_near(&self, tile: TilePos) -> bool {
-        let (plain, mut found) = (self.map.plain(), false);
-        if self.reach >= self.half_width() + TILES {
-            for_each_gap(
-                &plain.walls,
-                Some(plain.solid()),
-                tile,
-                self.tiles(),
-                |_| found = true,
-            );
+    /// Whether the shores round a goal that can be touched are worth listing. They are if it has water
+    /// within reach, or if a wide body can strike well into a gap that it does not fit.
+    fn shoots_over_gaps(&self, tile: TilePos) -> bool {
+        let (plain, beyond_body) = (self.map.plain(), self.reach - self.half_width());
+        let mut is_worth = self.footing.mobility.width > 1 && beyond_body >= 2.0 * TILES;
+        if !is_worth && beyond_body >= TILES && plain.has_layers() {
+            let solid = Some(plain.solid());
+            for_each_gap(&plain.walls, solid, tile, self.tiles(), |_| is_worth = true);
         }
-        found
+        is_worth
     }
 
     /// The reach, in whole tiles.

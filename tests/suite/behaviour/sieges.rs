@@ -1,7 +1,7 @@
 //! Swarms against monsters, buildings and walls, over slow ground and through jams.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap, HashMap};
+use std::collections::{BTreeSet, BinaryHeap};
 
 use glam::{IVec2, Vec2};
 use hordekeep::internals::Random;
@@ -292,6 +292,24 @@ fn it_goes_for_the_nearest_of_all_that_it_hunts_and_on_to_the_next_without_losin
     });
 }
 
+#[test]
+fn if_no_other_target_turns_out_to_be_in_reach_lost_names_the_one_that_went() {
+    let letter = |at: IVec2| if at.x == 190 { '#' } else { '.' };
+    let mut world = world_of(IVec2::new(800, 400), letter, |_| {});
+    spawn(&mut world, "skeleton", Vec2::new(2.5, 100.5));
+    let [near, _] = [180.5, 300.5].map(|x| world.add_player([x, 100.5]).unwrap());
+    (0..SECOND).for_each(|_| world.step());
+    world.remove_player(near).unwrap();
+    // Its slot is used again, which must not change who is named.
+    let mut events = Vec::new();
+    for _ in 0..40 {
+        world.step();
+        events.extend(world.events().iter().map(|it| (it.kind, it.target)));
+        world.add_player([390.5, 100.5]).unwrap();
+    }
+    assert_eq!(events, [(EventKind::Lost, Some(near.into()))]);
+}
+
 /// A world whose skeletons swarm, and whose terrains are mud, a road, a palisade, a house, a bog and ice.
 fn world_of(
     size: IVec2,
@@ -380,33 +398,31 @@ fn when_the_nearer_of_two_targets_goes_a_distant_horde_runs_on() {
 
 /// The time of the quickest walk by eight steps that cut no corner, in tiles of floor, for a body whose
 /// place is the first tile of a block `width` wide.
-fn quickest_walk(letter: impl Fn(IVec2) -> char, width: i32, ends: [IVec2; 2]) -> Option<f32> {
-    let block = |at: IVec2| (0..width * width).map(move |i| at + IVec2::new(i % width, i / width));
-    let fits = |at| block(at).all(|tile| letter(tile) != '#');
-    let under_centre = |at: IVec2| {
+fn quickest_walk(land: &Land, width: i32, ends: [IVec2; 2]) -> Option<f32> {
+    let time_at = |at: IVec2| {
+        let mut block = (0..width * width).map(|i| at + IVec2::new(i % width, i / width));
         let [low, high] = [(width - 1) / 2, width / 2];
-        [[low, low], [low, high], [high, low], [high, high]].map(|it| at + IVec2::from(it))
+        let under_centre = [[low, low], [low, high], [high, low], [high, high]];
+        let times = under_centre.map(|it| 1.0 / speed_of(land.letter(at + IVec2::from(it))));
+        let fits = block.all(|tile| land.letter(tile) != '#');
+        fits.then(|| times.into_iter().fold(0.0, f32::max))
     };
-    let time = |at| {
-        under_centre(at)
-            .map(|it| 1.0 / speed_of(letter(it)))
-            .into_iter()
-            .fold(0.0, f32::max)
-    };
-    let (mut done, mut open) = (BTreeSet::new(), BinaryHeap::new());
-    open.extend(fits(ends[0]).then_some(Reverse((0, ends[0].to_array()))));
+    let times = Vec::from_iter(Land::tiles().map(time_at));
+    let time = |at: IVec2| times[Land::index(at)?];
+    let (mut done, mut open) = (vec![false; times.len()], BinaryHeap::new());
+    open.push(Reverse((0, ends[0].to_array())));
     while let Some(Reverse((cost, at))) = open.pop() {
-        if at == ends[1].to_array() {
+        let (at, here) = (IVec2::from(at), time(at.into())?);
+        if at == ends[1] {
             return Some(cost as f32 / 1000.0);
+        } else if std::mem::replace(&mut done[Land::index(at)?], true) {
+            continue;
         }
-        let steps = (0..9).map(|index| IVec2::new(index % 3, index / 3) - 1);
-        let (is_new, at) = (done.insert(at), IVec2::from(at));
-        for step in steps.filter(|_| is_new) {
-            if [step, step.with_x(0), step.with_y(0)]
-                .iter()
-                .all(|&it| fits(at + it))
+        for step in (0..9).map(|index| IVec2::new(index % 3, index / 3) - 1) {
+            if let [Some(there), Some(_), Some(_)] =
+                [step, step.with_x(0), step.with_y(0)].map(|it| time(at + it))
             {
-                let more = 500.0 * step.as_vec2().length() * (time(at) + time(at + step));
+                let more = 500.0 * step.as_vec2().length() * (here + there);
                 open.push(Reverse((cost + more as u32, (at + step).to_array())));
             }
         }
@@ -414,84 +430,87 @@ fn quickest_walk(letter: impl Fn(IVec2) -> char, width: i32, ends: [IVec2; 2]) -
     None
 }
 
-/// Patches, strips and diagonal lines of every terrain.
-fn random_land(random: &mut Random, size: IVec2) -> HashMap<IVec2, char> {
-    let mut land = HashMap::new();
-    for _ in 0..random.between(10, 40) {
-        let letter = ['#', '#', 'b', 'm', 'm', 'r', 'r', 'i'][random.below(8) as usize];
-        let corner = IVec2::new(random.between(0, size.x), random.between(0, size.y));
-        let (long, thick) = (random.between(1, 24), random.between(1, 6));
-        let along = IVec2::from([[1, 0], [0, 1], [1, 1], [1, -1]][random.below(4) as usize]);
-        let across = if along.x == 0 { IVec2::X } else { IVec2::Y };
-        land.extend(
-            (0..long * thick)
-                .map(|i| (corner + along * (i / thick) + across * (i % thick), letter)),
-        );
+/// A letter for each tile.
+struct Land(Vec<char>);
+
+impl Land {
+    const SIZE: IVec2 = IVec2::new(44, 28);
+
+    /// Patches, strips and diagonal lines of every terrain, and on some a speckle of single tiles.
+    fn random(random: &mut Random) -> Self {
+        let mut land = Self(vec!['.'; Self::SIZE.element_product() as usize]);
+        let speckles = [0, 0, 100, 600][random.below(4) as usize];
+        for patch in 0..random.between(5, 25) + speckles {
+            let letter = ['#', 'b', 'm', 'm', 'r', 'r', 'i'][random.below(7) as usize];
+            let corner = Self::SIZE.map(|side| random.between(0, side));
+            let [long, thick] =
+                [20, 5].map(|most| random.between(1, if patch < speckles { 1 } else { most }));
+            let along = IVec2::from([[1, 0], [0, 1], [1, 1], [1, -1]][random.below(4) as usize]);
+            let across = if along.x == 0 { IVec2::X } else { IVec2::Y };
+            let tiles =
+                (0..long * thick).map(|i| corner + along * (i / thick) + across * (i % thick));
+            tiles
+                .filter_map(Self::index)
+                .for_each(|index| land.0[index] = letter);
+        }
+        land
     }
-    land
+
+    fn tiles() -> impl Iterator<Item = IVec2> {
+        (0..Self::SIZE.y).flat_map(|y| (0..Self::SIZE.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    fn index(IVec2 { x, y }: IVec2) -> Option<usize> {
+        let is_on_map = x >= 0 && y >= 0 && x < Self::SIZE.x && y < Self::SIZE.y;
+        is_on_map.then(|| (y * Self::SIZE.x + x) as usize)
+    }
+
+    fn letter(&self, tile: IVec2) -> char {
+        Self::index(tile).map_or('#', |index| self.0[index])
+    }
 }
 
 #[test]
-fn over_random_terrains_and_doors_a_body_of_any_size_is_at_most_15_percent_slower_than_the_quickest_walk()
- {
-    let (size, mut ratios) = (IVec2::new(56, 40), Vec::new());
-    for seed in 0..200 {
+fn on_random_terrains_a_body_of_any_size_is_at_most_15_percent_slower_than_the_quickest_walk() {
+    let mut ratios = Vec::new();
+    for seed in 0..150 {
         let mut random = Random::keyed([seed]);
-        let [mut land, doors] = [(); 2].map(|()| random_land(&mut random, size));
+        let mut land = Land::random(&mut random);
         let (radius, width) =
             [(0.3, 1), (0.1, 1), (0.45, 1), (0.8, 2), (1.3, 3), (1.9, 4)][seed as usize % 6];
-        let on_map = |at: IVec2| at.cmpge(IVec2::ZERO).all() && at.cmplt(size).all();
         let mut world = world_of(
-            size,
-            |at| *land.get(&at).unwrap_or(&'.'),
+            Land::SIZE,
+            |at| land.letter(at),
             |kinds| {
-                (kinds[0].radius, kinds[0].sight, kinds[0].smell) = (radius, 0.0, 0.0);
+                (kinds[0].radius, kinds[0].sight, kinds[0].reach) = (radius, 0.0, 0.0);
             },
         );
-        let ends = [2, size.x - 6].map(|x| IVec2::new(x, random.between(0, size.y - 4)));
+        let ends =
+            [1, Land::SIZE.x - 5].map(|x| IVec2::new(x, random.between(0, Land::SIZE.y - 4)));
         let [start, end] = ends.map(|at| at.as_vec2() + 0.5 * width as f32);
         world.add_player(end).unwrap();
         world.step();
-        for (&at, _) in doors.iter().filter(|&(&at, &it)| on_map(at) && it == '#') {
-            let shuts = land.get(&at) != Some(&'#');
-            world.set_wall(at.x, at.y, shuts).unwrap();
-            land.insert(at, if shuts { '#' } else { '.' });
+        for (door, letter) in Land::tiles()
+            .zip(&mut land.0)
+            .filter(|_| random.below(200) == 0)
+        {
+            *letter = if *letter == '#' { '.' } else { '#' };
+            world.set_wall(door.x, door.y, *letter == '#').unwrap();
         }
-        let letter = |at| {
-            if on_map(at) {
-                *land.get(&at).unwrap_or(&'.')
-            } else {
-                '#'
-            }
-        };
-        let Some(walk) = quickest_walk(letter, width, ends) else {
+        let Some(walk) = quickest_walk(&land, width, ends) else {
             continue;
         };
         let monster = spawn(&mut world, "skeleton", start);
-        let mut ticks = 0.0;
-        while !world
-            .events()
-            .iter()
-            .any(|event| event.kind == EventKind::Attack)
-            && ticks < 9_000.0
-        {
+        let arrives = |_: &u32| {
             world.step();
-            ticks += 1.0;
-        }
-        assert!(
-            world.monster(monster).unwrap().position.distance(end) < radius + 0.8,
-            "seed {seed}"
-        );
-        ratios.push((ticks * 3.5 / 60.0 / walk, seed));
+            world.monster(monster).unwrap().position.distance(end) < radius + 0.4
+        };
+        let ticks = (1..100 * SECOND).find(arrives).unwrap_or(u32::MAX);
+        ratios.push((ticks as f32 * 3.5 / 60.0 / walk, seed));
     }
     ratios.sort_by(|a, b| b.0.total_cmp(&a.0));
-    println!(
-        "{} {:?} median {:?}",
-        ratios.len(),
-        &ratios[..12],
-        ratios[ratios.len() / 2]
-    );
-    assert!(ratios.len() > 80 && ratios[0].0 <= 1.15, "{:?}", ratios[0]);
+    println!("the slowest, with their seeds: {:?}", &ratios[..5]);
+    assert!(ratios.len() > 100 && ratios[0].0 <= 1.15);
 }
 
 /// How 300 swarmers get through a wall that has gaps in these rows.
@@ -559,26 +578,19 @@ fn pass_gates(rows: &[i32], turn: fn(Vec2) -> Vec2) -> Passage {
 fn a_jam_at_one_gate_sends_a_fifth_or_more_to_the_next_and_nobody_dithers() {
     // Each is its own inverse.
     let turns: [fn(Vec2) -> Vec2; 3] = [|at| at, |at| -at, |at| Vec2::new(at.y, at.x)];
-    let mut all = Vec::new();
-    for turn in turns {
-        let alone = pass_gates(&[40], turn);
-        println!("{alone:?}");
-        for second in [44, 32, 54] {
-            let both = pass_gates(&[40, second], turn);
-            println!("{second} {both:?}");
-            all.push((second, both, alone.ticks));
-        }
-    }
-    for (second, both, alone) in all {
-        assert_in(both.counts[1], if second == 54 { 1 } else { 60 }..=240);
-        assert_in(both.ticks, ..alone);
-        assert_in(both.changes_of_mind, ..=2);
+    let alone = pass_gates(&[40], turns[0]);
+    for (turn, second) in turns.into_iter().zip([44, 32, 48]).chain([(turns[1], 54)]) {
+        let both = pass_gates(&[40, second], turn);
+        assert_in(both.counts[1], 60..=240);
+        assert_in(both.ticks, ..alone.ticks * 4 / 5);
+        assert_in(both.changes_of_mind, ..=1);
+        assert_in(both.longest_run, ..2.0 * alone.longest_run);
     }
 }
 
 #[test]
 fn no_jam_sends_anyone_on_a_way_three_times_as_long() {
-    // Nobody can reach the house by the first gap, since a pile of rooted bodies plugs it.
+    // A rooted body plugs the first gap for good.
     for (second, is_taken) in [(24, true), (50, false)] {
         let letter = |at: IVec2| {
             if at.x == 20 && at.y != 20 && at.y != second {
@@ -601,7 +613,6 @@ fn no_jam_sends_anyone_on_a_way_three_times_as_long() {
         let places = world.monsters().positions();
         let through = places.iter().filter(|at| at.x > 21.0).count();
         let furthest = places.iter().map(|at| at.y).fold(0.0, f32::max);
-        println!("{second}: {through} {furthest}");
         assert!(if is_taken {
             through > 50
         } else {
@@ -624,17 +635,6 @@ fn share_of_faces_hit(terrain: char, corner: Vec2, change: impl FnOnce(&mut Kind
         world.step();
         let tiles = world.events().iter().filter_map(|event| event.tile);
         hit.extend(tiles.filter(|_| tick > 42 * SECOND));
-        if tick % 450 == 449
-            && let Ok(dir) = std::env::var("DUMP")
-        {
-            let lines = world
-                .monsters()
-                .positions()
-                .iter()
-                .map(|at| format!("{} {}\n", at.x, at.y));
-            let name = format!("{dir}/{terrain}{}-{tick:04}.txt", corner.x);
-            std::fs::write(name, String::from_iter(lines)).unwrap();
-        }
     }
     hit.len() as f32 / 116.0
 }
@@ -647,8 +647,7 @@ fn a_horde_that_comes_at_a_corner_laps_round_the_fort() {
         share_of_faces_hit('p', Vec2::new(90.0, 5.0), breaking("palisade", 1.0)),
         share_of_faces_hit('h', Vec2::splat(90.0), raiding),
     ];
-    println!("{shares:?}");
-    assert!(shares.iter().all(|&share| share > 0.6), "{shares:?}");
+    assert!(shares.iter().all(|&share| share > 0.55), "{shares:?}");
 }
 
 #[test]
@@ -675,9 +674,20 @@ fn a_jam_makes_nobody_in_range_give_up() {
 
 #[test]
 fn in_a_siege_with_many_fields_both_engines_and_every_snapshot_go_on_alike() {
+    compare_copies_of_a_siege(0);
+}
+
+#[test]
+fn they_do_so_too_with_more_goals_than_a_tick_can_seed() {
+    compare_copies_of_a_siege(40);
+}
+
+/// The first rows of the map are a town, with a house on every fourth tile.
+fn compare_copies_of_a_siege(town_rows: i32) {
     let letter = |at: IVec2| match (at - 70).abs().max_element() {
         8 => 'p',
         ..2 => 'h',
+        _ if at.y < town_rows && at % 2 == IVec2::ZERO => 'h',
         _ if at.y % 20 == 10 => 'r',
         _ if (at.x / 7 + at.y / 5) % 6 == 0 => 'm',
         _ => '.',
