@@ -35,7 +35,7 @@ impl Agent<'_> {
         }
     }
 
-    fn unsettle(&mut self, at_least: u32) {
+    pub(super) fn unsettle(&mut self, at_least: u32) {
         let longer = self.memory.unsettled_until.saturating_add(SECOND / 2);
         self.memory.unsettled_until = longer.clamp(self.now + at_least, self.now + 2 * SECOND);
     }

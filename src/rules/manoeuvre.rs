@@ -47,7 +47,7 @@ impl Agent<'_> {
         let held_in_vain = !is_new && self.now + GLIMPSE < self.memory.steady_until;
         chase.forgive_if_moved(before.aim);
         chase.spot = self.intent.aim;
-        if self.holds_ground() && !is_new {
+        if !is_new && (self.holds_ground() || self.has_just_left_charge(before)) {
             self.hold(HOLD);
             chase.setbacks = MOST_TRIES;
         } else if self.holds_ground() {

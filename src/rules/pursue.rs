@@ -4,7 +4,10 @@
 use crate::base::TargetKey;
 use crate::grid::{Point, TILE, TilePos};
 use crate::model::memory::Journey;
-use crate::model::{Activity, Command, Errand, EventKind, KindSet, Percept, Players, Sense};
+use crate::model::{
+    Activity, Command, Errand, EventKind, Gait, Intent, KindSet, Percept, Players, Sense,
+    TICKS_PER_SECOND,
+};
 use crate::rules::guard::ON_POST;
 use crate::rules::obey::REVIEW_PERIOD;
 use crate::rules::{Agent, Neighbours, Wake};
@@ -35,9 +38,14 @@ impl Agent<'_> {
     /// A tick of the attack.
     pub(super) fn pursue(&mut self, target: TargetKey, neighbours: &dyn Neighbours) -> Wake {
         let at = self.locate(target, neighbours).0;
-        if self.can_charge(at) && !self.is_behind_a_player(at, neighbours) {
+        let keeps_to_route =
+            self.has_just_left_charge(self.intent) && self.distance_to(at) > self.reach();
+        if !keeps_to_route && self.can_charge(at) && !self.is_behind_a_player(at, neighbours) {
             let sense = Sense::Sight;
             return self.react(Percept { sense, target, at }, neighbours);
+        }
+        if matches!(self.memory.activity, Activity::Chase(_)) {
+            self.unsettle(2 * TICKS_PER_SECOND);
         }
         // The aim will be a point of a route, so allies must not be told of it.
         self.intent.sense = Sense::Nothing;
@@ -49,6 +57,14 @@ impl Agent<'_> {
                 None => self.give_attack_up(at),
             },
         }
+    }
+
+    /// The charge itself may have spoilt its way, or hidden its target. So for a second the attacker
+    /// does not charge again, and holds its ground if it comes within reach.
+    pub(super) fn has_just_left_charge(&self, intent: &Intent) -> bool {
+        self.command == Some(Command::Attack)
+            && matches!(intent.gait, Gait::Wait | Gait::Walk)
+            && self.now < self.lingers_until()
     }
 
     /// Whether a journey that has failed was a breaker's last hope of getting at its target.
@@ -120,9 +136,18 @@ impl Agent<'_> {
             let nearest = middle.nearest_in(cell, 1);
             footing.settle(footing.from_cells(nearest), self.params.core)
         };
+        // The attacker may stop a little to either side of the place.
+        let is_clear_around = |place: Point| {
+            let aside =
+                place.offset_to(at).normalize_or_zero().perp() * ON_POST.min(self.params.core);
+            [aside, -aside]
+                .iter()
+                .all(|&by| footing.solid().ray_is_clear(place.moved_by(by), at))
+                && footing.solid().ray_is_clear(place, at)
+        };
         let serves = |&place: &Point| {
             place.distance_squared(at) <= reach * reach
-                && footing.solid().ray_is_clear(place, at)
+                && is_clear_around(place)
                 && self.can_walk_to(place)
         };
         (1..=WIDEST_SIEGE.min(reach as i32 / TILE + 1)).find_map(|ring| {

@@ -121,6 +121,10 @@ impl Film<'_> {
     /// Whether it is in a throng of hunters whose front has come within reach of its target.
     fn is_queueing(&self) -> bool {
         let stage = self.stage;
+        // A command may only just have called the throng away.
+        if (stage.last_command).is_some_and(|tick| stage.world.tick() < tick + 15) {
+            return true;
+        }
         let infos = (stage.monsters.iter()).map(|&id| stage.world.monster(id).unwrap());
         let mut others: Vec<_> = infos.filter(|info| info.target.is_some()).collect();
         let mut throng = Vec::from_iter(self.last().target.map(|_| *self.last()));

@@ -14,6 +14,7 @@ pub struct Stage {
     players_move: bool,
     /// The command that each monster was given last, unless that released it.
     pub orders: Vec<Option<Order>>,
+    pub last_command: Option<u32>,
     gives_commands: bool,
     strollers: Vec<Stroller>,
     random: Random,
@@ -90,6 +91,7 @@ impl Stage {
             monsters: Vec::new(),
             players_move: random.below(3) > 0,
             orders: Vec::new(),
+            last_command: None,
             gives_commands: random.below(3) == 0,
             strollers: Vec::new(),
             random,
@@ -175,6 +177,7 @@ impl Stage {
             }
         }
         self.world.command(&group, order).unwrap();
+        self.last_command = Some(self.world.tick());
     }
 
     /// Whether a monster has some way to a place from which it could strike there. This asks the
