@@ -156,7 +156,7 @@ export const TOUR: [Lesson, ...Lesson[]] = [
     title: "A horde finds the cheapest way in",
     text: siege,
     story: [
-      "Ghouls rise from the graves and go for the shrines. Their field counts mud and jams as slow ground, and a palisade or a gate as a longer walk. So they go round stone, break in where that is quickest, and lap along the fence.",
+      "Ghouls rise from the graves and go for the houses. Their field counts mud and jams as slow ground, and a palisade or a gate as a longer walk. So they go round stone, break in where that is quickest, and lap along the fence.",
       "Giants need a wide breach, and harpies fly over. Your guards, ringed in green, pass through gates, and no ghoul pushes past them.",
     ],
     challenge:

@@ -36,10 +36,11 @@ export async function launch() {
     const profile = beside?.context() ?? (await browser.newContext({ viewport, ...screen }));
     const page = await profile.newPage();
     page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (it) => {
-      if (it.type() === "error" && !it.text().includes(SCREENSHOT_STYLE)) faults.push(it.text());
-    });
+    page.on(
+      "pageerror",
+      ({ message }) => message.includes(SCREENSHOT_STYLE) || faults.push(message),
+    );
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.on("request", (it) => new URL(it.url()).origin === origin || faults.push(it.url()));
     if (prepare) await page.addInitScript(prepare);
     await page.goto(new URL(query, `${origin}/index.html`).href);

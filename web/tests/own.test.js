@@ -9,6 +9,7 @@ import {
   assertInView,
   CHROMIUM_ONLY,
   drop,
+  enter,
   LAPTOP,
   open,
   openStill,
@@ -52,11 +53,6 @@ function png(...greys) {
 /** Waits until the page has the world that the tool gives for so many monsters and these flags. */
 function runs(page, monsters, ...flags) {
   return textOf(page, "#hash", toolHash(20, write("tool.toml", crowd(monsters)), ...flags));
-}
-
-async function enter(page, selector, text) {
-  await page.fill(selector, text);
-  await page.press(selector, "Enter");
 }
 
 /** The texts that the page can bring back, the likeliest first. */
@@ -133,6 +129,7 @@ test("a reload straight after typing has the last keystroke", async () => {
 
 test("the texts that release 0.2 stored still open", async () => {
   const prepare = () => {
+    if (location.href === "about:blank") return;
     localStorage.setItem("hordekeep.scenario", "seed = 3");
     localStorage.setItem("hordekeep.earlier", '["seed = 1", "seed = 2"]');
   };

@@ -3,12 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { measure, textOf } from "./browser.js";
-import { assertInView, open, openStill, PHONE, ticksPass, toolHash } from "./site.js";
-
-async function enter(page, selector, text) {
-  await page.fill(selector, text);
-  await page.press(selector, "Enter");
-}
+import { assertInView, enter, open, openStill, PHONE, ticksPass, toolHash } from "./site.js";
 
 test("a crowd of none is no error", async () => {
   const page = await open("?scenario=horde&monsters=0");
@@ -87,7 +82,7 @@ test("the race times the tool's ticks", async () => {
 test("a search stills the picture, outlasts a double click, and can be stopped", async () => {
   const page = await open("?scenario=horde&monsters=200");
   await ticksPass(page, 1);
-  await page.fill("#seed", "5");
+  await page.locator("#seed").pressSequentially("5");
   await page.dblclick("#capacity");
   await textOf(page, "#result", "Trying");
   await page.waitForURL(/seed=5/);

@@ -100,7 +100,7 @@ for (const [name, screen, drag] of [
   ["PHONE", PHONE, dragFinger],
   ["PHONE_ON_ITS_SIDE", PHONE_ON_ITS_SIDE, dragFinger],
 ]) {
-  test(`${name}: each brush paints with no gap, and spares shrines and the view`, async () => {
+  test(`${name}: each brush paints with no gap, and spares houses and the view`, async () => {
     const page = await openStill(START, screen);
     for (let tool = 1; tool <= 9; tool++) await assertInView(page, `#tools > :nth-child(${tool})`);
     for (const it of ["#picture", "#pause", "[value=field]", "#rule"]) await assertInView(page, it);
@@ -116,11 +116,11 @@ for (const [name, screen, drag] of [
     await drag(page, [5, 11], [7, 13]);
     await shows(page, /^w\.\.\/ww\.\/\.ww$/, [5, 11], [7, 13]);
     await drag(page, [27, 9], [31, 9]);
-    await shows(page, /^wssww$/, [27, 9], [31, 9]);
+    await shows(page, /^whhww$/, [27, 9], [31, 9]);
     assert.doesNotMatch(page.url(), /view=/);
     assert.match(await page.getAttribute("#hash", "title"), /another/);
     await page.click("#restart");
-    await shows(page, /^\.ss\.\.$/, [27, 9], [31, 9]);
+    await shows(page, /^\.hh\.\.$/, [27, 9], [31, 9]);
   });
 }
 

@@ -84,6 +84,13 @@ async function dropByScript(page, paths) {
   );
 }
 
+/** Types over a field. After `fill`, Firefox would raise no `change`. */
+export async function enter(page, selector, text) {
+  await page.locator(selector).selectText();
+  await page.keyboard.type(text);
+  await page.keyboard.press("Enter");
+}
+
 /** Waits for the world that is being set up, if any. */
 export function settled(page) {
   return page.locator("#loading").waitFor({ state: "hidden" });

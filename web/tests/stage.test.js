@@ -71,7 +71,8 @@ test("terrains have their patterns, a giant its size, and a flyer wings over the
   const at = async (x, y) => (await colourAt(page, await pixelOf(page, x, y))).join();
   const [floor, fence] = [await at(15, 7), await at(23.5, 7.5)];
   assert.equal(await page.locator(".terrain").textContent(), "fence");
-  assert.equal(fence, "143,69,80");
+  const swatch = await page.locator(".terrain .swatch").evaluate((it) => it.style.background);
+  assert.equal(fence, swatch.match(/\d+/g).join());
   assert.notEqual(await at(23.25, 7.5), fence, "a plank");
   const giant = await at(7, 8.8);
   assert.notEqual(giant, floor);

@@ -7,7 +7,7 @@ import type { State, Store } from "../state/store";
 import { clamp } from "./camera";
 import { WAYS } from "./steering";
 
-/** The terrain that each brush lays. They paint over these only, so shrines and graves stay. */
+/** The terrain that each brush lays. They paint over these only, so houses and graves stay. */
 const BRUSHES: Record<string, string> = {
   Wall: "wall",
   Palisade: "palisade",
