@@ -129,7 +129,7 @@ test("a reload straight after typing has the last keystroke", async () => {
 
 test("the texts that release 0.2 stored still open", async () => {
   const prepare = () => {
-    if (location.href === "about:blank") return;
+    if (!origin.startsWith("http")) return;
     localStorage.setItem("hordekeep.scenario", "seed = 3");
     localStorage.setItem("hordekeep.earlier", '["seed = 1", "seed = 2"]');
   };
