@@ -51,6 +51,7 @@ impl Mask {
         self.bits.union_with(&other.bits);
     }
 
+    #[cfg(feature = "level-formats")]
     pub fn remove(&mut self, other: &Self) {
         self.bits.difference_with(&other.bits);
     }

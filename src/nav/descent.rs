@@ -39,13 +39,18 @@ impl Descent {
         self.passed.clear();
     }
 
+    /// How many cells the flood has settled since its start.
+    pub fn settled(&self) -> u32 {
+        self.flood.record().work
+    }
+
     /// The end of each leg from a cell of floor, if there is a way. A route that leads through a closed
     /// cell ends in the first, after one step along an axis.
     pub fn route(&mut self, going: &Going, ways: Ways, from: TilePos) -> Option<&[TilePos]> {
         let to = self.survey.players[0].cell;
         let is_walked = ways.graph.connected(ways.walls, from, to);
         while self.flood.distance(from).is_none() {
-            let is_hopeless = !is_walked && self.flood.record().work >= limits::BREACH_SEARCH;
+            let is_hopeless = !is_walked && self.settled() >= limits::BREACH_SEARCH;
             if is_hopeless || self.flood.is_done() {
                 return None;
             }

@@ -7,6 +7,9 @@ use crate::nav::field::{Costs, Going};
 use crate::nav::{Descent, Job, Planner, Search};
 use crate::sim::Map;
 
+/// A tick starts no more searches once its floods have settled this many cells.
+const MOST_CELLS: u32 = 32_768;
+
 /// The jobs that a tick has set aside, and scratch memory.
 #[derive(Default)]
 pub struct SharedSearches {
@@ -26,11 +29,15 @@ impl Clone for SharedSearches {
 }
 
 impl SharedSearches {
-    /// Answers every job.
+    /// Answers the jobs, and returns to the queue those that this tick cannot afford.
     #[inline(never)]
-    pub fn run(&mut self, map: &Map, kinds: &KindTable, planner: &mut Planner) {
-        let jobs = std::mem::take(&mut self.jobs);
+    pub fn run(&mut self, now: u32, map: &Map, kinds: &KindTable, planner: &mut Planner) {
+        let (mut jobs, mut served, mut cells) = (std::mem::take(&mut self.jobs), 0, 0);
         for party in jobs.chunk_by(|a, b| a.party() == b.party()) {
+            if cells >= MOST_CELLS {
+                break;
+            }
+            served += party.len();
             let footing = &map.footings[usize::from(party[0].footing)];
             let (ways, to) = (footing.ways(), party[0].goal.tile());
             if party[0].breaker.is_none() && ways.times.is_none() {
@@ -56,7 +63,10 @@ impl SharedSearches {
                     None => planner.store(job.slot as usize, job.goal, &[]),
                 }
             }
+            cells += self.descent.settled();
         }
+        planner.put_back(now, &jobs[served..]);
+        jobs.truncate(served);
         self.jobs = jobs;
     }
 

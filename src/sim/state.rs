@@ -158,7 +158,8 @@ impl SimState {
             [jobs, &mut self.shared.jobs],
         );
         self.planner.admit(self.tick, monsters, choose, lists);
-        self.shared.run(&self.map, &self.kinds, &mut self.planner);
+        self.shared
+            .run(self.tick, &self.map, &self.kinds, &mut self.planner);
         self.shared.count(&self.population.kind_by_slot, tally);
     }
 }

@@ -14,7 +14,8 @@ impl World {
     /// They carry it out at `run_speed` and by a route, with no fear, leash or swarming. Each that
     /// has no way raises `GaveUp`.
     ///
-    /// A group may be commanded on every tick. The order that a monster has already changes nothing.
+    /// A group may be commanded on every tick. The order that a monster has already changes nothing, but
+    /// one that it gave up is tried again.
     ///
     /// ```
     /// # use hordekeep::{Config, EventKind, Level, Order, Vec2, World};

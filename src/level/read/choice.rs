@@ -14,6 +14,7 @@ pub const EMPTY: &str = "empty";
 #[derive(Clone, Copy)]
 pub struct Choice<'a> {
     pub terrain: TerrainId,
+    #[cfg_attr(not(feature = "level-formats"), expect(dead_code))]
     pub like: Ground,
     /// The option's name, or that of a level's own terrain.
     name: &'a str,

@@ -40,8 +40,8 @@ const NEAR_PERIOD: u32 = 6;
 const LEAST_BUDGET: usize = 8_192;
 /// The cells that it may settle besides, while the far flood is known to mislead.
 const HURRY: u32 = 65_536;
-/// Hurrying draws on a reserve of this many cells, to which each tick returns its budget. So a world
-/// that is upset all the time settles about twice its budget on each tick.
+/// Hurrying draws on a reserve of this many cells, to which each tick returns its pace. So a world
+/// that is upset all the time settles about twice its pace on each tick.
 const RESERVE: u32 = 64 * HURRY;
 /// A player who is this many tiles from where the near flood has it did not run there.
 const JUMP: u32 = 8;
@@ -55,6 +55,25 @@ pub struct Turn {
     pub budget: u32,
     /// How many fields share the work on far floods.
     pub fields: u32,
+}
+
+impl Turn {
+    /// The cells that it may settle tick after tick. For a small crowd that is less than its budget,
+    /// or the field would cost many times what the monsters do.
+    fn pace(self) -> u32 {
+        let (least, rest) = (
+            LEAST_BUDGET as u32,
+            self.budget.saturating_sub(LEAST_BUDGET as u32),
+        );
+        self.budget
+            .min((least / 4).saturating_add(rest.saturating_mul(4)))
+    }
+
+    /// Whether a near flood is due. Many fields share the time of two.
+    fn is_for_near(self) -> bool {
+        self.tick
+            .is_multiple_of(NEAR_PERIOD * self.fields.div_ceil(2))
+    }
 }
 
 /// A [`Turn::budget`].
@@ -113,7 +132,7 @@ impl Field {
     /// Does one tick's work, and says how many cells it settled.
     pub fn advance(&mut self, going: &Going, turn: Turn, quarry: &mut impl Quarry) -> u32 {
         self.jams.cool(turn.tick);
-        self.spent = self.spent.saturating_sub(turn.budget);
+        self.spent = self.spent.saturating_sub(turn.pace());
         let (settled, is_upset) = self.advance_near(going, turn, quarry);
         if self.near.is_done() {
             self.far.clear();
@@ -122,7 +141,7 @@ impl Field {
             return settled;
         }
         self.schedule(going, is_upset);
-        settled + self.advance_far(going, turn.budget - settled, turn.fields)
+        settled + self.advance_far(going, turn.pace().saturating_sub(settled), turn.fields)
     }
 
     /// Makes the near flood again, if it is time and anything has changed. Gives the cells settled,
@@ -135,7 +154,7 @@ impl Field {
         let (known, has_jumped) = (self.near.record(), self.has_jumped());
         let is_upset = has_jumped || !known.changes.is_empty() || quarry.has_news(&known.survey);
         let is_crowded = |survey: &Survey| survey.seed_count() > turn.budget / 2;
-        let is_turn = turn.tick.is_multiple_of(NEAR_PERIOD);
+        let is_turn = turn.is_for_near();
         let is_due = match is_crowded(&known.survey) {
             true => is_turn && self.next.is_done(),
             false => is_turn || is_upset && self.hurry() >= HURRY.min(2 * turn.budget),
@@ -154,7 +173,11 @@ impl Field {
         } else {
             turn.budget
         };
-        (self.near.run(going, budget), is_upset)
+        let settled = self.near.run(going, budget);
+        if !is_turn {
+            self.spent = RESERVE.min(self.spent + settled.saturating_mul(turn.fields));
+        }
+        (settled, is_upset)
     }
 
     /// Whether a player has come, gone or jumped since the near flood.

@@ -27,14 +27,14 @@ impl Job {
     }
 }
 
-/// How many of each party this tick has admitted.
+/// How many of each party this tick has admitted, and the budget that was left for its first.
 #[derive(Clone, Debug, Default)]
-pub struct Parties(HashMap<Party, u32>);
+pub struct Parties(HashMap<Party, (u32, u32)>);
 
 impl Parties {
     /// Counts a job in. Gives what it pays, given what it would alone.
     pub fn join(&mut self, job: &Job, alone: u32) -> u32 {
-        let size = self.0.entry(job.party()).or_default();
+        let (size, _) = self.0.entry(job.party()).or_insert((0, job.budget_left));
         *size += 1;
         match *size {
             1 => alone,
@@ -43,14 +43,14 @@ impl Parties {
         }
     }
 
-    /// Moves the jobs that share a search to `shared`, party after party, and forgets the counts.
+    /// Moves the jobs that share a search to `shared`, party after party in their turns, and forgets the counts.
     /// Only such a search knows of breaking, so a lone breaker gets one too.
     pub fn set_aside(&mut self, jobs: &mut Vec<Job>, shared: &mut Vec<Job>) {
         let shares =
-            |job: &mut Job| job.breaker.is_some() || self.0[&job.party()] >= FEWEST_TO_SHARE;
+            |job: &mut Job| job.breaker.is_some() || self.0[&job.party()].0 >= FEWEST_TO_SHARE;
         shared.clear();
         shared.extend(jobs.extract_if(.., shares));
-        shared.sort_unstable_by_key(|job| (job.party(), !job.budget_left));
+        shared.sort_unstable_by_key(|job| (!self.0[&job.party()].1, !job.budget_left));
         self.0.clear();
     }
 }

@@ -126,3 +126,65 @@ fn a_breaker_does_not_give_a_new_order_up_because_the_last_had_no_way() {
         assert_eq!(besiege(&mut scene, 1, is_over), 1);
     });
 }
+
+#[test]
+fn breakers_with_no_way_to_many_places_are_answered_a_few_in_each_tick() {
+    let mut config = hordekeep::Config::default();
+    config.kinds[0].breaks.insert("water".into(), 3.0);
+    let level = hordekeep::Level::from_fn(200, 200, |x, _| x == 3).unwrap();
+    let mut world = hordekeep::World::new(level, config).unwrap();
+    let kind = world.kind_id("skeleton").unwrap();
+    for y in (0..12).map(|row| 2.5 + 2.0 * row as f32) {
+        let monster = world.spawn(kind, [1.5, y], 0.0).unwrap();
+        world
+            .command(&[monster], Order::Move(Vec2::new(6.5, y)))
+            .unwrap();
+    }
+    let mut gave_up = 0;
+    for _ in 0..40 {
+        world.step();
+        let count = world
+            .events()
+            .iter()
+            .filter(|it| it.kind == EventKind::GaveUp)
+            .count();
+        assert_in(count, ..3);
+        gave_up += count;
+    }
+    assert_eq!(gave_up, 12);
+}
+
+#[test]
+fn swarmers_that_see_their_quarry_through_a_fence_break_it() {
+    in_four_views(|view| {
+        for (count, gap) in [(1, 1.0), (30, 1.0), (30, 5.0)] {
+            let drawing = [".............f........"; 9].join("/");
+            let mut scene = (view.draw(&drawing).guards())
+                .terrain('f', "fence", |terrain| terrain.like = Tile::Water)
+                .kind("skeleton", |kind| {
+                    (kind.swarms, kind.fov) = (f32::INFINITY, 360.0);
+                    kind.breaks.insert("fence".into(), 10.0);
+                })
+                .start();
+            for it in 0..count {
+                scene.spawn(
+                    "skeleton",
+                    [5.5 + (it / 6) as f32, 1.5 + (it % 6) as f32],
+                    0.0,
+                );
+            }
+            scene.player([14.0 + gap, 4.5]);
+            let mut blows = 0;
+            for _ in 0..480 {
+                scene.step();
+                blows += scene
+                    .world()
+                    .events()
+                    .iter()
+                    .filter_map(|it| it.tile)
+                    .count();
+            }
+            assert_in(blows, 4..);
+        }
+    });
+}
