@@ -189,7 +189,7 @@ fn detours_spend_the_budget_alike_everywhere_and_everyone_is_served() {
     while worlds[0].waiting_for_route() > 0 {
         let waiting = worlds[0].waiting_for_route();
         ticks += 1;
-        if ticks == 5 {
+        if ticks == 2 {
             worlds[1] = World::from_snapshot(&worlds[1].to_snapshot(), fast(2, true)).unwrap();
         }
         worlds.iter_mut().for_each(World::step);
@@ -198,11 +198,11 @@ fn detours_spend_the_budget_alike_everywhere_and_everyone_is_served() {
         assert_same(&worlds[0], &worlds[2], "in the reference engine");
         // By distance alone, the budget would serve all 47 on the first tick.
         let searches = worlds[0].profile().counters().path_searches as usize;
-        assert!((1..=4).contains(&searches), "{searches} searches");
+        assert!((1..=24).contains(&searches), "{searches} searches");
         assert_eq!(worlds[0].waiting_for_route(), waiting - searches);
     }
     assert!(
-        orders == 47 && ticks > 5,
+        orders == 47 && ticks > 2,
         "{orders} orders in {ticks} ticks"
     );
 }

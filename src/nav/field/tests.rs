@@ -391,7 +391,7 @@ fn halls() -> (Trial, TilePos) {
 #[test]
 fn a_running_player_is_followed_at_once_nearby_and_within_two_floods_everywhere() {
     let (mut trial, _) = halls();
-    let (budget, corner) = (budget(0, 1), TilePos::new(0, 400));
+    let (budget, corner) = (budget(20_000, 1), TilePos::new(0, 400));
     let flood_ticks = (400_001_u32.div_ceil(budget) * NEAR_PERIOD).div_ceil(NEAR_PERIOD - 1) + 1;
     let mut places = vec![trial.players[0]; (2 * flood_ticks + NEAR_PERIOD) as usize];
     for tick in 0..250 {
@@ -432,16 +432,18 @@ fn a_door_or_a_jump_is_followed_everywhere_in_a_hurry_and_a_busy_door_starves_no
 }
 
 #[test]
-fn under_a_door_that_never_rests_the_work_settles_at_about_twice_the_budget() {
-    let ((mut trial, _), budget) = (halls(), budget(0, 1));
-    let work = (0..240).map(|_| {
-        trial.flip(TilePos::new(999, 0));
-        trial.step(budget)
-    });
-    let work = Vec::from_iter(work.skip(140));
-    let (mean, most) = (work.iter().sum::<u32>() / 100, work.iter().max().unwrap());
-    assert!((budget..budget * 9 / 4).contains(&mean), "{mean}");
-    assert!(*most < budget * 7 / 2, "{most}");
+fn under_a_door_that_never_rests_the_work_settles_at_about_twice_the_pace() {
+    for (monsters, pace) in [(0, 2_304), (20_000, 10_756)] {
+        let ((mut trial, _), budget) = (halls(), budget(monsters, 1));
+        let work = (0..240).map(|_| {
+            trial.flip(TilePos::new(999, 0));
+            trial.step(budget)
+        });
+        let work = Vec::from_iter(work.skip(140));
+        let (mean, most) = (work.iter().sum::<u32>() / 100, work.iter().max().unwrap());
+        assert!((pace..pace * 9 / 4).contains(&mean), "{mean}");
+        assert!(*most < budget * 7 / 2, "{most}");
+    }
 }
 
 #[test]

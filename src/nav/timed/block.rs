@@ -9,35 +9,33 @@ const SPACING: i32 = 4;
 /// The ports that one flood starts from. Their times fill the narrowest vector register.
 const LANES: usize = 8;
 
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Block {
-    pub ports: Box<[TilePos]>,
+    pub ports: Vec<TilePos>,
     /// A row for each port.
-    times: Box<[u16]>,
+    times: Vec<u16>,
 }
 
 impl Block {
-    /// The block whose first tile is `origin`.
-    pub fn measure(map: &TravelTimes, origin: TilePos) -> Self {
-        let mut ports = Vec::new();
+    /// Becomes the block whose first tile is `origin`, in the memory that it has.
+    pub fn measure(&mut self, map: &TravelTimes, origin: TilePos) {
+        let Self { ports, times } = self;
+        ports.clear();
         for (along, across) in [(TilePos::X, TilePos::Y), (TilePos::Y, TilePos::X)] {
             for start in [origin, origin + across * BLOCK] {
-                find_ports(map, start, [along, across], &mut ports);
+                find_ports(map, start, [along, across], ports);
             }
         }
         let (window, count) = (Window::new(map, origin), ports.len());
-        let mut times = vec![NEVER; count * count];
+        times.clear();
+        times.resize(count * count, NEVER);
         for (first, sources) in (0..).step_by(LANES).zip(ports.chunks(LANES)) {
             let flood = window.flood::<LANES>(sources.iter().copied());
             // A walk takes as long in either direction, so these are a part of each port's row.
-            for (row, &port) in times.chunks_mut(count).zip(&ports) {
+            for (row, &port) in times.chunks_mut(count).zip(&*ports) {
                 let found = &flood.at(port - origin)[..sources.len()];
                 row[first..][..found.len()].copy_from_slice(found);
             }
-        }
-        Self {
-            ports: ports.into(),
-            times: times.into(),
         }
     }
 

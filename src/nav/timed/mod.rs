@@ -13,12 +13,10 @@ mod legs;
 mod search;
 mod window;
 
-use std::sync::OnceLock;
-
 use glam::Vec2;
 
 pub use self::search::{TimedSearch, shares_search};
-use crate::base::Parallelism;
+use crate::base::{Cached, Parallelism};
 use crate::grid::{Point, TILE, TilePos};
 use block::Block;
 
@@ -42,7 +40,7 @@ pub struct TravelTimes {
     /// How many open tiles do not take the time of floor.
     unusual: u32,
     /// Row by row.
-    blocks: Vec<OnceLock<Block>>,
+    blocks: Vec<Cached<Block>>,
 }
 
 impl TravelTimes {
@@ -60,7 +58,7 @@ impl TravelTimes {
             counts,
             quickest: FLOOR,
             unusual: 0,
-            blocks: vec![OnceLock::new(); block_counts(size).element_product() as usize],
+            blocks: vec![Cached::default(); block_counts(size).element_product() as usize],
         };
         this.sum_up();
         this
@@ -82,7 +80,7 @@ impl TravelTimes {
         for y in first.y..=last.y {
             for x in first.x..=last.x {
                 let index = self.block_index(TilePos::new(x, y));
-                self.blocks[index].take();
+                self.blocks[index].invalidate();
             }
         }
     }
@@ -161,7 +159,7 @@ impl TravelTimes {
     /// The block in this column and row of blocks.
     #[inline]
     fn block(&self, place: TilePos) -> &Block {
-        self.blocks[self.block_index(place)].get_or_init(|| Block::measure(self, place * BLOCK))
+        self.blocks[self.block_index(place)].get(|block| block.measure(self, place * BLOCK))
     }
 
     #[inline]
