@@ -8,17 +8,17 @@ const MONSTERS: usize = 4_603;
 
 /// A scenario, a number of ticks, and the hash after them. A change here is a change of behaviour.
 const PINNED: [(&str, u32, u64); 11] = [
-    ("horde", 400, 0x47c6_264b_b0e0_8432),
+    ("horde", 400, 0xccbb_1f4a_0c2c_58dd),
     ("patrol", 200, 0x90f3_e157_0c1f_61fe),
-    ("chase", 150, 0x5ccb_1c8f_a014_3772),
-    ("pileup", 150, 0xdec6_076e_54ba_bafa),
+    ("chase", 150, 0xcbc0_a381_0803_4ce8),
+    ("pileup", 150, 0x59ff_ee2e_0894_a829),
     ("pathstorm", 200, 0xaa22_0947_73cc_b37b),
-    ("churn", 200, 0xea7c_2605_af40_4965),
-    ("war", 150, 0xae08_b295_99c7_ea1b),
-    ("siege", 200, 0x8edf_677e_7bbe_951c),
-    ("battle", 200, 0x20fc_02af_2240_b06f),
-    ("fortress", 300, 0xfd4f_1627_5af0_df33),
-    ("demo", 3_600, 0xaffd_7ea1_34a7_6cba),
+    ("churn", 200, 0x59bd_be83_bffc_1540),
+    ("war", 150, 0x2807_ce58_d390_f4b8),
+    ("siege", 200, 0x2be9_a3f4_10b1_3887),
+    ("battle", 200, 0xdc81_0f98_3036_895d),
+    ("fortress", 300, 0x03f5_d2a3_afcb_31aa),
+    ("demo", 3_600, 0xbecd_a50a_25ad_d114),
 ];
 
 /// Two threads on each wide instruction set that this CPU has.

@@ -159,31 +159,19 @@ fn a_storm_of_requests_is_served_longest_waiter_first_under_a_budget() {
     )
     .unwrap();
     let skeleton = world.kind_id("skeleton").unwrap();
-    let ids: Vec<_> = (0..400)
-        .map(|n| {
-            world
-                .spawn(
-                    skeleton,
-                    [(n % 20) as f32 + 0.5, (n / 20) as f32 + 0.5],
-                    0.0,
-                )
-                .unwrap()
-        })
-        .collect();
-    // They ask in the reverse of the order that ties go by.
-    ids.iter()
-        .rev()
-        .for_each(|&id| world.order(id, [20.5, 20.5]).unwrap());
-    for tick in 1..=5 {
+    let place = |n: usize| [(n % 40) as f32 + 0.5, (n / 40 % 40) as f32 + 0.5];
+    let ids = Vec::from_iter((0..1_600).map(|n| world.spawn(skeleton, place(n), 0.0).unwrap()));
+    // They ask in the reverse of the order that ties go by, and no two can share a search.
+    for (n, &id) in ids.iter().enumerate().rev() {
+        world.order(id, place(n + 800)).unwrap();
+    }
+    for tick in 1..=2 {
         world.step();
-        assert_eq!(world.waiting_for_route(), 400 - 32 * tick);
-        let waiting: Vec<_> = ids
-            .iter()
-            .map(|&id| world.monster(id).unwrap().is_waiting)
-            .collect();
+        assert_eq!(world.waiting_for_route(), 1_600 - 544 * tick);
+        let walks = |&id| !world.monster(id).unwrap().is_waiting;
         assert_eq!(
-            waiting.iter().position(|waits| !waits).unwrap_or(400),
-            400 - 32 * (tick - 1)
+            ids.iter().position(walks).unwrap_or(1_600),
+            1_600 - 544 * (tick - 1)
         );
     }
 }
@@ -220,8 +208,8 @@ fn bad_calls_are_refused_with_their_cause() {
         (world.make_noise([1.5, 1.5], 1e3).err(), "loudness"),
         (config(|config| config.trail_life = 61.0), "trail life"),
         (
-            config(|config| config.kinds[1].radius = 0.5),
-            "\"imp\": radius = 0.5",
+            config(|config| config.kinds[1].radius = 2.5),
+            "\"imp\": radius = 2.5",
         ),
         (config(|config| config.kinds.push(Kind::imp())), "two kinds"),
         (config(|config| config.kinds.clear()), "0 kinds"),
