@@ -66,8 +66,16 @@ test("two tabs never overwrite each other's text", async () => {
   const first = await openStill("?own&ticks=0");
   await first.fill("#toml", "seed = 1");
   const second = await openStill(link("seed = 2"), { beside: first });
+  // A browser takes a moment to pass one tab's storage on to another.
+  const isStored = (text) => Object.values(localStorage).some((it) => it.includes(text));
   await first.fill("#toml", "seed = 11");
+  await second.waitForFunction(isStored, "seed = 11");
   await second.fill("#toml", "seed = 22");
+  await first.waitForFunction(isStored, "seed = 22");
+  // The first tab's world loads after the second's typing, and is no newer for that.
+  await first.click("#restart");
+  await first.waitForTimeout(1000);
+  await settled(first);
   // A tab with no link opens on the newest text, and its typing leaves that text alone too.
   const third = await openStill("?own&ticks=0", { beside: first });
   assert.equal(await third.inputValue("#toml"), "seed = 22");

@@ -25,6 +25,8 @@ export class Drafts {
   readonly #opened = new Map<string, Work>();
   /** For each draft of this page, the key under which storage holds its latest state. */
   readonly #keys = new Map<string, string>();
+  /** When each of those was last edited. */
+  readonly #times = new Map<string, number>();
   readonly #storedPacks = new Set([NO_FILES.id]);
 
   /** The work under a key, or without one the newest of any tab. */
@@ -62,12 +64,15 @@ export class Drafts {
           last.draft === work.draft ? null : last,
           this.#opened.get(work.draft),
         ];
+        // A world that has finished loading changes the work too, which must not make it the newest.
+        const isEdited = replaced !== null || differ(last, work);
+        const time = isEdited ? Date.now() : (this.#times.get(work.draft) ?? Date.now());
         last = work;
         // A link's text that was never edited can be brought back too, but is not the newest work.
         const isUnkept = replaced?.text && replaced.text !== STARTER.text && !this.keyOf(replaced);
         if (isUnkept) this.#write(replaced, 0, store);
         const isNew = !this.#written.has(work.draft);
-        if (!isNew || !opened || differ(opened, work)) this.#write(work, Date.now(), store);
+        if (!isNew || !opened || differ(opened, work)) this.#write(work, time, store);
         if (replaced || (isNew && this.#written.has(work.draft))) list();
       },
     );
@@ -83,6 +88,7 @@ export class Drafts {
   #write(work: Work, time: number, store: Store): void {
     this.#written.delete(work.draft);
     this.#written.set(work.draft, work);
+    this.#times.set(work.draft, time);
     try {
       const stored: Stored = { ...work, pack: work.pack.id, time };
       localStorage.setItem(PREFIX + work.draft, JSON.stringify(stored));
