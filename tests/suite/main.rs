@@ -30,6 +30,7 @@ mod restore;
 mod samples;
 mod scene;
 mod sieges;
+mod sweeps;
 mod ways;
 
 use hordekeep::internals::engines;

@@ -6,7 +6,8 @@ use hordekeep::{
 };
 
 use crate::engines::{assert_same, fast, reference};
-use crate::queries::{checked_cast, checked_circle, checked_rect, checked_slide};
+use crate::queries::{checked_circle, checked_rect};
+use crate::sweeps::{checked_cast, checked_slide};
 
 /// The terrains that a trial may have beside floor. The last four are the world's own.
 const TERRAINS: [&str; 7] = ["wall", "water", "cover", "mud", "road", "gate", "any"];
