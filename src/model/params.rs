@@ -4,7 +4,7 @@ use std::ops::{Deref, Index};
 
 use glam::Vec2;
 
-use crate::grid::{TILE, TerrainId, TerrainSet, angle};
+use crate::grid::{Point, TILE, TerrainId, TerrainSet, angle};
 use crate::model::kind::{ConvertedKind, Kind, PLAYERS, Personality};
 use crate::model::motion::SPEED_CLASSES;
 use crate::model::{Mobility, Players, TerrainTable};
@@ -198,6 +198,23 @@ impl KindParams {
     pub fn in_view(&self, gaze: Vec2, offset: Vec2) -> bool {
         let along = offset.dot(gaze);
         self.cone * offset.length_squared() <= along * along.abs()
+    }
+
+    /// If a monster at `from` could touch or see someone at `to`, the tiles that must not lie between:
+    /// the `solid` ones or the `opaque`. `gaze` is as for [`Self::in_view`].
+    #[inline]
+    pub fn hidden_by<T>(
+        &self,
+        [solid, opaque]: [T; 2],
+        [from, to]: [Point; 2],
+        gaze: impl FnOnce() -> Vec2,
+    ) -> Option<T> {
+        let distance = from.distance_squared(to);
+        if distance <= self.touch_squared {
+            return Some(solid);
+        }
+        (distance <= self.sight_squared && self.in_view(gaze(), from.offset_to(to)))
+            .then_some(opaque)
     }
 }
 

@@ -45,13 +45,7 @@ impl ReferenceBackend {
     ) -> Option<Percept> {
         let (params, from) = (&sim.kinds[monster.kind], monster.body.at);
         let (obstacles, mut gaze) = (self.obstacles(sim, monster.kind), None);
-        let mut may_see = |at: Point| {
-            from.distance_squared(at) <= params.sight_squared
-                && params.in_view(
-                    *gaze.get_or_insert_with(|| angle::direction(monster.body.facing)),
-                    from.offset_to(at),
-                )
-        };
+        let tiles = [&obstacles.solid, &obstacles.opaque];
         let mut nearest = Nearest {
             sim,
             from,
@@ -60,10 +54,9 @@ impl ReferenceBackend {
         };
         let mut consider = |key: TargetKey, at: Point| {
             nearest.work.sight_candidates += 1;
-            if from.distance_squared(at) <= params.touch_squared {
-                nearest.offer(key, at, &obstacles.solid);
-            } else if may_see(at) {
-                nearest.offer(key, at, &obstacles.opaque);
+            let gaze = || *gaze.get_or_insert_with(|| angle::direction(monster.body.facing));
+            if let Some(obstacles) = params.hidden_by(tiles, [from, at], gaze) {
+                nearest.offer(key, at, obstacles);
             }
             nearest.best.is_some()
         };

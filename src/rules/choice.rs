@@ -67,11 +67,9 @@ impl Agent<'_> {
 
     /// Whether the monster would see or touch someone there.
     fn notices(&self, at: Point) -> bool {
-        let (params, footing) = (self.params, self.footing);
-        let distance = self.at.distance_squared(at);
-        let sees = distance <= params.sight_squared
-            && params.in_view(angle::direction(self.body.facing), self.at.offset_to(at))
-            && footing.opaque().ray_is_clear(self.at, at);
-        sees || distance <= params.touch_squared && footing.solid().ray_is_clear(self.at, at)
+        let tiles = [self.footing.solid(), self.footing.opaque()];
+        let gaze = || angle::direction(self.body.facing);
+        (self.params.hidden_by(tiles, [self.at, at], gaze))
+            .is_some_and(|it| it.ray_is_clear(self.at, at))
     }
 }

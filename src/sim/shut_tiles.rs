@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Footing, Map};
 use crate::grid::{Point, TerrainId, TilePos};
+use crate::nav::field::SIDES;
 
 /// How many shut tiles are remembered.
 const REMEMBERED: usize = 1_024;
-const SIDES: [TilePos; 4] = [TilePos::X, TilePos::Y, TilePos::NEG_X, TilePos::NEG_Y];
 
 /// The tiles that were shut last, newest first, each with the terrain that it had.
 #[derive(Clone, Default, Serialize, Deserialize)]

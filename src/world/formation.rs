@@ -10,6 +10,7 @@ use glam::{IVec2, Vec2};
 
 use crate::grid::{Point, TILE, TilePos};
 use crate::model::{KindParams, Monster};
+use crate::nav::field::SIDES;
 use crate::sim::{Footing, SimState};
 
 /// The distance between two places, in radii. The gap lets latecomers through.
@@ -133,8 +134,7 @@ fn honeycomb<'a>(
             };
             let places = points_in(cell, origin, step);
             leads.extend(places.map(|at| Reverse((distance(at), Lead::Place(at.into())))));
-            for next in [TilePos::X, TilePos::Y, TilePos::NEG_X, TilePos::NEG_Y].map(|it| cell + it)
-            {
+            for next in SIDES.map(|side| cell + side) {
                 if !footing.walls.is_wall(next) && seen.insert(next.into()) {
                     let nearest = origin.clamp(next * TILE, (next + 1) * TILE);
                     leads.push(Reverse((distance(nearest), Lead::Cell(next.into()))));
