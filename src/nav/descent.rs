@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::field::{Flood, Going, SIDES, Source, Survey};
+use super::field::{Flood, FloodRecord, Going, SIDES, Source, Survey};
 use super::{CELL, Ways, key};
 use crate::base::Handle;
 use crate::grid::{Point, TilePos};
@@ -15,10 +15,20 @@ use crate::limits;
 /// The cells that are settled before the flood looks again whether it has come to a start.
 const STRIDE: u32 = 256;
 
+/// Whether a flood has come to a cell.
+pub enum Reach {
+    Yes,
+    /// There is no way from there.
+    Never,
+    NotYet,
+    /// A way has opened since the flood began, which only a new one will find.
+    Missed,
+}
+
 /// A flood, and the routes down it so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Descent {
-    flood: Flood,
+    pub flood: Flood,
     survey: Survey,
     /// The start and the end of each leg of every route, one route after another.
     turns: Vec<TilePos>,
@@ -29,40 +39,64 @@ pub struct Descent {
 }
 
 impl Descent {
-    /// Forgets all routes. The next ones lead to this cell, which must be floor.
+    /// Begins a flood from this cell, which must be floor.
     pub fn start(&mut self, going: &Going, cell: TilePos) {
         let who = Handle::new(0, 0);
         self.survey.players.clear();
         self.survey.players.push(Source { who, cell });
         self.flood.start(going, &self.survey, u32::MAX);
+    }
+
+    /// Takes up the flood that has this record. Says whether that is sound.
+    pub fn replay(&mut self, going: &Going, record: FloodRecord) -> bool {
+        let is_on_map = |source: &Source| going.cells.contains(source.cell);
+        let is_sound =
+            record.is_sound(going) && matches!(&record.survey.players[..], [end] if is_on_map(end));
+        if is_sound {
+            self.flood = Flood::replay(going, record, u32::MAX);
+        }
+        is_sound
+    }
+
+    /// The next routes owe nothing to the earlier ones.
+    pub fn forget_routes(&mut self) {
         self.turns.clear();
         self.passed.clear();
     }
 
-    /// How many cells the flood has settled since its start.
-    pub fn settled(&self) -> u32 {
-        self.flood.record().work
+    /// The cell that the routes lead to.
+    pub fn end(&self) -> TilePos {
+        self.flood.record().survey.players[0].cell
     }
 
-    /// The end of each leg from a cell of floor, if there is a way. A route that leads through a closed
-    /// cell ends in the first, after one step along an axis.
-    pub fn route(&mut self, going: &Going, ways: Ways, from: TilePos) -> Option<&[TilePos]> {
-        let to = self.survey.players[0].cell;
-        let is_walked = ways.graph.connected(ways.walls, from, to);
+    /// Floods on toward a cell of floor, and pays for each cell that it settles out of `budget`.
+    pub fn reach(&mut self, going: &Going, ways: Ways, from: TilePos, budget: &mut u32) -> Reach {
+        let is_walked = ways.graph.connected(ways.walls, from, self.end());
         while self.flood.distance(from).is_none() {
-            let is_hopeless = !is_walked && self.settled() >= limits::BREACH_SEARCH;
-            if is_hopeless || self.flood.is_done() {
-                return None;
+            let FloodRecord { work, changes, .. } = self.flood.record();
+            if self.flood.is_done() || !is_walked && *work >= limits::BREACH_SEARCH {
+                return match is_walked && !changes.is_empty() {
+                    true => Reach::Missed,
+                    false => Reach::Never,
+                };
+            } else if *budget == 0 {
+                return Reach::NotYet;
             }
-            self.flood.run(going, STRIDE);
+            *budget -= self.flood.run(going, STRIDE.min(*budget));
         }
+        Reach::Yes
+    }
+
+    /// The end of each leg from a cell that the flood has reached. A route that leads through a closed
+    /// cell ends in the first, after one step along an axis.
+    pub fn route(&mut self, ways: Ways, from: TilePos) -> &[TilePos] {
         let first = self.turns.len();
         self.turns.push(from);
-        self.run_down(ways, first, to);
+        self.run_down(ways, first, self.end());
         for cell in self.cells.drain(..) {
             (self.passed.entry(key(cell))).or_insert(first..self.turns.len());
         }
-        Some(&self.turns[first + 1..])
+        &self.turns[first + 1..]
     }
 
     /// Adds the legs of the route that begins with the turn `first`.
@@ -75,8 +109,10 @@ impl Descent {
                 self.add_turn(ways, first, self.turns[rest.start]);
                 return self.turns.extend_from_within(rest.start + 1..rest.end);
             }
+            let Some(step) = self.steepest_step(ways, cell) else {
+                break;
+            };
             self.cells.push(cell);
-            let step = self.steepest_step(ways, cell);
             if step != heading || !is_one_leg(ways, corner, cell + step) {
                 self.add_turn(ways, first, cell);
                 corner = cell;
@@ -101,8 +137,9 @@ impl Descent {
             .then_some(next..end)
     }
 
-    /// Every settled cell but the first has a lower one beside it. No diagonal step passes a closed cell.
-    fn steepest_step(&self, ways: Ways, cell: TilePos) -> TilePos {
+    /// Every settled cell but the first has a lower one beside it. But no diagonal step passes a closed
+    /// cell, so one that has closed since the flood began may leave no step.
+    fn steepest_step(&self, ways: Ways, cell: TilePos) -> Option<TilePos> {
         let here = self.flood.distance(cell).unwrap_or(0);
         let fall = |step: TilePos| {
             let distance = self.flood.distance(cell + step);
@@ -113,7 +150,8 @@ impl Descent {
         let diagonals = SIDES.into_iter().map(|side| side + side.perp());
         let open = diagonals.filter(|&step| ways.walls.box_is_floor(cell, cell + step));
         let steps = open.map(|step| (5 * fall(step), step)).chain(straight);
-        steps.max_by_key(|&(slope, _)| slope).expect("four sides").1
+        let (slope, step) = steps.max_by_key(|&(slope, _)| slope)?;
+        (slope > 0).then_some(step)
     }
 
     /// Adds a turn to the present route, and drops each last one that a straight line beats.

@@ -33,7 +33,7 @@ mod turns;
 mod visits;
 mod ways;
 
-pub use descent::Descent;
+pub use descent::{Descent, Reach};
 pub use graph::Graph;
 pub use planner::{
     Asker, Batch, Candidate, Job, Meter, Planner, Route, RouteCommand, RouteRequest, Solutions,

@@ -47,8 +47,8 @@ impl GoalChooser<'_> {
                     && !walls.is_wall(goal.tile())
                     && !walls.box_is_floor(from.tile(), goal.tile()) =>
             {
-                // Only its search can tell whether it has a way.
-                (candidate.breaker, candidate.is_timed) = (Some(self.kind_by_slot[slot]), true);
+                // Only its search can tell whether it has a way. That has a budget of its own.
+                (candidate.breaker, candidate.is_timed) = (Some(self.kind_by_slot[slot]), false);
                 Some(goal)
             }
             Some(goal) => graph

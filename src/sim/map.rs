@@ -4,6 +4,7 @@ use super::{Footing, ShutTiles};
 use crate::grid::{Ground, Point, TerrainId, Terrains, TilePos, Tiles, Walls};
 use crate::model::{Mobility, TerrainTable};
 use crate::nav::Graph;
+use crate::nav::field::{Costs, Going};
 
 /// Only [`Map::set`] may change a tile, as it keeps the rest in step.
 #[derive(Clone)]
@@ -83,6 +84,16 @@ impl Map {
     #[inline]
     pub fn has_speeds(&self) -> bool {
         !self.terrains.are_plain() && self.table.has_speeds()
+    }
+
+    /// What a flood among a footing's cells goes over.
+    pub fn going<'a>(&'a self, footing: &'a Footing, costs: &'a Costs) -> Going<'a> {
+        Going {
+            cells: &footing.walls,
+            plain: &self.plain().walls,
+            terrains: &self.terrains,
+            costs,
+        }
     }
 
     /// The cells of a footing that would open or close if this tile changed.

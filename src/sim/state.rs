@@ -26,8 +26,8 @@ pub struct SimState {
     pub effects: Effects,
     /// Events raised since the last were handed to the game.
     pub events: Vec<RawEvent>,
+    pub shared: SharedSearches,
     claims: Vec<Claim>,
-    shared: SharedSearches,
 }
 
 impl SimState {
@@ -66,6 +66,7 @@ impl SimState {
         footings.retain(|footing| place(footing).is_some());
         footings.sort_by_key(place);
         self.swarms.regroup(&kinds, &self.map);
+        self.shared.start_afresh();
         std::mem::replace(&mut self.kinds, kinds)
     }
 
@@ -90,7 +91,8 @@ impl SimState {
 
     /// Changes a tile of the map.
     pub fn set_terrain(&mut self, tile: TilePos, to: TerrainId) {
-        self.swarms.set_terrain(&mut self.map, tile, to);
+        let change = |map: &mut Map| self.swarms.set_terrain(map, tile, to);
+        self.shared.follow(&mut self.map, &self.kinds, tile, change);
     }
 
     /// Does this tick's work on the swarm fields, if there are any, before any monster reads them.

@@ -23,7 +23,7 @@ pub use flood::Flood;
 pub use going::{CLOSED, Costs, Going, Grade};
 pub use jams::DEAREST_JAM;
 pub use leg::{Leg, Runner};
-pub use record::{FieldRecord, Goal, PlainRecord, Source, Spot, Survey};
+pub use record::{FieldRecord, FloodRecord, Goal, PlainRecord, Source, Spot, Survey};
 
 use crate::base::Parallelism;
 use crate::grid::{TilePos, Walls};

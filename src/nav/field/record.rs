@@ -164,7 +164,7 @@ impl FloodRecord {
         page
     }
 
-    fn is_sound(&self, going: &Going) -> bool {
+    pub fn is_sound(&self, going: &Going) -> bool {
         let (survey, goals) = (&self.survey, self.survey.goal_count());
         let is_on_map = |&cell: &u32| going.cells.contains(tile_of(cell));
         let is_near_map = |source: &Source| {

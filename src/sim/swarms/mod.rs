@@ -52,12 +52,7 @@ impl Habits {
     }
 
     fn going<'a>(&'a self, map: &'a Map, footing: &'a Footing) -> Going<'a> {
-        Going {
-            cells: &footing.walls,
-            plain: &map.plain().walls,
-            terrains: &map.terrains,
-            costs: &self.costs,
-        }
+        map.going(footing, &self.costs)
     }
 }
 

@@ -197,6 +197,10 @@ impl World {
 
     fn restore_fields(&mut self, from: &mut Reader) -> Result<()> {
         let (records, sim) = ((from.take("field")?, from.take("fields")?), &mut self.sim);
+        if let Some(record) = from.take("shared_search")? {
+            let is_sound = sim.shared.restore(&sim.map, &sim.kinds, record);
+            require(is_sound, "a search is wrong")?;
+        }
         (self.execution)
             .install(|parallelism| sim.swarms.restore(&sim.map, records, parallelism))
             .map_err(damaged)

@@ -41,6 +41,7 @@ impl World {
         let requests = |asker| Vec::from_iter(sim.planner.requests(asker));
         to.put("requests", &requests(Asker::Monster));
         to.put("game_requests", &requests(Asker::Game));
+        to.put("shared_search", &sim.shared.record());
         to.put("rings", &sim.rings.places);
         to.put("ring_sizes", &sim.rings.sizes);
         let (plain_field, fields) = sim.swarms.records(&sim.map);

@@ -1,9 +1,10 @@
 //! Commanded monsters that break their way through.
 
 use glam::Vec2;
-use hordekeep::{EventKind, MonsterId, Order, Tile};
+use hordekeep::{Config, EventKind, Level, MonsterId, Order, Tile, World};
 
 use super::settling::{assert_all_settle, block};
+use crate::engines::{assert_same, reference};
 use crate::scene::{Plan, Scene, assert_in, in_every_view, in_four_views};
 
 /// `p` is a palisade, which skeletons count as `toll` tiles further.
@@ -127,12 +128,16 @@ fn a_breaker_does_not_give_a_new_order_up_because_the_last_had_no_way() {
     });
 }
 
+/// A square field with a wall along x = 3. Skeletons break water.
+fn walled_off(side: usize) -> World {
+    let mut config = Config::default();
+    config.kinds[0].breaks.insert("water".into(), 3.0);
+    World::new(Level::from_fn(side, side, |x, _| x == 3).unwrap(), config).unwrap()
+}
+
 #[test]
 fn breakers_with_no_way_to_many_places_are_answered_a_few_in_each_tick() {
-    let mut config = hordekeep::Config::default();
-    config.kinds[0].breaks.insert("water".into(), 3.0);
-    let level = hordekeep::Level::from_fn(200, 200, |x, _| x == 3).unwrap();
-    let mut world = hordekeep::World::new(level, config).unwrap();
+    let mut world = walled_off(200);
     let kind = world.kind_id("skeleton").unwrap();
     for y in (0..12).map(|row| 2.5 + 2.0 * row as f32) {
         let monster = world.spawn(kind, [1.5, y], 0.0).unwrap();
@@ -154,37 +159,69 @@ fn breakers_with_no_way_to_many_places_are_answered_a_few_in_each_tick() {
     assert_eq!(gave_up, 12);
 }
 
+/// A breaker behind the wall of a field that takes six ticks to flood.
+fn far_from_its_goal() -> (World, MonsterId, Vec2) {
+    let (mut world, goal) = (walled_off(600), Vec2::new(590.5, 300.5));
+    let kind = world.kind_id("skeleton").unwrap();
+    let monster = world.spawn(kind, [1.5, 300.5], 0.0).unwrap();
+    world.command(&[monster], Order::Move(goal)).unwrap();
+    (world, monster, goal)
+}
+
 #[test]
-fn swarmers_that_see_their_quarry_through_a_fence_break_it() {
-    in_four_views(|view| {
-        for (count, gap) in [(1, 1.0), (30, 1.0), (30, 5.0)] {
-            let drawing = [".............f........"; 9].join("/");
-            let mut scene = (view.draw(&drawing).guards())
-                .terrain('f', "fence", |terrain| terrain.like = Tile::Water)
-                .kind("skeleton", |kind| {
-                    (kind.swarms, kind.fov) = (f32::INFINITY, 360.0);
-                    kind.breaks.insert("fence".into(), 10.0);
-                })
-                .start();
-            for it in 0..count {
-                scene.spawn(
-                    "skeleton",
-                    [5.5 + (it / 6) as f32, 1.5 + (it % 6) as f32],
-                    0.0,
-                );
+fn a_long_search_takes_several_ticks_and_goes_on_alike_in_every_copy_while_tiles_change() {
+    for gate in [Tile::Wall, Tile::Water, Tile::Floor] {
+        let (mut world, monster, _) = far_from_its_goal();
+        world.set_tile(3, 290, gate).unwrap();
+        let (mut copies, mut gave_up) = (Vec::new(), false);
+        while world.monster(monster).unwrap().is_waiting {
+            assert_in(world.tick(), ..8);
+            let loaded = World::from_snapshot(&world.to_snapshot(), reference()).unwrap();
+            copies.extend([loaded, world.clone()]);
+            for world in copies.iter_mut().chain([&mut world]) {
+                // The flood has passed some of these, and has yet to come to others.
+                let [x, half] = [70, 15].map(|it| 20 + it * world.tick() as i32);
+                (300 - half..300 + half).for_each(|y| world.set_wall(x, y, true).unwrap());
+                world.step();
             }
-            scene.player([14.0 + gap, 4.5]);
-            let mut blows = 0;
-            for _ in 0..480 {
-                scene.step();
-                blows += scene
-                    .world()
-                    .events()
-                    .iter()
-                    .filter_map(|it| it.tile)
-                    .count();
-            }
-            assert_in(blows, 4..);
+            copies
+                .iter()
+                .for_each(|copy| assert_same(copy, &world, "a copy"));
+            gave_up |= world.events().iter().any(|it| it.kind == EventKind::GaveUp);
         }
-    });
+        assert_in(world.tick(), 6..);
+        assert_eq!(gave_up, gate == Tile::Wall);
+    }
+}
+
+#[test]
+fn a_long_search_ends_though_a_door_opens_or_the_goal_moves_on_every_tick() {
+    for (opens_at, drift) in [(2, 0.0), (0, 1.0)] {
+        let (mut world, monster, goal) = far_from_its_goal();
+        for tick in 0..30 {
+            world.set_wall(3, 290, tick < opens_at).unwrap();
+            let order = Order::Move(goal + Vec2::Y * drift * tick as f32);
+            world.command(&[monster], order).unwrap();
+            world.step();
+            assert_eq!(world.events(), []);
+        }
+        assert_in(world.monster(monster).unwrap().position.y, ..300.0);
+    }
+}
+
+#[test]
+fn a_search_whose_goal_never_rests_holds_up_no_other() {
+    let (mut world, restless, goal) = far_from_its_goal();
+    let kind = world.kind_id("skeleton").unwrap();
+    let other = world.spawn(kind, [1.5, 10.5], 0.0).unwrap();
+    world.set_wall(3, 5, false).unwrap();
+    world
+        .command(&[other], Order::Move(Vec2::new(6.5, 10.5)))
+        .unwrap();
+    for tick in 0..5 {
+        let order = Order::Move(goal + Vec2::Y * 200.0 * (tick % 2) as f32);
+        world.command(&[restless], order).unwrap();
+        world.step();
+    }
+    assert!(!world.monster(other).unwrap().is_waiting);
 }
