@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::Point;
+use crate::grid::{Point, Walls};
 use crate::{MonsterId, Order, Result, Target, World};
 
 /// A command that is given as a tick begins.
@@ -38,27 +38,32 @@ pub enum Who {
 
 impl Directive {
     /// Commands those of the group that are alive, and are not the target. It does nothing if the
-    /// target is gone.
+    /// target is gone. A file cannot know what will stand on a point by then, so no point is refused.
     pub fn give(&self, world: &mut World) -> Result<()> {
-        let order = match self.task {
-            Task::Move(to) => Order::Move(to.to_vec2()),
-            Task::AttackMove(to) => Order::AttackMove(to.to_vec2()),
-            Task::Attack(who) => match who.find(world) {
-                Some(target) => Order::Attack(target),
-                None => return Ok(()),
-            },
-            Task::Hold => Order::Hold,
-            Task::Release => Order::Release,
-        };
         let is_named = |&id: &MonsterId| match &self.group {
             Group::All => true,
             Group::Kind(kind) => world.kind_of(id).is_some_and(|own| own.0 == *kind),
             Group::Ids(ids) => ids.contains(&id.number()),
         };
-        let named = world.monsters().ids().iter().copied().filter(is_named);
-        let group = Vec::from_iter(named.filter(|&id| order != Order::Attack(id.into())));
-        (world.command(&group, order))
-            .map_err(|error| error.at(format_args!("the command at tick {}", self.tick)))
+        let mut group = Vec::from_iter(world.monsters().ids().iter().copied().filter(is_named));
+        match self.task {
+            Task::Move(to) => world.send_toward(&group, to, false),
+            Task::AttackMove(to) => world.send_toward(&group, to, true),
+            Task::Attack(who) => who.find(world).map_or(Ok(()), |target| {
+                group.retain(|&id| target != id.into());
+                world.command(&group, Order::Attack(target))
+            }),
+            Task::Hold => world.command(&group, Order::Hold),
+            Task::Release => world.command(&group, Order::Release),
+        }
+    }
+
+    /// Whether one read from a snapshot is safe to give.
+    pub fn is_sound(&self, walls: &Walls) -> bool {
+        match self.task {
+            Task::Move(to) | Task::AttackMove(to) => walls.contains(to.tile()),
+            _ => true,
+        }
     }
 }
 

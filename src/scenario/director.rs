@@ -81,6 +81,7 @@ impl Director {
     /// Whether one read from a snapshot is safe to run in that snapshot's world.
     pub fn is_sound(&self, world: &World) -> bool {
         self.cues.iter().all(|cue| cue.at.is_place())
+            && self.directives.iter().all(|it| it.is_sound(world.walls()))
             && self.scripted.iter().all(|(_, path)| path.is_sound())
             && self.bots.iter().all(|(_, bot)| bot.is_sound())
             && self.churner.is_sound(world.monster_slots())

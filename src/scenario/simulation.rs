@@ -146,7 +146,7 @@ impl Simulation {
     /// Plays the scenario's part of the next tick, and then steps the world.
     ///
     /// # Errors
-    /// If the world refuses a door or a command, or has reached [`limits::TICKS`].
+    /// If the world refuses a door, or has reached [`limits::TICKS`].
     #[inline(never)]
     pub fn step(&mut self) -> Result<()> {
         let (start, tick) = (now(), self.world.tick() + 1);

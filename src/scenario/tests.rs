@@ -87,6 +87,33 @@ fn a_bad_command_is_refused_with_its_line_before_the_first_tick() {
 }
 
 #[test]
+fn a_command_to_a_place_that_stops_the_group_by_then_gathers_it_nearby() {
+    for (to, rest) in [
+        (
+            [7.5, 0.5],
+            "door = [{ tick = 4, at = [7, 0], closed = true }]",
+        ),
+        (
+            [7.5, 1.5],
+            "door = [{ tick = 900, at = [7, 1], closed = false }]",
+        ),
+        ([7.5, 1.5], "kind.archer.crosses = 'wall'"),
+    ] {
+        for order in ["move", "attack-move"] {
+            let text = format!(
+                "{SQUAD}{rest}\n[[command]]\ntick = 9\norder = '{order}'\nmonsters = [1]\nto = {to:?}"
+            );
+            let scenario = Scenario::parse("s.toml", &text).unwrap();
+            let scenario = scenario.with([("kind.skeleton.sight", "0")]).unwrap();
+            let mut simulation = super::Simulation::new(&scenario, Default::default()).unwrap();
+            (0..600).for_each(|_| simulation.step().unwrap());
+            let near = Vec::from_iter(simulation.world().monsters_in_circle(to, 1.5));
+            assert!(near.iter().any(|it| it.id.number() == 1), "{order}, {rest}");
+        }
+    }
+}
+
+#[test]
 fn one_past_a_limit_is_refused_before_the_level_is_read() {
     let monster = "[[monster]]\nkind = 'imp'\nat = [1.5, 1.5]";
     let player = "[[player]]\npath = [[0, 1.5, 1.5]]";

@@ -36,15 +36,14 @@ impl World {
     /// If a handle is stale, the target is one of the group, or the point is floor to none of them.
     /// Nothing then changes.
     pub fn command(&mut self, monsters: &[MonsterId], order: Order) -> Result<()> {
-        let mut ids = monsters.to_vec();
-        ids.sort_unstable();
-        ids.dedup();
-        let read = |&id: &MonsterId| Ok(self.backend.get(self.key(id.into())?.slot()));
-        let group = ids.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let group = self.read_group(monsters)?;
         match order {
-            Order::Move(to) => self.march(group, point(to)?, false)?,
-            Order::AttackMove(to) => self.march(group, point(to)?, true)?,
-            Order::Attack(Target::Monster(target)) if ids.contains(&target) => {
+            Order::Move(to) | Order::AttackMove(to) => {
+                let point = point(to)?;
+                self.require_ground_for_any(&group, point)?;
+                self.march(group, point, matches!(order, Order::AttackMove(_)));
+            }
+            Order::Attack(Target::Monster(target)) if monsters.contains(&target) => {
                 return Err(Error::invalid(format!(
                     "monster {} cannot attack itself: leave it out of the group",
                     target.number()
@@ -61,13 +60,37 @@ impl World {
         Ok(())
     }
 
-    /// Those that have this order already keep their places.
-    fn march(&mut self, mut group: Vec<Monster>, point: Point, fights: bool) -> Result<()> {
+    /// A `Move` or, if they fight, an `AttackMove`, to any point of the map. If it stops them, they
+    /// gather on the floor nearby, or give up.
+    pub(crate) fn send_toward(
+        &mut self,
+        ids: &[MonsterId],
+        point: Point,
+        fights: bool,
+    ) -> Result<()> {
+        (self.read_group(ids)).map(|group| self.march(group, point, fights))
+    }
+
+    /// Each monster once, in the order of spawning.
+    fn read_group(&self, monsters: &[MonsterId]) -> Result<Vec<Monster>> {
+        let mut ids = monsters.to_vec();
+        ids.sort_unstable();
+        ids.dedup();
+        let read = |&id: &MonsterId| Ok(self.backend.get(self.key(id.into())?.slot()));
+        ids.iter().map(read).collect()
+    }
+
+    fn require_ground_for_any(&self, group: &[Monster], point: Point) -> Result<()> {
         let ground = |one: &Monster| self.require_ground(self.sim.footing(one.kind), point);
         let mut kinds = group.chunk_by(|a, b| a.kind == b.kind);
-        if !kinds.any(|alike| ground(&alike[0]).is_ok()) {
-            return group.first().map_or(Ok(()), ground);
+        match kinds.any(|alike| ground(&alike[0]).is_ok()) {
+            true => Ok(()),
+            false => group.first().map_or(Ok(()), ground),
         }
+    }
+
+    /// Those that have this order already keep their places.
+    fn march(&mut self, mut group: Vec<Monster>, point: Point, fights: bool) {
         let is_sent = |monster: &mut Monster| {
             matches!(self.command_of(monster), Some(Command::March(old))
                 if (old.point, old.fights) == (point, fights))
@@ -81,7 +104,6 @@ impl World {
             is_over: false,
         };
         self.edit_group(group, |agent, index| agent.march(march, places[index]));
-        Ok(())
     }
 
     /// `edit` is also given each monster's index in the group.

@@ -278,6 +278,8 @@ fn scenarios_use_these_private_parts_of_a_world_and_no_others() {
         "move_player_to",
         "make_noise_at",
         "set_round_of",
+        // A command is given even if a door has shut on its point.
+        "send_toward",
         // A battle asks this of each of the fallen, and needs no more of `monster`.
         "kind_of",
         // A file's kinds, and a snapshot's, are known by their index.
