@@ -130,6 +130,38 @@ fn a_bad_terrain_is_refused_with_its_line_and_its_cause() {
 }
 
 #[test]
+fn a_setting_that_misspells_a_terrain_is_refused_and_one_that_declares_it_is_not() {
+    for (setting, near) in [
+        (("terrain.mdu.speed", "0.3"), "mud"),
+        (("terrain.Mud.like", "water"), "mud"),
+        (("terrain.pallisades.like", "water"), "palisade"),
+        (("terrain.wal.blows", "2"), "wall"),
+    ] {
+        let message = start(RAID, &[setting]).unwrap_err().to_string();
+        let guess = format!("did you mean `{near}`?");
+        assert!(
+            message.starts_with(setting.0) && message.contains(&guess),
+            "{message}"
+        );
+    }
+    let in_the_file = format!("{RAID}[terrain.muds]");
+    for (text, name, setting) in [
+        (RAID, "gate", ("terrain.gate.like", "wall")),
+        (RAID, "muds", ("terrain.muds", "{ speed = 0.3 }")),
+        (RAID, "muds", ("terrain.muds.tiles", ".")),
+        (&in_the_file, "muds", ("terrain.muds.speed", "0.3")),
+    ] {
+        assert!(
+            start(text, &[setting])
+                .unwrap()
+                .world()
+                .terrain_id(name)
+                .is_some()
+        );
+    }
+}
+
+#[test]
 fn water_is_a_terrain_like_any_other() {
     let hashes = ["map.water", "terrain.water.tiles"].map(|key| {
         let simulation = start("map.rows = '#.w.'", &[(key, "w")]).unwrap();
@@ -237,10 +269,7 @@ fn each_key_of_a_terrain_is_part_of_the_workload() {
 
 #[test]
 fn map_letters_the_terrains_that_the_flags_name() {
-    let desk = Desk::with([
-        ("a.txt", "#####\n#x=+#\n#...#\n#####\n"),
-        ("rays", "1.5 1.5 3.5 1.5"),
-    ]);
+    let desk = Desk::with([("a.txt", "#####\n#x=+#\n#...#\n#####\n")]);
     let flags = "--terrain mud=x --terrain road== --terrain moat=+";
     let line = format!(
         "map --map a.txt {flags} --set terrain.moat.like=water --set terrain.mud.speed=0.5"
@@ -256,12 +285,28 @@ fn map_letters_the_terrains_that_the_flags_name() {
         items(&map["terrains"])[0],
         json!({"letter": "m", "name": "moat", "like": "water", "speed": 1.0})
     );
-    assert_eq!(desk.ok(&format!("rays a.txt rays {flags}")), "1\n");
     desk.refuses("map --map a.txt --terrain mud", "must be NAME=PARTS");
     desk.refuses(
         "map --map a.txt --terrain mud=x --terrain mud=+",
         "keep one of the two",
     );
+}
+
+#[test]
+fn rays_and_paths_refuse_a_terrain_that_they_could_only_guess_at() {
+    let desk = Desk::with([
+        ("a.txt", "#####\n#.g.#\n#####\n"),
+        ("rays", "1.5 1.5 3.5 1.5"),
+        ("a.scen", "version 1\n0 a.txt 5 3 1 1 3 1 2\n"),
+    ]);
+    for command in ["rays a.txt rays", "paths a.txt a.scen"] {
+        desk.refuses(
+            &format!("{command} --terrain gate=g"),
+            "nothing says what gate stops",
+        );
+    }
+    assert_eq!(desk.ok("rays a.txt rays --walls #,g"), "0\n");
+    assert_eq!(desk.ok("rays a.txt rays --terrain water=g"), "1\n");
 }
 
 #[test]
@@ -309,7 +354,12 @@ fn a_fort_is_fought_over_for_good() {
     let scenario = scenario.with([("crowd.monsters", "800")]).unwrap();
     let mut fortress = Simulation::new(&scenario, fast(1, true)).unwrap();
     assert!(fortress.warnings().is_empty() && fortress.notes().is_empty());
-    (0..900).for_each(|_| fortress.step().unwrap());
+    // Guards pass the gates all through the first assault, and later only by chance.
+    let at_gates = (0..900).filter(|_| {
+        fortress.step().unwrap();
+        stands(fortress.world()).any(|it| it == ("guard", "gate"))
+    });
+    assert!(at_gates.count() > 100);
     let (mut struck, mut seen) = (BTreeMap::new(), BTreeSet::new());
     let before = fortress.world().clone();
     for _ in 0..600 {
@@ -324,12 +374,7 @@ fn a_fort_is_fought_over_for_good() {
     for name in ["palisade", "gate", "house"] {
         assert!(struck.get(name) > Some(&10), "{struck:?}");
     }
-    for sight in [
-        "zombie on yard",
-        "giant on road",
-        "harpy on palisade",
-        "guard on gate",
-    ] {
+    for sight in ["zombie on yard", "giant on road", "harpy on palisade"] {
         assert!(seen.contains(sight), "{seen:?}");
     }
     assert!(!seen.contains("zombie on gate"));

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use glam::{IVec2, Vec2};
-use hordekeep::World;
 use hordekeep::internals::{ScenQuery, read_scen};
+use hordekeep::{Config, World};
 use serde::Serialize;
 
 use crate::args::{ExecArgs, LevelChoices};
@@ -47,7 +47,7 @@ struct Outcome {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let ((level, config), queries) = (args.choices.load(&args.map)?, read_scen(&args.scen)?);
+    let (level, queries) = (args.choices.load(&args.map)?, read_scen(&args.scen)?);
     let size = (level.width(), level.height());
     for query in &queries {
         ensure!(
@@ -65,7 +65,7 @@ pub fn main(args: &Args) -> Result<()> {
     }
     measure::warn_if_debug_build();
     let (execution, start) = (args.exec.execution()?, Instant::now());
-    let world = World::with_execution(level, config, execution)?;
+    let world = World::with_execution(level, Config::default(), execution)?;
     let setup_ms = start.elapsed().as_secs_f64() * 1e3;
     let outcome = route_all(&world, &args.map, &queries, setup_ms)?;
     if args.json {

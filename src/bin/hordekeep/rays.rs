@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use hordekeep::files::read_text;
 use hordekeep::internals::{Point, inspect};
-use hordekeep::{World, limits};
+use hordekeep::{Config, World, limits};
 
 use crate::args::{LevelChoices, Simd};
 use crate::output;
@@ -28,14 +28,17 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<()> {
     let execution = args.simd.execution()?;
-    let (level, config) = args.choices.load(&args.map)?;
+    let level = args.choices.load(&args.map)?;
     let text = read_text(&args.rays, limits::LEVEL_FILE_BYTES)?;
     let mut rays = Vec::new();
     for (number, line) in (1u64..).zip(text.lines()) {
         let place = || format!("{}: line {number}", args.rays.display());
         rays.extend(parse(line).with_context(place)?);
     }
-    let clear = inspect::cast(&World::with_execution(level, config, execution)?, &rays);
+    let clear = inspect::cast(
+        &World::with_execution(level, Config::default(), execution)?,
+        &rays,
+    );
     let answers = clear
         .into_iter()
         .map(|clear| if clear { "1\n" } else { "0\n" });

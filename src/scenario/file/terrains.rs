@@ -1,7 +1,8 @@
 //! The `[terrain.NAME]` tables.
 
 use super::kinds::set_keys;
-use super::tree::{Citation, Node};
+use super::read::unknown;
+use super::tree::{Citation, Node, Origin, Value};
 use crate::grid::{Ground, TerrainId};
 use crate::model::terrain::TERRAIN_KEYS;
 use crate::model::ticks;
@@ -52,6 +53,7 @@ impl TerrainTables {
             }
             tables.strengths.extend(strength(terrain, node)?);
         }
+        refuse_misspelt(node)?;
         Ok(tables)
     }
 
@@ -94,6 +96,35 @@ fn refuse_lookalike(name: &str, node: &Node) -> Result<()> {
     Err(node.citation.error(format_args!(
         "this would be a new terrain that stops nothing: call it `{plain}`, or say what it is `like`"
     )))
+}
+
+/// A setting makes the table that it names, so a misspelt one would silently change nothing. A terrain
+/// that only such settings name must have `tiles`, or else a `like` and a name that is far from the others.
+fn refuse_misspelt(tables: &Node) -> Result<()> {
+    let is_declared = |node: &Node| {
+        node.citation.file().is_some()
+            || node.find("tiles").is_some()
+            || matches!(node.value, Value::Table(_, Origin::Inline))
+    };
+    let mut own = tables.entries()?;
+    own.retain(|name, _| !Ground::NAMES.contains(&name.as_str()));
+    let declared = own.iter().filter(|(_, node)| is_declared(node));
+    let declared = declared.map(|(name, _)| name.as_str());
+    let known = Vec::from_iter(Ground::NAMES.into_iter().chain(declared));
+    for (name, node) in own.iter().filter(|(_, node)| !is_declared(node)) {
+        let is_near = |other: &&str| {
+            strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase())
+                <= (name.len() / 4).max(1)
+        };
+        if node.find("like").is_none() || known.iter().any(is_near) {
+            return Err(node.citation.error(format_args!(
+                "{}. To make a new terrain, give it `tiles`, or set its whole table, such as \
+                 `{{ speed = 0.5 }}`",
+                unknown("terrain", name, &known)
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn plain(ground: Ground, node: &Node) -> Result<(TerrainId, Ground)> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use hordekeep::{Config, Level, Scenario, Simulation, Terrain, Tile};
+use hordekeep::{Level, Scenario, Simulation, Tile};
 
 use super::values::terrain;
 use super::{ExecArgs, count, setting};
@@ -64,22 +64,22 @@ pub struct LevelChoices {
 }
 
 impl LevelChoices {
-    /// Loads a level file, and passes on what its reader had to say. With no scenario to say
-    /// otherwise, each terrain is plain floor.
-    pub fn load(&self, path: &Path) -> Result<(Level, Config)> {
+    /// Loads a level file with no scenario, and passes on what its reader had to say.
+    pub fn load(&self, path: &Path) -> Result<Level> {
         let mut options = hordekeep::LoadOptions::default();
         (options.walls, options.level) = (self.walls.clone(), self.level.clone());
         (options.water, options.cover) = (self.water.clone(), self.cover.clone());
-        let mut config = Config::default();
         for [_, name, parts] in &self.terrain {
+            ensure!(
+                ["floor", "wall", "water", "cover"].contains(&name.as_str()),
+                "--terrain {name}={parts}: this command reads no scenario, so nothing says what \
+                 {name} stops; name its parts with --walls, --water or --cover, or leave it out"
+            );
             options.add_terrain(name, Tile::Floor, parts)?;
-            if !["wall", "water", "cover"].contains(&name.as_str()) {
-                config.terrains.push(Terrain::new(name));
-            }
         }
         let level = Level::load_with(path, &options)?;
         output::tell_remarks(level.notes(), level.warnings());
-        Ok((level, config))
+        Ok(level)
     }
 }
 
