@@ -91,7 +91,9 @@ fn wish(
         Gait::Walk if !intent.is_commanded => approach(distance - STOP_SHORT).clamp(0, walk),
         Gait::Walk | Gait::Run => approach(distance - STOP_SHORT).clamp(0, run),
         Gait::Engage | Gait::Surround => {
-            let closing = approach(distance - stand_off(params, radii)).saturating_add(run);
+            let gap = approach(distance - stand_off(params, radii));
+            let [_, usual] = whole_speeds(params, 1.0);
+            let closing = gap.saturating_add(if gap < 0 { usual } else { run });
             let backing = approach(params.keep_distance as i32 - distance);
             closing.clamp(0, run) - backing.clamp(0, run)
         }

@@ -172,8 +172,15 @@ impl<'a> Agent<'a> {
     pub(super) fn strike(&mut self, kind: EventKind) {
         let is_ready = self.intent.sense == Sense::Sight && self.now >= self.memory.ready;
         if is_ready && self.aim_is_within(self.reach()) {
+            self.strike_at(kind, self.intent.target, self.intent.aim);
+        }
+    }
+
+    /// Attacks or breathes fire, if the cooldown is over.
+    pub(super) fn strike_at(&mut self, kind: EventKind, target: Option<TargetKey>, at: Point) {
+        if self.now >= self.memory.ready {
             self.memory.ready = self.now + self.params.cooldown;
-            self.raise(kind, self.intent.target, self.intent.aim);
+            self.raise(kind, target, at);
         }
     }
 

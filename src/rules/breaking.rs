@@ -49,10 +49,7 @@ impl Agent<'_> {
             self.intent.gait = Gait::Run;
             return self.now + CLOSING_PERIOD;
         }
-        if self.now >= self.memory.ready {
-            self.memory.ready = self.now + self.params.cooldown;
-            self.raise(EventKind::Attack, None, self.intent.aim);
-        }
+        self.strike_at(EventKind::Attack, None, self.intent.aim);
         self.stand_to_strike()
     }
 

@@ -15,6 +15,7 @@ impl Agent<'_> {
         &mut self,
         target: TargetKey,
         before: &Intent,
+        was_baffled: bool,
         neighbours: &dyn Neighbours,
     ) -> Wake {
         let goes_on = (before.target, before.sense) == (self.intent.target, self.intent.sense);
@@ -34,7 +35,7 @@ impl Agent<'_> {
                 (self.intent.gait, chase.review) =
                     (self.closing_gait(&chase), self.progress(REVIEW_PERIOD));
                 chase.stalls = chase.stalls.saturating_sub(1);
-            } else if let Some(wake) = self.leave_shore(&mut chase, neighbours) {
+            } else if let Some(wake) = self.leave_shore(&mut chase, was_baffled, neighbours) {
                 return wake;
             }
         }
@@ -68,10 +69,7 @@ impl Agent<'_> {
             // It notes the target's velocity on every tick.
             return Wake::NEXT_TICK;
         }
-        let mut wake = match self.now < self.memory.ready {
-            true => Wake::at(self.memory.ready),
-            false => Wake::NEVER.or_within(self.reach()),
-        };
+        let mut wake = self.next_blow();
         if self.needs_review() {
             wake = wake.or_at(chase.review.due);
         } else if let Some(range) = self.backing_range() {
@@ -81,6 +79,14 @@ impl Agent<'_> {
             wake = wake.or_at(self.now + self.ticks_to_deal(target));
         }
         wake
+    }
+
+    /// When the monster may next strike the target that it sees.
+    pub(super) fn next_blow(&self) -> Wake {
+        match self.now < self.memory.ready {
+            true => Wake::at(self.memory.ready),
+            false => Wake::NEVER.or_within(self.reach()),
+        }
     }
 
     fn needs_review(&self) -> bool {

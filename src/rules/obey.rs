@@ -131,10 +131,7 @@ impl Agent<'_> {
         {
             return self.calm_down();
         }
-        match self.now < self.memory.ready {
-            true => Wake::at(self.memory.ready),
-            false => Wake::NEVER.or_within(self.reach()),
-        }
+        self.next_blow()
     }
 
     /// One that stays cannot search, so for its `look_time` it faces where its target was.

@@ -38,11 +38,14 @@ impl Agent<'_> {
     /// A tick of the attack.
     pub(super) fn pursue(&mut self, target: TargetKey, neighbours: &dyn Neighbours) -> Wake {
         let at = self.locate(target, neighbours).0;
-        let keeps_to_route =
-            self.has_just_left_charge(self.intent) && self.distance_to(at) > self.reach();
-        if !keeps_to_route && self.can_charge(at) && !self.is_behind_a_player(at, neighbours) {
-            let sense = Sense::Sight;
-            return self.react(Percept { sense, target, at }, neighbours);
+        let is_in_reach = self.distance_to(at) <= self.reach();
+        if (is_in_reach || !self.has_just_left_charge(self.intent)) && self.can_charge(at) {
+            if !self.is_behind_a_player(at, neighbours) {
+                let sense = Sense::Sight;
+                return self.react(Percept { sense, target, at }, neighbours);
+            } else if is_in_reach {
+                self.strike_at(EventKind::Attack, Some(target), at);
+            }
         }
         if matches!(self.memory.activity, Activity::Chase(_)) {
             self.unsettle(2 * TICKS_PER_SECOND);
@@ -91,10 +94,14 @@ impl Agent<'_> {
     }
 
     /// Whether a player stands between the attacker and a target that is out of its reach. A runner
-    /// would stop at him, and a walker goes round.
+    /// would stop at him, and a walker goes round, until he cannot push it out of reach again. Its
+    /// own queue still may, so it tries at most once a second.
     fn is_behind_a_player(&self, target: Point, neighbours: &dyn Neighbours) -> bool {
-        let (range, mut is_behind) = (self.params.radius + 1.5 * Players::RADIUS, false);
-        if self.params.layer == 0 && self.distance_to(target) > self.reach() {
+        let (depth, mut is_behind) = (self.reach() - self.distance_to(target), false);
+        let range = self.params.radius + 1.5 * Players::RADIUS - depth.max(0.0);
+        let may_walk =
+            self.is_on(Errand::Detour) || depth < 0.0 && self.now >= self.lingers_until();
+        if self.params.layer == 0 && range > 0.0 && may_walk {
             neighbours.near(self.at, range, KindSet::PLAYERS, &mut |_, at| {
                 is_behind |= self.distance_to(at) < range
                     && at != target

@@ -34,10 +34,12 @@ impl Agent<'_> {
     }
 
     /// Reviews a chase that is cut off. Gives a wake if the monster leaves it for another target, or
-    /// to go round.
+    /// to go round. One that was baffled does not try the straight way first, since that may hide its
+    /// target before its patience runs out, and so end as its last run did.
     pub(super) fn leave_shore(
         &mut self,
         chase: &mut Chase,
+        was_baffled: bool,
         neighbours: &dyn Neighbours,
     ) -> Option<Wake> {
         let goal = self.way_round(self.intent.aim);
@@ -49,9 +51,10 @@ impl Agent<'_> {
             self.stay(Activity::Chase(*chase));
             return Some(self.react(other, neighbours));
         }
-        if !self.has_waited_enough(chase) {
+        if !self.has_waited_enough(chase) && !was_baffled {
             return None;
         }
+        chase.stalls = PATIENCE;
         let Some(goal) = goal else {
             self.intent.gait = Gait::Face;
             return None;

@@ -321,10 +321,7 @@ impl<'a> Agent<'a> {
                 Some(self.strike_tile(tile))
             }
             Quarry::Located(target, at) if self.can_strike(at) => {
-                if self.now >= self.memory.ready {
-                    self.memory.ready = self.now + self.params.cooldown;
-                    self.raise(EventKind::Attack, Some(target), at);
-                }
+                self.strike_at(EventKind::Attack, Some(target), at);
                 Some(self.stand_to_strike())
             }
             _ => None,

@@ -115,7 +115,7 @@ impl Agent<'_> {
 
     /// The monster sees, smells or is told of someone, who becomes its target.
     pub(super) fn react(&mut self, percept: Percept, neighbours: &dyn Neighbours) -> Wake {
-        let before = *self.intent;
+        let (before, was_baffled) = (*self.intent, self.memory.is_baffled);
         self.take_target(percept.target, percept.at);
         self.intent.sense = percept.sense;
         if self.fears(percept.target) {
@@ -125,7 +125,7 @@ impl Agent<'_> {
         match percept.sense {
             Sense::Sight => {
                 self.note_velocity(percept, neighbours);
-                self.chase(percept.target, &before, neighbours)
+                self.chase(percept.target, &before, was_baffled, neighbours)
             }
             Sense::Smell => self.track(),
             Sense::Hearsay | Sense::Nothing => self.answer_call(),

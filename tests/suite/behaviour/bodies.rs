@@ -3,6 +3,7 @@
 use glam::Vec2;
 use hordekeep::{Config, EventKind, Kind, Level, MonsterId, State, Terrain, Tile, World};
 
+use super::Tremor;
 use crate::scene::{Plan, Scene, assert_in, in_every_view, in_four_views};
 
 /// Skeletons that see all round and far, so that they run straight at a player.
@@ -420,4 +421,24 @@ fn terrains_come_back_from_a_snapshot_and_through_serde() {
         postcard::from_bytes(&postcard::to_stdvec(&gate).unwrap()).unwrap(),
     ];
     assert_eq!(read.each_ref(), [&gate; 3]);
+}
+
+#[test]
+fn a_chaser_comes_to_rest_in_reach_where_two_grounds_meet() {
+    in_four_views(|view| {
+        for (drawing, speed) in [("ggg...", 2.0), ("ggg...", 1.5), ("...ggg", 0.4)] {
+            for (radius, gap) in [(0.3, 0.53), (0.3, 0.58), (0.45, 0.62), (0.45, 0.68)] {
+                let mut scene = chasers(view.draw(&[drawing; 3].join("/")))
+                    .terrain('g', "ground", |terrain| terrain.speed = speed)
+                    .kind("skeleton", |it| (it.radius, it.run_speed) = (radius, 7.0))
+                    .start();
+                let chaser = scene.spawn("skeleton", [0.5, 1.5], 0.0);
+                scene.player([3.0 + gap, 1.5]);
+                scene.run(90);
+                let tremor = Tremor::over(&mut scene, &[chaser], 120);
+                assert_eq!(tremor, 0.0, "{speed}, {radius}, {gap}");
+                assert_eq!(scene.events(chaser, EventKind::Attack).len(), 4);
+            }
+        }
+    });
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use hordekeep::{Config, ErrorKind, EventKind, Level, MonsterId, Order, State, Tile, World};
 
+use super::Tremor;
 use crate::scene::{Plan, Scene, assert_in, in_every_view, in_four_views};
 
 /// Kinds that would each do something else, if they were left to themselves.
@@ -143,6 +144,34 @@ fn an_attacker_strikes_into_cover_or_from_a_shore_and_gives_up_aloud_if_it_canno
             assert_eq!(event.target, Some(ally.into()));
             let goes_on = scene.info(monster).command.is_some();
             assert_eq!(goes_on, outcome == EventKind::Attack);
+        }
+    });
+}
+
+#[test]
+fn attackers_get_past_a_player_who_shields_their_target_and_do_not_tremble() {
+    in_four_views(|view| {
+        // The last of a queue may lunge for each blow.
+        for (shield, count, radius, lunges) in [
+            ([-0.3, 0.0], 1, 0.45, 0),
+            ([-0.55, 0.3], 3, 0.4, 0),
+            ([-0.6, 0.6], 2, 0.3, 0),
+            ([-0.75, 0.6], 2, 0.3, 1),
+            ([-0.75, -0.6], 3, 0.2, 1),
+        ] {
+            let plan = view.room(12, 9).kind("skeleton", |it| it.radius = radius);
+            let (mut scene, at) = (plan.start(), Vec2::new(8.5, 4.5));
+            let [target, _] = [at, at + Vec2::from(shield)].map(|at| scene.player(at));
+            let spawn = |it| scene.spawn("skeleton", [3.5 - it as f32, 4.5], 0.0);
+            let squad = Vec::from_iter((0..count).map(spawn));
+            scene.command(&squad, Order::Attack(target.into()));
+            scene.run(360);
+            scene.log.clear();
+            assert_in(
+                Tremor::over(&mut scene, &squad, 180),
+                ..=2.0 * lunges as f32,
+            );
+            assert_eq!(scene.log.len(), 3 * count, "{shield:?}");
         }
     });
 }

@@ -1,7 +1,7 @@
 //! Chasers that see their targets across water.
 
 use glam::Vec2;
-use hordekeep::{EventKind, Target};
+use hordekeep::{EventKind, State, Target};
 
 use super::terrain::flooded;
 use crate::scene::{Plan, View, assert_in, in_every_view, in_four_views};
@@ -120,5 +120,31 @@ fn it_does_not_turn_back_when_its_way_round_gets_a_new_goal() {
             assert_in(scene.at(monster).x, 6.9..);
         }
         scene.until_event(900, monster, EventKind::Attack);
+    });
+}
+
+#[test]
+fn one_that_glimpses_a_player_through_a_gap_that_it_cannot_pass_does_not_run_at_it_twice() {
+    in_four_views(|view| {
+        for (gap, radius) in [('.', 0.8), ('.', 1.3), ('~', 0.3)] {
+            for far_end in ["###", "..."] {
+                let (floor, wall) = (".".repeat(16), format!("####{gap}########{far_end}"));
+                let rows = [
+                    &*floor, &floor, &floor, &wall, &floor, &floor, &floor, &floor,
+                ];
+                let mut scene = flooded(view.draw(&rows.join("/")).kind("skeleton", |kind| {
+                    (kind.radius, kind.returns, kind.run_speed) = (radius, true, 6.0);
+                }));
+                let guard = scene.spawn("skeleton", [3.3, 1.5], 60.0);
+                scene.player([6.0, 6.0]);
+                scene.run(1_200);
+                assert_in(scene.events(guard, EventKind::Lost).len(), ..=1);
+                assert_eq!(scene.state(guard), State::Chase);
+                assert_eq!(
+                    scene.events(guard, EventKind::Attack).is_empty(),
+                    far_end == "###"
+                );
+            }
+        }
     });
 }

@@ -16,13 +16,13 @@ pub struct Wish<S: Simd> {
     pub speed: Shorts<S>,
 }
 
-/// Seek and flee, for two vectors of rows that have these top speeds.
+/// Seek and flee, for two vectors of rows that have these top speeds. `usual` is their kinds' `run_speed`.
 #[inline(always)]
 pub fn wish<S: Simd>(
     tables: &Tables,
     intents: &Intents,
     to_aims: &ToAims,
-    [walk, run]: [Shorts<S>; 2],
+    [walk, run, usual]: [Shorts<S>; 3],
     index: usize,
 ) -> Wish<S> {
     let simd = run.0.1;
@@ -36,7 +36,10 @@ pub fn wish<S: Simd>(
         .select(run, walk)
         .only(gaits.are_after(Gait::Face));
     // A chaser brakes only once it is in reach, or it would never catch a moving target.
-    let closing = to_aims.closing.load(simd, index) + top.only(gaits.are(Gait::Engage) | surrounds);
+    // It stops at one distance on any ground, or it would twitch where two meet.
+    let gap = to_aims.closing.load(simd, index);
+    let lead = gap.lt(0).select(usual, run);
+    let closing = gap + lead.only(gaits.are(Gait::Engage) | surrounds);
     let backing = to_aims.backing.load(simd, index);
     let pace = gaits
         .are(Gait::Flee)

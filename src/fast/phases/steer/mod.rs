@@ -85,7 +85,7 @@ impl Wishes {
         &mut self,
         tables: &Tables,
         reads: &Reads,
-        speeds: [Shorts<S>; 2],
+        speeds: [Shorts<S>; 3],
         index: usize,
     ) {
         let wish = forces::wish(tables, reads.intents, reads.to_aims, speeds, index);
@@ -205,15 +205,13 @@ fn aim_in_lanes<S: Simd>(
     for index in starts.clone().filter(|_| !affected.has_all) {
         upcoming.fetch(lines_a_vector::<S>());
         let kinds = reads.intents.kinds(simd, index);
-        wishes.make(
-            tables,
-            reads,
-            [walk.shorts(kinds), run.shorts(kinds)],
-            index,
-        );
+        let run = run.shorts(kinds);
+        wishes.make(tables, reads, [walk.shorts(kinds), run, run], index);
     }
     for index in affected.starts() {
-        wishes.make(tables, reads, affected.speeds(simd, index), index);
+        let usual = run.shorts(reads.intents.kinds(simd, index));
+        let [walk, run] = affected.speeds(simd, index);
+        wishes.make(tables, reads, [walk, run, usual], index);
     }
     for index in starts {
         let Wish { course, speed } = wishes.load(simd, index);
