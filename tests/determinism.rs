@@ -15,9 +15,9 @@ const PINNED: [(&str, u32, u64); 11] = [
     ("pathstorm", 200, 0xaa22_0947_73cc_b37b),
     ("churn", 200, 0x59bd_be83_bffc_1540),
     ("war", 150, 0x2807_ce58_d390_f4b8),
-    ("siege", 200, 0x2be9_a3f4_10b1_3887),
+    ("siege", 200, 0xb46f_2cc8_6737_fe19),
     ("battle", 200, 0xdc81_0f98_3036_895d),
-    ("fortress", 300, 0x03f5_d2a3_afcb_31aa),
+    ("fortress", 300, 0x2ea4_3ca4_4f45_093d),
     ("demo", 3_600, 0xbecd_a50a_25ad_d114),
 ];
 

@@ -1,11 +1,11 @@
 //! The fast engine's stores, its tick, and how whole monsters go in and out between ticks.
 
-use super::pass::{self, Task, Worker};
+use super::pass::{self, Worker};
 use super::phases::index::{self, Sorted};
 use super::phases::{plan, separate, smell, steer};
 use super::queries::{self, Finder};
 use super::reader::Reader;
-use super::store::{BLOCK, Block, Identity, Locator, Memories, Rows, Trails};
+use super::store::{BLOCK, Identity, Locator, Memories, Rows, Subjects, Trails, Transit};
 use super::tables::Tables;
 use super::view::TickView;
 use crate::base::{Phase, Stopwatch, TargetKey, Workers};
@@ -15,16 +15,17 @@ use crate::sim::{
     Area, Backend, DRIFT, ExecContext, MonsterSummary, ReadMonsters, SimState, StateCounts,
     Unindexed,
 };
+use crate::simd::Isa;
 
 /// Monsters as sorted struct-of-arrays rows.
 #[derive(Clone)]
 pub struct FastBackend {
     rows: Rows,
-    /// A tick writes the rows into these in their new order, and the two sets swap.
-    spare_blocks: SpareBlocks,
+    transit: Transit,
     memories: Memories,
     locator: Locator,
     sorted: Sorted,
+    subjects: Subjects,
     /// Rows that the game has added or moved since the last sort.
     unindexed: Unindexed,
     /// Whether a whole crowd is coming, which nobody searches before it is sorted.
@@ -38,24 +39,15 @@ pub struct FastBackend {
     workers: Workers<Worker>,
 }
 
-#[derive(Default)]
-struct SpareBlocks(Vec<Block>);
-
-/// They hold nothing between ticks, so a clone need not copy them.
-impl Clone for SpareBlocks {
-    fn clone(&self) -> Self {
-        Self(vec![Block::default(); self.0.len()])
-    }
-}
-
 impl FastBackend {
     pub fn new(sim: &SimState) -> Self {
         Self {
             rows: Rows::default(),
-            spare_blocks: SpareBlocks::default(),
+            transit: Transit::default(),
             memories: Memories::default(),
             locator: Locator::default(),
             sorted: Sorted::new(&sim.map.plain().walls),
+            subjects: Subjects::default(),
             unindexed: Unindexed::new(&sim.map.plain().walls),
             is_loading: false,
             found: Vec::new(),
@@ -79,34 +71,45 @@ impl FastBackend {
         self.unindexed.clear();
     }
 
-    /// Follows [`Self::sort`]: `work` fills the blocks and the places of each task.
-    fn rewrite_rows(
-        &mut self,
-        sim: &SimState,
-        exec: ExecContext,
-        work: impl Fn(&mut Worker, &TickView, &Memories, Task) + Sync,
-    ) {
-        let (sorted, spare) = (&self.sorted, &mut self.spare_blocks.0);
+    /// Follows [`Self::sort`], with what else the blocks read of each other.
+    fn publish(&mut self, sim: &SimState, isa: Isa) {
+        let Self {
+            rows,
+            sorted,
+            tables,
+            workers,
+            ..
+        } = self;
+        let old_rows = (&sorted.old_rows[..], sorted.monsters.places.len());
+        (self.transit).load(isa, &rows.blocks, old_rows, tables.needs_news, workers);
+        let audiences = (&tables.audiences.all[..], &sim.population);
+        let everyone = (&sorted.monsters, &sim.map.plain().walls);
+        index::select(isa, audiences, everyone, &mut self.subjects, workers);
+    }
+
+    /// Runs the pass over the blocks.
+    fn run_blocks(&mut self, sim: &SimState, exec: ExecContext) {
+        let (sorted, Rows { places, blocks }) = (&self.sorted, &mut self.rows);
         let view = TickView {
             isa: exec.isa,
             sim,
             tables: &self.tables,
             common_radius: separate::common_radius(sim, &self.tables, &sorted.monsters.places),
             monsters: &sorted.monsters,
+            subjects: &self.subjects,
             players: &sorted.players,
             lumps: &sorted.lumps,
             locator: &self.locator,
             player_trails: &self.player_trails,
             monster_trails: &self.monster_trails,
-            old_blocks: &self.rows.blocks,
+            transit: &self.transit,
             old_rows: &sorted.old_rows,
         };
         let (len, memories) = (sorted.monsters.places.len(), &self.memories);
-        self.rows.places.resize(len);
-        spare.resize_with(len.div_ceil(BLOCK), Block::default);
-        let tasks = pass::tasks(spare, self.rows.places.writable(), exec.threads);
-        (self.workers).for_each_task(tasks, |worker, task| work(worker, &view, memories, task));
-        std::mem::swap(&mut self.rows.blocks, spare);
+        places.resize(len);
+        blocks.truncate(len.div_ceil(BLOCK));
+        let tasks = pass::tasks(blocks, places.writable(), exec.threads);
+        (self.workers).for_each_task(tasks, |worker, task| worker.run(&view, memories, task));
     }
 
     fn row_of(&self, slot: usize) -> usize {
@@ -129,7 +132,7 @@ impl FastBackend {
             self.unindexed.place(row, monster.body.at);
         }
         self.tables.admit(monster.kind);
-        self.rows.write(row, monster);
+        self.rows.write(row, monster, &self.tables.running_stance);
         self.memories.set(&monster.memory);
     }
 
@@ -158,6 +161,7 @@ impl Backend for FastBackend {
             .iter_mut()
             .for_each(|worker| worker.watch.start_like(watch));
         self.sort(sim, exec);
+        self.publish(sim, exec.isa);
         self.workers.lap(watch, Phase::Index);
 
         let drops = &mut self.workers.first().drops;
@@ -182,7 +186,7 @@ impl Backend for FastBackend {
         }
         self.workers.lap(watch, Phase::Smell);
 
-        self.rewrite_rows(sim, exec, Worker::run);
+        self.run_blocks(sim, exec);
         let mut parallel = self.workers.take_parallel();
         parallel.tasks = self.rows.blocks.len();
         watch.lap_fused(
@@ -206,12 +210,10 @@ impl Backend for FastBackend {
         self.unindexed.release();
         self.sort(sim, exec);
         self.sorted.shrink();
-        self.rewrite_rows(sim, exec, |worker, view, _, task| {
-            worker.reorder(view, task)
-        });
+        (self.rows).reorder(&self.sorted.monsters.places, &self.sorted.old_rows);
         if sim.tick == 0 {
             // New monsters all ask for routes at once, and the workers' shares are uneven.
-            let share = self.rows.len() * 5 / (4 * exec.threads).max(5);
+            let share = self.rows.len() * 9 / (8 * exec.threads).max(9);
             self.workers
                 .iter_mut()
                 .for_each(|worker| worker.outbox.expect_requests(share));
@@ -226,7 +228,7 @@ impl Backend for FastBackend {
 
     fn insert(&mut self, monster: &Monster) {
         self.tables.admit(monster.kind);
-        let row = self.rows.push(monster);
+        let row = self.rows.push(monster, &self.tables.running_stance);
         self.locator.set_unsorted(monster.memory.id.slot(), row);
         if !self.is_loading {
             self.unindexed.place(row, monster.body.at);

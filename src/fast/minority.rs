@@ -8,7 +8,7 @@ use super::store::{Bodies, Column, Identity, SpatialIndex};
 use super::tables::span;
 use super::view::TickView;
 use crate::grid::Point;
-use crate::simd::{Ints, LIST_CAPACITY, Simd, dispatch, set_lanes};
+use crate::simd::{Ints, LIST_CAPACITY, Simd, Table, dispatch, set_lanes};
 
 #[derive(Clone, Copy)]
 pub struct Minority<'a> {
@@ -30,16 +30,22 @@ impl<'a> Minority<'a> {
         take: &mut dyn FnMut(Pairs),
     ) {
         let [member, other] = self.widest;
-        let near = |radius: i32, own_radius: i32| Near {
+        let near = Near {
             bodies,
             others: view.monsters,
             only: Some(self.members),
-            limits: (spans, span((radius + self.margin) as f32)),
-            reach: radius + own_radius + self.margin,
+            limits: (spans, span((member + self.margin) as f32)),
+            reach: member + member.max(other) + self.margin,
         };
-        let shown = near(member, member.max(other));
-        scanner.show(view, shown, &mut |hits| take(Pairs::Shown(hits)));
-        let sought = Outsiders(near(other, member), self.members);
+        scanner.show(view, near, &mut |hits| take(Pairs::Shown(hits)));
+        let sought = Outsiders {
+            near: Near {
+                reach: member + other + self.margin,
+                ..near
+            },
+            members: self.members,
+            spans: &view.tables.span,
+        };
         seek(view.isa, sought, scanner, &mut |hits| {
             take(Pairs::Sought(hits))
         });
@@ -48,17 +54,25 @@ impl<'a> Minority<'a> {
 
 /// Passes a row that is near a member, and is not one.
 #[derive(Clone, Copy)]
-struct Outsiders<'a>(Near<'a>, SomeKinds<'a>);
+struct Outsiders<'a> {
+    near: Near<'a>,
+    members: SomeKinds<'a>,
+    spans: &'a Table,
+}
 
 impl Test for Outsiders<'_> {
     #[inline(always)]
     fn misses<S: Simd>(self, simd: S, index: i32, start: usize) -> Ints<S> {
-        let Self(near, minority) = self;
+        let Self {
+            near,
+            members,
+            spans,
+        } = self;
         let SpatialIndex { places, coarse, .. } = near.others;
         let offset = (simd.load(coarse, start)).sub_halves(simd.ints(near.bodies.coarse[index]));
-        let slack = simd.ints(near.limits.0[index] + near.limits.1) - offset.dot_halves(offset);
         let kinds = Identity(simd.load(&places.identity, start)).kinds();
-        minority.has(kinds).select_ints(-1, slack)
+        let slack = spans.ints(kinds) + near.limits.1 - offset.dot_halves(offset);
+        members.has(kinds).select_ints(-1, slack)
     }
 }
 
@@ -70,7 +84,7 @@ dispatch! {
 fn seek_in_lanes<S: Simd>(simd: S, test: Outsiders, scanner: &mut Scanner, take: TakeHits) {
     /// No reach is as long as a strip is tall.
     const MOST_STRIPS: usize = 3;
-    let Outsiders(near, minority) = test;
+    let (near, minority) = (test.near, test.members);
     let (bodies, reach) = (near.bodies, near.reach + 1);
     let mut starts = bodies.starts(simd).peekable();
     while starts.peek().is_some() {

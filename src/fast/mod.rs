@@ -3,6 +3,7 @@
 //! `index` sorts the rows and `plan` serves the routes, each over the whole world. The five phases
 //! between them run one after another on a block of rows while it is in cache: see [`pass`].
 
+mod audiences;
 mod backend;
 mod minority;
 mod pass;

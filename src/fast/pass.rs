@@ -55,14 +55,14 @@ lend!(outbox: Outbox, index: index::Scratch, drops: smell::Drops, solutions: Sol
 /// Neighbouring blocks to fill, and where their monsters' new places go.
 pub struct Task<'a> {
     first_row: usize,
-    blocks: &'a mut [Block],
+    blocks: &'a mut [Box<Block>],
     places: PlacesMut<'a>,
 }
 
 /// Long tasks first, so that a worker stays in one part of the map, and single blocks last, so
 /// that all finish together.
 pub fn tasks<'a>(
-    mut blocks: &'a mut [Block],
+    mut blocks: &'a mut [Box<Block>],
     mut places: PlacesMut<'a>,
     threads: usize,
 ) -> impl Iterator<Item = Task<'a>> {
@@ -80,7 +80,7 @@ pub fn tasks<'a>(
 }
 
 impl Task<'_> {
-    /// Lists what the task's next block will read and fill, for `steer` to fetch as it computes.
+    /// Lists what the task's next block will read, for `steer` to fetch as it computes.
     fn list_next_block(&self, view: &TickView, upcoming: &mut Prefetcher) {
         upcoming.clear();
         if self.blocks.is_empty() {
@@ -88,10 +88,7 @@ impl Task<'_> {
         }
         let (places, len) = (&view.monsters.places, self.places.x.len().min(BLOCK));
         upcoming.add(&view.old_rows[self.first_row..][..len]);
-        upcoming.add(std::slice::from_ref(
-            view.last_tick(self.first_row + len / 2).0,
-        ));
-        upcoming.add(&self.blocks[..1]);
+        upcoming.add(std::slice::from_ref(&*self.blocks[0]));
         // Its monsters look into the next strip or two, so those rows are needed sooner.
         let last = places.len() - 1;
         let ahead = self.first_row + 2 * places.len() / view.monsters.strips.count();
@@ -100,6 +97,7 @@ impl Task<'_> {
             &places.x,
             &places.y,
             &places.identity,
+            &places.stance,
             &view.monsters.coarse,
         ] {
             upcoming.add(&column[first..last]);
@@ -133,19 +131,7 @@ impl Worker {
         }
     }
 
-    /// Only puts the rows of a task in their new order.
-    pub fn reorder(&mut self, view: &TickView, mut task: Task) {
-        for (block, first_row) in task
-            .blocks
-            .iter_mut()
-            .zip((task.first_row..).step_by(BLOCK))
-        {
-            self.load(view, first_row, block);
-            self.block.bodies.store(task.places.split_off(BLOCK));
-        }
-    }
-
-    fn load(&mut self, view: &TickView, first_row: usize, block: &mut Block) {
+    fn load(&mut self, view: &TickView, first_row: usize, block: &mut Box<Block>) {
         let bodies = &mut self.block.bodies;
         bodies.load(view.monsters, first_row);
         index::fill_block(view, bodies, block, &mut self.index);

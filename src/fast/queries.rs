@@ -6,7 +6,7 @@ use super::phases::index::Sorted;
 use super::store::{BLOCK, GRAIN_SHIFT, Identity, Rows, Tag};
 use crate::model::Slots;
 use crate::sim::{Area, MonsterSummary, StateCounts, Unindexed};
-use crate::simd::set_lanes;
+use crate::simd::{prefetch_at, set_lanes};
 
 /// A run of more rows than this is first narrowed by bisection. The cells of a large map are wide,
 /// and a crowd may fill a few of them.
@@ -80,26 +80,41 @@ pub fn summary(rows: &Rows, row: usize) -> MonsterSummary {
 
 /// No two rows have one slot, even if a monster is gone: slots wait for a sort to be used again.
 pub fn summarise(rows: &Rows, by_slot: &mut [MonsterSummary]) {
-    let places = rows.places.view();
+    /// How many stores' cache misses are under way at once.
+    const AHEAD: usize = 24;
+    let (places, mut summaries) = (rows.places.view(), [MonsterSummary::NOBODY; BLOCK]);
     for (block, first) in rows.blocks.iter().zip((0..rows.len()).step_by(BLOCK)) {
-        for (index, row) in (0..).zip(first..rows.len().min(first + BLOCK)) {
-            let (identity, body) = (places.identity(row), block.body(index, places.at(row)));
-            by_slot[identity.slot()] = MonsterSummary {
-                kind: identity.kind(),
+        let own = first..rows.len().min(first + BLOCK);
+        // Each is put together here, so that it takes one store to a far place and not six.
+        for ((index, row), summary) in (0..).zip(own.clone()).zip(&mut summaries) {
+            let body = block.body(index, places.at(row));
+            *summary = MonsterSummary {
+                kind: places.identity(row).kind(),
                 state: Tag(block.intents.tag[index]).state(),
                 at: body.at,
                 velocity: body.velocity,
                 facing: body.facing,
             };
         }
+        for (row, summary) in own.zip(&summaries) {
+            prefetch_at(by_slot, places.identity(row + AHEAD).slot());
+            by_slot[places.identity(row).slot()] = *summary;
+        }
     }
 }
 
 pub fn state_counts(rows: &Rows, slots: &Slots) -> StateCounts {
     let mut counts = StateCounts::default();
-    let is_alive = |&row: &usize| !slots.has_removals() || slots.is_alive(rows.places.slot(row));
-    (0..rows.len())
-        .filter(is_alive)
-        .for_each(|row| counts[rows.state(row) as usize] += 1);
+    let is_alive = |row: usize| !slots.has_removals() || slots.is_alive(rows.places.slot(row));
+    for (block, first) in rows.blocks.iter().zip((0..).step_by(BLOCK)) {
+        for (&tag, row) in block
+            .intents
+            .tag
+            .iter()
+            .zip(first..rows.len().min(first + BLOCK))
+        {
+            counts[Tag(tag).state() as usize] += usize::from(is_alive(row));
+        }
+    }
     counts
 }

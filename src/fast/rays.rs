@@ -4,13 +4,19 @@ use super::store::Bodies;
 use super::view::TickView;
 use crate::grid::{Expect, Obstacles, Ray, RayBatch, RayCaster};
 use crate::sim::Footing;
-use crate::simd::{Simd, Table, dispatch, set_lanes};
+use crate::simd::{Simd, Table, dispatch, set_lanes, work_list};
+
+work_list! {
+    Eyes of Eye { footing }
+}
 
 #[derive(Default)]
 pub struct Caster {
     caster: RayCaster,
     /// The rays of one footing, with their places in the whole batch as their subjects.
     part: RayBatch,
+    /// The footing whose eyes each ray is cast with.
+    eyes: Eyes,
     clear: Vec<i32>,
 }
 
@@ -31,14 +37,9 @@ impl Caster {
         }
         self.clear.clear();
         self.clear.reserve(crate::simd::LIST_CAPACITY);
+        find_eyes(view.isa, bodies, &tables.eyes, rays, &mut self.eyes);
         for footing in set_lanes(tables.eyes_in_use) {
-            pick(
-                view.isa,
-                bodies,
-                (&tables.eyes, footing as i32),
-                rays,
-                &mut self.part,
-            );
+            pick(view.isa, &self.eyes, footing as i32, rays, &mut self.part);
             let obstacles = obstacles(&footings[footing]);
             let clear = self.caster.cast(view.isa, obstacles, &self.part, expect);
             let numbers = self.part.columns().subject;
@@ -49,22 +50,44 @@ impl Caster {
 }
 
 dispatch! {
-    fn pick(bodies: &Bodies, eyes: (&Table, i32), rays: &RayBatch, part: &mut RayBatch) = pick_in_lanes
+    fn find_eyes(bodies: &Bodies, by_kind: &Table, rays: &RayBatch, eyes: &mut Eyes) = find_eyes_in_lanes
+}
+
+#[inline(always)]
+fn find_eyes_in_lanes<S: Simd>(
+    simd: S,
+    bodies: &Bodies,
+    by_kind: &Table,
+    rays: &RayBatch,
+    eyes: &mut Eyes,
+) {
+    let (count, rays, mut eyes) = (rays.len(), rays.items(), eyes.refill());
+    for first in rays.starts(simd) {
+        let footing = by_kind.ints(bodies.gather_kinds(rays.lanes(simd, first).0.owner));
+        eyes.push_first(count - first, Eye { footing });
+    }
+}
+
+dispatch! {
+    fn pick(eyes: &Eyes, footing: i32, rays: &RayBatch, part: &mut RayBatch) = pick_in_lanes
 }
 
 #[inline(always)]
 fn pick_in_lanes<S: Simd>(
     simd: S,
-    bodies: &Bodies,
-    (eyes, footing): (&Table, i32),
+    eyes: &Eyes,
+    footing: i32,
     rays: &RayBatch,
     part: &mut RayBatch,
 ) {
-    let (rays, mut part) = (rays.items(), part.refill());
+    let (eyes, rays, mut part) = (eyes.items(), rays.items(), part.refill());
     for first in rays.starts(simd) {
-        let (ray, live) = rays.lanes(simd, first);
-        let is_picked = live & eyes.ints(bodies.gather_kinds(ray.owner)).eq(footing);
-        let subject = simd.count_from(first);
-        part.push_lanes(is_picked, Ray { subject, ..ray });
+        let (eye, live) = eyes.lanes(simd, first);
+        let is_picked = live & eye.footing.eq(footing);
+        // An audience's rays come together, so most vectors have one kind of eyes.
+        if is_picked.any() {
+            let (ray, subject) = (rays.lanes(simd, first).0, simd.count_from(first));
+            part.push_lanes(is_picked, Ray { subject, ..ray });
+        }
     }
 }

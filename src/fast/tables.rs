@@ -2,14 +2,16 @@
 
 use glam::Vec2;
 
+use super::audiences::Audiences;
 use super::store::{COARSE_SHIFT, Identity, running_stance};
 use super::wall_reach::{NARROW, WallReach};
 use crate::grid::{Points, TILE, TerrainId};
 use crate::limits;
+use crate::model::kind::Guess;
 use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, whole_speeds};
 use crate::model::{KindParams, KindTable, Players, State};
 use crate::rules::glancing::glance_range;
-use crate::rules::listening::should_listen;
+use crate::rules::listening::{calls_from_afar, should_listen};
 use crate::sim::SimState;
 use crate::simd::{Floats, Ints, Scalar, Simd, Table};
 
@@ -67,8 +69,15 @@ pub struct Tables {
     pub sight: Interests,
     pub touch: Interests,
     pub hearsay: Interests,
+    pub audiences: Audiences,
+    /// Whether any kind listens to its allies or extrapolates, and so reads others' news.
+    pub needs_news: bool,
+    /// The longest ordinary step of the kinds that each kind looks for.
+    pub subjects_step: Table,
     /// A bit for each state in which a kind listens.
     pub listening_states: Table,
+    /// Negative for a kind whose allies [call from afar](calls_from_afar).
+    pub is_called_from_afar: Table,
     /// The squared range at which a kind is heard.
     pub alert_range: Table,
     /// The squared range of a glance, and whether any kind sees monsters beyond its own.
@@ -140,7 +149,15 @@ impl Tables {
         let ints = |of: fn(&KindParams) -> i32| Table::of_ints(kinds.iter().map(of));
         let most = |of: fn(&KindParams) -> f32| kinds.iter().map(of).fold(0.0, f32::max);
         let when = |holds: bool, range: f32| if holds { range } else { NEVER };
+        let subjects_step = |seeker: &KindParams| {
+            let subjects = (kinds.iter().zip(0..)).filter(|it| seeker.detects.contains(Some(it.1)));
+            subjects.map(|(kind, _)| kind.run).fold(0.0, f32::max)
+        };
         Self {
+            audiences: Audiences::new(kinds),
+            needs_news: (kinds.iter())
+                .any(|kind| kind.alert_range_squared > 0.0 || kind.guess == Guess::Extrapolate),
+            subjects_step: Table::of_floats(kinds.iter().map(subjects_step)),
             sight: Interests::new(kinds, |seeker, other| {
                 when(seeker.detects.contains(other), seeker.sight_squared)
             }),
@@ -158,6 +175,11 @@ impl Tables {
                 let bit = |&state: &State| i32::from(should_listen(state, kind)) << state as i32;
                 State::ALL.iter().map(bit).sum()
             }),
+            is_called_from_afar: Table::of_ints(
+                kinds
+                    .iter()
+                    .map(|kind| -i32::from(calls_from_afar(kinds, kind))),
+            ),
             alert_range: floats(|kind| kind.alert_range_squared),
             glance: floats(glance_range),
             any_sees_far: (kinds.iter())

@@ -47,6 +47,7 @@ fn populate(walls: &Walls, sim: &mut SimState, backend: &mut dyn Backend) {
             977 * (number % 64) as u16,
         );
         sim.population.kind_by_slot.push(kind);
+        sim.population.count_in(kind);
         backend.insert(&monster);
         if sim.kinds[kind].leaves_trail {
             backend.open_trail(TargetKey::monster(id.slot()), monster.schedule(), &[]);

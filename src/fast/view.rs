@@ -1,13 +1,17 @@
 //! What every block may read while a tick runs.
 
-use super::store::{BLOCK, Block, Locator, Lumps, SpatialIndex, Tag, Trails};
+use glam::{I16Vec2, IVec2};
+
+use super::store::{
+    BLOCK, Block, Locator, Lumps, News, SpatialIndex, Stance, Subjects, Trails, Transit, unpack,
+};
 use super::tables::Tables;
 use crate::base::TargetKey;
 use crate::grid::Point;
-use crate::model::{Body, KindSet};
+use crate::model::KindSet;
 use crate::rules::Neighbours;
 use crate::sim::SimState;
-use crate::simd::Isa;
+use crate::simd::{Isa, Scalar, Simd};
 
 /// The world as it stood when the tick began, newly sorted. Nothing here changes during the pass
 /// over the blocks, so they can go to any thread in any order.
@@ -18,13 +22,14 @@ pub struct TickView<'a> {
     /// See [`common_radius`](super::phases::separate::common_radius).
     pub common_radius: i32,
     pub monsters: &'a SpatialIndex,
+    pub subjects: &'a Subjects,
     pub players: &'a SpatialIndex,
     pub lumps: &'a Lumps,
     pub locator: &'a Locator,
     pub player_trails: &'a Trails,
     pub monster_trails: &'a Trails,
-    /// The blocks as the last tick left them, and the row in those of each row of `monsters`.
-    pub old_blocks: &'a [Block],
+    pub transit: &'a Transit,
+    /// The row that each row of `monsters` had on the last tick.
     pub old_rows: &'a [i32],
 }
 
@@ -38,21 +43,26 @@ impl TickView<'_> {
         }
     }
 
-    /// The block and the index that hold any row's columns as the last tick left them.
+    /// A row's news, and its index in that. See [`Tables::needs_news`].
     #[inline(always)]
-    pub fn last_tick(&self, row: usize) -> (&Block, i32) {
+    pub fn news(&self, row: usize) -> (&News, i32) {
         let old_row = self.old_rows[row] as usize;
-        (&self.old_blocks[old_row / BLOCK], Block::index(old_row))
+        (self.transit.news(old_row / BLOCK), Block::index(old_row))
+    }
+
+    fn row_of(&self, slot: usize) -> usize {
+        (self.locator).row(slot, &self.monsters.places, &self.monsters.strips)
     }
 }
 
 impl Neighbours for TickView<'_> {
-    fn body_of(&self, slot: usize) -> Body {
-        let row = self
-            .locator
-            .row(slot, &self.monsters.places, &self.monsters.strips);
-        let (block, index) = self.last_tick(row);
-        block.body(index, self.monsters.places.at(row))
+    fn place_of(&self, slot: usize) -> Point {
+        self.monsters.places.at(self.row_of(slot))
+    }
+
+    fn step_of(&self, slot: usize) -> IVec2 {
+        let (news, index) = self.news(self.row_of(slot));
+        I16Vec2::from(unpack(news.velocity[index])).as_ivec2()
     }
 
     fn near(&self, at: Point, range: f32, whom: KindSet, visit: &mut dyn FnMut(TargetKey, Point)) {
@@ -79,8 +89,7 @@ impl Neighbours for TickView<'_> {
         let [min, max] = [-reach, reach].map(|reach| Point::new(at.x + reach, at.y + reach));
         let rows = self.monsters.runs_in(min, max).flatten();
         for row in rows.filter(|&row| (min.y..=max.y).contains(&places.y[row])) {
-            let (block, index) = self.last_tick(row);
-            if Tag(block.intents.tag[index]).gait().stands() {
+            if Stance(Scalar.ints(places.stance[row])).stands().any() {
                 visit(places.slot(row), places.at(row));
             }
         }

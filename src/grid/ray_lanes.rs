@@ -170,6 +170,13 @@ impl Walls {
         active
     }
 
+    /// Whether each place is in a wall. One off the map gives any answer.
+    #[inline(always)]
+    pub fn are_walls<S: Simd>(&self, at: Points<S>) -> Mask<S> {
+        let (column, row) = (at.x >> 16, at.y >> 16);
+        (self.byte_offsets(column, row).gather_bytes(self.bytes())).has_bit(column & 7)
+    }
+
     /// Where in [`Self::bytes`] each tile's bit is; its place in that byte is `column & 7`.
     #[inline(always)]
     pub fn byte_offsets<S: Simd>(&self, column: Ints<S>, row: Ints<S>) -> Ints<S> {

@@ -39,7 +39,9 @@ impl Graph {
         self.change_nodes(walls, &mut repair);
         self.touch_neighbours(walls, tile, &mut repair);
         self.relink(walls, &mut repair);
-        repair.turns.prune_around(&mut self.nodes, &repair.touched);
+        repair
+            .turns
+            .prune_around(&mut self.nodes, &repair.touched, self.is_searched);
         self.areas.repair(&mut self.nodes, &repair.touched);
         self.repair = repair;
     }

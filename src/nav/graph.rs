@@ -27,6 +27,8 @@ pub struct Graph {
     pub(super) areas: Areas,
     pub(super) landmarks: Landmarks,
     pub(super) repair: Repair,
+    /// Whether routes are searched for on it. If not, a door spares itself what only quickens those.
+    pub(crate) is_searched: bool,
 }
 
 impl Graph {
@@ -68,6 +70,7 @@ impl Graph {
             goals,
             landmarks: Landmarks::default(),
             repair: Repair::default(),
+            is_searched: true,
         }
     }
 

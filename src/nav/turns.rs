@@ -47,8 +47,9 @@ pub struct Pruner {
 }
 
 impl Pruner {
-    /// Works out again all the turns that depend on these nodes' edges.
-    pub fn prune_around(&mut self, nodes: &mut Nodes, changed: &[Slot]) {
+    /// Works out again all the turns that depend on these nodes' edges or, if the graph is not
+    /// searched, allows them all.
+    pub fn prune_around(&mut self, nodes: &mut Nodes, changed: &[Slot], is_searched: bool) {
         let mut starts = std::mem::take(&mut self.starts);
         self.best.clear(nodes.slot_count());
         for &slot in changed {
@@ -56,7 +57,12 @@ impl Pruner {
             starts.extend(near.filter(|&slot| self.best.lower(slot, 0)));
         }
         self.turns.clear();
-        starts.iter().for_each(|&start| self.prune(nodes, start));
+        for &start in &starts {
+            match is_searched {
+                true => self.prune(nodes, start),
+                false => (self.turns).extend(nodes.edges(start).iter().map(|_| Edge::ANY_TURN)),
+            }
+        }
         store(nodes, starts.drain(..), &self.turns);
         self.starts = starts;
     }

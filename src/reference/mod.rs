@@ -19,7 +19,7 @@ use crate::base::{Counters, Phase, Stopwatch, Tally, TargetKey};
 use crate::grid::{Point, TilePos};
 use crate::model::lumps::Lump;
 use crate::model::motion::FEELERS;
-use crate::model::{Body, Crumb, DropSchedule, KindSet, Monster, Percept, Slots};
+use crate::model::{Crumb, DropSchedule, KindSet, Monster, Percept, Slots};
 use crate::nav::Meter;
 use crate::rules::{Agent, Neighbours};
 use crate::sim::{
@@ -241,8 +241,12 @@ impl ReferenceBackend {
 }
 
 impl Neighbours for ReferenceBackend {
-    fn body_of(&self, slot: usize) -> Body {
-        self.monster(slot).body
+    fn place_of(&self, slot: usize) -> Point {
+        self.monster(slot).body.at
+    }
+
+    fn step_of(&self, slot: usize) -> glam::IVec2 {
+        self.monster(slot).body.step()
     }
 
     fn near(&self, at: Point, range: f32, whom: KindSet, visit: &mut dyn FnMut(TargetKey, Point)) {

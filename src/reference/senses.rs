@@ -4,8 +4,10 @@ use super::{Actor, ReferenceBackend, Tiles};
 use crate::base::{Counters, TargetKey};
 use crate::grid::{Point, Points, angle};
 use crate::model::{Crumb, Monster, Percept, Sense};
-use crate::rules::glancing::{crumbs_to_try, glance_range, has_glances, whereabouts};
-use crate::rules::listening::{earshot, has_turn, should_listen};
+use crate::rules::glancing::{
+    FRESH_CRUMBS, glance_range, has_glances, sniffs_briefly, whereabouts,
+};
+use crate::rules::listening::{calls_from_afar, earshot, has_turn, keeps_word, should_listen};
 use crate::rules::{prefers_scent, should_smell};
 use crate::sim::SimState;
 use crate::simd::{Scalar, Simd};
@@ -132,6 +134,14 @@ impl ReferenceBackend {
         let was_told = Scalar
             .ints(monster.intent.sense as i32)
             .eq(Sense::Hearsay as i32);
+        if has_glances(sim)
+            && calls_from_afar(&sim.kinds, &sim.kinds[monster.kind])
+            && keeps_word(sim.tick, Points::splat(Scalar, from), was_told).any()
+        {
+            let target = (monster.intent.target).filter(|&target| sim.heeds(listener, target))?;
+            let (sense, at) = (Sense::Hearsay, monster.intent.aim);
+            return Some(Percept { sense, target, at });
+        }
         let earshot = earshot(sim.tick, Points::splat(Scalar, from), was_told).value();
         let mut nearest = Nearest {
             sim,
@@ -181,22 +191,25 @@ impl ReferenceBackend {
             should_smell(intent.state, target, perceived.map(|other| other.target))
         })?;
         let range = sim.kinds[*kind].smell_squared;
+        let is_brief = sniffs_briefly(sim, body.at, intent.sense);
         let mut in_range = self
             .crumbs(target)
-            .take(crumbs_to_try(sim, body.at, intent.sense))
+            .take(if is_brief { FRESH_CRUMBS } else { usize::MAX })
             .filter(|crumb| body.at.distance_squared(crumb.at) <= range);
         let crumb = in_range.find(|crumb| {
             *rays += 1;
             self.obstacles(sim, *kind)
                 .opaque
                 .ray_is_clear(body.at, crumb.at)
-        })?;
+        });
+        let is_kept = is_brief && intent.sense == Sense::Smell && sim.population.is_alive(target);
+        let at = (crumb.map(|crumb| crumb.at)).or(is_kept.then_some(intent.aim))?;
         let percept = Percept {
             sense: Sense::Smell,
             target,
-            at: crumb.at,
+            at,
         };
-        prefers_scent(body.at, crumb.at, perceived.map(|other| other.at)).then_some(percept)
+        prefers_scent(body.at, at, perceived.map(|other| other.at)).then_some(percept)
     }
 
     /// Drops new crumbs and removes the decayed. Gives the number left.

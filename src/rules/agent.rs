@@ -14,7 +14,9 @@ use crate::sim::{Footing, Outbox, SimState};
 
 /// The others, as they stood when this tick began.
 pub trait Neighbours {
-    fn body_of(&self, slot: usize) -> Body;
+    fn place_of(&self, slot: usize) -> Point;
+    /// Its last step. Only a kind that extrapolates may ask.
+    fn step_of(&self, slot: usize) -> IVec2;
     /// Visits each monster whose gait [stands](Gait::stands), with its slot, as `near` would.
     fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point));
     /// Visits those of a set that are within `range` units, and perhaps some further, in no particular order.
@@ -34,8 +36,8 @@ pub struct Agent<'a> {
     pub(super) memory: &'a mut Memory,
     pub(super) outbox: &'a mut Outbox,
     pub(super) command: Option<Command>,
-    /// Its next leg down the swarm field, if the engine has worked that out already.
-    pub(super) known_leg: Option<Leg>,
+    /// Its next leg down the swarm field, or that it has none, if the engine has worked that out already.
+    pub(super) known_leg: Option<Option<Leg>>,
 }
 
 impl<'a> Agent<'a> {
@@ -219,14 +221,12 @@ impl<'a> Agent<'a> {
             && self.command.is_none()
     }
 
-    /// The target's true place and velocity.
-    pub(super) fn locate(&self, target: TargetKey, neighbours: &dyn Neighbours) -> (Point, IVec2) {
-        if target.is_player() {
-            let players = &self.sim.population.players;
-            return (players.at(target.slot()), players.velocity(target.slot()));
+    /// The target's true place.
+    pub(super) fn locate(&self, target: TargetKey, neighbours: &dyn Neighbours) -> Point {
+        match target.is_player() {
+            true => self.sim.population.players.at(target.slot()),
+            false => neighbours.place_of(target.slot()),
         }
-        let body = neighbours.body_of(target.slot());
-        (body.at, body.step())
     }
 
     pub(super) fn distance_to(&self, place: Point) -> f32 {

@@ -26,7 +26,7 @@ impl Agent<'_> {
         let Some(target) = self.intent.target.filter(is_left) else {
             return seen;
         };
-        let at = self.locate(target, neighbours).0;
+        let at = self.locate(target, neighbours);
         let is_loyal = is_torn && !self.fears(seen.target)
             || params.loyalty > 0.0
                 && self.distance_to(at) - self.distance_to(seen.at) <= params.loyalty;

@@ -87,9 +87,10 @@ impl Agent<'_> {
             Activity::Journey(journey) => self.wait_for_route(journey),
             Activity::Search(_) => self.keep_searching(self.progress(TICKS_PER_SECOND)),
             Activity::Swarm(swarm) => self.keep_swarming(Swarm { until: 0, ..swarm }),
-            _ => return,
+            _ => Wake::NEXT_TICK,
         };
-        self.sleep(wake);
+        // It may now be beyond its leash.
+        self.sleep(wake.or_at(0));
     }
 
     /// The game has put the monster here, and a guard takes the place as its post.

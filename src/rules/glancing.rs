@@ -3,7 +3,8 @@
 //! Among trees or houses, hundreds of foes within a long `sight` are hidden, and only a ray to each
 //! can tell. So a monster that has no cause to search takes a *glance*, which finds players, its own
 //! target and the monsters close by. It looks further when its [turn](has_turn) comes.
-//! In the same way, one that has lost a long trail sniffs only its newest crumbs between turns.
+//! In the same way, between turns it sniffs only the newest crumbs of a long trail, and if it smells
+//! none of those it keeps to the crumb that it had.
 
 use super::listening::has_turn;
 use crate::grid::{Point, Points, TILE};
@@ -14,7 +15,7 @@ use crate::simd::Scalar;
 /// A glance goes at least this far, which is all that the built-in kinds see.
 const NEAR: f32 = 10.0 * TILE as f32;
 /// The crumbs that are tried on every tick, which are more than a trail has by default.
-const FRESH_CRUMBS: usize = 16;
+pub const FRESH_CRUMBS: usize = 16;
 /// In a world with no more monsters than this, a full look on every tick is cheap.
 const FEW_MONSTERS: usize = 1_000;
 
@@ -36,12 +37,11 @@ pub fn whereabouts(aim: Point) -> Area {
     Area::from([aim; 2]).before_the_step()
 }
 
-/// How many of its target's crumbs a monster tries, newest first, given its sense on the last tick.
+/// Whether a monster tries only the [`FRESH_CRUMBS`], given its sense on the last tick.
 #[inline]
-pub fn crumbs_to_try(sim: &SimState, at: Point, sense: Sense) -> usize {
-    let has_turn = has_turn(sim.tick, Points::splat(Scalar, at)).any();
-    match sense == Sense::Nothing && !has_turn && has_glances(sim) {
-        true => FRESH_CRUMBS,
-        false => usize::MAX,
-    }
+pub fn sniffs_briefly(sim: &SimState, at: Point, sense: Sense) -> bool {
+    sim.trail.most_crumbs() > FRESH_CRUMBS
+        && matches!(sense, Sense::Nothing | Sense::Smell)
+        && has_glances(sim)
+        && !has_turn(sim.tick, Points::splat(Scalar, at)).any()
 }

@@ -2,7 +2,8 @@
 
 use crate::base::TargetKey;
 use crate::grid::{Point, TILE};
-use crate::model::{Activity, Errand, Gait, Percept, Sense, TICKS_PER_SECOND};
+use crate::model::motion::FASTEST_PUSHED;
+use crate::model::{Activity, Errand, Gait, NEVER, Percept, Sense, TICKS_PER_SECOND};
 use crate::rules::{Agent, Wake};
 
 /// A guard stops to watch only this near to its post.
@@ -55,9 +56,20 @@ impl Agent<'_> {
         self.leash_allows(place) && !self.is_cut_off(place)
     }
 
-    /// Whether [`Self::obey_leash`] must run on the next tick.
-    pub(super) fn minds_leash(&self) -> bool {
-        self.memory.is_leashed || self.has_leash() && self.intent.state.is_alert()
+    /// The first tick on which [`Self::obey_leash`] may have something to do. A hunter needs some ticks
+    /// to come to the end of its leash, however hard it is pushed.
+    pub(super) fn next_pull_of_leash(&self) -> u32 {
+        if self.memory.is_leashed {
+            return self.now + 1;
+        } else if !self.has_leash() || !self.intent.state.is_alert() {
+            return NEVER;
+        }
+        let has_new_anchor = (self.outbox.new_posts.last()).is_some_and(|it| it.0 == self.slot());
+        let slack = self.params.leash - self.distance_to(self.anchor());
+        match has_new_anchor {
+            true => self.now + 1,
+            false => self.now + ((slack / FASTEST_PUSHED) as u32).clamp(1, TICKS_PER_SECOND),
+        }
     }
 
     /// Drops the alert of a hunter at the end of its leash, which then notices nobody until it is

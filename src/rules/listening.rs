@@ -4,7 +4,7 @@
 //! each can tell. So the first word from a distant ally takes up to a quarter of a second to be heard.
 
 use crate::grid::{Points, TILE};
-use crate::model::{KindParams, State};
+use crate::model::{KindParams, KindTable, State};
 use crate::simd::{Floats, Mask, Simd};
 
 /// An ally this near is heard at once.
@@ -25,6 +25,19 @@ pub fn should_listen(state: State, params: &KindParams) -> bool {
 #[inline(always)]
 pub fn earshot<S: Simd>(now: u32, at: Points<S>, was_told: Mask<S>) -> Floats<S> {
     (has_turn(now, at) | was_told).select_floats(f32::MAX, NEAR * NEAR)
+}
+
+/// Whether a kind has allies that are heard from beyond [`NEAR`].
+pub fn calls_from_afar(kinds: &KindTable, listener: &KindParams) -> bool {
+    let mut allies = (kinds.iter().zip(0..)).filter(|it| listener.allies.contains(Some(it.1)));
+    allies.any(|(ally, _)| ally.alert_range_squared > NEAR * NEAR)
+}
+
+/// In a [large world](super::glancing::has_glances), a listener with such allies keeps the word that
+/// it was told until its next turn.
+#[inline(always)]
+pub fn keeps_word<S: Simd>(now: u32, at: Points<S>, was_told: Mask<S>) -> Mask<S> {
+    was_told & !has_turn(now, at)
 }
 
 /// Whether it is each monster's turn to listen and to look as far as it can.

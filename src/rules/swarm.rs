@@ -50,7 +50,7 @@ enum Quarry {
 impl<'a> Agent<'a> {
     /// Spares the rules the work of the leg that the monster's [`runner`] has, if it is known.
     #[inline]
-    pub fn with_leg(self, known_leg: Option<Leg>) -> Self {
+    pub fn with_leg(self, known_leg: Option<Option<Leg>>) -> Self {
         Self { known_leg, ..self }
     }
 
@@ -205,9 +205,14 @@ impl<'a> Agent<'a> {
         self.outbox.hold_ups.push(HoldUp { kind, cell });
     }
 
-    /// The way to the nearest goal, if that is still there and is within the kind's `swarms`.
+    /// The way to the nearest goal, if that is still there and is within the kind's `swarms`. In a
+    /// battle the nearest has often just fallen, and a swarmer of endless range sets out for the rest.
     pub(super) fn read_field(&self) -> Option<Way<'a>> {
-        let is_there = |way: &Way| !matches!(self.quarry(way), Quarry::Gone);
+        let is_there = |way: &Way| {
+            !matches!(self.quarry(way), Quarry::Gone)
+                || self.params.swarms.min(self.longest_run()) == f32::INFINITY
+                    && self.sim.population.count_of(self.params.hunts().kinds) > 1
+        };
         self.way().filter(is_there)
     }
 
@@ -265,7 +270,7 @@ impl<'a> Agent<'a> {
                 if self.is_on_last_stretch(about)
                     && (solid.is_wall(about.tile()) || solid.ray_is_clear(self.at, about)) =>
             {
-                Quarry::Located(target, self.locate(target, neighbours).0)
+                Quarry::Located(target, self.locate(target, neighbours))
             }
             _ => quarry,
         }
@@ -362,7 +367,7 @@ impl<'a> Agent<'a> {
     #[inline]
     fn leg(&self, way: &Way) -> Option<Leg> {
         let runner = || runner(self.params, self.footing, self.memory.id, self.at);
-        (self.known_leg).or_else(|| way.leg(&self.footing.walls, runner()))
+        (self.known_leg).unwrap_or_else(|| way.leg(&self.footing.walls, runner()))
     }
 
     fn leads_on(&self, way: &Way) -> bool {

@@ -135,7 +135,10 @@ impl Agent<'_> {
     /// A kind that extrapolates remembers how its target was moving.
     fn note_velocity(&mut self, seen: Percept, neighbours: &dyn Neighbours) {
         if self.params.guess == Guess::Extrapolate {
-            let velocity = self.locate(seen.target, neighbours).1;
+            let velocity = match seen.target.is_player() {
+                true => self.sim.population.players.velocity(seen.target.slot()),
+                false => neighbours.step_of(seen.target.slot()),
+            };
             let velocity =
                 velocity.clamp(IVec2::splat(i16::MIN.into()), IVec2::splat(i16::MAX.into()));
             self.remember(Sighting {

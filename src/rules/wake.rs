@@ -63,9 +63,11 @@ impl Agent<'_> {
     /// Hands a rule's wake to the engine. The rules that `think` applies in every state may bring it
     /// forward: collecting a place in a ring, the leash, starting to swarm, and a command.
     pub(super) fn sleep(&mut self, wake: Wake) {
-        let tick = match self.memory.has_claimed || self.minds_leash() {
+        let tick = match self.memory.has_claimed {
             true => self.now + 1,
-            false => self.next_chance_to_swarm().min(self.next_review()),
+            false => {
+                (self.next_chance_to_swarm().min(self.next_review())).min(self.next_pull_of_leash())
+            }
         };
         (self.intent.wake_tick, self.intent.wake_distance) = (wake.tick.min(tick), wake.distance);
     }

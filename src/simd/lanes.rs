@@ -220,6 +220,12 @@ impl<S: Simd> Ints<S> {
         self.1.write(self.0, values);
     }
 
+    /// Stores the lanes where `keep` holds from `start` on, and anything in the rest of a vector.
+    #[inline(always)]
+    pub fn store_packed(self, keep: Mask<S>, column: &mut [i32], start: usize) {
+        (self.1).write_packed(self.0, keep.bits(), &mut column[start..][..S::LANES]);
+    }
+
     /// For each lane in turn, stores `first` plus its number in a whole vector of `column`, from the
     /// index that it holds. An index out of range goes to the last vector.
     #[inline(always)]

@@ -381,3 +381,68 @@ fn a_giant_at_the_edge_of_the_crowd_pushes_alike_while_others_arrive() {
     });
     assert_same(&engine, &oracle, "a giant above an empty strip");
 }
+
+#[test]
+fn in_a_large_world_a_distant_ally_s_word_is_at_most_a_quarter_of_a_second_old() {
+    // The bystanders, how far allies call, and the most ticks by which the word lags.
+    for (others, range, oldest) in [(30, 40.0, 1), (32, 8.0, 1), (32, 40.0, 16)] {
+        let mut config = foes(|kind, _| (kind.shares_alert, kind.run_speed) = (range, 0.0));
+        config.kinds[1].faction = "bystanders".into();
+        config.kinds[0].hunts = Some(vec!["players".into()]);
+        let level = Level::from_fn(60, 45, |_, y| y == 5).unwrap();
+        let mut world = World::new(level, config).unwrap();
+        square(&mut world, "b", others, [1.0, 8.0], 1.0);
+        let teller = square(&mut world, "a", 1, [45.0, 2.5], 0.0)[0];
+        let listener = square(&mut world, "a", 1, [38.0, 2.5], 0.0)[0];
+        let player = world.add_player([50.0, 2.5]).unwrap();
+        let lags = (0..60).map(|tick| {
+            let x = 50.0 + tick as f32 / 16.0;
+            world.move_player(player, [x, 2.5]).unwrap();
+            world.step();
+            let told = world.monster(listener).unwrap().last_detected;
+            told.map_or(0, |at| ((x - at.x) * 16.0) as u32)
+        });
+        assert_eq!(lags.max(), Some(oldest), "{others}, {range}");
+        world.despawn(teller).unwrap();
+        (0..oldest).for_each(|_| world.step());
+        assert_eq!(count_sensing(&world, Sense::Hearsay), 0);
+    }
+}
+
+#[test]
+fn armies_in_thickets_that_call_from_afar_see_and_listen_alike() {
+    let world = play_alike(60, |execution| {
+        let config = foes(|kind, side| kind.shares_alert = [16.0, 5.0][side]);
+        let tile = |x: usize, y: usize| if x % 7 > 3 && y % 6 > 2 { '%' } else { '.' };
+        let row = |y| String::from_iter((0..110).map(|x| tile(x, y)).chain(['\n']));
+        let level = Level::from_text(&String::from_iter((0..50).map(row))).unwrap();
+        let mut world = World::with_execution(level, config, execution).unwrap();
+        square(&mut world, "a", 30, [2.0, 2.0], 1.5);
+        square(&mut world, "b", 24, [49.0, 2.0], 1.9);
+        world
+    });
+    assert!(
+        count_sensing(&world, Sense::Sight) > 30 && count_sensing(&world, Sense::Hearsay) > 100
+    );
+}
+
+#[test]
+fn rows_that_shift_by_whole_blocks_keep_their_columns() {
+    let [mut oracle, mut world] = [reference(), fast(2, true)].map(|execution| {
+        let config = foes(|kind, _| (kind.roams, kind.shares_alert) = (true, 3.0));
+        let level = Level::from_fn(150, 260, |_, _| false).unwrap();
+        let mut world = World::with_execution(level, config, execution).unwrap();
+        square(&mut world, "a", 140, [2.0, 110.0], 1.0);
+        square(&mut world, "b", 20, [2.0, 102.0], 7.0);
+        world
+    });
+    for side in [50, 3, 35] {
+        for world in [&mut oracle, &mut world] {
+            let wave = square(world, "b", side, [2.0, 2.0], 1.5);
+            world.step();
+            wave.into_iter().for_each(|id| world.despawn(id).unwrap());
+            world.step();
+        }
+        assert_same(&world, &oracle, "after a wave");
+    }
+}

@@ -105,7 +105,7 @@ fn find_legs(
     writes: &Writes,
     group: &[i32],
     batch: &mut Legs,
-) -> Option<[Option<Leg>; GROUP]> {
+) -> Option<[Option<Option<Leg>>; GROUP]> {
     let sim = view.sim;
     if sim.swarms.is_empty() {
         return None;
@@ -147,7 +147,7 @@ fn think(
     percepts: &Percepts,
     writes: &mut Writes,
     index: i32,
-    leg: Option<Leg>,
+    leg: Option<Option<Leg>>,
 ) {
     let mut memory = writes.memories.get(bodies.slot(index));
     let mut intent = writes.intents.get(writes.pose, index);

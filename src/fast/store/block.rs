@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::{BLOCK, Column, GRAIN_SHIFT, Identity, PlacesMut, STRIP_SHIFT, SpatialIndex, Tag};
 use crate::base::TargetKey;
 use crate::grid::{Point, Points};
@@ -11,74 +13,78 @@ use crate::simd::{Ints, Simd};
 /// The `wall_window` of a row that has come to a new tile, or has had a door change near it.
 pub const UNREAD: i32 = -1;
 
-/// Defines a struct of columns that the sort can move without naming them.
-macro_rules! columns {
-    ($(#[$doc:meta])* $group:ident { $($(#[$column_doc:meta])* $name:ident),+ $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, Default)]
-        pub struct $group {
-            $($(#[$column_doc])* pub $name: Column,)+
-        }
-
-        impl $group {
-            #[inline(always)]
-            fn copy_lanes(&mut self, simd: impl Simd, index: usize, from: &Self, start: usize) {
-                $(self.$name.store(index, from.$name.load(simd, start));)+
-            }
-
-            #[inline(always)]
-            fn copy_row(&mut self, index: i32, from: &Self, source: i32) {
-                $(self.$name[index] = from.$name[source];)+
-            }
-        }
-    };
+/// What `decide` writes: each row's [`Intent`], but for its spin.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Intents {
+    /// A [`Tag`].
+    pub tag: Column,
+    pub aim_x: Column,
+    pub aim_y: Column,
+    /// A [`TargetKey`], or -1.
+    pub target: Column,
+    pub wake_tick: Column,
+    /// The bits of an `f32`.
+    pub wake_distance: Column,
 }
 
-columns! {
-    /// What `decide` writes: each row's [`Intent`], but for its spin.
-    Intents {
-        /// A [`Tag`].
-        tag,
-        aim_x,
-        aim_y,
-        /// A [`TargetKey`], or -1.
-        target,
-        wake_tick,
-        /// The bits of an `f32`.
-        wake_distance,
-    }
+/// What `steer` writes, besides the place.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Motion {
+    /// The last tick's step: x in the low half, y in the high.
+    pub velocity: Column,
+    /// The facing in the low half, and the spin in the high.
+    pub pose: Column,
+    /// The walls round its tile, a bit each, or [`UNREAD`].
+    pub wall_window: Column,
 }
 
-columns! {
-    /// What `steer` writes, besides the place.
-    Motion {
-        /// The last tick's step: x in the low half, y in the high.
-        velocity,
-        /// The facing in the low half, and the spin in the high.
-        pose,
-        /// The walls round its tile, a bit each, or [`UNREAD`].
-        wall_window,
-    }
-}
-
-#[derive(Clone, Debug, Default)]
+/// It is nothing but columns, so the sort can move them without naming them.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Block {
     pub intents: Intents,
     pub motion: Motion,
 }
 
+const COLUMNS: usize = size_of::<Block>() / size_of::<Column>();
+/// One row of each of a block's columns.
+pub type RowValues = [i32; COLUMNS];
+
 impl Block {
-    /// Copies a vector of rows, from `start` in `from` to `index` here.
     #[inline(always)]
-    pub fn copy_lanes(&mut self, simd: impl Simd, index: usize, from: &Self, start: usize) {
-        self.intents.copy_lanes(simd, index, &from.intents, start);
-        self.motion.copy_lanes(simd, index, &from.motion, start);
+    pub(super) fn columns(&self) -> &[Column; COLUMNS] {
+        bytemuck::cast_ref(self)
     }
 
     #[inline(always)]
-    pub fn copy_row(&mut self, index: i32, from: &Self, source: i32) {
-        self.intents.copy_row(index, &from.intents, source);
-        self.motion.copy_row(index, &from.motion, source);
+    pub(super) fn columns_mut(&mut self) -> &mut [Column; COLUMNS] {
+        bytemuck::cast_mut(self)
+    }
+
+    /// Copies a vector of rows, from `start` in `from` to `index` here.
+    #[inline(always)]
+    pub fn copy_lanes(&mut self, simd: impl Simd, index: usize, from: &Self, start: usize) {
+        for (column, source) in self.columns_mut().iter_mut().zip(from.columns()) {
+            column.store(index, source.load(simd, start));
+        }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, index: i32) -> RowValues {
+        let mut values = RowValues::default();
+        for (value, column) in values.iter_mut().zip(self.columns()) {
+            *value = column[index];
+        }
+        values
+    }
+
+    #[inline(always)]
+    pub fn set_row(&mut self, index: i32, values: &RowValues) {
+        for (column, &value) in self.columns_mut().iter_mut().zip(values) {
+            column[index] = value;
+        }
     }
 }
 
@@ -145,7 +151,7 @@ pub struct Bodies {
     pub identity: Column,
     /// A [`coarse`](super::coarse) place.
     pub coarse: Column,
-    /// A [`Stance`].
+    /// A [`Stance`](super::Stance).
     pub stance: Column,
     /// The row of the world that is row 0 here.
     pub first_row: usize,
@@ -160,12 +166,14 @@ impl Bodies {
         (*self.x)[..len].copy_from_slice(&places.x[rows.clone()]);
         (*self.y)[..len].copy_from_slice(&places.y[rows.clone()]);
         (*self.coarse)[..len].copy_from_slice(&index.coarse[rows.clone()]);
+        (*self.stance)[..len].copy_from_slice(&places.stance[rows.clone()]);
         (*self.identity)[..len].copy_from_slice(&places.identity[rows]);
     }
 
     pub fn store(&self, places: PlacesMut) {
         places.x.copy_from_slice(&(*self.x)[..self.len]);
         places.y.copy_from_slice(&(*self.y)[..self.len]);
+        (places.stance).copy_from_slice(&(*self.stance)[..self.len]);
         places
             .identity
             .copy_from_slice(&(*self.identity)[..self.len]);

@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::grid::Points;
 use crate::simd::{Floats, Ints, MAX_LANES, ShortVectors, Shorts, Simd, Vectors};
 
@@ -11,8 +13,8 @@ pub const BLOCK: usize = 1_024;
 /// Its size is fixed, so a kernel reaches every column of a struct from one pointer and tests no
 /// bounds. The padding lets a vector start at any row, and keeps the same row of neighbouring
 /// columns in different cache sets.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub struct Column([i32; BLOCK + 2 * MAX_LANES]);
 
 impl Default for Column {

@@ -1,4 +1,4 @@
-//! The three hot columns that neighbours read: where each monster is, and who it is.
+//! The four hot columns that neighbours read: where each monster is, who it is, and how it stands.
 
 use crate::grid::{Point, Points};
 use crate::limits;
@@ -15,6 +15,8 @@ pub struct Places {
     pub y: Vec<i32>,
     /// An [`Identity`].
     pub identity: Vec<i32>,
+    /// A [`Stance`](super::Stance).
+    pub stance: Vec<i32>,
     len: usize,
 }
 
@@ -25,7 +27,12 @@ impl Places {
     }
 
     pub fn reserve(&mut self, len: usize) {
-        for column in [&mut self.x, &mut self.y, &mut self.identity] {
+        for column in [
+            &mut self.x,
+            &mut self.y,
+            &mut self.identity,
+            &mut self.stance,
+        ] {
             column.reserve_exact(len + PADDING);
         }
     }
@@ -36,6 +43,7 @@ impl Places {
         self.x.resize(len + PADDING, 0);
         self.y.resize(len + PADDING, NOWHERE);
         self.identity.resize(len + PADDING, 0);
+        self.stance.resize(len + PADDING, 0);
         if len < self.len {
             self.y[len..].fill(NOWHERE);
         }
@@ -70,6 +78,7 @@ impl Places {
             x: &mut self.x[..len],
             y: &mut self.y[..len],
             identity: &mut self.identity[..len],
+            stance: &mut self.stance[..len],
         }
     }
 }
@@ -116,15 +125,26 @@ pub struct PlacesMut<'a> {
     pub x: &'a mut [i32],
     pub y: &'a mut [i32],
     pub identity: &'a mut [i32],
+    pub stance: &'a mut [i32],
 }
 
 impl PlacesMut<'_> {
     /// Cuts off the first `rows` rows, or all that are left.
     pub fn split_off(&mut self, rows: usize) -> Self {
         let front = ..rows.min(self.x.len());
-        let [x, y, identity] = [&mut self.x, &mut self.y, &mut self.identity]
-            .map(|column| column.split_off_mut(front).unwrap_or_default());
-        Self { x, y, identity }
+        let [x, y, identity, stance] = [
+            &mut self.x,
+            &mut self.y,
+            &mut self.identity,
+            &mut self.stance,
+        ]
+        .map(|column| column.split_off_mut(front).unwrap_or_default());
+        Self {
+            x,
+            y,
+            identity,
+            stance,
+        }
     }
 }
 

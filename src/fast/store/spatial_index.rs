@@ -106,3 +106,11 @@ impl SpatialIndex {
             .map(move |strip| if is_short { whole.clone() } else { run(strip) })
     }
 }
+
+/// For each audience, an index of the monsters that it looks for.
+#[derive(Clone, Default)]
+pub struct Subjects {
+    pub indexes: Vec<SpatialIndex>,
+    /// A bit for each of those that is up to date.
+    pub in_use: u32,
+}

@@ -1,8 +1,8 @@
 //! A body's kind, speed class, rank and facing in one lane, as they stood when the tick began.
 //!
 //! They decide what it sees, and who queues behind whom. Another block's bodies can be read only as
-//! the last tick left them, and where the blocks end must not show in a result. So a block's own
-//! stances are taken before its rules run.
+//! the last tick left them, and where the blocks end must not show in a result. So the stances
+//! are taken at the end of a tick, for the next.
 
 use super::Tag;
 use crate::grid::angle;
@@ -43,6 +43,13 @@ impl<S: Simd> Stance<S> {
     #[inline(always)]
     pub fn kinds(self) -> Ints<S> {
         self.0 & KIND
+    }
+
+    /// Whether its gait [stands](Gait::stands), as that of a confused body always does.
+    #[inline(always)]
+    pub fn stands(self) -> Mask<S> {
+        let rank = (self.0 & RANK) >> RANK_SHIFT;
+        rank.eq(Gait::Stand as i32) | rank.eq(Gait::Face as i32) | (self.0 & CONFUSED).gt(0)
     }
 
     /// The unit vector that it faces along.

@@ -62,8 +62,10 @@ impl Strips {
         self.starts[self.count()]
     }
 
-    /// Picks the width of a cell so that filling the table costs by the rows, not by the map.
-    pub fn size_cells(&mut self, rows: usize, strips_in_use: usize) {
+    /// Picks the width of a cell so that filling the table costs by the rows, not by the map. Says
+    /// whether the cells are as wide as they were, so that those of an empty strip still hold.
+    pub fn size_cells(&mut self, rows: usize, strips_in_use: usize) -> bool {
+        let old_shift = self.cell_shift;
         let cells_at = |shift: i32| ((self.width - 1) >> shift) as usize + 1;
         let affordable = |&shift: &i32| {
             cells_at(shift) * strips_in_use <= FILLED_CELLS_PER_ROW * rows
@@ -72,6 +74,13 @@ impl Strips {
         self.cell_shift = (FINEST_CELL_SHIFT..30).find(affordable).unwrap_or(30);
         self.stride = (cells_at(self.cell_shift) + MAX_LANES).next_multiple_of(MAX_LANES);
         self.cells.resize(self.stride * self.count(), 0);
+        self.cell_shift == old_shift
+    }
+
+    /// How many strips have rows.
+    pub fn count_in_use(&self) -> usize {
+        let in_use = self.starts.windows(2).filter(|ends| ends[0] < ends[1]);
+        in_use.count()
     }
 
     /// The strips that meet the heights `top..=bottom`.

@@ -11,9 +11,13 @@ work_list! {
 }
 
 work_list! {
-    /// A [`Leg`], as the bits of its floats. The length is negative if there is none.
+    /// A [`Leg`], as the bits of its floats.
     StoredLegs of StoredLeg { x, y, length }
 }
+
+/// What stands in place of a length.
+const NO_LEG: i32 = -1;
+const UNSETTLED: i32 = -2;
 
 /// The legs of a batch of runners.
 #[derive(Default)]
@@ -50,15 +54,16 @@ impl Legs {
         find_legs(isa, field, walls, self);
     }
 
-    /// What [`Way::leg`](super::Way::leg) gives the runner at this place in the batch, if that is
-    /// a leg from a tile that a flood has settled.
+    /// What [`Way::leg`](super::Way::leg) gives the runner at this place in the batch, if a flood has
+    /// settled its tile.
     #[inline]
-    pub fn get(&self, index: usize) -> Option<Leg> {
-        let StoredLeg { x, y, length } =
-            (index < self.legs.len()).then(|| self.legs.items().get(index))?;
-        (length >= 0).then(|| Leg {
-            heading: bytemuck::cast([x, y]),
-            length: bytemuck::cast(length),
+    pub fn get(&self, index: usize) -> Option<Option<Leg>> {
+        let StoredLeg { x, y, length } = self.legs.items().get(index);
+        (length != UNSETTLED).then(|| {
+            (length != NO_LEG).then(|| Leg {
+                heading: bytemuck::cast([x, y]),
+                length: bytemuck::cast(length),
+            })
         })
     }
 }
@@ -95,11 +100,11 @@ fn find_legs_in_lanes<S: Simd>(simd: S, field: &Field, walls: &Walls, batch: &mu
             distances,
             field.near.has_speeds(),
         );
-        let has_leg = has_leg & !distances[4].is_negative();
+        let length = has_leg.select_ints(length.as_bits(), NO_LEG);
         let leg = StoredLeg {
             x: heading.x.as_bits(),
             y: heading.y.as_bits(),
-            length: has_leg.select_ints(length.as_bits(), -1),
+            length: distances[4].is_negative().select_ints(UNSETTLED, length),
         };
         legs.push_lanes(live, leg);
     }

@@ -163,6 +163,7 @@ impl Flood {
         let (number, shift) = (self.front.number, self.bucket_shift());
         let (entries, page) = (self.front.rest(), |corner| self.record.page(going, corner));
         let (taken, mut due) = (entries.len().min(most), 0);
+        (entries[..taken].iter()).for_each(|&index| self.pages.prefetch_cell(index));
         for entry in 0..taken {
             let index = entries[entry];
             self.pages.link(index, &page);
@@ -170,6 +171,7 @@ impl Flood {
             due += usize::from(self.pages.cells[index as usize] as u32 >> shift == number);
         }
         let (settled, bits) = (&entries[..due], self.goal_bits);
+        (settled.iter()).for_each(|&index| self.pages.prefetch_neighbours(index));
         let moved = self.moved.first_chunk_mut().expect("`run` has sized it");
         let moves = spread(&mut self.pages, &self.prices, settled, bits, moved);
         if self.has_speeds {

@@ -37,11 +37,13 @@ pub const SIDES: [TilePos; 4] = [TilePos::NEG_X, TilePos::X, TilePos::NEG_Y, Til
 /// Ticks between two floods round the goals, while anything moves.
 const NEAR_PERIOD: u32 = 6;
 /// The cells that a tick may settle, however few are in the world.
-const LEAST_BUDGET: usize = 8_192;
+const LEAST_BUDGET: usize = 4_096;
+/// The same, tick after tick.
+const LEAST_PACE: usize = 1_024;
 /// The cells that it may settle besides, while the far flood is known to mislead.
 const HURRY: u32 = 65_536;
-/// Hurrying draws on a reserve of this many cells, to which each tick returns its pace. So a world
-/// that is upset all the time settles about twice its pace on each tick.
+/// Hurrying draws on a reserve of this many cells, to which each tick returns a quarter of its
+/// pace. So a world that is upset all the time settles that much more on each tick.
 const RESERVE: u32 = 64 * HURRY;
 /// A player who is this many tiles from where the near flood has it did not run there.
 const JUMP: u32 = 8;
@@ -51,22 +53,25 @@ const JUMP: u32 = 8;
 pub struct Turn {
     /// Fields count ticks from different starts, so that their near floods fall on different ones.
     pub tick: u32,
-    /// The cells that an ordinary tick may settle.
+    /// The cells that a near flood may settle.
     pub budget: u32,
+    /// The cells that it may settle tick after tick.
+    pub pace: u32,
     /// How many fields share the work on far floods.
     pub fields: u32,
 }
 
 impl Turn {
-    /// The cells that it may settle tick after tick. For a small crowd that is less than its budget,
-    /// or the field would cost many times what the monsters do.
-    fn pace(self) -> u32 {
-        let (least, rest) = (
-            LEAST_BUDGET as u32,
-            self.budget.saturating_sub(LEAST_BUDGET as u32),
-        );
-        self.budget
-            .min((least / 4).saturating_add(rest.saturating_mul(4)))
+    /// For a world of this size. A small crowd's pace is less than its budget, or the field would cost
+    /// many times what the monsters do.
+    pub fn new(tick: u32, monsters: usize, players: usize, fields: u32) -> Self {
+        let budget = LEAST_BUDGET + monsters / 6 + 64 * players;
+        Self {
+            tick,
+            budget: budget as u32,
+            pace: budget.min(LEAST_PACE + monsters / 4) as u32,
+            fields,
+        }
     }
 
     /// Whether a near flood is due. Many fields share the time of two.
@@ -74,11 +79,6 @@ impl Turn {
         self.tick
             .is_multiple_of(NEAR_PERIOD * self.fields.div_ceil(2))
     }
-}
-
-/// A [`Turn::budget`].
-pub fn budget(monsters: usize, players: usize) -> u32 {
-    (LEAST_BUDGET + monsters / 8 + 64 * players) as u32
 }
 
 /// The goals of one field, as they are now.
@@ -132,7 +132,7 @@ impl Field {
     /// Does one tick's work, and says how many cells it settled.
     pub fn advance(&mut self, going: &Going, turn: Turn, quarry: &mut impl Quarry) -> u32 {
         self.jams.cool(turn.tick);
-        self.spent = self.spent.saturating_sub(turn.pace());
+        self.spent = self.spent.saturating_sub(turn.pace / 4);
         let (settled, is_upset) = self.advance_near(going, turn, quarry);
         if self.near.is_done() {
             self.far.clear();
@@ -141,7 +141,7 @@ impl Field {
             return settled;
         }
         self.schedule(going, is_upset);
-        settled + self.advance_far(going, turn.pace().saturating_sub(settled), turn.fields)
+        settled + self.advance_far(going, turn.pace.saturating_sub(settled), turn.fields)
     }
 
     /// Makes the near flood again, if it is time and anything has changed. Gives the cells settled,

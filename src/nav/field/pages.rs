@@ -138,6 +138,22 @@ impl Pages {
         }
     }
 
+    /// Asks for a cell ahead of its use. The front of a large flood is all over the map.
+    #[inline]
+    pub fn prefetch_cell(&self, index: u32) {
+        crate::simd::prefetch_at(&self.headers, index as usize / CELLS);
+        crate::simd::prefetch_at(&self.cells, index as usize);
+    }
+
+    /// The same for those round a cell that has been linked.
+    #[inline]
+    pub fn prefetch_neighbours(&self, index: u32) {
+        for side in neighbours(&self.headers, index) {
+            crate::simd::prefetch_at(&self.cells, side);
+            crate::simd::prefetch_at(&self.grades, side);
+        }
+    }
+
     /// The grade of a tile that has been touched.
     pub fn grade(&self, tile: TilePos) -> Grade {
         self.grades[cell(self.table[self.place(tile)], tile)]

@@ -176,12 +176,20 @@ impl Trial {
     }
 
     fn step(&mut self, budget: u32) -> u32 {
-        self.tick += 1;
-        let (tick, fields) = (self.tick, 1);
-        let turn = Turn {
+        let (tick, pace, fields) = (0, budget, 1);
+        self.take(Turn {
             tick,
             budget,
+            pace,
             fields,
+        })
+    }
+
+    fn take(&mut self, turn: Turn) -> u32 {
+        self.tick += 1;
+        let turn = Turn {
+            tick: self.tick,
+            ..turn
         };
         (self.field).advance(&self.land.going(), turn, &mut Players(&self.players))
     }
@@ -384,22 +392,26 @@ fn halls() -> (Trial, TilePos) {
     let door = TilePos::new(990, 200);
     let walls = Walls::from_fn(1000, 401, |tile| tile.y == door.y && tile != door).unwrap();
     let mut trial = Trial::new(walls, vec![TilePos::new(10, 10)], f32::INFINITY);
-    while trial.step(budget(0, 1)) > 0 {}
+    while trial.take(Turn::new(0, 0, 1, 1)) > 0 {}
     (trial, door)
 }
 
 #[test]
 fn a_running_player_is_followed_at_once_nearby_and_within_two_floods_everywhere() {
+    [100, 20_000].into_iter().for_each(follow_a_running_player);
+}
+
+fn follow_a_running_player(monsters: usize) {
     let (mut trial, _) = halls();
-    let (budget, corner) = (budget(20_000, 1), TilePos::new(0, 400));
-    let flood_ticks = (400_001_u32.div_ceil(budget) * NEAR_PERIOD).div_ceil(NEAR_PERIOD - 1) + 1;
+    let (turn, corner) = (Turn::new(0, monsters, 1, 1), TilePos::new(0, 400));
+    let flood_ticks = (400_001_u32.div_ceil(turn.pace) * NEAR_PERIOD).div_ceil(NEAR_PERIOD - 1) + 1;
     let mut places = vec![trial.players[0]; (2 * flood_ticks + NEAR_PERIOD) as usize];
-    for tick in 0..250 {
+    for tick in 0..3 * flood_ticks {
         trial.players[0].x += i32::from(tick % 4 == 0);
         places.push(trial.players[0]);
-        assert!(trial.step(budget) <= budget);
+        assert!(trial.take(turn) <= turn.budget);
         for (tile, ticks) in [
-            (trial.players[0] + 30, NEAR_PERIOD),
+            (trial.players[0] + 20, NEAR_PERIOD),
             (corner, 2 * flood_ticks + NEAR_PERIOD),
         ] {
             let recent = &places[places.len() - ticks as usize..];
@@ -414,17 +426,17 @@ fn a_running_player_is_followed_at_once_nearby_and_within_two_floods_everywhere(
 #[test]
 fn a_door_or_a_jump_is_followed_everywhere_in_a_hurry_and_a_busy_door_starves_nothing() {
     let (mut trial, door) = halls();
-    let (budget, corner) = (budget(0, 1), TilePos::new(0, 400));
+    let (turn, corner) = (Turn::new(0, 0, 1, 1), TilePos::new(0, 400));
     let flood_ticks = 400_001_u32.div_ceil(HURRY);
     for is_open in [false, true] {
         trial.flip(door);
-        (0..flood_ticks).for_each(|_| _ = trial.step(budget));
+        (0..flood_ticks).for_each(|_| _ = trial.take(turn));
         assert_eq!(trial.way(corner).is_some(), is_open);
     }
     for place in [TilePos::new(500, 100), TilePos::new(100, 300)] {
         trial.players[0] = place;
         for _ in 0..2 * flood_ticks {
-            trial.step(budget);
+            trial.take(turn);
             trial.flip(TilePos::new(999, 0));
         }
         assert_eq!(trial.way(corner).unwrap().goal.cell(), place);
@@ -432,17 +444,17 @@ fn a_door_or_a_jump_is_followed_everywhere_in_a_hurry_and_a_busy_door_starves_no
 }
 
 #[test]
-fn under_a_door_that_never_rests_the_work_settles_at_about_twice_the_pace() {
-    for (monsters, pace) in [(0, 2_304), (20_000, 10_756)] {
-        let ((mut trial, _), budget) = (halls(), budget(monsters, 1));
+fn under_a_door_that_never_rests_the_work_settles_at_little_over_the_pace() {
+    for (monsters, pace) in [(0, 1_024), (20_000, 6_024)] {
+        let ((mut trial, _), turn) = (halls(), Turn::new(0, monsters, 1, 1));
         let work = (0..240).map(|_| {
             trial.flip(TilePos::new(999, 0));
-            trial.step(budget)
+            trial.take(turn)
         });
         let work = Vec::from_iter(work.skip(140));
         let (mean, most) = (work.iter().sum::<u32>() / 100, work.iter().max().unwrap());
-        assert!((pace..pace * 9 / 4).contains(&mean), "{mean}");
-        assert!(*most < budget * 7 / 2, "{most}");
+        assert!((pace..pace * 2).contains(&mean), "{mean}");
+        assert!(*most < turn.budget * 7 / 2, "{most}");
     }
 }
 
@@ -515,10 +527,10 @@ fn a_batch_gives_each_runner_the_leg_that_it_would_find_alone() {
             for (index, &runner) in runners.iter().enumerate() {
                 let way = trial.way(runner.at.tile());
                 let way = way.filter(|way| way.flood.distance(way.tile).is_some());
-                let alone = way.and_then(|way| way.leg(trial.walls(), runner));
+                let alone = way.map(|way| way.leg(trial.walls(), runner));
                 assert_eq!(legs.get(index), alone, "seed {seed}, {runner:?}");
                 counts[usize::from(trial.field.near.distance(runner.at.tile()).is_some())] +=
-                    usize::from(alone.is_some());
+                    usize::from(alone.flatten().is_some());
             }
         }
     }

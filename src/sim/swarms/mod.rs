@@ -6,7 +6,7 @@ mod spots;
 use crate::base::{Handle, Parallelism};
 use crate::grid::{Point, TILE, TerrainId, TerrainSet, TilePos};
 use crate::model::{KindParams, KindTable, Mobility, Players};
-use crate::nav::field::{self, Costs, Field, FieldRecord, Going, Grade, PlainRecord, Turn};
+use crate::nav::field::{Costs, Field, FieldRecord, Going, Grade, PlainRecord, Turn};
 use crate::sim::{Backend, Footing, Map, Population};
 use crate::{Error, Result};
 use quarry::{Raided, Scout};
@@ -200,11 +200,8 @@ impl Swarms {
     ) -> u64 {
         let is_alive = |group: &Group| population.count_of(group.members) > 0;
         let alive = self.groups.iter().filter(|group| is_alive(group)).count() as u32;
-        let mut turn = Turn {
-            tick,
-            budget: field::budget(population.monsters.len(), population.players.slots.len()),
-            fields: alive.max(1),
-        };
+        let (monsters, players) = (population.monsters.len(), population.players.slots.len());
+        let mut turn = Turn::new(tick, monsters, players, alive.max(1));
         let mut settled = 0;
         for (place, group) in self.groups.iter_mut().enumerate() {
             if !is_alive(group) && (place > 0 || alive > 0) {

@@ -406,3 +406,22 @@ fn it_drops_a_player_who_leaves_while_an_ally_tells_of_another() {
         assert_eq!(scene.info(monster).target, Some(far.into()));
     });
 }
+
+#[test]
+fn it_sets_out_at_once_though_the_field_s_nearest_goal_has_just_fallen() {
+    let mut config = Config::default();
+    let mut zombie = Kind::skeleton().named("zombie");
+    (zombie.swarms, zombie.sight) = (ANY_DISTANCE, 0.0);
+    (zombie.faction, zombie.hunts) = ("dead".into(), Some(vec!["living".into()]));
+    let mut guard = Kind::skeleton().named("guard");
+    (guard.faction, guard.roams) = ("living".into(), false);
+    config.kinds = vec![zombie, guard];
+    let mut world = World::new(Level::from_fn(400, 300, |_, _| false).unwrap(), config).unwrap();
+    let [zombie, guard] = ["zombie", "guard"].map(|name| world.kind_id(name).unwrap());
+    let guards = [50.0, 30.0, 10.0].map(|x| world.spawn(guard, [x, 150.0], 0.0).unwrap());
+    (0..10).for_each(|_| world.step());
+    world.despawn(guards[0]).unwrap();
+    let monster = world.spawn(zombie, [395.0, 150.0], 0.0).unwrap();
+    world.step();
+    assert_eq!(world.monster(monster).unwrap().state, State::Swarm);
+}

@@ -7,17 +7,19 @@
 mod lumps;
 mod order;
 mod shuffle;
+mod subjects;
 
 use std::ops::Range;
 
 use crate::base::Workers;
-use crate::fast::store::{Locator, Lumps, Places, STRIP_SHIFT, SpatialIndex, Strips};
+use crate::fast::store::{Block, Locator, Lumps, Places, STRIP_SHIFT, SpatialIndex, Strips};
 use crate::grid::Walls;
 use crate::model::Slots;
 use crate::sim::SimState;
-use crate::simd::{Isa, Simd, dispatch, set_lanes};
+use crate::simd::{Isa, MAX_LANES, Simd, dispatch, set_lanes};
 use order::{Arrival, Band, Moves, sort_band};
 pub use shuffle::fill_block;
+pub use subjects::select;
 
 /// About how many rows a task has.
 const TASK_ROWS: usize = 4_096;
@@ -26,7 +28,7 @@ const TASK_ROWS: usize = 4_096;
 #[derive(Clone)]
 pub struct Sorted {
     pub monsters: SpatialIndex,
-    /// The row that each of those came from.
+    /// The row that each of those came from, and a vector of padding.
     pub old_rows: Vec<i32>,
     pub lumps: Lumps,
     pub players: SpatialIndex,
@@ -38,6 +40,7 @@ pub struct Scratch {
     departures: Vec<usize>,
     lumps: lumps::LumpFinder,
     strays: shuffle::Strays,
+    spare: Box<Block>,
 }
 
 impl Sorted {
@@ -93,12 +96,9 @@ pub fn sort(
     }
 
     let len = sim.population.monsters.len();
-    let in_use = strips.starts.windows(2).filter(|ends| ends[0] < ends[1]);
-    let old_shift = strips.cell_shift;
-    strips.size_cells(len, in_use.count());
-    moves.keeps_cells = strips.cell_shift == old_shift;
+    moves.keeps_cells = strips.size_cells(len, strips.count_in_use());
     sorted.monsters.resize(len);
-    sorted.old_rows.resize(len, 0);
+    sorted.old_rows.resize(len + MAX_LANES, 0);
     let tasks = bands(&mut sorted.monsters, &mut sorted.old_rows);
     workers.for_each_task(tasks, |worker, band| {
         sort_band(isa, places, moves, band, sim, &mut worker.as_mut().lumps);

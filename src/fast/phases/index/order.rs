@@ -8,7 +8,7 @@ use crate::grid::Point;
 use crate::sim::SimState;
 use crate::simd::{Simd, dispatch, prefetch_at};
 
-/// An insertion sort that has moved this many rows for each of the strip's gives way to a full sort.
+/// An insertion sort that moves this many rows for each that it passes gives way to a full sort.
 const MOST_MOVES_PER_ROW: usize = 5;
 
 /// A row that enters a strip. These sort by strip, and then by x.
@@ -111,9 +111,11 @@ fn sort_band_in_lanes<S: Simd>(
                 &old.x[next..],
                 &old.y[next..],
                 &old.identity[next..],
+                &old.stance[next..],
                 band.places.x,
                 band.places.y,
                 band.places.identity,
+                band.places.stance,
                 band.old_rows,
                 band.coarse,
             ],
@@ -146,6 +148,7 @@ impl Strip<'_> {
             self.places.x[new.clone()].copy_from_slice(&old.x[run.clone()]);
             self.places.y[new.clone()].copy_from_slice(&old.y[run.clone()]);
             self.places.identity[new.clone()].copy_from_slice(&old.identity[run.clone()]);
+            self.places.stance[new.clone()].copy_from_slice(&old.stance[run.clone()]);
             for (old_row, row) in self.old_rows[new.clone()]
                 .iter_mut()
                 .zip(run.start as i32..)
@@ -161,7 +164,8 @@ impl Strip<'_> {
     fn set(&mut self, index: usize, old: &Places, row: usize) {
         let places = &mut self.places;
         (places.x[index], places.y[index]) = (old.x[row], old.y[row]);
-        (places.identity[index], self.old_rows[index]) = (old.identity[row], row as i32);
+        (places.identity[index], places.stance[index]) = (old.identity[row], old.stance[row]);
+        self.old_rows[index] = row as i32;
     }
 
     /// An insertion sort, which skips a vector of rows at a time where they are in order.
@@ -180,7 +184,7 @@ impl Strip<'_> {
             }
             self.set(hole, old, row as usize);
             (next, moved) = (disorder + 1, moved + disorder - hole);
-            if moved > MOST_MOVES_PER_ROW * self.filled {
+            if moved > MOST_MOVES_PER_ROW * next + self.filled {
                 return self.sort_afresh(old);
             }
         }
@@ -219,13 +223,13 @@ fn first_disorder<S: Simd>(simd: S, x: &[i32], mut start: usize) -> Option<usize
 /// what they know better. A last sweep carries the ends across longer stretches of empty cells.
 /// Meanwhile it fetches the `upcoming` columns, which the next strip will read and write.
 #[inline(always)]
-fn fill_cells<S: Simd>(
+pub(super) fn fill_cells<S: Simd, const N: usize>(
     simd: S,
     cells: &mut [i32],
     x: &[i32],
     first_row: usize,
     cell_shift: i32,
-    upcoming: [&[i32]; 8],
+    upcoming: [&[i32]; N],
 ) {
     cells.fill(first_row as i32);
     let (whole, mut end) = (x.chunks_exact(S::LANES), first_row as i32 + 1);

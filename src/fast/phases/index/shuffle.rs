@@ -1,8 +1,10 @@
-//! Copies one block's columns out of the last tick's blocks, in their new order.
+//! Puts one block's columns in their new order.
+//!
+//! The block is copied into the worker's spare one, and the two swap. The spare was read a moment
+//! ago, so it is in cache, and the world needs no second set of blocks.
 
 use super::Scratch;
-use crate::fast::store::{BLOCK, Block, Bodies, Stance};
-use crate::fast::tables::Tables;
+use crate::fast::store::{BLOCK, Block, Bodies};
 use crate::fast::view::TickView;
 use crate::simd::{Simd, dispatch, work_list};
 
@@ -11,39 +13,21 @@ work_list! {
     pub Strays of Stray { index }
 }
 
-/// Fills `block` with the rows of `bodies`, and gives those their stances.
+/// Gives `block` the rows of `bodies`.
 #[inline(never)]
-pub fn fill_block(view: &TickView, bodies: &mut Bodies, block: &mut Block, scratch: &mut Scratch) {
-    let old_rows = &view.old_rows[bodies.rows()];
-    copy_rows(
-        view.isa,
-        view.old_blocks,
-        old_rows,
-        block,
-        &mut scratch.strays,
-    );
-    take_stances(view.isa, view.tables, block, bodies);
-}
-
-dispatch! {
-    fn take_stances(tables: &Tables, block: &Block, bodies: &mut Bodies) = take_stances_in_lanes
-}
-
-#[inline(always)]
-fn take_stances_in_lanes<S: Simd>(simd: S, tables: &Tables, block: &Block, bodies: &mut Bodies) {
-    for index in bodies.starts(simd) {
-        let (tag, pose) = (
-            block.intents.tags(simd, index),
-            block.motion.pose.load(simd, index),
-        );
-        bodies
-            .stance
-            .store(index, Stance::new(&tables.running_stance, tag, pose).0);
+pub fn fill_block(view: &TickView, bodies: &Bodies, block: &mut Box<Block>, scratch: &mut Scratch) {
+    let Scratch { spare, strays, .. } = scratch;
+    let old_rows = &view.old_rows[bodies.first_row..];
+    copy_rows(view.isa, block, (old_rows, bodies.len()), spare, strays);
+    for (row, values) in view.transit.arriving_in(bodies.rows()) {
+        spare.set_row(Block::index(*row), values);
     }
+    std::mem::swap(block, spare);
 }
 
 dispatch! {
-    fn copy_rows(old: &[Block], old_rows: &[i32], block: &mut Block, strays: &mut Strays) = copy_rows_in_lanes
+    /// A row that comes from another block gets any values.
+    fn copy_rows(old: &Block, old_rows: (&[i32], usize), block: &mut Block, strays: &mut Strays) = copy_rows_in_lanes
 }
 
 /// Nearly all rows keep their neighbours, so a vector of them is a plain copy of the vector round
@@ -51,28 +35,22 @@ dispatch! {
 #[inline(always)]
 fn copy_rows_in_lanes<S: Simd>(
     simd: S,
-    old: &[Block],
-    old_rows: &[i32],
+    old: &Block,
+    (old_rows, len): (&[i32], usize),
     block: &mut Block,
     strays: &mut Strays,
 ) {
-    let whole = old_rows.len().min(BLOCK) / S::LANES * S::LANES;
     let mut tail = strays.refill();
-    for index in simd.starts(0..whole) {
-        let middle = old_rows[index + S::LANES / 2] as usize;
-        let start = (middle % BLOCK)
-            .saturating_sub(S::LANES / 2)
-            .min(BLOCK - S::LANES);
-        block.copy_lanes(simd, index, &old[middle / BLOCK], start);
-        let copied = simd.count_from(middle / BLOCK * BLOCK + start);
-        tail.push_numbers(simd, (!simd.load(old_rows, index).eq(copied)).bits(), index);
+    for index in simd.starts(0..len.min(BLOCK)) {
+        let sources = simd.load(old_rows, index) & (BLOCK as i32 - 1);
+        let middle = Block::index(old_rows[index + S::LANES / 2] as usize);
+        let start = (middle as usize).saturating_sub(S::LANES / 2);
+        block.copy_lanes(simd, index, old, start);
+        tail.push_numbers(simd, (!sources.eq(simd.count_from(start))).bits(), index);
     }
-    for index in whole as i32..old_rows.len() as i32 {
-        tail.push_if(true, Stray { index });
-    }
-    drop(tail);
+    tail.finish_before(len);
     for Stray { index } in strays.iter() {
-        let old_row = old_rows[index as usize] as usize;
-        block.copy_row(index, &old[old_row / BLOCK], Block::index(old_row));
+        let source = Block::index(old_rows[index as usize] as usize);
+        block.set_row(index, &old.row(source));
     }
 }

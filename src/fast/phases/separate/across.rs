@@ -7,7 +7,7 @@ use super::Crowd;
 use super::outsized::common_span;
 use crate::fast::scanner::{Run, Scanner, TakeHits, Test};
 use crate::fast::store::{GRAIN_SHIFT, Identity, STRIP_SHIFT};
-use crate::grid::{Point, Points};
+use crate::grid::Points;
 use crate::simd::{Ints, Simd, dispatch, work_list};
 
 work_list! {
@@ -116,31 +116,38 @@ enum End {
 fn list_block_end(crowd: &Crowd, end: End, scanner: &mut Scanner) {
     let (places, rows) = (&crowd.view.monsters.places, crowd.bodies.rows());
     let reach = ((2 * crowd.view.common_radius) >> GRAIN_SHIFT) + 2;
-    let count_near = |end: usize, rows: &mut dyn Iterator<Item = usize>| {
-        let end = places.at(end);
-        let is_near = |at: &Point| {
-            at.y >> STRIP_SHIFT == end.y >> STRIP_SHIFT
-                && ((at.x >> GRAIN_SHIFT) - (end.x >> GRAIN_SHIFT)).abs() < reach
-        };
-        rows.map(|row| places.at(row)).take_while(is_near).count()
+    let is_near = |row: usize, other: usize| {
+        let (at, other) = (places.at(row), places.at(other));
+        at.y >> STRIP_SHIFT == other.y >> STRIP_SHIFT
+            && ((at.x >> GRAIN_SHIFT) - (other.x >> GRAIN_SHIFT)).abs() < reach
     };
-    let (first, last) = (rows.start, rows.end - 1);
-    let (own, beyond) = match end {
-        End::First => (
-            0..count_near(first, &mut rows.clone()),
-            first - count_near(first, &mut (0..first).rev())..first,
-        ),
-        End::Last => (
-            rows.len() - count_near(last, &mut rows.clone().rev())..rows.len(),
-            rows.end..rows.end + count_near(last, &mut (rows.end..places.len())),
-        ),
+    // The row that is so many inside the end, and so many rows beyond it, with the furthest.
+    let inside = |steps: usize| match end {
+        End::First => rows.start + steps,
+        End::Last => rows.end - 1 - steps,
     };
-    let (start, end, mut runs) = (
-        beyond.start as i32,
-        beyond.end as i32,
-        scanner.runs.append(),
-    );
-    for source in own.map(|index| index as i32) {
-        runs.push_if(start < end, Run { source, start, end });
+    let beyond = |count: usize| match end {
+        End::First => (rows.start - count..rows.start, rows.start - count),
+        End::Last => (rows.end..rows.end + count, rows.end + count - 1),
+    };
+    let most = match end {
+        End::First => rows.start,
+        End::Last => places.len() - rows.end,
+    };
+    let mut count = (1..=most)
+        .take_while(|&count| is_near(inside(0), beyond(count).1))
+        .count();
+    let mut runs = scanner.runs.append();
+    for row in (0..rows.len()).map(inside) {
+        // Each row further in reaches fewer.
+        while count > 0 && !is_near(row, beyond(count).1) {
+            count -= 1;
+        }
+        if count == 0 {
+            return;
+        }
+        let (source, others) = ((row - rows.start) as i32, beyond(count).0);
+        let (start, end) = (others.start as i32, others.end as i32);
+        runs.push_if(true, Run { source, start, end });
     }
 }

@@ -3,7 +3,7 @@
 use super::along::{NearPair, NearPairs};
 use super::{Crowd, Pushes};
 use crate::fast::scanner::Pairs;
-use crate::fast::store::{BLOCK, Column, STRIP_SHIFT, Stance, Tag, VectorColumn};
+use crate::fast::store::{BLOCK, Column, STRIP_SHIFT, Stance, VectorColumn};
 use crate::fast::tables::Tables;
 use crate::model::motion::{DEEPEST, PUSH, share_of_push};
 use crate::simd::{Floats, Ints, Mask, Simd, Vectors, dispatch, set_lanes};
@@ -86,19 +86,6 @@ impl Contacts {
         pairs: Pairs,
         pushes: &mut Pushes,
     ) {
-        if others == Others::Monsters {
-            // In a loop of their own, these cache misses overlap.
-            let Side {
-                stance: tags,
-                back: poses,
-                ..
-            } = &mut self.sides[1];
-            for (number, (_, row)) in (0..).zip(pairs.rows()) {
-                let (block, index) = crowd.view.last_tick(row);
-                (tags[number], poses[number]) =
-                    (block.intents.tag[index], block.motion.pose[index]);
-            }
-        }
         work_out_own(crowd.view.isa, crowd, others, pairs, self, pushes);
         self.sides[0].add(pairs.hits().len(), pushes);
         self.count += pairs.hits().len() as u64;
@@ -242,6 +229,7 @@ fn own_in_lanes<S: Simd>(
         let (own, row, mut live) = pairs.lanes(simd, first);
         if others == Others::Monsters {
             live = live & !row.eq(own + crowd.bodies.first_row as i32);
+            theirs.stance.store(first, row.gather(&index.places.stance));
         }
         ours.gather(crowd, first, own);
         let offset = index
@@ -267,11 +255,7 @@ fn own_in_lanes<S: Simd>(
             ours.stack(first, are_stacked(offset, radii), pushes);
             ours.set(first, with_press(push, back, own.queues_behind_players()));
         } else {
-            let (tag, pose) = (
-                theirs.stance.load(simd, first),
-                theirs.back.load(simd, first),
-            );
-            let other = Stance::new(&tables.running_stance, Tag(tag), pose);
+            let other = Stance(theirs.stance.load(simd, first));
             let radii = tables.radii(own.kinds(), other.kinds());
             let push = push(offset, offset.length(), radii);
             ours.stack(first, are_stacked(offset, radii), pushes);

@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use super::contact::{are_stacked, effect, push};
 use super::{Crowd, Pushes};
-use crate::fast::store::{Column, GRAIN_SHIFT, STRIP_SHIFT, Stance, Tag};
+use crate::fast::store::{Column, GRAIN_SHIFT, Identity, STRIP_SHIFT, Stance};
 use crate::grid::{Point, Points};
 use crate::model::lumps::{Lump, WIDEST_CELL};
-use crate::simd::{Ints, MAX_LANES, Scalar, Simd, dispatch};
+use crate::simd::{Ints, MAX_LANES, Simd, dispatch};
 
 /// A row with this many others in reach along its strip is in a dense crowd.
 const DENSE: usize = 192;
@@ -121,17 +121,13 @@ impl Scratch {
         let (view, places) = (crowd.view, &crowd.view.monsters.places);
         let is_near = |(_, lump): &(usize, Lump)| (min.y..=max.y).contains(&lump.at.y);
         let mut add = |(row, lump): (usize, Lump)| {
-            let (block, index) = view.last_tick(row);
-            let [tag, pose] =
-                [block.intents.tag[index], block.motion.pose[index]].map(|word| Scalar.ints(word));
-            let stance = Stance::new(&view.tables.running_stance, Tag(tag), pose);
-            let kind = stance.kinds().sum() as u8;
+            let kind = Identity(places.identity[row]).kind();
             let size = size_of_kind(crowd, kind);
             self.widest[size] = self.widest[size].max(view.sim.kinds[kind].radius as i32);
             let band = (lump.at.y - min.y) >> (size + BAND_SIZES);
             self.keys
                 .push(key(size, band, lump.at.x) | self.pushers.len() as u64);
-            self.pushers.push((lump, stance.0.sum()));
+            self.pushers.push((lump, places.stance[row]));
         };
         for run in view.monsters.runs_in(min, max) {
             let alone = |row: usize| {

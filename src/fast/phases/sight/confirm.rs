@@ -59,7 +59,7 @@ fn list_rays_in_lanes<S: Simd>(
             gathered.gaze.store(first, stance.gaze());
         }
     }
-    let mut rays = rays.append();
+    let (mut rays, cover) = (rays.append(), observers.cover());
     for first in starts {
         let (index, row, mut passes) = pairs.lanes(simd, first);
         let (from, to) = (
@@ -88,7 +88,9 @@ fn list_rays_in_lanes<S: Simd>(
         };
         passes = passes & offset.length_squared().le(range);
         if whom == Whom::Monsters {
-            passes = passes & !row.eq(index + bodies.first_row as i32);
+            if observers.subjects.is_none() {
+                passes = passes & !row.eq(index + bodies.first_row as i32);
+            }
             if interests.has_many_kinds {
                 passes = passes & attends_to(observers, kind, other.kinds());
             }
@@ -96,6 +98,9 @@ fn list_rays_in_lanes<S: Simd>(
         if mode == Mode::Look {
             let cone = view.tables.cone.floats(kind);
             passes = passes & in_view(gathered.gaze.load(simd, first), cone, offset);
+        }
+        if let Some(cover) = cover {
+            passes = passes & !cover.are_walls(to);
         }
         rays.push_lanes(passes, Ray::lanes(from, to, index, subject));
     }

@@ -16,13 +16,13 @@ mod squads;
 use super::Percepts;
 use crate::base::Tally;
 use crate::fast::scanner::{Hits, Near, Pairs, Scanner};
-use crate::fast::store::{Bodies, Column, Intents, SpatialIndex};
+use crate::fast::store::{Bodies, Column, Intents, SpatialIndex, Subjects};
 use crate::fast::tables::Interests;
 use crate::fast::view::TickView;
-use crate::grid::Obstacles;
+use crate::grid::{Obstacles, Walls};
 use crate::rules::glancing::has_glances;
 use crate::sim::Footing;
-use crate::simd::{Floats, Ints, Simd};
+use crate::simd::{Floats, Ints, Simd, set_lanes};
 use glances::Glances;
 use nearest::{Candidates, Nearest};
 use ranges::{Ranges, Seekers};
@@ -44,6 +44,14 @@ pub struct Scratch {
 struct Searcher {
     ranges: Ranges,
     seekers: Seekers,
+    /// Those of the seekers that share an index.
+    audience: Seekers,
+    sweep: Sweep,
+}
+
+/// One search of one index.
+#[derive(Default)]
+struct Sweep {
     cones: Cones,
     scanner: Scanner,
     crowded: Sources,
@@ -74,6 +82,8 @@ struct Observers<'a> {
     intents: &'a Intents,
     mode: Mode,
     interests: &'a Interests,
+    /// The monsters that they search, unless that is all of them.
+    subjects: Option<&'a SpatialIndex>,
     /// The bits of the squared range beyond which each row looks for no monster, if any glances.
     caps: Option<&'a Column>,
 }
@@ -82,8 +92,16 @@ impl<'a> Observers<'a> {
     fn index(&self, whom: Whom) -> &'a SpatialIndex {
         match whom {
             Whom::Players => self.view.players,
-            Whom::Monsters => self.view.monsters,
+            Whom::Monsters => self.subjects.unwrap_or(self.view.monsters),
         }
+    }
+
+    /// What stops this sense for every kind, if a monster can stand in it.
+    fn cover(&self) -> Option<&'a Walls> {
+        let (view, plain) = (self.view, self.view.sim.map.plain());
+        let has_cover =
+            self.mode != Mode::Touch && view.tables.eyes_in_use <= 1 && plain.has_layers();
+        has_cover.then(|| plain.opaque())
     }
 
     /// What stops this sense, for a footing.
@@ -138,6 +156,7 @@ pub fn run(
             intents,
             mode,
             interests,
+            subjects: None,
             caps: None,
         };
         if mode == Mode::Look && tables.any_sees_far && has_glances(view.sim) {
@@ -147,8 +166,16 @@ pub fn run(
             searcher.run(&observers, &mut candidates);
         }
     }
-    tally.total.sight_candidates +=
-        std::mem::take(&mut searcher.scanner.tested) + std::mem::take(&mut searcher.squads.tested);
+    if tables.hearsay.any_monsters && has_glances(view.sim) {
+        candidates.keep_words(
+            view,
+            bodies,
+            intents,
+            searcher.ranges.keepers.columns().index,
+        );
+    }
+    tally.total.sight_candidates += std::mem::take(&mut searcher.sweep.scanner.tested)
+        + std::mem::take(&mut searcher.sweep.squads.tested);
 }
 
 impl Searcher {
@@ -205,7 +232,7 @@ impl Searcher {
             limits: (&self.ranges.coarse, 0),
             reach,
         };
-        self.scanner.show(view, near, &mut |hits| {
+        self.sweep.scanner.show(view, near, &mut |hits| {
             candidates.offer(observers, Whom::Players, Pairs::Shown(hits));
         });
     }
@@ -214,32 +241,54 @@ impl Searcher {
         if self.seekers.len() == 0 || !observers.attend_to(whom) {
             return;
         }
+        let (view, ranges, sweep) = (observers.view, &self.ranges, &mut self.sweep);
+        let Subjects { indexes, in_use } = view.subjects;
+        if whom == Whom::Players || observers.mode == Mode::Listen || *in_use == 0 {
+            return sweep.run(observers, whom, (&self.seekers, ranges), candidates);
+        }
+        let own = set_lanes(*in_use).map(|number| (1 << number, Some(&indexes[number])));
+        for (audiences, subjects) in own.chain([(!in_use, None)]) {
+            let (observers, picked) = (
+                &Observers {
+                    subjects,
+                    ..*observers
+                },
+                &mut self.audience,
+            );
+            if observers.index(whom).places.len() > 0 {
+                ranges::pick_audiences(view.isa, observers, audiences, &self.seekers, picked);
+                sweep.run(observers, whom, (picked, ranges), candidates);
+            }
+        }
+    }
+}
+
+impl Sweep {
+    fn run(
+        &mut self,
+        observers: &Observers,
+        whom: Whom,
+        (seekers, ranges): (&Seekers, &Ranges),
+        candidates: &mut Candidates,
+    ) {
+        let Self {
+            cones,
+            scanner,
+            crowded,
+            squads,
+        } = self;
         let isa = observers.view.isa;
-        scan::aim_cones(
-            isa,
-            observers,
-            whom,
-            &self.seekers,
-            &self.ranges,
-            &mut self.cones,
-        );
+        scan::aim_cones(isa, observers, whom, seekers, ranges, cones);
         let context = Context {
             observers,
             whom,
-            cones: &self.cones,
-            ranges: &self.ranges,
+            cones,
+            ranges,
         };
         let mut take = |hits: &Hits| candidates.offer(observers, whom, Pairs::Sought(hits));
-        scan::scan(
-            isa,
-            context,
-            &self.seekers,
-            &mut self.scanner,
-            &mut self.crowded,
-            &mut take,
-        );
-        if self.crowded.len() > 0 {
-            self.squads.search(context, &self.crowded, candidates);
+        scan::scan(isa, context, seekers, scanner, crowded, &mut take);
+        if crowded.len() > 0 {
+            squads.search(context, crowded, candidates);
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::base::{Tally, TargetKey};
 use crate::fast::phases::Percepts;
 use crate::fast::rays::Caster;
 use crate::fast::scanner::Pairs;
-use crate::fast::store::{BLOCK, Bodies, Column};
+use crate::fast::store::{BLOCK, Bodies, Column, Intents};
 use crate::fast::view::TickView;
 use crate::grid::{Expect, Points, Ray, RayBatch};
 use crate::model::{Percept, Sense};
@@ -55,6 +55,23 @@ impl<'a> Candidates<'a> {
 
     pub fn distances(&self) -> &Column {
         &self.nearest.distance
+    }
+
+    /// Gives each of these listeners the word that it had, if that is of use.
+    pub(super) fn keep_words(
+        &mut self,
+        view: &TickView,
+        bodies: &Bodies,
+        intents: &Intents,
+        keepers: &[i32],
+    ) {
+        for &index in keepers {
+            let (target, at) = (TargetKey(intents.target[index]), intents.aim(index));
+            if target.0 >= 0 && view.sim.heeds(bodies.slot(index), target) {
+                let sense = Sense::Hearsay;
+                self.percepts.set(index, Percept { sense, target, at });
+            }
+        }
     }
 
     /// Adds a ray to the batch for each pair that passes the exact test.
@@ -165,8 +182,8 @@ fn hear(
     {
         return;
     }
-    let (block, row) = view.last_tick(ray.subject as usize);
-    let (target, at) = (TargetKey(block.intents.target[row]), block.intents.aim(row));
+    let (news, row) = view.news(ray.subject as usize);
+    let (target, at) = news.sighting(row);
     if view.sim.heeds(bodies.slot(index), target) {
         (distance[index], tellers[index]) = (length, teller);
         percepts.set(

@@ -3,6 +3,7 @@
 //! The box round a seeker's field of view cuts one run of rows from each strip. A row passes if it
 //! is in range, and on the inner side of both edges of the view: three dot products of 16-bit halves.
 
+use super::nearest::FAR;
 use super::ranges::{Ranges, Seeker, Seekers};
 use super::{Mode, Observers, Whom};
 use crate::fast::scanner::{Run, Scanner, TakeHits, Test};
@@ -23,7 +24,9 @@ const NORMAL: f32 = 32_000.0;
 const EDGE_SLACK: i32 = 3 * NORMAL as i32;
 
 /// A seeker with more rows than this in its runs is left to its [squad](super::squads).
-const MOST_ROWS: i32 = 128;
+const MOST_ROWS: i32 = 256;
+/// The same where every row is a subject and would take a ray, unless the seeker has a near target.
+const MOST_SUBJECTS: i32 = 32;
 
 work_list! {
     /// A seeker: its place in the list of seekers times [`BLOCK`], plus its row.
@@ -269,6 +272,7 @@ fn list_runs<S: Simd>(
         Whom::Players => &observers.interests.players,
         Whom::Monsters => &observers.interests.monsters,
     };
+    let cover = observers.cover();
     while next < seekers.len() && runs.room() >= MOST_STRIPS * S::LANES {
         let (Seeker { index }, live) = seekers.items().lanes(simd, next);
         let source = simd.count_from(next) * BLOCK as i32 + index;
@@ -277,14 +281,22 @@ fn list_runs<S: Simd>(
         let mut strip = (min.y >> STRIP_SHIFT).max(0);
         let end_strip = ((max.y >> STRIP_SHIFT) + 1).min(strips.count() as i32);
         let mut open = live & ranges.ints(cones.kind.load(simd, next)).gt(0);
+        if let Some(cover) = cover {
+            open = open & !cover.are_walls(observers.bodies.gather(index));
+        }
+        let mut most_rows = simd.ints(MOST_ROWS);
+        if observers.subjects.is_some() {
+            let expects_many = index.gather(&context.ranges.bound).eq(FAR);
+            most_rows = expects_many.select_ints(MOST_SUBJECTS, most_rows);
+        }
         let (room, mut rows) = (runs.room(), simd.ints(0));
         while open.any() {
             let [start, end] = strips.runs(strip, cells);
             runs.push_lanes(open & start.lt(end), Run { source, start, end });
             (rows, strip) = (rows + (end - start).only(open), strip + 1);
-            open = open & strip.lt(end_strip) & rows.lt(MOST_ROWS + 1);
+            open = open & strip.lt(end_strip) & rows.lt(most_rows + 1);
         }
-        let is_crowded = rows.gt(MOST_ROWS);
+        let is_crowded = rows.gt(most_rows);
         if is_crowded.any() {
             crowded
                 .append()

@@ -12,7 +12,7 @@ use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, VectorColumn, WAVE
 use crate::fast::view::TickView;
 use crate::grid::{Expect, Point, Points, Ray, RayBatch};
 use crate::model::{Percept, Sense, State};
-use crate::rules::glancing::crumbs_to_try;
+use crate::rules::glancing::{FRESH_CRUMBS, sniffs_briefly};
 use crate::rules::{prefers_scent, should_smell};
 use crate::sim::Footing;
 use crate::simd::{Simd, dispatch, work_list};
@@ -45,6 +45,8 @@ pub struct Scratch {
     noses: Noses,
     /// The noses that have older crumbs than this wave's.
     rest: Noses,
+    /// Those that keep to the crumb that they had, if they smell no fresh one.
+    keepers: Noses,
     /// The owner is a row of the block, and the subject is a [`Scent`]'s number, which rises with age.
     rays: RayBatch,
     caster: Caster,
@@ -77,6 +79,18 @@ pub fn run(
             view.trails_of(target).prefetch(target.slot());
         }
     }
+    scratch.keepers.clear();
+    if view.sim.trail.most_crumbs() > FRESH_CRUMBS {
+        for nose @ Nose { index, .. } in scratch.noses.iter() {
+            let keeps = Tag(intents.tag[index]).has_sense(Sense::Smell)
+                && is_brief(view, bodies, intents, index)
+                && view
+                    .sim
+                    .population
+                    .is_alive(TargetKey(intents.target[index]));
+            scratch.keepers.append().push_if(keeps, nose);
+        }
+    }
     while scratch.noses.len() > 0 {
         scratch.rest.clear();
         for first in (0..scratch.noses.len()).step_by(NOSES_AT_ONCE) {
@@ -88,6 +102,26 @@ pub fn run(
             scratch.find_newest(view, bodies);
         }
         scratch.end_wave(bodies, intents, percepts);
+    }
+    for Nose { index, .. } in scratch.keepers.iter() {
+        if scratch.age[index] == NONE {
+            offer(bodies, intents, (index, intents.aim(index)), percepts);
+        }
+    }
+}
+
+#[inline(always)]
+fn is_brief(view: &TickView, bodies: &Bodies, intents: &Intents, index: i32) -> bool {
+    sniffs_briefly(view.sim, bodies.at(index), Tag(intents.tag[index]).sense())
+}
+
+/// Makes a crumb a row's percept, unless it prefers what it has.
+#[inline(always)]
+fn offer(bodies: &Bodies, intents: &Intents, (index, at): (i32, Point), percepts: &mut Percepts) {
+    let (sense, target) = (Sense::Smell, TargetKey(intents.target[index]));
+    let other = percepts.get(index).map(|other| other.at);
+    if prefers_scent(bodies.at(index), at, other) {
+        percepts.set(index, Percept { sense, target, at });
     }
 }
 
@@ -210,10 +244,8 @@ impl Scratch {
             let has_just_lost = Tag(intents.tag[index]).has_sense(Sense::Sight) & (tried == 0);
             let likely = std::hint::select_unpredictable(has_just_lost, in_range, followed);
             let mut left = wave.left;
-            if left > WAVE || tried > 0 {
-                let most =
-                    crumbs_to_try(view.sim, bodies.at(index), Tag(intents.tag[index]).sense());
-                left = left.min(most - tried as usize);
+            if (left > WAVE || tried > 0) && is_brief(view, bodies, intents, index) {
+                left = left.min(FRESH_CRUMBS - tried as usize);
             }
             (self.in_range[nose], self.left[nose]) =
                 ((likely << WAVE | in_range) as i32, left as i32);
@@ -279,24 +311,8 @@ impl Scratch {
             .iter()
             .filter(|nose| self.age[nose.index] != NONE)
         {
-            let (target, at) = (
-                TargetKey(intents.target[index]),
-                Point::new(self.x[index], self.y[index]),
-            );
-            if prefers_scent(
-                bodies.at(index),
-                at,
-                percepts.get(index).map(|other| other.at),
-            ) {
-                percepts.set(
-                    index,
-                    Percept {
-                        sense: Sense::Smell,
-                        target,
-                        at,
-                    },
-                );
-            }
+            let at = Point::new(self.x[index], self.y[index]);
+            offer(bodies, intents, (index, at), percepts);
         }
         let mut noses = self.noses.refill();
         for nose in self.rest.iter() {

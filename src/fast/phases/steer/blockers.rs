@@ -7,7 +7,6 @@ use crate::fast::scanner::{Scanner, SomeKinds};
 use crate::fast::store::{Bodies, Column, Identity, pack, unpack};
 use crate::fast::view::TickView;
 use crate::model::blocking::{Barrier, allow, deflect};
-use crate::model::motion::FASTEST_PUSHED;
 
 /// The barriers of one block.
 #[derive(Default)]
@@ -21,6 +20,11 @@ pub struct Barriers {
 
 fn step_of(halves: i32) -> Vec2 {
     I16Vec2::from(unpack(halves)).as_vec2()
+}
+
+fn longest_step(steps: &[i32]) -> i32 {
+    let squared = |&halves: &i32| I16Vec2::from(unpack(halves)).as_ivec2().length_squared();
+    steps.iter().map(squared).max().unwrap_or(0).isqrt()
 }
 
 impl Barriers {
@@ -61,7 +65,7 @@ impl Barriers {
                 threshold: 0,
             },
             widest: [tables.widest_blocker, tables.widest_radius],
-            margin: FASTEST_PUSHED as i32 + 2,
+            margin: longest_step(&(**steps)[..bodies.len()]) + 2,
         };
         self.by_row.clear();
         blockers.list_pairs((view, bodies), spans, &mut self.scanner, &mut |pairs| {

@@ -16,7 +16,7 @@ use super::ToAims;
 use super::separate::Pushes;
 use crate::base::Tally;
 use crate::fast::store::{
-    Bodies, Column, Intents, Motion, ShortColumn, ShortVectorColumn, Tag, UNREAD,
+    Bodies, Column, Intents, Motion, ShortColumn, ShortVectorColumn, Stance, Tag, UNREAD,
 };
 use crate::fast::tables::Tables;
 use crate::fast::view::TickView;
@@ -161,13 +161,13 @@ pub fn run(
     if has_blockers {
         barriers.enforce(&mut motion.velocity);
     }
-    advance(isa, tables, bodies, motion);
+    advance(isa, tables, reads.intents, bodies, motion);
 }
 
 /// How many cache lines a pass fetches for each step of its loop. Between them, the passes fetch
 /// what the next block needs.
 const fn lines_a_vector<S: Simd>() -> usize {
-    S::LANES * 3 / 8
+    S::LANES / 4
 }
 
 dispatch! {
@@ -409,11 +409,18 @@ fn weigh_in_lanes<S: Simd>(
 }
 
 dispatch! {
-    fn advance(tables: &Tables, bodies: &mut Bodies, motion: &mut Motion) = advance_in_lanes
+    /// Takes the steps, and the stances for the next tick.
+    fn advance(tables: &Tables, intents: &Intents, bodies: &mut Bodies, motion: &mut Motion) = advance_in_lanes
 }
 
 #[inline(always)]
-fn advance_in_lanes<S: Simd>(simd: S, tables: &Tables, bodies: &mut Bodies, motion: &mut Motion) {
+fn advance_in_lanes<S: Simd>(
+    simd: S,
+    tables: &Tables,
+    intents: &Intents,
+    bodies: &mut Bodies,
+    motion: &mut Motion,
+) {
     for index in bodies.starts(simd) {
         let (at, step) = (
             bodies.places(simd, index),
@@ -426,5 +433,8 @@ fn advance_in_lanes<S: Simd>(simd: S, tables: &Tables, bodies: &mut Bodies, moti
         let changes_tile = ((x ^ (x + right)) | (y ^ (y + down))).gt(0xffff);
         let window = motion.wall_window.load(simd, index) | simd.ints(UNREAD).only(changes_tile);
         motion.wall_window.store(index, window);
+        let (tag, pose) = (intents.tags(simd, index), motion.pose.load(simd, index));
+        let stance = Stance::new(&tables.running_stance, tag, pose);
+        bodies.stance.store(index, stance.0);
     }
 }
