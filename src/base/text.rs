@@ -74,25 +74,12 @@ fn is_pipe(_: FileType) -> bool {
 
 /// The text of a file's content, as [`read_text`] gives it.
 pub(crate) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text = match bytes {
-        [0xff, 0xfe, ..] => from_utf16(bytes, u16::from_le_bytes).into(),
-        [0xfe, 0xff, ..] => from_utf16(bytes, u16::from_be_bytes).into(),
-        _ => String::from_utf8_lossy(bytes),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     match text {
         _ if text.contains('\0') => Err(Error::invalid("this is not text: save it as UTF-8")),
         Cow::Borrowed(text) => Ok(tidy_text(text)),
         Cow::Owned(text) => Ok(tidy_text(&text).into_owned().into()),
     }
-}
-
-/// What is no character, such as half of one at the end, becomes U+FFFD.
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, rest) = bytes.as_chunks();
-    let units = pairs.iter().map(|pair| unit(*pair));
-    let units = units.chain(rest.first().map(|_| 0xfffd));
-    let characters = char::decode_utf16(units);
-    characters.map(|it| it.unwrap_or('\u{fffd}')).collect()
 }
 
 /// Drops a byte-order mark and a DOS end-of-file mark, and ends every line with `\n`.
