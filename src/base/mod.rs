@@ -9,6 +9,7 @@ pub mod packed;
 mod parallelism;
 mod profile;
 mod random;
+mod sort;
 pub mod text;
 mod workers;
 
@@ -21,4 +22,5 @@ pub(crate) use packed::packed;
 pub use parallelism::Parallelism;
 pub use profile::{Counters, Parallel, Phase, Span, Stopwatch, Tally, TickProfile, this_worker};
 pub use random::{Random, mix};
+pub use sort::ColdSort;
 pub use workers::Workers;

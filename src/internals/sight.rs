@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{IVec2, Vec2};
 
+use crate::base::ColdSort;
 use crate::grid::TerrainSet;
 use crate::{Kind, State, Tile, World};
 
@@ -79,7 +80,7 @@ pub fn cone(world: &World, kind: &Kind, eye: Vec2, gaze: Vec2) -> Vec<Vec2> {
         .map(|corner| gaze.perp_dot(corner - eye).atan2(gaze.dot(corner - eye)))
         .flat_map(|angle| [angle - GRAZE, angle + GRAZE]);
     let mut angles: Vec<f32> = arc.chain(past_corners.filter(|a| a.abs() < half)).collect();
-    angles.sort_by(f32::total_cmp);
+    angles.cold_sort_by(f32::total_cmp);
     let ends = angles.into_iter().map(|angle| {
         let way = Vec2::from_angle(angle).rotate(gaze);
         eye + way * length_until(&is_opaque, eye, way, range)

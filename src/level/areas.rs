@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::mask::Mask;
+use crate::base::ColdSort;
 use crate::grid::{TilePos, Walls};
 
 /// One connected area.
@@ -35,7 +36,7 @@ pub fn runs(areas: impl IntoIterator<Item = Area>, walls: &Walls) -> Runs {
     for area in areas {
         flood(walls, area.first, &mut seen, |y, run| runs.push((y, run)));
     }
-    runs.sort_unstable_by_key(|(y, run)| (*y, run.start));
+    runs.cold_sort_by_key(|(y, run)| (*y, run.start));
     runs
 }
 
@@ -88,7 +89,7 @@ pub fn indoors(
     let is_used = markers.len() < 2 * markers.filter(|at| outdoors.contains(*at)).count();
     (facing_out > 0 && 2 * facing_in >= facing_out && !is_used).then(|| {
         let mut sizes: Vec<_> = inner.iter().map(|area| area.floor_tiles).collect();
-        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        sizes.cold_sort_by(|a, b| b.cmp(a));
         let runs = runs(inner, walls);
         Indoors { runs, sizes }
     })

@@ -1,6 +1,7 @@
 //! Places patrol goals from the walls alone, along the middles of rooms and corridors.
 
 use super::tile_set::TileSet;
+use crate::base::ColdSort;
 use crate::grid::{Point, TilePos, Walls};
 
 /// No goal is placed within this many steps of another, except an area's second.
@@ -21,7 +22,7 @@ pub fn place(walls: &Walls) -> Vec<Point> {
     let clearance = Clearance::of(walls);
     let (mut goals, maybe_lone) = along_middles(walls, &clearance);
     pair_lone_goals(&mut goals, &maybe_lone, &clearance, &mut Walk::new(walls));
-    goals.sort_unstable_by_key(|goal| (goal.y, goal.x));
+    goals.cold_sort_by_key(|goal| (goal.y, goal.x));
     goals.into_iter().map(Point::centre).collect()
 }
 

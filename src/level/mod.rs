@@ -19,8 +19,8 @@ pub use self::marker::Marker;
 pub use self::read::scen::{ScenQuery, read_scen, scen_from_bytes};
 use self::read::{Store, not_packed};
 use self::terrains::OwnTerrain;
-use crate::base::Parallelism;
 use crate::base::text::{read_bytes, tidy_text};
+use crate::base::{ColdSort, Parallelism};
 use crate::grid::{Ground, Point, Terrains, Tiles, Walls};
 use crate::{Error, Result, limits};
 
@@ -308,7 +308,7 @@ impl Level {
     pub fn area_sizes(&self) -> Vec<usize> {
         let areas = areas::areas(&self.walls);
         let mut sizes: Vec<_> = areas.map(|area| area.floor_tiles).collect();
-        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        sizes.cold_sort_by(|a, b| b.cmp(a));
         sizes
     }
 

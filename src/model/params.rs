@@ -4,6 +4,7 @@ use std::ops::{Deref, Index};
 
 use glam::Vec2;
 
+use crate::base::ColdSort;
 use crate::grid::{Point, TILE, TerrainId, TerrainSet, angle};
 use crate::model::kind::{ConvertedKind, Kind, PLAYERS, Personality};
 use crate::model::motion::SPEED_CLASSES;
@@ -233,7 +234,7 @@ fn half_view(fov: f32) -> Vec2 {
 fn class_by_speed(kinds: &mut [KindParams]) {
     const CLEARLY: f32 = 1.25;
     let mut kinds = Vec::from_iter(kinds);
-    kinds.sort_by(|a, b| b.run.total_cmp(&a.run));
+    kinds.cold_sort_by(|a, b| b.run.total_cmp(&a.run));
     let (mut class, mut quickest) = (SPEED_CLASSES, f32::INFINITY);
     for kind in kinds {
         if kind.run * CLEARLY < quickest {
@@ -319,7 +320,7 @@ impl<'a> Factions<'a> {
             .map(|kind| &*kind.faction)
             .chain([PLAYERS])
             .collect();
-        names.sort_unstable();
+        names.cold_sort();
         names.dedup();
         if names.len() > limits::FACTIONS {
             let (count, limit) = (names.len(), limits::FACTIONS);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
-use crate::base::Handle;
+use crate::base::{ColdSort, Handle};
 use crate::simd::{Ints, Mask, Simd};
 use crate::{Error, Result};
 
@@ -187,7 +187,7 @@ impl Slots {
     pub fn in_spawn_order(&self) -> Vec<Handle> {
         let mut handles: Vec<_> = self.in_slot_order().collect();
         // Slots are first given out in that order, and this sort makes use of what is left of it.
-        handles.sort();
+        handles.cold_sort();
         handles
     }
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::movement::{Crowding, course_of};
 use super::{Actor, ReferenceBackend};
+use crate::base::ColdSort;
 use crate::grid::{Point, angle};
 use crate::model::lumps::{Lump, MOST_IN_A_PATCH, WIDEST_CELL, cell_of};
 use crate::model::motion::*;
@@ -169,7 +170,7 @@ impl ReferenceBackend {
                 .into_values()
                 .filter(|patch| patch.len() > MOST_IN_A_PATCH)
             {
-                patch.sort_by_key(|&(cell, id, _)| (cell, id));
+                patch.cold_sort_by_key(|&(cell, id, _)| (cell, id));
                 for cell in patch.chunk_by(|a, b| a.0 == b.0) {
                     let mut lump = Some(Lump::new(cell.iter().map(|body| body.2)));
                     for (_, id, _) in cell {

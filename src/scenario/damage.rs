@@ -5,6 +5,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::ColdSort;
 use crate::grid::{Ground, TerrainId};
 use crate::save::{Reader, Sink};
 use crate::{Result, World};
@@ -104,8 +105,8 @@ impl Damage {
     pub fn write_sections(&self, to: &mut impl Sink) {
         let mut struck = Vec::from_iter(&self.struck);
         let mut changes = Vec::from_iter(self.changes.iter().map(|it| it.0));
-        struck.sort_unstable();
-        changes.sort_unstable();
+        struck.cold_sort();
+        changes.cold_sort();
         to.put("scenario.strengths", &self.strengths);
         to.put("scenario.struck", &struck);
         to.put("scenario.tile_changes", &changes);

@@ -6,6 +6,7 @@
 //! of `w` by `w` tiles is, and lies at the middle of that block. So where `w` is even, the cells are
 //! half a tile off the tiles.
 
+use crate::base::ColdSort;
 use crate::grid::{
     FloorBoxes, Ground, Obstacles, Point, TILE, TerrainId, TerrainSet, Terrains, TilePos, Walls,
 };
@@ -131,7 +132,7 @@ impl Footing {
             return None;
         }
         // Those that open go first, so that there is always floor.
-        doors.sort_by_key(|&door| walls.is_wall(door));
+        doors.cold_sort_by_key(|&door| walls.is_wall(door));
         let (mut graph, mut changed) = (self.graph.clone(), self.walls.clone());
         for door in doors {
             graph.set_tile(&mut changed, door, walls.is_wall(door));

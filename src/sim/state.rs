@@ -1,6 +1,6 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
-use crate::base::{Handle, Phase, Random, Stopwatch, Tally, TargetKey};
+use crate::base::{ColdSort, Handle, Phase, Random, Stopwatch, Tally, TargetKey};
 use crate::grid::{TerrainId, TilePos};
 use crate::model::{Claim, Effects, Extras, KindTable, RawEvent, Rings, TrailRule};
 use crate::nav::{Candidate, Job, Planner};
@@ -64,7 +64,7 @@ impl SimState {
         let footings = &mut self.map.footings;
         footings.extend(added);
         footings.retain(|footing| place(footing).is_some());
-        footings.sort_by_key(place);
+        footings.cold_sort_by_key(place);
         self.swarms.regroup(&kinds, &self.map);
         self.shared.start_afresh();
         std::mem::replace(&mut self.kinds, kinds)

@@ -8,6 +8,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use glam::{IVec2, Vec2};
 
+use crate::base::ColdSort;
 use crate::grid::{Point, TILE, TilePos};
 use crate::model::{KindParams, Monster};
 use crate::nav::field::SIDES;
@@ -54,7 +55,7 @@ impl<'a> Formation<'a> {
             let params = &kinds[one.kind];
             (Reverse(params.radius as u32), params.footing)
         };
-        group.sort_by_key(sort);
+        group.cold_sort_by_key(sort);
         let mut places = Vec::with_capacity(group.len());
         for alike in group.chunk_by_mut(|a, b| sort(a) == sort(b)) {
             let mut own = self.find_places(alike[0].kind, alike.len());

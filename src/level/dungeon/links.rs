@@ -1,6 +1,6 @@
 //! Chooses which rooms a corridor joins.
 
-use crate::base::Random;
+use crate::base::{ColdSort, Random};
 use crate::grid::TilePos;
 
 /// The share of the edges outside the spanning tree that stay, as loops.
@@ -9,7 +9,7 @@ const LOOPS: f64 = 0.15;
 /// The minimum spanning tree of the centres' Delaunay triangulation, and some of its other edges.
 pub fn links(centres: &[TilePos], random: &mut Random) -> Vec<[usize; 2]> {
     let mut edges = delaunay_edges(centres);
-    edges.sort_unstable_by_key(|&[a, b]| (centres[a].distance_squared(centres[b]), a, b));
+    edges.cold_sort_by_key(|&[a, b]| (centres[a].distance_squared(centres[b]), a, b));
 
     let mut tree_of: Vec<_> = (0..centres.len()).collect();
     let (mut kept, mut spare): (Vec<_>, Vec<_>) = edges.into_iter().partition(|&[a, b]| {
@@ -34,7 +34,7 @@ fn delaunay_edges(centres: &[TilePos]) -> Vec<[usize; 2]> {
     if mesh.triangles.is_empty() {
         // Points in a line have no triangles: each is joined to the next.
         let mut order: Vec<_> = (0..centres.len()).collect();
-        order.sort_by_key(|&room| centres[room].to_array());
+        order.cold_sort_by_key(|&room| centres[room].to_array());
         return order.windows(2).map(|pair| [pair[0], pair[1]]).collect();
     }
     // An inner edge is two half-edges; one on the hull has the largest index for its twin.

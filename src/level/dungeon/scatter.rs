@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use glam::DVec2;
 
 use super::plot::{Plot, Rect};
-use crate::base::Random;
+use crate::base::{ColdSort, Random};
 use crate::grid::TilePos;
 
 /// A district of TinyKeep's size gets about 150 rectangles.
@@ -27,7 +27,7 @@ pub fn scatter(random: &mut Random, side: i32) -> Vec<Rect> {
             size_at(rank, random).min(TilePos::splat(side / 2))
         })
         .collect();
-    sizes.sort_by_key(|size| Reverse(size.element_product()));
+    sizes.cold_sort_by_key(|size| Reverse(size.element_product()));
 
     let (mut taken, mut near_large) = (Plot::new(side), Plot::new(side));
     let settle = |size: TilePos| {

@@ -1,7 +1,7 @@
 //! Takes away what people put around and between the tiles of a map in text. Lines keep their numbers.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::choice::Choice;
 use super::legend::SPACES;
@@ -41,7 +41,7 @@ pub fn without_captions<'a>(
     options: &LoadOptions,
 ) -> (Cow<'a, str>, Option<&'a str>) {
     let terms = Choice::all(options).flat_map(|choice| choice.terms(|name| name.len() == 1));
-    let named: BTreeSet<char> = terms.filter_map(|term| term.name.parse().ok()).collect();
+    let named: HashSet<char> = terms.filter_map(|term| term.name.parse().ok()).collect();
     let is_around = |line: &&str| line.trim().is_empty() || is_caption(line.trim(), &named);
     let lines = text.split_inclusive('\n');
     let (above, below) = (
@@ -65,13 +65,13 @@ pub fn without_captions<'a>(
 }
 
 /// Whether a line is a title, a comment, a legend or a rule under one. `named` are tiles.
-fn is_caption(line: &str, named: &BTreeSet<char>) -> bool {
+fn is_caption(line: &str, named: &HashSet<char>) -> bool {
     let is_word = |word: &str| {
         let letters = word
             .chars()
             .take(40)
             .filter(|letter| !named.contains(letter));
-        letters.collect::<BTreeSet<_>>().len() >= 3
+        letters.collect::<HashSet<_>>().len() >= 3
     };
     let cells = line.split([',', ';', '\t']).map(str::trim);
     let is_heading = cells.clone().take(3).eq(["A", "B", "C"]);

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::Handle;
+use crate::base::{ColdSort, Handle};
 use crate::grid::Point;
 
 /// A stretch of up to this many requests is sorted whole. A longer one is split first.
@@ -139,7 +139,7 @@ impl Waitlist {
     /// Those that have not had their turn and that `keep` accepts, in turn.
     pub fn in_turn(&self, keep: impl FnMut(&&Queued) -> bool) -> Vec<&Queued> {
         let mut kept: Vec<_> = self.entries[self.next..].iter().filter(keep).collect();
-        kept.sort_unstable_by_key(|queued| queued.turn(self.round));
+        kept.cold_sort_by_key(|queued| queued.turn(self.round));
         kept
     }
 

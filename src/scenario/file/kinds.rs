@@ -1,5 +1,7 @@
 //! The `[kind.NAME]` tables.
 
+use std::collections::BTreeMap;
+
 use super::read::{Table, unknown};
 use super::terrains;
 use super::tree::Node;
@@ -21,14 +23,11 @@ fn value(node: &Node, domain: Domain) -> Result<Value> {
             _ => return Err(node.citation.error("must be a whole number from 0 to 255")),
         },
         Domain::ByTerrain(..) => {
-            let entry =
-                |(name, node): (&String, &Node)| Ok((name.clone(), node.any_number()? as f32));
-            Value::Table(
-                node.entries()?
-                    .into_iter()
-                    .map(entry)
-                    .collect::<Result<_>>()?,
-            )
+            let mut table = BTreeMap::new();
+            for (name, node) in node.entries()? {
+                table.insert(name.clone(), node.any_number()? as f32);
+            }
+            Value::Table(table)
         }
     })
 }
@@ -144,13 +143,13 @@ fn check_names(kinds: &[Kind], terrains: &[Terrain], tables: &Node) -> Result<()
             factions.push(&kind.faction);
         }
     }
-    for table in tables.entries()?.into_values() {
+    for (_, table) in tables.entries()? {
         for (key, node) in (KIND_KEYS.iter()).filter_map(|key| Some((key, table.find(key.name)?))) {
             let (sort, known, names) = match key.domain {
                 Domain::Factions => ("faction", &factions, node.names()?),
                 Domain::Terrains => ("terrain", &terrains, node.names()?),
                 Domain::ByTerrain(..) => {
-                    let names = node.entries()?.into_keys().cloned();
+                    let names = node.entries()?.into_iter().map(|(name, _)| name.clone());
                     ("terrain", &terrains, names.collect())
                 }
                 _ => continue,

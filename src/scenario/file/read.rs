@@ -1,9 +1,9 @@
 //! Typed values out of the tree. Each refusal quotes the value and says what would do.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::tree::{Node, Value};
+use crate::base::ColdSort;
 use crate::grid::Point;
 use crate::{Error, Result};
 
@@ -39,9 +39,13 @@ impl<'a> Table<'a> {
 
 impl Node {
     /// A table whose keys are the user's own names, in their alphabetical order.
-    pub fn entries(&self) -> Result<BTreeMap<&String, &Node>> {
+    pub fn entries(&self) -> Result<Vec<(&String, &Node)>> {
         match &self.value {
-            Value::Table(entries, _) => Ok(entries.iter().collect()),
+            Value::Table(entries, _) => {
+                let mut entries = Vec::from_iter(entries.iter());
+                entries.cold_sort_by_key(|&(key, _)| key);
+                Ok(entries)
+            }
             _ => Err(self.must_be("a table: a [header] with keys below it, or { key = value }")),
         }
     }

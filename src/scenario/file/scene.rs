@@ -4,6 +4,7 @@ use super::commands::Written;
 use super::map::{require_floor, require_on_map};
 use super::read::Table;
 use super::tree::{Citation, Node};
+use crate::base::ColdSort;
 use crate::grid::{Point, Walls};
 use crate::scenario::commands::Directive;
 use crate::scenario::script::{Action, Cue, Path};
@@ -63,7 +64,7 @@ impl Scene {
     /// The commands in the order that they are given.
     pub fn directives(&self) -> Vec<Directive> {
         let mut all = Vec::from_iter(self.commands.iter().map(|it| it.directive.clone()));
-        all.sort_by_key(|directive| directive.tick);
+        all.cold_sort_by_key(|directive| directive.tick);
         all
     }
 
@@ -74,7 +75,7 @@ impl Scene {
             require_on_map(walls, cue.at.tile(), citation)?;
             cues.push(*cue);
         }
-        cues.sort_by_key(|cue| cue.tick);
+        cues.cold_sort_by_key(|cue| cue.tick);
         Ok(cues)
     }
 }

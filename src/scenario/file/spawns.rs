@@ -1,9 +1,10 @@
 //! The key `map.spawns`: the level's own markers, as monsters and bots.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::read::unknown;
 use super::tree::{Citation, Node};
+use crate::base::ColdSort;
 use crate::grid::{Point, TilePos};
 use crate::{Kind, Level, Marker, Result};
 
@@ -51,7 +52,9 @@ impl Spawns {
     pub fn of(rules: &[Rule], level: &Level, kinds: &[Kind]) -> Result<Self> {
         let (mut spawns, mut moved) = (Self::default(), 0);
         let all = level.markers().iter().flat_map(labels);
-        let labels_in_use: BTreeSet<_> = all.filter(|_| !rules.is_empty()).collect();
+        let mut labels_in_use = Vec::from_iter(all.filter(|_| !rules.is_empty()));
+        labels_in_use.cold_sort();
+        labels_in_use.dedup();
         let mut by_label = BTreeMap::new();
         for rule in rules {
             by_label.extend(
@@ -80,10 +83,10 @@ impl Spawns {
 
 impl Rule {
     /// The labels that its key means. Case counts only if one has the key's, as `m` and `M` may differ.
-    fn labels<'a>(&self, in_use: &BTreeSet<&'a str>) -> Result<Vec<&'a str>> {
+    fn labels<'a>(&self, in_use: &[&'a str]) -> Result<Vec<&'a str>> {
         const MOST_LISTED: usize = 40;
-        if let Some(exact) = in_use.get(&*self.key) {
-            return Ok(vec![exact]);
+        if let Ok(exact) = in_use.binary_search(&&*self.key) {
+            return Ok(vec![in_use[exact]]);
         }
         let key = self.key.to_lowercase();
         let is_meant = |label: &&str| key.len() > 1 && label.to_lowercase() == key;

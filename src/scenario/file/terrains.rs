@@ -107,7 +107,7 @@ fn refuse_misspelt(tables: &Node) -> Result<()> {
             || matches!(node.value, Value::Table(_, Origin::Inline))
     };
     let mut own = tables.entries()?;
-    own.retain(|name, _| !Ground::NAMES.contains(&name.as_str()));
+    own.retain(|(name, _)| !Ground::NAMES.contains(&name.as_str()));
     let declared = own.iter().filter(|(_, node)| is_declared(node));
     let declared = declared.map(|(name, _)| name.as_str());
     let known = Vec::from_iter(Ground::NAMES.into_iter().chain(declared));

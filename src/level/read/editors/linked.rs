@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::links::read_file;
 use super::markup;
+use crate::base::ColdSort;
 use crate::limits;
 
 /// A path as a file spells it, and whether the file there may name others.
@@ -39,12 +40,15 @@ pub fn files(text: &str, folder: &Path, projects: Vec<PathBuf>) -> Vec<PathBuf> 
     files.into_iter().collect()
 }
 
-fn links(text: &str) -> BTreeSet<Link> {
-    if !markup::is_xml(text) {
-        return json_links(text);
-    }
+fn links(text: &str) -> Vec<Link> {
     let all = |root: Node| Ok(root.descendants().filter_map(xml_link).collect());
-    markup::xml(text, all).unwrap_or_default()
+    let mut links = match markup::is_xml(text) {
+        true => markup::xml(text, all).unwrap_or_default(),
+        false => json_links(text),
+    };
+    links.cold_sort();
+    links.dedup();
+    links
 }
 
 fn xml_link(node: Node) -> Option<Link> {
@@ -59,7 +63,7 @@ fn xml_link(node: Node) -> Option<Link> {
 }
 
 /// Searches the text, since a tree of every value would take many times the file's size.
-fn json_links(text: &str) -> BTreeSet<Link> {
+fn json_links(text: &str) -> Vec<Link> {
     /// The tokens that stand before a path.
     const LEADS: [(&[&str], bool); 8] = [
         (&["\"source\"", ":"], true),

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
 
+use crate::base::ColdSort;
 use crate::grid::TilePos;
 use crate::{Error, Result};
 
@@ -125,7 +126,7 @@ impl Raster {
             let edges = edges.filter(|(a, b)| (a.y <= level) != (b.y <= level));
             crossings.clear();
             crossings.extend(edges.map(|(a, b)| x_at(a, b, level)));
-            crossings.sort_by(f64::total_cmp);
+            crossings.cold_sort_by(f64::total_cmp);
             for &span in crossings.as_chunks().0 {
                 visit(self, line, span)?;
             }

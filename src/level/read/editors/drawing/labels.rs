@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::names::{self, Meaning};
+use crate::base::ColdSort;
 
 /// A thing's own labels, followed by those that it inherits.
 #[derive(Clone, Default)]
@@ -83,7 +84,7 @@ impl Labels {
         const LONGEST: usize = 64;
         self.0
             .extend(base.0.iter().take(LONGEST - self.0.len()).cloned());
-        self.0.sort_by_key(|own| own.is_default);
+        self.0.cold_sort_by_key(|own| own.is_default);
         self
     }
 

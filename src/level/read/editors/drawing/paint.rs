@@ -6,6 +6,7 @@ use super::roles::Roles;
 use super::rule::Verdict;
 use super::select::Selection;
 use crate::Result;
+use crate::base::ColdSort;
 use crate::grid::Ground;
 use crate::level::mask::Mask;
 use crate::level::read::choice::EMPTY;
@@ -23,9 +24,10 @@ pub fn ground(roles: &Roles, painter: &mut Painter, reading: &mut Reading) -> Re
     reading.solid = painter.bodies(|at, part| roles.is_wall(at) && is_mark(part))?;
     *reading.tiles_of(Ground::Water.into()) = painter.bodies(|at, _| is_wet(at))?;
     let empty = settle_empty_cells(roles, painter, reading)?;
-    let mut selections: Vec<_> = roles.selections.iter().collect();
-    selections.sort_by_cached_key(|(_, selection)| height(roles, selection));
-    for (choice, selection) in selections {
+    let selections = roles.selections.iter();
+    let mut selections = Vec::from_iter(selections.map(|it| (height(roles, &it.1), it)));
+    selections.cold_sort_by_key(|&(height, _)| height);
+    for (_, (choice, selection)) in selections {
         let is_taken = |at: usize, _: &Part| selection.taken[at];
         let (mut taken, mask) = match choice.like.stops_bodies() {
             _ if choice.is_of_walls() => (roles.drawing.mask(), &mut reading.solid),

@@ -1,7 +1,7 @@
 //! Lists a level's layers, values, tiles and entities as a drawing.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::{DAffine2, DVec2, I16Vec2};
 
@@ -21,10 +21,10 @@ pub fn draw(layers: &[Layer], definitions: &Definitions, base: &Layer) -> Result
         ..Drawing::default()
     };
     let grid = f64::from(base.grid_size.get());
-    let mut defined: BTreeMap<_, _> = (definitions.layers.iter())
+    let mut defined: HashMap<_, _> = (definitions.layers.iter())
         .map(|it| (&*it.identifier, it))
         .collect();
-    let tilesets: BTreeMap<_, _> = (definitions.tilesets.iter())
+    let tilesets: HashMap<_, _> = (definitions.tilesets.iter())
         .map(|it| (it.uid, (it, tile_labels(it))))
         .collect();
     let plain = LayerDefinition::default();
@@ -80,7 +80,7 @@ impl Sheet<'_> {
             )));
         }
         let groups = definition.int_grid_values_groups.iter();
-        let groups: BTreeMap<_, _> = groups
+        let groups: HashMap<_, _> = groups
             .map(|it| (it.uid, it.identifier.as_deref()))
             .collect();
         let mut labels = BTreeMap::new();
@@ -212,7 +212,7 @@ impl Sheet<'_> {
 
 /// A tile's enum tags, and its custom data: words, or properties such as `solid: true`.
 fn tile_labels(tileset: &Tileset) -> BTreeMap<u32, Labels> {
-    let mut all = BTreeMap::<_, (Vec<&str>, Vec<_>)>::new();
+    let mut all = HashMap::<_, (Vec<&str>, Vec<_>)>::new();
     for tag in &tileset.enum_tags {
         for &id in &tag.tile_ids {
             all.entry(id).or_default().0.push(&tag.enum_value_id);
@@ -228,7 +228,9 @@ fn tile_labels(tileset: &Tileset) -> BTreeMap<u32, Labels> {
             }
         }
     }
-    let labels =
-        |(id, (tags, properties)): (_, (Vec<_>, _))| (id, Labels::new(["", ""], &tags, properties));
-    all.into_iter().map(labels).collect()
+    let mut labels = BTreeMap::new();
+    for (id, (tags, properties)) in all {
+        labels.insert(id, Labels::new(["", ""], &tags, properties));
+    }
+    labels
 }

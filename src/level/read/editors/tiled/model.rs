@@ -1,9 +1,12 @@
 //! What matters of a Tiled map, in the shape of its JSON. The XML reader fills the same structs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::marker::PhantomData;
 
 use glam::DVec2;
-use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
 use super::cells::Data;
@@ -147,7 +150,7 @@ pub struct Object {
     pub point: bool,
     pub ellipse: bool,
     pub capsule: bool,
-    pub text: Option<serde::de::IgnoredAny>,
+    pub text: Option<de::IgnoredAny>,
     pub polygon: Option<Vec<Vertex>>,
     pub polyline: Option<Vec<Vertex>>,
 }
@@ -179,11 +182,6 @@ pub struct Property {
 pub type Properties = Listed<Property, Value>;
 
 /// A list, which Tiled wrote as an object before version 1.2.
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "tiles or properties that are not as Tiled writes them"
-)]
 pub enum Listed<T, Old = T> {
     List(Vec<T>),
     Keyed(BTreeMap<String, Old>),
@@ -192,6 +190,29 @@ pub enum Listed<T, Old = T> {
 impl<T, Old> Default for Listed<T, Old> {
     fn default() -> Self {
         Self::List(Vec::new())
+    }
+}
+
+/// Written out because an untagged enum would compile every struct within it a second time.
+impl<'de, T: Deserialize<'de>, Old: Deserialize<'de>> Deserialize<'de> for Listed<T, Old> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor<T, Old>(PhantomData<(T, Old)>);
+        impl<'de, T: Deserialize<'de>, Old: Deserialize<'de>> de::Visitor<'de> for Visitor<T, Old> {
+            type Value = Listed<T, Old>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("tiles or properties as Tiled writes them")
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list)).map(Listed::List)
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+                BTreeMap::deserialize(MapAccessDeserializer::new(map)).map(Listed::Keyed)
+            }
+        }
+        deserializer.deserialize_any(Visitor(PhantomData))
     }
 }
 
@@ -242,11 +263,12 @@ pub fn size_or(sides: [Option<f64>; 2], default: DVec2) -> DVec2 {
 
 impl Tileset {
     /// Takes out the tiles that have anything of their own, by their numbers in the tileset.
-    pub fn take_tiles(&mut self) -> BTreeMap<u32, TileType> {
-        let mut tiles: BTreeMap<_, _> = match std::mem::take(&mut self.tiles) {
-            Listed::List(list) => list.into_iter().map(|tile| (tile.id, tile)).collect(),
-            Listed::Keyed(map) => numbered(map).collect(),
-        };
+    pub fn take_tiles(&mut self) -> HashMap<u32, TileType> {
+        let mut tiles = HashMap::new();
+        match std::mem::take(&mut self.tiles) {
+            Listed::List(list) => tiles.extend(list.into_iter().map(|tile| (tile.id, tile))),
+            Listed::Keyed(map) => tiles.extend(numbered(map)),
+        }
         for (id, properties) in numbered(std::mem::take(&mut self.tileproperties)) {
             tiles.entry(id).or_default().properties = properties;
         }

@@ -1,6 +1,6 @@
 //! Finds what the tilesets say of a tile. A tileset that is never asked for need not exist.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
@@ -22,7 +22,7 @@ pub struct Catalogue<'a, 's> {
     pub grid: Grid,
     /// The map's own tilesets, by their first tiles. The first is for tiles of no tileset.
     firsts: BTreeMap<u32, usize>,
-    sources: BTreeMap<String, usize>,
+    sources: HashMap<String, usize>,
     sets: Vec<Set>,
 }
 
@@ -34,9 +34,9 @@ struct Set {
     source: String,
     plain: TileKind,
     /// The tiles that have anything of their own, until they are first used.
-    unmet: BTreeMap<u32, TileType>,
-    met: BTreeMap<u32, TileKind>,
-    terrains: BTreeMap<u32, Labels>,
+    unmet: HashMap<u32, TileType>,
+    met: HashMap<u32, TileKind>,
+    terrains: HashMap<u32, Labels>,
 }
 
 impl<'a, 's> Catalogue<'a, 's> {
@@ -46,7 +46,7 @@ impl<'a, 's> Catalogue<'a, 's> {
             links,
             grid,
             firsts: BTreeMap::new(),
-            sources: BTreeMap::new(),
+            sources: HashMap::new(),
             sets: Vec::new(),
         };
         for tileset in [Tileset::default()].into_iter().chain(tilesets) {
