@@ -1,14 +1,15 @@
 //! A game's whole frame through Rust, C and C#, in turns, on one thread. `measure` builds and runs this.
 //!
 //! All three open the same snapshot of `horde` and play the same frames, so after each turn they must
-//! have read the same things. frame.c and Frame.cs are processes of their own, which time themselves.
-//! For each line of input they play a turn, and print its nanoseconds, their tally and the hash.
+//! have read the same things. Each is a child process that times itself: frame.c, Frame.cs, and this
+//! program with `--play`. For each line of input they play a turn, and print its nanoseconds, their
+//! tally and the hash.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -17,7 +18,10 @@ use hordekeep::internals::bench::{
 };
 use hordekeep::{MonsterId, PlayerId, Simulation, Vec2, World};
 
-const ROUNDS: usize = 101;
+const ROUNDS: usize = 100;
+/// Where a process's memory happens to lie moves all of its times alike, so each is replaced after
+/// this many rounds.
+const ROUNDS_A_PROCESS: usize = 10;
 /// Timed frames in a turn. One more comes first, and wins back the caches.
 const FRAMES: usize = 4;
 const QUERIES: usize = 200;
@@ -32,6 +36,7 @@ fn main() -> Result<()> {
     let mut words: Vec<String> = std::env::args().skip(1).collect();
     let wants_json = words.extract_if(.., |word| word == "--json").count() > 0;
     let contest = match &words[..] {
+        [flag, snapshot, moves] if flag == "--play" => return play(snapshot, moves),
         [programs] => contest(programs.as_ref(), "100k")?,
         [programs, monsters] => contest(programs.as_ref(), monsters)?,
         _ => bail!("usage: bindings/frame/measure [MONSTERS] [--json]"),
@@ -62,39 +67,31 @@ fn contest(programs: &Path, monsters: &str) -> Result<Contest> {
         "MONSTERS must be at least {}",
         10 * DEATHS
     );
-    let mut game = Game {
-        world: World::from_snapshot(&snapshot, Rung::Simd.execution())?,
-        moves: record_moves(simulation)?,
-        frames: 0,
-        tally: 0,
-    };
     let folder = tempfile::tempdir()?;
     let files = ["snapshot", "moves"].map(|name| folder.path().join(name));
     std::fs::write(&files[0], snapshot)?;
-    std::fs::write(&files[1], game.moves_as_c_has_them())?;
+    std::fs::write(&files[1], record_moves(simulation)?)?;
 
-    let mut c = child(Command::new(programs.join("frame")).args(&files))?;
-    let mut csharp = child(
-        Command::new("dotnet")
-            .arg(programs.join("Frame.dll"))
-            .args(&files),
-    )?;
-    let entrants: [(&str, &mut dyn FnMut() -> Result<Turn>); 3] = [
-        ("Rust", &mut || game.turn()),
-        ("C", &mut c),
-        ("C#", &mut csharp),
+    let mut commands = [
+        ("Rust", Command::new(std::env::current_exe()?)),
+        ("C", Command::new(programs.join("frame"))),
+        ("C#", Command::new("dotnet")),
     ];
+    commands[0].1.arg("--play");
+    commands[2].1.arg(programs.join("Frame.dll"));
     let answers = &RefCell::new(HashMap::new());
     let mut race = Race::default();
-    for (name, turn) in entrants {
-        // This first turn also waits for the other processes to load.
-        turn().context(name.to_owned())?;
-        let mut round = 0;
+    for (name, mut command) in commands {
+        command.args(&files);
+        let (mut program, mut rounds) = (Program::start(&mut command)?, 0);
         race.enter(name, move || {
-            let (time, answer) = turn()?;
-            round += 1;
-            let first = *answers.borrow_mut().entry(round).or_insert(answer);
-            ensure!(answer == first, "the games differ in round {round}");
+            if rounds == ROUNDS_A_PROCESS {
+                (program, rounds) = (Program::start(&mut command)?, 0);
+            }
+            let (time, answer) = program.turn()?;
+            rounds += 1;
+            let first = *answers.borrow_mut().entry(rounds).or_insert(answer);
+            ensure!(answer == first, "the games differ in round {rounds}");
             Ok((ns_each(time, FRAMES * monsters), Facts::new()))
         });
     }
@@ -102,54 +99,96 @@ fn contest(programs: &Path, monsters: &str) -> Result<Contest> {
         "bindings",
         facts([("monsters", monsters as f64)]),
         7..=ROUNDS,
-        20,
+        40,
     )
 }
 
-/// Where the scenario's bots take its players, tick by tick.
-fn record_moves(mut simulation: Simulation) -> Result<Vec<Vec<(PlayerId, Vec2)>>> {
-    let tick = |_| {
+/// Where the scenario's bots take its players, tick by tick, as an array of `hk_player`.
+fn record_moves(mut simulation: Simulation) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for _ in 0..(1 + ROUNDS_A_PROCESS) * (1 + FRAMES) {
         simulation.step()?;
-        Ok(simulation.world().players().collect())
-    };
-    (0..(1 + ROUNDS) * (1 + FRAMES)).map(tick).collect()
+        for (id, at) in simulation.world().players() {
+            bytes.extend(id.to_bits().to_ne_bytes());
+            bytes.extend(at.to_array().map(f32::to_ne_bytes).as_flattened());
+        }
+    }
+    Ok(bytes)
 }
 
-/// Starts a program, and gives what has it play a turn. It ends when its input closes.
-fn child(command: &mut Command) -> Result<impl FnMut() -> Result<Turn> + use<>> {
-    let process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-    let process = process.with_context(|| format!("cannot run {command:?}"))?;
-    let (mut input, output) = process.stdin.zip(process.stdout).context("no pipes")?;
-    let mut lines = BufReader::new(output).lines();
-    Ok(move || {
-        writeln!(input)?;
-        let line = lines.next().context("it ended early")??;
+fn read_moves(bytes: &[u8]) -> Vec<(PlayerId, Vec2)> {
+    let player = |[id, at]: &[[u8; 8]; 2]| {
+        let along = |axis: usize| f32::from_ne_bytes(at.as_chunks().0[axis]);
+        let id = PlayerId::from_bits(u64::from_ne_bytes(*id));
+        (id, Vec2::new(along(0), along(1)))
+    };
+    let (players, _) = bytes.as_chunks().0.as_chunks();
+    players.iter().map(player).collect()
+}
+
+/// A running child.
+struct Program {
+    process: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Program {
+    fn start(command: &mut Command) -> Result<Self> {
+        let process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut process = process.with_context(|| format!("cannot run {command:?}"))?;
+        let lines = BufReader::new(process.stdout.take().context("no pipe")?).lines();
+        let mut program = Self { process, lines };
+        // This turn waits for it to load, and lets it claim its scratch memory.
+        program.turn().with_context(|| format!("{command:?}"))?;
+        Ok(program)
+    }
+
+    fn turn(&mut self) -> Result<Turn> {
+        writeln!(self.process.stdin.as_ref().context("no pipe")?)?;
+        let line = self.lines.next().context("it ended early")??;
         let numbers: Vec<u64> = line.split(' ').map(str::parse).collect::<Result<_, _>>()?;
         let [ns, tally, hash] = numbers[..] else {
             bail!("it printed {line:?}");
         };
         Ok((Duration::from_nanos(ns), [tally, hash]))
-    })
+    }
+}
+
+impl Drop for Program {
+    /// Waiting closes its input, which ends it before another is timed.
+    fn drop(&mut self) {
+        _ = self.process.wait();
+    }
+}
+
+/// Rust's child. It reads and frees in the same order as frame.c, which leaves the allocator alike.
+fn play(snapshot: &str, moves: &str) -> Result<()> {
+    let world = World::from_snapshot(&std::fs::read(snapshot)?, Rung::Simd.execution())?;
+    let mut game = Game {
+        moves: read_moves(&std::fs::read(moves)?),
+        players: world.players().count(),
+        world,
+        frames: 0,
+        tally: 0,
+    };
+    for _ in std::io::stdin().lines() {
+        let (time, [tally, hash]) = game.turn()?;
+        println!("{} {tally} {hash}", time.as_nanos());
+    }
+    Ok(())
 }
 
 struct Game {
     world: World,
-    moves: Vec<Vec<(PlayerId, Vec2)>>,
+    /// Each player's place in the first frame, then in the second, and so on.
+    moves: Vec<(PlayerId, Vec2)>,
+    players: usize,
     frames: usize,
     /// A sum over all that has been read.
     tally: u64,
 }
 
 impl Game {
-    /// An array of `hk_player`.
-    fn moves_as_c_has_them(&self) -> Vec<u8> {
-        let bytes = |(id, at): &(PlayerId, Vec2)| {
-            let place = at.to_array().into_iter().flat_map(f32::to_ne_bytes);
-            id.to_bits().to_ne_bytes().into_iter().chain(place)
-        };
-        self.moves.iter().flatten().flat_map(bytes).collect()
-    }
-
     fn turn(&mut self) -> Result<Turn> {
         self.frame()?;
         let (time, played) = timed(|| (0..FRAMES).try_for_each(|_| self.frame()));
@@ -158,7 +197,7 @@ impl Game {
 
     fn frame(&mut self) -> Result<()> {
         let world = &mut self.world;
-        for &(player, at) in &self.moves[self.frames] {
+        for &(player, at) in &self.moves[self.frames * self.players..][..self.players] {
             world.move_player(player, at)?;
         }
         world.step();
