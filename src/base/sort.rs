@@ -12,6 +12,8 @@ pub trait ColdSort<T> {
         self.cold_sort_by(|a, b| key(a).cmp(&key(b)));
     }
 
+    fn cold_sort_by_cached_key<K: Ord>(&mut self, key: impl Fn(&T) -> K);
+
     fn cold_sort(&mut self)
     where
         T: Ord,
@@ -28,10 +30,25 @@ impl<T> ColdSort<T> for [T] {
             self.sort_by(compare);
         }
     }
+
+    fn cold_sort_by_cached_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        if cfg!(target_family = "wasm") {
+            let keys = Vec::from_iter(self.iter().map(key));
+            let order = sorted_indices(keys.len(), &|a, b| keys[a].cmp(&keys[b]));
+            arrange(self, order);
+        } else {
+            self.sort_by_cached_key(key);
+        }
+    }
 }
 
 fn sort_indirectly<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
-    let mut order = sorted_indices(items.len(), &|a, b| compare(&items[a], &items[b]));
+    let order = sorted_indices(items.len(), &|a, b| compare(&items[a], &items[b]));
+    arrange(items, order);
+}
+
+/// Moves the item at `order[place]` to each place.
+fn arrange<T>(items: &mut [T], mut order: Vec<usize>) {
     // Each swap brings one item to its place, and carries the cycle's first item on.
     for first in 0..items.len() {
         let mut place = first;

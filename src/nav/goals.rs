@@ -31,7 +31,7 @@ impl Goals {
         let on_map = given.iter().filter(|point| walls.contains(point.tile()));
         let mut sorted: Vec<_> = on_map.map(|&point| Goal { point, slot: NONE }).collect();
         let cell_of = |goal: &Goal| (goal.point.tile() / CELL).dot(TilePos::new(1, cells.x));
-        sorted.cold_sort_by_key(|goal| (cell_of(goal), key(goal.point.tile())));
+        sorted.cold_sort_by_cached_key(|goal| (cell_of(goal), key(goal.point.tile())));
         let starts = (0..=cells.x * cells.y)
             .map(|cell| sorted.partition_point(|goal| cell_of(goal) < cell) as u32)
             .collect();

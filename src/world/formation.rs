@@ -160,8 +160,8 @@ fn points_in(cell: TilePos, origin: IVec2, step: IVec2) -> impl Iterator<Item = 
 /// Sorts from back to front along a heading, and each rank from left to right.
 fn sort_into_ranks<T>(items: &mut [T], heading: Vec2, place: impl Fn(&T) -> Vec2) {
     let along = |way: Vec2, item: &T| place(item).dot(way) as i32;
-    items.sort_by_cached_key(|item| along(heading, item));
+    items.cold_sort_by_cached_key(|item| along(heading, item));
     for rank in items.chunks_mut(items.len().isqrt()) {
-        rank.sort_by_cached_key(|item| along(heading.perp(), item));
+        rank.cold_sort_by_cached_key(|item| along(heading.perp(), item));
     }
 }

@@ -1,5 +1,7 @@
 //! What monsters sense and intend, as shapes for the page to draw on the floor.
 
+use std::collections::BinaryHeap;
+
 use glam::{IVec2, Vec2};
 use hordekeep::{Kind, MonsterId, MonsterInfo, Sense, State, Target, World};
 use serde::Serialize;
@@ -57,10 +59,9 @@ pub fn shapes(world: &World, view: &View, chosen: Option<MonsterId>) -> Vec<Shap
     if view.is_close() {
         sketch.floor(view);
         let in_view = world.monsters_in_rect(view.min, view.max).map(|one| one.id);
-        let mut ids: Vec<MonsterId> = in_view.filter(|id| Some(*id) != chosen).collect();
-        // The same few are explained from one frame to the next.
-        ids.sort_unstable_by_key(|id| id.number());
-        for id in ids.into_iter().take(MOST_EXPLAINED) {
+        let ids: BinaryHeap<MonsterId> = in_view.filter(|id| Some(*id) != chosen).collect();
+        // The same few are explained from one frame to the next. A heap compiles smaller than a sort.
+        for id in ids.into_sorted_vec().into_iter().take(MOST_EXPLAINED) {
             sketch.monster(id, |overlay| view.shows(overlay));
         }
     }

@@ -24,10 +24,9 @@ pub fn ground(roles: &Roles, painter: &mut Painter, reading: &mut Reading) -> Re
     reading.solid = painter.bodies(|at, part| roles.is_wall(at) && is_mark(part))?;
     *reading.tiles_of(Ground::Water.into()) = painter.bodies(|at, _| is_wet(at))?;
     let empty = settle_empty_cells(roles, painter, reading)?;
-    let selections = roles.selections.iter();
-    let mut selections = Vec::from_iter(selections.map(|it| (height(roles, &it.1), it)));
-    selections.cold_sort_by_key(|&(height, _)| height);
-    for (_, (choice, selection)) in selections {
+    let mut selections: Vec<_> = roles.selections.iter().collect();
+    selections.cold_sort_by_cached_key(|(_, selection)| height(roles, selection));
+    for (choice, selection) in selections {
         let is_taken = |at: usize, _: &Part| selection.taken[at];
         let (mut taken, mask) = match choice.like.stops_bodies() {
             _ if choice.is_of_walls() => (roles.drawing.mask(), &mut reading.solid),
