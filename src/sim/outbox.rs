@@ -29,8 +29,9 @@ impl Outbox {
 
     /// Empties the list of commands. The room that a storm of them took is given back at once,
     /// since the planner's queue now holds as much.
-    pub fn drain_route_commands(&mut self, run: impl FnMut(RouteCommand)) {
-        self.route_commands.drain(..).for_each(run);
+    pub fn drain_route_commands(&mut self, run: impl FnMut(&RouteCommand)) {
+        self.route_commands.iter().for_each(run);
+        self.route_commands.clear();
         if self.route_commands.capacity() > 4 * KEPT_ROOM {
             self.route_commands.shrink_to(KEPT_ROOM);
         }

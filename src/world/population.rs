@@ -50,7 +50,7 @@ impl World {
             self.backend
                 .close_trail(TargetKey::monster(slot), self.sim.tick);
         }
-        self.sim.planner.run(RouteCommand::Cancel(monster.0));
+        self.sim.planner.run(&RouteCommand::Cancel(monster.0));
         self.sim.population.release(monster.0);
         self.sim.rings.vacate(slot);
         self.sim.extras.vacate(slot);

@@ -109,10 +109,12 @@ impl Planner {
         self.queues.iter_mut().for_each(Waitlist::next_round);
     }
 
-    pub fn run(&mut self, command: RouteCommand) {
-        match command {
+    /// It reads the command where it lies. Reading a fresh copy would wait for the last one's stores.
+    #[inline]
+    pub fn run(&mut self, command: &RouteCommand) {
+        match *command {
             RouteCommand::Request(request, asker) => self.enqueue(request, asker),
-            RouteCommand::Amend(request) => self.amend(request),
+            RouteCommand::Amend(ref request) => self.amend(request),
             RouteCommand::Cancel(monster) => self.close(monster.slot()),
         }
     }
@@ -133,7 +135,8 @@ impl Planner {
         self.amendments.get_mut(slot).map(Option::take);
     }
 
-    fn amend(&mut self, request: RouteRequest) {
+    #[inline]
+    fn amend(&mut self, request: &RouteRequest) {
         let slots = self.amendments.len().max(self.tickets.len());
         self.amendments.resize(slots, None);
         self.amendments[request.monster.slot()] = Some((request.from, request.goal));

@@ -51,7 +51,9 @@ impl World {
         // The margin covers the rounding of a length.
         let may_hear = |sim: &SimState, monster: MonsterSummary| {
             let range = range_of(sim, monster.kind);
-            let is_near = monster.at.distance_squared(source) <= (range + 8.0).powi(2);
+            // In whole numbers, since one read of both halves of a place just stored would stall.
+            let (x, y) = (monster.at.x - source.x, monster.at.y - source.y);
+            let is_near = i64::from(x).pow(2) + i64::from(y).pow(2) <= (range + 8.0).powi(2) as i64;
             is_near & (range > 0.0) & !monster.state.is_alert()
         };
         self.edit_around(source, reach, may_hear, |sim, monster, outbox| {

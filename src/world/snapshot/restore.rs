@@ -91,7 +91,7 @@ impl World {
                 && request.goal.is_none_or(Point::is_place);
             require(is_sound, "a request is wrong")?;
             self.sim.planner.next_round();
-            self.sim.planner.run(RouteCommand::Request(request, asker));
+            self.sim.planner.run(&RouteCommand::Request(request, asker));
         }
         Ok(())
     }
