@@ -58,14 +58,15 @@ impl Walls {
         height: usize,
         mut is_wall: impl FnMut(TilePos) -> bool,
     ) -> Result<Self> {
-        let mut walls = Self::solid(width, height)?;
-        for y in 0..walls.height {
-            for x in 0..walls.width {
-                let tile = TilePos::new(x, y);
-                walls.set(tile, is_wall(tile));
+        Self::check_size(width, height)?;
+        let mut bits = vec![0; width.div_ceil(8) * height];
+        for (y, row) in (0..).zip(bits.chunks_mut(width.div_ceil(8))) {
+            for (first, byte) in (0..).step_by(8).zip(row) {
+                let bit = |x: i32| u8::from(is_wall(TilePos::new(first + x, y))) << x;
+                *byte = (0..8.min(width as i32 - first)).map(bit).sum();
             }
         }
-        Ok(walls)
+        Self::from_bits(width, height, &bits)
     }
 
     /// A map from a bit a tile, lowest first, with each row padded to whole bytes. Rows that are

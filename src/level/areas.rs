@@ -1,29 +1,79 @@
 //! The separate areas of a map's floor. Tiles that meet only at a corner are not joined.
 
+use std::mem::take;
+#[cfg(feature = "scenario")]
 use std::ops::Range;
 
+#[cfg(feature = "scenario")]
 use super::mask::Mask;
 use crate::base::ColdSort;
 use crate::grid::{TilePos, Walls};
+use crate::simd::set_lanes;
 
 /// One connected area.
 #[derive(Clone, Copy, Debug)]
 pub struct Area {
     pub floor_tiles: usize,
-    #[cfg_attr(not(feature = "scenario"), expect(dead_code))]
+    #[cfg_attr(not(any(test, feature = "scenario")), expect(dead_code))]
     first: TilePos,
 }
 
-/// The areas, in the order of their first tiles.
+/// The areas, in the order of their first tiles. Row by row, each stretch of floor joins the areas
+/// of those above it (union-find).
 pub fn areas(walls: &Walls) -> impl Iterator<Item = Area> {
-    let mut seen = blank(walls);
-    walls.floor().filter_map(move |first| {
-        let mut floor_tiles = 0;
-        if !seen.contains(first) {
-            flood(walls, first, &mut seen, |_, run| floor_tiles += run.len());
+    // An area is its own parent, until it turns out to be a part of an earlier one.
+    let (mut areas, mut parents) = (Vec::<Area>::new(), Vec::<u32>::new());
+    let (mut above, mut row) = (Vec::<([i32; 2], u32)>::new(), Vec::new());
+    for y in 0..walls.height() {
+        let mut passed = 0;
+        for &[start, end] in ends_of_stretches(walls, y).as_chunks().0 {
+            passed += (above[passed..].iter())
+                .take_while(|it| it.0[1] <= start)
+                .count();
+            let mut own = parents.len() as u32;
+            for &(_, other) in above[passed..].iter().take_while(|it| it.0[0] < end) {
+                let other = root(&mut parents, other);
+                let later = own.max(other) as usize;
+                own = own.min(other);
+                if later < parents.len() {
+                    parents[later] = own;
+                    let tiles = take(&mut areas[later].floor_tiles);
+                    areas[own as usize].floor_tiles += tiles;
+                }
+            }
+            if own as usize == parents.len() {
+                parents.push(own);
+                areas.push(Area {
+                    floor_tiles: 0,
+                    first: TilePos::new(start, y),
+                });
+            }
+            areas[own as usize].floor_tiles += (end - start) as usize;
+            row.push(([start, end], own));
         }
-        (floor_tiles > 0).then_some(Area { floor_tiles, first })
-    })
+        std::mem::swap(&mut above, &mut row);
+        row.clear();
+    }
+    areas.into_iter().filter(|area| area.floor_tiles > 0)
+}
+
+fn root(parents: &mut [u32], mut area: u32) -> u32 {
+    while parents[area as usize] != area {
+        parents[area as usize] = parents[parents[area as usize] as usize];
+        area = parents[area as usize];
+    }
+    area
+}
+
+/// The columns at which a row turns to floor, and back to wall.
+fn ends_of_stretches(walls: &Walls, y: i32) -> Vec<i32> {
+    let mut ends = Vec::new();
+    for first in (0..=walls.width()).step_by(u32::BITS as usize) {
+        let tiles = walls.run_from(TilePos::new(first - 1, y));
+        let turns = set_lanes((tiles ^ tiles >> 1) as u32);
+        ends.extend(turns.map(|x| first + x as i32));
+    }
+    ends
 }
 
 /// Stretches of floor, each with its row, in reading order.
@@ -95,11 +145,13 @@ pub fn indoors(
     })
 }
 
+#[cfg(feature = "scenario")]
 fn blank(walls: &Walls) -> Mask {
     Mask::new(TilePos::new(walls.width(), walls.height()))
 }
 
 /// A scanline fill, which visits each stretch of the area once.
+#[cfg(feature = "scenario")]
 fn flood(walls: &Walls, start: TilePos, seen: &mut Mask, mut visit: impl FnMut(i32, Range<i32>)) {
     /// The tiles that one read of the walls holds.
     const READ: i32 = 56;
@@ -131,5 +183,30 @@ fn flood(walls: &Walls, start: TilePos, seen: &mut Mask, mut visit: impl FnMut(i
             }
         }
         visit(y, run);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Random;
+
+    #[test]
+    fn areas_are_those_of_a_plain_flood() {
+        for seed in 0..60 {
+            let mut random = Random::keyed([seed]);
+            let (width, rock) = ([1, 31, 32, 64, 90][seed as usize % 5], random.below(60));
+            let walls = Walls::from_fn(width, 40, |_| random.below(100) < rock).unwrap();
+            let (mut seen, mut expected) = (std::collections::HashSet::new(), Vec::new());
+            for first in walls.floor() {
+                if !seen.contains(&first) {
+                    let area = crate::grid::flood::flood(&walls, [first]);
+                    expected.push((first, area.len()));
+                    seen.extend(area.into_keys());
+                }
+            }
+            let found = areas(&walls).map(|area| (area.first, area.floor_tiles));
+            assert_eq!(Vec::from_iter(found), expected, "seed {seed}");
+        }
     }
 }

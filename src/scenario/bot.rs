@@ -50,6 +50,12 @@ impl Bot {
         }
     }
 
+    /// Chooses a new bot's first goal. It may then [need a route](Self::needs_route).
+    pub fn start(&mut self, around: &mut Surroundings, random: &mut Random) {
+        self.choose_goal(around, random);
+        self.rest = self.rest.saturating_sub(1);
+    }
+
     /// Whether one read from a snapshot is safe to run.
     pub fn is_sound(&self) -> bool {
         [self.at, self.goal]
@@ -84,9 +90,9 @@ impl Bot {
     }
 
     /// Where it is heading. It finds a route first if it has none.
-    pub fn next_turn(&mut self, around: &mut Surroundings, random: &mut Random) -> Option<Point> {
-        if self.turns_left == 0 && self.rest == 0 {
-            self.find_route(around, random);
+    fn next_turn(&mut self, around: &mut Surroundings, random: &mut Random) -> Option<Point> {
+        if self.needs_route() && self.choose_goal(around, random) {
+            self.find_route(around);
         }
         self.rest = self.rest.saturating_sub(1);
         self.turns
@@ -94,22 +100,32 @@ impl Bot {
             .copied()
     }
 
-    fn find_route(&mut self, around: &mut Surroundings, random: &mut Random) {
+    /// Makes sure of a goal that it can reach, or else finds it something else to do. Says whether
+    /// it has a goal.
+    fn choose_goal(&mut self, around: &mut Surroundings, random: &mut Random) -> bool {
         let (walls, graph, here) = (around.walls, around.graph, self.at.tile());
         if walls.is_wall(here) {
-            return self.leave_door(walls);
-        }
-        let Scratch { search, route } = around.scratch;
-        if self.goal.tile() == here || !graph.connected(walls, here, self.goal.tile()) {
-            match graph.random_goal(walls, self.at, RANGE, random, search) {
+            self.leave_door(walls);
+        } else if self.goal.tile() == here || !graph.connected(walls, here, self.goal.tile()) {
+            match graph.random_goal(walls, self.at, RANGE, random, &mut around.scratch.search) {
                 Some(goal) => self.goal = goal,
-                None => return self.rest = REST,
+                None => self.rest = REST,
             }
         }
+        self.needs_route()
+    }
+
+    pub fn needs_route(&self) -> bool {
+        self.turns_left == 0 && self.rest == 0
+    }
+
+    /// Finds the way to its goal.
+    pub fn find_route(&mut self, around: &mut Surroundings) {
+        let (Scratch { search, route }, here) = (&mut *around.scratch, self.at.tile());
         route.clear();
         // A route is clear for a body from the centre of its first tile.
         route.push(here);
-        graph.route(walls, here, self.goal.tile(), search, route);
+        (around.graph).route(around.walls, here, self.goal.tile(), search, route);
         self.remember(route);
     }
 

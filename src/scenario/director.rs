@@ -8,7 +8,7 @@ use super::churn::Churner;
 use super::commands::Directive;
 use super::damage::Damage;
 use super::script::{self, Action, Cue, Path};
-use crate::base::Random;
+use crate::base::{Random, Workers};
 use crate::grid::Point;
 use crate::save::{Reader, Sink};
 use crate::{PlayerId, Result, World};
@@ -17,6 +17,8 @@ use crate::{PlayerId, Result, World};
 const BOT_STREAM: u64 = u64::from_be_bytes(*b"bot runs");
 const BATTLE_STREAM: u64 = u64::from_be_bytes(*b"recruits");
 const CHURN_STREAM: u64 = u64::from_be_bytes(*b"churning");
+/// The routes of fewer bots than this are quicker on one thread.
+const FEWEST_BOTS_FOR_THREADS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Director {
@@ -94,12 +96,31 @@ impl Director {
         Ok(())
     }
 
-    /// Adds a bot, with its first route found.
+    /// Adds a bot, with its first goal chosen.
     pub fn add_bot(&mut self, world: &mut World, at: Point, random: &mut Random) -> Result<()> {
         let mut bot = Bot::new(at);
-        bot.next_turn(&mut surroundings(world, &mut self.scratch), random);
+        bot.start(&mut surroundings(world, &mut self.scratch), random);
         self.bots.push((world.add_player_at(bot.at)?, bot));
         Ok(())
+    }
+
+    /// Finds the new bots' first routes, which in a maze take longer than all else.
+    pub fn route_bots(&mut self, world: &World) {
+        let (walls, graph) = (world.walls(), world.graph());
+        let are_many = self.bots.len() >= FEWEST_BOTS_FOR_THREADS;
+        world.execution().run(are_many, |exec| {
+            let mut workers = Workers::<Scratch>::default();
+            workers.resize(exec.threads, false);
+            let bots = self.bots.iter_mut().filter(|(_, bot)| bot.needs_route());
+            workers.for_each_task(bots, |scratch, (_, bot)| {
+                bot.find_route(&mut Surroundings {
+                    walls,
+                    graph,
+                    scratch,
+                });
+            });
+            self.scratch = std::mem::take(workers.first());
+        });
     }
 
     /// Stops moving the first player that it still moves.

@@ -203,6 +203,7 @@ pub fn build(
             .floor_tile(world.walls(), &mut random)?;
         director.add_bot(&mut world, Point::centre(tile), &mut random)?;
     }
+    director.route_bots(&world);
     (scene.commands.iter()).try_for_each(|command| command.check(&world, &cues))?;
     director.directives = scene.directives();
     director.give_commands(&mut world, 0)?;
