@@ -9,7 +9,6 @@
 use super::nodes::{Edge, NONE, Nodes, Slot};
 use super::regions::{RegionId, Regions, Size};
 use super::split::Splitter;
-use super::tile_of;
 use crate::grid::Walls;
 
 /// The smallest blocks have a side of two to this power.
@@ -53,8 +52,9 @@ impl Areas {
             top: 1 + map_bits.saturating_sub(block_bits).div_ceil(BITS_PER_LEVEL),
             ..Self::default()
         };
-        let mut vertices = 0..nodes.slot_count() as Vertex;
-        for level in 0..areas.top {
+        areas.label_nodes(nodes);
+        let mut vertices = 0..areas.regions.id_count() as Vertex;
+        for level in 1..areas.top {
             let first = areas.regions.id_count() as Vertex;
             for vertex in vertices.clone() {
                 if areas.label(nodes, level, vertex) == NONE {
@@ -63,11 +63,41 @@ impl Areas {
                     areas.relabel(nodes, level, vertex, region);
                 }
             }
-            vertices.for_each(|vertex| areas.count_vertex_edges(nodes, level, vertex, 1));
+            vertices.for_each(|vertex| areas.count_region_edges(nodes, level, vertex));
             vertices = first..areas.regions.id_count() as Vertex;
         }
         areas.touched = Vec::new();
         areas
+    }
+
+    /// Makes the regions of the first level, and their links.
+    fn label_nodes(&mut self, nodes: &mut Nodes) {
+        let (mut stack, mut leaving) = (Vec::new(), Vec::new());
+        for seed in 0..nodes.slot_count() as Slot {
+            if nodes[seed].region != NONE {
+                continue;
+            }
+            let (key, mut size) = (nodes[seed].key, Size::default());
+            let region = self.regions.add(1, key, NONE);
+            nodes[seed].region = region;
+            stack.push(seed);
+            while let Some(slot) = stack.pop() {
+                size.nodes += 1;
+                size.goal_nodes += u32::from(nodes[slot].has_goal);
+                for index in 0..nodes.edges(slot).len() {
+                    let to = nodes.edges(slot)[index].to;
+                    if !self.share_block(0, key, nodes[to].key) {
+                        leaving.push((region, to));
+                    } else if std::mem::replace(&mut nodes[to].region, region) == NONE {
+                        stack.push(to);
+                    }
+                }
+            }
+            self.regions.transfer(size, NONE, region);
+        }
+        for (region, to) in leaving {
+            self.regions.count_edges(region, nodes[to].region, 1);
+        }
     }
 
     /// The label of a node's area.
@@ -86,9 +116,13 @@ impl Areas {
         self.regions.id_count()
     }
 
-    /// Makes a new node, which has no edges yet, an area of its own.
+    /// Puts a new node in a neighbour's region, or else in an area of its own. Its edges must not
+    /// have been counted in.
     pub fn add_node(&mut self, nodes: &mut Nodes, slot: Slot) {
-        let region = self.add_region(1, nodes[slot].key);
+        let key = nodes[slot].key;
+        let mut ends = nodes.edges(slot).iter().map(|edge| &nodes[edge.to]);
+        let near = ends.find(|end| end.region != NONE && self.share_block(0, key, end.key));
+        let region = near.map_or_else(|| self.add_region(1, key), |near| near.region);
         self.set_label(nodes, 0, slot, region);
     }
 
@@ -97,9 +131,14 @@ impl Areas {
         self.set_label(nodes, 0, slot, NONE);
     }
 
-    /// Counts the edges from a node out with a `sign` of -1 before they change, and in with 1 after.
-    pub fn count_edges(&mut self, nodes: &Nodes, slot: Slot, sign: i32) {
-        self.count_vertex_edges(nodes, 0, slot, sign);
+    /// Counts edges in, each with the node that it leaves, or with a `sign` of -1 counts them out.
+    pub fn count_edges(&mut self, nodes: &Nodes, edges: &[(Slot, Edge)], sign: i32) {
+        for &(from, edge) in edges {
+            let (near, far) = (&nodes[from], &nodes[edge.to]);
+            if !self.share_block(0, near.key, far.key) {
+                self.count_links(near.region, far.region, sign);
+            }
+        }
     }
 
     /// Mends the labels after the edges of the `touched` nodes have changed and been counted in.
@@ -163,7 +202,7 @@ impl Areas {
                 let all = self
                     .neighbours(nodes, level, vertex)
                     .map(|(other, _)| other);
-                out.extend(all.filter(|&other| label(other) == region));
+                (all.filter(|&other| label(other) == region)).for_each(|other| out.push(other));
             };
             splitter.split(seeds, vertices, list_neighbours, &mut cut_off);
         }
@@ -200,21 +239,17 @@ impl Areas {
         self.scratch.around = around;
     }
 
-    /// Counts the edges that leave a vertex's block into the links of the regions above it.
-    fn count_vertex_edges(&mut self, nodes: &Nodes, level: u32, vertex: Vertex, sign: i32) {
+    /// Counts the edges that leave a new region's block into the links of its parent.
+    fn count_region_edges(&mut self, nodes: &Nodes, level: u32, vertex: Vertex) {
         let (label, key) = (
             self.label(nodes, level, vertex),
             self.key(nodes, level, vertex),
         );
-        let stays = |edge: &Edge| self.share_block(0, key, super::key(edge.end(tile_of(key))));
-        if level == 0 && nodes.edges(vertex).iter().all(stays) {
-            return;
-        }
         let mut around = std::mem::take(&mut self.scratch.around);
         around.extend(self.neighbours(nodes, level, vertex));
         for (other, edges) in around.drain(..) {
             if !self.share_block(level, key, self.key(nodes, level, other)) {
-                self.count_links(label, self.label(nodes, level, other), sign * edges);
+                self.count_links(label, self.label(nodes, level, other), edges);
             }
         }
         self.scratch.around = around;

@@ -2,11 +2,15 @@
 //!
 //! A node is reached only through its neighbours, so its distance follows from theirs. Taking it
 //! out, and joining each pair of them, keeps all other distances. Little of a maze or a dungeon is left.
+//! The slots are cut into parts, which are contracted side by side.
+
+use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
 use super::nodes::{NONE, Nodes, Slot};
 use super::queue::Queue;
+use crate::base::Parallelism;
 
 /// No two edges are joined into a longer one than this, which the queue's ring must span.
 const LONGEST_ARC: u32 = 4_000;
@@ -14,6 +18,10 @@ const LONGEST_ARC: u32 = 4_000;
 /// that cost as much as its going saves.
 const SWEEPS: [usize; 4] = [2, 3, 4, MOST_EXITS];
 const MOST_EXITS: usize = 6;
+/// The most parts. Each keeps the nodes along its borders, which lengthens every search.
+const PARTS: usize = 8;
+/// The fewest slots in a part. The tests' maps are small.
+const SMALLEST_PART: usize = if cfg!(test) { 256 } else { 1 << 16 };
 /// The fewest nodes that a search expands before it empties and refills its queue.
 const RESTART_AFTER: usize = 8_192;
 
@@ -27,14 +35,22 @@ pub struct Arc {
 pub struct Contraction {
     /// The nodes that are left, in order.
     pub kept: Vec<Slot>,
-    /// The rest, each before the nodes that its [`exits`](Self::exits) lead to.
-    pub removed: Vec<Slot>,
-    /// By slot. The arcs of a node that has been taken out stay as they were then.
-    spans: Vec<Span>,
-    arcs: Vec<Arc>,
+    /// In order. All but the last have as many slots.
+    pub parts: Vec<Part>,
     /// The arcs of the kept nodes, leading to places in `kept`, and where each node's start.
     kept_arcs: Vec<Arc>,
     kept_starts: Vec<u32>,
+}
+
+/// A run of slots, without some of the nodes whose edges all stay within it.
+pub struct Part {
+    pub slots: Range<Slot>,
+    kept: Vec<Slot>,
+    /// The rest, each before the nodes that its [`exits`](Self::exits) lead to.
+    pub removed: Vec<Slot>,
+    /// For each slot. The arcs of a node that has been taken out stay as they were then.
+    spans: Vec<Span>,
+    arcs: Vec<Arc>,
 }
 
 /// Where a node's arcs are.
@@ -48,44 +64,33 @@ struct Span {
 impl Contraction {
     /// Contracts a new graph, but for the slots in `keep`, of which each area must have one.
     /// Lengths are in units of two to the power `shift`, with each edge rounded down.
-    pub fn new(nodes: &Nodes, keep: &FixedBitSet, shift: u32) -> Self {
-        let slots = 0..nodes.slot_count() as Slot;
-        let edges: usize = slots.clone().map(|slot| nodes.edges(slot).len()).sum();
-        let mut this = Self {
-            kept: slots.clone().collect(),
-            removed: Vec::new(),
-            spans: Vec::with_capacity(slots.len()),
-            // Growing it would hold two copies, and room that is never written costs nothing.
-            arcs: Vec::with_capacity(4 * edges),
-            kept_arcs: Vec::new(),
-            kept_starts: Vec::new(),
-        };
-        for edges in slots.map(|slot| nodes.edges(slot)) {
-            let (first, count) = (this.arcs.len() as u32, edges.len() as u16);
-            this.spans.push(Span {
-                first,
-                count,
-                room: count,
-            });
-            this.arcs.extend(edges.iter().map(|edge| Arc {
-                to: edge.to,
-                length: edge.cost() >> shift,
+    pub fn new(nodes: &Nodes, keep: &FixedBitSet, shift: u32, parallelism: Parallelism) -> Self {
+        let count = nodes.slot_count();
+        let share = count.div_ceil(PARTS).max(SMALLEST_PART);
+        let parts = parallelism.map(count.div_ceil(share), |part| {
+            let slots = (part * share) as Slot..count.min((part + 1) * share) as Slot;
+            Part::new(nodes, slots, keep, shift)
+        });
+        let kept: Vec<_> = parts.iter().flat_map(|part| &part.kept).copied().collect();
+        let mut places = vec![0; count];
+        for (place, &slot) in (0..).zip(&kept) {
+            places[slot as usize] = place;
+        }
+        let (mut kept_arcs, mut kept_starts) = (Vec::new(), vec![0]);
+        for &slot in &kept {
+            let arcs = parts[slot as usize / share].exits(slot).iter();
+            kept_arcs.extend(arcs.map(|&arc| Arc {
+                to: places[arc.to as usize],
+                ..arc
             }));
+            kept_starts.push(kept_arcs.len() as u32);
         }
-        for most in SWEEPS {
-            let mut kept = std::mem::take(&mut this.kept);
-            kept.retain(|&slot| keep[slot as usize] || !this.remove(slot, most));
-            this.kept = kept;
+        Self {
+            kept,
+            parts,
+            kept_arcs,
+            kept_starts,
         }
-        this.pack();
-        this
-    }
-
-    /// The ways out of a node when it was taken out. They lead to slots.
-    #[inline]
-    pub fn exits(&self, slot: Slot) -> &[Arc] {
-        let Span { first, count, .. } = self.spans[slot as usize];
-        &self.arcs[first as usize..][..count.into()]
     }
 
     /// The distance of each kept node from the nearest of the sources, which are kept slots.
@@ -123,10 +128,56 @@ impl Contraction {
         distances
     }
 
-    /// Takes a node out, if it has no more than so many arcs and they are short enough to join.
+    #[inline]
+    fn arcs_of(&self, node: u32) -> &[Arc] {
+        let [first, end] = [node, node + 1].map(|node| self.kept_starts[node as usize]);
+        &self.kept_arcs[first as usize..end as usize]
+    }
+}
+
+impl Part {
+    fn new(nodes: &Nodes, slots: Range<Slot>, keep: &FixedBitSet, shift: u32) -> Self {
+        let edges: usize = slots.clone().map(|slot| nodes.edges(slot).len()).sum();
+        let mut this = Self {
+            slots: slots.clone(),
+            kept: slots.clone().collect(),
+            removed: Vec::new(),
+            spans: Vec::with_capacity(slots.len()),
+            // Growing it would hold two copies, and room that is never written costs nothing.
+            arcs: Vec::with_capacity(4 * edges),
+        };
+        for edges in slots.map(|slot| nodes.edges(slot)) {
+            let (first, count) = (this.arcs.len() as u32, edges.len() as u16);
+            this.spans.push(Span {
+                first,
+                count,
+                room: count,
+            });
+            this.arcs.extend(edges.iter().map(|edge| Arc {
+                to: edge.to,
+                length: edge.cost() >> shift,
+            }));
+        }
+        for most in SWEEPS {
+            let mut kept = std::mem::take(&mut this.kept);
+            kept.retain(|&slot| keep[slot as usize] || !this.remove(slot, most));
+            this.kept = kept;
+        }
+        this
+    }
+
+    /// The ways out of a node when it was taken out. They lead to slots.
+    #[inline]
+    pub fn exits(&self, slot: Slot) -> &[Arc] {
+        let Span { first, count, .. } = self.spans[(slot - self.slots.start) as usize];
+        &self.arcs[first as usize..][..count.into()]
+    }
+
+    /// Takes a node out, if it has no more than so many arcs and they can be joined.
     fn remove(&mut self, slot: Slot, most: usize) -> bool {
         let exits = self.exits(slot);
-        if exits.len() > most || exits.iter().any(|exit| exit.length > LONGEST_ARC / 2) {
+        let stays = |exit: &Arc| exit.length > LONGEST_ARC / 2 || !self.slots.contains(&exit.to);
+        if exits.len() > most || exits.iter().any(stays) {
             return false;
         }
         let mut copy = [Arc {
@@ -145,7 +196,7 @@ impl Contraction {
     /// Replaces a neighbour's arc to `gone` with one to each of the other exits, unless it has a
     /// shorter one there already.
     fn bypass(&mut self, near: &Arc, gone: Slot, exits: &[Arc]) {
-        let span = &mut self.spans[near.to as usize];
+        let span = &mut self.spans[(near.to - self.slots.start) as usize];
         let own = &mut self.arcs[span.first as usize..][..span.count.into()];
         if let Some(back) = own.iter().position(|arc| arc.to == gone) {
             span.count -= 1;
@@ -164,29 +215,6 @@ impl Contraction {
             self.arcs[span.first as usize + usize::from(span.count)] = Arc { length, ..*far };
             span.count += 1;
         }
-    }
-
-    /// Lists the kept nodes' arcs together, by the nodes' new places.
-    fn pack(&mut self) {
-        let mut places = vec![NONE; self.spans.len()];
-        for (place, &slot) in (0..).zip(&self.kept) {
-            places[slot as usize] = place;
-        }
-        let (mut arcs, mut starts) = (Vec::new(), vec![0]);
-        for &slot in &self.kept {
-            arcs.extend(self.exits(slot).iter().map(|&arc| Arc {
-                to: places[arc.to as usize],
-                ..arc
-            }));
-            starts.push(arcs.len() as u32);
-        }
-        (self.kept_arcs, self.kept_starts) = (arcs, starts);
-    }
-
-    #[inline]
-    fn arcs_of(&self, node: u32) -> &[Arc] {
-        let [first, end] = [node, node + 1].map(|node| self.kept_starts[node as usize]);
-        &self.kept_arcs[first as usize..end as usize]
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::nodes::{NONE, Slot};
+use super::nodes::{NONE, Nodes, Slot};
 use super::placement::cell_counts;
 use super::{CELL, Graph, Search, key};
 use crate::base::{ColdSort, Random};
@@ -29,12 +29,30 @@ impl Goals {
     pub fn new(walls: &Walls, given: Vec<Point>) -> Self {
         let cells = cell_counts(walls);
         let on_map = given.iter().filter(|point| walls.contains(point.tile()));
-        let mut sorted: Vec<_> = on_map.map(|&point| Goal { point, slot: NONE }).collect();
-        let cell_of = |goal: &Goal| (goal.point.tile() / CELL).dot(TilePos::new(1, cells.x));
-        sorted.cold_sort_by_cached_key(|goal| (cell_of(goal), key(goal.point.tile())));
-        let starts = (0..=cells.x * cells.y)
-            .map(|cell| sorted.partition_point(|goal| cell_of(goal) < cell) as u32)
-            .collect();
+        let cell_of = |point: &Point| (point.tile() / CELL).dot(TilePos::new(1, cells.x)) as usize;
+        // A counting sort: each cell's end is moved back to its start.
+        let (mut starts, mut count) = (vec![0; cells.element_product() as usize + 1], 0);
+        on_map.clone().for_each(|point| starts[cell_of(point)] += 1);
+        for start in &mut starts {
+            count += *start;
+            *start = count;
+        }
+        let mut sorted = vec![
+            Goal {
+                point: Point::default(),
+                slot: NONE
+            };
+            count as usize
+        ];
+        for point in on_map.rev() {
+            let start = &mut starts[cell_of(point)];
+            *start -= 1;
+            sorted[*start as usize].point = *point;
+        }
+        for cell in starts.windows(2) {
+            sorted[cell[0] as usize..cell[1] as usize]
+                .cold_sort_by_key(|goal| key(goal.point.tile()));
+        }
         Self {
             given,
             sorted,
@@ -57,6 +75,15 @@ impl Goals {
         self.sorted[self.on_tile(tile)]
             .first()
             .map(|goal| goal.point)
+    }
+
+    /// Tells each goal its node in a new graph, and each node whether it has a goal.
+    pub fn attach_all(&mut self, nodes: &mut Nodes) {
+        for goal in &mut self.sorted {
+            if let Some(slot) = nodes.at(goal.point.tile()) {
+                (goal.slot, nodes[slot].has_goal) = (slot, true);
+            }
+        }
     }
 
     /// Tells the goals on a tile which node stands there. Returns whether there are any.

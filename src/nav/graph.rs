@@ -9,6 +9,7 @@ use super::landmarks::Landmarks;
 use super::nodes::{Edge, Nodes, Slot};
 use super::placement::{CellTiles, cell_counts};
 use super::scan::{scan, scan_all};
+use super::turns::Pruner;
 use super::{cost, key, measure, turns};
 use crate::base::Parallelism;
 use crate::grid::{Point, TilePos, Walls};
@@ -26,9 +27,8 @@ pub struct Graph {
     pub(super) goals: Goals,
     pub(super) areas: Areas,
     pub(super) landmarks: Landmarks,
+    pub(super) pruner: Pruner,
     pub(super) repair: Repair,
-    /// Whether routes are searched for on it. If not, a door spares itself what only quickens those.
-    pub(crate) is_searched: bool,
 }
 
 impl Graph {
@@ -54,23 +54,15 @@ impl Graph {
     fn link(walls: &Walls, goals: Vec<Point>, parallelism: Parallelism) -> Self {
         let mut goals = Goals::new(walls, goals);
         let mut nodes = Nodes::new(walls, &node_tiles(walls, &goals, parallelism), parallelism);
-        for index in 0..goals.given().len() {
-            let tile = goals.given()[index].tile();
-            if !walls.is_wall(tile)
-                && let Some(slot) = nodes.at(tile)
-                && !nodes[slot].has_goal
-            {
-                nodes[slot].has_goal = goals.attach(tile, slot);
-            }
-        }
+        goals.attach_all(&mut nodes);
         turns::prune_all(&mut nodes, parallelism);
         Self {
             areas: Areas::new(&mut nodes, walls, BLOCK_BITS),
             nodes,
             goals,
             landmarks: Landmarks::default(),
+            pruner: Pruner::default(),
             repair: Repair::default(),
-            is_searched: true,
         }
     }
 
@@ -176,7 +168,12 @@ fn node_tiles(walls: &Walls, goals: &Goals, parallelism: Parallelism) -> Vec<Til
     let row_of_cells = |y: usize| {
         let mut tiles = Vec::new();
         for cell in (0..cells.x).map(|x| TilePos::new(x, y as i32)) {
-            let wanted = CellTiles::wanted(walls, cell, 0..walls.height(), goals.tiles_in(cell));
+            let wanted = CellTiles::wanted(
+                walls,
+                cell,
+                [TilePos::ZERO, walls.size()],
+                goals.tiles_in(cell),
+            );
             wanted.for_each_by_square(|tile| tiles.push(tile));
         }
         tiles

@@ -132,24 +132,32 @@ impl Landmarks {
         new.clear();
     }
 
-    /// Adds the savings of a node's edges to the account, or with a `sign` of -1 takes them off.
-    pub fn count_savings(&mut self, nodes: &Nodes, slot: Slot, sign: i64) {
-        let Some(Distances(here)) = self.distances.get(slot as usize) else {
+    /// Adds the savings of some edges, each with the node that it leaves, to the account. A `sign`
+    /// of -1 takes them off.
+    pub fn count_savings(&mut self, edges: &[(Slot, Edge)], sign: i64) {
+        if self.distances.is_empty() {
             return;
-        };
-        for edge in nodes.edges(slot) {
-            let (there, length) = (&self.distances[edge.to as usize].0, self.length(edge));
-            // Few edges are short cuts, and this test for one stays in 16 bits.
-            let mut widest = 0;
-            for i in 0..COUNT {
-                widest = widest.max(apart(here[i], there[i]));
-            }
-            if widest > length {
-                for (i, savings) in self.savings.iter_mut().enumerate() {
-                    *savings += sign * i64::from((apart(here[i], there[i]) - length).max(0));
+        }
+        // The savings of so many fit 32 bits.
+        for edges in edges.chunks(1 << 16) {
+            let mut sums = [0_u32; COUNT];
+            for (from, edge) in edges {
+                let here = &self.distances[*from as usize].0;
+                let (there, length) = (&self.distances[edge.to as usize].0, self.length(edge));
+                for i in 0..COUNT {
+                    let saving = (apart(here[i], there[i]) as u16).saturating_sub(length as u16);
+                    sums[i] = sums[i].wrapping_add(saving.into());
                 }
             }
+            for (savings, sum) in self.savings.iter_mut().zip(sums) {
+                *savings += sign * i64::from(sum);
+            }
         }
+    }
+
+    /// Asks for a node's distances ahead of their use.
+    pub fn prefetch(&self, slot: Slot) {
+        crate::simd::prefetch_at(&self.distances, slot as usize);
     }
 
     fn length(&self, edge: &Edge) -> i16 {

@@ -32,13 +32,14 @@ pub fn landmarks(nodes: &Nodes, areas: &Areas, parallelism: Parallelism) -> Land
         shifts.count() as u32
     };
     let mut shift = shift_for(first_walks(nodes, &sites[0]));
-    let mut graph = Contraction::new(nodes, &is_site, shift);
+    let mut graph = Contraction::new(nodes, &is_site, shift, parallelism);
     if shift < MAX_SHIFT {
         let longest = graph.distances_from(&sites[0]).into_iter().max();
         let needed = shift_for(longest.unwrap_or(0) << shift);
         if needed > shift {
             drop(graph);
-            (graph, shift) = (Contraction::new(nodes, &is_site, needed), needed);
+            shift = needed;
+            graph = Contraction::new(nodes, &is_site, shift, parallelism);
         }
     }
     Landmarks::new(distances(nodes, &graph, &sites, parallelism), shift)
@@ -71,7 +72,7 @@ pub(super) fn distances(
     parallelism: Parallelism,
 ) -> Vec<Distances> {
     let mut table = Vec::with_capacity(with_room_for_doors(nodes.slot_count()));
-    table.resize(nodes.slot_count(), Distances::default());
+    parallelism.extend(&mut table, nodes.slot_count(), Distances::default());
     let shared = Mutex::new(&mut table);
     parallelism.map(COUNT, |landmark| {
         let distances = graph.distances_from(&sites[landmark]);
@@ -80,24 +81,35 @@ pub(super) fn distances(
             table[slot as usize].0[landmark] = distance as i16;
         }
     });
-    for &slot in graph.removed.iter().rev() {
-        table[slot as usize] = by_nearest_exit(&table, graph.exits(slot));
-    }
+    let share = graph.parts.first().map_or(1, |part| part.slots.len());
+    parallelism.for_each(
+        table.chunks_mut(share).zip(&graph.parts),
+        |(table, part)| {
+            let first = part.slots.start;
+            for &slot in part.removed.iter().rev() {
+                table[(slot - first) as usize] = by_nearest_exit(table, first, part.exits(slot));
+            }
+        },
+    );
     table
 }
 
 /// A node's distances, from those of its ways out. These are near each other, so their
-/// differences are right even where the distances have wrapped round.
-fn by_nearest_exit(table: &[Distances], exits: &[Arc]) -> Distances {
+/// differences are right even where the distances have wrapped round. The table begins at the slot `start`.
+fn by_nearest_exit(table: &[Distances], start: Slot, exits: &[Arc]) -> Distances {
     let Some((first, others)) = exits.split_first() else {
         return Distances::default();
     };
-    let mut nearest = table[first.to as usize];
+    let mut nearest = table[(first.to - start) as usize];
     for distance in &mut nearest.0 {
         *distance = distance.wrapping_add(first.length as i16);
     }
     for exit in others {
-        for (distance, far) in nearest.0.iter_mut().zip(&table[exit.to as usize].0) {
+        for (distance, far) in nearest
+            .0
+            .iter_mut()
+            .zip(&table[(exit.to - start) as usize].0)
+        {
             let gain = far.wrapping_add(exit.length as i16).wrapping_sub(*distance);
             *distance = distance.wrapping_add(gain.min(0));
         }

@@ -15,6 +15,12 @@ pub const NONE: u32 = u32::MAX;
 /// power, or half that where such blocks would outnumber the nodes by no more than `SPARE_BLOCKS`.
 const BLOCK_BITS: u32 = 3;
 const SPARE_BLOCKS: usize = 1 << 16;
+/// A slot serves only one square of the map, whose side is two to this power, so that doors keep
+/// neighbours near each other in memory. A square gets new slots a few at a time, each
+/// with room for as many edges as nearly all nodes have.
+const SQUARE_BITS: u32 = 4;
+const SPARE_SLOTS: usize = 8;
+const SPARE_EDGES: u8 = 6;
 /// Nodes whose edges one task finds, and nodes whose tasks run together.
 const BATCH: usize = 512;
 const ROUND: usize = 64 * BATCH;
@@ -26,14 +32,28 @@ pub struct Node {
     pub key: u32,
     /// The smallest region that holds it, which leads to its area. [`NONE`] for a vacant slot.
     pub region: u32,
-    next_in_block: Slot,
+    /// The next node of its block, or the next vacant slot of its square.
+    next: Slot,
     first_edge: u32,
     degree: u8,
     edge_room: u8,
     pub has_goal: bool,
+    /// Whether its edges allow every turn until the pruner gets to it.
+    pub is_unpruned: bool,
 }
 
 impl Node {
+    const VACANT: Self = Self {
+        key: 0,
+        region: NONE,
+        next: NONE,
+        first_edge: 0,
+        degree: 0,
+        edge_room: 0,
+        has_goal: false,
+        is_unpruned: false,
+    };
+
     #[inline]
     pub fn tile(&self) -> TilePos {
         tile_of(self.key)
@@ -99,7 +119,9 @@ pub struct Nodes {
     /// The tiles that end a scan for neighbours: the walls and the nodes.
     pub stops: Walls,
     slots: Vec<Node>,
-    vacant: Vec<Slot>,
+    count: usize,
+    /// The first vacant slot of each square.
+    vacant_heads: Vec<Slot>,
     edges: Vec<Edge>,
     block_heads: Vec<Slot>,
     blocks_across: usize,
@@ -115,14 +137,19 @@ impl Nodes {
         let mut nodes = Self {
             stops: walls.clone(),
             slots: Vec::with_capacity(with_room_for_doors(tiles.len())),
-            vacant: Vec::new(),
+            count: 0,
+            vacant_heads: vec![
+                NONE;
+                ((walls.size() >> SQUARE_BITS) + 1).element_product() as usize
+            ],
             edges: Vec::with_capacity(USUAL_DEGREE * tiles.len()),
             block_heads: vec![NONE; blocks(walls.width()) * blocks(walls.height())],
             blocks_across: blocks(walls.width()),
             block_bits,
         };
-        for &tile in tiles {
-            nodes.add(tile);
+        for (slot, &tile) in (0..).zip(tiles) {
+            nodes.slots.push(Node::VACANT);
+            nodes.place(slot, tile);
         }
         nodes.link_all(walls, parallelism);
         nodes
@@ -175,7 +202,7 @@ impl Nodes {
     }
 
     pub fn count(&self) -> usize {
-        self.slots.len() - self.vacant.len()
+        self.count
     }
 
     /// Every node, with its slot.
@@ -190,7 +217,7 @@ impl Nodes {
     pub fn at(&self, tile: TilePos) -> Option<Slot> {
         let mut slot = self.block_heads[self.block(tile)];
         while self.slots.get(slot as usize)?.key != key(tile) {
-            slot = self[slot].next_in_block;
+            slot = self[slot].next;
         }
         Some(slot)
     }
@@ -224,54 +251,78 @@ impl Nodes {
 
     /// Puts a node with no edges and no region on a tile.
     pub fn add(&mut self, tile: TilePos) -> Slot {
-        let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push(Node {
-                key: 0,
-                region: NONE,
-                next_in_block: NONE,
-                first_edge: 0,
-                degree: 0,
-                edge_room: 0,
-                has_goal: false,
-            });
-            self.slots.len() as Slot - 1
-        });
-        let block = self.block(tile);
-        self[slot].next_in_block = std::mem::replace(&mut self.block_heads[block], slot);
-        self[slot].key = key(tile);
-        self.stops.set(tile, true);
+        let square = self.square(tile);
+        if self.vacant_heads[square] == NONE {
+            for _ in 0..SPARE_SLOTS {
+                let slot = self.slots.len() as Slot;
+                let next = std::mem::replace(&mut self.vacant_heads[square], slot);
+                let (first_edge, edge_room) = (self.add_room(SPARE_EDGES), SPARE_EDGES);
+                self.slots.push(Node {
+                    next,
+                    first_edge,
+                    edge_room,
+                    ..Node::VACANT
+                });
+            }
+        }
+        let slot = self.vacant_heads[square];
+        self.vacant_heads[square] = self[slot].next;
+        self.place(slot, tile);
         slot
     }
 
-    /// Vacates the slot of a node that has left its area. The caller mends the stops and its
-    /// neighbours' edges.
+    fn place(&mut self, slot: Slot, tile: TilePos) {
+        let block = self.block(tile);
+        self[slot].next = std::mem::replace(&mut self.block_heads[block], slot);
+        self[slot].key = key(tile);
+        self.stops.set(tile, true);
+        self.count += 1;
+    }
+
+    /// Takes a node off its tile. The caller mends the stops and its neighbours' edges.
     pub fn remove(&mut self, slot: Slot) {
-        let (tile, next) = (self[slot].tile(), self[slot].next_in_block);
+        let (tile, next) = (self[slot].tile(), self[slot].next);
         let block = self.block(tile);
         let mut before = self.block_heads[block];
         if before == slot {
             self.block_heads[block] = next;
         } else {
-            while self[before].next_in_block != slot {
-                before = self[before].next_in_block;
+            while self[before].next != slot {
+                before = self[before].next;
             }
-            self[before].next_in_block = next;
+            self[before].next = next;
         }
-        (self[slot].degree, self[slot].has_goal) = (0, false);
-        self.vacant.push(slot);
+        self.count -= 1;
     }
 
-    /// Replaces a node's edges. A slot's room only doubles, which bounds the space abandoned.
+    /// Frees the slot of a node that has been removed, and has left its area.
+    pub fn vacate(&mut self, slot: Slot) {
+        let square = self.square(self[slot].tile());
+        self[slot].next = std::mem::replace(&mut self.vacant_heads[square], slot);
+        (self[slot].degree, self[slot].has_goal) = (0, false);
+    }
+
+    /// Replaces a node's edges. A slot's room grows to a power of two, which bounds the space abandoned.
     pub fn set_edges(&mut self, slot: Slot, edges: &[Edge]) {
-        let node = &mut self.slots[slot as usize];
-        node.degree = edges.len() as u8;
-        if node.degree > node.edge_room {
-            node.edge_room = node.degree.checked_next_power_of_two().unwrap_or(u8::MAX);
-            node.first_edge = self.edges.len() as u32;
-            let length = self.edges.len() + usize::from(node.edge_room);
-            self.edges.resize(length, Edge::default());
+        let degree = edges.len() as u8;
+        if degree > self[slot].edge_room {
+            let room = degree.checked_next_power_of_two().unwrap_or(u8::MAX);
+            (self[slot].first_edge, self[slot].edge_room) = (self.add_room(room), room);
         }
-        self.edges[node.first_edge as usize..][..edges.len()].copy_from_slice(edges);
+        self[slot].degree = degree;
+        self.edges_mut(slot).copy_from_slice(edges);
+    }
+
+    /// Makes room for more edges, and says where.
+    fn add_room(&mut self, edges: u8) -> u32 {
+        let first = self.edges.len();
+        (self.edges).resize(first + usize::from(edges), Edge::default());
+        first as u32
+    }
+
+    fn square(&self, tile: TilePos) -> usize {
+        let across = (self.stops.width() >> SQUARE_BITS) + 1;
+        (tile >> SQUARE_BITS).dot(TilePos::new(1, across)) as usize
     }
 
     #[inline]

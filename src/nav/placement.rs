@@ -12,41 +12,52 @@ pub fn cell_counts(walls: &Walls) -> TilePos {
     (TilePos::new(walls.width(), walls.height()) + (CELL - 1)) / CELL
 }
 
-/// A set of tiles of some rows of one cell.
+/// A set of tiles of a box within one cell.
 pub struct CellTiles {
     origin: TilePos,
     /// The rows of the cell that the set covers.
     span: Range<usize>,
+    /// A bit for each column that it covers.
+    columns: u64,
     rows: [u64; CELL as usize],
 }
 
 impl CellTiles {
     /// The tiles that should be nodes: those diagonal to a convex corner, those of the cell's
     /// `goals`, and the middle of each run of floor along its top and its left side. It covers only
-    /// the rows of the map that are in `within`.
+    /// the box from `min` to `max`.
     pub fn wanted(
         walls: &Walls,
         cell: TilePos,
-        within: Range<i32>,
+        [min, max]: [TilePos; 2],
         goals: impl Iterator<Item = TilePos>,
     ) -> Self {
         let (origin, mut rows) = (cell * CELL, [0; CELL as usize]);
         let row = |y: i32| (y.min(walls.height()) - origin.y).clamp(0, CELL) as usize;
-        let span = row(within.start)..row(within.end);
+        let span = row(min.y)..row(max.y + 1);
+        let left_of = |x: i32| (1_u64 << (x - origin.x).clamp(0, CELL)) - 1;
+        let columns = left_of(max.x + 1) & !left_of(min.x);
         for y in span.clone() {
             rows[y] = corners(walls, origin + TilePos::Y * y as i32) & ROW;
         }
-        for x in run_middles(!walls.run_from(origin) & ROW) {
-            rows[0] |= 1 << x;
+        if span.start == 0 {
+            run_middles(!walls.run_from(origin) & ROW).for_each(|x| rows[0] |= 1 << x);
         }
-        let floor = |y: usize| (!walls.run_from(origin + TilePos::Y * y as i32) & 1) << y;
-        for y in run_middles((0..row(walls.height())).map(floor).sum()) {
-            rows[y as usize] |= 1;
+        if columns & 1 != 0 {
+            let floor = |y: usize| (!walls.run_from(origin + TilePos::Y * y as i32) & 1) << y;
+            let side = (0..row(walls.height())).map(floor).sum();
+            run_middles(side).for_each(|y| rows[y as usize] |= 1);
         }
-        for goal in goals.filter(|&goal| within.contains(&goal.y) && !walls.is_wall(goal)) {
+        for goal in goals.filter(|&goal| (min.y..=max.y).contains(&goal.y) && !walls.is_wall(goal))
+        {
             rows[(goal.y - origin.y) as usize] |= 1 << (goal.x - origin.x);
         }
-        Self { origin, span, rows }
+        Self {
+            origin,
+            span,
+            columns,
+            rows,
+        }
     }
 
     /// The tiles that are in this set or are nodes now, but not both.
@@ -58,7 +69,7 @@ impl CellTiles {
         self
     }
 
-    /// Whether a tile of the rows that the set covers is in it.
+    /// Whether a tile of the box that the set covers is in it.
     pub fn contains(&self, tile: TilePos) -> bool {
         self.rows[(tile.y - self.origin.y) as usize] >> (tile.x - self.origin.x) & 1 != 0
     }
@@ -80,7 +91,7 @@ impl CellTiles {
     /// Visits the tiles, row by row.
     pub fn for_each(&self, mut visit: impl FnMut(TilePos)) {
         for y in self.span.clone() {
-            let mut bits = self.rows[y];
+            let mut bits = self.rows[y] & self.columns;
             while bits != 0 {
                 visit(self.origin + TilePos::new(bits.trailing_zeros() as i32, y as i32));
                 bits &= bits - 1;

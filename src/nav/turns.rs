@@ -3,6 +3,9 @@
 //! A cheapest route never goes from `a` through `b` to `c` if one or two other edges take it from
 //! `a` to `c` for less, or for the same and win the tie. That rules out half of all turns, so each
 //! edge keeps a bit for each of the turns that are left, and a search tries only those.
+//!
+//! A door only allows all the turns round it. They are worked out again a few on each tick, since in
+//! a storm of doors they would not last long enough to pay for themselves.
 
 use super::nodes::{Edge, Nodes, Slot};
 use super::search::Stamps;
@@ -10,6 +13,9 @@ use crate::base::Parallelism;
 
 /// The most tasks that share a new graph. Each has marks of its own.
 const TASKS: usize = 16;
+/// How many nodes have their turns worked out again in any tick, and for each of its searches.
+const NODES_PER_TICK: usize = 64;
+const NODES_PER_SEARCH: usize = 4;
 
 /// Works out the turns of every edge of a new graph.
 pub fn prune_all(nodes: &mut Nodes, parallelism: Parallelism) {
@@ -36,35 +42,48 @@ fn store(nodes: &mut Nodes, starts: impl Iterator<Item = Slot>, turns: &[u8]) {
     }
 }
 
-/// Scratch memory.
+/// The nodes whose turns are to be worked out, and scratch memory.
 #[derive(Clone, Debug, Default)]
 pub struct Pruner {
     /// The [`score`] of the best way to each node that is one or two edges from the start.
     best: Stamps,
-    starts: Vec<Slot>,
+    unpruned: Vec<Slot>,
     /// The turns that have been worked out, edge after edge.
     turns: Vec<u8>,
 }
 
 impl Pruner {
-    /// Works out again all the turns that depend on these nodes' edges or, if the graph is not
-    /// searched, allows them all.
-    pub fn prune_around(&mut self, nodes: &mut Nodes, changed: &[Slot], is_searched: bool) {
-        let mut starts = std::mem::take(&mut self.starts);
-        self.best.clear(nodes.slot_count());
+    /// Allows all the turns that depend on these nodes' edges.
+    pub fn forget_around(&mut self, nodes: &mut Nodes, changed: &[Slot]) {
         for &slot in changed {
-            let near = nodes.edges(slot).iter().map(|edge| edge.to).chain([slot]);
-            starts.extend(near.filter(|&slot| self.best.lower(slot, 0)));
-        }
-        self.turns.clear();
-        for &start in &starts {
-            match is_searched {
-                true => self.prune(nodes, start),
-                false => (self.turns).extend(nodes.edges(start).iter().map(|_| Edge::ANY_TURN)),
+            self.forget(nodes, slot);
+            for index in 0..nodes.edges(slot).len() {
+                self.forget(nodes, nodes.edges(slot)[index].to);
             }
         }
-        store(nodes, starts.drain(..), &self.turns);
-        self.starts = starts;
+    }
+
+    #[inline]
+    fn forget(&mut self, nodes: &mut Nodes, start: Slot) {
+        if !std::mem::replace(&mut nodes[start].is_unpruned, true) {
+            self.unpruned.push(start);
+            for edge in nodes.edges_mut(start) {
+                edge.set_turns(Edge::ANY_TURN);
+            }
+        }
+    }
+
+    /// Works out a tick's share of the turns that have been forgotten.
+    pub fn catch_up(&mut self, nodes: &mut Nodes, searches: usize) {
+        for _ in 0..NODES_PER_TICK + NODES_PER_SEARCH * searches {
+            let Some(start) = self.unpruned.pop() else {
+                return;
+            };
+            self.turns.clear();
+            self.prune(nodes, start);
+            store(nodes, [start].into_iter(), &self.turns);
+            nodes[start].is_unpruned = false;
+        }
     }
 
     /// Lists the turns of each edge that leaves `start`.

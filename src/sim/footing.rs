@@ -290,7 +290,6 @@ impl Footing {
     }
 
     pub(super) fn set_cell(&mut self, cell: TilePos, closed: bool) {
-        self.graph.is_searched = self.times().is_none();
         self.graph.set_tile(&mut self.walls, cell, closed);
         self.floor_boxes.update(&self.walls, cell);
     }

@@ -157,11 +157,14 @@ impl SimState {
         let choose = |candidates: &mut [_]| choose(&chooser, candidates);
         let (monsters, lists) = (
             self.population.monsters.len(),
-            [jobs, &mut self.shared.jobs],
+            [&mut *jobs, &mut self.shared.jobs],
         );
         self.planner.admit(self.tick, monsters, choose, lists);
         self.shared
             .run(self.tick, &self.map, &self.kinds, &mut self.planner);
         self.shared.count(&self.population.kind_by_slot, tally);
+        for footing in (self.map.footings.iter_mut()).filter(|it| it.times().is_none()) {
+            footing.graph.catch_up(jobs.len());
+        }
     }
 }

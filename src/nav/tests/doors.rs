@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
 use crate::nav::areas::Areas;
-use crate::nav::nodes::NONE;
+use crate::nav::nodes::{Edge, NONE};
 
 /// The turns that each edge allows, by the keys of its two ends.
 fn turns(graph: &Graph) -> HashMap<[u32; 2], u8> {
@@ -21,7 +21,12 @@ fn assert_same_answers(repaired: &Scene, random: &mut Random, search: &mut Searc
     assert_eq!(repaired.graph.node_count(), fresh.graph.node_count());
     assert_eq!(repaired.graph.nodes(), fresh.graph.nodes());
     assert_eq!(repaired.graph.edges(), fresh.graph.edges());
-    assert_eq!(turns(&repaired.graph), turns(&fresh.graph));
+    let (fresh_turns, mut caught_up) = (turns(&fresh.graph), repaired.graph.clone());
+    for (ends, turns) in turns(&repaired.graph) {
+        assert!([fresh_turns[&ends], Edge::ANY_TURN].contains(&turns));
+    }
+    caught_up.catch_up(caught_up.nodes.slot_count());
+    assert_eq!(turns(&caught_up), fresh_turns);
     let mut fresh_labels = HashMap::new();
     for (slot, node) in repaired.graph.nodes.iter() {
         let twin = fresh.graph.nodes.at(node.tile()).unwrap();
@@ -76,6 +81,9 @@ fn a_repaired_graph_answers_as_a_fresh_one() {
             if [1, 2, 5, 30, 120].contains(&change) {
                 assert_same_answers(&scene, &mut random, &mut search);
             }
+            if change % 7 == 0 {
+                scene.graph.catch_up(0);
+            }
         }
     }
 }
@@ -120,18 +128,7 @@ fn the_landmarks_account_for_exactly_the_short_cuts_that_exist() {
             let door = any_tile(&scene.walls, &mut random);
             scene.set_tile(door, !scene.walls.is_wall(door));
         }
-        let Graph {
-            nodes,
-            mut landmarks,
-            ..
-        } = scene.graph;
-        for (slot, _) in nodes.iter() {
-            landmarks.count_savings(&nodes, slot, -1);
-        }
-        assert!(
-            landmarks.savings.iter().all(|&saving| saving == 0),
-            "seed {seed}"
-        );
+        assert!(balances_savings(scene.graph, -1), "seed {seed}");
     }
 }
 

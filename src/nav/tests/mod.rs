@@ -75,6 +75,15 @@ fn winding_corridor(width: usize, height: usize) -> Walls {
     Walls::from_fn(width, height, is_wall).unwrap()
 }
 
+/// Whether the landmarks' account is empty once every edge has been counted with this sign.
+fn balances_savings(mut graph: Graph, sign: i64) -> bool {
+    for (slot, _) in graph.nodes.iter() {
+        let edges = graph.nodes.edges(slot).iter().map(|&edge| (slot, edge));
+        graph.landmarks.count_savings(&Vec::from_iter(edges), sign);
+    }
+    graph.landmarks.savings.iter().all(|&saving| saving == 0)
+}
+
 fn any_tile(walls: &Walls, random: &mut Random) -> TilePos {
     any_point(walls, random).tile()
 }

@@ -160,11 +160,8 @@ fn new_landmarks_know_every_short_cut() {
         Scene::new(dungeon.walls, dungeon.goals),
         Scene::new(winding_corridor(401, 403), Vec::new()),
     ];
-    for Scene { mut graph, .. } in scenes.chain(large) {
-        for (slot, _) in graph.nodes.iter() {
-            graph.landmarks.count_savings(&graph.nodes, slot, 1);
-        }
-        assert!(graph.landmarks.savings.iter().all(|&saving| saving == 0));
+    for scene in scenes.chain(large) {
+        assert!(balances_savings(scene.graph, 1));
     }
 }
 

@@ -120,15 +120,18 @@ fn contraction_changes_no_distance_to_a_landmark() {
         let sites = sites(&nodes, &areas, parallelism);
         let mut keep = fixedbitset::FixedBitSet::with_capacity(nodes.slot_count());
         keep.extend(sites.iter().flatten().map(|&site| site as usize));
-        let contracted = Contraction::new(&nodes, &keep, 0);
+        let contracted = Contraction::new(&nodes, &keep, 0, parallelism);
         keep.insert_range(..);
-        let [ours, whole] = [&contracted, &Contraction::new(&nodes, &keep, 0)]
-            .map(|graph| distances(&nodes, graph, &sites, parallelism));
+        let [ours, whole] = [
+            &contracted,
+            &Contraction::new(&nodes, &keep, 0, parallelism),
+        ]
+        .map(|graph| distances(&nodes, graph, &sites, parallelism));
         assert!(
             ours.iter().zip(&whole).all(|(a, b)| a.0 == b.0),
             "seed {seed}"
         );
-        removed += contracted.removed.len();
+        removed += nodes.slot_count() - contracted.kept.len();
     }
     assert!(removed > 1_000, "only {removed} nodes were taken out");
 }
