@@ -4,8 +4,8 @@
 //! `a` to `c` for less, or for the same and win the tie. That rules out half of all turns, so each
 //! edge keeps a bit for each of the turns that are left, and a search tries only those.
 //!
-//! A door only allows all the turns round it. They are worked out again a few on each tick, since in
-//! a storm of doors they would not last long enough to pay for themselves.
+//! A door only allows all the turns round it. They are worked out again a few on each tick, but not
+//! in a storm of doors, where they would not last long enough to pay for themselves.
 
 use super::nodes::{Edge, Nodes, Slot};
 use super::search::Stamps;
@@ -48,6 +48,8 @@ pub struct Pruner {
     /// The [`score`] of the best way to each node that is one or two edges from the start.
     best: Stamps,
     unpruned: Vec<Slot>,
+    /// How many nodes have changed since the last tick.
+    changes: usize,
     /// The turns that have been worked out, edge after edge.
     turns: Vec<u8>,
 }
@@ -55,6 +57,7 @@ pub struct Pruner {
 impl Pruner {
     /// Allows all the turns that depend on these nodes' edges.
     pub fn forget_around(&mut self, nodes: &mut Nodes, changed: &[Slot]) {
+        self.changes = self.changes.saturating_add(changed.len());
         for &slot in changed {
             self.forget(nodes, slot);
             for index in 0..nodes.edges(slot).len() {
@@ -75,7 +78,11 @@ impl Pruner {
 
     /// Works out a tick's share of the turns that have been forgotten.
     pub fn catch_up(&mut self, nodes: &mut Nodes, searches: usize) {
-        for _ in 0..NODES_PER_TICK + NODES_PER_SEARCH * searches {
+        let share = NODES_PER_TICK + NODES_PER_SEARCH * searches;
+        if std::mem::take(&mut self.changes) > share {
+            return;
+        }
+        for _ in 0..share {
             let Some(start) = self.unpruned.pop() else {
                 return;
             };

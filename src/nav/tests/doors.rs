@@ -25,7 +25,7 @@ fn assert_same_answers(repaired: &Scene, random: &mut Random, search: &mut Searc
     for (ends, turns) in turns(&repaired.graph) {
         assert!([fresh_turns[&ends], Edge::ANY_TURN].contains(&turns));
     }
-    caught_up.catch_up(caught_up.nodes.slot_count());
+    caught_up.catch_up(1 << 20);
     assert_eq!(turns(&caught_up), fresh_turns);
     let mut fresh_labels = HashMap::new();
     for (slot, node) in repaired.graph.nodes.iter() {
@@ -82,7 +82,7 @@ fn a_repaired_graph_answers_as_a_fresh_one() {
                 assert_same_answers(&scene, &mut random, &mut search);
             }
             if change % 7 == 0 {
-                scene.graph.catch_up(0);
+                scene.graph.catch_up(20);
             }
         }
     }
