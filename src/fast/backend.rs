@@ -289,8 +289,9 @@ impl Backend for FastBackend {
         const AHEAD: usize = 16;
         // An edit may move a monster, so all are found first.
         let mut found = std::mem::take(&mut self.found);
-        self.finder(sim).find(corners.into(), |row| found.push(row));
-        found.retain(|&row| is_wanted(queries::summary(&self.rows, row)));
+        self.finder(sim).find(corners.into(), |row| {
+            found.extend(is_wanted(queries::summary(&self.rows, row)).then_some(row));
+        });
         let prefetch =
             |this: &Self, &row: &usize| this.memories.prefetch(this.rows.places.slot(row));
         found.iter().take(AHEAD).for_each(|row| prefetch(self, row));

@@ -36,10 +36,12 @@ pub const STEP: u32 = 32;
 pub const SIDES: [TilePos; 4] = [TilePos::NEG_X, TilePos::X, TilePos::NEG_Y, TilePos::Y];
 /// Ticks between two floods round the goals, while anything moves.
 const NEAR_PERIOD: u32 = 6;
-/// The cells that a tick may settle, however few are in the world.
+/// The cells that a near flood may settle, however few are in the world.
 const LEAST_BUDGET: usize = 4_096;
-/// The same, tick after tick.
+/// The same for each tick of the far floods.
 const LEAST_PACE: usize = 1_024;
+/// A near flood with fewer cells than this for each goal is not worth making.
+const LEAST_CELLS_A_GOAL: u32 = 12;
 /// The cells that it may settle besides, while the far flood is known to mislead.
 const HURRY: u32 = 65_536;
 /// Hurrying draws on a reserve of this many cells, to which each tick returns a quarter of its
@@ -74,10 +76,9 @@ impl Turn {
         }
     }
 
-    /// Whether a near flood is due. Many fields share the time of two.
+    /// Whether a near flood is due. The fields take turns.
     fn is_for_near(self) -> bool {
-        self.tick
-            .is_multiple_of(NEAR_PERIOD * self.fields.div_ceil(2))
+        self.tick.is_multiple_of(NEAR_PERIOD * self.fields)
     }
 }
 
@@ -153,7 +154,10 @@ impl Field {
         quarry.list_players(&mut self.survey.players);
         let (known, has_jumped) = (self.near.record(), self.has_jumped());
         let is_upset = has_jumped || !known.changes.is_empty() || quarry.has_news(&known.survey);
-        let is_crowded = |survey: &Survey| survey.seed_count() > turn.budget / 2;
+        let is_crowded = |survey: &Survey| {
+            survey.seed_count() > turn.budget / 2
+                || survey.goal_count() as u32 > turn.budget / LEAST_CELLS_A_GOAL
+        };
         let is_turn = turn.is_for_near();
         let is_due = match is_crowded(&known.survey) {
             true => is_turn && self.next.is_done(),
