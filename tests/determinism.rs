@@ -17,7 +17,7 @@ const PINNED: [(&str, u32, u64); 11] = [
     ("war", 150, 0x2807_ce58_d390_f4b8),
     ("siege", 200, 0xb46f_2cc8_6737_fe19),
     ("battle", 200, 0xdc81_0f98_3036_895d),
-    ("fortress", 300, 0x2ea4_3ca4_4f45_093d),
+    ("fortress", 300, 0x254e_cc6f_3c56_34fc),
     ("demo", 3_600, 0xbecd_a50a_25ad_d114),
 ];
 

@@ -1,7 +1,7 @@
 //! What a game can do to a monster between ticks.
 //!
 //! A call that changes the state passes the new state's wake to `sleep`. Any other leaves the wake
-//! as it is.
+//! as it is, or brings it forward.
 
 use crate::base::TargetKey;
 use crate::grid::Point;

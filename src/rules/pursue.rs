@@ -93,9 +93,9 @@ impl Agent<'_> {
             && !self.is_cut_off(at)
     }
 
-    /// Whether a player stands between the attacker and a target that is out of its reach. A runner
-    /// would stop at him, and a walker goes round, until he cannot push it out of reach again. Its
-    /// own queue still may, so it tries at most once a second.
+    /// Whether a player stands between the attacker and its target. A runner would stop at him, so
+    /// the attacker walks round until he cannot push it out of reach. Allies behind it may still do
+    /// that, so it tries at most once a second.
     fn is_behind_a_player(&self, target: Point, neighbours: &dyn Neighbours) -> bool {
         let (depth, mut is_behind) = (self.reach() - self.distance_to(target), false);
         let range = self.params.radius + 1.5 * Players::RADIUS - depth.max(0.0);

@@ -34,8 +34,8 @@ impl Agent<'_> {
     }
 
     /// Reviews a chase that is cut off. Gives a wake if the monster leaves it for another target, or
-    /// to go round. One that was baffled does not try the straight way first, since that may hide its
-    /// target before its patience runs out, and so end as its last run did.
+    /// to go round. One that was baffled goes round at once: a straight run may hide its target
+    /// before its patience runs out, and it would then start all over again.
     pub(super) fn leave_shore(
         &mut self,
         chase: &mut Chase,

@@ -14,7 +14,7 @@ use crate::sim::{Footing, Map};
 
 /// The cells that the floods of one tick may settle.
 const MOST_CELLS: u32 = 65_536;
-/// A flood still serves a party whose goal has moved, if the party is this many times as far off.
+/// A flood still serves a monster whose goal has moved, if the monster is this many times as far off.
 const DRIFT: u32 = 8;
 
 /// What decides the costs of a party's flood.
@@ -103,7 +103,7 @@ impl SharedSearches {
                     self.leaders.push(party[0].slot);
                     self.descent.start(&movers.going(map, &costs), to);
                 }
-                let answered = self.flood(party, (map, &costs), planner, &mut budget);
+                let answered = self.flood(now, party, (map, &costs), planner, &mut budget);
                 planner.put_back(now, &party[answered..]);
             }
         }
@@ -120,7 +120,7 @@ impl SharedSearches {
         let drift = |job: &&Job| job.goal.tile().chebyshev_distance(end);
         let is_served = |job: &&Job| {
             Movers::of(job) == movers
-                && DRIFT * drift(job) <= job.from.chebyshev_distance(end)
+                && self.leads_near_goal(job)
                 && graph.connected(walls, job.goal.tile(), end)
         };
         let heir = jobs.iter().filter(is_served).min_by_key(drift).copied();
@@ -130,9 +130,16 @@ impl SharedSearches {
         heir.is_some()
     }
 
-    /// Answers a party's jobs from the descent, until one must wait. Says how many it answered.
+    /// Whether the flood's end is as good as a job's goal, from as far off as the job starts.
+    fn leads_near_goal(&self, job: &Job) -> bool {
+        let end = self.descent.end();
+        DRIFT * job.goal.tile().chebyshev_distance(end) <= job.from.chebyshev_distance(end)
+    }
+
+    /// Answers a party's jobs from the descent, until one must wait. Says how many it dealt with.
     fn flood(
         &mut self,
+        now: u32,
         party: &[Job],
         (map, costs): (&Map, &Costs),
         planner: &mut Planner,
@@ -142,6 +149,10 @@ impl SharedSearches {
         let (going, ways) = (movers.going(map, costs), movers.footing(map).ways());
         self.descent.forget_routes();
         for (index, job) in party.iter().enumerate() {
+            if !self.leads_near_goal(job) {
+                planner.put_back(now, std::slice::from_ref(job));
+                continue;
+            }
             match self.descent.reach(&going, ways, job.from, budget) {
                 Reach::Yes => planner.deliver(job, self.descent.route(ways, job.from)),
                 Reach::Never => planner.store(job.slot as usize, job.goal, &[]),

@@ -108,6 +108,8 @@ impl World {
             || is_rerouting && intent.gait != Gait::Walk
         {
             Some("has a gait that does not fit its journey")
+        } else if intent.state == State::Confused && !intent.gait.stands() {
+            Some("is confused, and does not stand")
         } else if monster.leg().is_some_and(is_off_route) && !(is_rerouting && is_answered) {
             Some("walks without a route")
         } else if intent.gait != Gait::Wait && !is_rerouting && !is_answered {

@@ -12,6 +12,8 @@ use crate::simd::{Isa, Simd, dispatch, set_lanes};
 const GROUP: usize = 16;
 /// Room for several times the rows that come into a group's blocks on an ordinary tick.
 const USUAL_ARRIVALS: usize = 512;
+/// A wave that comes or goes shifts every row. More room than this is given back after it.
+const MOST_ROOM_KEPT: usize = GROUP * BLOCK / 4;
 
 #[derive(Default)]
 pub struct Transit(Vec<Group>);
@@ -111,6 +113,9 @@ fn list_arrivals_in_lanes<S: Simd>(
             let lanes = set_lanes((moves & simd.tail_mask(first, rows.end)).bits());
             arrivals.extend(lanes.map(|lane| (first + lane, RowValues::default())));
         }
+    }
+    if arrivals.len() < USUAL_ARRIVALS && arrivals.capacity() > MOST_ROOM_KEPT {
+        arrivals.shrink_to(USUAL_ARRIVALS);
     }
     // In a loop of their own, these cache misses overlap.
     for (row, values) in arrivals {

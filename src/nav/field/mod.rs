@@ -57,7 +57,7 @@ pub struct Turn {
     pub tick: u32,
     /// The cells that a near flood may settle.
     pub budget: u32,
-    /// The cells that it may settle tick after tick.
+    /// The cells that an ordinary tick may settle.
     pub pace: u32,
     /// How many fields share the work on far floods.
     pub fields: u32,

@@ -225,3 +225,17 @@ fn a_search_whose_goal_never_rests_holds_up_no_other() {
     }
     assert!(!world.monster(other).unwrap().is_waiting);
 }
+
+#[test]
+fn a_long_search_to_an_old_goal_leads_nobody_there_who_is_near_the_new_one() {
+    let (mut world, far, old) = far_from_its_goal();
+    let (kind, goal) = (world.kind_id("skeleton").unwrap(), old + Vec2::Y * 40.0);
+    let near = world.spawn(kind, goal - Vec2::X * 100.0, 0.0).unwrap();
+    world.set_wall(3, 290, false).unwrap();
+    world.set_wall(540, 340, true).unwrap();
+    world.step();
+    world.command(&[near, far], Order::Move(goal)).unwrap();
+    (0..20).for_each(|_| world.step());
+    let velocity = world.monster(near).unwrap().velocity;
+    assert!(velocity.x > 10.0 * velocity.y.abs(), "{velocity}");
+}

@@ -121,7 +121,7 @@ fn list_block_end(crowd: &Crowd, end: End, scanner: &mut Scanner) {
         at.y >> STRIP_SHIFT == other.y >> STRIP_SHIFT
             && ((at.x >> GRAIN_SHIFT) - (other.x >> GRAIN_SHIFT)).abs() < reach
     };
-    // The row that is so many inside the end, and so many rows beyond it, with the furthest.
+    // `inside` counts rows inward from the end. `beyond` gives some rows past it, and the last of those.
     let inside = |steps: usize| match end {
         End::First => rows.start + steps,
         End::Last => rows.end - 1 - steps,

@@ -139,7 +139,9 @@ fn list_noses_in_lanes<S: Simd>(
     percepts: &Percepts,
     noses: &mut Noses,
 ) {
-    let lowest_key = if view.tables.any_leaves_trail {
+    // A crumb that is kept outlasts its trail.
+    let lowest_key = if view.tables.any_leaves_trail || view.sim.trail.most_crumbs() > FRESH_CRUMBS
+    {
         0
     } else {
         TargetKey::PLAYER
