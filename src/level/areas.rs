@@ -6,6 +6,7 @@ use std::ops::Range;
 
 #[cfg(feature = "scenario")]
 use super::mask::Mask;
+#[cfg(feature = "scenario")]
 use crate::base::ColdSort;
 use crate::grid::{TilePos, Walls};
 use crate::simd::set_lanes;

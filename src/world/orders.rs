@@ -62,6 +62,7 @@ impl World {
 
     /// A `Move` or, if they fight, an `AttackMove`, to any point of the map. If it stops them, they
     /// gather on the floor nearby, or give up.
+    #[cfg(feature = "scenario")]
     pub(crate) fn send_toward(
         &mut self,
         ids: &[MonsterId],
