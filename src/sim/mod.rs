@@ -19,7 +19,7 @@ pub use footing::Footing;
 pub use map::Map;
 pub use outbox::Outbox;
 pub use population::Population;
-pub use shut_tiles::ShutTiles;
+pub use shut_tiles::{ExitSearch, ShutTiles};
 pub use state::SimState;
 pub use swarms::{HoldUp, Swarms};
 pub use unindexed::Unindexed;

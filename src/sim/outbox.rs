@@ -2,7 +2,7 @@
 
 use crate::model::{Claim, Command, Post, RawEvent, Sighting};
 use crate::nav::{RouteCommand, Search};
-use crate::sim::HoldUp;
+use crate::sim::{ExitSearch, HoldUp};
 
 /// What the rules leave for the rest of the tick, and their scratch memory.
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub struct Outbox {
     pub commands: Vec<(usize, Option<Command>)>,
     pub hold_ups: Vec<HoldUp>,
     pub search: Search,
+    pub exit_search: ExitSearch,
 }
 
 /// The room that a list of commands keeps after a storm. A horde of any size needs far less.

@@ -19,6 +19,16 @@ const REMEMBERED: usize = 1_024;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ShutTiles(VecDeque<([i32; 2], u8)>);
 
+/// Scratch memory for finding a way out.
+#[derive(Default)]
+pub struct ExitSearch {
+    /// How many tiles have been shut since each was.
+    ages: HashMap<TilePos, usize>,
+    /// Each cell after the age of the way to it, and its steps.
+    open: BinaryHeap<Reverse<(usize, u32, [i32; 2])>>,
+    seen: HashSet<TilePos>,
+}
+
 impl ShutTiles {
     pub fn note(&mut self, tile: TilePos, from: TerrainId) {
         self.0.truncate(REMEMBERED - 1);
@@ -31,18 +41,32 @@ impl ShutTiles {
     }
 
     /// Where a body that no longer fits comes out.
-    pub fn way_out(&self, map: &Map, footing: &Footing, at: Point, core: f32) -> Point {
+    pub fn way_out(
+        &self,
+        map: &Map,
+        footing: &Footing,
+        (at, core): (Point, f32),
+        search: &mut ExitSearch,
+    ) -> Point {
         let (nearest, cell) = (footing.settle(at, core), footing.cell(at));
         if footing.cell(nearest).manhattan_distance(cell) <= 1 {
             return nearest;
         }
-        let exit = self.last_exit(map, footing, cell);
+        let exit = self.last_exit(map, footing, cell, search);
         exit.map_or(nearest, |cell| footing.from_cells(Point::centre(cell)))
     }
 
     /// The floor that a cell was joined to last, and of that the fewest steps away.
-    fn last_exit(&self, map: &Map, footing: &Footing, start: TilePos) -> Option<TilePos> {
-        let mut ages = HashMap::new();
+    fn last_exit(
+        &self,
+        map: &Map,
+        footing: &Footing,
+        start: TilePos,
+        search: &mut ExitSearch,
+    ) -> Option<TilePos> {
+        let ExitSearch { ages, open, seen } = search;
+        ages.clear();
+        ages.reserve(REMEMBERED);
         for (age, &(tile, from)) in self.0.iter().enumerate() {
             if !footing.stops.contains(TerrainId(from)) {
                 ages.entry(TilePos::from(tile)).or_insert(age);
@@ -56,8 +80,10 @@ impl ShutTiles {
             (footing.tiles_of(cell).filter(is_shut))
                 .try_fold(0, |oldest, tile| Some(oldest.max(*ages.get(&tile)?)))
         };
-        let mut open = BinaryHeap::from([Reverse((0, 0, start.to_array()))]);
-        let mut seen = HashSet::from([start]);
+        open.clear();
+        open.push(Reverse((0, 0, start.to_array())));
+        seen.clear();
+        seen.insert(start);
         while let Some(Reverse((age, steps, cell))) = open.pop() {
             let cell = TilePos::from(cell);
             if !footing.walls.is_wall(cell) {

@@ -175,7 +175,8 @@ fn clear_doorway(sim: &SimState, monster: &mut Monster, outbox: &mut Outbox) {
     if footing.fits(monster.body.at, core) {
         Agent::new(sim, monster, outbox).check_leg();
     } else {
-        let to = (sim.map.shut_tiles).way_out(&sim.map, footing, monster.body.at, core);
+        let (body, search) = ((monster.body.at, core), &mut outbox.exit_search);
+        let to = (sim.map.shut_tiles).way_out(&sim.map, footing, body, search);
         put(sim, monster, outbox, to);
     }
 }
