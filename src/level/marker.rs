@@ -22,7 +22,8 @@ pub struct Marker {
     pub class: String,
     /// The layer that holds it, or empty in a text map.
     pub layer: String,
-    /// The first few of its tags and of its fields' or properties' values, where they are words.
+    /// The first few of its tags and of its fields' or properties' values, where they are words. Any
+    /// that [`LoadOptions::spawns`](crate::LoadOptions::spawns) names come first.
     pub values: Vec<String>,
     /// Its middle, in tiles.
     pub position: Vec2,

@@ -204,3 +204,15 @@ fn paths_routes_what_it_can_reach() {
         "q.scen: line 2: the query is for a map of 9 x 7",
     );
 }
+
+#[test]
+fn a_scenario_in_latin_1_is_refused_unless_only_its_comments_show_it() {
+    let desk = Desk::with([("scene.toml", CORRIDOR)]);
+    desk.write(
+        "comment.toml",
+        [b"# caf\xe9\n", CORRIDOR.as_bytes()].concat(),
+    );
+    desk.ok("run comment.toml --ticks 1");
+    desk.write("name.toml", b"[kind.'caf\xe9']\nlike = 'imp'");
+    desk.refuses("run name.toml", "save the file as UTF-8");
+}

@@ -42,7 +42,12 @@ pub fn without_captions<'a>(
 ) -> (Cow<'a, str>, Option<&'a str>) {
     let terms = Choice::all(options).flat_map(|choice| choice.terms(|name| name.len() == 1));
     let named: HashSet<char> = terms.filter_map(|term| term.name.parse().ok()).collect();
-    let is_around = |line: &&str| line.trim().is_empty() || is_caption(line.trim(), &named);
+    let width = |line: &str| line.trim_end().chars().count();
+    let middle = text.lines().nth(text.lines().count() / 2).map(width);
+    // A row of the map may have letters on it that look like a word.
+    let is_walled = |line: &str| line.trim_end().ends_with('#') && Some(width(line)) == middle;
+    let is_around =
+        |line: &&str| line.trim().is_empty() || is_caption(line.trim(), &named) && !is_walled(line);
     let lines = text.split_inclusive('\n');
     let (above, below) = (
         lines.clone().take_while(is_around),
@@ -100,8 +105,9 @@ fn is_caption(line: &str, named: &HashSet<char>) -> bool {
         || line.starts_with("; ")
 }
 
-/// The text without the indent that all its rows share, and without a space after every tile.
-pub fn without_padding(text: &str) -> Cow<'_, str> {
+/// The text without the indent that all its rows share, and without a space after every tile, and a
+/// note of what it has lost.
+pub fn without_padding(text: &str) -> (Cow<'_, str>, Option<String>) {
     let rows = text.lines().filter(|row| !row.trim().is_empty());
     let first = rows.clone().next().unwrap_or_default().trim();
     let is_blank = |it: &char| SPACES.contains(it) || *it == '\t';
@@ -123,10 +129,14 @@ pub fn without_padding(text: &str) -> Cow<'_, str> {
         && rows.clone().all(has_gaps)
         && (spells_floor || first.len() >= 5 && is_wall(first) && !rows.clone().all(is_wall));
     let is_indented = indent > 0 && (spells_floor || first.len() >= 3 && !first.contains(SPACES));
-    if !is_spaced && !is_indented {
-        return text.into();
-    }
+    let note = match (is_spaced, is_indented) {
+        (true, _) => "the space after each tile is no part of the map".into(),
+        (_, true) => {
+            format!("the indent of {indent} is no part of the map, so x counts from its end")
+        }
+        _ => return (text.into(), None),
+    };
     let step = if is_spaced { 2 } else { 1 };
     let tiles = |row| str::chars(row).skip(indent).step_by(step).chain(['\n']);
-    text.lines().flat_map(tiles).collect()
+    (text.lines().flat_map(tiles).collect(), Some(note))
 }

@@ -18,7 +18,12 @@ pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
     let text = without_size(&text).map_or(text, Cow::Owned);
     let mut reading = match Table::of(&text, options) {
         Some(table) => table.read(options)?,
-        None => drawn(&without_padding(&text), options)?,
+        None => {
+            let (text, padding) = without_padding(&text);
+            let mut reading = drawn(&text, options)?;
+            reading.notes.extend(padding);
+            reading
+        }
     };
     let note = |line| {
         format!(

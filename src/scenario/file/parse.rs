@@ -205,6 +205,10 @@ impl<'a> Builder<'a> {
             EventKind::SimpleKey => raw.decode_key(&mut text, &mut error),
             _ => kind = raw.decode_scalar(&mut text, &mut error),
         }
+        if raw.as_str().contains(char::REPLACEMENT_CHARACTER) {
+            let message = "this is not UTF-8: save the file as UTF-8";
+            return Err(ParseError::new(message).with_unexpected(event.span()));
+        }
         error.map_or(Ok((text, kind)), Err)
     }
 

@@ -287,3 +287,19 @@ fn queries_are_for_one_map_in_whatever_folder() {
         "line 2: this query is for the map \"old keep.map\"",
     );
 }
+
+#[test]
+fn a_last_row_with_letters_on_it_is_no_caption() {
+    let level = assert_reads("#######\n#     #\n# Pzg #", "", "#######/#.....#/#.....#");
+    assert_eq!(level.markers().len(), 3);
+}
+
+#[test]
+fn padding_that_is_left_out_is_noted() {
+    let spaced = assert_reads("# # # #\n# . . #\n# . # #", "", ROOM);
+    assert_noted(&spaced, "the space after each tile");
+    assert_noted(
+        &assert_reads("  ####\n  #..#\n  #.##", "", ROOM),
+        "the indent of 2",
+    );
+}

@@ -321,3 +321,29 @@ fn water_shows_through_a_collision_layer_and_not_through_a_wall() {
     assert_reads_with(strip("", &layers[..1]), ["", "Lake", ""], "~~~.");
     assert_reads_with(strip("", &layers[..1]), ["", "empty", ""], "...~");
 }
+
+#[test]
+fn solid_tiles_that_parallax_keeps_out_of_play_are_noted() {
+    let far = marked(layer("Far", "0,0,2,0"), r#"parallaxx="1.1""#, "");
+    let level = strip(PROPERTY, &[&layer("Ground", "2,1,1,1"), &far]);
+    assert_noted(
+        &assert_reads(&level, "", "#..."),
+        "since it has parallax; --walls +Far",
+    );
+    assert_reads(&level, "+Far", "#.#.");
+}
+
+#[test]
+fn a_marker_keeps_a_value_that_spawns_names_however_late_it_comes() {
+    let property = |number| format!(r#"<property name="p{number:02}" value="word{number}"/>"#);
+    let inside = format!(
+        "<properties>{}</properties><point/>",
+        String::from_iter((0..20).map(property))
+    );
+    let things = objects("Things", &[object(2, r#"name="one""#, &inside)]);
+    let mut options = options("", "");
+    options.spawns = vec!["word19".into()];
+    let level = strip(PROPERTY, &[&layer("Ground", "2,1,1,1"), &things]);
+    let level = Level::from_bytes_with(level.as_bytes(), &options).unwrap();
+    assert_eq!(level.markers()[0].values[0], "word19");
+}

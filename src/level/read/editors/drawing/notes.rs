@@ -77,6 +77,22 @@ pub fn left_out(roles: &Roles, art: &[bool], painter: &mut Painter, reading: &mu
             ));
         }
     }
+    let mut adrift = (roles.parts())
+        .filter(|&(at, part)| is_open(at, part) && roles.drawing.layers[part.layer].has_parallax)
+        .filter(|(_, part)| {
+            part.labels.is_solid().unwrap_or(part.has_shapes) && !part.cells.is_empty()
+        })
+        .map(|(_, part)| roles.drawing.layer_name(part))
+        .peekable();
+    if let Some(flag) = adrift
+        .peek()
+        .map(|first| typed("walls", &format!("+{first}")))
+    {
+        let layers = list(adrift);
+        (reading.notes).push(format!(
+            "what is solid in layer {layers} is not wall, since it has parallax; {flag} adds the first"
+        ));
+    }
     for (ground, meaning, flag) in [
         (Ground::Water, Meaning::Water, "water"),
         (Ground::Cover, Meaning::Cover, "cover"),

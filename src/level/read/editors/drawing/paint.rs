@@ -124,8 +124,11 @@ pub fn markers(roles: &Roles, reading: &mut Reading) -> Result<()> {
                 labels.class(),
                 roles.drawing.layer_name(part),
             ];
+            // A marker keeps only its first few values, so those that a scenario asks for go first.
+            let mut values = Vec::from_iter(labels.values());
+            values.cold_sort_by_cached_key(|value| !roles.rule.is_key_of_spawns(value));
             for cell in &part.cells {
-                reading.mark(names, labels.values(), cell.as_dvec2() + part.middle)?;
+                reading.mark(names, values.iter().copied(), cell.as_dvec2() + part.middle)?;
             }
         }
     }

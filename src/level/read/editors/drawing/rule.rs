@@ -194,9 +194,13 @@ impl<'a> Rule<'a> {
         }
     }
 
+    pub fn is_key_of_spawns(&self, label: &str) -> bool {
+        self.spawns.iter().any(|key| names::same(key, label))
+    }
+
     pub fn is_spawn(&self, part: &Part) -> bool {
         let (own, layer) = (part.labels.meaning(), &self.drawing.layers[part.layer]);
-        let is_key = |label: &str| self.spawns.iter().any(|key| names::same(key, label));
+        let is_key = |label: &str| self.is_key_of_spawns(label);
         let mut labels = part.labels.names().chain(part.labels.values());
         let group = layer
             .group
