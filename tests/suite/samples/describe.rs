@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use hordekeep::{Kind, MonsterId, Simulation, Target, Tile, Vec2, World};
+use hordekeep::{Kind, MonsterId, Order, Simulation, Target, Terrain, Tile, Vec2, World};
 
 /// What can be read of a world, and the first `pending` events of its next tick.
 pub fn world(world: &World, pending: usize) -> Vec<String> {
@@ -78,19 +78,59 @@ pub fn since_version_2(world: &World) -> Vec<String> {
             "kind {name} swarms {swarms} returns {returns} leash {leash} touch {touch} loyalty {loyalty} mass {mass}"
         )
     };
-    let [width, height] = world.map_size().map(|side| side as i32);
     let tile = |x, y| match world.tile(x, y) {
         Tile::Water => '~',
         Tile::Cover => '%',
         _ => '_',
     };
-    let rows = (0..height).map(|y| (0..width).map(|x| tile(x, y)).collect());
+    let rows = picture(world, tile);
     world.config().kinds.iter().map(keys).chain(rows).collect()
 }
 
+/// The terrains, the keys and the commands that version 3 adds.
+pub fn since_version_3(world: &World) -> Vec<String> {
+    let config = world.config();
+    let terrain =
+        |it: &Terrain| format!("terrain {} like {:?} speed {}", it.name, it.like, it.speed);
+    let keys = |it: &Kind| {
+        format!(
+            "kind {} crosses {:?} layer {} blocks {} breaks {:?} raids {:?}",
+            it.name, it.crosses, it.layer, it.blocks, it.breaks, it.raids
+        )
+    };
+    let tile = |x, y| {
+        let is_there = |it: &&Terrain| world.terrain_id(&it.name) == Some(world.terrain(x, y));
+        let own = config.terrains.iter().find(is_there);
+        own.and_then(|it| it.name.chars().next()).unwrap_or('_')
+    };
+    let mut monsters = world.monsters().ids().to_vec();
+    monsters.sort();
+    let command = |id: MonsterId| {
+        let order = match world.monster(id)?.command? {
+            Order::Move(to) => format!("move {to}"),
+            Order::AttackMove(to) => format!("attack-move {to}"),
+            Order::Attack(target) => format!("attack {}", who(target)),
+            _ => "hold".into(),
+        };
+        Some(format!("{} is to {order}", who(id.into())))
+    };
+    let lines = (config.terrains.iter().map(terrain)).chain(config.kinds.iter().map(keys));
+    (lines
+        .chain(picture(world, tile))
+        .chain(monsters.into_iter().filter_map(command)))
+    .collect()
+}
+
 fn rows(world: &World) -> impl Iterator<Item = String> {
-    let [width, height] = world.map_size().map(|side| side as i32);
-    let tile = |x, y| if world.is_wall(x, y) { '#' } else { '.' };
+    picture(world, |x, y| if world.is_wall(x, y) { '#' } else { '.' })
+}
+
+/// A character for each tile, of no more than the top left of a large map.
+fn picture(world: &World, tile: impl Fn(i32, i32) -> char) -> impl Iterator<Item = String> {
+    let [width, height] = match world.map_size().map(|side| side as i32) {
+        [width, height] if width.min(height) >= 300 => [40, 24],
+        size => size,
+    };
     (0..height).map(move |y| (0..width).map(|x| tile(x, y)).collect())
 }
 

@@ -7,7 +7,7 @@ use hordekeep::{Execution, Kind, Personality, Scenario, Simulation, World};
 use crate::engines::{assert_same, fast, reference};
 
 /// Each snapshot, and its hash on opening. A change here is a change of the hash, not of behaviour.
-const SNAPSHOTS: [(&str, u64); 10] = [
+const SNAPSHOTS: [(&str, u64); 12] = [
     ("skirmish-v1", 0xeb18_7e02_04ec_ac92),
     ("melee-v1", 0x16b4_aed0_20a9_15fb),
     ("brawl-v1", 0xa994_b02e_613f_c096),
@@ -17,6 +17,8 @@ const SNAPSHOTS: [(&str, u64); 10] = [
     ("churn-v1", 0xde0a_4190_091e_76d3),
     ("keep-v2", 0xdd0d_8d3a_27a8_9ff9),
     ("keep-v3", 0xdd0d_8d3a_27a8_9ff9),
+    ("fort-v3", 0xb906_62ed_1ad2_12be),
+    ("march-v3", 0x967a_1f97_8fe8_bb2b),
     ("simulation-v1", 0xb25b_8b0d_9362_248c),
 ];
 
@@ -46,6 +48,8 @@ impl Sample {
             "simulation-v1",
             "keep-v2",
             "keep-v3",
+            "fort-v3",
+            "march-v3",
         ];
         match simulations.contains(&name) {
             true => Self::Simulation(Simulation::from_snapshot(&bytes, execution).unwrap().into()),
@@ -92,6 +96,9 @@ fn each_snapshot_opens_as_it_was_saved() {
         };
         if !name.ends_with("-v1") {
             found.extend(describe::since_version_2(sample.world()));
+        }
+        if !sample.world().config().terrains.is_empty() {
+            found.extend(describe::since_version_3(sample.world()));
         }
         for (found, expected) in found.iter().zip(expected.lines()) {
             assert_eq!(found, expected, "{name}");
