@@ -16,7 +16,7 @@ const PINNED: [(&str, u32, u64); 11] = [
     ("churn", 200, 0x59bd_be83_bffc_1540),
     ("war", 150, 0x2807_ce58_d390_f4b8),
     ("siege", 200, 0xb46f_2cc8_6737_fe19),
-    ("battle", 200, 0xdc81_0f98_3036_895d),
+    ("battle", 200, 0xc59d_0d63_5b29_e494),
     ("fortress", 300, 0x254e_cc6f_3c56_34fc),
     ("demo", 3_600, 0xbecd_a50a_25ad_d114),
 ];

@@ -15,6 +15,8 @@ use crate::{MonsterId, Result, World, limits};
 const SHUT_PER_TOGGLE: usize = 60;
 /// On a small map, no more than one floor tile in this many is shut.
 const FLOOR_PER_DOOR: usize = 20;
+/// Ticks between two passes that strike the fallen off the crowd.
+const ROLL_CALL_PERIOD: u32 = 64;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Churner {
@@ -58,10 +60,6 @@ impl Churner {
         }
     }
 
-    pub fn discharge_the_gone(&mut self, world: &World) {
-        (self.crowd).retain(|&(monster, _)| world.kind_of(monster).is_some());
-    }
-
     /// Makes the changes of one tick.
     pub fn stir(
         &mut self,
@@ -76,14 +74,22 @@ impl Churner {
         // The fraction of a monster that is left over is carried to later ticks.
         let replaced_by = |tick: u32| (f64::from(tick) * self.replaced_a_tick) as u64;
         let count = (replaced_by(tick) - replaced_by(tick - 1)) as usize;
-        for index in 0..count.min(self.crowd.len()) {
+        if tick.is_multiple_of(ROLL_CALL_PERIOD) && self.crowd.len() > world.monster_count() {
+            (self.crowd).retain(|&(monster, _)| world.kind_of(monster).is_some());
+        }
+        let mut replaced = 0;
+        while replaced < count.min(self.crowd.len()) {
             // A partial shuffle, so that no monster is picked twice.
-            let pick = index + random.below((self.crowd.len() - index) as u32) as usize;
-            self.crowd.swap(index, pick);
-            let (monster, spawn_kind) = &mut self.crowd[index];
-            // One that the caller has already despawned stays gone.
-            if world.despawn(*monster).is_ok() {
+            let pick = replaced + random.below((self.crowd.len() - replaced) as u32) as usize;
+            self.crowd.swap(replaced, pick);
+            let (monster, spawn_kind) = &mut self.crowd[replaced];
+            // One that has fallen, or that the caller has despawned, stays gone.
+            if world.kind_of(*monster).is_some() {
+                world.despawn(*monster)?;
                 *monster = spawn_kind.spawn_anywhere(world, homes, random)?;
+                replaced += 1;
+            } else {
+                self.crowd.swap_remove(replaced);
             }
         }
         Ok(())

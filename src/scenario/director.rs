@@ -142,7 +142,6 @@ impl Director {
             let enlist = |monster, kind| self.churner.enlist(monster, kind);
             let random = &mut stream(BATTLE_STREAM);
             (self.battle).replace_the_fallen(world, &self.homes, random, enlist)?;
-            self.churner.discharge_the_gone(world);
         }
         (self.churner).stir(world, &self.homes, tick, &mut stream(CHURN_STREAM))?;
         (self.scripted)
