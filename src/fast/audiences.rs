@@ -5,6 +5,8 @@ use crate::simd::Table;
 
 /// The kinds of any further audiences count as in none.
 const MOST: usize = 16;
+/// Stands for no audience. It too can be a bit of a set of audiences.
+const NONE: usize = MOST;
 
 /// The kinds that look for the same kinds, which are not their own.
 #[derive(Clone, Debug)]
@@ -19,7 +21,7 @@ pub struct Audience {
 #[derive(Clone, Debug)]
 pub struct Audiences {
     pub all: Vec<Audience>,
-    /// The number of each kind's audience, or [`MOST`] if it is in none.
+    /// The number of each kind's audience, or [`NONE`].
     pub by_kind: Table,
 }
 
@@ -30,12 +32,12 @@ impl Audiences {
             let subjects = kind.detects.kinds;
             let known = all.iter().position(|it| it.subjects == subjects);
             let number = match subjects == 0 || subjects >> seeker & 1 == 1 {
-                true => MOST,
+                true => NONE,
                 false => known.unwrap_or(all.len()),
             };
             if let Some(audience) = all.get_mut(number) {
                 audience.seekers |= 1 << seeker;
-            } else if number < MOST {
+            } else if number != NONE {
                 let sign = |other: usize| -((subjects >> other & 1) as i32);
                 all.push(Audience {
                     seekers: 1 << seeker,

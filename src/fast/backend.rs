@@ -81,7 +81,7 @@ impl FastBackend {
             ..
         } = self;
         let old_rows = (&sorted.old_rows[..], sorted.monsters.places.len());
-        (self.transit).load(isa, &rows.blocks, old_rows, tables.needs_news, workers);
+        (self.transit).load(isa, &rows.blocks, old_rows, tables.news, workers);
         let audiences = (&tables.audiences.all[..], &sim.population);
         let everyone = (&sorted.monsters, &sim.map.plain().walls);
         index::select(isa, audiences, everyone, &mut self.subjects, workers);

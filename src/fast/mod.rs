@@ -9,7 +9,6 @@ mod minority;
 mod pass;
 mod phases;
 mod queries;
-mod rays;
 mod reader;
 mod scanner;
 mod store;

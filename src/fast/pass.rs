@@ -8,6 +8,7 @@ use super::phases::{Percepts, ToAims, decide, index, separate, sight, smell, ste
 use super::store::{BLOCK, Block, Bodies, Memories, PlacesMut};
 use super::view::TickView;
 use crate::base::{Phase, Stopwatch};
+use crate::grid::PANE_STEP;
 use crate::nav::Solutions;
 use crate::sim::Outbox;
 use crate::simd::Prefetcher;
@@ -104,14 +105,12 @@ impl Task<'_> {
         }
         let [first, last] = [first, last].map(|row| places.at(row));
         upcoming.add(view.monsters.strips.cells_between(first, last));
-        let rows = view.monsters.strips.progress(first)..view.monsters.strips.progress(last);
-        view.sim
-            .map
-            .plain()
-            .obstacles()
-            .boxes
-            .rows(rows)
-            .for_each(|bytes| upcoming.add(bytes));
+        let plain = view.sim.map.plain();
+        let [first, last] = [first, last].map(|at| at.tile().with_y(at.tile().y & -PANE_STEP.y));
+        upcoming.add(plain.obstacles().panes.between(first, last));
+        if plain.has_layers() {
+            upcoming.add(plain.sight_obstacles().panes.between(first, last));
+        }
     }
 }
 
@@ -126,14 +125,14 @@ impl Worker {
             task.list_next_block(view, &mut self.block.upcoming);
             self.watch.lap(Phase::Index);
             self.simulate(view, memories, block);
-            self.block.bodies.store(places);
+            self.block.bodies.store(view.isa, places);
             self.watch.lap(Phase::Steer);
         }
     }
 
     fn load(&mut self, view: &TickView, first_row: usize, block: &mut Box<Block>) {
         let bodies = &mut self.block.bodies;
-        bodies.load(view.monsters, first_row);
+        bodies.load(view.isa, view.monsters, first_row);
         index::fill_block(view, bodies, block, &mut self.index);
     }
 

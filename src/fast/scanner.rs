@@ -1,11 +1,14 @@
 //! Picks the rows that pass a coarse test out of many short runs, for sight and for separation.
 //!
 //! A round tests one vector of every run, and lists what is left for the next. A loop over each run
-//! in turn would mispredict its end nearly every time.
+//! in turn would mispredict its end nearly every time, so only a long run gets one.
 
 use super::store::{BLOCK, Bodies, Column, SpatialIndex};
 use super::view::TickView;
-use crate::simd::{Ints, LIST_CAPACITY, Mask, Simd, Table, dispatch, work_list};
+use crate::simd::{Ints, LIST_CAPACITY, ListColumn, Mask, Simd, Table, dispatch, work_list};
+
+/// What is left of a run after a round is long if it has more vectors than this.
+const LONG_RUN: usize = 2;
 
 work_list! {
     /// The rows that have yet to be tested for someone.
@@ -69,8 +72,9 @@ pub struct Scanner {
     /// How many rows have been tested, for whoever counts them.
     pub tested: u64,
     rest: Runs,
-    /// A bit for each lane that passed, for each run.
-    passed: Column,
+    long: Runs,
+    /// A bit for each lane that failed, for each run.
+    missed: ListColumn,
     hits: Hits,
 }
 
@@ -79,16 +83,18 @@ impl Scanner {
     #[inline(always)]
     pub fn scan<S: Simd>(&mut self, simd: S, test: impl Test, take: TakeHits) {
         while self.runs.len() > 0 {
+            self.test_fronts(simd, test);
             let mut next = 0;
             while next < self.runs.len() {
-                let count = (BLOCK - self.hits.len()) / S::LANES;
-                self.test_runs(simd, test, next, count);
-                next += count;
+                next = self.list_hits(simd, next);
                 if self.hits.len() > BLOCK / 2 {
                     self.hand_over(take);
                 }
             }
             self.advance_runs(simd);
+            for number in 0..self.long.len() {
+                self.test_whole(simd, test, self.long.items().get(number), take);
+            }
         }
         self.hand_over(take);
     }
@@ -101,35 +107,70 @@ impl Scanner {
         }
     }
 
-    /// Tests the first vector of some runs.
+    /// Tests the first vector of each run.
     #[inline(always)]
-    fn test_runs<S: Simd>(&mut self, simd: S, test: impl Test, first: usize, count: usize) {
-        let runs = self.runs.part(first, count);
-        for (passed, Run { source, start, end }) in self.passed.iter_mut().zip(runs) {
-            let misses = test
-                .misses(simd, source, start as u32 as usize)
-                .is_negative()
-                .bits();
-            *passed = (!misses & ((1 << ((end - start) as u32).min(S::LANES as u32)) - 1)) as i32;
-        }
-        let mut hits = self.hits.append();
-        for (&passed, run) in self.passed.iter().zip(self.runs.part(first, count)) {
-            let (row, source) = (simd.ints(run.start), simd.ints(run.source));
-            hits.push_counted(passed as u32, Hit { row, source });
+    fn test_fronts<S: Simd>(&mut self, simd: S, test: impl Test) {
+        for (missed, Run { source, start, .. }) in self.missed.0.iter_mut().zip(self.runs.iter()) {
+            let misses = test.misses(simd, source, start as u32 as usize);
+            *missed = misses.is_negative().bits() as i32;
         }
     }
 
-    /// Takes the first vector off each run, and drops those that had no more.
+    /// Lists the hits of the runs from `next` on, until there are enough, and gives the next run. Each
+    /// turn takes one hit from each of a vector of runs.
+    #[inline(always)]
+    fn list_hits<S: Simd>(&mut self, simd: S, mut next: usize) -> usize {
+        let (count, runs, mut hits) = (self.runs.len(), self.runs.items(), self.hits.append());
+        while next < count && hits.len() <= BLOCK / 2 {
+            let (Run { source, start, end }, live) = runs.lanes(simd, next);
+            let rows = (simd.ints(1) << (end - start).min(S::LANES as i32)) - 1;
+            let mut passed = ((simd.load(&*self.missed.0, next) ^ -1) & rows).only(live);
+            while passed.gt(0).any() {
+                let row = start + passed.lowest_bit();
+                hits.push_lanes(passed.gt(0), Hit { row, source });
+                passed = passed & (passed - 1);
+            }
+            next += S::LANES;
+        }
+        next
+    }
+
+    /// Tests all of one run.
+    #[inline(always)]
+    fn test_whole<S: Simd>(&mut self, simd: S, test: impl Test, run: Run, take: TakeHits) {
+        let (rows, source) = (run.start as usize..run.end as usize, simd.ints(run.source));
+        self.tested += rows.len() as u64;
+        for start in rows.clone().step_by(BLOCK / 2) {
+            let (end, mut hits) = (rows.end.min(start + BLOCK / 2), self.hits.append());
+            for first in simd.starts(start..end) {
+                let passes = !test.misses(simd, run.source, first).is_negative()
+                    & simd.tail_mask(first, end);
+                let row = simd.ints(first as i32);
+                hits.push_counted(passes.bits(), Hit { row, source });
+            }
+            drop(hits);
+            if self.hits.len() > BLOCK / 2 {
+                self.hand_over(take);
+            }
+        }
+    }
+
+    /// Takes the first vector off each run. It drops those that had no more, and sets the long ones apart.
     #[inline(always)]
     fn advance_runs<S: Simd>(&mut self, simd: S) {
         let (runs, mut rest, mut tested) = (self.runs.items(), self.rest.refill(), simd.ints(0));
+        let mut long = self.long.refill();
         for first in runs.starts(simd) {
             let (run, live) = runs.lanes(simd, first);
             let start = run.start + S::LANES as i32;
             tested = tested + (start.min(run.end) - run.start).only(live);
-            rest.push_lanes(start.lt(run.end) & live, Run { start, ..run });
+            let is_long = live & (run.end - start).gt((LONG_RUN * S::LANES) as i32);
+            if is_long.any() {
+                long.push_lanes(is_long, Run { start, ..run });
+            }
+            rest.push_lanes(start.lt(run.end) & (live ^ is_long), Run { start, ..run });
         }
-        drop(rest);
+        drop((rest, long));
         self.tested += tested.sum() as u64;
         std::mem::swap(&mut self.runs, &mut self.rest);
     }

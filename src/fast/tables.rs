@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::audiences::Audiences;
-use super::store::{COARSE_SHIFT, Identity, running_stance};
+use super::store::{COARSE_SHIFT, Identity, Wanted, running_stance};
 use super::wall_reach::{NARROW, WallReach};
 use crate::grid::{Points, TILE, TerrainId};
 use crate::limits;
@@ -70,8 +70,8 @@ pub struct Tables {
     pub touch: Interests,
     pub hearsay: Interests,
     pub audiences: Audiences,
-    /// Whether any kind listens to its allies or extrapolates, and so reads others' news.
-    pub needs_news: bool,
+    /// A kind reads others' news if it listens to its allies, or extrapolates.
+    pub news: Wanted,
     /// The longest ordinary step of the kinds that each kind looks for.
     pub subjects_step: Table,
     /// A bit for each state in which a kind listens.
@@ -155,8 +155,10 @@ impl Tables {
         };
         Self {
             audiences: Audiences::new(kinds),
-            needs_news: (kinds.iter())
-                .any(|kind| kind.alert_range_squared > 0.0 || kind.guess == Guess::Extrapolate),
+            news: Wanted {
+                sightings: kinds.iter().any(|kind| kind.alert_range_squared > 0.0),
+                velocities: kinds.iter().any(|kind| kind.guess == Guess::Extrapolate),
+            },
             subjects_step: Table::of_floats(kinds.iter().map(subjects_step)),
             sight: Interests::new(kinds, |seeker, other| {
                 when(seeker.detects.contains(other), seeker.sight_squared)

@@ -3,15 +3,17 @@
 use glam::{I16Vec2, IVec2};
 
 use super::store::{
-    BLOCK, Block, Locator, Lumps, News, SpatialIndex, Stance, Subjects, Trails, Transit, unpack,
+    BLOCK, Block, Locator, Lumps, News, SpatialIndex, Stance, Subjects, Trails, Transit, position,
+    unpack,
 };
 use super::tables::Tables;
 use crate::base::TargetKey;
-use crate::grid::Point;
+use crate::grid::{Obstacles, Point, RayBatch, RayCaster};
+use crate::limits;
 use crate::model::KindSet;
 use crate::rules::Neighbours;
-use crate::sim::SimState;
-use crate::simd::{Isa, Scalar, Simd};
+use crate::sim::{Area, Footing, SimState};
+use crate::simd::{Isa, Scalar, Simd, set_lanes};
 
 /// The world as it stood when the tick began, newly sorted. Nothing here changes during the pass
 /// over the blocks, so they can go to any thread in any order.
@@ -43,25 +45,49 @@ impl TickView<'_> {
         }
     }
 
-    /// A row's news, and its index in that. See [`Tables::needs_news`].
+    /// The place in the batch of each ray that is clear of what stops a sense, for its [eyes](Tables::eyes).
+    #[inline]
+    pub fn cast<'a>(
+        &self,
+        caster: &'a mut RayCaster,
+        stops: fn(&Footing) -> Obstacles,
+        rays: &RayBatch,
+    ) -> &'a [i32] {
+        let (in_use, footings) = (self.tables.eyes_in_use | 1, &self.sim.map.footings);
+        let mut obstacles = [stops(&footings[0]); limits::FOOTINGS];
+        set_lanes(in_use ^ 1).for_each(|eyes| obstacles[eyes] = stops(&footings[eyes]));
+        caster.cast(self.isa, &obstacles[..=in_use.ilog2() as usize], rays)
+    }
+
+    /// A row's news, and its index in that. See [`Tables::news`].
     #[inline(always)]
     pub fn news(&self, row: usize) -> (&News, i32) {
         let old_row = self.old_rows[row] as usize;
         (self.transit.news(old_row / BLOCK), Block::index(old_row))
     }
 
-    fn row_of(&self, slot: usize) -> usize {
-        (self.locator).row(slot, &self.monsters.places, &self.monsters.strips)
+    /// The row of a monster, if it is in a box or perhaps near it.
+    pub fn row_in(&self, slot: usize, Area { min, max }: Area) -> Option<usize> {
+        let identities = &self.monsters.places.identity;
+        (self.monsters.runs_in(min, max))
+            .find_map(|rows| Some(rows.start + position(&identities[rows], slot)?))
+    }
+
+    fn row_of(&self, slot: usize, about: Point) -> usize {
+        let area = Area::from([about; 2]).before_the_step().before_the_step();
+        (self.row_in(slot, area)).unwrap_or_else(|| {
+            (self.locator).row(slot, &self.monsters.places, &self.monsters.strips)
+        })
     }
 }
 
 impl Neighbours for TickView<'_> {
-    fn place_of(&self, slot: usize) -> Point {
-        self.monsters.places.at(self.row_of(slot))
+    fn place_of(&self, slot: usize, about: Point) -> Point {
+        self.monsters.places.at(self.row_of(slot, about))
     }
 
-    fn step_of(&self, slot: usize) -> IVec2 {
-        let (news, index) = self.news(self.row_of(slot));
+    fn step_of(&self, slot: usize, about: Point) -> IVec2 {
+        let (news, index) = self.news(self.row_of(slot, about));
         I16Vec2::from(unpack(news.velocity[index])).as_ivec2()
     }
 

@@ -4,21 +4,23 @@ pub mod angle;
 mod body;
 #[cfg(test)]
 pub mod flood;
-mod floor_boxes;
+mod panes;
 mod point;
+mod points;
 mod ray;
 mod ray_batch;
-mod ray_lanes;
+mod ray_sweep;
 mod slide;
 pub mod tiles;
+mod view_box;
 pub mod view_flood;
 mod wall_walk;
 mod walls;
 
-pub use floor_boxes::FloorBoxes;
+pub use panes::{PANE_STEP, Panes};
 pub use point::{Point, TILE, TilePos};
-pub use ray_batch::{Expect, Obstacles, Ray, RayBatch, RayCaster};
-pub use ray_lanes::Points;
+pub use points::Points;
+pub use ray_batch::{Obstacles, Ray, RayBatch, RayCaster};
 pub use slide::slide;
 pub use tiles::{Ground, TerrainId, TerrainSet, Terrains, Tiles};
 pub use wall_walk::WallWalk;

@@ -1,34 +1,15 @@
 //! One exact ray of any length.
 
-use std::ops::RangeInclusive;
-
 use glam::IVec2;
 
-use super::floor_boxes::TALLEST_SLAB;
-use super::{FloorBoxes, Point, TilePos, Walls};
+use super::{Point, Walls};
 
 impl Walls {
     /// Whether the segment between two points touches no wall, each taken as a closed square.
     ///
     /// In each row that it meets, a segment covers one run of tiles, which one mask tests.
     pub fn ray_is_clear(&self, from: Point, to: Point) -> bool {
-        Segment::on(self, from, to).is_some_and(|ray| ray.is_clear_in(self, ray.rows()))
-    }
-
-    /// The same answer, sooner for a long ray: it passes slabs of floor without looking at rows.
-    pub(super) fn long_ray_is_clear(&self, boxes: &FloorBoxes, from: Point, to: Point) -> bool {
-        let Some(ray) = Segment::on(self, from, to) else {
-            return false;
-        };
-        let (rows, mut entry) = (ray.rows(), ray.columns_entering(*ray.rows().start()));
-        rows.clone().step_by(TALLEST_SLAB as usize).all(|top| {
-            let bottom = (top + TALLEST_SLAB - 1).min(*rows.end());
-            let exit = ray.columns_leaving(bottom);
-            let (first, last) = (entry.0.min(exit.0), entry.1.max(exit.1));
-            entry = exit;
-            boxes.slab_is_floor(self, TilePos::new(first, top), last)
-                || ray.is_clear_in(self, top..=bottom)
-        })
+        Segment::on(self, from, to).is_some_and(|ray| ray.is_clear(self))
     }
 }
 
@@ -48,16 +29,10 @@ impl Segment {
         (a.min(b).min_element() > 0 && a.max(b).cmplt(size).all()).then_some(Self { top, bottom })
     }
 
-    /// The rows that it touches.
     #[inline]
-    fn rows(self) -> RangeInclusive<i32> {
-        (self.top.y - 1) >> 8..=self.bottom.y >> 8
-    }
-
-    #[inline]
-    fn is_clear_in(self, walls: &Walls, mut rows: RangeInclusive<i32>) -> bool {
-        let mut entry = self.columns_entering(*rows.start());
-        rows.all(|row| {
+    fn is_clear(self, walls: &Walls) -> bool {
+        let mut entry = ((self.top.x - 1) >> 8, self.top.x >> 8);
+        ((self.top.y - 1) >> 8..=self.bottom.y >> 8).all(|row| {
             let exit = self.columns_leaving(row);
             let clear = walls.run_is_floor(row, entry.0.min(exit.0), entry.1.max(exit.1));
             entry = exit;
@@ -65,16 +40,8 @@ impl Segment {
         })
     }
 
-    /// The first and the last column that it touches where it enters a row.
-    #[inline]
-    fn columns_entering(self, row: i32) -> (i32, i32) {
-        if row << 8 <= self.top.y {
-            return ((self.top.x - 1) >> 8, self.top.x >> 8);
-        }
-        self.columns_leaving(row - 1)
-    }
-
-    /// The same where it leaves a row. A level ray touches all its columns there.
+    /// The first and the last column that it touches where it leaves a row. A level ray touches all
+    /// its columns there.
     #[inline]
     fn columns_leaving(self, row: i32) -> (i32, i32) {
         let Self { top, bottom } = self;

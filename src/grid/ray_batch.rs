@@ -1,17 +1,15 @@
 //! Exact rays by the batch, which is how monsters see and smell.
 
-use super::ray_lanes::Segments;
-use super::{FloorBoxes, Point, Points, TilePos, Walls};
-use crate::simd::{Ints, Isa, Mask, Scalar, Simd, dispatch, work_list};
+use bytemuck::Zeroable;
+
+use super::ray_sweep::{LONGEST_SWEPT, RayNumbers, Rest, Sweeper, sweep};
+use super::{PANE_STEP, Panes, Point, Points, TilePos, Walls};
+use crate::simd::{Ints, Isa, LIST_CAPACITY, MAX_LANES, Mask, Simd, dispatch, work_list};
 
 work_list! {
-    /// A ray, and two numbers that mean something only to whoever lists it.
-    pub RayBatch of Ray { from_x, from_y, to_x, to_y, owner, subject }
-}
-
-work_list! {
-    /// A place in the batch.
-    RayNumbers of RayNumber { number }
+    /// A ray, the place of its obstacles among those of the batch, and two numbers that mean something
+    /// only to whoever lists it.
+    pub RayBatch of Ray { from_x, from_y, to_x, to_y, eyes, owner, subject }
 }
 
 impl Ray {
@@ -22,6 +20,7 @@ impl Ray {
             from_y: from.y,
             to_x: to.x,
             to_y: to.y,
+            eyes: 0,
             owner: 0,
             subject: 0,
         }
@@ -39,54 +38,41 @@ impl Ray {
 }
 
 impl<S: Simd> Ray<Ints<S>> {
+    /// The least and the greatest corner of its box, on the lattice.
     #[inline(always)]
-    fn segments(self) -> Segments<S> {
-        Segments::new(
-            Points::new(self.from_x, self.from_y),
-            Points::new(self.to_x, self.to_y),
-        )
+    fn corners(self) -> [Points<S>; 2] {
+        let min = Points::new(self.from_x.min(self.to_x), self.from_y.min(self.to_y));
+        let max = Points::new(self.from_x.max(self.to_x), self.from_y.max(self.to_y));
+        [min.lattice(), max.lattice()]
     }
 
     #[inline(always)]
-    pub fn lanes(from: Points<S>, to: Points<S>, owner: Ints<S>, subject: Ints<S>) -> Self {
+    pub fn lanes(from: Points<S>, to: Points<S>, [eyes, owner, subject]: [Ints<S>; 3]) -> Self {
         Self {
             from_x: from.x,
             from_y: from.y,
             to_x: to.x,
             to_y: to.y,
+            eyes,
             owner,
             subject,
         }
     }
 }
 
-/// Whether it pays to look for rays that lie in a box of floor.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Expect {
-    MostlyClear,
-    MostlyBlocked,
-}
-
 /// The walls, in both the forms that rays read.
 #[derive(Clone, Copy)]
 pub struct Obstacles<'a> {
     pub walls: &'a Walls,
-    pub boxes: &'a FloorBoxes,
+    pub panes: &'a Panes,
 }
 
 impl Obstacles<'_> {
-    /// [`Walls::box_is_floor`], in two reads where that takes one for each row.
+    /// [`Walls::box_is_floor`], which reads fewer cache lines.
     #[inline]
     pub fn box_is_floor(self, a: TilePos, b: TilePos) -> bool {
         let (min, max) = (a.min(b), a.max(b));
-        let [first, last] = [min, max].map(|at| Points::new(Scalar.ints(at.x), Scalar.ints(at.y)));
-        let active = first.x.eq(first.x);
-        self.walls.contains(min)
-            && self.walls.contains(max)
-            && (self
-                .boxes
-                .are_floor_in_pieces(self.walls, first, last, active))
-            .any()
+        self.walls.contains(min) && self.walls.contains(max) && self.panes.box_is_floor(min, max)
     }
 }
 
@@ -94,27 +80,27 @@ impl Obstacles<'_> {
 #[derive(Default)]
 pub struct RayCaster {
     clear: RayNumbers,
-    /// Those with a wall in their box.
-    doubtful: RayNumbers,
-    long: RayNumbers,
+    sweeper: Sweeper,
+    too_long: RayNumbers,
+    boxes: Box<Boxes>,
+    /// Whether most rays of the last batch were blocked, so that it will not pay to test boxes.
+    expects_walls: bool,
 }
 
 impl RayCaster {
-    /// The place in the batch of each ray that is clear, in no particular order.
-    pub fn cast(
-        &mut self,
-        isa: Isa,
-        obstacles: Obstacles,
-        rays: &RayBatch,
-        expect: Expect,
-    ) -> &[i32] {
-        cast_short(isa, obstacles, rays, expect, self);
-        let (rays, mut clear) = (rays.items(), self.clear.append());
-        for long in self.long.iter() {
-            let (ray, Obstacles { walls, boxes }) = (rays.get(long.number as usize), obstacles);
-            clear.push_if(walls.long_ray_is_clear(boxes, ray.from(), ray.to()), long);
+    /// The place in the batch of each ray that is clear, in no particular order. The first of the
+    /// obstacles must have every wall that the others have.
+    pub fn cast(&mut self, isa: Isa, obstacles: &[Obstacles], rays: &RayBatch) -> &[i32] {
+        sort_out(isa, obstacles[0], rays, self);
+        let (count, rays, mut clear) = (rays.len(), rays.items(), self.clear.append());
+        for long in self.too_long.iter() {
+            let ray = rays.get(long.number as usize);
+            let walls = obstacles[ray.eyes as usize].walls;
+            clear.push_if(walls.ray_is_clear(ray.from(), ray.to()), long);
         }
         drop(clear);
+        sweep(isa, obstacles, &mut self.sweeper, &mut self.clear);
+        self.expects_walls = 2 * self.clear.len() < count;
         self.clear.columns().number
     }
 
@@ -127,102 +113,114 @@ impl RayCaster {
         answers: &mut [bool],
     ) {
         answers.fill(false);
-        for &number in self.cast(isa, obstacles, rays, Expect::MostlyClear) {
+        for &number in self.cast(isa, &[obstacles], rays) {
             answers[number as usize] = true;
         }
     }
+}
 
-    /// Lists the rays that lie in a box of floor as clear, and the others as doubtful.
+type Values = [i32; LIST_CAPACITY + 1 + MAX_LANES];
+
+/// The box of each ray, as a pane has it. A ray in a box of floor is clear.
+#[derive(Zeroable)]
+struct Boxes {
+    /// The word of its top row, and a bit for each of its columns.
+    word: Values,
+    columns: Values,
+    /// A bit for each of its rows, and some more if it is too large to test.
+    rows: Values,
+    /// A bit for each row that is floor in those columns.
+    floor: Values,
+}
+
+impl Default for Boxes {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+impl Boxes {
     #[inline(always)]
-    fn test_boxes<S: Simd>(
-        &mut self,
-        simd: S,
-        Obstacles { walls, boxes }: Obstacles,
-        rays: &RayBatch,
-    ) {
-        let (rays, mut clear, mut doubtful) =
-            (rays.items(), self.clear.append(), self.doubtful.refill());
-        for start in rays.starts(simd) {
-            let (ray, live) = rays.lanes(simd, start);
-            let segments = ray.segments();
-            let ((first, last), is_on_map) = (segments.boxes(), live & segments.are_on(walls));
-            let mut is_clear = is_on_map & boxes.are_floor(walls, first, last);
-            let mut is_doubtful = is_on_map ^ is_clear;
-            if (is_doubtful & segments.are_long()).any() {
-                let is_in_floor = boxes.are_floor_in_pieces(walls, first, last, is_doubtful);
-                is_clear = is_clear | is_in_floor;
-                is_doubtful =
-                    walls.pass_probes(boxes.wall_bytes(), segments, is_doubtful ^ is_in_floor);
+    fn test<S: Simd>(&mut self, simd: S, Obstacles { walls, panes }: Obstacles, rays: &RayBatch) {
+        let (items, words) = (rays.items(), panes.words());
+        for at in items.starts(simd) {
+            let [min, max] = items.lanes(simd, at).0.corners();
+            let first = Points::new((min.x - 1) >> 8, (min.y - 1) >> 8);
+            let (word, bit) = panes.locate(first);
+            let (width, height) = ((max.x >> 8) - first.x + 1, (max.y >> 8) - first.y + 1);
+            let fits =
+                are_on(walls, [min, max]) & width.lt(PANE_STEP.x + 1) & height.lt(PANE_STEP.y + 1);
+            let one = simd.ints(1);
+            word.only(fits).store(&mut self.word, at);
+            (((one << width) - 1) << bit).store(&mut self.columns, at);
+            (fits.select_ints((one << height) - 1, -1)).store(&mut self.rows, at);
+        }
+        for at in 0..rays.len() {
+            let (top, mut floor) = (self.word[at] as u32 as usize, 0);
+            for row in simd.starts(0..PANE_STEP.y as usize) {
+                floor |= (simd.load(words, top + row) & self.columns[at])
+                    .eq(0)
+                    .bits()
+                    << row;
             }
-            clear.push_numbers(simd, is_clear.bits(), start);
-            doubtful.push_numbers(simd, is_doubtful.bits(), start);
+            self.floor[at] = floor as i32;
         }
     }
 
-    /// Sweeps the rays at once, but for those among long ones, which are probed and listed as doubtful.
     #[inline(always)]
-    fn sweep_short<S: Simd>(&mut self, simd: S, obstacles: Obstacles, rays: &RayBatch) {
-        let (Obstacles { walls, boxes }, rays) = (obstacles, rays.items());
-        self.doubtful.clear();
-        for start in rays.starts(simd) {
-            let (ray, live) = rays.lanes(simd, start);
-            let segments = ray.segments();
-            let is_on_map = live & segments.are_on(walls);
-            if (is_on_map & segments.are_long()).any() {
-                let is_doubtful = walls.pass_probes(boxes.wall_bytes(), segments, is_on_map);
-                (self.doubtful.append()).push_numbers(simd, is_doubtful.bits(), start);
-            } else {
-                self.sweep(obstacles, segments, simd.count_from(start), is_on_map);
-            }
-        }
+    fn are_floor<S: Simd>(&self, simd: S, at: usize) -> Mask<S> {
+        let rows = simd.load(&self.rows, at);
+        (simd.load(&self.floor, at) & rows).eq(rows)
     }
+}
 
-    /// Lists those of a vector of rays that are clear, and those that are too long to tell.
-    #[inline(always)]
-    fn sweep<S: Simd>(
-        &mut self,
-        Obstacles { walls, boxes }: Obstacles,
-        segments: Segments<S>,
-        number: Ints<S>,
-        live: Mask<S>,
-    ) {
-        let is_short = segments.can_be_swept();
-        let is_clear = walls.sweep_rows(boxes.wall_bytes(), segments, live & is_short);
-        self.clear
-            .append()
-            .push_lanes(is_clear, RayNumber { number });
-        if (live & !is_short).any() {
-            (self.long.append()).push_lanes(live & !is_short, RayNumber { number });
-        }
-    }
+/// Whether each box of the lattice lies on the map.
+#[inline(always)]
+fn are_on<S: Simd>(walls: &Walls, [min, max]: [Points<S>; 2]) -> Mask<S> {
+    min.x.min(min.y).gt(0) & max.x.lt(walls.width() << 8) & max.y.lt(walls.height() << 8)
 }
 
 dispatch! {
-    fn cast_short(obstacles: Obstacles, rays: &RayBatch, expect: Expect, caster: &mut RayCaster) = cast_short_in_lanes
+    /// Lists the rays that lie on the map: as clear, for the sweep, or as too long for that.
+    fn sort_out(obstacles: Obstacles, rays: &RayBatch, caster: &mut RayCaster) = sort_out_in_lanes
 }
 
 #[inline(always)]
-fn cast_short_in_lanes<S: Simd>(
+fn sort_out_in_lanes<S: Simd>(
     simd: S,
     obstacles: Obstacles,
     rays: &RayBatch,
-    expect: Expect,
     caster: &mut RayCaster,
 ) {
-    caster.clear.clear();
-    caster.long.clear();
-    match expect {
-        Expect::MostlyClear => caster.test_boxes(simd, obstacles, rays),
-        Expect::MostlyBlocked => caster.sweep_short(simd, obstacles, rays),
+    if !caster.expects_walls {
+        caster.boxes.test(simd, obstacles, rays);
     }
-    for start in caster.doubtful.items().starts(simd) {
-        let (RayNumber { number }, live) = caster.doubtful.items().lanes(simd, start);
-        caster.sweep(
-            obstacles,
-            rays.items().gather(number).segments(),
-            number,
-            live,
-        );
+    let (rays, mut clear) = (rays.items(), caster.clear.refill());
+    let (mut rests, mut too_long) = (caster.sweeper.rests.refill(), caster.too_long.refill());
+    for at in rays.starts(simd) {
+        let (ray, mut is_doubtful) = rays.lanes(simd, at);
+        if !caster.expects_walls {
+            let is_clear = is_doubtful & caster.boxes.are_floor(simd, at);
+            clear.push_numbers(simd, is_clear.bits(), at);
+            is_doubtful = is_doubtful ^ is_clear;
+        }
+        let corners @ [min, max] = ray.corners();
+        is_doubtful = is_doubtful & are_on(obstacles.walls, corners);
+        let is_long = is_doubtful & (max.x - min.x).max(max.y - min.y).gt(LONGEST_SWEPT << 8);
+        if is_long.any() {
+            too_long.push_numbers(simd, is_long.bits(), at);
+        }
+        let goes_left = ((ray.to_x - ray.from_x) ^ (ray.to_y - ray.from_y)).is_negative();
+        let rest = Rest {
+            x: goes_left.select_ints(max.x, min.x),
+            y: min.y,
+            across: goes_left.select_ints(min.x - max.x, max.x - min.x),
+            down: max.y - min.y,
+            done: simd.ints(0),
+            eyes: ray.eyes,
+            number: simd.count_from(at),
+        };
+        rests.push_lanes(is_doubtful ^ is_long, rest);
     }
 }
 
@@ -232,15 +230,15 @@ mod tests {
     use crate::base::Random;
     use crate::grid::{TILE, TilePos};
 
-    /// Boxes and slabs only save work, also after doors have changed them.
+    /// Also after doors have changed the panes.
     #[test]
     fn a_batch_answers_as_single_rays_do() {
         let (mut random, mut caster) = (Random::keyed([5]), RayCaster::default());
-        let mut walls = Walls::from_fn(90, 70, |_| random.below(150) == 0).unwrap();
-        let mut boxes = FloorBoxes::new(&walls);
+        let mut walls = Walls::from_fn(120, 100, |_| random.below(150) == 0).unwrap();
+        let mut panes = Panes::new(&walls);
         let mut clear = 0;
         for round in 0..200 {
-            let door = TilePos::new(random.between(0, 89), random.between(0, 69));
+            let door = TilePos::new(random.between(0, 119), random.between(0, 99));
             let first = walls.floor().next().unwrap();
             for (tile, closed) in [
                 (door, true),
@@ -248,18 +246,21 @@ mod tests {
                 (door, round % 3 == 0),
             ] {
                 walls.set(tile, closed);
-                boxes.update(&walls, tile);
+                panes.update(&walls, tile);
             }
             // Quarter tiles put many ends on grid lines, and many rays through corners.
-            let (mut rays, reach) = (RayBatch::default(), [8, 40, 280][round % 3]);
+            let (mut rays, reach) = (RayBatch::default(), [8, 40, 140, 400][round % 4]);
             for _ in 0..500 {
-                let from = TilePos::new(random.between(-2, 362), random.between(-2, 282));
+                let from = TilePos::new(random.between(-2, 482), random.between(-2, 402));
                 let to = from
                     + TilePos::new(
                         random.between(-reach, reach),
                         random.between(-reach, reach) * random.between(0, 1),
                     );
-                let [from, to] = [from, to].map(|at| Point::new(at.x * TILE / 4, at.y * TILE / 4));
+                // A step or two off those, a ray all but touches a corner.
+                let mut nudge = || random.between(-2, 2) * (round as i32 / 100) * 256;
+                let [from, to] = [from, to]
+                    .map(|at| Point::new(at.x * TILE / 4 + nudge(), at.y * TILE / 4 + nudge()));
                 rays.push(Ray::between(from, to));
             }
             let expected: Vec<bool> = rays
@@ -273,7 +274,7 @@ mod tests {
                     isa,
                     Obstacles {
                         walls: &walls,
-                        boxes: &boxes,
+                        panes: &panes,
                     },
                     &rays,
                     &mut found,

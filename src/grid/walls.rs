@@ -248,7 +248,7 @@ fn bits_from(bytes: &[u8], bit: usize) -> u64 {
 
 /// Whether `length` bits, from this one on, are all 0.
 #[inline]
-pub(super) fn bits_are_clear(bytes: &[u8], mut bit: usize, mut length: i32) -> bool {
+fn bits_are_clear(bytes: &[u8], mut bit: usize, mut length: i32) -> bool {
     const STRIDE: i32 = 56;
     loop {
         let clear = bits_from(bytes, bit) & ((1 << length.min(STRIDE)) - 1) == 0;

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::Workers;
 use crate::fast::{self, BLOCK, Length, NARROW, Rows};
-use crate::grid::{FloorBoxes, Obstacles, Point, Ray, RayBatch, RayCaster, TILE, TilePos, Walls};
+use crate::grid::{Obstacles, Panes, Point, Ray, RayBatch, RayCaster, TILE, TilePos, Walls};
 use crate::nav::{Batch, Graph, Solutions, Ways};
 use crate::simd::{Isa, MAX_LANES, Simd, dispatch};
 
@@ -19,7 +19,7 @@ pub struct Rays {
     batches: Vec<RayBatch>,
     caster: RayCaster,
     /// Of the walls of the first cast.
-    boxes: Option<FloorBoxes>,
+    panes: Option<Panes>,
     clear: Vec<bool>,
 }
 
@@ -35,21 +35,21 @@ impl Rays {
         Self {
             batches: rays.chunks(RAYS_PER_BATCH).map(pack).collect(),
             caster: RayCaster::default(),
-            boxes: None,
+            panes: None,
             clear: vec![false; rays.len()],
         }
     }
 
     /// Whether each is clear. The walls must be the same on every call.
     pub fn cast(&mut self, walls: &Walls, simd: bool) -> &[bool] {
-        let boxes = self.boxes.get_or_insert_with(|| FloorBoxes::new(walls));
+        let panes = self.panes.get_or_insert_with(|| Panes::new(walls));
         for (batch, clear) in self
             .batches
             .iter()
             .zip(self.clear.chunks_mut(RAYS_PER_BATCH))
         {
             self.caster
-                .answer(Isa::choose(simd), Obstacles { walls, boxes }, batch, clear);
+                .answer(Isa::choose(simd), Obstacles { walls, panes }, batch, clear);
         }
         &self.clear
     }
@@ -65,11 +65,11 @@ pub struct Feelers {
 impl Feelers {
     /// From each body's place and heading, with feelers of so many tiles.
     pub fn new(walls: &Walls, places: &[(Point, Vec2)], tiles: f32) -> Self {
-        let length = tiles * TILE as f32;
+        let (length, panes) = (tiles * TILE as f32, Panes::new(walls));
         let pack = |places: &[(Point, Vec2)]| {
             let mut block = fast::Feelers::default();
             for (number, &(at, heading)) in places.iter().enumerate() {
-                block.set_body(number, walls, at, heading, length);
+                block.set_body(number, &panes, at, heading, length);
             }
             block
         };

@@ -241,11 +241,11 @@ impl ReferenceBackend {
 }
 
 impl Neighbours for ReferenceBackend {
-    fn place_of(&self, slot: usize) -> Point {
+    fn place_of(&self, slot: usize, _: Point) -> Point {
         self.monster(slot).body.at
     }
 
-    fn step_of(&self, slot: usize) -> glam::IVec2 {
+    fn step_of(&self, slot: usize, _: Point) -> glam::IVec2 {
         self.monster(slot).body.step()
     }
 

@@ -9,14 +9,15 @@ use crate::model::{
     Activity, Body, Command, Errand, EventKind, Gait, Intent, KindParams, KindSet, Memory, Monster,
     Players, RawEvent, Sense, Sighting, State,
 };
-use crate::nav::field::Leg;
+use crate::nav::field::NextLeg;
 use crate::sim::{Footing, Outbox, SimState};
 
 /// The others, as they stood when this tick began.
 pub trait Neighbours {
-    fn place_of(&self, slot: usize) -> Point;
+    /// An engine may look `about` a place first.
+    fn place_of(&self, slot: usize, about: Point) -> Point;
     /// Its last step. Only a kind that extrapolates may ask.
-    fn step_of(&self, slot: usize) -> IVec2;
+    fn step_of(&self, slot: usize, about: Point) -> IVec2;
     /// Visits each monster whose gait [stands](Gait::stands), with its slot, as `near` would.
     fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point));
     /// Visits those of a set that are within `range` units, and perhaps some further, in no particular order.
@@ -36,8 +37,8 @@ pub struct Agent<'a> {
     pub(super) memory: &'a mut Memory,
     pub(super) outbox: &'a mut Outbox,
     pub(super) command: Option<Command>,
-    /// Its next leg down the swarm field, or that it has none, if the engine has worked that out already.
-    pub(super) known_leg: Option<Option<Leg>>,
+    /// Its next leg down the swarm field, if the engine has worked that out already.
+    pub(super) known_leg: Option<NextLeg>,
 }
 
 impl<'a> Agent<'a> {
@@ -221,11 +222,16 @@ impl<'a> Agent<'a> {
             && self.command.is_none()
     }
 
-    /// The target's true place.
-    pub(super) fn locate(&self, target: TargetKey, neighbours: &dyn Neighbours) -> Point {
+    /// The target's true place. It is found sooner if that is `about` another.
+    pub(super) fn locate(
+        &self,
+        target: TargetKey,
+        about: Point,
+        neighbours: &dyn Neighbours,
+    ) -> Point {
         match target.is_player() {
             true => self.sim.population.players.at(target.slot()),
-            false => neighbours.place_of(target.slot()),
+            false => neighbours.place_of(target.slot(), about),
         }
     }
 

@@ -26,12 +26,16 @@ impl Agent<'_> {
         let Some(target) = self.intent.target.filter(is_left) else {
             return seen;
         };
-        let at = self.locate(target, neighbours);
+        let is_futile = |target, at| !self.fears(target) && !self.can_get_at(at);
+        let new_is_futile = is_futile(seen.target, seen.at);
+        if !is_torn && params.loyalty == 0.0 && !new_is_futile {
+            return seen;
+        }
+        let at = self.locate(target, self.intent.aim, neighbours);
         let is_loyal = is_torn && !self.fears(seen.target)
             || params.loyalty > 0.0
                 && self.distance_to(at) - self.distance_to(seen.at) <= params.loyalty;
-        let is_futile = |target, at| !self.fears(target) && !self.can_get_at(at);
-        let prefers_old = match is_futile(seen.target, seen.at) {
+        let prefers_old = match new_is_futile {
             true => is_loyal || !is_futile(target, at),
             false => is_loyal && !is_futile(target, at),
         };

@@ -149,7 +149,10 @@ impl Agent<'_> {
 
     fn best_guess(&mut self, neighbours: &dyn Neighbours) -> Option<Point> {
         let place = match self.params.guess {
-            Guess::Nearest => self.intent.target.map(|key| self.locate(key, neighbours)),
+            Guess::Nearest => self
+                .intent
+                .target
+                .map(|key| self.locate(key, self.intent.aim, neighbours)),
             Guess::Extrapolate => Some(self.extrapolate()),
             Guess::None => return None,
         };

@@ -37,7 +37,7 @@ impl Agent<'_> {
 
     /// A tick of the attack.
     pub(super) fn pursue(&mut self, target: TargetKey, neighbours: &dyn Neighbours) -> Wake {
-        let at = self.locate(target, neighbours);
+        let at = self.locate(target, self.intent.aim, neighbours);
         let is_in_reach = self.distance_to(at) <= self.reach();
         if (is_in_reach || !self.has_just_left_charge(self.intent)) && self.can_charge(at) {
             if !self.is_behind_a_player(at, neighbours) {

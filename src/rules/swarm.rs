@@ -9,7 +9,7 @@ use crate::model::memory::{Swarm, Until};
 use crate::model::{
     Activity, Errand, EventKind, Gait, KindParams, NEVER, Percept, Sense, State, TICKS_PER_SECOND,
 };
-use crate::nav::field::{DEAREST_JAM, Goal, Leg, Runner, Way};
+use crate::nav::field::{DEAREST_JAM, Goal, NextLeg, Runner, Way};
 use crate::rules::breaking::CLOSING_PERIOD;
 use crate::rules::{Agent, Neighbours, Wake};
 use crate::sim::{Footing, HoldUp};
@@ -50,7 +50,7 @@ enum Quarry {
 impl<'a> Agent<'a> {
     /// Spares the rules the work of the leg that the monster's [`runner`] has, if it is known.
     #[inline]
-    pub fn with_leg(self, known_leg: Option<Option<Leg>>) -> Self {
+    pub fn with_leg(self, known_leg: Option<NextLeg>) -> Self {
         Self { known_leg, ..self }
     }
 
@@ -270,7 +270,7 @@ impl<'a> Agent<'a> {
                 if self.is_on_last_stretch(about)
                     && (solid.is_wall(about.tile()) || solid.ray_is_clear(self.at, about)) =>
             {
-                Quarry::Located(target, self.locate(target, neighbours))
+                Quarry::Located(target, self.locate(target, about, neighbours))
             }
             _ => quarry,
         }
@@ -365,7 +365,7 @@ impl<'a> Agent<'a> {
     }
 
     #[inline]
-    fn leg(&self, way: &Way) -> Option<Leg> {
+    fn leg(&self, way: &Way) -> NextLeg {
         let runner = || runner(self.params, self.footing, self.memory.id, self.at);
         (self.known_leg).unwrap_or_else(|| way.leg(&self.footing.walls, runner()))
     }

@@ -137,7 +137,7 @@ impl Agent<'_> {
         if self.params.guess == Guess::Extrapolate {
             let velocity = match seen.target.is_player() {
                 true => self.sim.population.players.velocity(seen.target.slot()),
-                false => neighbours.step_of(seen.target.slot()),
+                false => neighbours.step_of(seen.target.slot(), seen.at),
             };
             let velocity =
                 velocity.clamp(IVec2::splat(i16::MIN.into()), IVec2::splat(i16::MAX.into()));

@@ -8,7 +8,7 @@
 
 use crate::base::ColdSort;
 use crate::grid::{
-    FloorBoxes, Ground, Obstacles, Point, TILE, TerrainId, TerrainSet, Terrains, TilePos, Walls,
+    Ground, Obstacles, Panes, Point, TILE, TerrainId, TerrainSet, Terrains, TilePos, Walls,
 };
 use crate::model::{KindParams, Mobility, TerrainTable};
 use crate::nav::{Graph, TravelTimes, Ways};
@@ -26,8 +26,8 @@ pub struct Footing {
     pub walls: Walls,
     /// Of `walls`, so its places are among the cells too.
     pub graph: Graph,
-    /// The boxes with nothing in them that stops a body.
-    floor_boxes: FloorBoxes,
+    /// The same walls, for boxes and windows.
+    panes: Panes,
     /// The tiles that stop sight, and those that stop a touch. Unset, both are `walls`.
     layers: Option<[Layer; 2]>,
     /// The terrains that stop a body.
@@ -43,13 +43,13 @@ pub struct Footing {
 struct Layer {
     terrains: TerrainSet,
     walls: Walls,
-    boxes: FloorBoxes,
+    panes: Panes,
 }
 
 impl Layer {
     fn obstacles(&self) -> Obstacles<'_> {
-        let Self { walls, boxes, .. } = self;
-        Obstacles { walls, boxes }
+        let Self { walls, panes, .. } = self;
+        Obstacles { walls, panes }
     }
 }
 
@@ -72,7 +72,7 @@ impl Footing {
         let mut footing = Self {
             mobility,
             graph: graph(&walls),
-            floor_boxes: FloorBoxes::new(&walls),
+            panes: Panes::new(&walls),
             walls,
             layers: None,
             stops,
@@ -114,7 +114,7 @@ impl Footing {
             let walls = terrains.bitset(plain, set);
             Layer {
                 terrains: set,
-                boxes: FloorBoxes::new(&walls),
+                panes: Panes::new(&walls),
                 walls,
             }
         })
@@ -253,7 +253,7 @@ impl Footing {
     pub fn obstacles(&self) -> Obstacles<'_> {
         Obstacles {
             walls: &self.walls,
-            boxes: &self.floor_boxes,
+            panes: &self.panes,
         }
     }
 
@@ -291,7 +291,7 @@ impl Footing {
 
     pub(super) fn set_cell(&mut self, cell: TilePos, closed: bool) {
         self.graph.set_tile(&mut self.walls, cell, closed);
-        self.floor_boxes.update(&self.walls, cell);
+        self.panes.update(&self.walls, cell);
     }
 
     /// Follows a change of one tile in how long its cells take. `terrains` and the walls have the change.
@@ -309,7 +309,7 @@ impl Footing {
         }
         for layer in self.layers.iter_mut().flatten() {
             layer.walls.set(tile, layer.terrains.contains(to));
-            layer.boxes.update(&layer.walls, tile);
+            layer.panes.update(&layer.walls, tile);
         }
     }
 }

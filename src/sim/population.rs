@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use crate::base::{Handle, MonsterId, PlayerId, Target, TargetKey};
 use crate::model::{Players, Slots};
+use crate::simd::prefetch_at;
 
 /// The living monsters and players. A tick reads this, and changes only which slots are free.
 #[derive(Clone, Default)]
@@ -86,6 +87,13 @@ impl Population {
         match self.target(key) {
             Target::Player(PlayerId(id)) | Target::Monster(MonsterId(id)) => id.number(),
         }
+    }
+
+    /// Asks for a monster's kind and handle ahead of their use.
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        prefetch_at(&self.kind_by_slot, slot);
+        prefetch_at(self.monsters.handles(), slot);
     }
 
     /// `None` for a player.

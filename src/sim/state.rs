@@ -1,6 +1,6 @@
 //! What both engines share: the level, the kinds, who is alive, and the planner.
 
-use crate::base::{ColdSort, Handle, Phase, Random, Stopwatch, Tally, TargetKey};
+use crate::base::{ColdSort, Handle, Random, Stopwatch, Tally, TargetKey};
 use crate::grid::{TerrainId, TilePos};
 use crate::model::{Claim, Effects, Extras, KindTable, RawEvent, Rings, TrailRule};
 use crate::nav::{Candidate, Job, Planner};
@@ -97,13 +97,11 @@ impl SimState {
 
     /// Does this tick's work on the swarm fields, if there are any, before any monster reads them.
     /// The profiler knows its phase by its name.
-    pub fn plan(&mut self, backend: &dyn Backend, watch: &mut Stopwatch) {
-        if self.swarms.is_empty() {
-            return;
+    pub fn plan(&mut self, backend: &dyn Backend, threads: usize, watch: &mut Stopwatch) {
+        if !self.swarms.is_empty() {
+            let world = (&self.map, &self.population, backend);
+            self.swarms.advance(self.tick, world, threads, watch);
         }
-        let settled = (self.swarms).advance(self.tick, &self.map, &self.population, backend);
-        watch.tally().total.field_tiles = settled;
-        watch.lap(Phase::Plan);
     }
 
     /// Makes room for every monster to ask for a route at once, as new ones will.

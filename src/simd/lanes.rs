@@ -134,6 +134,18 @@ impl<S: Simd> Ints<S> {
         Mask(self.1.negative(self.0), self.1)
     }
 
+    /// The number of the lowest bit that is set, if one below the sign is. It is the exponent of a float.
+    #[inline(always)]
+    pub fn lowest_bit(self) -> Self {
+        (self & -self).highest_bit()
+    }
+
+    /// The same for the highest bit of a positive number. Past 24 bits, rounding may add one.
+    #[inline(always)]
+    pub fn highest_bit(self) -> Self {
+        (self.to_floats().as_bits() >> 23) - 127
+    }
+
     /// The low 16 bits, as a signed number.
     #[inline(always)]
     pub fn low_half(self) -> Self {

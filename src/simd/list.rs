@@ -49,6 +49,15 @@ const ROOM: usize = 2_048;
 /// keeps the fields of one item in different cache sets.
 type Field = [i32; ROOM + MAX_LANES];
 
+/// A value for each item of a list.
+pub struct ListColumn(pub Box<Field>);
+
+impl Default for ListColumn {
+    fn default() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+}
+
 /// Items of `N` integers. The capacity is fixed, so a loop reaches every field from one pointer and
 /// tests no bounds, and a tick never has to grow a list. Longer work goes through it in parts.
 #[derive(Clone, Debug)]
@@ -80,6 +89,11 @@ impl<R: Record<N>, const N: usize> List<R, N> {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.len = 0;
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
     }
 
     /// Each field of every item.
@@ -165,16 +179,6 @@ impl<R: Record<N>, const N: usize> Items<'_, R, N> {
         (R::from_array(lanes), simd.tail_mask(start, self.len))
     }
 
-    /// The items that the lanes name. A field that is not used costs nothing.
-    #[inline(always)]
-    pub fn gather<S: Simd>(&self, indices: Ints<S>) -> R::Of<Ints<S>> {
-        let mut lanes = [indices; N];
-        for (lanes, field) in lanes.iter_mut().zip(self.fields) {
-            *lanes = indices.gather(field);
-        }
-        R::from_array(lanes)
-    }
-
     #[inline(always)]
     pub fn get(&self, index: usize) -> R::Of<i32> {
         debug_assert!(index < self.len);
@@ -195,10 +199,9 @@ pub struct Tail<'a, R, const N: usize> {
 }
 
 impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
-    /// How many more items fit.
     #[inline(always)]
-    pub fn room(&self) -> usize {
-        LIST_CAPACITY - self.len
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     /// Appends the lanes where `keep` holds.
@@ -220,10 +223,10 @@ impl<R: Record<N>, const N: usize> Tail<'_, R, N> {
         self.len += count.min(S::LANES);
     }
 
-    /// Of the last `count` items, keeps only some.
+    /// Of the items from `start` on, keeps only some.
     #[inline(always)]
-    pub fn retain_last(&mut self, count: usize, keep: impl Fn(R::Of<i32>) -> bool) {
-        let items = self.len - count..self.len;
+    pub fn retain_from(&mut self, start: usize, keep: impl Fn(R::Of<i32>) -> bool) {
+        let items = start..self.len;
         self.len = items.start;
         for index in items {
             let fields = self.fields.each_ref().map(|field| field[index % ROOM]);

@@ -151,7 +151,7 @@ impl World {
         let large = sim.population.monsters.len() >= FEWEST_FOR_THREADS;
         self.execution.run(large, |exec| {
             watch.lap_overhead();
-            sim.plan(&**backend, watch);
+            sim.plan(&**backend, exec.threads, watch);
             backend.step(sim, exec, watch);
         });
         sim.population.end_tick();

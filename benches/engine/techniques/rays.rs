@@ -1,5 +1,5 @@
 //! Rays singly against packed: the reference engine's branchless walk, which is the quickest way
-//! that we know to cast one, against the kernel that casts one a lane from columns.
+//! that we know to cast one, against the kernel that casts a batch from columns.
 
 use anyhow::Result;
 use hordekeep::Scenario;

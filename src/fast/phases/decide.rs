@@ -6,7 +6,7 @@ use crate::fast::store::{Bodies, Column, Identity, Intents, Memories, Tag};
 use crate::fast::view::TickView;
 use crate::grid::Points;
 use crate::model::{Body, Gait, Sense, State};
-use crate::nav::field::{Leg, Legs};
+use crate::nav::field::{Legs, NextLeg};
 use crate::rules::{Agent, may_change, runner};
 use crate::sim::{Outbox, SimState};
 use crate::simd::{Ints, Mask, Simd, dispatch, set_lanes, work_list};
@@ -59,7 +59,7 @@ pub fn run(
         work.decisions += count
     });
     for group in thinkers.chunks(GROUP) {
-        prefetch(view.sim, bodies, &writes, group);
+        prefetch(view.sim, bodies, percepts, &writes, group);
         let legs = find_legs(view, bodies, &writes, group, &mut scratch.legs);
         for (place, &index) in group.iter().enumerate() {
             let leg = legs.as_ref().and_then(|legs| legs[place]);
@@ -80,10 +80,14 @@ pub fn show_who_sees(intents: &Intents, identities: &mut Column) {
 
 /// A monster's memory, where its route is, and the route are three cache misses, and the last
 /// needs the one before it. Asked for together, a whole group's take little longer than one.
-fn prefetch(sim: &SimState, bodies: &Bodies, writes: &Writes, group: &[i32]) {
+fn prefetch(sim: &SimState, bodies: &Bodies, percepts: &Percepts, writes: &Writes, group: &[i32]) {
     let walks = |index: &&i32| Tag(writes.intents.tag[**index]).gait() == Gait::Walk;
     for &index in group {
         writes.memories.prefetch(bodies.slot(index));
+        let sensed = percepts.what[index] & Percepts::TARGET;
+        // Anything but a monster's key becomes some slot, which does no harm.
+        sim.population
+            .prefetch((sensed * i32::from(sensed < TargetKey::PLAYER)) as usize);
     }
     for &index in group.iter().filter(|_| !sim.swarms.is_empty()) {
         if let Some(swarm) = sim.swarms.group_of(bodies.kind(index)) {
@@ -105,7 +109,7 @@ fn find_legs(
     writes: &Writes,
     group: &[i32],
     batch: &mut Legs,
-) -> Option<[Option<Option<Leg>>; GROUP]> {
+) -> Option<[Option<NextLeg>; GROUP]> {
     let sim = view.sim;
     if sim.swarms.is_empty() {
         return None;
@@ -147,7 +151,7 @@ fn think(
     percepts: &Percepts,
     writes: &mut Writes,
     index: i32,
-    leg: Option<Option<Leg>>,
+    leg: Option<NextLeg>,
 ) {
     let mut memory = writes.memories.get(bodies.slot(index));
     let mut intent = writes.intents.get(writes.pose, index);

@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BLOCK, Column, GRAIN_SHIFT, Identity, PlacesMut, STRIP_SHIFT, SpatialIndex, Tag};
+use super::{
+    BLOCK, Column, GRAIN_SHIFT, Identity, Places, PlacesMut, STRIP_SHIFT, SpatialIndex, Tag,
+};
 use crate::base::TargetKey;
 use crate::grid::{Point, Points};
 use crate::model::Intent;
-use crate::simd::{Ints, Simd};
+use crate::simd::{Ints, Isa, Simd, dispatch};
 
 /// The `wall_window` of a row that has come to a new tile, or has had a door change near it.
 pub const UNREAD: i32 = -1;
@@ -159,24 +161,31 @@ pub struct Bodies {
 }
 
 impl Bodies {
-    pub fn load(&mut self, index: &SpatialIndex, first_row: usize) {
-        let places = &index.places;
-        (self.first_row, self.len) = (first_row, (places.len() - first_row).min(BLOCK));
-        let (rows, len) = (self.rows(), self.len);
-        (*self.x)[..len].copy_from_slice(&places.x[rows.clone()]);
-        (*self.y)[..len].copy_from_slice(&places.y[rows.clone()]);
-        (*self.coarse)[..len].copy_from_slice(&index.coarse[rows.clone()]);
-        (*self.stance)[..len].copy_from_slice(&places.stance[rows.clone()]);
-        (*self.identity)[..len].copy_from_slice(&places.identity[rows]);
+    pub fn load(&mut self, isa: Isa, index: &SpatialIndex, first_row: usize) {
+        let Places {
+            x,
+            y,
+            identity,
+            stance,
+            ..
+        } = &index.places;
+        (self.first_row, self.len) = (first_row, (index.places.len() - first_row).min(BLOCK));
+        for (column, source) in [
+            (&mut self.x, x),
+            (&mut self.y, y),
+            (&mut self.identity, identity),
+            (&mut self.coarse, &index.coarse),
+            (&mut self.stance, stance),
+        ] {
+            copy(isa, &source[first_row..], &mut (**column)[..self.len]);
+        }
     }
 
-    pub fn store(&self, places: PlacesMut) {
-        places.x.copy_from_slice(&(*self.x)[..self.len]);
-        places.y.copy_from_slice(&(*self.y)[..self.len]);
-        (places.stance).copy_from_slice(&(*self.stance)[..self.len]);
-        places
-            .identity
-            .copy_from_slice(&(*self.identity)[..self.len]);
+    pub fn store(&self, isa: Isa, places: PlacesMut) {
+        copy(isa, &self.x, places.x);
+        copy(isa, &self.y, places.y);
+        copy(isa, &self.identity, places.identity);
+        copy(isa, &self.stance, places.stance);
     }
 
     /// How many rows hold monsters. The `min` tells the compiler that no index needs a test.
@@ -251,6 +260,26 @@ impl Bodies {
     pub fn kinds_of(&self, indices: &[i32]) -> impl ExactSizeIterator<Item = u8> {
         indices.iter().map(|&index| self.kind(index))
     }
+}
+
+dispatch! {
+    /// Fills `to` from the start of `from`. The C library's copy is slower at this size on AMD's CPUs.
+    fn copy(from: &[i32], to: &mut [i32]) = copy_in_lanes
+}
+
+#[inline(always)]
+fn copy_in_lanes<S: Simd>(simd: S, from: &[i32], to: &mut [i32]) {
+    let whole = to.len() - to.len() % S::LANES;
+    let (vectors, rest) = to.split_at_mut(whole);
+    // The compiler would turn a plain copy back into a call.
+    let ones = simd.ints(std::hint::black_box(-1));
+    for (to, from) in vectors
+        .chunks_exact_mut(S::LANES)
+        .zip(from.chunks_exact(S::LANES))
+    {
+        (simd.load(from, 0) & ones).store(to, 0);
+    }
+    rest.copy_from_slice(&from[whole..][..rest.len()]);
 }
 
 /// Two halves in one lane.

@@ -54,18 +54,19 @@ impl Locator {
         }
         let rows = strips.rows(home as usize);
         self.scanned.fetch_add(rows.len(), Relaxed);
-        rows.start + position(&places.identity[rows], slot)
+        rows.start + position(&places.identity[rows], slot).expect("a monster is in its home strip")
     }
 }
 
-fn position(identities: &[i32], slot: usize) -> usize {
+/// Where a slot is among some identities.
+#[inline]
+pub fn position(identities: &[i32], slot: usize) -> Option<usize> {
     const GROUP: usize = 32;
     let is_it = |&identity: &i32| Identity(identity).slot() as u32 == slot as u32;
     // A group is tested with no branch, which the compiler does in vectors.
     let lacks_it = |group: &&[i32; GROUP]| !group.iter().fold(false, |any, one| any | is_it(one));
     let passed = GROUP * identities.as_chunks().0.iter().take_while(lacks_it).count();
-    let rest = identities[passed..].iter().position(is_it);
-    passed + rest.expect("a monster is in its home strip")
+    Some(passed + identities[passed..].iter().position(is_it)?)
 }
 
 impl Clone for Locator {

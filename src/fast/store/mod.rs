@@ -16,7 +16,7 @@ mod transit;
 
 pub use block::{Block, Bodies, Intents, Motion, RowValues, UNREAD, pack, unpack};
 pub use column::{BLOCK, Column, ShortColumn, ShortVectorColumn, VectorColumn};
-pub use locator::Locator;
+pub use locator::{Locator, position};
 pub use lumps::Lumps;
 pub use memories::Memories;
 pub use places::{Identity, Places, PlacesMut};
@@ -26,4 +26,4 @@ pub use stance::{Stance, running_stance};
 pub use strips::{GRAIN_SHIFT, STRIP_SHIFT, Strips};
 pub use tag::{Gaits, Tag};
 pub use trails::{Trails, WAVE};
-pub use transit::{News, Transit};
+pub use transit::{News, Transit, Wanted};

@@ -128,14 +128,6 @@ impl Strips {
         (x.max(0).min(self.width - 1) >> self.cell_shift) as usize
     }
 
-    /// How many rows of tiles a sweep has covered at a place, counting part of a strip as so many
-    /// of its rows.
-    pub fn progress(&self, at: Point) -> f32 {
-        let strips = (at.y >> STRIP_SHIFT) as f32
-            + (at.x >> self.cell_shift << self.cell_shift) as f32 / self.width as f32;
-        strips * (1 << (STRIP_SHIFT - 16)) as f32
-    }
-
     /// The cells from one row's to a later row's.
     pub fn cells_between(&self, first: Point, last: Point) -> &[i32] {
         &self.cells[self.nearest_cell(first)..=self.nearest_cell(last)]

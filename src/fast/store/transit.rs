@@ -42,12 +42,23 @@ impl News {
         (TargetKey(self.target[index]), at)
     }
 
-    fn copy(&mut self, Block { intents, motion }: &Block) {
-        self.target.copy_from_slice(&intents.target);
-        self.aim[0].copy_from_slice(&intents.aim_x);
-        self.aim[1].copy_from_slice(&intents.aim_y);
-        self.velocity.copy_from_slice(&motion.velocity);
+    fn copy(&mut self, Block { intents, motion }: &Block, wanted: Wanted) {
+        if wanted.sightings {
+            self.target.copy_from_slice(&intents.target);
+            self.aim[0].copy_from_slice(&intents.aim_x);
+            self.aim[1].copy_from_slice(&intents.aim_y);
+        }
+        if wanted.velocities {
+            self.velocity.copy_from_slice(&motion.velocity);
+        }
     }
+}
+
+/// The parts of the [`News`] that some kind reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Wanted {
+    pub sightings: bool,
+    pub velocities: bool,
 }
 
 impl Transit {
@@ -57,7 +68,7 @@ impl Transit {
         isa: Isa,
         blocks: &[Box<Block>],
         (old_rows, len): (&[i32], usize),
-        keeps_news: bool,
+        wanted: Wanted,
         workers: &mut Workers<impl Send>,
     ) {
         (self.0).resize_with(blocks.len().div_ceil(GROUP), Group::default);
@@ -65,9 +76,9 @@ impl Transit {
         workers.for_each_task(tasks, |_, (number, (group, own))| {
             let rows = number * GROUP * BLOCK..len.min((number + 1) * GROUP * BLOCK);
             list_arrivals(isa, blocks, old_rows, rows, &mut group.arrivals);
-            if keeps_news {
+            if wanted.sightings || wanted.velocities {
                 group.news.resize_with(own.len(), News::default);
-                (group.news.iter_mut().zip(own)).for_each(|(news, block)| news.copy(block));
+                (group.news.iter_mut().zip(own)).for_each(|(news, block)| news.copy(block, wanted));
             }
         });
     }

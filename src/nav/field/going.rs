@@ -31,6 +31,8 @@ pub struct Costs {
     /// `None` for a terrain that cannot be passed.
     by_terrain: [Option<Cost>; TerrainId::COUNT],
     grades: [Grade; TerrainId::COUNT],
+    /// Each terrain's grade, below how many terrains are cheaper. The greatest is the dearest.
+    ranks: [u16; TerrainId::COUNT],
     has_speeds: bool,
     has_breaks: bool,
 }
@@ -59,8 +61,16 @@ impl Costs {
             let first = (by_terrain.iter()).position(|&other| cost.is_some() && other == cost);
             first.map_or(CLOSED, |index| index as Grade)
         };
+        let order = |cost: Option<Cost>| (cost.is_none(), cost.map(|it| (it.toll, it.step)));
+        let cheaper = |cost| {
+            by_terrain
+                .iter()
+                .filter(|&&it| order(it) < order(cost))
+                .count()
+        };
         Self {
             width,
+            ranks: by_terrain.map(|cost| u16::from_be_bytes([cheaper(cost) as u8, grade(cost)])),
             by_terrain,
             grades: by_terrain.map(grade),
             has_speeds: by_terrain.iter().flatten().any(|cost| cost.step != STEP),
@@ -130,15 +140,17 @@ impl Going<'_> {
 
     /// The dearest grade in a square of tiles.
     fn dearest(&self, corner: TilePos, side: i32) -> Grade {
-        let mut dearest = (None, 0, CLOSED);
-        for (x, y) in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {
-            let grade = self.grade_of_tile(corner + TilePos::new(x, y));
-            let Some(cost) = self.costs.of(grade) else {
-                return CLOSED;
-            };
-            dearest = dearest.max((cost.toll, cost.step, grade));
+        if !self.plain.contains(corner) || !self.plain.contains(corner + (side - 1)) {
+            return CLOSED;
         }
-        dearest.2
+        let mut dearest = 0;
+        for y in 0..side {
+            for x in 0..side {
+                let terrain = self.terrains.get(self.plain, corner + TilePos::new(x, y));
+                dearest = dearest.max(self.costs.ranks[terrain.index()]);
+            }
+        }
+        dearest as Grade
     }
 
     /// The grades of the page whose first cell this is.

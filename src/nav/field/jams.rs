@@ -76,11 +76,16 @@ impl Jams {
             (cell - 1).max(TilePos::ZERO),
             (cell + 1).min(cells.size() - 1),
         );
-        for y in min.y..=max.y {
-            for x in min.x..=max.x {
-                let page = self.page(cells, TilePos::new(x, y));
-                let heat = &mut page[y as usize % SIDE as usize][x as usize % SIDE as usize];
-                *heat = heat.saturating_add(REPORT);
+        for down in min.y / SIDE..=max.y / SIDE {
+            for right in min.x / SIDE..=max.x / SIDE {
+                let corner = TilePos::new(right, down) * SIDE;
+                let first = (min - corner).max(TilePos::ZERO).as_usizevec2();
+                let end = (max + 1 - corner).min(TilePos::splat(SIDE)).as_usizevec2();
+                for row in &mut self.page(cells, corner)[first.y..end.y] {
+                    for heat in &mut row[first.x..end.x] {
+                        *heat = heat.saturating_add(REPORT);
+                    }
+                }
             }
         }
     }

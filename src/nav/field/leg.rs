@@ -50,6 +50,9 @@ pub struct Leg {
     pub length: f32,
 }
 
+/// `None` at the end of a way.
+pub type NextLeg = Option<Leg>;
+
 impl Way<'_> {
     /// Where a runner on this tile goes next. There is nowhere at the end of the way, where that
     /// leads through a closed cell, or if a door has shut that the field has yet to learn of.

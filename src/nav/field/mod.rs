@@ -22,7 +22,7 @@ pub use batch::Legs;
 pub use flood::Flood;
 pub use going::{CLOSED, Costs, Going, Grade};
 pub use jams::DEAREST_JAM;
-pub use leg::{Leg, Runner};
+pub use leg::{NextLeg, Runner};
 pub use record::{FieldRecord, FloodRecord, Goal, PlainRecord, Source, Spot, Survey};
 
 use crate::base::Parallelism;

@@ -3,7 +3,7 @@
 mod quarry;
 mod spots;
 
-use crate::base::{Handle, Parallelism};
+use crate::base::{Handle, Parallelism, Phase, Stopwatch, Workers};
 use crate::grid::{Point, TILE, TerrainId, TerrainSet, TilePos};
 use crate::model::{KindParams, KindTable, Mobility, Players};
 use crate::nav::field::{Costs, Field, FieldRecord, Going, Grade, PlainRecord, Turn};
@@ -68,6 +68,8 @@ pub struct Group {
     range: f32,
     raided: Raided,
     pub field: Field,
+    /// Scratch: the monsters that the field leads to.
+    hunted: Vec<(Handle, Point)>,
 }
 
 impl Group {
@@ -80,6 +82,28 @@ impl Group {
     #[inline]
     pub fn breaks(&self) -> bool {
         self.habits.costs.has_breaks()
+    }
+
+    /// Does a tick's work on its field, and says how many cells it settled.
+    #[inline(never)]
+    fn plan(
+        &mut self,
+        turn: Turn,
+        map: &Map,
+        population: &Population,
+        backend: &dyn Backend,
+    ) -> u32 {
+        let footing = &map.footings[self.footing];
+        let mut scout = Scout {
+            habits: &self.habits,
+            map,
+            footing,
+            population,
+            backend,
+            raided: &mut self.raided,
+            hunted: &mut self.hunted,
+        };
+        (self.field).advance(&self.habits.going(map, footing), turn, &mut scout)
     }
 }
 
@@ -98,8 +122,8 @@ pub struct Swarms {
     by_kind: Vec<Option<u8>>,
     /// Scratch: the grades that a change of terrain may alter.
     grades: Vec<Grade>,
-    /// Scratch: the monsters that a field leads to.
-    hunted: Vec<(Handle, Point)>,
+    /// Each thread counts the cells that it settles.
+    workers: Workers<u64>,
 }
 
 impl Swarms {
@@ -134,6 +158,7 @@ impl Swarms {
                 members: 0,
                 range: 0.0,
                 field: Field::default(),
+                hunted: Vec::new(),
             });
             self.groups.len() - 1
         });
@@ -189,42 +214,36 @@ impl Swarms {
         }
     }
 
-    /// Does a tick's work on the field of each group that has a living member, and says how many cells
-    /// it settled. With no such group the first is kept up, so that a game can draw it.
+    /// Does a tick's work on the field of each group that has a living member, each as a task. With no
+    /// such group the first is kept up, so that a game can draw it.
     pub fn advance(
         &mut self,
         tick: u32,
-        map: &Map,
-        population: &Population,
-        backend: &dyn Backend,
-    ) -> u64 {
+        (map, population, backend): (&Map, &Population, &dyn Backend),
+        threads: usize,
+        watch: &mut Stopwatch,
+    ) {
         let is_alive = |group: &Group| population.count_of(group.members) > 0;
         let alive = self.groups.iter().filter(|group| is_alive(group)).count() as u32;
         let (monsters, players) = (population.monsters.len(), population.players.slots.len());
-        let mut turn = Turn::new(tick, monsters, players, alive.max(1));
-        let mut settled = 0;
-        for (place, group) in self.groups.iter_mut().enumerate() {
-            if !is_alive(group) && (place > 0 || alive > 0) {
-                if !group.field.is_blank() {
+        let turn = |tick| Turn::new(tick, monsters, players, alive.max(1));
+        let in_use = self
+            .groups
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(place, group)| {
+                let is_in_use = is_alive(group) || place == 0 && alive == 0;
+                if !is_in_use && !group.field.is_blank() {
                     group.field = Field::new(group.range);
                 }
-                continue;
-            }
-            let footing = &map.footings[group.footing];
-            let going = group.habits.going(map, footing);
-            let mut scout = Scout {
-                habits: &group.habits,
-                map,
-                footing,
-                population,
-                backend,
-                raided: &mut group.raided,
-                hunted: &mut self.hunted,
-            };
-            settled += u64::from(group.field.advance(&going, turn, &mut scout));
-            turn.tick += 1;
-        }
-        settled
+                is_in_use.then_some(group)
+            });
+        self.workers.resize(threads, watch.spans.is_some());
+        (self.workers).for_each_task(in_use.zip(tick..), |settled, (group, tick)| {
+            *settled += u64::from(group.plan(turn(tick), map, population, backend));
+        });
+        watch.tally().total.field_tiles = self.workers.iter_mut().map(std::mem::take).sum();
+        self.workers.lap(watch, Phase::Plan);
     }
 
     /// The records of the fields. A lone field has the plain form if that can hold it.

@@ -102,7 +102,8 @@ fn list_rays_in_lanes<S: Simd>(
         if let Some(cover) = cover {
             passes = passes & !cover.are_walls(to);
         }
-        rays.push_lanes(passes, Ray::lanes(from, to, index, subject));
+        let eyes = view.tables.eyes.ints(kind);
+        rays.push_lanes(passes, Ray::lanes(from, to, [eyes, index, subject]));
     }
 }
 

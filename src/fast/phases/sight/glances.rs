@@ -34,8 +34,7 @@ impl Glances {
         let (places, mut hits) = (view.monsters.places.view(), self.hits.refill());
         for Seeker { index: source } in self.watchers.iter() {
             let (area, slot) = (whereabouts(intents.aim(source)), intents.target[source]);
-            let mut rows = view.monsters.runs_in(area.min, area.max).flatten();
-            if let Some(row) = rows.find(|&row| places.identity(row).slot() == slot as usize) {
+            if let Some(row) = view.row_in(slot as usize, area) {
                 let detects = view.sim.kinds[bodies.kind(source)].detects;
                 let is_there = area.holds(places.at(row))
                     && detects.contains(Some(places.identity(row).kind()));

@@ -4,14 +4,13 @@ use super::confirm::{self, Gathered};
 use super::{Mode, Observers, Whom};
 use crate::base::{Tally, TargetKey};
 use crate::fast::phases::Percepts;
-use crate::fast::rays::Caster;
 use crate::fast::scanner::Pairs;
 use crate::fast::store::{BLOCK, Bodies, Column, Intents};
 use crate::fast::view::TickView;
-use crate::grid::{Expect, Points, Ray, RayBatch};
+use crate::grid::{Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense};
 use crate::sim::SimState;
-use crate::simd::{LIST_CAPACITY, MAX_LANES, Simd, dispatch};
+use crate::simd::{LIST_CAPACITY, ListColumn, Simd, dispatch};
 
 /// The bits of a squared distance that is further than any.
 pub const FAR: i32 = f32::MAX.to_bits() as i32;
@@ -29,9 +28,9 @@ pub struct Nearest {
     /// may be seen, or the row in the world of an ally who may be heard.
     rays: RayBatch,
     gathered: Gathered,
-    caster: Caster,
+    caster: RayCaster,
     /// The bits of the squared length of each ray.
-    lengths: Vec<i32>,
+    lengths: ListColumn,
 }
 
 /// Turns the candidates that it is given into percepts.
@@ -103,13 +102,9 @@ impl<'a> Candidates<'a> {
             lengths,
             ..
         } = self.nearest;
+        let lengths = &mut lengths.0[..];
         measure(view.isa, rays, lengths);
-        let clear = caster.cast(
-            (view, bodies),
-            observers.obstacles(),
-            rays,
-            Expect::MostlyClear,
-        );
+        let clear = view.cast(caster, observers.obstacles(), rays);
         if mode != Mode::Listen {
             see(view.sim, rays, clear, lengths, distance, self.percepts);
         } else {
@@ -123,13 +118,12 @@ impl<'a> Candidates<'a> {
 }
 
 dispatch! {
-    fn measure(rays: &RayBatch, lengths: &mut Vec<i32>) = measure_in_lanes
+    fn measure(rays: &RayBatch, lengths: &mut [i32]) = measure_in_lanes
 }
 
 #[inline(always)]
-fn measure_in_lanes<S: Simd>(simd: S, rays: &RayBatch, lengths: &mut Vec<i32>) {
-    lengths.resize(LIST_CAPACITY + MAX_LANES, 0);
-    let (rays, lengths) = (rays.items(), &mut lengths[..]);
+fn measure_in_lanes<S: Simd>(simd: S, rays: &RayBatch, lengths: &mut [i32]) {
+    let rays = rays.items();
     for first in rays.starts(simd) {
         let (ray, _) = rays.lanes(simd, first);
         let offset = Points::new(ray.from_x, ray.from_y).offset_to(Points::new(ray.to_x, ray.to_y));

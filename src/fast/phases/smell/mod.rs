@@ -7,10 +7,9 @@ mod drops;
 
 use super::Percepts;
 use crate::base::{Tally, TargetKey};
-use crate::fast::rays::Caster;
 use crate::fast::store::{BLOCK, Bodies, Column, Intents, Tag, VectorColumn, WAVE};
 use crate::fast::view::TickView;
-use crate::grid::{Expect, Point, Points, Ray, RayBatch};
+use crate::grid::{Point, Points, Ray, RayBatch, RayCaster};
 use crate::model::{Percept, Sense, State};
 use crate::rules::glancing::{FRESH_CRUMBS, sniffs_briefly};
 use crate::rules::{prefers_scent, should_smell};
@@ -49,7 +48,7 @@ pub struct Scratch {
     keepers: Noses,
     /// The owner is a row of the block, and the subject is a [`Scent`]'s number, which rises with age.
     rays: RayBatch,
-    caster: Caster,
+    caster: RayCaster,
     /// The age and the place of each nose's newest clear crumb.
     age: Column,
     x: Column,
@@ -73,11 +72,9 @@ pub fn run(
         percepts,
         &mut scratch.noses,
     );
-    if view.tables.any_leaves_trail {
-        for Nose { index, .. } in scratch.noses.iter() {
-            let target = TargetKey(intents.target[index]);
-            view.trails_of(target).prefetch(target.slot());
-        }
+    for Nose { index, .. } in scratch.noses.iter() {
+        let target = TargetKey(intents.target[index]);
+        view.trails_of(target).prefetch(target.slot());
     }
     scratch.keepers.clear();
     if view.sim.trail.most_crumbs() > FRESH_CRUMBS {
@@ -99,7 +96,7 @@ pub fn run(
                 bodies.kinds_of(scratch.rays.columns().owner),
                 |work, rays| work.smell_rays += rays,
             );
-            scratch.find_newest(view, bodies);
+            scratch.find_newest(view);
         }
         scratch.end_wave(bodies, intents, percepts);
     }
@@ -202,9 +199,13 @@ fn list_scents_in_lanes<S: Simd>(
             number.gather(&scratch.crumbs.x),
             number.gather(&scratch.crumbs.y),
         );
+        let eyes = match view.tables.eyes_in_use {
+            0 | 1 => simd.ints(0),
+            _ => view.tables.eyes.ints(bodies.gather_kinds(index)),
+        };
         rays.push_first(
             scratch.scents.len() - start,
-            Ray::lanes(bodies.gather(index), crumb, index, number),
+            Ray::lanes(bodies.gather(index), crumb, [eyes, index, number]),
         );
     }
 }
@@ -284,15 +285,9 @@ impl Scratch {
         }
     }
 
-    fn find_newest(&mut self, view: &TickView, bodies: &Bodies) {
+    fn find_newest(&mut self, view: &TickView) {
         let rays = self.rays.items();
-        // A trail leads round corners, so few of these rays lie in a box of floor.
-        for &number in self.caster.cast(
-            (view, bodies),
-            Footing::sight_obstacles,
-            &self.rays,
-            Expect::MostlyBlocked,
-        ) {
+        for &number in view.cast(&mut self.caster, Footing::sight_obstacles, &self.rays) {
             let Ray {
                 owner,
                 subject,

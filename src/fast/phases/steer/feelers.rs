@@ -2,7 +2,7 @@
 
 use super::window::{CENTRE, ROW, Window, cut};
 use crate::fast::store::{Column, VectorColumn};
-use crate::grid::{Point, Points, TILE, Walls};
+use crate::grid::{Panes, Point, Points, TILE};
 use crate::model::motion::{FEELER_LINES, LEAST_SLOPE};
 use crate::simd::{Floats, Mask, Scalar, Simd, Vectors};
 
@@ -43,7 +43,7 @@ impl Feelers {
     pub fn set_body(
         &mut self,
         number: usize,
-        walls: &Walls,
+        panes: &Panes,
         at: Point,
         heading: glam::Vec2,
         length: f32,
@@ -52,7 +52,7 @@ impl Feelers {
         let heading = Vectors::new(Scalar.floats(heading.x), Scalar.floats(heading.y));
         self.set(
             number,
-            Window::new(cut(walls, walls.bytes(), at), at),
+            Window::new(cut(panes, at), at),
             heading,
             Scalar.floats(length),
         );

@@ -1,11 +1,11 @@
-//! The walls round a monster, cut out of its footing's bitset into one lane.
+//! The walls round a monster, cut out of its footing's panes into one lane.
 //!
 //! The feelers and the collision then need no memory: a step to the next tile is a shift. A row
 //! keeps its window until it moves to another tile, which takes it many ticks.
 
 use crate::fast::store::{Bodies, Column, Identity, UNREAD};
 use crate::fast::view::TickView;
-use crate::grid::{Points, Walls};
+use crate::grid::{Panes, Points};
 use crate::simd::{Ints, Mask, Simd, Vectors, dispatch, set_lanes, work_list};
 
 /// The bit of a monster's own tile.
@@ -71,11 +71,8 @@ fn refresh_in_lanes<S: Simd>(
         for footing in set_lanes(view.tables.footings_in_use) {
             let has_it = own.eq(footing as i32);
             if has_it.any() {
-                let obstacles = view.sim.map.footings[footing].obstacles();
-                tiles = has_it.select_ints(
-                    cut(obstacles.walls, obstacles.boxes.wall_bytes(), at),
-                    tiles,
-                );
+                let panes = view.sim.map.footings[footing].obstacles().panes;
+                tiles = has_it.select_ints(cut(panes, at), tiles);
             }
         }
         scratch.tiles.store(first, tiles);
@@ -87,12 +84,11 @@ fn refresh_in_lanes<S: Simd>(
 
 /// The tiles of each place's window.
 #[inline(always)]
-pub fn cut<S: Simd>(walls: &Walls, bytes: &[u8], at: Points<S>) -> Ints<S> {
-    let (left, top) = ((at.x >> 16) - REACH, (at.y >> 16) - REACH);
-    let (first, shift) = (walls.byte_offsets(left, top), left & 7);
+pub fn cut<S: Simd>(panes: &Panes, at: Points<S>) -> Ints<S> {
+    let (top, shift) = panes.locate(Points::new((at.x >> 16) - REACH, (at.y >> 16) - REACH));
     let mut tiles = at.x.1.ints(0);
     for row in 0..ROW {
-        let run = (first + row * walls.row_bytes()).gather_bytes(bytes) >> shift;
+        let run = (top + row).gather(panes.words()) >> shift;
         tiles = tiles | ((run & 0b11111) << (row * ROW));
     }
     tiles
