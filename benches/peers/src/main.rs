@@ -1,6 +1,7 @@
 //! Times hordekeep beside other ways of doing the same job, and prints the raw results as JSON.
 
 mod crowd;
+mod field;
 mod ladder;
 mod maps;
 mod rays;
@@ -15,7 +16,7 @@ use hordekeep::internals::bench::Contest;
 
 use crate::ladder::Warmed;
 
-const USAGE: &str = "usage: hordekeep-peers rays | routes | crowd MONSTERS | maps FOLDER \
+const USAGE: &str = "usage: hordekeep-peers rays | routes | field | crowd MONSTERS | maps FOLDER \
                      | workloads MONSTERS [SCENARIO...] \
                      | ladder SCENARIO MONSTERS [MORE_MONSTERS] | scaling SCENARIO MONSTERS MORE_MONSTERS";
 
@@ -31,6 +32,7 @@ fn run(words: &[String]) -> Result<()> {
     let mut contests = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["rays"] => vec![rays::contest()?],
         ["routes"] => routes::contests()?,
+        ["field"] => vec![field::contest()?],
         ["crowd", monsters] => vec![crowd::contest(monsters)?],
         ["maps", folder] => maps::contests(Path::new(folder))?,
         ["workloads", monsters, ref names @ ..] => vec![workloads::contest(monsters, names)?],

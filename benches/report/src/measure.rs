@@ -84,7 +84,7 @@ fn program(section: Section) -> (&'static str, &'static str) {
         Frame => ("--example", "frame_cost"),
         Cliffs => ("--example", "cliffs"),
         Techniques => ("--bench", "engine"),
-        Workloads | Ladder | Rays | Routes | Crowd | Maps => {
+        Workloads | Ladder | Rays | Routes | Field | Crowd | Maps => {
             ("--package hordekeep-peers --bin", "hordekeep-peers")
         }
         _ => ("--bin", "hordekeep"),
@@ -139,7 +139,7 @@ impl Lab<'_> {
                 vec!["crush --tenfold --json".into(), "--search 3 --json".into()]
             }
             Section::Cliffs => vec!["--tenfold --json".into(), "--search 500 --json".into()],
-            Section::Rays | Section::Routes => vec![section.name()],
+            Section::Rays | Section::Routes | Section::Field => vec![section.name()],
             Section::Crowd => vec![format!("crowd {crowd}")],
             Section::Browser => vec![String::new()],
             Section::Maps => {

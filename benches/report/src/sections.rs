@@ -40,6 +40,8 @@ pub enum Section {
     Rays,
     /// A* on the waypoint graph, beside a peer
     Routes,
+    /// The swarm field, beside a peer
+    Field,
     /// `patrol`, beside other crowds
     Crowd,
     /// Routes on real maps, beside peers
@@ -85,6 +87,7 @@ impl Section {
             Self::Bindings,
             Self::Bevy,
             Self::Browser,
+            Self::Field,
             Self::Flamegraphs,
         ];
         if optional.contains(&self) && !path.exists() {
