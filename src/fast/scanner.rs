@@ -125,10 +125,9 @@ impl Scanner {
             let (Run { source, start, end }, live) = runs.lanes(simd, next);
             let rows = (simd.ints(1) << (end - start).min(S::LANES as i32)) - 1;
             let mut passed = ((simd.load(&*self.missed.0, next) ^ -1) & rows).only(live);
-            while passed.gt(0).any() {
-                let row = start + passed.lowest_bit();
-                hits.push_lanes(passed.gt(0), Hit { row, source });
-                passed = passed & (passed - 1);
+            while let Some((lane, has_one)) = passed.take_lowest_bit() {
+                let row = start + lane;
+                hits.push_lanes(has_one, Hit { row, source });
             }
             next += S::LANES;
         }

@@ -134,16 +134,25 @@ impl<S: Simd> Ints<S> {
         Mask(self.1.negative(self.0), self.1)
     }
 
-    /// The number of the lowest bit that is set, if one below the sign is. It is the exponent of a float.
+    /// The number of the highest bit that is set, which is the exponent of a float. Past 24 bits,
+    /// rounding may add one. A negative number counts by its magnitude.
+    #[inline(always)]
+    pub fn highest_bit(self) -> Self {
+        ((self.to_floats().as_bits() >> 23) & 0xff) - 127
+    }
+
+    /// The number of the lowest bit that is set.
     #[inline(always)]
     pub fn lowest_bit(self) -> Self {
         (self & -self).highest_bit()
     }
 
-    /// The same for the highest bit of a positive number. Past 24 bits, rounding may add one.
+    /// Clears the lowest bit of each lane, while any has one. Gives its number, and which lanes had one.
     #[inline(always)]
-    pub fn highest_bit(self) -> Self {
-        (self.to_floats().as_bits() >> 23) - 127
+    pub fn take_lowest_bit(&mut self) -> Option<(Self, Mask<S>)> {
+        let (bits, has_one) = (*self, !self.eq(0));
+        *self = bits & (bits - 1);
+        has_one.any().then_some((bits.lowest_bit(), has_one))
     }
 
     /// The low 16 bits, as a signed number.

@@ -8,8 +8,10 @@ use super::Crowd;
 use crate::fast::store::{BLOCK, Column, GRAIN_SHIFT, STRIP_SHIFT};
 use crate::simd::{Simd, dispatch, work_list};
 
-/// Shifts in one round.
-const SHIFTS: usize = 4;
+/// Shifts in one round. A word has a bit for each lane of each.
+const fn shifts<S: Simd>() -> usize {
+    if S::LANES > 8 { 2 } else { 4 }
+}
 /// A sort key has the strip above this many bits, which are more than any x needs.
 const KEY_BITS: i32 = 19;
 
@@ -31,6 +33,8 @@ pub struct Scratch {
     /// The vectors that may have a neighbour in this round, and in the next.
     open: Starts,
     still_open: Starts,
+    /// For each open vector, a bit for each lane and shift of this round that is a pair.
+    near: Column,
     pairs: NearPairs,
 }
 
@@ -49,19 +53,17 @@ fn list_in_lanes<S: Simd>(
     scratch.begin(simd, crowd);
     let mut first_shift = 1;
     while scratch.open.len() > 0 {
+        scratch.test(simd, crowd, first_shift);
         let mut next = 0;
         while next < scratch.open.len() {
-            let count = (BLOCK - scratch.pairs.len()) / (SHIFTS * S::LANES);
-            scratch.test(simd, crowd, first_shift, next, count);
-            next += count;
+            next = scratch.list_pairs(simd, first_shift, next);
             if scratch.pairs.len() > BLOCK / 2 {
                 take(&scratch.pairs);
                 scratch.pairs.clear();
             }
         }
         std::mem::swap(&mut scratch.open, &mut scratch.still_open);
-        scratch.still_open.clear();
-        first_shift += SHIFTS;
+        first_shift += shifts::<S>();
     }
     take(&scratch.pairs);
     scratch.pairs.clear();
@@ -90,32 +92,42 @@ impl Scratch {
         }
     }
 
-    /// One round for some of the open vectors.
+    /// Tests one round's shifts of each open vector.
     #[inline(always)]
-    fn test<S: Simd>(
-        &mut self,
-        simd: S,
-        crowd: &Crowd,
-        first_shift: usize,
-        first: usize,
-        count: usize,
-    ) {
+    fn test<S: Simd>(&mut self, simd: S, crowd: &Crowd, first_shift: usize) {
         let (coarse, span) = (&crowd.bodies.coarse, crowd.span);
         let reach = ((2 * crowd.view.common_radius) >> GRAIN_SHIFT) + 2;
-        let (mut pairs, mut still_open) = (self.pairs.append(), self.still_open.append());
-        for start in self.open.part(first, count) {
+        let mut still_open = self.still_open.refill();
+        for (near, start) in self.near.iter_mut().zip(self.open.iter()) {
             let index = start.index as usize % BLOCK;
             let (at, own_span) = (coarse.load(simd, index), span.load(simd, index));
-            let mut number = simd.ints(start.index) + (first_shift * BLOCK) as i32;
-            let first_other = (index + first_shift).min(BLOCK);
-            for other in first_other..first_other + SHIFTS {
-                let offset = coarse.load(simd, other).sub_halves(at);
-                let excess = offset.dot_halves(offset) - span.load(simd, other) - own_span;
-                pairs.push_counted(excess.is_negative().bits(), NearPair { number });
-                number = number + BLOCK as i32;
+            let (first_other, mut bits) = ((index + first_shift).min(BLOCK), 0);
+            for shift in 0..shifts::<S>() {
+                let offset = coarse.load(simd, first_other + shift).sub_halves(at);
+                let excess =
+                    offset.dot_halves(offset) - span.load(simd, first_other + shift) - own_span;
+                bits |= excess.is_negative().bits() << (shift * S::LANES);
             }
-            let next = self.key.load(simd, first_other + SHIFTS);
+            *near = bits as i32;
+            let next = self.key.load(simd, first_other + shifts::<S>());
             still_open.push_if(next.lt(self.key.load(simd, index) + reach).any(), start);
         }
+    }
+
+    /// Lists the pairs of the open vectors from `next` on, until there are enough, and gives the next.
+    #[inline(always)]
+    fn list_pairs<S: Simd>(&mut self, simd: S, first_shift: usize, mut next: usize) -> usize {
+        let (count, open, mut pairs) = (self.open.len(), self.open.items(), self.pairs.append());
+        while next < count && pairs.len() <= BLOCK / 2 {
+            let (Start { index }, live) = open.lanes(simd, next);
+            let mut near = self.near.load(simd, next).only(live);
+            while let Some((bit, has_one)) = near.take_lowest_bit() {
+                let (shift, lane) = (bit >> S::LANES.ilog2() as i32, bit & (S::LANES as i32 - 1));
+                let number = ((shift + first_shift as i32) << BLOCK.ilog2() as i32) + index + lane;
+                pairs.push_lanes(has_one, NearPair { number });
+            }
+            next += S::LANES;
+        }
+        next
     }
 }
