@@ -11,8 +11,8 @@ use crate::model::KindParams;
 
 /// How deep a body may stand in a blocker. It touches, and so can strike.
 const TOUCH: f32 = TILE as f32 / 128.0;
-/// How deep a blocker may walk into one that does not block, as a share of the smaller radius. The
-/// overlap is what pushes the other back.
+/// How deep a blocker may walk into a body that does not block, as a share of the smaller radius. The
+/// overlap is what pushes that body back.
 const SHOVE: f32 = 0.25;
 /// A step that is turned aside leads this many units away from the blocker, which absorbs rounding.
 const SKIN: f32 = 2.0;

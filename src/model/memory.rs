@@ -159,9 +159,9 @@ impl Journey {
 pub struct Chase {
     /// A chaser that backs off, holds its ground or may be cut off reviews that when this is due.
     pub review: Progress,
-    /// The reviews at which water has held it up, less those since at which it has not.
+    /// Counts up at each review at which water holds the chaser up, and down at the other reviews.
     pub stalls: u8,
-    /// Where the target stood when the next two counts began.
+    /// Where the target stood when `setbacks` and `jams` were last reset.
     pub spot: Point,
     /// How often its backing off or circling has changed whom it sees.
     pub setbacks: u8,
@@ -169,7 +169,7 @@ pub struct Chase {
     pub jams: u8,
     /// How far it had to circle when it was dealt that place, in units.
     pub arc: f32,
-    /// How many that ring had, modulo 256.
+    /// How many chasers were in the ring at the last deal, modulo 256.
     pub ring_size: u8,
 }
 
@@ -241,7 +241,8 @@ pub struct Memory {
     pub is_baffled: bool,
     /// Whether it has claimed a place round its target, which it learns on the next tick.
     pub has_claimed: bool,
-    /// Each change of state puts this off, and the later it is, the slower the monster is to calm.
+    /// Each change of state puts this tick off. The later the tick, the longer the monster lingers in a
+    /// chase, a trail or a flight.
     pub unsettled_until: Until,
     /// Whether its leash ended its last alert, so that it only watches those who are beyond it.
     pub knows_leash: bool,

@@ -1,7 +1,7 @@
 //! The routes from many cells to one, where ground differs in speed or walls can be broken.
 //!
-//! A swarm's flood spreads from the common end, and each route runs down it. A route that comes upon
-//! an earlier one takes over the rest of that.
+//! A swarm's flood spreads from the common end, and each route runs down the flood. A route that meets an
+//! earlier route copies the earlier route's remaining turns.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -87,8 +87,8 @@ impl Descent {
         Reach::Yes
     }
 
-    /// The end of each leg from a cell that the flood has reached. A route that leads through a closed
-    /// cell ends in the first, after one step along an axis.
+    /// The end of each leg of the route from a cell that the flood has reached. If the way leads through
+    /// closed cells, the route ends in the first closed cell, which it enters by one step along an axis.
     pub fn route(&mut self, ways: Ways, from: TilePos) -> &[TilePos] {
         let first = self.turns.len();
         self.turns.push(from);
@@ -125,8 +125,8 @@ impl Descent {
         }
     }
 
-    /// The turns of an earlier route that lie below a cell, if it came by there and can be joined. Its
-    /// legs cut corners, so only at a turn is it sure to be on the ground that it came down by.
+    /// The remaining turns of an earlier route that came down through `cell`, if that route can be joined
+    /// here. Legs cut corners, so a route is joined between two turns only where the ground is even.
     fn rest_from(&self, ways: Ways, cell: TilePos) -> Option<Range<usize>> {
         let mut turns = self.passed.get(&key(cell))?.clone();
         let (end, here) = (turns.end, self.flood.distance(cell));
@@ -137,8 +137,9 @@ impl Descent {
             .then_some(next..end)
     }
 
-    /// Every settled cell but the first has a lower one beside it. But no diagonal step passes a closed
-    /// cell, so one that has closed since the flood began may leave no step.
+    /// The step to the neighbour with the steepest fall. Every settled cell but the end has a lower
+    /// neighbour. But a diagonal step may not pass a wall, so a cell that has closed since the flood
+    /// began can leave no step.
     fn steepest_step(&self, ways: Ways, cell: TilePos) -> Option<TilePos> {
         let here = self.flood.distance(cell).unwrap_or(0);
         let fall = |step: TilePos| {

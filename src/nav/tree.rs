@@ -33,7 +33,8 @@ impl Graph {
             legs.clear();
             if !walls.box_is_floor(from, to) {
                 self.join(walls, from, &mut search.exits);
-                // No node of a cheapest route to `from` has an estimate that is further above its cost.
+                // On a cheapest route to `from`, no node's estimate exceeds the route's cost by more than
+                // this.
                 let slack = cost(from, middle) + 1;
                 let first = loop {
                     let (least, first) = self.cheapest_exit(&astar, &search.exits);

@@ -222,7 +222,7 @@ impl<'a> Agent<'a> {
             && self.command.is_none()
     }
 
-    /// The target's true place. It is found sooner if that is `about` another.
+    /// The target's true place. `about` is a guess at that place, which speeds up the search for a monster.
     pub(super) fn locate(
         &self,
         target: TargetKey,

@@ -18,7 +18,7 @@ const SHORTEST: i32 = 6;
 const WIDEST: i32 = 7;
 /// A walker goes this far ahead for each step to the side, which adds at most 12% to its walk.
 const RAMP: i32 = 2;
-/// The same where routes count time, and so have little to spare. It adds at most 3%.
+/// Replaces `RAMP` where routes count time, and so have little to spare. It adds at most 3% to the walk.
 const TIMED_RAMP: i32 = 4;
 /// A point nearer than this along the way is not worth aiming at.
 const NEAREST: i32 = 2 * TILE;

@@ -7,10 +7,11 @@ use crate::model::{Activity, Gait, TICKS_PER_SECOND};
 use crate::nav::Route;
 use crate::rules::{Agent, Wake};
 
-/// Ticks between a breaker's looks at its tile. All look on the same ticks, so that those who then
-/// ask for a route can share a search.
+/// Ticks between a breaker's checks of its tile. All breakers check on the same ticks, so that their
+/// requests for new routes can share a search.
 const LOOK_PERIOD: u32 = TICKS_PER_SECOND / 6;
-/// It asks anyway after this many ticks, since another way may have opened.
+/// Once in this many ticks a breaker asks for a new route even though its tile still stands, because
+/// another way may have opened.
 const DOUBT_PERIOD: u32 = 12 * LOOK_PERIOD;
 /// A breaker that has been moved this many cells from its tile leaves it.
 const FURTHEST: u32 = 4;

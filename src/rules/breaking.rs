@@ -55,8 +55,8 @@ impl Agent<'_> {
 
     /// Stops within reach of the aim, and gives the tick of the next blow.
     pub(super) fn stand_to_strike(&mut self) -> Until {
-        // One that engages keeps its place in the queue. But an archer would back away, and a wide body
-        // would slide along a wall.
+        // `Engage` keeps the monster's place in a crowd. But in that gait an archer would back away and a
+        // wide body would slide along a wall, so both only face the aim.
         let would_move = self.params.keep_distance > 0.0 || self.footing.mobility.width > 1;
         self.intent.gait = if would_move { Gait::Face } else { Gait::Engage };
         self.memory.ready.max(self.now + 1)

@@ -1,5 +1,5 @@
-//! When a monster passes over the nearest target that it sees: out of loyalty, because it has been
-//! torn between two, or because it can get at another and not at that one.
+//! When a monster passes over the nearest target that it sees. It may be loyal to its old target, be torn
+//! between two targets, or be unable to get at the nearest.
 
 use crate::base::TargetKey;
 use crate::grid::{Point, angle};

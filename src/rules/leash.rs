@@ -1,4 +1,5 @@
-//! A monster on a leash. Once that has pulled it back, it only watches those who are beyond it.
+//! A monster on a leash. Once the leash has pulled the monster back, the monster only watches targets
+//! that are beyond the leash.
 
 use crate::base::TargetKey;
 use crate::grid::{Point, TILE};
@@ -20,13 +21,13 @@ impl Agent<'_> {
         self.sim.extras.posts.get(self.slot()).at
     }
 
-    /// Whether an alert would leave the leash where it is. One that was tied anew on the way home
-    /// would creep after the target.
+    /// Whether the leash already has an anchor, which a new alert must keep. If the leash were tied again
+    /// on the way home, the anchor would creep after the target.
     pub(super) fn is_tied(&self) -> bool {
         self.is_alerted() || self.post().is_some() || self.is_on(Errand::Home)
     }
 
-    /// How much further from its anchor than this place the monster may go.
+    /// The length of leash that the monster would have left at `place`. It is negative beyond the leash.
     fn slack_at(&self, place: Point) -> f32 {
         let anchor = if self.is_tied() {
             self.anchor()
@@ -44,7 +45,8 @@ impl Agent<'_> {
             || self.slack_at(self.short_of(place, reach)) > 0.0
     }
 
-    /// The longest way that is sure to stay within a leash that the monster knows of.
+    /// The longest way, in tiles, that is sure to stay within the leash. There is no limit until the
+    /// leash has ended one of the monster's alerts.
     pub(super) fn longest_run(&self) -> f32 {
         match self.memory.knows_leash {
             true => self.slack_at(self.at).max(0.0) / TILE as f32,
@@ -99,7 +101,8 @@ impl Agent<'_> {
         percept.filter(|it| !self.only_watches(it.target, it.at))
     }
 
-    /// Whether an alert from the game would only end at the leash, or has ended there before.
+    /// Whether the monster ignores an alert from the game, because it is already beyond its leash or has
+    /// learnt that the leash keeps it from this target.
     pub(super) fn ignores_hit(&mut self, target: TargetKey, at: Point) -> bool {
         let is_beyond = self.has_leash()
             && !self.is_alerted()
@@ -108,7 +111,8 @@ impl Agent<'_> {
         is_beyond || self.only_watches(target, at)
     }
 
-    /// Whether the monster has learnt that its leash keeps it from someone. If so, it turns to them.
+    /// Whether the monster has learnt that its leash keeps it from this target. If so, a monster with
+    /// nothing else to do turns to face the target.
     fn only_watches(&mut self, target: TargetKey, at: Point) -> bool {
         let is_futile = self.memory.knows_leash
             && !self.fears(target)

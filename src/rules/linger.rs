@@ -15,7 +15,8 @@ const SECOND: u32 = TICKS_PER_SECOND;
 const FURTHER: f32 = 0.15 * TILE as f32;
 
 impl Agent<'_> {
-    /// A change of state unsettles a monster for a second, or for half a second more than it was.
+    /// A change to or from an alert state unsettles the monster for half a second longer than before. The
+    /// time left is kept between one and two seconds.
     pub(super) fn note_change(&mut self, to: State) {
         let from = self.intent.state;
         if to != from && (to.is_alert() || from.is_alert()) {
@@ -23,8 +24,8 @@ impl Agent<'_> {
         }
     }
 
-    /// A chaser that falls back on a target who is further off has lost sight of the nearer. Its run
-    /// toward each may be what hides or shows the other, so that unsettles it too.
+    /// Unsettles a chaser whose new target is further off than the `former`, which it must have lost from
+    /// sight. Its own running may hide and show the two targets by turns.
     pub(super) fn note_change_of_target(&mut self, former: Point) {
         if self.distance_to(self.intent.aim) > self.distance_to(former) + FURTHER {
             self.unsettle(if self.is_unsettled() {
@@ -49,7 +50,8 @@ impl Agent<'_> {
         self.memory.unsettled_until.saturating_sub(SECOND)
     }
 
-    /// Gives a wake if the monster keeps to a state that its percept is too weak for.
+    /// Keeps an unsettled monster in its chase, trail or flight although its percept is too weak for that
+    /// state. Gives a wake if the monster lingers.
     pub(super) fn linger(&mut self, percept: Option<Percept>) -> Option<Wake> {
         let sense = percept.map_or(Sense::Nothing, |percept| percept.sense);
         match (self.memory.activity, sense) {

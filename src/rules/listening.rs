@@ -20,8 +20,8 @@ pub fn should_listen(state: State, params: &KindParams) -> bool {
     state != State::Swarm || params.fears.players || params.fears.kinds != 0
 }
 
-/// The squared distance beyond which each listener hears nobody on this tick. One that was told
-/// on the last tick goes on listening at any distance.
+/// The squared distance beyond which each listener hears no ally on this tick. A listener that heard an
+/// ally on the last tick goes on listening at any distance.
 #[inline(always)]
 pub fn earshot<S: Simd>(now: u32, at: Points<S>, was_told: Mask<S>) -> Floats<S> {
     (has_turn(now, at) | was_told).select_floats(f32::MAX, NEAR * NEAR)
@@ -33,8 +33,8 @@ pub fn calls_from_afar(kinds: &KindTable, listener: &KindParams) -> bool {
     allies.any(|(ally, _)| ally.alert_range_squared > NEAR * NEAR)
 }
 
-/// In a [large world](super::glancing::has_glances), a listener with such allies keeps the word that
-/// it was told until its next turn.
+/// In a [large world](super::glancing::has_glances), a listener whose allies call from afar keeps the
+/// last alert that it heard until its next turn.
 #[inline(always)]
 pub fn keeps_word<S: Simd>(now: u32, at: Points<S>, was_told: Mask<S>) -> Mask<S> {
     was_told & !has_turn(now, at)

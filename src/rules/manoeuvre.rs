@@ -24,7 +24,7 @@ const ROOM_BEHIND: f32 = 0.8 * TILES;
 /// If a chaser sees its target again within this many ticks of losing sight, its own manoeuvre is
 /// taken to have hidden the target.
 const GLIMPSE: u32 = TICKS_PER_SECOND / 2;
-/// The chaser then holds its ground for at least this many ticks: it neither backs off nor circles.
+/// A chaser whose manoeuvre hid its target neither backs off nor circles for at least this many ticks.
 const HOLD: u32 = 4 * TICKS_PER_SECOND;
 /// Any other hold is this short.
 const SHORT_HOLD: u32 = TICKS_PER_SECOND;
@@ -37,7 +37,8 @@ const MOST_TRIES: u8 = 2;
 const MOVED: f32 = 0.5 * TILES;
 /// Ticks between the deals of places round one target.
 const DEAL_PERIOD: u32 = TICKS_PER_SECOND / 2;
-/// From one deal to the next a chaser must come this much nearer to its place, or this near to it.
+/// Between two deals a chaser must gain this much on its place in the ring, or be within this distance of
+/// the place. Otherwise the deal counts as a jam.
 const HEADWAY: f32 = 0.1 * TILES;
 
 impl Agent<'_> {
@@ -150,7 +151,8 @@ impl Agent<'_> {
         DEAL_PERIOD - (turn % u64::from(DEAL_PERIOD)) as u32
     }
 
-    /// At each deal a chaser claims a place, and stops circling if it got no nearer to the last.
+    /// At each deal the chaser claims a place in the ring. It counts a jam if it has come no nearer to
+    /// its previous place, and stops circling after `MOST_TRIES` jams.
     pub(super) fn keep_ring(&mut self, chase: &mut Chase, target: TargetKey) {
         if self.ticks_to_deal(target) != DEAL_PERIOD {
             return;
@@ -178,7 +180,7 @@ impl Agent<'_> {
         let (place, size) = self.sim.rings.place(self.slot());
         self.intent.ring_bearing = place;
         if let Activity::Chase(mut chase) = self.memory.activity {
-            // One who joins the ring or leaves it may have made room.
+            // A chaser that joined or left the ring may have made room.
             if std::mem::replace(&mut chase.ring_size, size) != size {
                 chase.jams = 0;
             }

@@ -1,7 +1,7 @@
 //! A `Move` or an `AttackMove`: the way to a place of the monster's own.
 //!
-//! While it is far off, a monster heads for the point that its whole group was sent to, so that
-//! they can share a search. Only the last stretch is its own.
+//! While a monster is far off, it heads for the point that its whole group was sent to, so that the group
+//! can share one search. The monster heads for its own place only on the last stretch.
 
 use crate::grid::{Point, TILE};
 use crate::model::memory::Journey;
@@ -15,7 +15,7 @@ use crate::rules::{Agent, Neighbours, Wake};
 const LAST_STRETCH: f32 = 8.0 * TILE as f32;
 
 impl Agent<'_> {
-    /// Sets off for a place. One that fights on its way already goes on with any fight.
+    /// Sets off for a place. If an `AttackMove` replaces another, the monster carries on with any fight.
     pub fn march(&mut self, march: March, place: Point) {
         if !matches!(self.command, Some(Command::March(old)) if old.fights && march.fights) {
             self.drop_alert();
@@ -77,8 +77,9 @@ impl Agent<'_> {
         self.travel(journey)
     }
 
-    /// The journey has ended, in `Arrived` or `GaveUp`. That ends the march only if its goal was
-    /// the monster's own place, or if the lack of a way there shows that the place has none either.
+    /// Handles a journey that has ended in `Arrived` or `GaveUp`. The march ends too if the journey's
+    /// goal was the monster's own place, or was unreachable and joined to that place by floor. Otherwise
+    /// the monster sets out for its own place.
     pub(super) fn end_journey_of_march(&mut self, journey: Journey, outcome: EventKind) -> Wake {
         let place = self.place();
         let is_shut_off = |goal| !self.can_walk_to(goal) && self.footing.connects(place, goal);
@@ -108,7 +109,8 @@ impl Agent<'_> {
         Wake::at(until)
     }
 
-    /// Ends a march as if the monster had been sent to where it is. The old order is then new to it.
+    /// Ends a march as if the monster had been sent to where it stands. If the game repeats the old
+    /// order, the order then counts as new and is tried again.
     pub(super) fn stop_here(&mut self, March { fights, .. }: March) {
         self.set_command(Some(Command::March(March {
             point: self.at,

@@ -71,7 +71,7 @@ impl Agent<'_> {
             Some(Command::March(march)) if march.fights => {
                 let is_as_before = (Some(percept.target), percept.sense)
                     == (self.intent.target, self.intent.sense);
-                // Otherwise one that it can never get at would hold it up for good.
+                // A target that the monster can never reach must not halt the march for good.
                 is_as_before && !self.is_review_due()
                     || !self.is_cut_off(percept.at)
                     || self.can_walk_to(self.footing.goal_for(percept.at))
@@ -134,7 +134,8 @@ impl Agent<'_> {
         self.next_blow()
     }
 
-    /// One that stays cannot search, so for its `look_time` it faces where its target was.
+    /// A monster that must stay at its post cannot search, so for its `look_time` it faces the place
+    /// where its target was.
     pub(super) fn face_clue(&mut self) -> Wake {
         let until = self.now + self.params.look_time;
         self.enter(Activity::Confused(until), Gait::Face);

@@ -42,8 +42,8 @@ impl Agent<'_> {
         self.body.step().as_vec2().length() < FAIR_SHARE * run * self.slowest_ground(0.0)
     }
 
-    /// The least share of its pace that the monster can have kept in its last `distance` units. Any
-    /// ground that has held it to less than that distance is still this near.
+    /// The share of its pace that the monster keeps on the slowest ground within `distance` units. If
+    /// slow ground has held the monster to less than `distance`, that ground must still be this near.
     fn slowest_ground(&self, distance: f32) -> f32 {
         let map = &self.sim.map;
         if !map.has_speeds() {

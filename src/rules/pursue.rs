@@ -14,7 +14,8 @@ use crate::rules::{Agent, Neighbours, Wake};
 
 /// An attacker leaves its route this far outside its reach, if nothing is in its way.
 const CHARGE: f32 = 6.0 * TILE as f32;
-/// A route is replaced once the target is this share of the rest of the way from the route's end.
+/// A route is replaced once the target has moved away from the route's goal by this share of the
+/// attacker's distance to the target.
 const STALE_SHARE: f32 = 0.25;
 /// An attacker looks this many tiles round a target that it cannot walk to, for a place in reach.
 const WIDEST_SIEGE: i32 = 16;
@@ -62,8 +63,9 @@ impl Agent<'_> {
         }
     }
 
-    /// The charge itself may have spoilt its way, or hidden its target. So for a second the attacker
-    /// does not charge again, and holds its ground if it comes within reach.
+    /// Whether the attacker broke off a charge within the last second. The charge itself may have blocked
+    /// the way or hidden the target, so the attacker does not charge again yet, and holds its ground if
+    /// the target comes within reach.
     pub(super) fn has_just_left_charge(&self, intent: &Intent) -> bool {
         self.command == Some(Command::Attack)
             && matches!(intent.gait, Gait::Wait | Gait::Walk)
@@ -85,17 +87,17 @@ impl Agent<'_> {
         self.calm_down()
     }
 
-    /// Whether the attacker has someone there in reach, or can run straight at them. Cover hides
-    /// nobody from it.
+    /// Whether a target at `at` is in reach, or is near enough for a straight run. Cover does not hide
+    /// the target, because an attacker always knows where its target is.
     fn can_charge(&self, at: Point) -> bool {
         self.at.distance_squared(at) <= (self.reach() + CHARGE).powi(2)
             && self.footing.solid().ray_is_clear(self.at, at)
             && !self.is_cut_off(at)
     }
 
-    /// Whether a player stands between the attacker and its target. A runner would stop at him, so
-    /// the attacker walks round until he cannot push it out of reach. Allies behind it may still do
-    /// that, so it tries at most once a second.
+    /// Whether a player stands between the attacker and its target. A charge would stop at the player, so
+    /// the attacker walks round until the player cannot push it out of reach. Allies may still push the
+    /// attacker out of reach, so it starts such a walk at most once a second.
     fn is_behind_a_player(&self, target: Point, neighbours: &dyn Neighbours) -> bool {
         let (depth, mut is_behind) = (self.reach() - self.distance_to(target), false);
         let range = self.params.radius + 1.5 * Players::RADIUS - depth.max(0.0);
@@ -112,7 +114,7 @@ impl Agent<'_> {
     }
 
     fn keep_pursuing(&mut self, mut journey: Journey, target: TargetKey, at: Point) -> Wake {
-        // All who go for one target ask on the same ticks, and so can share a search.
+        // All attackers of one target ask for routes on the same ticks, and so can share a search.
         let turn = self.sim.population.number(target) + u64::from(self.now);
         let slack = STALE_SHARE * STALE_SHARE * self.at.distance_squared(at);
         if turn.is_multiple_of(REVIEW_PERIOD.into())
@@ -126,8 +128,8 @@ impl Agent<'_> {
         self.travel(journey)
     }
 
-    /// The target's own place or, if the attacker cannot walk there, one that it can attack from.
-    /// Failing that, a breaker may find a way in.
+    /// The target's own place or, if the attacker cannot walk there, a place with the target in reach. If
+    /// there is neither, a breaker heads for the floor nearest to the target.
     fn place_to_attack(&self, at: Point) -> Option<Point> {
         if self.can_walk_to(at) {
             return Some(at);

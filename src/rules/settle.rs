@@ -1,5 +1,5 @@
-//! Coming to rest. A monster that has got to where it belongs does not push back to it through
-//! someone who stands there, so any number that share a post or a stop settle round it.
+//! Coming to rest. A monster that is shoved off its place does not push back through whoever now stands
+//! there. So any number of monsters that share a post or a stop settle round it.
 
 use crate::grid::{Point, TILE};
 use crate::model::memory::Until;
@@ -14,7 +14,8 @@ pub(super) const WIDEST_CROWD: f32 = 8.0 * TILE as f32;
 const TAKEN: f32 = 0.75;
 
 impl Agent<'_> {
-    /// A tick of standing. One that has only just come to rest has yet to go where it belongs.
+    /// A tick of standing. `until` is 0 if the monster has only just come to rest, and so has yet to go
+    /// to its post or its next stop.
     pub(super) fn wait(&mut self, until: Until, neighbours: &dyn Neighbours) -> Wake {
         if until == 0 || self.now < until {
             return self.stand(until);

@@ -13,7 +13,7 @@ const TILES: f32 = TILE as f32;
 const PATIENCE: u8 = 8;
 /// A chaser whose body is this near to the water in its way is held up, even as it slides along.
 const SHORE: f32 = 0.5 * TILES;
-/// A chaser with no way to its target looks for another at one review in so many.
+/// A chaser with no way to its target looks for another target once in this many reviews.
 const LOOKS_ROUND: u32 = 4;
 /// A detour's goal is kept while the target is this near to it, or a straight run from it.
 const STALE_GOAL: f32 = 2.0 * TILES;
@@ -28,14 +28,14 @@ impl Agent<'_> {
             && !self.footing.way_is_clear(self.at, front())
     }
 
-    /// The point on the straight way to a place that is this far from it.
+    /// The point that lies `distance` short of `place`, on the line from the monster to `place`.
     pub(super) fn short_of(&self, place: Point, distance: f32) -> Point {
         place.moved_by(place.offset_to(self.at).normalize_or_zero() * distance.max(0.0))
     }
 
-    /// Reviews a chase that is cut off. Gives a wake if the monster leaves it for another target, or
-    /// to go round. One that was baffled goes round at once: a straight run may hide its target
-    /// before its patience runs out, and it would then start all over again.
+    /// Reviews a chase that is cut off. Gives a wake if the monster turns to another target or starts a
+    /// detour. A monster that was baffled starts the detour at once, because a straight run may hide the
+    /// target before `PATIENCE` runs out, and the count would then restart.
     pub(super) fn leave_shore(
         &mut self,
         chase: &mut Chase,
@@ -94,9 +94,9 @@ impl Agent<'_> {
             .filter(|goal| *goal == place || self.at.distance_squared(*goal) > TILES * TILES)
     }
 
-    /// A monster on a detour senses someone. It keeps to its route until it sees a threat, or a
-    /// target that it can run straight to. A route to each new place of a target that paces would
-    /// lead round one end of the water and the other by turns.
+    /// Handles a percept during a detour. The monster keeps to its route until it sees a threat, or a
+    /// target that it can run straight to. The goal moves only when it is stale, or a pacing target would
+    /// send the monster toward each end of the water by turns.
     pub(super) fn go_round(
         &mut self,
         mut journey: Journey,

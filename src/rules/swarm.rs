@@ -43,12 +43,12 @@ enum Quarry {
     /// A monster, and about where the field has it.
     Distant(TargetKey, Point),
     Tile(TilePos),
-    /// The field has yet to learn of that.
+    /// The goal no longer exists, and the field has yet to learn of the change.
     Gone,
 }
 
 impl<'a> Agent<'a> {
-    /// Spares the rules the work of the leg that the monster's [`runner`] has, if it is known.
+    /// Supplies the next leg of the monster's [`runner`], so that the rules need not compute the leg again.
     #[inline]
     pub fn with_leg(self, known_leg: Option<NextLeg>) -> Self {
         Self { known_leg, ..self }
@@ -131,8 +131,8 @@ impl<'a> Agent<'a> {
         self.intent.sense = Sense::Nothing;
     }
 
-    /// It raids, or the field has yet to find it another target. If its alert ends before it has one,
-    /// `lost` names the last.
+    /// Keeps the monster swarming with no target, because it raids a tile or the field has yet to find it
+    /// another target. The old target is remembered, so that a `lost` event can name it.
     fn swarm_on_without_target(&mut self) {
         let former = self.last_target();
         self.enter(
@@ -205,8 +205,9 @@ impl<'a> Agent<'a> {
         self.outbox.hold_ups.push(HoldUp { kind, cell });
     }
 
-    /// The way to the nearest goal, if that is still there and is within the kind's `swarms`. In a
-    /// battle the nearest has often just fallen, and a swarmer of endless range sets out for the rest.
+    /// The way to the nearest goal, if that goal still exists and is within the kind's `swarms`. In a
+    /// battle the nearest foe has often just died, so a swarmer of endless range follows the stale way
+    /// while more than one hunted monster is alive.
     pub(super) fn read_field(&self) -> Option<Way<'a>> {
         let is_there = |way: &Way| {
             !matches!(self.quarry(way), Quarry::Gone)
@@ -262,7 +263,8 @@ impl<'a> Agent<'a> {
             && (self.params.hunts()).contains(Some(population.kind_by_slot[slot]))
     }
 
-    /// Finding a monster is dear, so a swarmer does so only if no wall parts them.
+    /// Finds the exact place of a hunted monster. The search is costly, so it is made only on the last
+    /// stretch, and only if the quarry is in a wall or no wall lies between the two.
     fn locate_if_near(&self, quarry: Quarry, neighbours: &dyn Neighbours) -> Quarry {
         let solid = self.footing.solid();
         match quarry {
@@ -317,8 +319,8 @@ impl<'a> Agent<'a> {
         self.keep_swarming(swarm)
     }
 
-    /// Attacks the quarry, if it is within reach, and gives the tick of the next blow. A swarmer knows
-    /// where its target is, so cover does not hide that.
+    /// Attacks the quarry if it is within reach, and gives the tick of the next blow. Cover does not
+    /// protect the quarry, because a swarmer knows where its target is.
     fn strike_quarry(&mut self, quarry: Quarry) -> Option<Until> {
         match quarry {
             Quarry::Tile(tile) if self.can_strike_tile(tile) => {
@@ -333,7 +335,8 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Whether the target, who is there, can be struck. One in a wall is struck as its tile would be.
+    /// Whether the monster can strike a target at this place. A target inside a wall is in reach if the
+    /// wall's tile is.
     fn can_strike(&self, at: Point) -> bool {
         let (solid, reach) = (self.footing.solid(), self.reach());
         match solid.is_wall(at.tile()) {
@@ -346,7 +349,7 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// The cell through which the way leads, and the tile of it to break, if it is closed.
+    /// The closed cell that the way enters next, if any, and the tile to break in order to open that cell.
     #[inline]
     fn breach(&self, way: &Way) -> Option<(TilePos, TilePos)> {
         (self.sim.swarms.group_of(self.kind)).filter(|group| group.breaks())?;
@@ -354,8 +357,8 @@ impl<'a> Agent<'a> {
         Some((cell, self.tile_to_break(cell)?))
     }
 
-    /// Attacks the tile in its way, if there is one. That tile is then taken, so those behind are led
-    /// along the wall to another.
+    /// Attacks the tile that blocks the way, if any. The monster reports a jam there, so that the field
+    /// leads the swarmers behind it along the wall to another tile.
     #[inline]
     fn break_through(&mut self, way: &Way) -> Option<Until> {
         let (cell, tile) = self.breach(way)?;
@@ -388,7 +391,7 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Keeps its aim, and reads the field again after so many ticks.
+    /// The state of a swarmer that has no leg to run, and reads the field again after `ticks`.
     fn pause(&self, ticks: u32) -> Swarm {
         Swarm {
             until: self.now + ticks,

@@ -43,8 +43,8 @@ impl Agent<'_> {
         self.sleep(wake);
     }
 
-    /// Runs the rule of the present state. The states that come before `react` decide for
-    /// themselves what to make of a percept; any other is left for it at once.
+    /// Runs the rule of the present state. The arms above the call of `react` handle a percept
+    /// themselves. In every other state a percept goes straight to `react`.
     pub(super) fn act(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) -> Wake {
         use Activity::*;
         let has_just_lost = self.intent.sense != Sense::Nothing;

@@ -19,7 +19,8 @@ const SHARP_CORNER: f32 = 0.15 * TILE as f32;
 pub(super) const WALK_PERIOD: u32 = 2 * TICKS_PER_SECOND;
 /// A walker gives its goal up after this many stalls in a row. After fewer it asks for a new route.
 const MOST_STALLS: u8 = 8;
-/// A failed check is a stall. If only other bodies hold the walker up, it takes this many.
+/// A failed check of progress counts as a stall. If only other bodies hold the walker up, this many
+/// failed checks make one stall.
 const WAITS_PER_STALL: u8 = 8;
 /// A monster whose goal keeps moving asks for a new route at most once in this many ticks.
 const REROUTE_TICKS: u32 = TICKS_PER_SECOND / 4;
@@ -69,8 +70,8 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// The first tick from `tick` on at which a rerouting walker looks for its new route. That is
-    /// every tick, until the wait shows that the queue is long. Then the walkers take turns.
+    /// The first tick from `tick` on at which a rerouting walker checks for its new route. At first the
+    /// walker checks on every tick. After `REROUTE_TICKS` the queue must be long, so walkers take turns.
     fn next_look(&self, tick: u32) -> u32 {
         let turn = self.memory.id.number() as u32;
         match tick < self.memory.steady_until {
@@ -152,8 +153,9 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// A tile has opened or become quicker, and a way through it may save time. `speed` is the
-    /// tile's share of a body's pace, which that whole way is hoped to have.
+    /// Reroutes if a tile that has opened or become quicker may save time. `speed` is the share of its
+    /// pace that a body keeps on the tile. The estimate assumes that speed, if above 1, for the whole
+    /// way.
     pub fn consider_short_cut(&mut self, door: Point, speed: f32) {
         let [door, here] = [door, self.at].map(|at| self.footing.to_cells(at));
         let tiles = |a: Point, b: Point| a.distance_squared(b).sqrt() / TILE as f32;
@@ -354,7 +356,8 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Whether no wall holds the walker up, so that other bodies must.
+    /// Whether the walker can move and no wall is in its way, so that only other bodies can be holding it
+    /// up.
     fn is_behind_others(&self) -> bool {
         self.pace() > 0.0 && self.footing.way_is_clear(self.at, self.intent.aim)
     }

@@ -1,7 +1,7 @@
 //! A walker that a body or two hold against a wall.
 //!
-//! Steering always veers to the right, and with a wall there that is no way out. Nor is a new route,
-//! which knows nothing of bodies. So the walker takes a step another way, and tries again from there.
+//! Steering always veers to the right, which does not help when a wall is on that side. A new route does
+//! not help either, because routes ignore bodies. So the walker steps aside and tries again from there.
 
 use crate::base::TargetKey;
 use crate::grid::{TILE, angle};
@@ -9,16 +9,16 @@ use crate::model::{Activity, Gait, KindSet, Players};
 use crate::rules::walk::{ARRIVAL, CUT_CORNER, WALK_PERIOD};
 use crate::rules::{Agent, Neighbours};
 
-/// The length of that step.
+/// The length of a wedged walker's step aside.
 const STEP: f32 = 0.7 * TILE as f32;
 /// The turns from its course that the walker tries, in eighths of a circle. Left is negative.
 const TURNS: [i32; 6] = [-1, -2, 1, 2, -3, 3];
-/// A walker that more bodies touch is in a crowd, and waits its turn.
+/// A walker that touches more bodies than this is in a crowd, and waits instead of stepping aside.
 const MOST_BODIES: usize = 2;
 
 impl Agent<'_> {
-    /// Comes before a walker's check of its progress. If the step does not help, the next check goes
-    /// ahead as usual.
+    /// Steps aside if the walker is wedged and is about to fail its check of progress. If the step does
+    /// not help, the next check goes ahead as usual.
     pub(super) fn step_aside_if_wedged(&mut self, neighbours: &dyn Neighbours) {
         let Activity::Journey(mut journey) = self.memory.activity else {
             return;

@@ -26,7 +26,8 @@ pub struct Strength {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Change {
     tick: u32,
-    /// Floor comes first, so a tile that is rebuilt at once falls before that.
+    /// Changes of one tick sort by this field. Floor sorts first, so a tile that is rebuilt with no delay
+    /// falls before it is rebuilt.
     to: u8,
     from: u8,
     tile: [i32; 2],

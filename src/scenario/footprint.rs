@@ -24,7 +24,8 @@ pub fn bytes_needed(scenario: &Scenario) -> u64 {
     bytes_on(scenario, floor, DUNGEON_TILE)
 }
 
-/// [`Simulation::new`], which once a level file is loaded asks `fits` about the bytes still needed.
+/// As [`Simulation::new`], but after loading a level file it calls `fits` with the bytes still needed,
+/// and fails if `fits` does.
 pub fn simulation_if(
     scenario: &Scenario,
     execution: Execution,

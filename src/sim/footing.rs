@@ -24,7 +24,7 @@ pub struct Footing {
     pub mobility: Mobility,
     /// The cells that stop a body. A place among them comes from [`Self::to_cells`].
     pub walls: Walls,
-    /// Of `walls`, so its places are among the cells too.
+    /// The graph of `walls`. Its places are among the cells too.
     pub graph: Graph,
     /// The same walls, for boxes and windows.
     panes: Panes,
@@ -34,7 +34,7 @@ pub struct Footing {
     pub stops: TerrainSet,
     /// The share of its pace that a body keeps on each terrain.
     pub speeds: [f32; TerrainId::COUNT],
-    /// Of the cells. Unset while no terrain can change a body's pace.
+    /// How long each cell takes to cross. Unset while no terrain can change a body's pace.
     times: Option<Box<TravelTimes>>,
 }
 
@@ -131,7 +131,7 @@ impl Footing {
         if doors.len() > most {
             return None;
         }
-        // Those that open go first, so that there is always floor.
+        // Cells are opened before any are closed, so that the map always has some floor.
         doors.cold_sort_by_key(|&door| walls.is_wall(door));
         let (mut graph, mut changed) = (self.graph.clone(), self.walls.clone());
         for door in doors {
@@ -294,7 +294,7 @@ impl Footing {
         self.panes.update(&self.walls, cell);
     }
 
-    /// Follows a change of one tile in how long its cells take. `terrains` and the walls have the change.
+    /// Updates the travel times of a changed tile's cells. `terrains` and the walls must have the change.
     pub(super) fn set_times(&mut self, terrains: &Terrains, tile: TilePos) {
         if let Some(mut times) = self.times.take().or_else(|| self.times_of(terrains)) {
             (self.cells_of(tile)).for_each(|cell| times.set(cell, self.speed_in(terrains, cell)));

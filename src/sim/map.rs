@@ -125,8 +125,8 @@ impl Map {
     }
 }
 
-/// The goals as places among a footing's cells. One in the first half tile of the map has no cell
-/// to itself.
+/// The goals as places among a footing's cells. Where the cells are shifted by half a tile, a goal at the
+/// map's top or left edge would lie off them, so it is clamped.
 fn among_cells(mobility: Mobility, goals: &[Point]) -> Vec<Point> {
     let places = goals.iter().map(|&goal| mobility.to_cells(goal));
     places

@@ -14,7 +14,8 @@ use crate::sim::{Footing, Map};
 
 /// The cells that the floods of one tick may settle.
 const MOST_CELLS: u32 = 65_536;
-/// A flood still serves a monster whose goal has moved, if the monster is this many times as far off.
+/// A flood still serves a monster whose goal has moved, if the monster is at least this many times as far
+/// from the flood's end as the new goal is.
 const DRIFT: u32 = 8;
 
 /// What decides the costs of a party's flood.
@@ -57,7 +58,7 @@ impl Movers {
 pub struct SharedSearches {
     /// Party after party.
     pub jobs: Vec<Job>,
-    /// Whose flood the descent has, if that is to go on.
+    /// The movers of the flood in `descent`, if that flood must go on in the next tick.
     unfinished: Option<Movers>,
     descent: Descent,
     /// The slot of the first monster of each party whose search began in this tick.
@@ -110,8 +111,9 @@ impl SharedSearches {
         self.jobs = jobs;
     }
 
-    /// Puts first the party that an unfinished flood serves, and says whether there is one. If not, the
-    /// first is chosen by the tick, so that one whose goal never rests cannot hold up the others.
+    /// Moves the party that an unfinished flood serves to the front of `jobs`, and says whether there is
+    /// such a party. If the flood serves none, the tick picks the first party, so that a party whose goal
+    /// keeps moving cannot hold up the others.
     fn take_up(&mut self, now: u32, map: &Map, jobs: &mut [Job]) -> bool {
         let Some(movers) = self.unfinished.take().filter(|_| !jobs.is_empty()) else {
             return false;
@@ -130,7 +132,7 @@ impl SharedSearches {
         heir.is_some()
     }
 
-    /// Whether the flood's end is as good as a job's goal, from as far off as the job starts.
+    /// Whether the flood's end is near enough to a job's goal, given how far off the job starts.
     fn leads_near_goal(&self, job: &Job) -> bool {
         let end = self.descent.end();
         DRIFT * job.goal.tile().chebyshev_distance(end) <= job.from.chebyshev_distance(end)
@@ -190,7 +192,7 @@ impl SharedSearches {
         }
     }
 
-    /// The kinds have changed, and so may the costs of an unfinished flood.
+    /// Drops any unfinished flood, because a change of the kinds may have changed its costs.
     pub fn start_afresh(&mut self) {
         self.unfinished = None;
     }

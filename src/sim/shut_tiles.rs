@@ -1,7 +1,7 @@
 //! Where a body goes when a game shuts the tile that it stands on.
 //!
-//! The nearest floor may lie beyond a wall. So the world remembers the tiles that it shut last, and
-//! a body that is walled in comes out through those, by the way that was open longest.
+//! The nearest floor may lie beyond a wall. So the world remembers the tiles that it shut most recently,
+//! and a body that is walled in comes out through those tiles, by the way that was shut last.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
@@ -22,9 +22,9 @@ pub struct ShutTiles(VecDeque<([i32; 2], u8)>);
 /// Scratch memory for finding a way out.
 #[derive(Default)]
 pub struct ExitSearch {
-    /// How many tiles have been shut since each was.
+    /// For each remembered tile, how many tiles have been shut since.
     ages: HashMap<TilePos, usize>,
-    /// Each cell after the age of the way to it, and its steps.
+    /// The cells to visit, each as the age of the way to the cell, the steps of that way, and the cell.
     open: BinaryHeap<Reverse<(usize, u32, [i32; 2])>>,
     seen: HashSet<TilePos>,
 }
@@ -56,7 +56,7 @@ impl ShutTiles {
         exit.map_or(nearest, |cell| footing.from_cells(Point::centre(cell)))
     }
 
-    /// The floor that a cell was joined to last, and of that the fewest steps away.
+    /// The floor cell that was most recently joined to `start`. The fewest steps break a tie.
     fn last_exit(
         &self,
         map: &Map,

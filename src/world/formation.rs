@@ -1,7 +1,7 @@
-//! Gives each of a group a place of its own round a point.
+//! Gives each monster of a group a place of its own round a point.
 //!
-//! The places lie on a honeycomb that has the point as one of its own. They are taken nearest first,
-//! from floor that is joined to the point, so a group fills a room and then spills out by its doors.
+//! The places lie on a honeycomb that is centred on the point. They are taken nearest first, from floor
+//! that is joined to the point, so a group fills a room and then spills out by its doors.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
@@ -18,7 +18,7 @@ use crate::sim::{Footing, SimState};
 const SPACING: f32 = 2.5;
 /// Small bodies stand no closer than this.
 const LEAST_SPACING: f32 = 0.25 * TILE as f32;
-/// Those that do not fit at the point gather at floor that is at most this many tiles from it.
+/// If the point is not floor to a kind, its monsters gather at floor within this many tiles of the point.
 const FURTHEST_FLOOR: i32 = 8;
 
 pub struct Formation<'a> {
@@ -42,7 +42,7 @@ impl<'a> Formation<'a> {
         Self { sim, point, taken }
     }
 
-    /// Leaves a monster's post to it.
+    /// Marks a monster's post as taken, so that no other monster is dealt that place.
     pub fn keep_place(&mut self, monster: &Monster) {
         let post = self.sim.extras.posts.get(monster.memory.id.slot());
         self.take(post.at, self.sim.kinds[monster.kind].radius);
@@ -59,7 +59,7 @@ impl<'a> Formation<'a> {
         let mut places = Vec::with_capacity(group.len());
         for alike in group.chunk_by_mut(|a, b| sort(a) == sort(b)) {
             let mut own = self.find_places(alike[0].kind, alike.len());
-            // Matched rank by rank, few of them cross another's way.
+            // Monsters and places are matched rank by rank, so that few of their paths cross.
             let ways = alike.iter().map(|one| one.body.at.offset_to(self.point));
             let heading = ways.sum::<Vec2>().normalize_or(Vec2::X);
             sort_into_ranks(alike, heading, |one| self.point.offset_to(one.body.at));
@@ -69,7 +69,7 @@ impl<'a> Formation<'a> {
         places
     }
 
-    /// If the floor has too few, some are given more than once.
+    /// Takes `count` places for monsters of one kind. If the floor has too few, some places are repeated.
     fn find_places(&mut self, kind: u8, count: usize) -> Vec<Point> {
         let (footing, params) = (self.sim.footing(kind), &self.sim.kinds[kind]);
         let Some(middle) = footing.nearest_floor(self.point, FURTHEST_FLOOR) else {
@@ -90,7 +90,8 @@ impl<'a> Formation<'a> {
         places.into_iter().cycle().take(count).collect()
     }
 
-    /// The squares are so wide that a body can touch only the four nearest.
+    /// The square of `taken` that holds `at`, moved by `offset` on both axes. The squares are so wide
+    /// that all the bodies that one body can touch lie in at most four squares.
     fn square_of(&self, at: Point, offset: i32) -> IVec2 {
         let side = 4 * self.sim.kinds.widest_radius() as i32 + 1;
         (IVec2::new(at.x, at.y) + offset).div_euclid(IVec2::splat(side))

@@ -60,8 +60,8 @@ impl World {
         Ok(())
     }
 
-    /// A `Move` or, if they fight, an `AttackMove`, to any point of the map. If it stops them, they
-    /// gather on the floor nearby, or give up.
+    /// Gives a `Move`, or an `AttackMove` if `fights` is set, to any point of the map. Monsters that
+    /// cannot stand on the point gather on the floor nearby, or give up.
     #[cfg(feature = "scenario")]
     pub(crate) fn send_toward(
         &mut self,
@@ -90,7 +90,7 @@ impl World {
         }
     }
 
-    /// Those that have this order already keep their places.
+    /// Sends a group to a point. Monsters that already have this order keep their places.
     fn march(&mut self, mut group: Vec<Monster>, point: Point, fights: bool) {
         let is_sent = |monster: &mut Monster| {
             matches!(self.command_of(monster), Some(Command::March(old))

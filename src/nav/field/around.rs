@@ -1,4 +1,4 @@
-//! The field and the walls round a runner's tile, a runner a lane.
+//! The field and the walls round each runner's tile, with one runner in each SIMD lane.
 
 use super::SIDES;
 use crate::grid::{Points, TilePos, Walls};
@@ -77,8 +77,8 @@ impl<S: Simd> Around<S> {
         (self.fall(corner) * 45) >> 6
     }
 
-    /// Whether a diagonal step passes the corner of a tile that is much slower than this one. On even
-    /// ground it gains what the two steps along the axes do together.
+    /// Whether a diagonal step passes the corner of a tile that is much slower than the runner's tile. On
+    /// even ground, a diagonal step falls as far as its two steps along the axes do together.
     #[inline(always)]
     pub fn passes_slow_corner(&self, corner: TilePos) -> Mask<S> {
         let sides = self.fall(corner.with_x(0)) + self.fall(corner.with_y(0));

@@ -32,8 +32,8 @@ pub struct Flood {
     front: Front,
     /// Scratch: each cell that a batch has moved to another bucket, and what it now holds.
     moved: Vec<[u32; 2]>,
-    /// The settled cells of the current bucket that have a neighbour of another terrain. They cut their
-    /// corners when the bucket ends, so that it does not matter where a batch does.
+    /// The settled cells of the current bucket that have a neighbour of another terrain. Their diagonal
+    /// steps are tried only when the bucket ends, so that the size of a batch cannot change the result.
     borders: Vec<u32>,
 }
 
@@ -230,7 +230,7 @@ impl Flood {
         self.front.number * BUCKET
     }
 
-    /// What it follows from.
+    /// The inputs from which the flood can be replayed.
     pub fn record(&self) -> &FloodRecord {
         &self.record
     }
@@ -343,8 +343,8 @@ struct Spread<'a> {
 }
 
 impl Spread<'_> {
-    /// Whether a neighbour improves is a toss-up, so nothing branches on it. Written with `min`, the
-    /// compiler would.
+    /// Whether a neighbour improves is unpredictable, so this code has no branch on that. With `min` in
+    /// place of `select_unpredictable`, the compiler would emit such a branch.
     #[inline(always)]
     fn offer_round(&mut self, index: u32, around: [usize; 4], price_of: impl Fn(usize) -> Price) {
         let (here, bits) = (self.cells[index as usize] as u32, self.bits);

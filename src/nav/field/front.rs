@@ -25,7 +25,8 @@ pub struct Front {
 }
 
 impl Front {
-    /// Any bucket may be the fullest next time, so all get the same room, and seldom grow again.
+    /// Empties the queue. Any bucket may be the fullest in the next flood, so every bucket gets the
+    /// capacity of the largest, and seldom has to grow again.
     pub fn clear(&mut self) {
         let room = self.ring.iter().map(Vec::capacity).max().unwrap_or(0);
         for bucket in &mut self.ring {

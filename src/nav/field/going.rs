@@ -4,8 +4,8 @@ use super::STEP;
 use super::pages::{Page, SIDE};
 use crate::grid::{Ground, TerrainId, TerrainSet, Terrains, TilePos, Walls};
 
-/// Names what a cell costs. It is the first terrain that costs as much, or [`CLOSED`]. A flood keeps
-/// the level of the cell's jam above that, from [`JAM_SHIFT`] on.
+/// Names a cell's cost by the index of the first terrain with that cost, or is [`CLOSED`]. A flood keeps
+/// the level of the cell's jam in the bits from [`JAM_SHIFT`] up.
 pub type Grade = u8;
 
 pub const FLOOR: Grade = 0;
@@ -31,7 +31,8 @@ pub struct Costs {
     /// `None` for a terrain that cannot be passed.
     by_terrain: [Option<Cost>; TerrainId::COUNT],
     grades: [Grade; TerrainId::COUNT],
-    /// Each terrain's grade, below how many terrains are cheaper. The greatest is the dearest.
+    /// For each terrain, the number of cheaper terrains in the high byte and its grade in the low byte.
+    /// So the greatest rank holds the dearest grade.
     ranks: [u16; TerrainId::COUNT],
     has_speeds: bool,
     has_breaks: bool,

@@ -134,7 +134,8 @@ impl Jams {
         self.patches.truncate(kept);
     }
 
-    /// Sets a list to the pages that have a jam, in order, with each level where a grade keeps it.
+    /// Fills `levels` with the pages that have a jam, sorted by key. Each cell holds its jam's level,
+    /// shifted to the bits that a grade uses for the level.
     pub fn list_levels(&self, levels: &mut Vec<Patch>) {
         levels.clear();
         for &(mut patch) in &self.patches {

@@ -1,9 +1,9 @@
 //! The field that swarms follow: how long the walk is from each cell to the nearest goal.
 //!
-//! A small flood round the goals is made afresh several times a second. A flood of all that is in
-//! range takes many ticks, and the last to be finished serves wherever the small one does not. Each
-//! slopes down to a goal by itself, and a way that enters the small one never leaves it, so the two
-//! cannot make a loop.
+//! A small *near* flood round the goals is made afresh several times a second. A *far* flood of every
+//! cell in range takes many ticks, and the last finished one serves wherever the near flood does not.
+//! Each flood slopes down to a goal by itself, and a way that enters the near flood never leaves it, so
+//! the two floods cannot make a loop.
 
 mod around;
 mod batch;
@@ -38,16 +38,16 @@ pub const SIDES: [TilePos; 4] = [TilePos::NEG_X, TilePos::X, TilePos::NEG_Y, Til
 const NEAR_PERIOD: u32 = 6;
 /// The cells that a near flood may settle, however few are in the world.
 const LEAST_BUDGET: usize = 4_096;
-/// The same for each tick of the far floods.
+/// The cells that a far flood may settle in one tick, however few monsters are in the world.
 const LEAST_PACE: usize = 1_024;
 /// A near flood with fewer cells than this for each goal is not worth making.
 const LEAST_CELLS_A_GOAL: u32 = 12;
-/// The cells that it may settle besides, while the far flood is known to mislead.
+/// The extra cells that a tick may settle while the far flood is known to mislead.
 const HURRY: u32 = 65_536;
-/// Hurrying draws on a reserve of this many cells, to which each tick returns a quarter of its
-/// pace. So a world that is upset all the time settles that much more on each tick.
+/// Hurrying draws on a reserve of this many cells, which each tick refills by a quarter of its pace. So
+/// even in a world that changes all the time, hurrying adds only that quarter in the long run.
 const RESERVE: u32 = 64 * HURRY;
-/// A player who is this many tiles from where the near flood has it did not run there.
+/// A player who is this many tiles from their cell in the near flood is taken to have teleported.
 const JUMP: u32 = 8;
 
 /// What a field may do in one tick.
@@ -148,7 +148,8 @@ impl Field {
     /// Makes the near flood again, if it is time and anything has changed. Gives the cells settled,
     /// and whether the change was more than goals moving and jams growing.
     ///
-    /// Among very many goals it would hardly leave them, so it then only holds a survey for the next flood.
+    /// With very many goals, the budget would take the near flood hardly beyond them. The near flood then
+    /// settles nothing, and only holds the survey for the next far flood.
     fn advance_near(&mut self, going: &Going, turn: Turn, quarry: &mut impl Quarry) -> (u32, bool) {
         self.survey.players.clear();
         quarry.list_players(&mut self.survey.players);
@@ -209,7 +210,8 @@ impl Field {
         }
     }
 
-    /// The cells that the reserve allows a hurried tick. Once that is little, upsets wait for their turn.
+    /// The extra cells that the reserve allows a hurried tick. When the reserve is low, a change of the
+    /// world waits for the next regular near flood.
     fn hurry(&self) -> u32 {
         HURRY.min((RESERVE - self.spent) / 8)
     }
@@ -294,7 +296,7 @@ impl Field {
         })
     }
 
-    /// What it follows from. That is small, since it has no distances.
+    /// The inputs from which the field can be rebuilt. The record is small, since it has no distances.
     pub fn record(&self) -> FieldRecord {
         FieldRecord {
             floods: [&self.near, &self.far, &self.next].map(|flood| flood.record().clone()),

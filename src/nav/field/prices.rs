@@ -13,7 +13,8 @@ const ROUND_CORNER: u32 = 27;
 pub const LEAST_ADVANCE: u32 = 8;
 /// A rise is cut to this, which is more than any step.
 const STEEPEST_RISE: u32 = 1 << 12;
-/// A body that aims through the corner between two cells runs about one part in this many over one.
+/// A body that aims through the corner between two cells runs over one of those cells for about `1 /
+/// CLIPPED` of a step.
 const CLIPPED: u32 = 12;
 const SCALE_SHIFT: u32 = 10;
 
@@ -49,7 +50,7 @@ pub struct Price {
 }
 
 impl Price {
-    /// That of floor with no jam. Code that is given this needs no arithmetic for it.
+    /// The price of floor with no jam. As a constant, it lets the compiler drop the scaling on plain floor.
     pub const FLOOR: Self = Self {
         step: STEP,
         toll: 0,
@@ -97,7 +98,7 @@ impl Default for Prices {
 }
 
 impl Prices {
-    /// Cuts each toll to `dearest`, and gives the longest advance that there then is.
+    /// Computes the price of every grade, with each toll capped at `dearest`. Gives a bound on any advance.
     pub fn fill(&mut self, costs: &Costs, dearest: u32) -> u32 {
         let mut longest = 0;
         for (grade, cost) in (0..CLOSED).filter_map(|grade| Some((grade, costs.of(grade)?))) {

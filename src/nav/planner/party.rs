@@ -6,7 +6,7 @@ use super::Job;
 use super::budget::HIGHEST_PRICE;
 use crate::nav::key;
 
-/// Fewer than this are quicker with a search each.
+/// A party with fewer jobs than this is served sooner by one search for each job.
 const FEWEST_TO_SHARE: u32 = 8;
 
 /// What those who share a search have in common.
@@ -27,12 +27,12 @@ impl Job {
     }
 }
 
-/// How many of each party this tick has admitted, and the budget that was left for its first.
+/// For each party, how many jobs this tick has admitted, and the budget that was left at its first job.
 #[derive(Clone, Debug, Default)]
 pub struct Parties(HashMap<Party, (u32, u32)>);
 
 impl Parties {
-    /// Counts a job in. Gives what it pays, given what it would alone.
+    /// Adds a job to its party, and gives the job's price. `alone` is the price of a search of its own.
     pub fn join(&mut self, job: &Job, alone: u32) -> u32 {
         let (size, _) = self.0.entry(job.party()).or_insert((0, job.budget_left));
         *size += 1;
@@ -43,8 +43,8 @@ impl Parties {
         }
     }
 
-    /// Moves the jobs that share a search to `shared`, party after party in their turns, and forgets the counts.
-    /// Only such a search knows of breaking, so a lone breaker gets one too.
+    /// Moves the jobs that share a search to `shared`, grouped by party in the order of admission, and
+    /// forgets the counts. Only a shared search can route through walls, so even a lone breaker is moved.
     pub fn set_aside(&mut self, jobs: &mut Vec<Job>, shared: &mut Vec<Job>) {
         let shares =
             |job: &mut Job| job.breaker.is_some() || self.0[&job.party()].0 >= FEWEST_TO_SHARE;

@@ -48,9 +48,9 @@ impl Block {
     }
 }
 
-/// Adds the ports of one side of a block. The side is cut into runs wherever the ground on it or next
-/// to it changes, and each open run has a port. So no door and no road is missed, however narrow.
-/// Quick ways bend round slower ground, so a tile of the side that is next to some is a port too.
+/// Adds the ports of one side of a block. The side is cut into runs wherever the ground on or beside the
+/// side changes. Each open run gets a port, so even the narrowest door or road has one. Quick ways bend
+/// round slow ground, so a tile whose neighbour along the side is slower is a port too.
 fn find_ports(
     map: &TravelTimes,
     start: TilePos,

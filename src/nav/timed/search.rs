@@ -1,7 +1,7 @@
 //! A* from port to port.
 //!
-//! It runs from a route's end back to its start, so the next route to the same end can take it up
-//! where it stopped. Each route is then read off the exact times, so that never shows in a result.
+//! The search runs from a route's end back to its start, so the next route to the same end can resume the
+//! search. Each route is read off the exact times, so resuming never changes a result.
 
 use super::legs::Legs;
 use super::window::{Flood, NEVER, Window};
@@ -39,7 +39,8 @@ struct Spread {
     flood: Flood<1>,
 }
 
-/// Over a tile's blocks. A tile on a side has two. One at a corner is a port, so two of its four do.
+/// The spreads from one tile over the blocks that hold the tile. A tile on a block's side is in two
+/// blocks. A corner tile is in four, but is itself a port, so two spreads are enough.
 type Spreads = [Option<Spread>; 2];
 
 impl Spread {
@@ -81,7 +82,7 @@ pub fn shares_search([first, end]: [TilePos; 2], [from, to]: [TilePos; 2]) -> bo
 }
 
 impl TimedSearch {
-    /// This must come between two routes unless they are on the same map, with no change between.
+    /// Drops the last search. Call this between two routes if the map is another or has changed.
     pub fn forget(&mut self) {
         self.ends = None;
     }
@@ -129,7 +130,7 @@ impl TimedSearch {
     /// Searches for as long as the route needs, and gives its first hop.
     fn first_hop(&mut self, map: &TravelTimes, from: TilePos, to: TilePos) -> Option<Hop> {
         let start = Spread::round(map, from);
-        // A detour to a port would be much of a short route, so that gets a window of its own.
+        // Going by a port would add much to a short route, so a window round both ends is tried too.
         let between = (from.chebyshev_distance(to) <= BLOCK as u32)
             .then(|| Spread::new(map, from.min(to) - (BLOCK - (to - from).abs()) / 2, from));
         let direct = (between.iter().chain(start.iter().flatten())).filter_map(|it| it.hop(to));

@@ -27,8 +27,8 @@ struct Habits {
     /// A bit for each kind that it hunts.
     hunts: u64,
     raids: TerrainSet,
-    /// How far from the middle of its cell it can strike, in units. It is 0 for a small body that
-    /// strikes only what it could walk up to.
+    /// How far a swarmer can strike from the middle of its cell, in units. It is 0 for a small body whose
+    /// reach is too short to cross water.
     reach: f32,
 }
 
@@ -107,7 +107,7 @@ impl Group {
     }
 }
 
-/// A swarmer's word that it is held up.
+/// A swarmer's report that it is held up in a cell.
 #[derive(Clone, Copy, Debug)]
 pub struct HoldUp {
     pub kind: u8,
@@ -127,7 +127,7 @@ pub struct Swarms {
 }
 
 impl Swarms {
-    /// Sorts the kinds into groups. One that is as it was keeps its field.
+    /// Sorts the kinds into groups. A group whose habits and range are unchanged keeps its field.
     pub fn regroup(&mut self, kinds: &KindTable, map: &Map) {
         let old = std::mem::take(&mut self.groups);
         self.by_kind.clear();
@@ -214,8 +214,9 @@ impl Swarms {
         }
     }
 
-    /// Does a tick's work on the field of each group that has a living member, each as a task. With no
-    /// such group the first is kept up, so that a game can draw it.
+    /// Does a tick's work on the field of each group that has a living member, with one task for each
+    /// group. If no group has a living member, the first group's field is kept up, so that a game can
+    /// draw it.
     pub fn advance(
         &mut self,
         tick: u32,

@@ -14,7 +14,7 @@ use crate::sim::{Backend, Footing, Map, Population};
 pub struct Raided {
     /// Their [`key`]s, in order.
     all: Vec<u32>,
-    /// Whether the next two are still true. Any change of the map may alter them.
+    /// Whether `exposed` and `spots` are up to date. Any change of the map may alter them.
     is_known: bool,
     /// The tiles that can be attacked from somewhere, and from where.
     exposed: Vec<u32>,
@@ -74,7 +74,7 @@ impl Scout<'_> {
         Source { who, cell }
     }
 
-    /// How many monsters a survey with so many players takes.
+    /// How many hunted monsters a survey lists, given that `players` of its goals are players.
     fn hunted_count(&self, players: usize) -> usize {
         (self.population.count_of(self.habits.hunts)).min(limits::SWARM_GOALS - players)
     }

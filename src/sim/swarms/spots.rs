@@ -11,7 +11,7 @@ use crate::nav::key;
 use crate::sim::{Footing, Map};
 
 const TILES: f32 = TILE as f32;
-/// Someone who is deeper than this many tiles inside a wall draws nobody.
+/// A target that is more than this many tiles inside a wall attracts no swarmers.
 const DEEPEST_HIDING: i32 = 8;
 
 /// Lists spots for one group.
@@ -99,8 +99,8 @@ impl<'a> Spotter<'a> {
         }
     }
 
-    /// Adds the open cells that are nearest to a place in a wall, and all that are within a tile of
-    /// being so, which are on its other sides.
+    /// Adds the spots of a target inside a wall: the nearest open cell, and every open cell that is at
+    /// most a tile further off. The margin lets swarmers attack from the other sides of the wall too.
     fn round_hideout(&self, at: Point, goal: u32, spots: &mut Vec<Spot>) {
         let (walls, at) = (&self.footing.walls, self.footing.to_cells(at));
         let Some(nearest) = walls.nearest_floor(at, DEEPEST_HIDING) else {
@@ -116,8 +116,8 @@ impl<'a> Spotter<'a> {
         }
     }
 
-    /// Visits each open cell, with its centre, that may be in reach of a place and has a closed one
-    /// next to it on that side which a shot may cross. It may visit a cell twice.
+    /// Visits each shore cell that may be in reach of `at`, with the cell's centre. A shore cell is open,
+    /// and its neighbour toward `at` stops a body but may let a shot pass. A cell may be visited twice.
     fn for_each_shore(&self, at: Point, mut visit: impl FnMut(TilePos, Point)) {
         let (footing, middle) = (self.footing, self.footing.cell(at));
         if self.reach == 0.0 || !footing.has_layers() {
@@ -134,8 +134,9 @@ impl<'a> Spotter<'a> {
         });
     }
 
-    /// Whether the shores round a goal that can be touched are worth listing. They are if it has water
-    /// within reach, or if a wide body can strike well into a gap that it does not fit.
+    /// Whether to list shore cells for a goal that swarmers can also walk up to. They are worth listing
+    /// if water lies within reach of the goal, or if a wide body can strike well into a gap too narrow
+    /// for it.
     fn shoots_over_gaps(&self, tile: TilePos) -> bool {
         let (plain, beyond_body) = (self.map.plain(), self.reach - self.half_width());
         let mut is_worth = self.footing.mobility.width > 1 && beyond_body >= 2.0 * TILES;
@@ -169,7 +170,7 @@ fn spot(cell: TilePos, distance: f32, goal: u32) -> Spot {
     }
 }
 
-/// Visits each cell of the map within so many of the middle one that is wall, unless it is also solid.
+/// Visits each cell within `tiles` of `middle` that is a wall in `walls` but not in `solid`.
 fn for_each_gap(
     walls: &Walls,
     solid: Option<&Walls>,
