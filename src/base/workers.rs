@@ -29,8 +29,16 @@ impl<W: Default> Workers<W> {
     /// Sets how many threads work from now on, and whether their spans are recorded.
     pub fn resize(&mut self, threads: usize, records: bool) {
         (self.threads, self.records, self.parallel) = (threads, records, Parallel::default());
-        self.workers
-            .resize_with(self.workers.len().max(threads), Worker::default);
+        // A worker is so large that even a call which adds none would probe pages of stack.
+        if self.workers.len() < threads {
+            self.add(threads);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add(&mut self, threads: usize) {
+        self.workers.resize_with(threads, Worker::default);
     }
 }
 

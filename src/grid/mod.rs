@@ -18,7 +18,7 @@ mod wall_walk;
 mod walls;
 
 pub use panes::{PANE_STEP, Panes};
-pub use point::{Point, TILE, TilePos};
+pub use point::{Point, TILE, TILES, TilePos};
 pub use points::Points;
 pub use ray_batch::{Obstacles, Ray, RayBatch, RayCaster};
 pub use slide::slide;

@@ -8,6 +8,8 @@ use crate::{Error, Result, limits};
 
 /// One tile, in the units of a [`Point`].
 pub const TILE: i32 = 1 << 16;
+/// The same as a float, so that `2.5 * TILES` is a length in units.
+pub const TILES: f32 = TILE as f32;
 
 /// A tile's column and row.
 pub type TilePos = IVec2;
@@ -95,6 +97,18 @@ impl Point {
     pub fn distance_squared(self, other: Self) -> f32 {
         let offset = self.offset_to(other);
         offset.x * offset.x + offset.y * offset.y
+    }
+
+    /// In units.
+    #[inline]
+    pub fn distance(self, other: Self) -> f32 {
+        self.distance_squared(other).sqrt()
+    }
+
+    /// Whether this is at most so many units from `other`.
+    #[inline]
+    pub fn is_within(self, range: f32, other: Self) -> bool {
+        self.distance_squared(other) <= range * range
     }
 }
 

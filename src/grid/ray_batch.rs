@@ -68,7 +68,7 @@ pub struct Obstacles<'a> {
 }
 
 impl Obstacles<'_> {
-    /// [`Walls::box_is_floor`], which reads fewer cache lines.
+    /// The answer of [`Walls::box_is_floor`], from fewer cache lines.
     #[inline]
     pub fn box_is_floor(self, a: TilePos, b: TilePos) -> bool {
         let (min, max) = (a.min(b), a.max(b));

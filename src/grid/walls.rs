@@ -24,6 +24,9 @@ impl Walls {
     /// Columns of wall left of the map. There are at least as many to its right.
     pub const BORDER_COLUMNS: i32 = 64;
 
+    /// How many tiles of one [`run_from`](Self::run_from) a caller may count on.
+    pub(crate) const RUN: i32 = 56;
+
     /// Refuses a map with a side that is empty or past the limit.
     pub(crate) fn check_size(width: usize, height: usize) -> Result<()> {
         let side = 1..=limits::MAP_SIDE as usize;
@@ -249,12 +252,11 @@ fn bits_from(bytes: &[u8], bit: usize) -> u64 {
 /// Whether `length` bits, from this one on, are all 0.
 #[inline]
 fn bits_are_clear(bytes: &[u8], mut bit: usize, mut length: i32) -> bool {
-    const STRIDE: i32 = 56;
     loop {
-        let clear = bits_from(bytes, bit) & ((1 << length.min(STRIDE)) - 1) == 0;
-        if !clear || length <= STRIDE {
+        let clear = bits_from(bytes, bit) & ((1 << length.min(Walls::RUN)) - 1) == 0;
+        if !clear || length <= Walls::RUN {
             return clear;
         }
-        (bit, length) = (bit + STRIDE as usize, length - STRIDE);
+        (bit, length) = (bit + Walls::RUN as usize, length - Walls::RUN);
     }
 }

@@ -154,27 +154,25 @@ fn blank(walls: &Walls) -> Mask {
 /// A scanline fill, which visits each stretch of the area once.
 #[cfg(feature = "scenario")]
 fn flood(walls: &Walls, start: TilePos, seen: &mut Mask, mut visit: impl FnMut(i32, Range<i32>)) {
-    /// The tiles that one read of the walls holds.
-    const READ: i32 = 56;
-    let floor = |x, y| !walls.run_from(TilePos::new(x, y)) & ((1 << READ) - 1);
+    let floor = |x, y| !walls.run_from(TilePos::new(x, y)) & ((1 << Walls::RUN) - 1);
     let mut open = std::collections::VecDeque::from([start]);
     while let Some(TilePos { x, y }) = open.pop_front() {
         if seen.contains(TilePos::new(x, y)) {
             continue;
         }
         let mut run = x..x;
-        while floor(run.start - READ, y).trailing_ones() == READ as u32 {
-            run.start -= READ;
+        while floor(run.start - Walls::RUN, y).trailing_ones() == Walls::RUN as u32 {
+            run.start -= Walls::RUN;
         }
-        run.start -= (floor(run.start - READ, y) << (64 - READ)).leading_ones() as i32;
-        while floor(run.end, y).trailing_ones() == READ as u32 {
-            run.end += READ;
+        run.start -= (floor(run.start - Walls::RUN, y) << (64 - Walls::RUN)).leading_ones() as i32;
+        while floor(run.end, y).trailing_ones() == Walls::RUN as u32 {
+            run.end += Walls::RUN;
         }
         run.end += floor(run.end, y).trailing_ones() as i32;
         seen.insert_run(y, run.clone());
-        for first in run.clone().step_by(READ as usize) {
+        for first in run.clone().step_by(Walls::RUN as usize) {
             for y in [y - 1, y + 1] {
-                let beside = floor(first, y) & ((1 << READ.min(run.end - first)) - 1);
+                let beside = floor(first, y) & ((1 << Walls::RUN.min(run.end - first)) - 1);
                 let mut starts = beside & !(beside << 1);
                 while starts != 0 {
                     let tile = TilePos::new(first + starts.trailing_zeros() as i32, y);

@@ -8,12 +8,10 @@ use std::ops::{Add, Div};
 use glam::Vec2;
 
 use crate::base::Random;
-use crate::grid::{TILE, angle};
+use crate::grid::{TILE, TILES, angle};
 use crate::limits;
 use crate::model::{Gait, KindParams, TICKS_PER_SECOND};
 use crate::simd::{Floats, Simd};
-
-const TILES: f32 = TILE as f32;
 
 const fn share(share: f32) -> i16 {
     (share * 32_768.0 + 0.5) as i16

@@ -236,11 +236,11 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn distance_to(&self, place: Point) -> f32 {
-        self.at.distance_squared(place).sqrt()
+        self.at.distance(place)
     }
 
     pub(super) fn aim_is_within(&self, distance: f32) -> bool {
-        self.at.distance_squared(self.intent.aim) <= distance * distance
+        self.at.is_within(distance, self.intent.aim)
     }
 
     pub(super) fn slot(&self) -> usize {

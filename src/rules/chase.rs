@@ -6,7 +6,7 @@ use crate::model::memory::{Chase, Progress};
 use crate::model::{Activity, EventKind, Gait, Intent, TICKS_PER_SECOND};
 use crate::rules::{Agent, Neighbours, Wake};
 
-/// Ticks between the reviews of a chaser that holds its ground, or that water may cut off.
+/// Ticks between the reviews of a command, and of a chaser that holds its ground or may be cut off.
 pub(super) const REVIEW_PERIOD: u32 = TICKS_PER_SECOND / 4;
 
 impl Agent<'_> {

@@ -13,7 +13,7 @@ impl Agent<'_> {
         let (params, population) = (self.params, &self.sim.population);
         let is_torn = self.intent.state == State::Chase
             && self.now < self.lingers_until()
-            && self.at.distance_squared(seen.at) > params.reach * params.reach;
+            && !self.at.is_within(params.reach, seen.at);
         let may_prefer =
             is_torn || params.loyalty > 0.0 || self.has_leash() || self.footing.has_layers();
         let is_left = |&target: &TargetKey| {

@@ -55,7 +55,7 @@ impl Agent<'_> {
     }
 
     pub(super) fn is_away_from(&self, post: Post) -> bool {
-        self.at.distance_squared(post.at) > OFF_POST * OFF_POST
+        !self.at.is_within(OFF_POST, post.at)
     }
 
     pub(super) fn can_walk_to(&self, place: Point) -> bool {

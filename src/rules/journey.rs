@@ -79,8 +79,7 @@ impl Agent<'_> {
             return self.keep_travelling(journey);
         }
         // Without a pause, a monster whose next stop is here would arrive on every other tick.
-        let is_here =
-            |stop| self.at.distance_squared(self.footing.goal_for(stop)) <= (TILE as f32).powi(2);
+        let is_here = |stop| self.at.is_within(TILE as f32, self.footing.goal_for(stop));
         let until = match self.next_stop().is_some_and(is_here) {
             true => self.now + TICKS_PER_SECOND,
             false => 0,

@@ -34,14 +34,14 @@ impl Agent<'_> {
         } else {
             self.at
         };
-        self.params.leash - anchor.distance_squared(place).sqrt()
+        self.params.leash - anchor.distance(place)
     }
 
     /// Whether a straight run to within reach of a place would end inside the leash.
     pub(super) fn leash_allows(&self, place: Point) -> bool {
         let reach = self.reach();
         !self.has_leash()
-            || self.at.distance_squared(place) <= reach * reach
+            || self.at.is_within(reach, place)
             || self.slack_at(self.short_of(place, reach)) > 0.0
     }
 
@@ -133,7 +133,7 @@ impl Agent<'_> {
             Activity::Journey(journey) => matches!(journey.errand, Errand::Roam | Errand::Round),
             _ => false,
         };
-        let is_near = |at: Point| self.at.distance_squared(at) <= NEAR_POST * NEAR_POST;
+        let is_near = |at: Point| self.at.is_within(NEAR_POST, at);
         is_free && self.post().is_none_or(|post| is_near(post.at))
     }
 

@@ -7,14 +7,13 @@
 use glam::Vec2;
 
 use crate::base::TargetKey;
-use crate::grid::{Point, TILE, angle};
+use crate::grid::{Point, TILES, angle};
 use crate::model::memory::Chase;
 use crate::model::motion::{ROUGH_SHIFT, circling_range};
 use crate::model::{Activity, Claim, Gait, Intent, Sense, TICKS_PER_SECOND};
 use crate::rules::Agent;
 use crate::rules::chase::REVIEW_PERIOD;
 
-const TILES: f32 = TILE as f32;
 /// Ticks between the reviews of a chaser that backs off.
 const BACKING_PERIOD: u32 = 4;
 /// A chaser never quite reaches its `keep_distance`, so it stops backing off this far short of it.
@@ -206,7 +205,7 @@ impl Agent<'_> {
 
 impl Chase {
     fn forgive_if_moved(&mut self, target: Point) {
-        if self.spot.distance_squared(target) > MOVED * MOVED {
+        if !self.spot.is_within(MOVED, target) {
             (self.spot, self.setbacks, self.jams) = (target, 0, 0);
         }
     }

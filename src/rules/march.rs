@@ -40,7 +40,7 @@ impl Agent<'_> {
     }
 
     fn next_goal(&self, March { point, .. }: March, place: Point) -> Point {
-        let (footing, from_point) = (self.footing, |at: Point| at.distance_squared(point).sqrt());
+        let (footing, from_point) = (self.footing, |at: Point| at.distance(point));
         let is_own = from_point(self.at) <= from_point(place) + LAST_STRETCH
             && (!self.breaks_through() || self.can_walk_to(place))
             || footing.walls.is_wall(footing.cell(point))
@@ -68,7 +68,7 @@ impl Agent<'_> {
             0 => ARRIVAL,
             _ => WIDEST_CROWD,
         };
-        if self.at.distance_squared(place) <= near * near
+        if self.at.is_within(near, place)
             && self.footing.way_is_clear(self.at, place)
             && self.is_taken(place, neighbours)
         {

@@ -4,13 +4,9 @@
 //! `march.rs` takes it to that post, and `pursue.rs` has the attack.
 
 use crate::model::memory::Chase;
-use crate::model::{
-    Activity, Command, Errand, EventKind, Gait, NEVER, Percept, Sense, TICKS_PER_SECOND,
-};
+use crate::model::{Activity, Command, Errand, EventKind, Gait, NEVER, Percept, Sense};
+use crate::rules::chase::REVIEW_PERIOD;
 use crate::rules::{Agent, Neighbours, Wake};
-
-/// Ticks between a commanded monster's reviews of its goal, its post and its target.
-pub(super) const REVIEW_PERIOD: u32 = TICKS_PER_SECOND / 4;
 
 impl Agent<'_> {
     /// Stands where it is from now on.
@@ -69,15 +65,13 @@ impl Agent<'_> {
         match self.command {
             None => true,
             Some(Command::March(march)) if march.fights => {
-                let is_as_before = (Some(percept.target), percept.sense)
-                    == (self.intent.target, self.intent.sense);
                 // A target that the monster can never reach must not halt the march for good.
-                is_as_before && !self.is_review_due()
+                self.is_as_before(percept) && !self.is_review_due()
                     || !self.is_cut_off(percept.at)
                     || self.can_walk_to(self.footing.goal_for(percept.at))
             }
             Some(command) if command.stays() => {
-                let is_in_reach = self.at.distance_squared(percept.at) <= self.reach().powi(2);
+                let is_in_reach = self.at.is_within(self.reach(), percept.at);
                 percept.sense != Sense::Smell && (is_in_reach || !self.is_on(Errand::Home))
             }
             Some(_) => false,

@@ -20,7 +20,7 @@ impl Agent<'_> {
         let carry = self.sim.effects.get(self.slot()).carry();
         Progress {
             due: self.now + period,
-            distance: self.at.distance_squared(self.intent.aim).sqrt() + carry,
+            distance: self.at.distance(self.intent.aim) + carry,
         }
     }
 

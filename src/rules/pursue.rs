@@ -8,8 +8,8 @@ use crate::model::{
     Activity, Command, Errand, EventKind, Gait, Intent, KindSet, Percept, Players, Sense,
     TICKS_PER_SECOND,
 };
+use crate::rules::chase::REVIEW_PERIOD;
 use crate::rules::guard::ON_POST;
-use crate::rules::obey::REVIEW_PERIOD;
 use crate::rules::{Agent, Neighbours, Wake};
 
 /// An attacker leaves its route this far outside its reach, if nothing is in its way.
@@ -90,7 +90,7 @@ impl Agent<'_> {
     /// Whether a target at `at` is in reach, or is near enough for a straight run. Cover does not hide
     /// the target, because an attacker always knows where its target is.
     fn can_charge(&self, at: Point) -> bool {
-        self.at.distance_squared(at) <= (self.reach() + CHARGE).powi(2)
+        self.at.is_within(self.reach() + CHARGE, at)
             && self.footing.solid().ray_is_clear(self.at, at)
             && !self.is_cut_off(at)
     }
@@ -155,9 +155,7 @@ impl Agent<'_> {
                 && footing.solid().ray_is_clear(place, at)
         };
         let serves = |&place: &Point| {
-            place.distance_squared(at) <= reach * reach
-                && is_clear_around(place)
-                && self.can_walk_to(place)
+            place.is_within(reach, at) && is_clear_around(place) && self.can_walk_to(place)
         };
         (1..=WIDEST_SIEGE.min(reach as i32 / TILE + 1)).find_map(|ring| {
             let sides = |along| [(along, -ring), (along, ring), (-ring, along), (ring, along)];

@@ -36,7 +36,7 @@ impl Agent<'_> {
     /// Moves the post to where the guard is, if another has shoved it off and stands there.
     pub(super) fn yield_post(&mut self, post: Post, neighbours: &dyn Neighbours) -> Option<Post> {
         let is_crowded_off = self.is_away_from(post)
-            && self.at.distance_squared(post.at) <= WIDEST_CROWD * WIDEST_CROWD
+            && self.at.is_within(WIDEST_CROWD, post.at)
             && self.is_taken(post.at, neighbours);
         let at = self.at;
         let moved = is_crowded_off.then_some(Post { at, ..post })?;
@@ -46,9 +46,8 @@ impl Agent<'_> {
 
     /// Whether the monster is at the next stop of its round, and can get to no other.
     fn round_leads_nowhere(&self, neighbours: &dyn Neighbours) -> bool {
-        let is_here = |stop: Point| {
-            self.at.distance_squared(stop) <= ARRIVAL * ARRIVAL || self.is_taken(stop, neighbours)
-        };
+        let is_here =
+            |stop: Point| self.at.is_within(ARRIVAL, stop) || self.is_taken(stop, neighbours);
         let stops = self.sim.extras.rounds.get(self.slot()).iter();
         let mut stops = stops.map(|&stop| self.footing.goal_for(stop));
         (self.next_stop()).is_some_and(|stop| is_here(self.footing.goal_for(stop)))

@@ -1,14 +1,13 @@
 //! A chaser that sees its target and cannot run straight to it. Water lies between them, or a gap
 //! that is too narrow for its body.
 
-use crate::grid::{Point, TILE};
+use crate::grid::{Point, TILES};
 use crate::model::memory::{Chase, Journey, Progress};
 use crate::model::{Activity, Errand, Gait, Percept, Sense};
 use crate::rules::chase::REVIEW_PERIOD;
 use crate::rules::hunt::DEEPEST_HIDING;
 use crate::rules::{Agent, Neighbours, Wake};
 
-const TILES: f32 = TILE as f32;
 /// A chaser goes round the water after it has been held up at this many reviews, which is 2 s.
 const PATIENCE: u8 = 8;
 /// A chaser whose body is this near to the water in its way is held up, even as it slides along.
@@ -24,8 +23,7 @@ impl Agent<'_> {
         let reach = self.reach();
         // The front of its body must get there too, and meets a shore sooner at a slant.
         let front = || self.short_of(place, reach - 2.0 * self.params.core);
-        self.at.distance_squared(place) > reach * reach
-            && !self.footing.way_is_clear(self.at, front())
+        !self.at.is_within(reach, place) && !self.footing.way_is_clear(self.at, front())
     }
 
     /// The point that lies `distance` short of `place`, on the line from the monster to `place`.
@@ -91,7 +89,7 @@ impl Agent<'_> {
     pub(super) fn way_round(&self, place: Point) -> Option<Point> {
         (self.footing.nearest_floor(place, DEEPEST_HIDING))
             .filter(|goal| self.can_walk_to(*goal))
-            .filter(|goal| *goal == place || self.at.distance_squared(*goal) > TILES * TILES)
+            .filter(|goal| *goal == place || !self.at.is_within(TILES, *goal))
     }
 
     /// Handles a percept during a detour. The monster keeps to its route until it sees a threat, or a
@@ -110,8 +108,7 @@ impl Agent<'_> {
             return self.react(seen, neighbours);
         }
         let is_stale = |goal| {
-            seen.at.distance_squared(goal) > STALE_GOAL * STALE_GOAL
-                && !self.footing.way_is_clear(goal, seen.at)
+            !seen.at.is_within(STALE_GOAL, goal) && !self.footing.way_is_clear(goal, seen.at)
         };
         if self.intent.target == Some(seen.target)
             && journey.goal.is_some_and(is_stale)

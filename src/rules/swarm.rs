@@ -4,7 +4,7 @@
 //! the rule, so between two readings there is nothing for an engine to do.
 
 use crate::base::{Handle, Target, TargetKey, mix};
-use crate::grid::{Point, TILE, TilePos};
+use crate::grid::{Point, TILES, TilePos};
 use crate::model::memory::{Swarm, Until};
 use crate::model::{
     Activity, Errand, EventKind, Gait, KindParams, NEVER, Percept, Sense, State, TICKS_PER_SECOND,
@@ -14,7 +14,6 @@ use crate::rules::breaking::CLOSING_PERIOD;
 use crate::rules::{Agent, Neighbours, Wake};
 use crate::sim::{Footing, HoldUp};
 
-const TILES: f32 = TILE as f32;
 /// The most ticks between two readings of the field.
 const PERIOD: u32 = TICKS_PER_SECOND / 4;
 /// A swarmer aims this far ahead, past the end of any leg, so that it neither brakes nor swings round.
@@ -280,7 +279,7 @@ impl<'a> Agent<'a> {
 
     fn is_on_last_stretch(&self, goal: Point) -> bool {
         let range = self.params.reach.max(self.params.radius) + LAST_STRETCH;
-        self.at.distance_squared(goal) <= range * range
+        self.at.is_within(range, goal)
     }
 
     /// Starts the next leg of a way.
@@ -341,11 +340,7 @@ impl<'a> Agent<'a> {
         let (solid, reach) = (self.footing.solid(), self.reach());
         match solid.is_wall(at.tile()) {
             true => self.can_strike_tile(at.tile()),
-            false => {
-                reach > 0.0
-                    && self.at.distance_squared(at) <= reach * reach
-                    && solid.ray_is_clear(self.at, at)
-            }
+            false => reach > 0.0 && self.at.is_within(reach, at) && solid.ray_is_clear(self.at, at),
         }
     }
 

@@ -69,11 +69,8 @@ impl Agent<'_> {
     /// Gives the percept that the monster will act on, in any state. It also ends an alert that a
     /// leash has cut short, or whose target has left the world.
     fn attend(&mut self, percept: Option<Percept>, neighbours: &dyn Neighbours) -> Option<Percept> {
-        let is_as_before = |percept: &Percept| {
-            (Some(percept.target), percept.sense) == (self.intent.target, self.intent.sense)
-        };
         // The fast engine does this for every monster, before it knows whether the rules must run.
-        if let Some(percept) = percept.filter(is_as_before) {
+        if let Some(percept) = percept.filter(|it| self.is_as_before(it)) {
             self.intent.aim = percept.at;
         }
         let mut percept = (percept.filter(|it| self.heeds(it) && self.command_admits(it)))
@@ -111,6 +108,11 @@ impl Agent<'_> {
             }
             _ => true,
         }
+    }
+
+    /// Whether the monster sensed the same target in the same way on the last tick.
+    pub(super) fn is_as_before(&self, percept: &Percept) -> bool {
+        (Some(percept.target), percept.sense) == (self.intent.target, self.intent.sense)
     }
 
     /// The monster sees, smells or is told of someone, who becomes its target.

@@ -158,7 +158,7 @@ impl<'a> Agent<'a> {
     /// way.
     pub fn consider_short_cut(&mut self, door: Point, speed: f32) {
         let [door, here] = [door, self.at].map(|at| self.footing.to_cells(at));
-        let tiles = |a: Point, b: Point| a.distance_squared(b).sqrt() / TILE as f32;
+        let tiles = |a: Point, b: Point| a.distance(b) / TILE as f32;
         self.reroute_if(|route, leg| {
             let (mut rest, mut from) = (0.0, here);
             for to in (leg..route.len()).map(|leg| route.point(leg)) {

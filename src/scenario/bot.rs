@@ -68,7 +68,7 @@ impl Bot {
     pub fn run(&mut self, around: &mut Surroundings, random: &mut Random) {
         let mut stride = STRIDE;
         while let Some(turn) = self.next_turn(around, random) {
-            let distance = self.at.distance_squared(turn).sqrt();
+            let distance = self.at.distance(turn);
             let step = self.at.offset_to(turn) * (stride / distance);
             let next = if distance <= stride {
                 turn

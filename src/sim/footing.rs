@@ -11,6 +11,7 @@ use crate::grid::{
     Ground, Obstacles, Panes, Point, TILE, TerrainId, TerrainSet, Terrains, TilePos, Walls,
 };
 use crate::model::{KindParams, Mobility, TerrainTable};
+use crate::nav::field::Costs;
 use crate::nav::{Graph, TravelTimes, Ways};
 
 /// Changing one tile of a graph costs about as much as building this many of its nodes.
@@ -26,7 +27,7 @@ pub struct Footing {
     pub walls: Walls,
     /// The graph of `walls`. Its places are among the cells too.
     pub graph: Graph,
-    /// The same walls, for boxes and windows.
+    /// The same walls, for rays, boxes and windows.
     panes: Panes,
     /// The tiles that stop sight, and those that stop a touch. Unset, both are `walls`.
     layers: Option<[Layer; 2]>,
@@ -120,10 +121,14 @@ impl Footing {
         })
     }
 
+    /// What each terrain costs a flood, for a kind that breaks these.
+    pub fn costs(&self, breaks: &[Option<f32>; TerrainId::COUNT]) -> Costs {
+        Costs::new(self.mobility.width, self.stops, &self.speeds, breaks)
+    }
+
     /// This graph, changed to suit other walls, if that is quicker than building a new one.
     pub fn graph_for(&self, walls: &Walls, goals: &[Point]) -> Option<Graph> {
-        let size = |walls: &Walls| (walls.width(), walls.height());
-        if size(walls) != size(&self.walls) || goals != self.graph.goals() {
+        if walls.size() != self.walls.size() || goals != self.graph.goals() {
             return None;
         }
         let most = FEW_DOORS + self.graph.node_count() / NODES_PER_DOOR;

@@ -36,16 +36,8 @@ impl Movers {
     }
 
     fn costs(self, map: &Map, kinds: &KindTable) -> Costs {
-        let (it, breaks) = (
-            self.footing(map),
-            self.breaker.map(|kind| kinds[kind].breaks),
-        );
-        Costs::new(
-            it.mobility.width,
-            it.stops,
-            &it.speeds,
-            &breaks.unwrap_or([None; _]),
-        )
+        let breaks = self.breaker.map_or([None; _], |kind| kinds[kind].breaks);
+        self.footing(map).costs(&breaks)
     }
 
     fn going<'a>(self, map: &'a Map, costs: &'a Costs) -> Going<'a> {

@@ -1,6 +1,6 @@
 //! Scenes so dense or so far-sighted that the fast engine takes other paths through them.
 
-use hordekeep::{Config, Execution, Kind, Level, MonsterId, Sense, Vec2, World, limits};
+use hordekeep::{Config, Execution, Guess, Kind, Level, MonsterId, Sense, Vec2, World, limits};
 
 use crate::engines::{assert_same, fast, reference};
 
@@ -445,4 +445,42 @@ fn rows_that_shift_by_whole_blocks_keep_their_columns() {
         }
         assert_same(&world, &oracle, "after a wave");
     }
+}
+
+#[test]
+fn foes_in_a_warren_see_alike_where_floods_shrink_their_searches() {
+    for sight in [8.0, 20.0] {
+        let world = play_alike(30, |execution| {
+            let is_wall = |x: usize, y: usize| match (x % 3, y % 3) {
+                (0, 0) => true,
+                (0, _) | (_, 0) => (x / 3 * 7 + y / 3 * 13 + x / 3 * (y / 3) + x % 3) % 5 < 3,
+                _ => false,
+            };
+            let config = foes(|kind, _| (kind.sight, kind.fov) = (sight, 360.0));
+            let level = Level::from_fn(45, 45, |x, y| is_wall(x as usize, y as usize)).unwrap();
+            let mut world = World::with_execution(level, config, execution).unwrap();
+            square(&mut world, "a", 22, [1.3, 1.6], 2.0);
+            square(&mut world, "b", 15, [1.5, 1.5], 2.9);
+            world
+        });
+        assert!(count_sensing(&world, Sense::Sight) > 200);
+    }
+}
+
+#[test]
+fn a_target_is_found_beside_an_empty_strip_after_the_crowd_has_shrunk() {
+    let world = play_alike(1, |execution| {
+        let config = foes(|kind, _| (kind.guess, kind.fov) = (Guess::Extrapolate, 360.0));
+        let level = Level::from_fn(16, 24, |_, y| y == 10).unwrap();
+        let mut world = World::with_execution(level, config, execution).unwrap();
+        let crowd = square(&mut world, "a", 10, [1.0, 0.5], 0.7);
+        square(&mut world, "a", 1, [4.5, 16.5], 0.0);
+        square(&mut world, "b", 1, [8.5, 16.5], 0.0);
+        world.step();
+        for &monster in &crowd[..50] {
+            world.despawn(monster).unwrap();
+        }
+        world
+    });
+    assert_eq!(count_sensing(&world, Sense::Sight), 2);
 }

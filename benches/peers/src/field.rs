@@ -48,6 +48,10 @@ pub fn contest() -> Result<Contest> {
         let agrees = walk.map_or(steps == f32::MAX, |it| (0.65 * steps..=steps).contains(&it));
         ensure!(agrees, "{tile} is {walk:?} tiles away, and {steps} steps");
     }
+    // Each timed build must come to the furthest tile too.
+    let steps = theirs.map.iter().copied().enumerate();
+    let reachable = steps.filter(|it| it.1 < f32::MAX);
+    let (furthest, most) = reachable.max_by_key(|it| it.1 as u32).unwrap_or_default();
 
     let mut race = Race::default();
     let is_whole = |is_whole: bool| {
@@ -56,13 +60,10 @@ pub fn contest() -> Result<Contest> {
     };
     let flood = || ours.run(walls, &players) == reached;
     race.enter_job("hordekeep", reached as usize, flood, is_whole);
-    let expected = theirs.map.clone();
-    let probe = (0..expected.len()).filter(|&it| expected[it] < f32::MAX);
-    let furthest = probe.max_by_key(|&it| expected[it] as u32).unwrap_or(0);
     let build = || {
         DijkstraMap::clear(&mut theirs);
         DijkstraMap::build(&mut theirs, &starts, &tiles);
-        theirs.map[furthest] == expected[furthest]
+        theirs.map[furthest] == most
     };
     race.enter_job("bracket-pathfinding", reached as usize, build, is_whole);
     let job = facts([("tiles", reached.into()), ("players", players.len() as f64)]);

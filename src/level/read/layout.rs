@@ -42,12 +42,17 @@ pub fn without_captions<'a>(
 ) -> (Cow<'a, str>, Option<&'a str>) {
     let terms = Choice::all(options).flat_map(|choice| choice.terms(|name| name.len() == 1));
     let named: HashSet<char> = terms.filter_map(|term| term.name.parse().ok()).collect();
+    let is_words = |line: &&str| line.trim().is_empty() || is_caption(line.trim(), &named);
+    // Where spaces are floor, the letters on a row of the map may look like words.
     let width = |line: &str| line.trim_end().chars().count();
-    let middle = text.lines().nth(text.lines().count() / 2).map(width);
-    // A row of the map may have letters on it that look like a word.
-    let is_walled = |line: &str| line.trim_end().ends_with('#') && Some(width(line)) == middle;
-    let is_around =
-        |line: &&str| line.trim().is_empty() || is_caption(line.trim(), &named) && !is_walled(line);
+    let mut rows = text.lines().filter(|line| !is_words(line));
+    let spaced = (rows.clone().next()).filter(|_| !rows.any(|row| row.contains('.')));
+    let is_walled = |line: &str| {
+        line.starts_with('#')
+            && line.trim_end().ends_with('#')
+            && spaced.map(width) == Some(width(line))
+    };
+    let is_around = |line: &&str| is_words(line) && !is_walled(line);
     let lines = text.split_inclusive('\n');
     let (above, below) = (
         lines.clone().take_while(is_around),

@@ -138,8 +138,7 @@ impl TravelTimes {
             tile[axis] += step[axis];
             edges[axis] += TILE as f32;
         }
-        (time + (1.0 - done) * f32::from(self.at(last))) * from.distance_squared(to).sqrt()
-            / TILE as f32
+        (time + (1.0 - done) * f32::from(self.at(last))) * from.distance(to) / TILE as f32
     }
 
     /// Everything off the map is closed.

@@ -206,7 +206,7 @@ impl<'a> Builder<'a> {
             _ => kind = raw.decode_scalar(&mut text, &mut error),
         }
         if raw.as_str().contains(char::REPLACEMENT_CHARACTER) {
-            let message = "this is not UTF-8: save the file as UTF-8";
+            let message = "a letter here is unreadable: type it again, and save the file as UTF-8";
             return Err(ParseError::new(message).with_unexpected(event.span()));
         }
         error.map_or(Ok((text, kind)), Err)

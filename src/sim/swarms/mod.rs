@@ -39,7 +39,7 @@ impl Habits {
         Self {
             mobility,
             layer: kind.layer,
-            costs: Costs::new(mobility.width, footing.stops, &footing.speeds, &kind.breaks),
+            costs: footing.costs(&kind.breaks),
             hunts_players: kind.hunts().players,
             // A field that led to its own kind would lead each monster to itself.
             hunts: kind.hunts().kinds & !(1 << index),

@@ -5,12 +5,11 @@
 //! and the flood finds those behind them as it does any other cell.
 
 use super::Habits;
-use crate::grid::{Point, TILE, TilePos, Walls};
+use crate::grid::{Point, TILES, TilePos, Walls};
 use crate::nav::field::{CLOSED, Going, SIDES, STEP, Spot};
 use crate::nav::key;
 use crate::sim::{Footing, Map};
 
-const TILES: f32 = TILE as f32;
 /// A target that is more than this many tiles inside a wall attracts no swarmers.
 const DEEPEST_HIDING: i32 = 8;
 
@@ -178,12 +177,11 @@ fn for_each_gap(
     tiles: i32,
     mut visit: impl FnMut(TilePos),
 ) {
-    const STRIDE: i32 = 56;
     let min = (middle - tiles).max(TilePos::ZERO);
     let max = (middle + tiles).min(walls.size() - 1);
     for y in min.y..=max.y {
-        for x in (min.x..=max.x).step_by(STRIDE as usize) {
-            let (start, length) = (TilePos::new(x, y), STRIDE.min(max.x + 1 - x));
+        for x in (min.x..=max.x).step_by(Walls::RUN as usize) {
+            let (start, length) = (TilePos::new(x, y), Walls::RUN.min(max.x + 1 - x));
             let mut gaps = walls.run_from(start) & ((1 << length) - 1);
             gaps &= !solid.map_or(0, |solid| solid.run_from(start));
             while gaps != 0 {

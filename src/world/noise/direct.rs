@@ -77,13 +77,12 @@ fn run_on(starts: u128, floor: u128) -> u128 {
 
 /// A bit for each floor tile from `start` to `reach` columns away, on the side that `sign` gives.
 fn floor_from(walls: &Walls, start: TilePos, sign: i32, reach: i32) -> u128 {
-    const RUN: i32 = 56;
     if !walls.contains(start) {
         return 0;
     }
     let first = start.x.min(start.x + sign * reach).max(0);
-    let run = |x: i32| u128::from(!walls.run_from(start.with_x(x)) & ((1 << RUN) - 1));
-    let floor = run(first) | run(first + RUN) << RUN;
+    let run = |x: i32| u128::from(!walls.run_from(start.with_x(x)) & ((1 << Walls::RUN) - 1));
+    let floor = run(first) | run(first + Walls::RUN) << Walls::RUN;
     match sign > 0 {
         true => floor & ((2 << reach) - 1),
         false => floor.reverse_bits() >> (127 - (start.x - first)),

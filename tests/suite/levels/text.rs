@@ -290,8 +290,13 @@ fn queries_are_for_one_map_in_whatever_folder() {
 
 #[test]
 fn a_last_row_with_letters_on_it_is_no_caption() {
-    let level = assert_reads("#######\n#     #\n# Pzg #", "", "#######/#.....#/#.....#");
+    let level = assert_reads(
+        "#######\n#     #\n# Pzg #\n\n\n\n",
+        "",
+        "#######/#.....#/#.....#",
+    );
     assert_eq!(level.markers().len(), 3);
+    assert_reads("# Map #\n#######\n#.....#", "", "#######/#.....#");
 }
 
 #[test]

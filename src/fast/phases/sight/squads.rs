@@ -131,7 +131,7 @@ impl Squads {
             let at = bodies.at(source.index());
             seeds[(at.tile().y - corner.y) as usize] |= 1 << (at.tile().x - corner.x);
             area = enclose(area, cones.corners(source));
-            let offset = at.distance_squared(middle).sqrt() as i32 >> COARSE_SHIFT;
+            let offset = at.distance(middle) as i32 >> COARSE_SHIFT;
             self.members.push(Member {
                 source,
                 offset,
@@ -153,7 +153,7 @@ impl Squads {
         }
         // The last squad stood next to this one, so its nearest subject tells how far to look first.
         let hint = self.hint.take().map(|(last, nearest)| {
-            nearest + (last.distance_squared(middle).sqrt() as i32 >> COARSE_SHIFT) + self.width()
+            nearest + (last.distance(middle) as i32 >> COARSE_SHIFT) + self.width()
         });
         let first_reach = hint.map_or(self.reach(), |hint| hint.min(self.reach()));
         for reaches in [[-1, first_reach], [first_reach, i32::MAX]] {
