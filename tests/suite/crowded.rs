@@ -457,7 +457,7 @@ fn foes_in_a_warren_see_alike_where_floods_shrink_their_searches() {
                 _ => false,
             };
             let config = foes(|kind, _| (kind.sight, kind.fov) = (sight, 360.0));
-            let level = Level::from_fn(45, 45, |x, y| is_wall(x as usize, y as usize)).unwrap();
+            let level = Level::from_fn(45, 45, is_wall).unwrap();
             let mut world = World::with_execution(level, config, execution).unwrap();
             square(&mut world, "a", 22, [1.3, 1.6], 2.0);
             square(&mut world, "b", 15, [1.5, 1.5], 2.9);
