@@ -9,6 +9,7 @@ mod point;
 mod points;
 mod ray;
 mod ray_batch;
+mod ray_boxes;
 mod ray_sweep;
 mod slide;
 pub mod tiles;

@@ -1,10 +1,9 @@
 //! Exact rays by the batch, which is how monsters see and smell.
 
-use bytemuck::Zeroable;
-
+use super::ray_boxes::{Boxes, are_on};
 use super::ray_sweep::{LONGEST_SWEPT, RayNumbers, Rest, Sweeper, sweep};
-use super::{PANE_STEP, Panes, Point, Points, TilePos, Walls};
-use crate::simd::{Ints, Isa, LIST_CAPACITY, MAX_LANES, Mask, Simd, dispatch, work_list};
+use super::{Panes, Point, Points, TilePos, Walls};
+use crate::simd::{Ints, Isa, Simd, dispatch, work_list};
 
 work_list! {
     /// A ray, the place of its obstacles among those of the batch, and two numbers that mean something
@@ -40,7 +39,7 @@ impl Ray {
 impl<S: Simd> Ray<Ints<S>> {
     /// The least and the greatest corner of its box, on the lattice.
     #[inline(always)]
-    fn corners(self) -> [Points<S>; 2] {
+    pub(super) fn corners(self) -> [Points<S>; 2] {
         let min = Points::new(self.from_x.min(self.to_x), self.from_y.min(self.to_y));
         let max = Points::new(self.from_x.max(self.to_x), self.from_y.max(self.to_y));
         [min.lattice(), max.lattice()]
@@ -119,67 +118,6 @@ impl RayCaster {
     }
 }
 
-type Values = [i32; LIST_CAPACITY + 1 + MAX_LANES];
-
-/// The box of each ray, as a pane has it. A ray in a box of floor is clear.
-#[derive(Zeroable)]
-struct Boxes {
-    /// The word of its top row, and a bit for each of its columns.
-    word: Values,
-    columns: Values,
-    /// A bit for each of its rows, and some more if it is too large to test.
-    rows: Values,
-    /// A bit for each row that is floor in those columns.
-    floor: Values,
-}
-
-impl Default for Boxes {
-    fn default() -> Self {
-        Self::zeroed()
-    }
-}
-
-impl Boxes {
-    #[inline(always)]
-    fn test<S: Simd>(&mut self, simd: S, Obstacles { walls, panes }: Obstacles, rays: &RayBatch) {
-        let (items, words) = (rays.items(), panes.words());
-        for at in items.starts(simd) {
-            let [min, max] = items.lanes(simd, at).0.corners();
-            let first = Points::new((min.x - 1) >> 8, (min.y - 1) >> 8);
-            let (word, bit) = panes.locate(first);
-            let (width, height) = ((max.x >> 8) - first.x + 1, (max.y >> 8) - first.y + 1);
-            let fits =
-                are_on(walls, [min, max]) & width.lt(PANE_STEP.x + 1) & height.lt(PANE_STEP.y + 1);
-            let one = simd.ints(1);
-            word.only(fits).store(&mut self.word, at);
-            (((one << width) - 1) << bit).store(&mut self.columns, at);
-            (fits.select_ints((one << height) - 1, -1)).store(&mut self.rows, at);
-        }
-        for at in 0..rays.len() {
-            let (top, mut floor) = (self.word[at] as u32 as usize, 0);
-            for row in simd.starts(0..PANE_STEP.y as usize) {
-                floor |= (simd.load(words, top + row) & self.columns[at])
-                    .eq(0)
-                    .bits()
-                    << row;
-            }
-            self.floor[at] = floor as i32;
-        }
-    }
-
-    #[inline(always)]
-    fn are_floor<S: Simd>(&self, simd: S, at: usize) -> Mask<S> {
-        let rows = simd.load(&self.rows, at);
-        (simd.load(&self.floor, at) & rows).eq(rows)
-    }
-}
-
-/// Whether each box of the lattice lies on the map.
-#[inline(always)]
-fn are_on<S: Simd>(walls: &Walls, [min, max]: [Points<S>; 2]) -> Mask<S> {
-    min.x.min(min.y).gt(0) & max.x.lt(walls.width() << 8) & max.y.lt(walls.height() << 8)
-}
-
 dispatch! {
     /// Lists the rays that lie on the map: as clear, for the sweep, or as too long for that.
     fn sort_out(obstacles: Obstacles, rays: &RayBatch, caster: &mut RayCaster) = sort_out_in_lanes
@@ -230,7 +168,7 @@ mod tests {
     use crate::base::Random;
     use crate::grid::{TILE, TilePos};
 
-    /// Also after doors have changed the panes.
+    /// Doors change the panes between the rounds.
     #[test]
     fn a_batch_answers_as_single_rays_do() {
         let (mut random, mut caster) = (Random::keyed([5]), RayCaster::default());

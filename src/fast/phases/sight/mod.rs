@@ -8,6 +8,7 @@
 
 mod confirm;
 mod glances;
+mod lister;
 mod nearest;
 mod ranges;
 mod scan;
