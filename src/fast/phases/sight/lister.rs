@@ -1,8 +1,8 @@
 //! Cuts the runs of rows that each seeker must test, one from each strip that its box meets.
 
+use super::cones::{Cones, Context, Source, Sources};
 use super::nearest::FAR;
 use super::ranges::{Seeker, Seekers};
-use super::scan::{Cones, Context, Source, Sources};
 use super::{Observers, Whom};
 use crate::fast::scanner::{Run, Runs};
 use crate::fast::store::{BLOCK, STRIP_SHIFT, Strips};

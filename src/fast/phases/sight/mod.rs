@@ -6,6 +6,7 @@
 //! A monster that saw someone on the last tick will nearly always see them again about as far away.
 //! So it looks only that far at first, and further only if it finds nobody.
 
+mod cones;
 mod confirm;
 mod glances;
 mod lister;
@@ -24,10 +25,10 @@ use crate::grid::{Obstacles, Walls};
 use crate::rules::glancing::has_glances;
 use crate::sim::Footing;
 use crate::simd::{Floats, Ints, Simd, set_lanes};
+use cones::{Cones, Context, Sources};
 use glances::Glances;
 use nearest::{Candidates, Nearest};
 use ranges::{Ranges, Seekers};
-use scan::{Cones, Context, Sources};
 use squads::Squads;
 
 /// With more monsters than this for each player, it is cheaper to show each player to the monsters
@@ -279,7 +280,7 @@ impl Sweep {
             squads,
         } = self;
         let isa = observers.view.isa;
-        scan::aim_cones(isa, observers, whom, seekers, ranges, cones);
+        cones::aim_cones(isa, observers, whom, seekers, ranges, cones);
         let context = Context {
             observers,
             whom,

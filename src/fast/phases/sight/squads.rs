@@ -8,8 +8,9 @@
 use std::ops::Range;
 
 use super::Mode;
+use super::cones::{Context, Source, Sources};
 use super::nearest::{Candidates, FAR};
-use super::scan::{Context, Source, Sources, subject_misses};
+use super::scan::subject_misses;
 use crate::fast::scanner::{Hit, Hits, Pairs};
 use crate::fast::store::{BLOCK, COARSE_SHIFT, STRIP_SHIFT, coarse, coarse_limit};
 use crate::grid::view_flood::{SIDE, ViewFlood};
