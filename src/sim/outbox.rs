@@ -1,5 +1,6 @@
 //! What the rules ask of the rest of the tick.
 
+use crate::base::trim_room;
 use crate::model::{Claim, Command, Post, RawEvent, Sighting};
 use crate::nav::{RouteCommand, Search};
 use crate::sim::{ExitSearch, HoldUp};
@@ -19,9 +20,6 @@ pub struct Outbox {
     pub exit_search: ExitSearch,
 }
 
-/// The room that a list of commands keeps after a storm. A horde of any size needs far less.
-const KEPT_ROOM: usize = 16_384;
-
 impl Outbox {
     /// Allocates for many requests at once, so that the tick which makes them need not.
     pub fn expect_requests(&mut self, count: usize) {
@@ -33,9 +31,14 @@ impl Outbox {
     pub fn drain_route_commands(&mut self, run: impl FnMut(&RouteCommand)) {
         self.route_commands.iter().for_each(run);
         self.route_commands.clear();
-        if self.route_commands.capacity() > 4 * KEPT_ROOM {
-            self.route_commands.shrink_to(KEPT_ROOM);
-        }
+        trim_room(&mut self.route_commands, 0);
+    }
+
+    /// Moves the events to the end of a list.
+    pub fn drain_events(&mut self, to: &mut Vec<RawEvent>) {
+        let count = self.events.len();
+        to.append(&mut self.events);
+        trim_room(&mut self.events, count);
     }
 }
 

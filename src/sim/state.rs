@@ -116,7 +116,7 @@ impl SimState {
         self.planner.next_round();
         for outbox in outboxes {
             outbox.drain_route_commands(|command| self.planner.run(command));
-            self.events.append(&mut outbox.events);
+            outbox.drain_events(&mut self.events);
             self.claims.append(&mut outbox.claims);
             for hold_up in outbox.hold_ups.drain(..) {
                 self.swarms.report(&self.map, hold_up);

@@ -1,7 +1,7 @@
 //! Tidies a tick's events before the game reads them.
 
 use super::World;
-use crate::base::Target;
+use crate::base::{Target, trim_room};
 use crate::grid::Point;
 use crate::model::{EventKind, RawEvent};
 use crate::rules::Agent;
@@ -52,6 +52,9 @@ impl World {
             .filter(|event| event.at != CANCELLED);
         let user_data = |event: &RawEvent| *self.user_data.get(event.monster.0.slot());
         (self.events).extend(events.map(|event| event.publish(user_data(&event))));
+        let count = self.events.len();
+        trim_room(&mut self.events, count);
+        trim_room(&mut self.sim.events, count);
     }
 }
 
