@@ -1,14 +1,16 @@
-//! Sorts the kinds by which monsters they look for.
+//! Sorts the kinds by which monsters they look for, or listen to.
 
-use crate::model::KindTable;
+use crate::model::{KindParams, KindTable};
 use crate::simd::Table;
 
+/// The number of the audience that listens. Its subjects count only while they see someone.
+pub const LISTENERS: usize = 0;
 /// The kinds of any further audiences count as in none.
 const MOST: usize = 16;
 /// Stands for no audience. It too can be a bit of a set of audiences.
 const NONE: usize = MOST;
 
-/// The kinds that look for the same kinds, which are not their own.
+/// The kinds that listen, or some that look for the same kinds, which are not their own.
 #[derive(Clone, Debug)]
 pub struct Audience {
     /// A bit for each kind.
@@ -18,19 +20,40 @@ pub struct Audience {
     pub is_subject: Table,
 }
 
+impl Audience {
+    fn new(kinds: &KindTable, seekers: u64, subjects: u64) -> Self {
+        let sign = |kind: usize| -((subjects >> kind & 1) as i32);
+        Self {
+            seekers,
+            subjects,
+            is_subject: Table::of_ints((0..kinds.iter().len()).map(sign)),
+        }
+    }
+
+    fn of_listeners(kinds: &KindTable) -> Self {
+        let those = |holds: &dyn Fn(&KindParams) -> bool| {
+            let bit = |(kind, number): (_, u32)| u64::from(holds(kind)) << number;
+            kinds.iter().zip(0..).map(bit).sum()
+        };
+        let tellers: u64 = those(&|kind| kind.alert_range_squared > 0.0);
+        let listeners = those(&|kind| kind.allies.kinds & tellers != 0);
+        Self::new(kinds, listeners, tellers)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Audiences {
     pub all: Vec<Audience>,
-    /// The number of each kind's audience, or [`NONE`].
+    /// The number of the audience that each kind looks with, or [`NONE`].
     pub by_kind: Table,
 }
 
 impl Audiences {
     pub fn new(kinds: &KindTable) -> Self {
-        let (mut all, mut by_kind) = (Vec::<Audience>::new(), Vec::new());
+        let (mut all, mut by_kind) = (vec![Audience::of_listeners(kinds)], Vec::new());
         for (seeker, kind) in kinds.iter().enumerate() {
             let subjects = kind.detects.kinds;
-            let known = all.iter().position(|it| it.subjects == subjects);
+            let known = (LISTENERS + 1..all.len()).find(|&it| all[it].subjects == subjects);
             let number = match subjects == 0 || subjects >> seeker & 1 == 1 {
                 true => NONE,
                 false => known.unwrap_or(all.len()),
@@ -38,12 +61,7 @@ impl Audiences {
             if let Some(audience) = all.get_mut(number) {
                 audience.seekers |= 1 << seeker;
             } else if number != NONE {
-                let sign = |other: usize| -((subjects >> other & 1) as i32);
-                all.push(Audience {
-                    seekers: 1 << seeker,
-                    subjects,
-                    is_subject: Table::of_ints((0..kinds.iter().len()).map(sign)),
-                });
+                all.push(Audience::new(kinds, 1 << seeker, subjects));
             }
             by_kind.push(number as i32);
         }

@@ -98,7 +98,7 @@ fn seek_in_lanes<S: Simd>(simd: S, test: Outsiders, scanner: &mut Scanner, take:
                 let [min, max] = [-reach, reach].map(|by| Point::new(at.x + by, at.y + by));
                 for rows in near.others.runs_in(min, max) {
                     let (start, end) = (rows.start as i32, rows.end as i32);
-                    (scanner.runs.append()).push_if(start < end, Run { source, start, end });
+                    (scanner.runs.append()).push_if(true, Run { source, start, end });
                 }
             }
         }

@@ -69,9 +69,8 @@ impl TickView<'_> {
     /// The row of a monster, if it is in a box or perhaps near it.
     pub fn row_in(&self, slot: usize, Area { min, max }: Area) -> Option<usize> {
         let identities = &self.monsters.places.identity;
-        // The run of an empty strip may lie past the last row.
         (self.monsters.runs_in(min, max))
-            .find_map(|rows| Some(rows.start + position(identities.get(rows)?, slot)?))
+            .find_map(|rows| Some(rows.start + position(&identities[rows], slot)?))
     }
 
     fn row_of(&self, slot: usize, about: Point) -> usize {

@@ -85,6 +85,21 @@ fn an_army_behind_a_wall_casts_next_to_no_rays() {
 }
 
 #[test]
+fn a_calm_throng_listens_only_to_those_that_have_something_to_tell() {
+    let world = play_alike(3, |execution| {
+        let level = Level::from_fn(60, 60, |_, _| false).unwrap();
+        let config = foes(|kind, _| (kind.sight, kind.fov, kind.shares_alert) = (2.0, 360.0, 6.0));
+        let mut world = World::with_execution(level, config, execution).unwrap();
+        square(&mut world, "a", 50, [5.5, 5.5], 1.0);
+        world.add_player([5.0, 5.0]).unwrap();
+        world
+    });
+    assert!(count_sensing(&world, Sense::Hearsay) > 20);
+    let tested = world.profile().counters().sight_candidates;
+    assert!(tested < world.monster_count() as u64, "{tested}");
+}
+
+#[test]
 fn many_players_and_those_a_whole_wrap_away_are_seen_alike() {
     let world = play_alike(10, |execution| {
         let level = Level::from_fn(600, 30, |x, y| x % 5 == 2 && y % 4 == 1).unwrap();

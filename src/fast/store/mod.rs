@@ -21,7 +21,7 @@ pub use lumps::Lumps;
 pub use memories::Memories;
 pub use places::{Identity, Places, PlacesMut};
 pub use rows::Rows;
-pub use spatial_index::{COARSE_SHIFT, SpatialIndex, Subjects, coarse, coarse_limit};
+pub use spatial_index::{COARSE_SHIFT, SpatialIndex, Subjects, Subset, coarse, coarse_limit};
 pub use stance::{Stance, running_stance};
 pub use strips::{GRAIN_SHIFT, STRIP_SHIFT, Strips};
 pub use tag::{Gaits, Tag};

@@ -88,11 +88,13 @@ impl SpatialIndex {
         }
     }
 
-    /// Runs that hold all the rows in a box, a run for each strip.
+    /// Runs that hold all the rows in a box, a run for each strip that has any.
     #[inline(always)]
     pub fn runs_in(&self, min: Point, max: Point) -> impl Iterator<Item = Range<usize>> {
         let [top, bottom] = [min.y, max.y].map(|y| self.strips.nearest(y));
-        (top..bottom + 1).map(move |strip| self.strips.run(strip, min.x, max.x))
+        // The run of an empty strip may lie past the last row.
+        let runs = (top..bottom + 1).map(move |strip| self.strips.run(strip, min.x, max.x));
+        runs.filter(|run| !run.is_empty())
     }
 
     /// As [`Self::runs_in`], but one run through all the strips if that is short.
@@ -107,10 +109,24 @@ impl SpatialIndex {
     }
 }
 
-/// For each audience, an index of the monsters that it looks for.
+/// An index of some of the monsters.
+#[derive(Clone)]
+pub struct Subset {
+    pub index: SpatialIndex,
+    /// The row that each has among all the monsters, and a vector of padding.
+    pub rows: Vec<i32>,
+}
+
+/// For each audience, the monsters that it attends to.
 #[derive(Clone, Default)]
 pub struct Subjects {
-    pub indexes: Vec<SpatialIndex>,
+    pub subsets: Vec<Subset>,
     /// A bit for each of those that is up to date.
     pub in_use: u32,
+}
+
+impl Subjects {
+    pub fn of(&self, audience: usize) -> Option<&Subset> {
+        (self.in_use >> audience & 1 == 1).then(|| &self.subsets[audience])
+    }
 }

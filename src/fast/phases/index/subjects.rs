@@ -1,15 +1,36 @@
-//! Smaller indexes, each of only the monsters that an [audience](Audience) looks for.
+//! Smaller indexes, each of only the monsters that an [audience](Audience) attends to.
 //!
 //! A zombie that storms a fort is among hundreds of its own, and few of the garrison. In an index of
-//! the garrison alone, its allies cost it nothing. Who gets one never shows in a result.
+//! the garrison alone, its allies cost it nothing. Nor do they cost a listener anything, in an index of
+//! those that have something to tell. Who gets one never shows in a result.
 
 use super::order::fill_cells;
 use crate::base::Workers;
-use crate::fast::audiences::Audience;
-use crate::fast::store::{SpatialIndex, Subjects};
+use crate::fast::audiences::{Audience, LISTENERS};
+use crate::fast::store::{Identity, Places, SpatialIndex, Subjects, Subset};
 use crate::grid::Walls;
 use crate::sim::Population;
-use crate::simd::{Isa, Simd, dispatch};
+use crate::simd::{Ints, Isa, MAX_LANES, Mask, Simd, dispatch};
+
+/// Which monsters belong in an audience's index.
+#[derive(Clone, Copy)]
+struct Filter<'a> {
+    audience: &'a Audience,
+    must_see: bool,
+}
+
+impl<'a> Filter<'a> {
+    fn new(audiences: &'a [Audience], number: usize) -> Self {
+        let (audience, must_see) = (&audiences[number], number == LISTENERS);
+        Self { audience, must_see }
+    }
+
+    #[inline(always)]
+    fn passes<S: Simd>(self, identities: Identity<Ints<S>>) -> Mask<S> {
+        let fails = identities.blind_bit() & -i32::from(self.must_see);
+        (self.audience.is_subject.ints(identities.kinds()) & (fails ^ -1)).is_negative()
+    }
+}
 
 /// Makes the index of each audience that gains by one.
 #[inline(never)]
@@ -17,41 +38,66 @@ pub fn select(
     isa: Isa,
     (audiences, population): (&[Audience], &Population),
     (everyone, walls): (&SpatialIndex, &Walls),
-    Subjects { indexes, in_use }: &mut Subjects,
+    Subjects { subsets, in_use }: &mut Subjects,
     workers: &mut Workers<impl Send>,
 ) {
     *in_use = 0;
-    indexes.resize_with(audiences.len(), || SpatialIndex::new(walls));
-    for (number, audience) in audiences.iter().enumerate() {
-        let [seekers, subjects] =
-            [audience.seekers, audience.subjects].map(|kinds| population.count_of(kinds));
-        // An index must leave many out, and have enough seekers to pay for its making.
-        let all = everyone.places.len();
-        if 5 * subjects <= 3 * all && 8 * seekers > all && 4 * seekers >= 3 * subjects {
+    subsets.resize_with(audiences.len(), || Subset {
+        index: SpatialIndex::new(walls),
+        rows: Vec::new(),
+    });
+    // An index must have enough seekers to pay for its making, and must leave many out.
+    let all = everyone.places.len();
+    for (number, Subset { index, rows }) in subsets.iter_mut().enumerate() {
+        let filter = Filter::new(audiences, number);
+        let seekers = population.count_of(filter.audience.seekers);
+        if 8 * seekers <= all {
+            continue;
+        }
+        let subjects = match filter.must_see {
+            true => count(isa, &everyone.places, filter),
+            false => population.count_of(filter.audience.subjects),
+        };
+        if 5 * subjects <= 3 * all && 4 * seekers >= 3 * subjects {
             *in_use |= 1 << number;
-            indexes[number].resize(subjects);
+            index.resize(subjects);
+            rows.resize(subjects + MAX_LANES, 0);
         }
     }
     if *in_use != 0 {
-        let all = indexes.iter_mut().zip(audiences).enumerate();
-        let tasks = all.filter(|(number, _)| *in_use >> number & 1 == 1);
-        workers.for_each_task(tasks, |_, (_, (index, audience))| {
-            pick(isa, everyone, audience, index);
+        let tasks = (subsets.iter_mut().enumerate()).filter(|it| *in_use >> it.0 & 1 == 1);
+        workers.for_each_task(tasks, |_, (number, subset)| {
+            pick(isa, everyone, Filter::new(audiences, number), subset);
         });
     }
 }
 
 dispatch! {
-    /// Fills an index that has room for them with the subjects of an audience.
-    fn pick(everyone: &SpatialIndex, audience: &Audience, index: &mut SpatialIndex) = pick_in_lanes
+    fn count(places: &Places, filter: Filter) -> usize = count_in_lanes
+}
+
+#[inline(always)]
+fn count_in_lanes<S: Simd>(simd: S, places: &Places, filter: Filter) -> usize {
+    let (all, mut count) = (places.view(), 0);
+    for first in simd.starts(0..places.len()) {
+        let passes =
+            filter.passes(all.identities(simd, first)) & simd.tail_mask(first, places.len());
+        count += passes.bits().count_ones() as usize;
+    }
+    count
+}
+
+dispatch! {
+    /// Fills a subset that has room for them with the monsters that pass.
+    fn pick(everyone: &SpatialIndex, filter: Filter, subset: &mut Subset) = pick_in_lanes
 }
 
 #[inline(always)]
 fn pick_in_lanes<S: Simd>(
     simd: S,
     everyone: &SpatialIndex,
-    audience: &Audience,
-    index: &mut SpatialIndex,
+    filter: Filter,
+    Subset { index, rows }: &mut Subset,
 ) {
     let (all, places, strips) = (everyone.places.view(), &mut index.places, &mut index.strips);
     let keeps_cells = strips.size_cells(places.len(), everyone.strips.count_in_use());
@@ -60,12 +106,12 @@ fn pick_in_lanes<S: Simd>(
         let (own, start) = (everyone.strips.rows(strip), len);
         for first in simd.starts(own.clone()) {
             let (at, identities) = (all.places(simd, first), all.identities(simd, first));
-            let is_subject = audience.is_subject.ints(identities.kinds()).is_negative()
-                & simd.tail_mask(first, own.end);
+            let is_subject = filter.passes(identities) & simd.tail_mask(first, own.end);
             at.x.store_packed(is_subject, &mut places.x, len);
             at.y.store_packed(is_subject, &mut places.y, len);
             at.coarse().store_packed(is_subject, &mut index.coarse, len);
             (identities.0).store_packed(is_subject, &mut places.identity, len);
+            simd.count_from(first).store_packed(is_subject, rows, len);
             len += is_subject.bits().count_ones() as usize;
         }
         strips.starts[strip + 1] = len;

@@ -61,7 +61,10 @@ fn list_rays_in_lanes<S: Simd>(
     }
     let (mut rays, cover) = (rays.append(), observers.cover());
     for first in starts {
-        let (index, row, mut passes) = pairs.lanes(simd, first);
+        let (index, mut row, mut passes) = pairs.lanes(simd, first);
+        if let (Mode::Listen, Some(tellers)) = (mode, observers.subjects) {
+            row = row.gather(&tellers.rows);
+        }
         let (from, to) = (
             gathered.from.points(simd, first),
             gathered.to.points(simd, first),
@@ -88,7 +91,7 @@ fn list_rays_in_lanes<S: Simd>(
         };
         passes = passes & offset.length_squared().le(range);
         if whom == Whom::Monsters {
-            if observers.subjects.is_none() {
+            if observers.subjects.is_none() || mode == Mode::Listen {
                 passes = passes & !row.eq(index + bodies.first_row as i32);
             }
             if interests.has_many_kinds {

@@ -17,8 +17,9 @@ mod squads;
 
 use super::Percepts;
 use crate::base::Tally;
+use crate::fast::audiences::LISTENERS;
 use crate::fast::scanner::{Hits, Near, Pairs, Scanner};
-use crate::fast::store::{Bodies, Column, Intents, SpatialIndex, Subjects};
+use crate::fast::store::{Bodies, Column, Intents, SpatialIndex, Subset};
 use crate::fast::tables::Interests;
 use crate::fast::view::TickView;
 use crate::grid::{Obstacles, Walls};
@@ -85,7 +86,7 @@ struct Observers<'a> {
     mode: Mode,
     interests: &'a Interests,
     /// The monsters that they search, unless that is all of them.
-    subjects: Option<&'a SpatialIndex>,
+    subjects: Option<&'a Subset>,
     /// The bits of the squared range beyond which each row looks for no monster, if any glances.
     caps: Option<&'a Column>,
 }
@@ -94,7 +95,7 @@ impl<'a> Observers<'a> {
     fn index(&self, whom: Whom) -> &'a SpatialIndex {
         match whom {
             Whom::Players => self.view.players,
-            Whom::Monsters => self.subjects.unwrap_or(self.view.monsters),
+            Whom::Monsters => self.subjects.map_or(self.view.monsters, |it| &it.index),
         }
     }
 
@@ -158,7 +159,7 @@ pub fn run(
             intents,
             mode,
             interests,
-            subjects: None,
+            subjects: view.subjects.of(LISTENERS).filter(|_| mode == Mode::Listen),
             caps: None,
         };
         if mode == Mode::Look && tables.any_sees_far && has_glances(view.sim) {
@@ -240,15 +241,16 @@ impl Searcher {
     }
 
     fn scan(&mut self, observers: &Observers, whom: Whom, candidates: &mut Candidates) {
-        if self.seekers.len() == 0 || !observers.attend_to(whom) {
+        let is_empty = observers.index(whom).places.len() == 0;
+        if self.seekers.len() == 0 || is_empty || !observers.attend_to(whom) {
             return;
         }
         let (view, ranges, sweep) = (observers.view, &self.ranges, &mut self.sweep);
-        let Subjects { indexes, in_use } = view.subjects;
-        if whom == Whom::Players || observers.mode == Mode::Listen || *in_use == 0 {
+        let in_use = view.subjects.in_use & !(1 << LISTENERS);
+        if whom == Whom::Players || observers.mode == Mode::Listen || in_use == 0 {
             return sweep.run(observers, whom, (&self.seekers, ranges), candidates);
         }
-        let own = set_lanes(*in_use).map(|number| (1 << number, Some(&indexes[number])));
+        let own = set_lanes(in_use).map(|number| (1 << number, view.subjects.of(number)));
         for (audiences, subjects) in own.chain([(!in_use, None)]) {
             let (observers, picked) = (
                 &Observers {
