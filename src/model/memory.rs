@@ -132,7 +132,7 @@ pub struct Journey {
     pub stalls: u8,
     /// Whether it has found that it cannot cut the corner at the end of this leg.
     pub hugs_corner: bool,
-    /// Whether its goal has changed since it asked for its route.
+    /// Whether its goal or the map has changed since it asked for its route, so that it will ask again.
     pub is_diverted: bool,
     /// Whether it has asked for a new route, and walks the old one meanwhile.
     pub is_rerouting: bool,

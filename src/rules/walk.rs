@@ -28,6 +28,9 @@ const REROUTE_TICKS: u32 = TICKS_PER_SECOND / 4;
 const LOOK_PERIOD: u32 = 4;
 /// A door that opens is worth a new route if it may save this many tiles.
 const WORTH_A_SHORT_CUT: f32 = 4.0;
+/// A patrol reroutes for changed tiles at most once in this many ticks. Few such searches find a better
+/// way, and among busy doors they would take the planner's whole budget.
+const PATROL_REROUTE_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
 impl<'a> Agent<'a> {
     /// A tick of a journey.
@@ -58,15 +61,14 @@ impl<'a> Agent<'a> {
     pub(super) fn keep_travelling(&mut self, journey: Journey) -> Wake {
         self.stay(Activity::Journey(journey));
         if self.intent.gait == Gait::Wait {
-            Wake::NEVER
-        } else if journey.is_diverted {
-            Wake::NEXT_TICK
-        } else {
-            let wake = Wake::at(journey.progress.due).or_within(self.leg_radius(&journey));
-            match journey.is_rerouting {
-                true => wake.or_at(self.next_look(self.now + 1)),
-                false => wake,
-            }
+            return Wake::NEVER;
+        }
+        let wake = Wake::at(journey.progress.due).or_within(self.leg_radius(&journey));
+        match (journey.is_rerouting, journey.is_diverted) {
+            (true, true) => Wake::NEXT_TICK,
+            (true, false) => wake.or_at(self.next_look(self.now + 1)),
+            (false, true) => wake.or_at(self.memory.steady_until),
+            (false, false) => wake,
         }
     }
 
@@ -100,7 +102,7 @@ impl<'a> Agent<'a> {
         let request = RouteRequest {
             monster: self.memory.id,
             from: self.at,
-            goal: journey.goal,
+            goal: journey.goal.into(),
             asked: self.now,
         };
         let command = match self.is_in_the_queue(journey) {
@@ -144,6 +146,7 @@ impl<'a> Agent<'a> {
         if journey.goal.replace(goal) == Some(goal) {
             return;
         }
+        self.memory.steady_until = self.memory.steady_until.min(self.now + REROUTE_TICKS);
         if self.is_in_the_queue(journey) {
             self.request_route(journey);
         } else if self.has_asked(journey) || self.now < self.memory.steady_until {
@@ -186,13 +189,24 @@ impl<'a> Agent<'a> {
     fn reroute_if(&mut self, is_stale: impl FnOnce(Route, usize) -> bool) {
         if let Activity::Journey(mut journey) = self.memory.activity
             && !journey.is_rerouting
+            && !journey.is_diverted
             && let Some(route) = self.present_route(&journey)
             && is_stale(route, journey.leg.into())
         {
-            self.reroute(&mut journey);
+            match self.end_of_patience(&journey) {
+                Some(tick) => (journey.is_diverted, self.memory.steady_until) = (true, tick),
+                None => self.reroute(&mut journey),
+            }
             let wake = self.keep_travelling(journey);
             self.sleep(wake);
         }
+    }
+
+    /// The tick on which a patrol that has just rerouted may do so again for a changed tile.
+    fn end_of_patience(&self, journey: &Journey) -> Option<u32> {
+        let rerouted = self.memory.steady_until.checked_sub(REROUTE_TICKS)?;
+        let tick = rerouted.min(self.now) + PATROL_REROUTE_TICKS;
+        (matches!(journey.errand, Errand::Roam | Errand::Round) && self.now < tick).then_some(tick)
     }
 
     /// A tile nearby has closed, perhaps across the leg that the monster is walking.

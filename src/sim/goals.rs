@@ -40,7 +40,7 @@ impl GoalChooser<'_> {
         let from = footing.to_cells(request.from);
         (candidate.footing, request.from) = (params.footing, from);
         candidate.is_timed = footing.times().is_some();
-        candidate.goal = match request.goal.map(|goal| footing.to_cells(goal)) {
+        candidate.goal = match request.goal.place().map(|goal| footing.to_cells(goal)) {
             Some(goal)
                 if self.commands.get(slot).is_some()
                     && footing.can_be_broken_by(params)

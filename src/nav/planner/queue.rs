@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use super::budget::{self, HIGHEST_PRICE, MONSTERS_PER_UNIT};
 use super::party::Parties;
 use super::routes::{Route, Routes, StoredTiles};
-use super::waitlist::{Queued, RouteRequest, Waitlist};
+use super::waitlist::{Destination, Queued, RouteRequest, Waitlist};
 use crate::base::Handle;
 use crate::grid::{Point, TilePos};
 use crate::simd::{Ints, Mask, Simd};
@@ -85,7 +85,7 @@ pub struct Planner {
     for_the_game: FixedBitSet,
     waiting: usize,
     /// By slot, what replaces the start and the goal in the queue, which cannot be searched.
-    amendments: Vec<Option<(Point, Option<Point>)>>,
+    amendments: Vec<Option<(Point, Destination)>>,
     routes: Routes,
     waits: Vec<u64>,
 }
@@ -143,8 +143,8 @@ impl Planner {
     }
 
     fn amended(&self, queued: &Queued) -> RouteRequest {
-        let mut request = queued.request();
-        if let Some(&Some(ends)) = self.amendments.get(queued.monster.slot()) {
+        let mut request = queued.request;
+        if let Some(&Some(ends)) = self.amendments.get(queued.slot()) {
             (request.from, request.goal) = ends;
         }
         request
@@ -210,7 +210,7 @@ impl Planner {
         while candidates.len() < count as usize
             && let Some((position, queued)) = self.queues[asker as usize].pop()
         {
-            if self.is_open(queued.monster.slot(), queued.round, asker) {
+            if self.is_open(queued.slot(), queued.round, asker) {
                 candidates.push(Candidate {
                     request: self.amended(&queued),
                     goal: None,
@@ -320,7 +320,7 @@ impl Planner {
 
     /// The unserved requests of one queue, longest waiter first.
     pub fn requests(&self, asker: Asker) -> impl Iterator<Item = RouteRequest> + '_ {
-        let is_open = |queued: &&Queued| self.is_open(queued.monster.slot(), queued.round, asker);
+        let is_open = |queued: &&Queued| self.is_open(queued.slot(), queued.round, asker);
         let open = self.queues[asker as usize].in_turn(is_open);
         open.into_iter().map(|queued| self.amended(queued))
     }

@@ -10,51 +10,73 @@ use crate::grid::Point;
 
 /// A stretch of up to this many requests is sorted whole. A longer one is split first.
 const SORTED_AT_ONCE: usize = 2_048;
-/// Stands for no goal, which saves the padding of an `Option`. No place is so far off the map.
-const NO_GOAL: Point = Point::new(i32::MIN, 0);
 
-/// A monster's request for a route.
+/// A monster's request for a route. A new crowd makes one each at once, so it has no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(C, packed(4))]
 pub struct RouteRequest {
     pub monster: Handle,
     pub from: Point,
-    /// `None` asks for a random waypoint, which is chosen when the request is served.
-    pub goal: Option<Point>,
+    pub goal: Destination,
     pub asked: u32,
+}
+
+/// An `Option<Point>` in the room of a point. `None` asks for a random waypoint, which is chosen when
+/// the request is served.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Option<Point>", into = "Option<Point>")]
+pub struct Destination(Point);
+
+impl Destination {
+    /// No place is so far off the map.
+    const ANY: Self = Self(Point::new(i32::MIN, 0));
+
+    pub fn place(self) -> Option<Point> {
+        (self != Self::ANY).then_some(self.0)
+    }
+}
+
+impl From<Option<Point>> for Destination {
+    fn from(place: Option<Point>) -> Self {
+        place.map_or(Self::ANY, Self)
+    }
+}
+
+impl From<Destination> for Option<Point> {
+    fn from(destination: Destination) -> Self {
+        destination.place()
+    }
 }
 
 /// A request, and the round that it came in.
 #[derive(Clone, Copy, Debug)]
 pub struct Queued {
-    pub monster: Handle,
+    pub request: RouteRequest,
     pub round: u32,
-    from: Point,
-    goal: Point,
-    asked: u32,
 }
 
 impl Queued {
     const BLANK: Self = Self {
-        monster: Handle::new(0, 0),
+        request: RouteRequest {
+            monster: Handle::new(0, 0),
+            from: Point::new(0, 0),
+            goal: Destination::ANY,
+            asked: 0,
+        },
         round: 0,
-        from: NO_GOAL,
-        goal: NO_GOAL,
-        asked: 0,
     };
 
-    pub fn request(&self) -> RouteRequest {
-        RouteRequest {
-            monster: self.monster,
-            from: self.from,
-            goal: Some(self.goal).filter(|&goal| goal != NO_GOAL),
-            asked: self.asked,
-        }
+    pub fn slot(&self) -> usize {
+        self.request.monster.slot()
     }
 
     /// The earliest round goes first and, in that, the monster that was spawned first. So it never
     /// shows which worker raised which request. Rounds wrap, and count from the present one.
     fn turn(&self, present_round: u32) -> (u32, Handle) {
-        (!present_round.wrapping_sub(self.round), self.monster)
+        (
+            !present_round.wrapping_sub(self.round),
+            self.request.monster,
+        )
     }
 }
 
@@ -96,13 +118,8 @@ impl Waitlist {
     /// Adds a request to the present round, from which nothing may have been popped yet.
     pub fn push(&mut self, request: RouteRequest) {
         self.asked_in_round += 1;
-        self.entries.push(Queued {
-            monster: request.monster,
-            round: self.round,
-            from: request.from,
-            goal: request.goal.unwrap_or(NO_GOAL),
-            asked: request.asked,
-        });
+        let round = self.round;
+        self.entries.push(Queued { request, round });
     }
 
     /// The next in turn, and its position.
@@ -178,7 +195,7 @@ mod tests {
             let request = |slot| RouteRequest {
                 monster: Handle::new(random.below(1 << 20).into(), slot),
                 from: Point::new(1, 2),
-                goal: (slot % 2 == 0).then_some(Point::new(3, 4)),
+                goal: (slot % 2 == 0).then_some(Point::new(3, 4)).into(),
                 asked,
             };
             let mut round: Vec<_> = (0..count).map(request).collect();
@@ -188,7 +205,7 @@ mod tests {
 
             list.compact(16);
             for _ in 0..random.below(8_000) {
-                let popped = list.pop().map(|(_, queued)| queued.request());
+                let popped = list.pop().map(|(_, queued)| queued.request);
                 assert_eq!(popped, expected.pop_front());
             }
             if let Some((position, _)) = list.pop() {
@@ -196,7 +213,10 @@ mod tests {
                 list.rewind(position);
             }
         }
-        let rest = list.in_turn(|_| true).into_iter().map(Queued::request);
+        let rest = list
+            .in_turn(|_| true)
+            .into_iter()
+            .map(|queued| queued.request);
         assert!(rest.eq(expected));
         while list.pop().is_some() {}
         list.compact(16);

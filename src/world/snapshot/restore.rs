@@ -88,7 +88,7 @@ impl World {
             let is_sound = self.sim.population.monsters.contains(request.monster)
                 && request.asked <= self.tick()
                 && request.from.is_place()
-                && request.goal.is_none_or(Point::is_place);
+                && request.goal.place().is_none_or(Point::is_place);
             require(is_sound, "a request is wrong")?;
             self.sim.planner.next_round();
             self.sim.planner.run(&RouteCommand::Request(request, asker));

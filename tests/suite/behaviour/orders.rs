@@ -1,9 +1,9 @@
 //! Orders that are repeated, refused or overtaken, and what else a game does to a monster.
 
 use glam::Vec2;
-use hordekeep::{Config, EventKind, Guess, Kind, Level, State, World};
+use hordekeep::{Config, EventKind, Guess, Kind, Level, MonsterId, State, World};
 
-use crate::scene::{assert_in, in_every_view, in_four_views};
+use crate::scene::{Scene, View, assert_in, in_every_view, in_four_views};
 
 /// The mean of the tiles gained in ten seconds, on an open map, toward a goal that keeps moving.
 fn gain_under_orders(count: usize, period: u32) -> f32 {
@@ -228,6 +228,48 @@ fn a_walker_on_a_long_detour_takes_a_door_that_opens_near_it() {
         scene.run(120);
         scene.door('D', false);
         scene.until_event(240, monster, EventKind::Arrived);
+    });
+}
+
+/// A patrol on a long detour, beside a shut short cut at `E` and a door to a dead end at `D`, which has
+/// been opened on every 20th tick for five seconds.
+fn patrol_by_a_busy_door(view: View) -> (Scene, MonsterId) {
+    let (hall, wall) = (".".repeat(40), "#".repeat(36));
+    let drawing = format!("M{hall}/#E#D{wall}./#.#.{wall}./#.##{wall}./T{hall}");
+    let plan = view.draw(&drawing).guards();
+    let mut scene = plan.kind("skeleton", |kind| kind.hearing = 64.0).start();
+    scene.door('E', true);
+    let monster = scene.spawn("skeleton", 'M', 0.0);
+    let stops = ['T', 'M'].map(|stop| scene.in_world(stop));
+    scene.act(|world| world.set_round(monster, stops));
+    for closed in [true, false].repeat(15) {
+        scene.run(10);
+        scene.door('D', closed);
+    }
+    (scene, monster)
+}
+
+fn routes_served(scene: &Scene) -> u64 {
+    scene.world().route_waits().iter().sum()
+}
+
+#[test]
+fn a_patrol_seldom_reroutes_for_a_busy_door_and_still_takes_a_short_cut() {
+    in_four_views(|view| {
+        let (mut scene, monster) = patrol_by_a_busy_door(view);
+        assert_in(routes_served(&scene), 2..=3);
+        scene.door('E', false);
+        scene.until_event(900, monster, EventKind::Arrived);
+    });
+}
+
+#[test]
+fn a_patrol_that_has_put_a_reroute_off_follows_a_noise_within_a_quarter_of_a_second() {
+    in_four_views(|view| {
+        let (mut scene, _) = patrol_by_a_busy_door(view);
+        let (before, source) = (routes_served(&scene), scene.in_world('M'));
+        scene.act(|world| world.make_noise(source, 64.0));
+        scene.until(16, |scene| routes_served(scene) > before);
     });
 }
 
