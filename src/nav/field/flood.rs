@@ -17,9 +17,12 @@ use crate::simd::{Ints, Simd};
 /// Cells that are settled before the neighbours which they improved are queued.
 const BATCH: usize = 128;
 const MOVES: usize = 4 * BATCH;
+/// The most bits of a goal's number that give way to the distance.
+const SPARE_GOAL_BITS: u32 = 8;
 
 /// A cell holds its distance above the number of its goal, so one addition passes both on. The
-/// distance includes the cost of the cell itself.
+/// distance includes the cost of the cell itself. When the distances outgrow their bits, the numbers
+/// lose their highest ones.
 #[derive(Clone, Debug, Default)]
 pub struct Flood {
     record: FloodRecord,
@@ -29,6 +32,8 @@ pub struct Flood {
     goal_bits: u32,
     /// The longest distance that it measures.
     reach: u32,
+    /// How far beyond the front a cell's distance may be.
+    lead: u32,
     front: Front,
     /// Scratch: each cell that a batch has moved to another bucket, and what it now holds.
     moved: Vec<[u32; 2]>,
@@ -73,12 +78,30 @@ impl Flood {
         self.goal_bits = survey.goal_count().next_power_of_two().ilog2();
         self.has_speeds = going.costs.has_speeds();
         let longest = UNREACHED as u32 >> self.goal_bits;
-        let room = longest - self.prices.fill(going.costs, longest / 4) - 2 * BUCKET;
+        self.lead = self.prices.fill(going.costs, longest / 4) + 2 * BUCKET;
+        let room = self.room_beside(self.goal_bits.saturating_sub(SPARE_GOAL_BITS));
         self.reach = match survey.jams.is_empty() {
             true => reach.min(room),
             false => reach.saturating_mul(DEAREST_JAM).min(room),
         };
         (0..survey.players.len()).for_each(|number| self.seed(going, number));
+    }
+
+    /// How far the front can go while a goal's number has this many bits.
+    fn room_beside(&self, goal_bits: u32) -> u32 {
+        (UNREACHED as u32 >> goal_bits) - self.lead
+    }
+
+    /// Drops the highest bit of every goal's number, which doubles the room for distances.
+    #[cold]
+    fn drop_goal_bit(&mut self) {
+        self.goal_bits -= 1;
+        let number = (1 << self.goal_bits) - 1;
+        for cell in &mut self.pages.cells {
+            if (0..UNREACHED).contains(cell) {
+                *cell = *cell >> 1 & !number | *cell & number;
+            }
+        }
     }
 
     /// How many monsters and spots it has yet to seed.
@@ -112,7 +135,7 @@ impl Flood {
         // A spot that is jammed, slow or yet to be broken is that much further.
         let extra = (price.step + price.toll).saturating_sub(STEP);
         let distance = shot.map_or(0, |shot| u32::from(shot) + extra);
-        if distance <= self.reach {
+        if distance <= self.reach.min(self.room_beside(self.goal_bits)) {
             let (offer, bits) = (distance << self.goal_bits | goal, self.goal_bits);
             improve(&mut self.pages, &mut self.front, index, offer, bits);
         }
@@ -154,6 +177,9 @@ impl Flood {
                 self.cut_corners(going, border);
             }
             self.front.next_bucket();
+            if !self.has_no_front() && self.horizon() > self.room_beside(self.goal_bits) {
+                self.drop_goal_bit();
+            }
         }
         false
     }
@@ -292,8 +318,24 @@ impl Flood {
     /// The goal nearest to a cell that has a [`Self::distance`].
     #[inline]
     pub fn goal(&self, cell: TilePos) -> Goal {
-        let number = self.pages.get(cell) as usize & ((1 << self.goal_bits) - 1);
-        self.record.survey.goal(number)
+        let (survey, numbers) = (&self.record.survey, 1 << self.goal_bits);
+        let number = self.pages.get(cell) as usize & (numbers - 1);
+        match number + numbers < survey.goal_count() {
+            true => self.nearest_namesake(cell, number),
+            false => survey.goal(number),
+        }
+    }
+
+    /// Of the goals whose numbers end in the same bits, the nearest in a straight line.
+    #[cold]
+    fn nearest_namesake(&self, cell: TilePos, number: usize) -> Goal {
+        let survey = &self.record.survey;
+        let numbers = (number..survey.goal_count()).step_by(1 << self.goal_bits);
+        let distance = |goal: &Goal| goal.cell().as_i64vec2().distance_squared(cell.as_i64vec2());
+        (numbers
+            .map(|number| survey.goal(number))
+            .min_by_key(distance))
+        .expect("a cell holds the number of a goal")
     }
 }
 

@@ -536,3 +536,31 @@ fn a_batch_gives_each_runner_the_leg_that_it_would_find_alone() {
     }
     assert!(counts.iter().all(|&count| count > 100), "{counts:?}");
 }
+
+#[test]
+fn a_flood_from_very_many_goals_reaches_as_far_as_one_from_few() {
+    const SIZE: [usize; 2] = [3_000, 3];
+    let land = Trial::new(
+        Walls::from_fn(SIZE[0], SIZE[1], |_| false).unwrap(),
+        vec![],
+        0.0,
+    )
+    .land;
+    // All but the last stand at the left end. It stands among them, and has the highest number.
+    let last = TilePos::new(9, 1);
+    let floods = [2, 100_000].map(|count| {
+        let cells = [vec![TilePos::new(0, 1); count - 1], vec![last]].concat();
+        let (mut survey, mut flood) = (Survey::default(), Flood::default());
+        Players(&cells).list_players(&mut survey.players);
+        flood.start(&land.going(), &survey, u32::MAX);
+        while flood.run(&land.going(), BUDGET) > 0 {}
+        flood
+    });
+    for tile in land.tiles.walls.floor() {
+        let [few, many] = floods.each_ref().map(|flood| {
+            let way = Way::on(flood, tile).expect("every tile is in reach");
+            (way.distance, way.goal.cell())
+        });
+        assert_eq!(few, many, "{tile}");
+    }
+}
