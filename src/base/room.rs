@@ -12,3 +12,17 @@ pub fn trim_room<T>(list: &mut Vec<T>, needed: usize) {
         list.shrink_to(room);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn room_goes_back_after_a_storm_and_not_during_one() {
+        let mut list = Vec::<u8>::with_capacity(1_000_000);
+        trim_room(&mut list, 300_000);
+        assert_eq!(list.capacity(), 1_000_000);
+        trim_room(&mut list, 10);
+        assert_eq!(list.capacity(), KEPT_ROOM);
+    }
+}

@@ -185,13 +185,13 @@ impl Graph {
     /// of a scan, so the order of the choices does not depend on slots.
     fn list_area_goals(&self, seed: Slot, search: &mut Search, suits: impl Fn(&usize) -> bool) {
         let Search {
-            stamps,
+            seen,
             stack,
             choices,
             ..
         } = search;
-        stamps.clear(self.nodes.slot_count());
-        stamps.lower(seed, 0);
+        seen.clear(self.nodes.slot_count());
+        seen.insert(seed);
         stack.push(seed);
         while let Some(slot) = stack.pop() {
             if self.nodes[slot].has_goal {
@@ -199,7 +199,7 @@ impl Graph {
                 choices.extend(here.filter(&suits).map(|index| index as u32));
             }
             let ends = self.nodes.edges(slot).iter().map(|edge| edge.to);
-            stack.extend(ends.filter(|&to| stamps.lower(to, 0)));
+            stack.extend(ends.filter(|&to| seen.insert(to)));
         }
     }
 }

@@ -45,7 +45,7 @@ impl Graph {
             return None;
         }
         let Search {
-            stamps,
+            seen,
             entries,
             leads,
             ..
@@ -55,7 +55,7 @@ impl Graph {
         if self.areas.get(area).goal_nodes == 0 {
             return None;
         }
-        stamps.clear(self.nodes.slot_count());
+        seen.clear(self.nodes.slot_count());
         leads.clear();
         let start = (key(tile), 0);
         leads.extend(
@@ -64,7 +64,7 @@ impl Graph {
                 .map(|edge| Lead::new(edge.to, edge.end(tile), start, start)),
         );
         while let Some(Reverse(lead)) = leads.pop() {
-            if stamps.get(lead.slot).is_some() {
+            if seen.contains(lead.slot) {
                 continue;
             }
             let here = tile_of(lead.key);
@@ -74,8 +74,8 @@ impl Graph {
             } else if self.nodes[lead.slot].has_goal {
                 return self.goals.first_on(here);
             } else {
-                stamps.lower(lead.slot, lead.walked);
-                let is_new = |edge: &&Edge| stamps.get(edge.to).is_none();
+                seen.insert(lead.slot);
+                let is_new = |edge: &&Edge| !seen.contains(edge.to);
                 for edge in self.nodes.edges(lead.slot).iter().filter(is_new) {
                     leads.push(Lead::new(
                         edge.to,

@@ -14,7 +14,7 @@ use super::visits::Visits;
 /// search to the next that shows in a result.
 #[derive(Clone, Debug, Default)]
 pub struct Search {
-    pub(super) stamps: Stamps,
+    pub(super) seen: Seen,
     pub(super) visits: Visits,
     pub(super) queue: Queue<Edge>,
     /// The edges that join a route's start to the graph.
@@ -32,6 +32,39 @@ impl Search {
     /// Drops what a timed route has left for the next to take up.
     pub fn forget(&mut self) {
         self.timed.iter_mut().for_each(|timed| timed.forget());
+    }
+}
+
+/// A set of nodes, which can nearly always be emptied at no cost.
+#[derive(Clone, Debug, Default)]
+pub struct Seen {
+    /// The last round in which each was in the set.
+    rounds: Vec<u8>,
+    round: u8,
+}
+
+impl Seen {
+    /// Empties the set, and makes room for `slots` nodes.
+    pub fn clear(&mut self, slots: usize) {
+        if self.round == u8::MAX {
+            self.rounds.fill(0);
+            self.round = 0;
+        }
+        self.round += 1;
+        if self.rounds.len() < slots {
+            self.rounds = vec![0; with_room_for_doors(slots)];
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, slot: Slot) -> bool {
+        self.rounds[slot as usize] == self.round
+    }
+
+    /// Says whether the node is new to the set.
+    #[inline]
+    pub fn insert(&mut self, slot: Slot) -> bool {
+        std::mem::replace(&mut self.rounds[slot as usize], self.round) != self.round
     }
 }
 
@@ -71,5 +104,24 @@ impl Stamps {
         let is_lower = new > *stamp;
         *stamp = select_unpredictable(is_lower, new, *stamp);
         is_lower
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_node_is_seen_again_when_the_round_wraps() {
+        let mut seen = Seen::default();
+        seen.clear(2);
+        assert!(seen.insert(0));
+        for round in 0..600 {
+            seen.clear(2);
+            assert!(
+                !seen.contains(0) && seen.insert(1) && !seen.insert(1),
+                "{round}"
+            );
+        }
     }
 }

@@ -164,6 +164,7 @@ pub fn build(
     director.battle = Battle::new(outline.kill_chance);
     director.play_cues(&mut world, 0)?;
 
+    world.expect_crowd(scene.monsters.len() + cast.spawns.monsters.len() + cast.monsters as usize);
     for placed in &scene.monsters {
         placed.check(&world)?;
         let spawned = world.spawn_at(KindId(placed.kind as u8), placed.at, placed.facing);
@@ -203,10 +204,10 @@ pub fn build(
             .floor_tile(world.walls(), &mut random)?;
         director.add_bot(&mut world, Point::centre(tile), &mut random)?;
     }
+    world.prepare();
     director.route_bots(&world);
     (scene.commands.iter()).try_for_each(|command| command.check(&world, &cues))?;
     director.directives = scene.directives();
     director.give_commands(&mut world, 0)?;
-    world.prepare();
     Ok((world, director))
 }

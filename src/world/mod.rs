@@ -285,6 +285,13 @@ impl World {
         self.view.invalidate();
     }
 
+    /// Makes room for a first crowd, which spares the heap the holes that growing would leave. Nothing may
+    /// search by place until [`Self::prepare`].
+    #[cfg(feature = "scenario")]
+    pub(crate) fn expect_crowd(&mut self, monsters: usize) {
+        self.backend.expect_crowd(monsters);
+    }
+
     pub(crate) fn walls(&self) -> &Walls {
         &self.sim.map.plain().walls
     }

@@ -30,7 +30,6 @@ pub struct Costs {
     width: i32,
     /// `None` for a terrain that cannot be passed.
     by_terrain: [Option<Cost>; TerrainId::COUNT],
-    grades: [Grade; TerrainId::COUNT],
     /// For each terrain, the number of cheaper terrains in the high byte and its grade in the low byte.
     /// So the greatest rank holds the dearest grade.
     ranks: [u16; TerrainId::COUNT],
@@ -73,7 +72,6 @@ impl Costs {
             width,
             ranks: by_terrain.map(|cost| u16::from_be_bytes([cheaper(cost) as u8, grade(cost)])),
             by_terrain,
-            grades: by_terrain.map(grade),
             has_speeds: by_terrain.iter().flatten().any(|cost| cost.step != STEP),
             has_breaks: by_terrain.iter().flatten().any(|cost| cost.toll.is_some()),
         }
@@ -134,7 +132,7 @@ impl Going<'_> {
     #[inline]
     fn grade_of_tile(&self, tile: TilePos) -> Grade {
         match self.plain.contains(tile) {
-            true => self.costs.grades[self.terrains.get(self.plain, tile).index()],
+            true => self.costs.ranks[self.terrains.get(self.plain, tile).index()] as Grade,
             false => CLOSED,
         }
     }

@@ -232,8 +232,8 @@ fn an_unreachable_goal_is_known_with_no_search() {
         );
         assert!(!scene.graph.connected(&scene.walls, at('M'), at('G')));
         assert_eq!(
-            format!("{:?}", (&search.stamps, &search.visits)),
-            format!("{:?}", (Search::default().stamps, Search::default().visits))
+            format!("{:?}", (&search.seen, &search.visits)),
+            format!("{:?}", (Search::default().seen, Search::default().visits))
         );
         assert_eq!(
             scene.route(at('M'), at('g'), &mut search),
