@@ -3,20 +3,18 @@
 use bytemuck::Zeroable;
 
 use super::{Obstacles, PANE_STEP, Points, RayBatch, Walls};
-use crate::simd::{LIST_CAPACITY, MAX_LANES, Mask, Simd};
-
-type Values = [i32; LIST_CAPACITY + 1 + MAX_LANES];
+use crate::simd::{ListField, Mask, Simd};
 
 /// The box of each ray of a batch, as a pane has it.
 #[derive(Zeroable)]
 pub struct Boxes {
     /// The word of its top row, and a bit for each of its columns.
-    word: Values,
-    columns: Values,
+    word: ListField,
+    columns: ListField,
     /// A bit for each of its rows, and some more if it is too large to test.
-    rows: Values,
+    rows: ListField,
     /// A bit for each row that is floor in those columns.
-    floor: Values,
+    floor: ListField,
 }
 
 impl Default for Boxes {

@@ -5,7 +5,7 @@ use crate::model::kind::{Guess, Pursuit};
 use crate::model::memory::{Progress, Until};
 use crate::model::{Activity, Errand, EventKind, Gait, Sense};
 use crate::rules::{Agent, Neighbours, Wake};
-use crate::sim::Footing;
+use crate::sim::{DEEPEST_HIDING, Footing};
 
 /// A searcher this near to the last detected point has arrived.
 const SEARCH_ARRIVAL: f32 = 0.4 * TILE as f32;
@@ -15,9 +15,6 @@ pub(super) const SEARCH_PERIOD: u32 = 30;
 const FULL_ALERT: u32 = 200;
 /// How far an extrapolated guess looks ahead, at most.
 const LONGEST_LEAD: f32 = 64.0 * TILE as f32;
-
-/// A target up to this many tiles inside a wall counts as standing on the nearest floor.
-pub(super) const DEEPEST_HIDING: i32 = 8;
 
 impl Agent<'_> {
     /// The monster smells a crumb of its target, and runs to it.

@@ -146,8 +146,7 @@ impl Agent<'_> {
     /// Ticks to the next deal of places round a target, from 1 to the period. Targets take turns,
     /// which spreads the work over the ticks.
     pub(super) fn ticks_to_deal(&self, target: TargetKey) -> u32 {
-        let turn = self.sim.population.number(target) + u64::from(self.now);
-        DEAL_PERIOD - (turn % u64::from(DEAL_PERIOD)) as u32
+        self.ticks_to_turn(self.sim.population.number(target), DEAL_PERIOD)
     }
 
     /// At each deal the chaser claims a place in the ring. It counts a jam if it has come no nearer to

@@ -93,8 +93,7 @@ impl Agent<'_> {
     }
 
     fn ticks_to_review(&self) -> u32 {
-        let turn = self.memory.id.number() + u64::from(self.now);
-        REVIEW_PERIOD - (turn % u64::from(REVIEW_PERIOD)) as u32
+        self.ticks_to_turn(self.memory.id.number(), REVIEW_PERIOD)
     }
 
     /// The tick on which [`Self::obey`] must next run, whatever the state.

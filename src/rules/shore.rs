@@ -5,8 +5,8 @@ use crate::grid::{Point, TILES};
 use crate::model::memory::{Chase, Journey, Progress};
 use crate::model::{Activity, Errand, Gait, Percept, Sense};
 use crate::rules::chase::REVIEW_PERIOD;
-use crate::rules::hunt::DEEPEST_HIDING;
 use crate::rules::{Agent, Neighbours, Wake};
+use crate::sim::DEEPEST_HIDING;
 
 /// A chaser goes round the water after it has been held up at this many reviews, which is 2 s.
 const PATIENCE: u8 = 8;

@@ -60,6 +60,12 @@ pub fn may_change<S: Simd>(
 }
 
 impl Agent<'_> {
+    /// How soon the holder of a spawn number next has a turn that comes once a period. On the tick of a
+    /// turn, that is a whole period.
+    pub(super) fn ticks_to_turn(&self, number: u64, period: u32) -> u32 {
+        period - ((number + u64::from(self.now)) % u64::from(period)) as u32
+    }
+
     /// Hands a rule's wake to the engine. The rules that `think` applies in every state may bring it
     /// forward: collecting a place in a ring, the leash, starting to swarm, and a command.
     pub(super) fn sleep(&mut self, wake: Wake) {

@@ -14,6 +14,8 @@ use crate::model::{KindParams, Mobility, TerrainTable};
 use crate::nav::field::Costs;
 use crate::nav::{Graph, TravelTimes, Ways};
 
+/// A target up to this many tiles inside a wall counts as standing on the nearest floor.
+pub const DEEPEST_HIDING: i32 = 8;
 /// Changing one tile of a graph costs about as much as building this many of its nodes.
 const NODES_PER_DOOR: usize = 100;
 /// This many changes are quick on any map.

@@ -15,7 +15,7 @@ mod unindexed;
 
 pub use area::{Area, DRIFT};
 pub use backend::{Backend, ExecContext, MonsterSummary, ReadMonsters, StateCounts};
-pub use footing::Footing;
+pub use footing::{DEEPEST_HIDING, Footing};
 pub use map::Map;
 pub use outbox::Outbox;
 pub use population::Population;

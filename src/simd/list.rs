@@ -47,7 +47,7 @@ const ROOM: usize = 2_048;
 
 /// One field of every item. The slack lets a kernel load and store whole vectors at any item, and
 /// keeps the fields of one item in different cache sets.
-type Field = [i32; ROOM + MAX_LANES];
+pub type Field = [i32; ROOM + MAX_LANES];
 
 /// A value for each item of a list.
 pub struct ListColumn(pub Box<Field>);

@@ -35,7 +35,7 @@ pub(crate) use dispatch::dispatch;
 pub use dispatch::{InstructionSet, Isa};
 pub use lanes::{Floats, Ints, Mask};
 pub(crate) use list::work_list;
-pub use list::{LIST_CAPACITY, List, ListColumn, Record};
+pub use list::{Field as ListField, LIST_CAPACITY, List, ListColumn, Record};
 pub use operations::Simd;
 use operations::{last_index, masks_in_lanes};
 pub use prefetch::{Prefetcher, prefetch, prefetch_at};

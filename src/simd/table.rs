@@ -29,7 +29,6 @@ impl Table {
         if self.all.is_empty() {
             index.pick(&self.first)
         } else {
-            seldom();
             index.gather(&self.all)
         }
     }
@@ -44,8 +43,3 @@ impl Table {
         self.ints(index).as_floats()
     }
 }
-
-/// Marks a branch as rare, so that the other keeps its values in registers.
-#[cold]
-#[inline(always)]
-fn seldom() {}

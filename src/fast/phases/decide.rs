@@ -85,9 +85,8 @@ fn prefetch(sim: &SimState, bodies: &Bodies, percepts: &Percepts, writes: &Write
     for &index in group {
         writes.memories.prefetch(bodies.slot(index));
         let sensed = percepts.what[index] & Percepts::TARGET;
-        // Anything but a monster's key becomes some slot, which does no harm.
-        sim.population
-            .prefetch((sensed * i32::from(sensed < TargetKey::PLAYER)) as usize);
+        // Anything but a monster's key is some slot too, which does no harm.
+        sim.population.prefetch(TargetKey(sensed).slot());
     }
     for &index in group.iter().filter(|_| !sim.swarms.is_empty()) {
         if let Some(swarm) = sim.swarms.group_of(bodies.kind(index)) {

@@ -8,10 +8,7 @@ use super::Habits;
 use crate::grid::{Point, TILES, TilePos, Walls};
 use crate::nav::field::{CLOSED, Going, SIDES, STEP, Spot};
 use crate::nav::key;
-use crate::sim::{Footing, Map};
-
-/// A target that is more than this many tiles inside a wall attracts no swarmers.
-const DEEPEST_HIDING: i32 = 8;
+use crate::sim::{DEEPEST_HIDING, Footing, Map};
 
 /// Lists spots for one group.
 pub struct Spotter<'a> {

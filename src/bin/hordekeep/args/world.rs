@@ -55,7 +55,7 @@ pub struct LevelChoices {
     /// What is cover, which stops sight and not bodies, named as for --walls
     #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
     cover: Option<String>,
-    /// What is a terrain, named as for --walls. The scenario or --set says what it does, as terrain.NAME.speed=0.4 or terrain.NAME.like=wall
+    /// What is a terrain, named as for --walls. A scenario's keys say what it does, such as terrain.NAME.speed=0.4 or terrain.NAME.like=wall
     #[arg(long, value_name = "NAME=PARTS", value_parser = terrain)]
     terrain: Vec<[String; 3]>,
     /// The level of an LDtk project, by name or by number from 0

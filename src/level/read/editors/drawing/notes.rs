@@ -79,9 +79,7 @@ pub fn left_out(roles: &Roles, art: &[bool], painter: &mut Painter, reading: &mu
     }
     let mut adrift = (roles.parts())
         .filter(|&(at, part)| is_open(at, part) && roles.drawing.layers[part.layer].has_parallax)
-        .filter(|(_, part)| {
-            part.labels.is_solid().unwrap_or(part.has_shapes) && !part.cells.is_empty()
-        })
+        .filter(|(_, part)| part.is_solid() && !part.cells.is_empty())
         .map(|(_, part)| roles.drawing.layer_name(part))
         .peekable();
     if let Some(flag) = adrift

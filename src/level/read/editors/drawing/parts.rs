@@ -98,6 +98,11 @@ impl Part {
         matches!(self.form, Form::Tile | Form::Stamp | Form::AutoTile)
     }
 
+    /// Whether its labels call it solid or, if they do not say, it has collision shapes.
+    pub fn is_solid(&self) -> bool {
+        self.labels.is_solid().unwrap_or(self.has_shapes)
+    }
+
     /// Adds a cell. One that is too far off for any map comes nearer, but stays off it.
     pub fn add_cell(&mut self, at: I64Vec2) {
         let far = I64Vec2::splat(i16::MAX.into());

@@ -25,9 +25,8 @@ impl<'a> Roles<'a> {
         for choice in Choice::all(options) {
             if !choice.is_of_walls() {
                 // A solid tree on a layer of grass stays solid.
-                let is_solid = |part: &Part| part.labels.is_solid().unwrap_or(part.has_shapes);
                 let is_drawn = |part: &Part| {
-                    let stands_out = choice.like == Ground::Floor && is_solid(part);
+                    let stands_out = choice.like == Ground::Floor && part.is_solid();
                     part.form != Form::Blank && !rule.is_spawn(part) && !stands_out
                 };
                 selections.push((choice, drawing.select(choice, |_| false, is_drawn)?));
