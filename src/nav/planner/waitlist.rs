@@ -10,6 +10,8 @@ use crate::grid::Point;
 
 /// A stretch of up to this many requests is sorted whole. A longer one is split first.
 const SORTED_AT_ONCE: usize = 2_048;
+/// The room of this many served requests is worth giving back, however many are left to move up.
+const MOST_SERVED: usize = 1 << 17;
 
 /// A monster's request for a route. A new crowd makes one each at once, so it has no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -138,17 +140,18 @@ impl Waitlist {
         self.next = self.next.min(position);
     }
 
-    /// Drops those that have had their turn, once they are the greater part, and then gives back
-    /// what a storm took beyond `usual_room`. It voids all positions.
+    /// Drops those that have had their turn, once they are the greater part or very many, and then
+    /// gives back what a storm took beyond `usual_room`. It voids all positions.
     pub fn compact(&mut self, usual_room: usize) {
-        if 2 * self.next >= self.entries.len() {
+        let are_many = self.next >= MOST_SERVED;
+        if are_many || 2 * self.next >= self.entries.len() {
             let gone = std::mem::take(&mut self.next);
             self.entries.drain(..gone);
             self.sorted -= gone;
             self.splits.iter_mut().for_each(|split| *split -= gone);
         }
         let room = usual_room + self.entries.len();
-        if 2 * self.entries.capacity() > 3 * room + self.entries.len() / 2 {
+        if are_many || 2 * self.entries.capacity() > 3 * room + self.entries.len() / 2 {
             self.entries.shrink_to(room);
         }
     }
