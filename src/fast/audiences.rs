@@ -10,7 +10,7 @@ const MOST: usize = 16;
 /// Stands for no audience. It too can be a bit of a set of audiences.
 const NONE: usize = MOST;
 
-/// The kinds that listen, or some that look for the same kinds, which are not their own.
+/// Kinds that search for the same monsters. Only the [`LISTENERS`] may search for their own kinds.
 #[derive(Clone, Debug)]
 pub struct Audience {
     /// A bit for each kind.

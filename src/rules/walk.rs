@@ -28,8 +28,8 @@ const REROUTE_TICKS: u32 = TICKS_PER_SECOND / 4;
 const LOOK_PERIOD: u32 = 4;
 /// A door that opens is worth a new route if it may save this many tiles.
 const WORTH_A_SHORT_CUT: f32 = 4.0;
-/// A patrol reroutes for changed tiles at most once in this many ticks. Few such searches find a better
-/// way, and among busy doors they would take the planner's whole budget.
+/// On the way to one waypoint or stop, a patrol looks for a better route at most once in this many ticks.
+/// Few such searches find one, and among busy doors they would take the planner's whole budget.
 const PATROL_REROUTE_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
 impl<'a> Agent<'a> {
@@ -143,10 +143,11 @@ impl<'a> Agent<'a> {
     /// Gives a journey another goal, without stopping the monster. A game may do so on every tick.
     pub(super) fn redirect(&mut self, journey: &mut Journey, goal: Point) {
         let goal = self.footing.goal_for(goal);
+        // A patrol may have put its next request off for longer than a new errand can wait.
+        self.memory.steady_until = self.memory.steady_until.min(self.now + REROUTE_TICKS);
         if journey.goal.replace(goal) == Some(goal) {
             return;
         }
-        self.memory.steady_until = self.memory.steady_until.min(self.now + REROUTE_TICKS);
         if self.is_in_the_queue(journey) {
             self.request_route(journey);
         } else if self.has_asked(journey) || self.now < self.memory.steady_until {
@@ -193,7 +194,7 @@ impl<'a> Agent<'a> {
             && let Some(route) = self.present_route(&journey)
             && is_stale(route, journey.leg.into())
         {
-            match self.end_of_patience(&journey) {
+            match self.next_chance_to_reroute(&journey) {
                 Some(tick) => (journey.is_diverted, self.memory.steady_until) = (true, tick),
                 None => self.reroute(&mut journey),
             }
@@ -202,8 +203,8 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// The tick on which a patrol that has just rerouted may do so again for a changed tile.
-    fn end_of_patience(&self, journey: &Journey) -> Option<u32> {
+    /// The tick until which a patrol that has just rerouted looks for no better route, if that is to come.
+    fn next_chance_to_reroute(&self, journey: &Journey) -> Option<u32> {
         let rerouted = self.memory.steady_until.checked_sub(REROUTE_TICKS)?;
         let tick = rerouted.min(self.now) + PATROL_REROUTE_TICKS;
         (matches!(journey.errand, Errand::Roam | Errand::Round) && self.now < tick).then_some(tick)

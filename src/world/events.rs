@@ -45,7 +45,7 @@ impl World {
     pub(super) fn publish_events(&mut self, from_calls: usize) {
         let (called, ticked) = self.sim.events.split_at_mut(from_calls);
         cancel_relapses(called, ticked);
-        // A list that doubled its way up to a storm would leave holes in the heap.
+        // Growing step by step in a storm of events would leave holes in the heap.
         self.events.reserve(self.sim.events.len());
         let events = self
             .sim
