@@ -289,6 +289,8 @@ fn scenarios_use_these_private_parts_of_a_world_and_no_others() {
         "walls",
         "graph",
         "footing",
+        // A crowd's size is known before it is spawned.
+        "expect_crowd",
         // The level is generated on the world's threads.
         "install",
         // A simulation's snapshot is its world's with more sections, which are checked against it.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::going::{CLOSED, FLOOR, Going, Grade};
 use super::jams::Patch;
 use super::pages::{Page, SIDE, page_key};
-use crate::base::Handle;
+use crate::base::{ColdSort, Handle};
 use crate::grid::{TilePos, Walls};
 use crate::limits;
 use crate::nav::{key, tile_of};
@@ -222,7 +222,7 @@ impl FieldRecord {
             let mut flood = FloodRecord::default();
             (flood.survey.players, flood.work) = (players, settled);
             flood.changes.extend(doors.into_iter().map(change));
-            flood.changes.sort_by_key(|change| order(change.cell));
+            flood.changes.cold_sort_by_key(|change| order(change.cell));
             flood
         });
         Self {
@@ -236,7 +236,7 @@ impl FieldRecord {
     pub fn to_plain(&self, cells: &Walls) -> Option<PlainRecord> {
         let floods = self.floods.each_ref().map(|flood| {
             let mut doors = Vec::from_iter(flood.changes.iter().map(|change| change.cell));
-            doors.sort_unstable();
+            doors.cold_sort();
             (flood.survey.players.clone(), doors, flood.work)
         });
         Some((floods, self.hurried)).filter(|plain| Self::from_plain(plain.clone(), cells) == *self)

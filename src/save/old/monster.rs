@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Crumb, Handle, Point, Slots};
-use crate::base::{self, TargetKey};
+use crate::base::{self, ColdSort, TargetKey};
 use crate::model::memory::{Chase, Flight, Journey, Progress, Stun, Swarm};
 use crate::model::{self, Activity, Gait, SlotsRecord};
 use crate::nav::Planner;
@@ -80,7 +80,7 @@ pub struct Memory {
 
 /// Writes every section that the monsters' records give.
 pub fn write(mut monsters: Vec<Monster>, slots: Slots, to: &mut impl Sink) -> Result<()> {
-    monsters.sort_by_key(|monster| monster.id().slot());
+    monsters.cold_sort_by_key(|monster| monster.id().slot());
     let ids = monsters.iter().map(Monster::id);
     require(ids.eq(living(slots)?), "a monster is missing")?;
     let mut bytes = Vec::new();

@@ -1,6 +1,7 @@
 //! Format version 2, which release 0.2 wrote.
 
 use super::{Event, Handle, Player, Request, Upgrade, monster};
+use crate::base::ColdSort;
 use crate::save::Sink;
 use crate::{Kind, Result, base};
 
@@ -27,7 +28,7 @@ pub fn upgrade(body: &[u8]) -> Result<Vec<u8>> {
     old.copy::<Option<([Flood; 3], u8)>>("field")?;
     let effects = old.read::<Vec<(base::Handle, Effect)>>()?.into_iter();
     let mut effects = Vec::from_iter(effects.map(|(id, effect)| (id.slot(), effect)));
-    effects.sort_by_key(|&(slot, _)| slot);
+    effects.cold_sort_by_key(|&(slot, _)| slot);
     old.to.put_each("effects", effects.iter());
     old.copy::<Vec<Event>>("events")?;
     if old.read::<bool>()? {

@@ -12,6 +12,7 @@ use super::tile::TileKind;
 use super::traits::{Traits, open_template};
 use super::xml;
 use crate::Result;
+use crate::base::ColdSort;
 use crate::level::read::editors::drawing::Labels;
 use crate::level::read::editors::links::{Links, relative_to};
 use crate::level::read::editors::raster::Outline;
@@ -158,7 +159,7 @@ impl Set {
 fn add_terrains(labels: &mut Labels, terrains: &[Labels], sides: &[i64], first: i64) {
     let index = |side: &i64| usize::try_from(side.checked_sub(first)?).ok();
     let mut painted: Vec<_> = sides.iter().take(8).filter_map(index).collect();
-    painted.sort_unstable();
+    painted.cold_sort();
     for run in painted
         .chunk_by(|a, b| a == b)
         .filter(|run| 2 * run.len() >= painted.len())
