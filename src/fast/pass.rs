@@ -125,14 +125,14 @@ impl Worker {
             task.list_next_block(view, &mut self.block.upcoming);
             self.watch.lap(Phase::Index);
             self.simulate(view, memories, block);
-            self.block.bodies.store(places);
+            self.block.bodies.store(view.isa, places);
             self.watch.lap(Phase::Steer);
         }
     }
 
     fn load(&mut self, view: &TickView, first_row: usize, block: &mut Box<Block>) {
         let bodies = &mut self.block.bodies;
-        bodies.load(view.monsters, first_row);
+        bodies.load(view.isa, view.monsters, first_row);
         index::fill_block(view, bodies, block, &mut self.index);
     }
 

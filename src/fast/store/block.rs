@@ -10,7 +10,7 @@ use super::{
 use crate::base::TargetKey;
 use crate::grid::{Point, Points};
 use crate::model::Intent;
-use crate::simd::{Ints, Simd};
+use crate::simd::{Ints, Isa, Simd, dispatch};
 
 /// The `wall_window` of a row that has come to a new tile, or has had a door change near it.
 pub const UNREAD: i32 = -1;
@@ -161,7 +161,7 @@ pub struct Bodies {
 }
 
 impl Bodies {
-    pub fn load(&mut self, index: &SpatialIndex, first_row: usize) {
+    pub fn load(&mut self, isa: Isa, index: &SpatialIndex, first_row: usize) {
         let Places {
             x,
             y,
@@ -177,19 +177,15 @@ impl Bodies {
             (&mut self.coarse, &index.coarse),
             (&mut self.stance, stance),
         ] {
-            (**column)[..self.len].copy_from_slice(&source[first_row..][..self.len]);
+            copy(isa, &source[first_row..], &mut (**column)[..self.len]);
         }
     }
 
-    pub fn store(&self, places: PlacesMut) {
-        for (column, source) in [
-            (places.x, &self.x),
-            (places.y, &self.y),
-            (places.identity, &self.identity),
-            (places.stance, &self.stance),
-        ] {
-            column.copy_from_slice(&(**source)[..self.len]);
-        }
+    pub fn store(&self, isa: Isa, places: PlacesMut) {
+        copy(isa, &self.x, places.x);
+        copy(isa, &self.y, places.y);
+        copy(isa, &self.identity, places.identity);
+        copy(isa, &self.stance, places.stance);
     }
 
     /// How many rows hold monsters. The `min` tells the compiler that no index needs a test.
@@ -264,6 +260,27 @@ impl Bodies {
     pub fn kinds_of(&self, indices: &[i32]) -> impl ExactSizeIterator<Item = u8> {
         indices.iter().map(|&index| self.kind(index))
     }
+}
+
+dispatch! {
+    /// Fills `to` from the start of `from`. On AMD's CPUs the C library's copy costs a tick 2 to 5%, partly in
+    /// the phases that read what it wrote.
+    fn copy(from: &[i32], to: &mut [i32]) = copy_in_lanes
+}
+
+#[inline(always)]
+fn copy_in_lanes<S: Simd>(simd: S, from: &[i32], to: &mut [i32]) {
+    let whole = to.len() - to.len() % S::LANES;
+    let (vectors, rest) = to.split_at_mut(whole);
+    // The compiler would turn a plain copy back into a call.
+    let ones = simd.ints(std::hint::black_box(-1));
+    for (to, from) in vectors
+        .chunks_exact_mut(S::LANES)
+        .zip(from.chunks_exact(S::LANES))
+    {
+        (simd.load(from, 0) & ones).store(to, 0);
+    }
+    rest.copy_from_slice(&from[whole..][..rest.len()]);
 }
 
 /// Two halves in one lane.
