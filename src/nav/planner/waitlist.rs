@@ -40,7 +40,10 @@ impl Destination {
 
 impl From<Option<Point>> for Destination {
     fn from(place: Option<Point>) -> Self {
-        place.map_or(Self::ANY, Self)
+        // A damaged snapshot may hold the very point of `ANY`. It must stay a point, to be refused.
+        place.map_or(Self::ANY, |at| {
+            Self(Point::new(at.x.max(Self::ANY.0.x + 1), at.y))
+        })
     }
 }
 
@@ -184,6 +187,12 @@ mod tests {
 
     use super::*;
     use crate::base::Random;
+
+    #[test]
+    fn no_point_is_taken_for_any_waypoint() {
+        let place = Destination::from(Some(Destination::ANY.0)).place();
+        assert!(place.is_some_and(|at| !at.is_place()));
+    }
 
     #[test]
     fn turns_go_by_round_and_then_by_spawning_through_storms_and_the_rounds_wrap() {
