@@ -135,6 +135,24 @@ test("a reload straight after typing has the last keystroke", async () => {
   }
 });
 
+test(
+  "a reload has the last edit, though the address changes meanwhile",
+  CHROMIUM_ONLY,
+  async () => {
+    const page = await openStill(link("seed = 1"));
+    await page.fill("#toml", "seed = 12");
+    await page.waitForURL(/12$/);
+    // The address lags behind an edit, and here catches up once the reload has read it.
+    await page.evaluate(() => {
+      history.replaceState(history.state, "", "#toml=seed+%3D+1");
+      window.onbeforeunload = () => history.replaceState(history.state, "", "#toml=seed+%3D+12");
+    });
+    await page.reload();
+    await textOf(page, "#hash");
+    assert.equal(await page.inputValue("#toml"), "seed = 12");
+  },
+);
+
 test("the texts that release 0.2 stored still open", async () => {
   const prepare = () => {
     if (!origin.startsWith("http")) return;

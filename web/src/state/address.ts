@@ -21,6 +21,8 @@ import type { Message, Store } from "./store";
 /** Safari lets the address change 100 times in 30 seconds. */
 const PERIOD_MS = 350;
 const MOST_TICKS = 999_999_999;
+/** The key, in the tab's own storage, of the entry at which the page was last left. */
+const LEFT_AT = "hordekeep.entry";
 
 /** What a history entry holds beside its address. A link has none of it. */
 interface Entry {
@@ -39,6 +41,7 @@ export class Address {
 
   /** The choices as the page loads: those of the address, over those that were kept. */
   async first(defaults: Choices): Promise<[Choices, Message | null]> {
+    keepEntryOverReloads();
     const { draft, scale = defaults.scale }: Entry = history.state ?? {};
     const kept = (await this.#drafts.open(draft)) ?? (await this.#drafts.open());
     return this.#read({ ...defaults, scale, work: kept ?? this.#drafts.adopt(defaults.work) });
@@ -101,6 +104,21 @@ export class Address {
     const work = await readWork(link);
     return (work.text?.length ?? 0) > MOST_CARRIED ? work : this.#drafts.adopt(work);
   }
+}
+
+/** Chromium drops an entry's state if the address changes while a reload is under way. */
+function keepEntryOverReloads(): void {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const ifStorageWorks = (use: () => void): void => {
+    try {
+      use();
+    } catch {}
+  };
+  const leave = (): void => sessionStorage.setItem(LEFT_AT, JSON.stringify(history.state));
+  const restore = (): void =>
+    history.replaceState(JSON.parse(sessionStorage.getItem(LEFT_AT) ?? "null"), "");
+  addEventListener("pagehide", () => ifStorageWorks(leave));
+  if (arrival?.type === "reload" && !history.state) ifStorageWorks(restore);
 }
 
 /** The address's keys. A bad value is left out, and noted. */
