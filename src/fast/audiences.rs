@@ -3,9 +3,9 @@
 use crate::model::{KindParams, KindTable};
 use crate::simd::Table;
 
-/// The number of the audience that listens. Its subjects count only while they see someone.
+/// The number of the audience that listens.
 pub const LISTENERS: usize = 0;
-/// The kinds of any further audiences count as in none.
+/// The most audiences. A kind that would need another gets [`NONE`].
 const MOST: usize = 16;
 /// Stands for no audience. It too can be a bit of a set of audiences.
 const NONE: usize = MOST;
@@ -18,6 +18,8 @@ pub struct Audience {
     pub subjects: u64,
     /// Negative for a kind that is among the subjects.
     pub is_subject: Table,
+    /// Whether a subject counts only while it sees someone.
+    pub must_see: bool,
 }
 
 impl Audience {
@@ -27,6 +29,7 @@ impl Audience {
             seekers,
             subjects,
             is_subject: Table::of_ints((0..kinds.iter().len()).map(sign)),
+            must_see: false,
         }
     }
 
@@ -37,7 +40,10 @@ impl Audience {
         };
         let tellers: u64 = those(&|kind| kind.alert_range_squared > 0.0);
         let listeners = those(&|kind| kind.allies.kinds & tellers != 0);
-        Self::new(kinds, listeners, tellers)
+        Self {
+            must_see: true,
+            ..Self::new(kinds, listeners, tellers)
+        }
     }
 }
 

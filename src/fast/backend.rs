@@ -280,7 +280,7 @@ impl Backend for FastBackend {
 
     fn edit_within(
         &mut self,
-        corners: [Point; 2],
+        area: Area,
         sim: &SimState,
         is_wanted: &dyn Fn(MonsterSummary) -> bool,
         edit: &mut dyn FnMut(&mut Monster),
@@ -289,7 +289,7 @@ impl Backend for FastBackend {
         const AHEAD: usize = 16;
         // An edit may move a monster, so all are found first.
         let mut found = std::mem::take(&mut self.found);
-        self.finder(sim).find(corners.into(), |row| {
+        self.finder(sim).find(area, |row| {
             found.extend(is_wanted(queries::summary(&self.rows, row)).then_some(row));
         });
         let prefetch =

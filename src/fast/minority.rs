@@ -7,7 +7,7 @@ use super::scanner::{Near, Pairs, Run, Scanner, SomeKinds, TakeHits, Test};
 use super::store::{Bodies, Column, Identity, SpatialIndex};
 use super::tables::span;
 use super::view::TickView;
-use crate::grid::Point;
+use crate::sim::Area;
 use crate::simd::{Ints, LIST_CAPACITY, Simd, Table, dispatch, set_lanes};
 
 #[derive(Clone, Copy)]
@@ -94,11 +94,10 @@ fn seek_in_lanes<S: Simd>(simd: S, test: Outsiders, scanner: &mut Scanner, take:
             let members = minority.has(bodies.identities(simd, first).kinds())
                 & simd.tail_mask(first, bodies.len());
             for source in set_lanes(members.bits()).map(|lane| (first + lane) as i32) {
-                let at = bodies.at(source);
-                let [min, max] = [-reach, reach].map(|by| Point::new(at.x + by, at.y + by));
+                let Area { min, max } = Area::around(bodies.at(source), reach);
                 for rows in near.others.runs_in(min, max) {
                     let (start, end) = (rows.start as i32, rows.end as i32);
-                    (scanner.runs.append()).push_if(true, Run { source, start, end });
+                    scanner.runs.push(Run { source, start, end });
                 }
             }
         }

@@ -248,7 +248,7 @@ impl SomeKinds<'_> {
 pub struct Near<'a> {
     pub bodies: &'a Bodies,
     pub others: &'a SpatialIndex,
-    /// Unset, all of those count.
+    /// Only others of these kinds count. `None` means all kinds.
     pub only: Option<SomeKinds<'a>>,
     /// A squared coarse distance for each row, and what to add to each.
     pub limits: (&'a Column, i32),

@@ -9,14 +9,11 @@ use crate::grid::{Points, TILE, TerrainId};
 use crate::limits;
 use crate::model::kind::Guess;
 use crate::model::motion::{FASTEST_PUSHED, SKIN, circling_range, whole_speeds};
-use crate::model::{KindParams, KindTable, Players, State};
+use crate::model::{KindParams, KindTable, NO_RANGE, Players, State};
 use crate::rules::glancing::glance_range;
 use crate::rules::listening::{calls_from_afar, should_listen};
 use crate::sim::SimState;
 use crate::simd::{Floats, Ints, Scalar, Simd, Table};
-
-/// A squared range that nothing is within.
-const NEVER: f32 = -1.0;
 
 /// Whom each kind notices by one sense, and at what squared range.
 #[derive(Clone, Debug)]
@@ -41,14 +38,14 @@ impl Interests {
     fn new(table: &KindTable, range: impl Fn(&KindParams, Option<u8>) -> f32) -> Self {
         let all = 0..table.iter().len() as u8;
         let monsters =
-            |seeker| (all.clone().map(|other| range(seeker, Some(other)))).fold(NEVER, f32::max);
+            |seeker| (all.clone().map(|other| range(seeker, Some(other)))).fold(NO_RANGE, f32::max);
         let players = |seeker| range(seeker, None);
         let bit = |seeker, other| u64::from(range(seeker, Some(other)) > 0.0) << other;
         let bits = |seeker| all.clone().map(|other| bit(seeker, other)).sum();
         let kinds: Vec<u64> = table.iter().map(bits).collect();
         let ints =
             |of: &dyn Fn(u64) -> u64| Table::of_ints(kinds.iter().map(|&bits| of(bits) as i32));
-        let player_range = table.iter().map(players).fold(NEVER, f32::max);
+        let player_range = table.iter().map(players).fold(NO_RANGE, f32::max);
         Self {
             kinds: [ints(&|bits| bits), ints(&|bits| bits >> 32)],
             has_many_kinds: kinds.len() > 32,
@@ -97,7 +94,7 @@ pub struct Tables {
     pub widest_radius: i32,
     /// The same among those that block, or 0 if none does.
     pub widest_blocker: i32,
-    /// The narrowest radius among those.
+    /// The narrowest radius among the kinds that have been spawned.
     pub narrowest_radius: i32,
     /// 1 for a kind that blocks.
     pub blocks: Table,
@@ -148,7 +145,7 @@ impl Tables {
         let floats = |of: fn(&KindParams) -> f32| Table::of_floats(kinds.iter().map(of));
         let ints = |of: fn(&KindParams) -> i32| Table::of_ints(kinds.iter().map(of));
         let most = |of: fn(&KindParams) -> f32| kinds.iter().map(of).fold(0.0, f32::max);
-        let when = |holds: bool, range: f32| if holds { range } else { NEVER };
+        let when = |holds: bool, range: f32| if holds { range } else { NO_RANGE };
         let subjects_step = |seeker: &KindParams| {
             let subjects = (kinds.iter().zip(0..)).filter(|it| seeker.detects.contains(Some(it.1)));
             subjects.map(|(kind, _)| kind.run).fold(0.0, f32::max)
@@ -171,7 +168,7 @@ impl Tables {
                     listener.allies.contains(teller),
                     kinds[kind].alert_range_squared,
                 ),
-                None => NEVER,
+                None => NO_RANGE,
             }),
             listening_states: ints(|kind| {
                 let bit = |&state: &State| i32::from(should_listen(state, kind)) << state as i32;
@@ -195,7 +192,7 @@ impl Tables {
                 kinds
                     .iter()
                     .nth(kind)
-                    .map_or(NEVER, |kind| kind.smell_squared)
+                    .map_or(NO_RANGE, |kind| kind.smell_squared)
             }),
             leaves_trail: ints(|kind| kind.leaves_trail.into()),
             any_leaves_trail: kinds.iter().any(|kind| kind.leaves_trail),

@@ -12,7 +12,7 @@ use crate::grid::{Obstacles, Point, RayBatch, RayCaster};
 use crate::limits;
 use crate::model::KindSet;
 use crate::rules::Neighbours;
-use crate::sim::{Area, Footing, SimState};
+use crate::sim::{Area, DRIFT, Footing, SimState};
 use crate::simd::{Isa, Scalar, Simd, set_lanes};
 
 /// The world as it stood when the tick began, newly sorted. Nothing here changes during the pass
@@ -74,7 +74,7 @@ impl TickView<'_> {
     }
 
     fn row_of(&self, slot: usize, about: Point) -> usize {
-        let area = Area::from([about; 2]).before_the_step().before_the_step();
+        let area = Area::around(about, 2 * DRIFT);
         (self.row_in(slot, area)).unwrap_or_else(|| {
             (self.locator).row(slot, &self.monsters.places, &self.monsters.strips)
         })
@@ -92,8 +92,7 @@ impl Neighbours for TickView<'_> {
     }
 
     fn near(&self, at: Point, range: f32, whom: KindSet, visit: &mut dyn FnMut(TargetKey, Point)) {
-        let reach = range as i32 + 2;
-        let [min, max] = [-reach, reach].map(|reach| Point::new(at.x + reach, at.y + reach));
+        let Area { min, max } = Area::around(at, range as i32 + 2);
         if whom.players {
             let places = &self.players.places;
             (self.players.runs_in(min, max).flatten())
@@ -111,8 +110,8 @@ impl Neighbours for TickView<'_> {
     }
 
     fn standing_near(&self, at: Point, range: f32, visit: &mut dyn FnMut(usize, Point)) {
-        let (places, reach) = (&self.monsters.places, range as i32 + 2);
-        let [min, max] = [-reach, reach].map(|reach| Point::new(at.x + reach, at.y + reach));
+        let places = &self.monsters.places;
+        let Area { min, max } = Area::around(at, range as i32 + 2);
         let rows = self.monsters.runs_in(min, max).flatten();
         for row in rows.filter(|&row| (min.y..=max.y).contains(&places.y[row])) {
             if Stance(Scalar.ints(places.stance[row])).stands().any() {

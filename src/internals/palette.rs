@@ -157,15 +157,6 @@ pub fn of_state(state: State) -> Colour {
     STATES[state as usize]
 }
 
-pub fn of_tile(tile: Tile) -> Colour {
-    match tile {
-        Tile::Floor => FLOOR,
-        Tile::Water => WATER,
-        Tile::Cover => COVER,
-        _ => ROCK,
-    }
-}
-
 /// The marks of a pattern on a ground of this colour.
 pub fn of_pattern(ground: Colour) -> Colour {
     mix(ground, TEXT, 0.2)

@@ -27,7 +27,7 @@ pub use extras::{BySlot, Extras, Post, Sighting};
 pub use memory::{Activity, Errand, Memory};
 pub use mobility::Mobility;
 pub use monster::{Body, Gait, Intent, Monster, NEVER, Percept, Sense, State};
-pub use params::{KindParams, KindSet, KindTable, TICKS_PER_SECOND, ticks};
+pub use params::{KindParams, KindSet, KindTable, NO_RANGE, TICKS_PER_SECOND, ticks};
 pub use players::Players;
 pub use rings::{Claim, Rings};
 pub use slots::{Slots, SlotsRecord};

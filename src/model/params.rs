@@ -15,7 +15,7 @@ use crate::{Error, Result, limits};
 pub const TICKS_PER_SECOND: u32 = 60;
 
 /// A squared range that nothing is within.
-const OFF: f32 = -1.0;
+pub const NO_RANGE: f32 = -1.0;
 /// Keeps the edge of a field of view inside it, whatever the rounding.
 const CONE_SLACK: f32 = 2e-6;
 /// Just short of the limit, so that rounding never takes a feeler a third tile away.
@@ -115,7 +115,7 @@ impl KindParams {
             if tiles > 0.0 {
                 units(tiles) * units(tiles)
             } else {
-                OFF
+                NO_RANGE
             }
         };
         let half_view = half_view(kind.fov);

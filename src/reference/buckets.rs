@@ -40,9 +40,7 @@ impl Buckets {
 
     /// Visits every slot within `range` of a point, and some beyond.
     pub fn near(&self, at: Point, range: f32, visit: impl FnMut(usize, Point)) {
-        let corner = |range: i32| Point::new(at.x + range, at.y + range);
-        let range = range as i32 + 2;
-        self.within([corner(-range), corner(range)].into(), visit);
+        self.within(Area::around(at, range as i32 + 2), visit);
     }
 
     /// Visits every slot in a box, and some beyond.

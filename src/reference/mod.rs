@@ -367,12 +367,11 @@ impl Backend for ReferenceBackend {
 
     fn edit_within(
         &mut self,
-        corners: [Point; 2],
+        area: Area,
         _sim: &SimState,
         is_wanted: &dyn Fn(MonsterSummary) -> bool,
         edit: &mut dyn FnMut(&mut Monster),
     ) {
-        let area = Area::from(corners);
         for Actor { monster, .. } in self.actors.iter_mut().flatten() {
             if area.holds(monster.body.at) && is_wanted(summary(monster)) {
                 edit(monster);

@@ -7,7 +7,7 @@ use crate::model::{Crumb, Monster, Percept, Sense};
 use crate::rules::glancing::{
     FRESH_CRUMBS, glance_range, has_glances, sniffs_briefly, whereabouts,
 };
-use crate::rules::listening::{calls_from_afar, earshot, has_turn, keeps_word, should_listen};
+use crate::rules::listening::{calls_from_afar, earshot, has_turn, keeps_alert, should_listen};
 use crate::rules::{prefers_scent, should_smell};
 use crate::sim::SimState;
 use crate::simd::{Scalar, Simd};
@@ -136,7 +136,7 @@ impl ReferenceBackend {
             .eq(Sense::Hearsay as i32);
         if has_glances(sim)
             && calls_from_afar(&sim.kinds, &sim.kinds[monster.kind])
-            && keeps_word(sim.tick, Points::splat(Scalar, from), was_told).any()
+            && keeps_alert(sim.tick, Points::splat(Scalar, from), was_told).any()
         {
             let target = (monster.intent.target).filter(|&target| sim.heeds(listener, target))?;
             let (sense, at) = (Sense::Hearsay, monster.intent.aim);

@@ -9,7 +9,7 @@
 use super::listening::has_turn;
 use crate::grid::{Point, Points, TILE};
 use crate::model::{KindParams, Sense};
-use crate::sim::{Area, SimState};
+use crate::sim::{Area, DRIFT, SimState};
 use crate::simd::Scalar;
 
 /// A glance goes at least this far, which is all that the built-in kinds see.
@@ -34,7 +34,7 @@ pub fn glance_range(params: &KindParams) -> f32 {
 /// does not see it there takes a full look.
 #[inline]
 pub fn whereabouts(aim: Point) -> Area {
-    Area::from([aim; 2]).before_the_step()
+    Area::around(aim, DRIFT)
 }
 
 /// Whether a monster tries only the [`FRESH_CRUMBS`], given its sense on the last tick.

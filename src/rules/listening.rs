@@ -36,7 +36,7 @@ pub fn calls_from_afar(kinds: &KindTable, listener: &KindParams) -> bool {
 /// In a [large world](super::glancing::has_glances), a listener whose allies call from afar keeps the
 /// last alert that it heard until its next turn.
 #[inline(always)]
-pub fn keeps_word<S: Simd>(now: u32, at: Points<S>, was_told: Mask<S>) -> Mask<S> {
+pub fn keeps_alert<S: Simd>(now: u32, at: Points<S>, was_told: Mask<S>) -> Mask<S> {
     was_told & !has_turn(now, at)
 }
 

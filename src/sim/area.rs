@@ -15,6 +15,12 @@ pub struct Area {
 
 impl Area {
     #[inline]
+    pub fn around(at: Point, reach: i32) -> Self {
+        let [min, max] = [-reach, reach].map(|by| Point::new(at.x + by, at.y + by));
+        Self { min, max }
+    }
+
+    #[inline]
     pub fn holds(self, at: Point) -> bool {
         let Self { min, max } = self;
         (min.x <= at.x) & (at.x <= max.x) & (min.y <= at.y) & (at.y <= max.y)

@@ -68,7 +68,7 @@ pub trait Backend: Send + Sync {
     /// Lets `edit` change each wanted monster whose centre is in the box, in no particular order.
     fn edit_within(
         &mut self,
-        corners: [Point; 2],
+        area: Area,
         sim: &SimState,
         is_wanted: &dyn Fn(MonsterSummary) -> bool,
         edit: &mut dyn FnMut(&mut Monster),

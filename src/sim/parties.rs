@@ -16,7 +16,7 @@ use crate::sim::{Footing, Map};
 const MOST_CELLS: u32 = 65_536;
 /// A flood still serves a monster whose goal has moved, if the monster is at least this many times as far
 /// from the flood's end as the new goal is.
-const DRIFT: u32 = 8;
+const LEAST_DISTANCE_RATIO: u32 = 8;
 
 /// What decides the costs of a party's flood.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -127,7 +127,8 @@ impl SharedSearches {
     /// Whether the flood's end is near enough to a job's goal, given how far off the job starts.
     fn leads_near_goal(&self, job: &Job) -> bool {
         let end = self.descent.end();
-        DRIFT * job.goal.tile().chebyshev_distance(end) <= job.from.chebyshev_distance(end)
+        LEAST_DISTANCE_RATIO * job.goal.tile().chebyshev_distance(end)
+            <= job.from.chebyshev_distance(end)
     }
 
     /// Answers a party's jobs from the descent, until one must wait. Says how many it dealt with.

@@ -6,7 +6,7 @@ use crate::base::{MonsterId, Target};
 use crate::grid::{Point, TILE};
 use crate::model::{Effect, Monster, ticks};
 use crate::rules::Agent;
-use crate::sim::{MonsterSummary, Outbox, SimState};
+use crate::sim::{Area, MonsterSummary, Outbox, SimState};
 use crate::{Error, Result, limits};
 
 impl World {
@@ -105,10 +105,9 @@ impl World {
         mut edit: impl FnMut(&SimState, &mut Monster, &mut Outbox),
     ) {
         let is_wanted = |monster| is_wanted(&self.sim, monster);
-        let corners =
-            [-reach, reach].map(|offset| Point::new(centre.x + offset, centre.y + offset));
+        let area = Area::around(centre, reach);
         self.backend
-            .edit_within(corners, &self.sim, &is_wanted, &mut |monster| {
+            .edit_within(area, &self.sim, &is_wanted, &mut |monster| {
                 edit(&self.sim, monster, &mut self.outbox)
             });
         self.finish_edits();

@@ -6,30 +6,17 @@
 
 use super::order::fill_cells;
 use crate::base::Workers;
-use crate::fast::audiences::{Audience, LISTENERS};
+use crate::fast::audiences::Audience;
 use crate::fast::store::{Identity, Places, SpatialIndex, Subjects, Subset};
 use crate::grid::Walls;
 use crate::sim::Population;
 use crate::simd::{Ints, Isa, MAX_LANES, Mask, Simd, dispatch};
 
 /// Which monsters belong in an audience's index.
-#[derive(Clone, Copy)]
-struct Filter<'a> {
-    audience: &'a Audience,
-    must_see: bool,
-}
-
-impl<'a> Filter<'a> {
-    fn new(audiences: &'a [Audience], number: usize) -> Self {
-        let (audience, must_see) = (&audiences[number], number == LISTENERS);
-        Self { audience, must_see }
-    }
-
-    #[inline(always)]
-    fn passes<S: Simd>(self, identities: Identity<Ints<S>>) -> Mask<S> {
-        let fails = identities.blind_bit() & -i32::from(self.must_see);
-        (self.audience.is_subject.ints(identities.kinds()) & (fails ^ -1)).is_negative()
-    }
+#[inline(always)]
+fn belong<S: Simd>(audience: &Audience, identities: Identity<Ints<S>>) -> Mask<S> {
+    let fails = identities.blind_bit() & -i32::from(audience.must_see);
+    (audience.is_subject.ints(identities.kinds()) & (fails ^ -1)).is_negative()
 }
 
 /// Makes the index of each audience that gains by one.
@@ -49,14 +36,14 @@ pub fn select(
     // An index must have enough seekers to pay for its making, and must leave many out.
     let all = everyone.places.len();
     for (number, Subset { index, rows }) in subsets.iter_mut().enumerate() {
-        let filter = Filter::new(audiences, number);
-        let seekers = population.count_of(filter.audience.seekers);
+        let audience = &audiences[number];
+        let seekers = population.count_of(audience.seekers);
         if 8 * seekers <= all {
             continue;
         }
-        let subjects = match filter.must_see {
-            true => count(isa, &everyone.places, filter),
-            false => population.count_of(filter.audience.subjects),
+        let subjects = match audience.must_see {
+            true => count(isa, &everyone.places, audience),
+            false => population.count_of(audience.subjects),
         };
         if 5 * subjects <= 3 * all && 4 * seekers >= 3 * subjects {
             *in_use |= 1 << number;
@@ -67,21 +54,21 @@ pub fn select(
     if *in_use != 0 {
         let tasks = (subsets.iter_mut().enumerate()).filter(|it| *in_use >> it.0 & 1 == 1);
         workers.for_each_task(tasks, |_, (number, subset)| {
-            pick(isa, everyone, Filter::new(audiences, number), subset);
+            pick(isa, everyone, &audiences[number], subset);
         });
     }
 }
 
 dispatch! {
-    fn count(places: &Places, filter: Filter) -> usize = count_in_lanes
+    fn count(places: &Places, audience: &Audience) -> usize = count_in_lanes
 }
 
 #[inline(always)]
-fn count_in_lanes<S: Simd>(simd: S, places: &Places, filter: Filter) -> usize {
+fn count_in_lanes<S: Simd>(simd: S, places: &Places, audience: &Audience) -> usize {
     let (all, mut count) = (places.view(), 0);
     for first in simd.starts(0..places.len()) {
         let passes =
-            filter.passes(all.identities(simd, first)) & simd.tail_mask(first, places.len());
+            belong(audience, all.identities(simd, first)) & simd.tail_mask(first, places.len());
         count += passes.bits().count_ones() as usize;
     }
     count
@@ -89,14 +76,14 @@ fn count_in_lanes<S: Simd>(simd: S, places: &Places, filter: Filter) -> usize {
 
 dispatch! {
     /// Fills a subset that has room for them with the monsters that pass.
-    fn pick(everyone: &SpatialIndex, filter: Filter, subset: &mut Subset) = pick_in_lanes
+    fn pick(everyone: &SpatialIndex, audience: &Audience, subset: &mut Subset) = pick_in_lanes
 }
 
 #[inline(always)]
 fn pick_in_lanes<S: Simd>(
     simd: S,
     everyone: &SpatialIndex,
-    filter: Filter,
+    audience: &Audience,
     Subset { index, rows }: &mut Subset,
 ) {
     let (all, places, strips) = (everyone.places.view(), &mut index.places, &mut index.strips);
@@ -106,7 +93,7 @@ fn pick_in_lanes<S: Simd>(
         let (own, start) = (everyone.strips.rows(strip), len);
         for first in simd.starts(own.clone()) {
             let (at, identities) = (all.places(simd, first), all.identities(simd, first));
-            let is_subject = filter.passes(identities) & simd.tail_mask(first, own.end);
+            let is_subject = belong(audience, identities) & simd.tail_mask(first, own.end);
             at.x.store_packed(is_subject, &mut places.x, len);
             at.y.store_packed(is_subject, &mut places.y, len);
             at.coarse().store_packed(is_subject, &mut index.coarse, len);

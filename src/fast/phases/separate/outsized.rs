@@ -14,7 +14,7 @@ use crate::simd::{Ints, Simd};
 const SAMPLE: usize = 512;
 /// At most one body in so many is outsized.
 const RARITY: usize = 8;
-/// A span that no other makes up for.
+/// So far below zero that its sum with any real span is negative, and no pair passes.
 const NO_SPAN: i32 = -(1 << 21);
 
 /// The radius that few bodies are over, or else the widest.

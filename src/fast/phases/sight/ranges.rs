@@ -8,7 +8,7 @@ use crate::fast::store::{Bodies, Column, Tag, coarse_limit};
 use crate::grid::TILE;
 use crate::model::Sense;
 use crate::rules::glancing::has_glances;
-use crate::rules::listening::{earshot, keeps_word};
+use crate::rules::listening::{earshot, keeps_alert};
 use crate::simd::{Floats, Scalar, Simd, Table, dispatch, work_list};
 
 const TILES_SQUARED: f32 = TILE as f32 * TILE as f32;
@@ -28,7 +28,7 @@ pub struct Ranges {
     pub bound: Column,
     /// The limit for the coarse test of the first round.
     pub coarse: Column,
-    /// The listeners that [keep their word](keeps_word), and do not search.
+    /// The listeners that [keep their last alert](keeps_alert), and do not search.
     pub keepers: Seekers,
     spare: Seekers,
 }
@@ -65,7 +65,7 @@ fn begin_in_lanes<S: Simd>(
             if may_keep {
                 let is_distant = tables.is_called_from_afar.ints(tag.kinds()).is_negative();
                 let keeps =
-                    seeks & is_distant & keeps_word(now, bodies.places(simd, index), was_told);
+                    seeks & is_distant & keeps_alert(now, bodies.places(simd, index), was_told);
                 keepers.push_numbers(simd, keeps.bits(), index);
                 seeks = seeks ^ keeps;
             }
