@@ -1,11 +1,8 @@
 //! Takes away what people put around and between the tiles of a map in text. Lines keep their numbers.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
-use super::choice::Choice;
 use super::legend::SPACES;
-use crate::level::LoadOptions;
 
 /// A list of lists, as JSON has it, with a row on each line. Lines then count rows.
 pub fn without_lists(text: &str) -> Option<String> {
@@ -33,81 +30,6 @@ pub fn without_size(text: &str) -> Option<String> {
             .clone()
             .all(|row| row.split([' ', ',']).count() != 2 || row.contains('#'));
     is_size.then(|| text.replacen(first, "", 1))
-}
-
-/// The text without the lines of words above and below the map, and the first of those.
-pub fn without_captions<'a>(
-    text: &'a str,
-    options: &LoadOptions,
-) -> (Cow<'a, str>, Option<&'a str>) {
-    let terms = Choice::all(options).flat_map(|choice| choice.terms(|name| name.len() == 1));
-    let named: HashSet<char> = terms.filter_map(|term| term.name.parse().ok()).collect();
-    let is_words = |line: &&str| line.trim().is_empty() || is_caption(line.trim(), &named);
-    // Where spaces are floor, the letters on a row of the map may look like words.
-    let width = |line: &str| line.trim_end().chars().count();
-    let mut rows = text.lines().filter(|line| !is_words(line));
-    let spaced = (rows.clone().next()).filter(|_| !rows.any(|row| row.contains('.')));
-    let is_walled = |line: &str| {
-        line.starts_with('#')
-            && line.trim_end().ends_with('#')
-            && spaced.map(width) == Some(width(line))
-    };
-    let is_around = |line: &&str| is_words(line) && !is_walled(line);
-    let lines = text.split_inclusive('\n');
-    let (above, below) = (
-        lines.clone().take_while(is_around),
-        lines.rev().take_while(is_around),
-    );
-    let start: usize = above.clone().map(str::len).sum();
-    let end = text.len() - below.clone().map(str::len).sum::<usize>();
-    match above
-        .clone()
-        .chain(below)
-        .map(str::trim)
-        .find(|line| !line.is_empty())
-    {
-        Some(caption) if start < end => (
-            ("\n".repeat(above.count()) + &text[start..end]).into(),
-            Some(caption),
-        ),
-        _ => (text.into(), None),
-    }
-}
-
-/// Whether a line is a title, a comment, a legend or a rule under one. `named` are tiles.
-fn is_caption(line: &str, named: &HashSet<char>) -> bool {
-    let is_word = |word: &str| {
-        let letters = word
-            .chars()
-            .take(40)
-            .filter(|letter| !named.contains(letter));
-        letters.collect::<HashSet<_>>().len() >= 3
-    };
-    let cells = line.split([',', ';', '\t']).map(str::trim);
-    let is_heading = cells.clone().take(3).eq(["A", "B", "C"]);
-    let is_row = match line.contains(' ') {
-        true => line.contains(".."),
-        false => line.contains('.') || line.ends_with('#'),
-    };
-    // A row with one bad cell must be refused, and not dropped.
-    let is_number = |cell: &&str| cell.trim_matches('"').parse::<f64>().is_ok();
-    let words = line.split_whitespace();
-    let has_tiles = cells.filter(|it| it.len() == 1 || is_number(it)).count() > 1
-        || 2 * words.clone().filter(is_number).count() > words.count();
-    if line.starts_with("//") && !named.contains(&'/') {
-        return true;
-    } else if is_row || has_tiles {
-        return is_heading;
-    }
-    let is_comment = line.starts_with("# ")
-        && !line.contains(['.', '~', '%'])
-        && line.ends_with(char::is_alphanumeric);
-    let is_rule = line
-        .chars()
-        .all(|it| "=-`".contains(it) && !named.contains(&it));
-    line.split(|it: char| !it.is_alphabetic()).any(is_word)
-        || (is_comment || is_rule)
-        || line.starts_with("; ")
 }
 
 /// The text without the indent that all its rows share, and without a space after every tile, and a

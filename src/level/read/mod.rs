@@ -1,5 +1,6 @@
 //! Tells a level file's format from its content, and hands it to that format's reader.
 
+mod captions;
 mod choice;
 #[cfg(feature = "level-formats")]
 mod editors;

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::captions::without_captions;
 use super::choice::quote;
-use super::layout::{without_captions, without_lists, without_padding, without_size};
+use super::layout::{without_lists, without_padding, without_size};
 use super::legend::{Legend, Meaning, SPACES, SUMMARY, numbered};
 use super::reading::Reading;
 use super::table::Table;
@@ -14,7 +15,7 @@ use crate::{Error, Result, limits};
 
 pub fn read(text: &str, options: &LoadOptions) -> Result<Reading> {
     let text = without_lists(text).map_or(text.into(), Cow::Owned);
-    let (text, caption) = without_captions(&text, options);
+    let (text, caption) = without_captions(&text, options)?;
     let text = without_size(&text).map_or(text, Cow::Owned);
     let mut reading = match Table::of(&text, options) {
         Some(table) => table.read(options)?,

@@ -84,6 +84,44 @@ fn titles_indents_and_spacing_are_no_part_of_a_map() {
 }
 
 #[test]
+fn a_row_that_looks_like_words_is_kept_or_refused() {
+    for (text, rows) in [
+        ("#Pzs~\n#...#\n#####", "#...~/#...#/#####"),
+        (
+            "Level one\n#####\n#...#\n#Pzs~\n#zsP%",
+            "#####/#...#/#...~/#...%",
+        ),
+        ("Crypt\n#####\n#...#", "#####/#...#"),
+        ("Crypt\n\n#...#\n#####", "#...#/#####"),
+    ] {
+        for bytes in as_saved(text) {
+            assert_reads(bytes, "", rows);
+        }
+    }
+    for text in ["ABC\n...\n...", "### ##\n#    #\n# Pgo "] {
+        assert_refused(load(text, ""), "could be words or a row");
+    }
+}
+
+#[test]
+fn a_legend_that_the_reading_would_contradict_is_refused() {
+    let room = "####\n#..#\n#.W#\n";
+    for (legend, advice) in [
+        ("Legend: W = wall", "say --walls W"),
+        ("W: Water", "say --water W"),
+    ] {
+        assert_refused(load(format!("{room}{legend}"), ""), advice);
+    }
+    assert_refused(load("Key: 0 = wall\n000\n010", ""), "say --walls 0");
+    assert_reads(format!("{room}Legend: W = wall"), "W", ROOM);
+    assert_reads(
+        format!("Key: X = wall, NW - wall\n{room}"),
+        "",
+        "####/#..#/#..#",
+    );
+}
+
+#[test]
 fn an_accent_from_windows_1252_does_no_harm_in_a_title() {
     assert_reads(b"Ch\xe2teau\r\n####\r\n#..#\r\n#.##", "", ROOM);
 }
