@@ -1,7 +1,8 @@
 //! The largest values that the engine accepts. Past one, a call returns an error, unless its own
 //! documentation says that it caps the value.
 //!
-//! A later release may raise a limit, and will never lower one.
+//! A later release may raise a limit. It adds or lowers one only to refuse what would be read
+//! wrongly or exhaust memory.
 
 /// Tiles along either side of a map.
 pub const MAP_SIDE: u32 = 16_384;
