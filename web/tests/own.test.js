@@ -153,6 +153,18 @@ test(
   },
 );
 
+test("a link that is reloaded before the page has started still opens", async () => {
+  const page = await openStill(link("seed = 1"));
+  await page.fill("#toml", "seed = 12");
+  await page.route("**/main.js", (route) => route.fulfill({ contentType: "text/javascript" }), {
+    times: 1,
+  });
+  await page.goto(new URL(link("seed = 2").replace("20", "21"), page.url()).href);
+  await page.reload();
+  await textOf(page, "#hash");
+  assert.equal(await page.inputValue("#toml"), "seed = 2");
+});
+
 test("the texts that release 0.2 stored still open", async () => {
   const prepare = () => {
     if (!origin.startsWith("http")) return;

@@ -114,9 +114,13 @@ function keepEntryOverReloads(): void {
       use();
     } catch {}
   };
-  const leave = (): void => sessionStorage.setItem(LEFT_AT, JSON.stringify(history.state));
-  const restore = (): void =>
-    history.replaceState(JSON.parse(sessionStorage.getItem(LEFT_AT) ?? "null"), "");
+  const leave = (): void =>
+    sessionStorage.setItem(LEFT_AT, JSON.stringify([Date.now(), history.state]));
+  const restore = (): void => {
+    const [time, entry] = JSON.parse(sessionStorage.getItem(LEFT_AT) ?? "[]");
+    // A page that was left before this reload began may have had another address.
+    if (time >= Math.floor(performance.timeOrigin)) history.replaceState(entry, "");
+  };
   addEventListener("pagehide", () => ifStorageWorks(leave));
   if (arrival?.type === "reload" && !history.state) ifStorageWorks(restore);
 }
