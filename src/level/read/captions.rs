@@ -20,7 +20,7 @@ pub fn without_captions<'a>(
     let Range { start, end } = find_map(text, &named)?;
     let (above, map, below) = (&text[..start], &text[start..end], &text[end..]);
     for words in [above, below] {
-        check_legend(words, map, &named)?;
+        check_legend(words, map, options, &named)?;
     }
     let caption = above.trim().lines().next().or(below.trim().lines().next());
     Ok(match caption {
@@ -85,7 +85,8 @@ fn row_beyond<'a>(
     if is_closed || !fits || !row.chars().all(is_tile) || edge.contains([',', ';', '\t']) {
         return Ok(None);
     }
-    if !row.contains(SPACES) && row.contains(['#', '~', '%', '█']) {
+    let letters = row.chars().filter(char::is_ascii_alphanumeric).count();
+    if !row.contains(SPACES) && 2 * letters <= row.chars().count() {
         return Ok(line);
     }
     Err(Error::invalid(format!(
@@ -95,38 +96,50 @@ fn row_beyond<'a>(
     )))
 }
 
-/// Refuses a legend such as `W = wall` where the map's `W` would be read as something else.
-fn check_legend(words: &str, map: &str, named: &HashSet<char>) -> Result<()> {
-    let meanings = [
-        ("wall", "walls", "#█123456789"),
-        ("water", "water", "~"),
-        ("cover", "cover", "%"),
-    ];
-    let (words, mut tried) = (words.as_bytes(), [false; 128]);
-    for at in (0..words.len()).filter(|&at| b"=:-".contains(&words[at])) {
-        let (tile, meaning) = match words[..at].trim_ascii_end() {
-            [.., before, _] if before.is_ascii_alphanumeric() => continue,
-            [.., tile] if tile.is_ascii() => {
-                (char::from(*tile), words[at + 1..].trim_ascii_start())
-            }
-            _ => continue,
-        };
-        for (word, flag, usual) in meanings {
-            let is_meant = (meaning.get(..word.len()))
-                .is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()));
-            let is_unusual = is_meant && !usual.contains(tile) && !named.contains(&tile);
-            // The map is searched once for a tile, however often a legend repeats it.
-            if is_unusual
-                && !std::mem::replace(&mut tried[tile as usize], true)
-                && map.contains(tile)
-            {
-                return Err(Error::invalid(format!(
-                    "the legend says that '{tile}' is {word}, and a legend is not read: say --{flag} {tile}"
-                )));
-            }
+/// Refuses a legend such as `W = wall` where the map's `W` would be read as something else, unless
+/// the options say what is wall, or what `W` is.
+fn check_legend(
+    words: &str,
+    map: &str,
+    options: &LoadOptions,
+    named: &HashSet<char>,
+) -> Result<()> {
+    let walls = if map.contains('#') { "#" } else { "123456789" };
+    for (meaning, flag, option, usual) in [
+        ("wall", "walls", &options.walls, walls),
+        ("water", "water", &options.water, "~"),
+        ("cover", "cover", &options.cover, "%"),
+    ] {
+        let entries = words
+            .split(['\n', ',', ';', '\t'])
+            .flat_map(|it| it.split("  "));
+        let tiles: HashSet<char> = entries.filter_map(|it| tile_meaning(meaning, it)).collect();
+        let is_misread =
+            |it: &char| tiles.contains(it) && !usual.contains(*it) && !named.contains(it);
+        if option.is_none()
+            && !tiles.is_empty()
+            && let Some(tile) = map.chars().find(is_misread)
+        {
+            return Err(Error::invalid(format!(
+                "the legend says that '{tile}' is {meaning}, and a legend is not read: \
+                 say --{flag} \"{tile}\""
+            )));
         }
     }
     Ok(())
+}
+
+/// The tile to which a legend's entry gives this meaning, as `Key: 'W' -> Walls` does for `wall`.
+fn tile_meaning(meaning: &str, entry: &str) -> Option<char> {
+    const SIGNS: [char; 5] = ['=', ':', '-', '–', '>'];
+    let (tile, said) = entry.rsplit_once(SIGNS)?;
+    let said = said.trim().trim_end_matches(['s', 'S', '.']);
+    let tile = tile.trim_end_matches(SIGNS).trim_end();
+    let (before, tile) = tile.rsplit_once(' ').unwrap_or(("", tile));
+    // After a word, as in `Level 1 - Water`, a character is part of a title.
+    let is_entry = said.eq_ignore_ascii_case(meaning) && !before.ends_with(char::is_alphanumeric);
+    let tile: char = tile.trim_matches(['\'', '"', '`']).parse().ok()?;
+    (is_entry && tile.is_ascii_graphic()).then_some(tile)
 }
 
 /// Whether a line is a title, a comment, a legend or a rule under one. `named` are tiles.

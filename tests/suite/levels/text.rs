@@ -86,10 +86,10 @@ fn titles_indents_and_spacing_are_no_part_of_a_map() {
 #[test]
 fn a_row_that_looks_like_words_is_kept_or_refused() {
     for (text, rows) in [
-        ("#Pzs~\n#...#\n#####", "#...~/#...#/#####"),
+        ("##Pzs~\n#....#\n######", "##...~/#....#/######"),
         (
-            "Level one\n#####\n#...#\n#Pzs~\n#zsP%",
-            "#####/#...#/#...~/#...%",
+            "Level one\n######\n#....#\n##Pzs~\n##zsP%",
+            "######/#....#/##...~/##...%",
         ),
         ("Crypt\n#####\n#...#", "#####/#...#"),
         ("Crypt\n\n#...#\n#####", "#...#/#####"),
@@ -98,27 +98,32 @@ fn a_row_that_looks_like_words_is_kept_or_refused() {
             assert_reads(bytes, "", rows);
         }
     }
-    for text in ["ABC\n...\n...", "### ##\n#    #\n# Pgo "] {
+    for text in ["ABC\n...\n...", "### ##\n#    #\n# Pgo ", "Map#2\n##.##"] {
         assert_refused(load(text, ""), "could be words or a row");
     }
 }
 
 #[test]
 fn a_legend_that_the_reading_would_contradict_is_refused() {
-    let room = "####\n#..#\n#.W#\n";
+    let room = "####\n#.1#\n#.W#\n";
     for (legend, advice) in [
-        ("Legend: W = wall", "say --walls W"),
-        ("W: Water", "say --water W"),
+        ("Legend: W = wall", r#"say --walls "W""#),
+        ("P: player, W: Water", r#"say --water "W""#),
+        ("- 'W' -> cover\r\n", r#"say --cover "W""#),
+        ("Key: 1 – Walls", r#"say --walls "1""#),
     ] {
         assert_refused(load(format!("{room}{legend}"), ""), advice);
     }
-    assert_refused(load("Key: 0 = wall\n000\n010", ""), "say --walls 0");
+    assert_refused(load("Key: 0 = wall\n000\n010", ""), r#"say --walls "0""#);
     assert_reads(format!("{room}Legend: W = wall"), "W", ROOM);
-    assert_reads(
-        format!("Key: X = wall, NW - wall\n{room}"),
-        "",
-        "####/#..#/#..#",
-    );
+    for words in [
+        "Key: X = wall, NW - wall",
+        "Level 1 - Water",
+        "W = Wallmaster",
+        "- Player: W\n- Water: ~",
+    ] {
+        assert_reads(format!("{words}\n{room}"), "", "####/#..#/#..#");
+    }
 }
 
 #[test]
